@@ -1,0 +1,49 @@
+version: "2"
+run:
+  timeout: 10m
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, misspell, revive, unconvert, unparam]
+  settings:
+    misspell:
+      ignore-rules: [cancelled, colour, colours, behaviour, centre, grey, labelled, labelledby]
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: package-comments
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T,*testing.B,testing.TB"}]
+        - name: error-return
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: var-naming
+    depguard:
+      rules:
+        leaves:
+          files: ["**/cdp/**", "**/cortex/**", "**/recordings/**", "!**/core/**", "!**/cmd/**", "!**/tui/**"]
+          deny:
+            - {pkg: github.com/pitwall-dev/pitwall/cmd, desc: imports run from cmd downwards}
+            - {pkg: github.com/pitwall-dev/pitwall/core, desc: imports run from cmd downwards}
+            - {pkg: github.com/pitwall-dev/pitwall/tui, desc: imports run from cmd downwards}
+        cortex:
+          files: ["**/cortex/**", "!**/core/**", "!**/cmd/**", "!**/tui/**"]
+          deny:
+            - {pkg: github.com/pitwall-dev/pitwall/cdp, desc: Cortex sees page features and tool names only}
+            - {pkg: github.com/pitwall-dev/pitwall/recordings, desc: Cortex sees page features and tool names only}
+        core:
+          files: ["**/core/**"]
+          deny:
+            - {pkg: github.com/pitwall-dev/pitwall/cmd, desc: imports run from cmd downwards}
+            - {pkg: github.com/pitwall-dev/pitwall/tui, desc: core has no screen}
+        tui:
+          files: ["**/tui/**"]
+          deny:
+            - {pkg: github.com/pitwall-dev/pitwall/cmd, desc: the TUI is a fold over recordings}
+            - {pkg: github.com/pitwall-dev/pitwall/core, desc: the TUI is a fold over recordings}
+            - {pkg: github.com/pitwall-dev/pitwall/cdp, desc: the TUI is a fold over recordings}
+            - {pkg: github.com/pitwall-dev/pitwall/cortex, desc: the TUI is a fold over recordings}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]

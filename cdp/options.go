@@ -1,0 +1,62 @@
+package cdp
+
+// Options says which browser to use and how to start it. The zero value
+// launches the first Chrome found, on a temporary profile, over the pipe.
+type Options struct {
+	// Chrome is the executable to launch. A script will do.
+	Chrome string
+	// Args are added to Chrome's command line.
+	Args []string
+	// Headless hides the window. It is implied when no display can be found.
+	Headless bool
+	// Transport is "pipe" (the default) or "port".
+	Transport string
+	// UserDataDir is a profile folder to use and keep.
+	UserDataDir string
+	// Profile names one of the user's profiles, of which Chrome gets a copy.
+	Profile string
+	// NoStealth leaves navigator.webdriver true.
+	NoStealth bool
+	// IgnoreHTTPSErrors accepts bad certificates.
+	IgnoreHTTPSErrors bool
+	// Env widens Chrome's minimal environment. NAME passes a variable through,
+	// PREFIX* passes several and NAME=value sets one.
+	Env []string
+
+	// Endpoint attaches to a running browser: an http, ws or wss URL, or a port.
+	Endpoint string
+	// Headers are sent to Endpoint and WebDriver.
+	Headers map[string]string
+	// Attach looks for a running Chrome that has remote debugging switched on.
+	Attach bool
+	// Extension waits for Pitwall's extension to connect from the user's browser.
+	Extension bool
+	// WebDriver is a W3C WebDriver endpoint to ask for a browser.
+	WebDriver string
+
+	// StateDir holds kept profile copies and the extension's token.
+	StateDir string
+}
+
+// Kind is how a browser was reached.
+type Kind string
+
+// The ways to reach a browser.
+const (
+	Launched  Kind = "launched"
+	Attached  Kind = "attached"
+	Extension Kind = "extension"
+	WebDriver Kind = "webdriver"
+)
+
+// Info describes a connected browser.
+type Info struct {
+	Kind Kind
+	// Product is the name and version, such as "Chrome/156.0.8078.73".
+	Product  string
+	Headless bool
+	// PID is zero unless the browser was launched here.
+	PID int
+	// Notes tell the user about choices made for them, such as going headless.
+	Notes []string
+}
