@@ -1,0 +1,131 @@
+// Package secrets puts values in place of {{secret:NAME}}, and keeps each one
+// to the sites and fields where it belongs.
+package secrets
+
+import (
+	"crypto/sha256"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+)
+
+var placeholder = regexp.MustCompile(`(?i)\{\{\s*secret\s*:\s*([\w.-]+)\s*\}\}`)
+
+// Mentions reports whether text holds a {{secret:NAME}}.
+func Mentions(text string) bool { return placeholder.MatchString(text) }
+
+// Secret is a value that an agent can type but is never told.
+type Secret struct {
+	Value string
+	// Origins are patterns for where it may be typed. Empty binds it to the
+	// origin and kind of field of its first use.
+	Origins []string
+}
+
+// Vault holds the secrets that one agent may use. It is safe for concurrent use.
+type Vault struct {
+	secrets map[string]Secret // by name in upper case
+	bound   *bindings
+}
+
+type place struct{ origin, fieldKind string }
+
+// identity includes the value, because two agents can give one name to
+// different secrets.
+type identity struct {
+	name  string
+	value [sha256.Size]byte
+}
+
+type bindings struct {
+	sync.Mutex
+	places map[identity]place
+}
+
+// NewVault makes a vault in which nothing is bound yet.
+func NewVault(secrets map[string]Secret) *Vault {
+	empty := Vault{secrets: map[string]Secret{}, bound: &bindings{places: map[identity]place{}}}
+	return empty.With(secrets)
+}
+
+// With returns a view that also has more. Bindings are shared, so that an agent
+// cannot unbind a secret by reconnecting, and a secret given again without
+// origins keeps those that it has.
+func (v *Vault) With(more map[string]Secret) *Vault {
+	view := &Vault{secrets: maps.Clone(v.secrets), bound: v.bound}
+	for name, s := range more {
+		name = strings.ToUpper(name)
+		if known := v.secrets[name]; known.Value == s.Value && len(known.Origins) > 0 {
+			continue
+		}
+		view.secrets[name] = s
+	}
+	return view
+}
+
+// Expand replaces the placeholders in text, which is about to be typed into a
+// field of that kind on that origin. used has the values by name, as text spells
+// it. On an error nothing is bound.
+func (v *Vault) Expand(text, origin, fieldKind string) (expanded string, used map[string]string, err error) {
+	matches := placeholder.FindAllStringSubmatch(text, -1)
+	if matches == nil {
+		return text, nil, nil
+	}
+	here := place{origins.Of(origin), fieldKind}
+	v.bound.Lock()
+	defer v.bound.Unlock()
+	used = map[string]string{}
+	fresh := map[identity]place{}
+	for _, m := range matches {
+		name := strings.ToUpper(m[1])
+		s, ok := v.secrets[name]
+		if !ok {
+			return "", nil, v.missing(name)
+		}
+		id := identity{name, sha256.Sum256([]byte(s.Value))}
+		if err := v.admit(id, s, here); err != nil {
+			return "", nil, err
+		}
+		used[m[1]] = s.Value
+		if len(s.Origins) == 0 {
+			fresh[id] = here
+		}
+	}
+	maps.Copy(v.bound.places, fresh)
+	return placeholder.ReplaceAllStringFunc(text, func(m string) string {
+		return used[placeholder.FindStringSubmatch(m)[1]]
+	}), used, nil
+}
+
+func (v *Vault) admit(id identity, s Secret, here place) error {
+	first, bound := v.bound.places[id]
+	switch {
+	case here.origin == "":
+		return fault.New(fault.Forbidden, "Secret %s cannot be typed into a page that has no origin.", id.name)
+	case len(s.Origins) > 0:
+		if !origins.Allow(s.Origins, here.origin) {
+			return fault.New(fault.Forbidden, "Secret %s may be typed only on %s, not on %s.",
+				id.name, strings.Join(s.Origins, ", "), here.origin)
+		}
+	case bound && first != here:
+		return fault.New(fault.Forbidden,
+			"Secret %s is bound to %s fields on %s, where it was first used; this is a %s field on %s. "+
+				"The human can list its origins in the config.",
+			id.name, first.fieldKind, first.origin, here.fieldKind, here.origin)
+	}
+	return nil
+}
+
+func (v *Vault) missing(name string) error {
+	known := ""
+	if len(v.secrets) > 0 {
+		known = " Known: " + strings.Join(slices.Sorted(maps.Keys(v.secrets)), ", ") + "."
+	}
+	return fault.New(fault.InvalidArgs,
+		"There is no secret %[1]s. The human can set PITWALL_SECRET_%[1]s or add it to the --secrets file.%[2]s", name, known)
+}
