@@ -1,0 +1,83 @@
+// Package testkit drives real Chromium through the public core API, for tests
+// in external test packages.
+//
+//	func TestMain(m *testing.M) { testkit.Main(m) }
+//
+//	func TestSave(t *testing.T) {
+//		agent := testkit.Visit(t, `<button onclick="this.disabled = true">Save</button>`)
+//		agent.Must("click", testkit.Args{"target": agent.Ref("button", "Save")}).Has("CHANGED")
+//		agent.Fails("disabled", "click", `{"target":"text=Save"}`)
+//	}
+package testkit
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// Patience is how long a test waits for something that should happen.
+const Patience = 60 * time.Second
+
+// shared costs nothing until a test calls a tool: Chrome starts on first need.
+var shared = sync.OnceValues(func() (*core.Workbench, error) {
+	return core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true}, DownloadHash: true})
+})
+
+// Main runs a package's tests and then closes the workbench that they share.
+func Main(m *testing.M) {
+	code := m.Run()
+	if w, err := shared(); err == nil {
+		if err := w.Close(); err != nil {
+			fmt.Fprintln(os.Stderr, "closing the shared workbench:", err)
+			code = 1
+		}
+	}
+	os.Exit(code)
+}
+
+// Shared returns the headless workbench of this test binary. A test that
+// changes its settings or harms its browser needs Open instead.
+func Shared(t testing.TB) *core.Workbench {
+	t.Helper()
+	w, err := shared()
+	if err != nil {
+		t.Fatalf("opening the shared workbench: %v", err)
+	}
+	return w
+}
+
+// Open returns a headless workbench that lives as long as the test.
+func Open(t testing.TB, opts core.Options) *core.Workbench {
+	t.Helper()
+	opts.Browser.Headless = true
+	// The test's own context ends before its cleanups, which still need the browser.
+	w, err := core.Open(context.Background(), opts)
+	if err != nil {
+		t.Fatalf("opening a workbench: %v", err)
+	}
+	t.Cleanup(func() {
+		if err := w.Close(); err != nil {
+			t.Errorf("closing the workbench: %v", err)
+		}
+	})
+	return w
+}
+
+// Eventually fails the test unless done becomes true within Patience.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	deadline := time.Now().Add(Patience)
+	for !done() {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
