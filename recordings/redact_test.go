@@ -1,0 +1,153 @@
+package recordings
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"maps"
+	"math/rand/v2"
+	"net/url"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+func TestSecretIsScrubbedInEveryEncoding(t *testing.T) {
+	inJSON := func(s string) string { q := must(json.Marshal(s)); return string(q[1 : len(q)-1]) }
+	encodings := map[string]func(string) string{
+		"plain": func(s string) string { return s },
+		"query": url.QueryEscape, "path": url.PathEscape, "json": inJSON, "html": html.EscapeString,
+		"query twice": func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
+		"json twice":  func(s string) string { return inJSON(inJSON(s)) },
+		"all escaped": func(s string) (out string) {
+			for _, unit := range utf16.Encode([]rune(s)) {
+				out += fmt.Sprintf(`\u%04X`, unit)
+			}
+			return out
+		},
+	}
+	alphabet := []rune(`abcXYZ0125 %&+\/"'<>=?;#é密🔑`)
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		value := "7"
+		for range 7 + rng.IntN(20) {
+			value = string(alphabet[rng.IntN(len(alphabet))]) + value
+		}
+		var r Redactor
+		r.Learn("PW", value)
+		for name, encode := range encodings {
+			if got := r.Text("(" + encode(value) + ")"); got != "({{secret:PW}})" {
+				t.Fatalf("%q as %s: %s", value, name, got)
+			}
+		}
+		for shift := range 6 {
+			for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+				text := enc.EncodeToString([]byte("user: "[:shift] + value + "!"))
+				got := r.Text(url.QueryEscape(text))
+				if left := unescape(strings.Replace(got, "{{secret:PW}}", "", 1)); len(left) > 14 || left == text {
+					t.Fatalf("%q in base64 at %d: %s", value, shift, got)
+				}
+			}
+		}
+	}
+}
+
+func TestShortAndPlainValuesAreHiddenOnlyAsParameters(t *testing.T) {
+	var r Redactor
+	r.Learn("A", "admin", "Field7")
+	r.Learn("B", "Sunshine")
+	r.Learn("CARD", "4242424242424242")
+	r.Learn("LONG", "correcthorsebattery")
+	for text, want := range map[string]string{
+		"admin likes Sunshine at /admin":       "admin likes Sunshine at /admin",
+		"GET /in?x=admin&y=admins#top 200":     "GET /in?x={{secret:A}}&y=admins#top 200",
+		"/in?field7=other&w=Sunshine":          "/in?field7={{secret:A}}&w={{secret:B}}",
+		"4242 4242 4242 4242":                  "{{secret:CARD}}",
+		"correcthorsebattery, {{secret:LONG}}": "{{secret:LONG}}, {{secret:LONG}}",
+	} {
+		if got := r.Text(text); got != want {
+			t.Errorf("Text(%q) = %q", text, got)
+		}
+	}
+}
+
+func TestURL(t *testing.T) {
+	var r Redactor
+	for address, want := range map[string]string{
+		"https://ann:p@ss@shop.test/a@b?q=1":         "https://ann:redacted@shop.test/a@b?q=1",
+		"http://shop.test:80/?apiKey=k&author=x&pw=": "http://shop.test:80/?apiKey=[redacted]&author=x&pw=",
+		"/cb#access_token=t&state=s":                 "/cb#access_token=[redacted]&state=s",
+		"/#/reset?token=t":                           "/#/reset?token=[redacted]",
+		"/?passenger=1&shipping=2&max_tokens=3":      "/?passenger=1&shipping=2&max_tokens=3",
+	} {
+		if got := r.URL(address); got != want {
+			t.Errorf("URL(%q) = %q", address, got)
+		}
+	}
+}
+
+func TestHeaders(t *testing.T) {
+	var r Redactor
+	got := r.Headers(map[string]string{"authorization": "Basic x", "Set-Cookie": "a=b", "X-CSRF-Token": "t", "X-Api-Key": "k",
+		"Referer": "/?token=t", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"})
+	want := map[string]string{"authorization": redacted, "Set-Cookie": redacted, "X-CSRF-Token": redacted, "X-Api-Key": redacted,
+		"Referer": "/?token=[redacted]", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"}
+	if !maps.Equal(got, want) {
+		t.Error(got)
+	}
+}
+
+func TestBody(t *testing.T) {
+	var r Redactor
+	r.Learn("PIN", "4711", "f2")
+	part := func(name, value string) string {
+		return "--b\r\nContent-Disposition: form-data; name=\"" + name + "\"\r\n\r\n" + value + "\r\n"
+	}
+	for _, c := range []struct{ contentType, body, want string }{
+		{"application/x-www-form-urlencoded", "u=a%40b&user%5Bpassword%5D=x&f2=y&n=4711", "u=a%40b&user%5Bpassword%5D=[redacted]&f2={{secret:PIN}}&n={{secret:PIN}}"},
+		{"text/plain", "pwd=x", "pwd=[redacted]"},
+		{"", `v={"password":"x"}`, `v={"password":"[redacted]"}`},
+		{"application/json", `{"z": 1.50, "newPassword": "x", "n": [4711], "ok": true}`, `{"z": 1.50, "newPassword": "[redacted]", "n": ["{{secret:PIN}}"], "ok": true}`},
+		{"text/plain", `{"password":{"old":"x"},"name":"y"}`, `{"password":{"old":"[redacted]"},"name":"y"}`},
+		{"application/json", `{"v":"{\"token\":\"x\"}"}`, `{"v":"{\"token\":\"[redacted]\"}"}`},
+		{"application/json", `{"a":1,"password":"cut sho`, `{"a":1,"password":"[redacted]"`},
+		{"multipart/form-data; boundary=b", part("u", "ann") + part("password", "x") + "--b--", part("u", "ann") + part("password", redacted) + "--b--"},
+		{"text/html", "<p>Order 4711</p>", "<p>Order 4711</p>"},
+	} {
+		if got := r.Body(c.contentType, []byte(c.body)); string(got) != c.want {
+			t.Errorf("Body(%q) = %q", c.body, got)
+		}
+	}
+}
+
+func FuzzRedactedJSONStaysValid(f *testing.F) {
+	f.Add("name1234!", `{"a":"\name1234!","name1234!":"\u006eame1234!"}`)
+	f.Add("12345678", `[12345678,-0.123456789e3,{"pin":[1]}]`)
+	f.Add(`","b":"x`, `{"a":"","b":"x"}`)
+	f.Add("\xff\xfe\\\\\\\\\\\\", `"\\\\\\`)
+	f.Fuzz(func(t *testing.T, secret, doc string) {
+		var r Redactor
+		r.Learn("PW", secret, "a")
+		outs := [][]byte{r.JSON([]byte(doc)), r.Body("application/json", []byte(doc))}
+		r.URL(doc)
+		if !json.Valid([]byte(doc)) || !looksLikeJSON(doc) {
+			return
+		}
+		for _, out := range outs {
+			if !json.Valid(out) {
+				t.Errorf("%s became %s", doc, out)
+			}
+		}
+	})
+}
+
+func BenchmarkScrubTree(b *testing.B) {
+	var r Redactor
+	r.Learn("PW", password)
+	tree := strings.Repeat("+  row \"Beta 12.00\"\n+    [e912] button \"Delete the autumn report\"\n", 2000)
+	b.SetBytes(int64(len(tree)))
+	for b.Loop() {
+		r.Text(tree)
+	}
+}

@@ -1,0 +1,232 @@
+package recordings
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Info is a recording at a glance.
+type Info struct {
+	ID      string    `json:"id"`
+	Path    string    `json:"path"`
+	Agent   string    `json:"agent"`
+	Started time.Time `json:"started"`
+	// Duration runs from the first call to the last reply.
+	Duration time.Duration `json:"duration_ns"`
+	Calls    int           `json:"calls"`
+	// Failed counts the calls that were answered with an error.
+	Failed int `json:"failed"`
+	// URL is the first page that the run reached.
+	URL string `json:"url,omitempty"`
+	// Size is in bytes on disk.
+	Size     int64  `json:"size"`
+	ReplayOf string `json:"replay_of,omitempty"`
+	// Live is true while a workbench is writing it.
+	Live bool `json:"live,omitempty"`
+}
+
+// List describes the recordings in dir, newest first. A missing dir has none.
+func List(dir string) ([]Info, error) {
+	infos, err := scan(dir)
+	for i := range infos {
+		infos[i].Size = folderSize(infos[i].Path)
+		infos[i].count()
+	}
+	return infos, err
+}
+
+// scan is List with only what the first line of each recording tells.
+func scan(dir string) ([]Info, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	infos := []Info{}
+	for _, entry := range entries {
+		if info, ok := peek(filepath.Join(dir, entry.Name())); ok && entry.IsDir() {
+			infos = append(infos, info)
+		}
+	}
+	slices.SortFunc(infos, func(a, b Info) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
+	return infos, nil
+}
+
+// peek reads a folder's first event, and reports whether it is a recording.
+func peek(folder string) (Info, bool) {
+	f, err := os.Open(filepath.Join(folder, eventsFile))
+	if err != nil {
+		return Info{}, false
+	}
+	defer f.Close()
+	info := Info{ID: filepath.Base(folder), Path: folder, Live: beingWritten(folder)}
+	if stat, err := f.Stat(); err == nil {
+		info.Started = stat.ModTime()
+	}
+	ours := true
+	err = eachLine(f, func(_ int, line []byte, whole bool) error {
+		e, err := decodeEvent(line)
+		ours = !errors.Is(err, errForeign) || !whole && startsLikeEvent(line)
+		if err == nil {
+			info.Agent, info.Started = e.Agent, e.Time
+			if e.Run != nil {
+				info.ReplayOf = e.Run.ReplayOf
+			}
+		}
+		return io.EOF
+	})
+	return info, ours && (err == nil || errors.Is(err, io.EOF))
+}
+
+// count adds up the replies, as far as they can be read.
+func (info *Info) count() {
+	f, err := os.Open(filepath.Join(info.Path, eventsFile))
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	_ = eachLine(f, func(_ int, line []byte, _ bool) error {
+		if !bytes.Contains(line, []byte(`"kind":"reply"`)) {
+			return nil
+		}
+		e, err := decodeEvent(line)
+		if err != nil || e.Reply == nil || e.Parent != 0 {
+			return err
+		}
+		info.Calls++
+		if e.Reply.Code != "" {
+			info.Failed++
+		}
+		if info.URL == "" && e.Reply.URL != "about:blank" {
+			info.URL = e.Reply.URL
+		}
+		info.Duration = e.Time.Sub(info.Started)
+		return nil
+	})
+}
+
+func folderSize(folder string) (size int64) {
+	_ = filepath.WalkDir(folder, func(_ string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			if info, err := d.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
+
+// Find returns the path of a recording. ref is an id in dir, a path, the start
+// of just one id, or "last": the newest that is not a replay.
+func Find(dir, ref string) (string, error) {
+	if ref == "" {
+		return "", errors.New(`name a recording: an id, a path or "last"`)
+	}
+	infos, err := scan(dir)
+	var near []Info
+	for _, info := range infos {
+		if info.ID == ref || ref == "last" && info.ReplayOf == "" {
+			return info.Path, nil
+		}
+		if strings.HasPrefix(info.ID, ref) {
+			near = append(near, info)
+		}
+	}
+	if _, missing := os.Stat(ref); missing == nil && ref != "last" {
+		return ref, nil
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case ref == "last":
+		return "", fmt.Errorf("no run has been recorded in %s yet", dir)
+	case len(near) == 1:
+		return near[0].Path, nil
+	case len(near) > 1:
+		return "", fmt.Errorf("%d recordings start with %q, such as %s and %s", len(near), ref, near[0].ID, near[1].ID)
+	}
+	return "", fmt.Errorf("no recording or file is named %q; pitwall list shows the recordings", ref)
+}
+
+// Remove deletes a recording's folder. It refuses any other folder, and a
+// recording that is being written.
+func Remove(folder string) error {
+	info, ok := peek(folder)
+	if !ok {
+		return fmt.Errorf("%s is not the folder of a recording", folder)
+	}
+	if info.Live {
+		return fmt.Errorf("%s is still being recorded", info.ID)
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if name := e.Name(); name != eventsFile && name != blobsDir && name != lockFile && name != ".DS_Store" {
+			return fmt.Errorf("%s also holds %s, which is no part of a recording; move that out first", folder, name)
+		}
+	}
+	// The log goes last, so that what an interruption leaves is still listed.
+	if err := os.RemoveAll(filepath.Join(folder, blobsDir)); err != nil {
+		return err
+	}
+	return os.RemoveAll(folder)
+}
+
+// The retention that Pitwall applies unless it is configured otherwise.
+const (
+	DefaultMaxAge  = 30 * 24 * time.Hour
+	DefaultMaxSize = 1 << 30
+)
+
+// Retention says which recordings Prune keeps. A limit of zero is no limit.
+type Retention struct {
+	MaxAge time.Duration
+	// MaxSize is in bytes, for all recordings together. The newest one is kept
+	// whatever its size.
+	MaxSize int64
+	// DryRun removes nothing.
+	DryRun bool
+}
+
+// Prune removes the recordings in dir that are too old, then the oldest of the
+// rest until they fit, and returns those. It leaves any being written.
+func Prune(dir string, keep Retention) ([]Info, error) {
+	infos, err := scan(dir)
+	var removed []Info
+	var total int64
+	for i, info := range infos {
+		info.Size = folderSize(info.Path)
+		total += info.Size
+		old := keep.MaxAge > 0 && time.Since(info.Started) > keep.MaxAge
+		over := keep.MaxSize > 0 && total > keep.MaxSize && i > 0
+		if info.Live || !old && !over {
+			continue
+		}
+		if !keep.DryRun {
+			if failed := Remove(info.Path); failed != nil {
+				err = errors.Join(err, failed)
+				continue
+			}
+		}
+		removed = append(removed, info)
+	}
+	return removed, err
+}
