@@ -1,0 +1,62 @@
+# `make demo` and `make test` need only Go; they install Chromium if there is none.
+# `make lint` also needs golangci-lint, ruff and npm, and `make test-full` needs npm,
+# Python, ChromeDriver and Xvfb. .ci/run installs all of them on Debian.
+
+BIN := .build/pitwall$(shell go env GOEXE)
+PACKAGES := cmd/internal/e2e/testdata/npm
+JS := .ci/node_modules/.bin
+GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m $(TESTFLAGS)
+NPM_CI := npm ci --ignore-scripts
+
+.PHONY: build browser demo test test-full test-packages bench lint lint-go lint-js lint-python fmt clean
+
+build:
+	CGO_ENABLED=0 go build -o $(BIN) ./cmd/pitwall
+
+browser: build
+	@$(BIN) doctor >/dev/null || $(BIN) doctor --fix
+
+demo: browser
+	$(BIN) demo
+
+test: browser
+	$(GOTEST) ./...
+
+# Runs only what `make test` leaves out: the tests in files with the build tag `full`.
+FULL_FILES = $(shell grep -rlE '^//go:build (.* )?full\b' --include='*_test.go' --exclude-dir=node_modules .)
+FULL_TESTS = $(shell sed -nE 's/^func (Test[A-Za-z0-9_]+).*/\1/p' $(FULL_FILES) /dev/null | paste -sd '|' -)
+
+test-full: browser test-packages
+	$(GOTEST) -tags full -run '^($(FULL_TESTS))$$' $(sort $(dir $(FULL_FILES)))
+
+test-packages: $(PACKAGES)/node_modules/.package-lock.json
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && $(NPM_CI)
+
+bench: browser
+	$(GOTEST) -p 1 -run '^$$' -bench . ./...
+
+lint: lint-go lint-js lint-python
+
+lint-go:
+	golangci-lint run --build-tags full ./...
+	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags full ./... || exit 1; done
+
+lint-js: .ci/node_modules/.package-lock.json
+	$(JS)/biome check --error-on-warnings .
+	$(JS)/tsc -p .ci/tsconfig.json
+	$(JS)/tsc -p .ci/tsconfig.page.json
+
+lint-python: .ci/node_modules/.package-lock.json
+	ruff check .
+	ruff format --check .
+	$(if $(wildcard cmd/python),$(JS)/pyright -p .ci/pyrightconfig.json)
+
+fmt: .ci/node_modules/.package-lock.json
+	golangci-lint fmt ./...
+	$(JS)/biome format --write .
+	ruff format .
+
+clean:
+	rm -rf .build
