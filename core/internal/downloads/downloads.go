@@ -1,0 +1,379 @@
+// Package downloads follows the files that pages save, and gives each a safe
+// name in the download folder.
+package downloads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// The states of a download.
+const (
+	Running   = "running"
+	Completed = "completed"
+	Cancelled = "cancelled"
+)
+
+const (
+	// finishWait is how long after its start a reply waits for a download.
+	finishWait    = 500 * time.Millisecond
+	keptDownloads = 1000
+	reportedLines = 5
+	maxURL        = 2 << 10
+)
+
+// Options says where downloads go.
+type Options struct {
+	// Dir is created if need be and never removed. Empty uses a temporary folder
+	// that Close removes.
+	Dir string
+	// Hash adds a SHA-256 to each finished download.
+	Hash bool
+	// Naming is "suggested" (the default) or "guid".
+	Naming string
+}
+
+// Download is a file that is being saved, or was.
+type Download struct {
+	recordings.Download
+	Tab string `json:"tab,omitempty"`
+	// Total is the size that the server announced, or zero.
+	Total int64 `json:"total,omitempty"`
+	// Problem says what went wrong in naming or hashing a completed file.
+	Problem string `json:"problem,omitempty"`
+}
+
+type entry struct {
+	Download
+	guid     string
+	began    time.Time
+	emit     func(recordings.Event)
+	ending   bool
+	reported string // the state that a reply last gave
+}
+
+// Manager has the downloads of one workbench. It is safe for concurrent use.
+type Manager struct {
+	opts      Options
+	temporary bool
+	ctx       context.Context
+	cancel    context.CancelFunc
+	jobs      sync.WaitGroup
+
+	mu       sync.Mutex
+	conn     *cdp.Conn
+	contexts []string
+	entries  []*entry
+	lastID   int
+	changed  chan struct{}
+	// lastJob is closed when the latest job is over.
+	lastJob chan struct{}
+	closed  bool
+}
+
+// New checks the options and prepares the folder.
+func New(opts Options) (*Manager, error) {
+	if opts.Naming != "" && opts.Naming != "suggested" && opts.Naming != "guid" {
+		return nil, fmt.Errorf("download naming is %q; it must be suggested or guid", opts.Naming)
+	}
+	m := &Manager{opts: opts, temporary: opts.Dir == "", changed: make(chan struct{})}
+	var err error
+	if m.temporary {
+		// Made by the first download, so that a killed workbench leaves nothing.
+		m.opts.Dir = filepath.Join(os.TempDir(), "pitwall-downloads-"+randomName())
+	} else if m.opts.Dir, err = filepath.Abs(opts.Dir); err == nil {
+		err = os.MkdirAll(m.opts.Dir, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("download folder: %w", err)
+	}
+	m.ctx, m.cancel = context.WithCancel(context.Background())
+	return m, nil
+}
+
+// Dir is the folder that downloads go to.
+func (m *Manager) Dir() string { return m.opts.Dir }
+
+// Enable sends a browser context's downloads here, without waiting. An empty id
+// is the default context. A new connection ends what the last one left running.
+func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if conn != m.conn {
+		m.conn, m.contexts = conn, nil
+		for _, d := range m.entries {
+			m.end(d, Cancelled)
+		}
+	}
+	if !slices.Contains(m.contexts, browserContextID) {
+		m.contexts = append(m.contexts, browserContextID)
+	}
+	conn.Send("", "Browser.setDownloadBehavior", inContext(browserContextID, map[string]any{
+		"behavior": "allowAndName", "downloadPath": m.opts.Dir, "eventsEnabled": true,
+	}))
+}
+
+func inContext(id string, params map[string]any) map[string]any {
+	if id != "" {
+		params["browserContextId"] = id
+	}
+	return params
+}
+
+// Handle takes Browser.downloadWillBegin and Browser.downloadProgress on the CDP
+// reader. owner names the tab of a frame and where its events go; emit may be
+// nil, and is never called on the reader.
+func (m *Manager) Handle(e cdp.Event, owner func(frameID string) (tab string, emit func(recordings.Event))) {
+	var p struct {
+		GUID     string  `json:"guid"`
+		Frame    string  `json:"frameId"`
+		URL      string  `json:"url"`
+		Name     string  `json:"suggestedFilename"`
+		State    string  `json:"state"`
+		Total    float64 `json:"totalBytes"`
+		Received float64 `json:"receivedBytes"`
+	}
+	if e.Decode(&p) != nil || p.GUID == "" {
+		return
+	}
+	if e.Method == "Browser.downloadWillBegin" {
+		d := &entry{guid: p.GUID, began: time.Now()}
+		d.URL, d.Name, d.State = p.URL[:min(len(p.URL), maxURL)], safeName(p.Name), Running
+		d.Tab, d.emit = owner(p.Frame)
+		m.begin(d)
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	d := m.find(func(d *entry) bool { return d.guid == p.GUID })
+	if d == nil || d.ending {
+		return
+	}
+	d.Size, d.Total = int64(p.Received), int64(p.Total)
+	switch p.State {
+	case "completed":
+		m.end(d, Completed)
+	case "canceled":
+		m.end(d, Cancelled)
+	}
+}
+
+func (m *Manager) find(match func(*entry) bool) *entry {
+	if i := slices.IndexFunc(m.entries, match); i >= 0 {
+		return m.entries[i]
+	}
+	return nil
+}
+
+func (m *Manager) begin(d *entry) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.closed || m.find(func(old *entry) bool { return old.guid == d.guid }) != nil {
+		return
+	}
+	if len(m.entries) >= keptDownloads {
+		if i := slices.IndexFunc(m.entries, func(d *entry) bool { return d.State != Running }); i >= 0 {
+			m.entries = slices.Delete(m.entries, i, i+1)
+		}
+	}
+	m.lastID++
+	d.ID = "d" + strconv.Itoa(m.lastID)
+	m.entries = append(m.entries, d)
+	m.touch()
+	begun := d.Download
+	m.inTurn(func() { d.log(begun) })
+}
+
+func (d *entry) log(state Download) {
+	if d.emit != nil {
+		d.emit(recordings.Event{Kind: recordings.KindDownload, Download: &state.Download})
+	}
+}
+
+// inTurn runs jobs off the reader, in order: events stay in sequence, and files
+// of one name are numbered as they came.
+func (m *Manager) inTurn(job func()) {
+	before, done := m.lastJob, make(chan struct{})
+	m.lastJob = done
+	m.jobs.Go(func() {
+		defer close(done)
+		if before != nil {
+			<-before
+		}
+		job()
+	})
+}
+
+// end gives a download its last state, once its file has its name.
+func (m *Manager) end(d *entry, state string) {
+	if d.ending || m.closed {
+		return
+	}
+	d.ending = true
+	final := d.Download
+	final.State = state
+	m.inTurn(func() {
+		if state == Completed {
+			m.keep(d.guid, &final)
+		} else {
+			m.discard(d.guid)
+		}
+		d.log(final)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		d.Download = final
+		m.touch()
+	})
+}
+
+func (m *Manager) touch() {
+	close(m.changed)
+	m.changed = make(chan struct{})
+}
+
+// await waits until done, which runs with the manager locked, returns true.
+func (m *Manager) await(ctx context.Context, done func() bool) error {
+	for {
+		m.mu.Lock()
+		ok, changed := done(), m.changed
+		m.mu.Unlock()
+		if ok {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// Report returns reply lines for a tab's downloads that began or ended since
+// its last report. It gives those that have just begun a moment to finish.
+func (m *Manager) Report(ctx context.Context, tab string) []string {
+	news := func(d *entry) bool { return d.Tab == tab && d.reported != d.State }
+	m.mu.Lock()
+	first := m.find(func(d *entry) bool { return news(d) && d.State == Running })
+	m.mu.Unlock()
+	if first != nil {
+		ctx, cancel := context.WithDeadline(ctx, first.began.Add(finishWait))
+		defer cancel()
+		// One that takes longer is reported as running.
+		_ = m.await(ctx, func() bool { return m.find(func(d *entry) bool { return news(d) && d.State == Running }) == nil })
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var lines []string
+	for _, d := range m.entries {
+		if news(d) {
+			d.reported = d.State
+			lines = append(lines, d.String())
+		}
+	}
+	if more := len(lines) - reportedLines; more > 0 {
+		lines = append(lines[:reportedLines], fmt.Sprintf("… %d more (download action=list)", more))
+	}
+	return lines
+}
+
+// List returns the downloads that keep accepts, oldest first. They count as
+// reported.
+func (m *Manager) List(keep func(Download) bool) []Download {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var list []Download
+	for _, d := range m.entries {
+		if keep(d.Download) {
+			d.reported = d.State
+			list = append(list, d.Download)
+		}
+	}
+	return list
+}
+
+// Await waits until done is content with the downloads, oldest first.
+func (m *Manager) Await(ctx context.Context, done func([]Download) bool) error {
+	return m.await(ctx, func() bool {
+		list := make([]Download, len(m.entries))
+		for i, d := range m.entries {
+			list[i] = d.Download
+		}
+		return done(list)
+	})
+}
+
+// Cancel stops a download and waits until it has ended, one way or the other.
+func (m *Manager) Cancel(ctx context.Context, id string) error {
+	m.mu.Lock()
+	d := m.find(func(d *entry) bool { return d.ID == id })
+	if d != nil {
+		m.abort(d)
+	}
+	m.mu.Unlock()
+	if d == nil {
+		return fault.New(fault.NotFound, "There is no download %q.", id)
+	}
+	return m.await(ctx, func() bool { return d.State != Running })
+}
+
+// abort asks every context, since Chrome does not say whose a download is.
+func (m *Manager) abort(d *entry) {
+	if !d.ending {
+		for _, id := range m.contexts {
+			m.conn.Send("", "Browser.cancelDownload", inContext(id, map[string]any{"guid": d.guid}))
+		}
+	}
+}
+
+// Close cancels what is running, and removes the folder if it is a temporary one.
+func (m *Manager) Close() error {
+	m.mu.Lock()
+	for _, d := range m.entries {
+		m.abort(d)
+		m.end(d, Cancelled)
+	}
+	m.closed = true
+	m.mu.Unlock()
+	m.cancel()
+	m.jobs.Wait()
+	if !m.temporary {
+		return nil
+	}
+	if err := os.RemoveAll(m.opts.Dir); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("download folder: %w", err)
+	}
+	return nil
+}
+
+// String is the download as a line of a reply.
+func (d Download) String() string {
+	line := fmt.Sprintf("download %s %q %s", d.ID, d.Name, d.State)
+	switch d.State {
+	case Running:
+		line += fmt.Sprintf(", %d", d.Size)
+		if d.Total > 0 {
+			line += fmt.Sprintf(" of %d", d.Total)
+		}
+		line += " bytes"
+	case Completed:
+		line += fmt.Sprintf(", %d bytes: %s", d.Size, d.Path)
+	}
+	if d.SHA256 != "" {
+		line += " sha256=" + d.SHA256
+	}
+	if d.Problem != "" {
+		line += " (" + d.Problem + ")"
+	}
+	return line
+}
