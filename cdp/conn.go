@@ -51,6 +51,8 @@ type Conn struct {
 
 	mu      sync.Mutex
 	handler func(Event)
+	// prepare sees each event before handler, to set up new sessions.
+	prepare func(Event)
 	lastID  int64
 	outbox  [][]byte
 	pending map[int64]*Pending
@@ -204,8 +206,11 @@ func (c *Conn) deliver(m incoming) {
 
 func (c *Conn) announce(e Event) {
 	c.mu.Lock()
-	handler := c.handler
+	prepare, handler := c.prepare, c.handler
 	c.mu.Unlock()
+	if prepare != nil {
+		prepare(e)
+	}
 	if handler != nil {
 		handler(e)
 	}

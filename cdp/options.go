@@ -15,7 +15,8 @@ type Options struct {
 	UserDataDir string
 	// Profile names one of the user's profiles, of which Chrome gets a copy.
 	Profile string
-	// NoStealth leaves navigator.webdriver true.
+	// NoStealth leaves navigator.webdriver true and "HeadlessChrome" in the user
+	// agent.
 	NoStealth bool
 	// IgnoreHTTPSErrors accepts bad certificates.
 	IgnoreHTTPSErrors bool
@@ -53,8 +54,10 @@ const (
 type Info struct {
 	Kind Kind
 	// Product is the name and version, such as "Chrome/156.0.8078.73".
-	Product  string
-	Headless bool
+	Product string
+	// UserAgent is what pages are told, and what to restore after overriding it.
+	UserAgent string
+	Headless  bool
 	// PID is zero unless the browser was launched here.
 	PID int
 	// Notes tell the user about choices made for them, such as going headless.

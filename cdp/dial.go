@@ -1,0 +1,60 @@
+package cdp
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/coder/websocket"
+)
+
+// activePortFile is where Chrome writes the port and path it listens on.
+const activePortFile = "DevToolsActivePort"
+
+// activePort returns the WebSocket address that the Chrome using dir announced.
+// The file outlives Chrome, so the address may be stale.
+func activePort(dir string) (string, error) {
+	file := filepath.Join(dir, activePortFile)
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	if fields := strings.Fields(string(data)); len(fields) == 2 && strings.HasPrefix(fields[1], "/") {
+		if port, err := strconv.ParseUint(fields[0], 10, 16); err == nil {
+			return fmt.Sprintf("ws://127.0.0.1:%d%s", port, fields[1]), nil
+		}
+	}
+	return "", fmt.Errorf("%s does not hold a port and a path", file)
+}
+
+// newClient keeps no idle connections and follows no redirects, which would
+// carry the user's headers elsewhere. Go bypasses proxies for loopback.
+func newClient() *http.Client {
+	return &http.Client{
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+func header(headers map[string]string) http.Header {
+	h := http.Header{}
+	for name, value := range headers {
+		h.Set(name, value)
+	}
+	return h
+}
+
+func dial(ctx context.Context, address string, headers map[string]string) (transport, error) {
+	h := header(headers)
+	//nolint:bodyclose // the library owns the body
+	ws, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: newClient(), HTTPHeader: h, Host: h.Get("Host")})
+	if err != nil {
+		return nil, err
+	}
+	ws.SetReadLimit(-1)
+	return socketLink{ws}, nil
+}
