@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 )
+
+// startLimit ends a start before an MCP client abandons the call.
+const startLimit = 45 * time.Second
 
 // Browser is a connection to a browser, with whatever was started to reach it.
 type Browser struct {
@@ -25,8 +29,21 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("no answer in %s", startLimit))
+	defer cancel()
 	b := &Browser{}
-	if err := b.launch(ctx, o); err != nil {
+	var err error
+	switch {
+	case o.Endpoint != "":
+		err = b.attach(ctx, o)
+	case o.Attach:
+		err = b.attachToFirst(ctx, runningChromes(o))
+	case o.WebDriver != "":
+		err = b.borrow(ctx, o)
+	default:
+		err = b.launch(ctx, o)
+	}
+	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil

@@ -2,8 +2,10 @@ package cdp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -51,10 +53,30 @@ func header(headers map[string]string) http.Header {
 func dial(ctx context.Context, address string, headers map[string]string) (transport, error) {
 	h := header(headers)
 	//nolint:bodyclose // the library owns the body
-	ws, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: newClient(), HTTPHeader: h, Host: h.Get("Host")})
+	ws, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: newClient(), HTTPHeader: h, Host: h.Get("Host")})
+	if err != nil && response != nil && response.StatusCode != http.StatusSwitchingProtocols {
+		return nil, statusError(response.StatusCode)
+	}
 	if err != nil {
-		return nil, err
+		return nil, withoutURL(err)
 	}
 	ws.SetReadLimit(-1)
 	return socketLink{ws}, nil
+}
+
+// statusError is a refused WebSocket handshake.
+type statusError int
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("its WebSocket answered %d %s", int(e), http.StatusText(int(e)))
+}
+
+func isStatus(err error, status int) bool { return errors.Is(err, statusError(status)) }
+
+// withoutURL drops the address from an error, because it may hold a key.
+func withoutURL(err error) error {
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		return urlErr.Err
+	}
+	return err
 }

@@ -9,24 +9,14 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/pitwall-dev/pitwall/cdp/internal/profile"
 	"github.com/pitwall-dev/pitwall/cdp/internal/system"
 )
 
-const (
-	startLimit = 45 * time.Second
-	// stopGrace is how long Chrome has between SIGTERM and SIGKILL.
-	stopGrace = 5 * time.Second
-)
+// stopGrace is how long Chrome has between SIGTERM and SIGKILL.
+const stopGrace = 5 * time.Second
 
 func (b *Browser) launch(ctx context.Context, o Options) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("no answer in %s", startLimit))
-	defer cancel()
-	path, err := Find(o.Chrome)
-	if err != nil {
-		return err
-	}
-	dir, err := b.prepareProfile(o)
+	dir, path, err := b.prepareProfile(o)
 	if err != nil {
 		return err
 	}
@@ -73,21 +63,6 @@ func (b *Browser) launch(ctx context.Context, o Options) error {
 		b.hideHeadless()
 	}
 	return nil
-}
-
-func (b *Browser) prepareProfile(o Options) (*profile.Dir, error) {
-	var dir *profile.Dir
-	var err error
-	if o.UserDataDir != "" {
-		dir, err = profile.Use(o.UserDataDir)
-	} else {
-		dir, err = profile.Temporary(os.TempDir())
-	}
-	if err != nil {
-		return nil, err
-	}
-	b.onClose(dir.Release)
-	return dir, nil
 }
 
 func (b *Browser) startOnPipe(ctx context.Context, command system.Command, _ string) (*system.Process, error) {

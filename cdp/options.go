@@ -11,7 +11,8 @@ type Options struct {
 	Headless bool
 	// Transport is "pipe" (the default) or "port".
 	Transport string
-	// UserDataDir is a profile folder to use and keep.
+	// UserDataDir is a profile folder to use and keep. With Attach or Profile it
+	// is where to look instead.
 	UserDataDir string
 	// Profile names one of the user's profiles, of which Chrome gets a copy.
 	Profile string
@@ -58,6 +59,8 @@ type Info struct {
 	// UserAgent is what pages are told, and what to restore after overriding it.
 	UserAgent string
 	Headless  bool
+	// Remote is true for a browser on another machine, which has other files.
+	Remote bool
 	// PID is zero unless the browser was launched here.
 	PID int
 	// Notes tell the user about choices made for them, such as going headless.

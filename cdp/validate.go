@@ -32,6 +32,12 @@ func (o Options) Validate() error {
 	if len(sources) > 1 {
 		return fmt.Errorf("%s each choose a different browser; give only one", strings.Join(sources, " and "))
 	}
+	if _, err := parseEndpoint(o.Endpoint); o.Endpoint != "" && err != nil {
+		return fmt.Errorf("--cdp %w", err)
+	}
+	if u, err := parseEndpoint(o.WebDriver); o.WebDriver != "" && (err != nil || !strings.HasPrefix(u.Scheme, "http")) {
+		return errors.New("--webdriver is not an http or https URL, such as http://localhost:4444")
+	}
 	for _, arg := range o.Args {
 		switch name, _, _ := strings.Cut(arg, "="); name {
 		case "--user-data-dir":

@@ -125,3 +125,6 @@ func remove(path string) error {
 	}
 	return err
 }
+
+// IsTemporary reports whether path is a folder that Temporary made.
+func IsTemporary(path string) bool { return strings.HasPrefix(filepath.Base(path), tempPrefix) }

@@ -1,0 +1,148 @@
+package cdp
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp/internal/profile"
+	"github.com/pitwall-dev/pitwall/cdp/internal/system"
+)
+
+// Profile is one of the user's browser profiles.
+type Profile struct {
+	// ID tells it from all others, as in "Chrome/Profile 1".
+	ID string `json:"id"`
+	// Name is what the browser shows.
+	Name    string `json:"name"`
+	Account string `json:"account,omitempty"`
+	Path    string `json:"path"`
+	// Kept is when its kept copy was made, or zero if there is none.
+	Kept time.Time `json:"kept,omitzero"`
+
+	product system.Product
+	copyDir string
+}
+
+// Profiles lists the profiles of the browsers installed, or those in
+// o.UserDataDir if that is set.
+func Profiles(o Options) []Profile {
+	products := system.Products(runtime.GOOS, os.Getenv)
+	if o.UserDataDir != "" {
+		dir, _ := filepath.Abs(o.UserDataDir)
+		products = []system.Product{{Name: filepath.Base(dir), DataDirs: []string{dir}}}
+	}
+	var all []Profile
+	for _, product := range products {
+		for i, dir := range product.DataDirs {
+			prefix := product.Name
+			if i > 0 {
+				prefix = fmt.Sprintf("%s %d", prefix, i+1)
+			}
+			for _, entry := range profile.List(dir) {
+				p := Profile{
+					ID: prefix + "/" + entry.Folder, Name: entry.Name, Account: entry.Account,
+					Path: filepath.Join(dir, entry.Folder), product: product,
+				}
+				if o.StateDir != "" {
+					p.copyDir = profile.KeptPath(o.StateDir, p.Path)
+					p.Kept = profile.KeptAt(p.copyDir)
+				}
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// FindProfile returns the profile that o.Profile names by its ID, name, folder,
+// account or path.
+func FindProfile(o Options) (Profile, error) {
+	if filepath.IsAbs(o.Profile) {
+		o.Profile = filepath.Clean(o.Profile)
+		o.UserDataDir = filepath.Dir(o.Profile)
+	}
+	var matches []Profile
+	all := Profiles(o)
+	for _, p := range all {
+		for _, name := range []string{p.ID, p.Name, p.Account, p.Path, filepath.Base(p.Path)} {
+			if name != "" && strings.EqualFold(name, o.Profile) {
+				matches = append(matches, p)
+				break
+			}
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return Profile{}, fmt.Errorf("%d profiles are called %q; name one of %s", len(matches), o.Profile, listed(matches))
+	case len(all) == 0:
+		return Profile{}, fmt.Errorf("there is no profile %q: no browser profiles were found", o.Profile)
+	}
+	return Profile{}, fmt.Errorf("there is no profile %q; there are %s", o.Profile, listed(all))
+}
+
+func listed(profiles []Profile) string {
+	var names []string
+	for _, p := range profiles {
+		names = append(names, fmt.Sprintf("%q (%s)", p.ID, p.Name))
+	}
+	return strings.Join(names, ", ")
+}
+
+// Keep makes a copy that later starts use and that outlives them, or refreshes
+// that copy from the original. The profile must have been found with a StateDir.
+func (p Profile) Keep() error {
+	if p.copyDir == "" {
+		return errors.New("there is no state folder to keep a copy in")
+	}
+	return profile.Keep(p.Path, p.copyDir)
+}
+
+// Forget removes the kept copy.
+func (p Profile) Forget() error {
+	if p.Kept.IsZero() {
+		return fmt.Errorf("no copy of %s is kept", p.ID)
+	}
+	return profile.Forget(p.copyDir)
+}
+
+// prepareProfile returns the folder to start in, and the browser to start.
+func (b *Browser) prepareProfile(o Options) (dir *profile.Dir, chrome string, err error) {
+	var source Profile
+	if o.Profile != "" {
+		if source, err = FindProfile(o); err != nil {
+			return nil, "", err
+		}
+		// Cookies are encrypted with a key that only the same product gets.
+		if own, ok := source.product.Installed(); ok && o.Chrome == "" {
+			o.Chrome = own
+		}
+	}
+	if chrome, err = Find(o.Chrome); err != nil {
+		return nil, "", err
+	}
+	switch {
+	case !source.Kept.IsZero():
+		dir, err = profile.Use(source.copyDir)
+		b.note("Chrome runs on the copy of %s kept on %s; `pitwall profiles refresh` renews it.", source.ID, source.Kept.Format(time.DateOnly))
+	case o.Profile == "" && o.UserDataDir != "":
+		dir, err = profile.Use(o.UserDataDir)
+	default:
+		dir, err = profile.Temporary(os.TempDir())
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	b.onClose(dir.Release)
+	if o.Profile != "" && !dir.Kept {
+		b.note("Chrome runs on a private copy of %s, which is removed afterwards.", source.ID)
+		err = profile.Copy(source.Path, dir.Path)
+	}
+	return dir, chrome, err
+}
