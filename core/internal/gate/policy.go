@@ -1,0 +1,164 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+)
+
+// Mode says which calls wait for approval. A higher one is stricter.
+type Mode int
+
+// The modes.
+const (
+	AskNone Mode = iota
+	AskRisky
+	AskActions
+	AskAll
+)
+
+var modeNames = []string{"none", "risky", "actions", "all"}
+
+func (m Mode) String() string { return modeNames[m] }
+
+// ParseMode reads a mode's name. Empty is none.
+func ParseMode(name string) (Mode, error) {
+	i := slices.Index(modeNames, cmp.Or(strings.ToLower(strings.TrimSpace(name)), "none"))
+	if i < 0 {
+		return 0, fmt.Errorf("ask mode %w", notOneOf(name, modeNames))
+	}
+	return Mode(i), nil
+}
+
+// Element is an element as rules see it.
+type Element struct{ Role, Name string }
+
+// Action is a call or an outgoing request as rules see it.
+type Action struct {
+	Agent, Tool string
+	// Method is set for a request only.
+	Method string
+	// URL is where a request or a navigation goes, or else the call's page.
+	URL      string
+	Elements []Element
+	// Acts is true when the call can change the page or the browser.
+	Acts bool
+	Risk Risk
+	// Digest stands for the call's arguments.
+	Digest string
+	// Mode is the agent's own, which applies where it is stricter.
+	Mode Mode
+}
+
+// Judge says what becomes of an action, and why. A rule that denies always
+// wins; otherwise the last rule that matches does, and failing that the mode.
+func (g *Gate) Judge(a Action) (effect Effect, reason string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.judge(a)
+}
+
+func (g *Gate) judge(a Action) (effect Effect, reason string) {
+	for _, r := range g.rules {
+		if effect != Deny && r.matches(a) {
+			effect, reason = r.effect, r.String()
+		}
+	}
+	switch mode := max(g.mode, a.Mode); {
+	case effect != "":
+		return effect, reason
+	case a.Method != "":
+		return Allow, ""
+	case mode >= AskRisky && a.Risk != "":
+		return Ask, fmt.Sprintf("risky (%s)", a.Risk)
+	case mode == AskAll, mode == AskActions && a.Acts:
+		return Ask, "ask " + mode.String()
+	}
+	return Allow, ""
+}
+
+// Open is true when no call can be stopped, whatever it does.
+func (g *Gate) Open(agents Mode) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return max(g.mode, agents) == AskNone && len(g.rules) == 0
+}
+
+// SetMode changes the mode. Calls that already wait go on waiting.
+func (g *Gate) SetMode(m Mode) {
+	defer g.config.Changed()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.mode = m
+}
+
+// AddRule puts a rule last and returns it as it is listed.
+func (g *Gate) AddRule(text string) (string, error) {
+	r, err := parseRule(text, g.config.Tools)
+	if err != nil {
+		return "", err
+	}
+	defer g.config.Changed()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.add(r)
+	return r.String(), nil
+}
+
+func (g *Gate) add(r rule) {
+	g.remove(r)
+	g.rules = append(g.rules, r)
+}
+
+func (g *Gate) remove(r rule) bool {
+	before := len(g.rules)
+	g.rules = slices.DeleteFunc(g.rules, func(other rule) bool { return other.String() == r.String() })
+	return len(g.rules) < before
+}
+
+// RemoveRule takes a rule away.
+func (g *Gate) RemoveRule(text string) error {
+	r, err := parseRule(text, nil)
+	if err != nil {
+		return err
+	}
+	defer g.config.Changed()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.remove(r) {
+		return fmt.Errorf("there is no rule %q", r)
+	}
+	return nil
+}
+
+// Forbids says why the browser may not load a URL, or returns "".
+func (g *Gate) Forbids(url string) string {
+	origin := origins.Of(url)
+	switch {
+	case origins.Local(url) && slices.Contains(g.config.OwnPorts(), origins.Port(url)):
+		return origin + " is Pitwall's own port"
+	case len(g.config.AllowOrigins) > 0 && strings.HasPrefix(origin, "http") && !origins.Allow(g.config.AllowOrigins, url):
+		return origin + " is not an allowed origin"
+	}
+	return ""
+}
+
+// Screened returns patterns, with * for anything, that cover every request that
+// Forbids or a rule could stop. Stopping a request costs a round trip, so all
+// are covered only when that is needed.
+func (g *Gate) Screened() []string {
+	g.mu.Lock()
+	all := slices.ContainsFunc(g.rules, func(r rule) bool { return r.has("method") && r.effect != Allow })
+	g.mu.Unlock()
+	if all || len(g.config.AllowOrigins) > 0 {
+		return []string{"*"}
+	}
+	var patterns []string
+	for _, port := range g.config.OwnPorts() {
+		patterns = append(patterns, fmt.Sprintf("*:%d/*", port))
+	}
+	return patterns
+}

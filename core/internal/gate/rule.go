@@ -1,0 +1,274 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
+)
+
+// Effect is what a rule or mode does with a call.
+type Effect string
+
+// The effects.
+const (
+	Allow Effect = "allow"
+	Ask   Effect = "ask"
+	Deny  Effect = "deny"
+)
+
+var (
+	effects   = []string{string(Allow), string(Ask), string(Deny)}
+	ruleKeys  = []string{"tool", "agent", "url", "origin", "role", "name", "risk", "digest", "method"}
+	riskNames = []string{"none", string(RiskName), string(RiskForm), string(RiskDialog), string(RiskUpload), string(RiskScript), string(RiskCDP)}
+	methods   = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+)
+
+// rule is an effect and its conditions, such as: deny role:button name:delete.
+// Every key must fit; conditions with the same key are alternatives.
+type rule struct {
+	effect     Effect
+	conditions []condition
+}
+
+// condition is key=value, which is exact, or key:value, which is a pattern.
+type condition struct {
+	key, value string
+	pattern    *regexp.Regexp // nil if exact
+}
+
+// parseRule reads a rule. tools, if not empty, are the tools that exist: a rule
+// with a misspelt one would silently never match.
+func parseRule(text string, tools []string) (rule, error) {
+	r, err := readRule(strings.TrimSpace(text), tools)
+	if err != nil {
+		return rule{}, fmt.Errorf("rule %q: %w", text, err)
+	}
+	return r, nil
+}
+
+func readRule(rest string, tools []string) (rule, error) {
+	r := rule{effect: Ask}
+	if first, after := word(rest); first != "" && !strings.ContainsAny(first, ":=") {
+		if r.effect = Effect(strings.ToLower(first)); !slices.Contains(effects, string(r.effect)) {
+			return r, fmt.Errorf("%w, as in: deny name:delete", notOneOf(first, effects))
+		}
+		rest = after
+	}
+	for rest = strings.TrimSpace(rest); rest != ""; rest = strings.TrimSpace(rest) {
+		var c condition
+		var err error
+		if c, rest, err = readCondition(rest); err != nil {
+			return r, err
+		}
+		if err := c.check(tools); err != nil {
+			return r, err
+		}
+		r.conditions = append(r.conditions, c)
+	}
+	if len(r.conditions) == 0 {
+		return r, errors.New("it needs a condition, such as tool:click, name:delete or method:DELETE")
+	}
+	for _, key := range []string{"tool", "role", "name", "risk", "digest"} {
+		if r.has("method") && r.has(key) {
+			return r, fmt.Errorf("method makes it a rule about requests, which have no %s", key)
+		}
+	}
+	return r, nil
+}
+
+func word(s string) (first, rest string) {
+	if i := strings.IndexFunc(s, unicode.IsSpace); i >= 0 {
+		return s[:i], s[i:]
+	}
+	return s, ""
+}
+
+func readCondition(s string) (c condition, rest string, err error) {
+	first, _ := word(s)
+	i := strings.IndexAny(first, ":=")
+	if i < 0 {
+		return c, "", fmt.Errorf(`%q is not key:value; put quotes around a value with spaces, as in name:"pay now"`, first)
+	}
+	c.key, rest = strings.ToLower(s[:i]), s[i+1:]
+	if !slices.Contains(ruleKeys, c.key) {
+		return c, "", notOneOf(s[:i], ruleKeys)
+	}
+	quoted := strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "'")
+	if c.value, rest, err = readValue(rest); err != nil {
+		return c, "", fmt.Errorf("the value of %s %w", c.key, err)
+	}
+	if s[i] == '=' && (quoted || c.value != "") {
+		return c, rest, nil
+	}
+	var parts []string
+	for _, v := range c.alternatives() {
+		if v == "" {
+			return c, "", fmt.Errorf("%s needs a value right after it", first)
+		}
+		parts = append(parts, strings.ReplaceAll(regexp.QuoteMeta(v), `\*`, ".*"))
+	}
+	expr := "(?:" + strings.Join(parts, "|") + ")"
+	if !c.isText() {
+		expr = "^" + expr + "$"
+	}
+	c.pattern, err = regexp.Compile("(?is)" + expr)
+	return c, rest, err
+}
+
+func readValue(s string) (value, rest string, err error) {
+	unclosed := errors.New("has an unclosed quote or a bad escape")
+	switch {
+	case strings.HasPrefix(s, `"`):
+		quoted, err := strconv.QuotedPrefix(s)
+		if err != nil {
+			return "", "", unclosed
+		}
+		value, err = strconv.Unquote(quoted)
+		return value, s[len(quoted):], err
+	case strings.HasPrefix(s, "'"):
+		value, rest, closed := strings.Cut(s[1:], "'")
+		if !closed {
+			return "", "", unclosed
+		}
+		return value, rest, nil
+	}
+	value, rest = word(s)
+	return value, rest, nil
+}
+
+// isText is true for free text, of which a pattern need only match a part.
+func (c condition) isText() bool { return c.key == "name" || c.key == "url" }
+
+func (c condition) alternatives() []string {
+	if c.isText() {
+		return strings.Split(c.value, "|")
+	}
+	return strings.Split(strings.ReplaceAll(c.value, ",", "|"), "|")
+}
+
+func (c condition) values() []string {
+	if c.pattern == nil {
+		return []string{c.value}
+	}
+	return c.alternatives()
+}
+
+func (c condition) check(tools []string) error {
+	valid := map[string][]string{"tool": tools, "risk": riskNames, "method": methods}[c.key]
+	for _, v := range c.values() {
+		if c.key == "origin" {
+			if err := origins.Check(v); err != nil {
+				return err
+			}
+		}
+		known := slices.ContainsFunc(valid, func(name string) bool { return strings.EqualFold(name, v) })
+		wild := c.pattern != nil && strings.Contains(v, "*")
+		if len(valid) > 0 && !known && !wild && (c.key != "method" || c.pattern != nil) {
+			return fmt.Errorf("there is no %s %q; did you mean %s?", c.key, v, schema.Nearest(v, valid))
+		}
+	}
+	return nil
+}
+
+func notOneOf(got string, valid []string) error {
+	return fmt.Errorf("%q is not one of %s (did you mean %s?)", got, strings.Join(valid, ", "), schema.Nearest(got, valid))
+}
+
+func (r rule) has(key string) bool {
+	return slices.ContainsFunc(r.conditions, func(c condition) bool { return c.key == key })
+}
+
+// String is the rule in a form that parses to the same rule.
+func (r rule) String() string {
+	var b strings.Builder
+	b.WriteString(string(r.effect))
+	for _, c := range r.conditions {
+		sign, value := ":", strconv.Quote(c.value)
+		if c.pattern == nil {
+			sign = "="
+		}
+		if c.value != "" && value[1:len(value)-1] == c.value && !strings.ContainsAny(c.value, " '") {
+			value = c.value
+		}
+		b.WriteString(" " + c.key + sign + value)
+	}
+	return b.String()
+}
+
+// matches reports whether the rule covers an action. A rule that allows must
+// cover all of its elements; one that asks or denies, any.
+func (r rule) matches(a Action) bool {
+	if r.has("method") != (a.Method != "") {
+		return false
+	}
+	if len(a.Elements) == 0 {
+		return !r.has("role") && !r.has("name") && r.fits(a, Element{})
+	}
+	if r.effect == Allow {
+		return !slices.ContainsFunc(a.Elements, func(e Element) bool { return !r.fits(a, e) })
+	}
+	return slices.ContainsFunc(a.Elements, func(e Element) bool { return r.fits(a, e) })
+}
+
+func (r rule) fits(a Action, e Element) bool {
+	facts := map[string]string{
+		"tool": a.Tool, "agent": a.Agent, "url": a.URL, "origin": a.URL, "role": e.Role, "name": e.Name,
+		"risk": cmp.Or(string(a.Risk), "none"), "digest": a.Digest, "method": a.Method,
+	}
+	met := map[string]bool{}
+	for _, c := range r.conditions {
+		met[c.key] = met[c.key] || c.accepts(facts[c.key])
+	}
+	return !slices.ContainsFunc(r.conditions, func(c condition) bool { return !met[c.key] })
+}
+
+func (c condition) accepts(fact string) bool {
+	switch {
+	case c.key == "origin":
+		return origins.Allow(c.values(), fact)
+	case c.pattern == nil:
+		return strings.EqualFold(c.value, fact)
+	}
+	return c.pattern.MatchString(fact)
+}
+
+// allowing is the narrowest rule that lets the same action through again.
+func allowing(a Action) rule {
+	r := rule{effect: Allow}
+	add := func(key, value string) {
+		if c := (condition{key: key, value: value}); !slices.Contains(r.conditions, c) {
+			r.conditions = append(r.conditions, c)
+		}
+	}
+	if a.Method != "" {
+		add("method", a.Method)
+		add("url", a.URL)
+		return r
+	}
+	add("tool", a.Tool)
+	for _, e := range a.Elements {
+		add("role", e.Role)
+	}
+	for _, e := range a.Elements {
+		add("name", e.Name)
+	}
+	if origin := origins.Of(a.URL); origins.Check(origin) == nil {
+		add("origin", origin)
+	} else {
+		add("url", a.URL)
+	}
+	// Approving text typed into a field does not approve submitting its form.
+	add("risk", cmp.Or(string(a.Risk), "none"))
+	if a.Risk == RiskScript || a.Risk == RiskCDP || a.Risk == RiskUpload {
+		add("digest", a.Digest)
+	}
+	return r
+}
