@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"time"
 	"unicode/utf8"
@@ -166,6 +167,27 @@ func (t *Tab) keepBody(r *request, body *Body) {
 	}
 	r.content.body = body
 	t.network.held.charge(r, len(body.Text))
+}
+
+// bodySoFar asks Chrome for what has arrived of a response, given a copy of its
+// request. It returns nil if Chrome no longer has it.
+func (t *Tab) bodySoFar(ctx context.Context, r *request) *Body {
+	var data []byte
+	err := errors.ErrUnsupported
+	if r.Pending {
+		var result struct {
+			Data []byte `json:"bufferedData"`
+		}
+		err = t.conn.Call(ctx, r.session, "Network.streamResourceContent", map[string]string{"requestId": r.chromeID}, &result)
+		data = result.Data
+	}
+	if err != nil { // it has finished, perhaps only just
+		if data, err = awaitBody(ctx, t.askBody(r.session, r.chromeID)); err != nil {
+			return nil
+		}
+	}
+	_, body := t.hub.redactBody(r.MIME, data)
+	return body
 }
 
 func (t *Tab) askBody(session, id string) *cdp.Pending {

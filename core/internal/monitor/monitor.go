@@ -274,20 +274,20 @@ func (t *Tab) DocumentStatus(loaderID string) int {
 // event streams and media, which need not end, do not count.
 func (t *Tab) Idle(ctx context.Context, quiet time.Duration) error {
 	for {
-		var left time.Duration
-		err := t.await(ctx, func() bool {
-			left = quiet - time.Since(t.network.lastActive)
-			for _, r := range t.network.live {
-				if r.busy() {
-					return false
-				}
+		t.mu.Lock()
+		left, changed := quiet-time.Since(t.network.lastActive), t.nextChange()
+		for _, r := range t.network.live {
+			if r.busy() {
+				left = stall / 4 // no event says that a body has stalled
+				break
 			}
-			return true
-		})
-		if err != nil || left <= 0 {
-			return err
+		}
+		t.mu.Unlock()
+		if left <= 0 {
+			return nil
 		}
 		select {
+		case <-changed:
 		case <-time.After(left):
 		case <-ctx.Done():
 			return context.Cause(ctx)

@@ -3,6 +3,7 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,9 @@ const (
 	maxHeader    = 4 << 10
 	maxEarly     = 256
 	keptDocument = 32
+	// stall is how long a fetch's body may stand still before it counts as unread.
+	stall     = time.Second
+	needsAuth = "needs HTTP authentication"
 	// cancelled is the failure of a request that the page gave up: no fault.
 	cancelled = "cancelled"
 )
@@ -29,10 +33,11 @@ type request struct {
 	// clock is Chrome's monotonic time at the start, in seconds.
 	clock float64
 	// endless marks what need not finish: sockets, streams, media, beacons.
-	endless            bool
-	mocked             bool
-	hasPost, sawWire   bool
-	challenged         bool
+	endless          bool
+	mocked           bool
+	hasPost, sawWire bool
+	// heard is when the response last made progress.
+	heard              time.Time
 	logged, queued     bool
 	copying, unfetched bool
 	release            context.CancelFunc
@@ -46,8 +51,13 @@ func requestSeq(r *request) int64 { return r.began }
 // busy is true while a request is worth waiting for. Chrome never finishes a
 // fetch whose body the page does not read.
 func (r *request) busy() bool {
-	unread := r.Type == "Fetch" && r.answered != 0 && r.Size == 0
+	unread := r.Type == "Fetch" && r.answered != 0 && (r.arrived() || time.Since(r.heard) > stall)
 	return r.Pending && !r.endless && !unread
+}
+
+// arrived is true once the whole of a response of known length is there.
+func (r *request) arrived() bool {
+	return r.ResponseHeaders["content-encoding"] == "" && r.ResponseHeaders["content-length"] == strconv.FormatInt(r.Size, 10)
 }
 
 // primary is true for what an application asks for, as against its assets.
@@ -69,6 +79,8 @@ type networkState struct {
 	lastActive time.Time
 	// early holds headers from the wire that overtook their request.
 	early map[string]map[string]string
+	// earlyResponses likewise.
+	earlyResponses map[string]*networkEvent
 	// verdicts has why a request was blocked, or "" if it was mocked.
 	verdicts map[string]string
 	// origin is the top document's.
@@ -80,10 +92,11 @@ type networkState struct {
 
 func newNetworkState() networkState {
 	return networkState{
-		live:     map[string]*request{},
-		early:    map[string]map[string]string{},
-		verdicts: map[string]string{},
-		assets:   map[string]recordings.BlobID{},
+		live:           map[string]*request{},
+		early:          map[string]map[string]string{},
+		earlyResponses: map[string]*networkEvent{},
+		verdicts:       map[string]string{},
+		assets:         map[string]recordings.BlobID{},
 	}
 }
 
@@ -184,6 +197,10 @@ func (t *Tab) requestSent(session string, p *networkEvent) {
 		t.network.held.charge(r, len(body))
 	}
 	t.begin(r)
+	if early := t.network.earlyResponses[p.ID]; early != nil {
+		delete(t.network.earlyResponses, p.ID)
+		t.wireResponse(session, early)
+	}
 }
 
 func (t *Tab) begin(r *request) {
@@ -213,17 +230,22 @@ func (t *Tab) wireRequest(_ string, p *networkEvent) {
 	t.network.early[p.ID] = p.Headers
 }
 
+var promptingScheme = regexp.MustCompile(`(?im)^(basic|digest|ntlm|negotiate)\b`)
+
 // wireResponse adds the headers that the page is not shown, such as Set-Cookie.
 func (t *Tab) wireResponse(_ string, p *networkEvent) {
 	r := t.network.live[p.ID]
 	if r == nil {
+		if len(t.network.earlyResponses) >= maxEarly {
+			clear(t.network.earlyResponses)
+		}
+		t.network.earlyResponses[p.ID] = p
 		return
 	}
 	if hop := r.previous; hop != nil && hop.Status == p.Status && r.answered == 0 {
 		r = hop
 	}
 	r.ResponseHeaders = withHeaders(r.ResponseHeaders, p.Headers)
-	r.challenged = p.Status == 401 && r.ResponseHeaders["www-authenticate"] != ""
 }
 
 func (t *Tab) responseReceived(session string, p *networkEvent) {
@@ -246,9 +268,13 @@ func (t *Tab) responseReceived(session string, p *networkEvent) {
 
 func (t *Tab) answer(r *request, response wireResponse) {
 	r.Status, r.MIME, r.answered = response.Status, response.MIME, t.tick()
+	r.heard = time.Now()
 	_, r.mocked = t.network.verdicts[r.chromeID]
 	delete(t.network.verdicts, r.chromeID)
 	r.ResponseHeaders = withHeaders(r.ResponseHeaders, response.Headers)
+	if r.Status == 401 && promptingScheme.MatchString(r.ResponseHeaders["www-authenticate"]) {
+		r.Failure = needsAuth
+	}
 	r.endless = r.endless || r.MIME == "text/event-stream"
 	if !r.endless {
 		t.network.lastActive = time.Now()
@@ -271,6 +297,10 @@ func (t *Tab) fail(r *request) {
 func (t *Tab) dataReceived(_ string, p *networkEvent) {
 	if r := t.network.live[p.ID]; r != nil {
 		r.Size += p.Length
+		r.heard = time.Now()
+		if r.arrived() {
+			t.touch()
+		}
 	}
 }
 
@@ -300,8 +330,6 @@ func (t *Tab) loadingFailed(_ string, p *networkEvent) {
 		// Downloads, 204s and empty error pages end so; the status tells the story.
 	case p.Cancelled:
 		r.Failure = cancelled
-	case r.challenged:
-		r.Status, r.Failure = 401, "needs HTTP authentication"
 	default:
 		r.Failure = cmp.Or(p.Error, "failed")
 	}

@@ -81,7 +81,6 @@ type Row struct {
 
 	address         string
 	answered, ended int64
-	challenged      bool
 }
 
 func rowsOf(requests []*request) []Row {
@@ -90,7 +89,7 @@ func rowsOf(requests []*request) []Row {
 		rows[i] = Row{
 			Exchange: r.Exchange, Seq: r.began, ID: r.ID, Type: r.Type, Size: r.Size, Duration: r.Duration,
 			Pending: r.Pending, Mocked: r.mocked, Frames: r.content.frameCount, Excerpt: r.excerpt,
-			answered: r.answered, ended: r.ended, challenged: r.challenged,
+			answered: r.answered, ended: r.ended,
 		}
 	}
 	return rows
@@ -244,10 +243,8 @@ func (t *Tab) Detail(ctx context.Context, id string) (Detail, error) {
 	if r.content.body != nil {
 		d.Received = new(*r.content.body)
 		d.Received.Text = t.hub.redactor.Text(d.Received.Text)
-	} else if !r.Pending && !r.unfetched {
-		if data, err := awaitBody(ctx, t.askBody(r.session, r.chromeID)); err == nil {
-			_, d.Received = t.hub.redactBody(r.MIME, data)
-		}
+	} else if r.answered != 0 && !r.unfetched {
+		d.Received = t.bodySoFar(ctx, &r)
 	}
 	return d, nil
 }

@@ -122,11 +122,7 @@ func (h *Hub) listPending(rows []Row, total int, origin string) string {
 	var names []string
 	for _, row := range rows {
 		row = h.present(row, origin)
-		name := row.Method + " " + OneLine(row.URL, maxURLInLine)
-		if row.challenged {
-			name += " (waits for HTTP authentication)"
-		}
-		names = append(names, name)
+		names = append(names, OneLine(row.Method+" "+row.URL, maxURLInLine))
 	}
 	list := strings.Join(names, ", ")
 	if total > len(rows) {
@@ -147,8 +143,21 @@ func (t *Tab) awaitExcerpts(ctx context.Context, since Mark) {
 		// Without its body, the line still says what failed.
 		_ = t.await(ctx, func() bool { return !slices.ContainsFunc(failed, unready) })
 	}
-	wait(arrivalWait, func(r *request) bool { return r.primary() && r.Pending })
+	wait(arrivalWait, func(r *request) bool { return r.primary() && r.busy() })
 	wait(copyWait, func(r *request) bool { return r.primary() && r.copying })
+
+	ctx, cancel := context.WithTimeout(ctx, copyWait)
+	defer cancel()
+	for _, r := range failed {
+		t.mu.Lock()
+		seen := *r
+		t.mu.Unlock()
+		if seen.primary() && seen.Size > 0 && seen.content.body == nil && !seen.unfetched {
+			if body := t.bodySoFar(ctx, &seen); body != nil {
+				t.keepBody(r, body)
+			}
+		}
+	}
 }
 
 // excerpt is the start of a body; of a page, the start of what it says.
