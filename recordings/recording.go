@@ -112,6 +112,9 @@ func readEvents(from io.Reader) ([]Event, error) {
 		e, err := decodeEvent(line)
 		switch {
 		case err == nil && e.Seq > last:
+			if len(events) == cap(events) { // doubling leaves less garbage than append's own steps
+				events = slices.Grow(events, len(events))
+			}
 			events, last = append(events, e), e.Seq
 			return nil
 		case err == nil:

@@ -1,0 +1,146 @@
+package recordings
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/script"
+)
+
+func (x *export) playwright() error {
+	sc := x.script()
+	x.omitted = append(x.omitted, sc.Playwright(x.out)...)
+	return nil
+}
+
+func (x *export) recorder() error {
+	flow, notes := x.script().Recorder()
+	x.omitted = append(x.omitted, notes...)
+	_, err := fmt.Fprintln(x.out, indented(marshal(flow)))
+	return err
+}
+
+// plan writes the arguments of a run_plan call.
+func (x *export) plan() error {
+	steps, tab := []object{}, 0
+	for _, s := range x.script().Steps {
+		if !s.Acts && s.Tool != "wait_for" && s.Tool != "switch_tab" && s.Tool != "scroll" {
+			continue
+		}
+		args := x.steps[s.N-1].ArgsWith(func(el Element) string {
+			switch way := s.Elements[cmp.Or(el.Arg, "target")]; {
+			case way.Unique:
+				return named(el)
+			case way.TestID != "" && way.RowName == "":
+				return way.TestID
+			}
+			return cmp.Or(el.Locator.CSS, named(el))
+		})
+		// Tab names depend on what the workbench has opened before.
+		if s.Tool != "switch_tab" && s.Tab == tab {
+			delete(args, "tab")
+		}
+		tab = s.Tab
+		steps = append(steps, object{"tool": s.Tool, "args": args})
+	}
+	_, err := fmt.Fprintln(x.out, indented(marshal(object{"steps": steps})))
+	return err
+}
+
+// script gathers the steps that succeeded.
+func (x *export) script() script.Script {
+	sc := script.Script{Title: "Pitwall run " + x.from.Run().ID}
+	var tabs []string
+	trees := map[string]BlobID{}
+	for i, s := range x.steps {
+		if sc.Origin = s.home; sc.Width == 0 {
+			sc.Width, sc.Height = s.Page.Width, s.Page.Height
+		}
+		if s.Executed() && s.Reply.Code != "" && s.acts() {
+			x.omitted = append(x.omitted, fmt.Sprintf("Left out: step %d (%s), which failed with %s.", s.N, s, s.Reply.Code))
+		}
+		if s.Executed() && s.Reply.Code == "" {
+			if s.Tab != "" && !slices.Contains(tabs, s.Tab) {
+				tabs = append(tabs, s.Tab)
+			}
+			step := x.scriptStep(s, trees[s.Tab])
+			step.Tab = max(slices.Index(tabs, s.Tab), 0)
+			// A step that opens a tab ends on it, and the script is still on the opener.
+			if i+1 < len(x.steps) && x.steps[i+1].Tab != s.Tab && s.Tool != "navigate" {
+				step.Navigated = false
+			}
+			sc.Steps = append(sc.Steps, step)
+		}
+		if s.Page.Tree != "" || s.Reply != nil && s.Reply.Effects.Navigated {
+			trees[s.Tab] = s.Page.Tree
+		}
+	}
+	return sc
+}
+
+// scriptStep converts a step, given the tree of the page that it started on.
+func (x *export) scriptStep(s Step, tree BlobID) script.Step {
+	fx := s.Reply.Effects
+	step := script.Step{N: s.N, Title: s.String(), Tool: s.Tool, Args: s.args(), Acts: s.acts(),
+		Elements: map[string]script.Element{}, URL: s.Reply.URL, Navigated: fx.Navigated}
+	var page []byte
+	if len(s.elements()) > 0 {
+		page = x.blob(tree)
+	}
+	for _, el := range s.elements() {
+		way := script.Element{Role: el.Role, Name: el.Name, Frames: el.Locator.Frames, Shadow: el.Locator.Shadow,
+			CSS: el.Locator.CSS, TestID: el.Locator.TestID, Tag: strings.ToLower(el.Locator.Tag), Width: el.Box.Width, Height: el.Box.Height}
+		if inRow(el) {
+			role, name, _ := strings.Cut(el.Context, " ")
+			way.RowRole, way.RowName = role, strings.Trim(name, `"`)
+			_ = json.Unmarshal([]byte(name), &way.RowName)
+		} else if el.Name != "" {
+			way.Unique = bytes.Count(page, []byte("] "+named(el))) == 1 || bytes.Contains(s.Args, marshal(named(el)))
+		}
+		step.Elements[cmp.Or(el.Arg, "target")] = way
+	}
+	for _, r := range fx.Requests {
+		if r.Status != 0 && r.Status != 304 {
+			step.Responses = append(step.Responses, script.Response{Method: r.Method, URL: r.URL, Status: r.Status})
+		}
+	}
+	for _, alert := range fx.Alerts {
+		if slices.ContainsFunc(fx.Changes, func(c Change) bool {
+			return (c.Op == "NEW" || c.Op == "CHANGED") && (strings.Contains(c.Line, "alert "+string(marshal(alert))) || strings.Contains(c.Line, "status "+string(marshal(alert))))
+		}) {
+			step.Alerts = append(step.Alerts, alert)
+		}
+	}
+	return step
+}
+
+// ImportRecorder reads a Chrome DevTools Recorder file as steps to replay. Their
+// N counts the file's steps, and their replies hold only the URL that the file
+// asserts, if any.
+func ImportRecorder(data []byte) ([]Step, error) {
+	sc, err := script.ReadRecorder(data)
+	if err != nil {
+		return nil, err
+	}
+	var events []Event
+	for _, s := range sc.Steps {
+		target := &Target{Args: marshal(s.Args), Acts: s.Acts}
+		for arg, el := range s.Elements {
+			target.Elements = append(target.Elements, Element{Arg: arg, Role: el.Role, Name: el.Name,
+				Locator: Locator{Shadow: el.Shadow, CSS: el.CSS, TestID: el.TestID}})
+		}
+		call := int64(s.N)
+		events = append(events, Event{Kind: KindCall, Call: call, Invocation: &Invocation{Tool: s.Tool}},
+			Event{Kind: KindTarget, Call: call, Target: target},
+			Event{Kind: KindReply, Call: call, Reply: &Reply{URL: s.URL, Effects: Effects{Navigated: s.Navigated}}})
+	}
+	steps := Steps(events)
+	for i := range steps {
+		steps[i].N = int(steps[i].Call)
+	}
+	return steps, nil
+}

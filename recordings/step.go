@@ -1,0 +1,271 @@
+package recordings
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
+)
+
+// Step is one call with everything that the log says about it.
+type Step struct {
+	// N counts a run's calls from 1, the steps of plans included.
+	N int `json:"n"`
+	// Call and Parent are as in Event.
+	Call   int64     `json:"call"`
+	Parent int64     `json:"parent,omitempty"`
+	Tab    string    `json:"tab,omitempty"`
+	Time   time.Time `json:"time"`
+	// Invocation has the final arguments, if the call got as far as a target.
+	Invocation
+	// Target is nil if the call was refused before it had one.
+	Target *Target `json:"target,omitempty"`
+	// Reply is nil if the run ended first.
+	Reply     *Reply     `json:"reply,omitempty"`
+	Decisions []Decision `json:"decisions,omitempty"`
+	Page      Page       `json:"page,omitzero"`
+	// Requests and Console run until the next call on the tab, so they can hold
+	// more than the reply told.
+	Requests  []*Request  `json:"requests,omitempty"`
+	Console   []*Console  `json:"console,omitempty"`
+	Downloads []*Download `json:"downloads,omitempty"`
+
+	// home is the origin of the run's first page.
+	home string
+	// replay is true in a run that replays another, and plan for a call whose
+	// work was done by other calls.
+	replay, plan bool
+}
+
+// Steps folds the recording into its calls.
+func (r *Recording) Steps() []Step { return Steps(r.events) }
+
+// Steps folds one agent's events into its calls, in the order of their arrival.
+// The steps share the events' payloads.
+func Steps(events []Event) []Step {
+	f := fold{calls: map[int64]int{}, requests: map[string][2]int{}}
+	for i := range events {
+		f.add(&events[i])
+	}
+	for i := range f.steps {
+		f.steps[i].home, f.steps[i].replay = f.home, f.replay
+	}
+	return f.steps
+}
+
+type fold struct {
+	steps []Step
+	calls map[int64]int
+	// requests holds the step and the place in it of each request, which stays
+	// with the call that it began in.
+	requests map[string][2]int
+	home     string
+	replay   bool
+}
+
+func (f *fold) add(e *Event) {
+	if e.Kind == KindStart && e.Run != nil {
+		f.replay = e.Run.ReplayOf != ""
+	}
+	if e.Kind == KindCall && e.Invocation != nil {
+		if parent, ok := f.calls[e.Parent]; ok && e.Parent != 0 {
+			f.steps[parent].plan = true
+		}
+		f.calls[e.Call] = len(f.steps)
+		f.steps = append(f.steps, Step{N: len(f.steps) + 1, Call: e.Call, Parent: e.Parent, Tab: e.Tab, Time: e.Time, Invocation: *e.Invocation})
+		return
+	}
+	at, ok := f.calls[e.Call]
+	if !ok {
+		return
+	}
+	switch s := &f.steps[at]; {
+	case e.Kind == KindTarget && e.Target != nil:
+		s.Target, s.Tab = e.Target, cmp.Or(e.Tab, s.Tab)
+		if len(e.Target.Args) > 0 {
+			s.Args = e.Target.Args
+		}
+		f.visit(s.Address())
+		f.visit(e.Target.URL)
+	case e.Kind == KindReply && e.Reply != nil:
+		s.Reply, s.Tab = e.Reply, cmp.Or(s.Tab, e.Tab)
+		f.visit(e.Reply.URL)
+	case e.Kind == KindDecision && e.Decision != nil:
+		s.Decisions = append(s.Decisions, *e.Decision)
+	case e.Kind == KindPage && e.Page != nil:
+		p, was := e.Page, s.Page
+		s.Page = Page{cmp.Or(p.URL, was.URL), cmp.Or(p.Title, was.Title), cmp.Or(p.Tree, was.Tree),
+			cmp.Or(p.Picture, was.Picture), cmp.Or(p.Width, was.Width), cmp.Or(p.Height, was.Height)}
+	case e.Kind == KindConsole && e.Console != nil:
+		s.Console = append(s.Console, e.Console)
+	case e.Kind == KindDownload && e.Download != nil:
+		s.Downloads = append(slices.DeleteFunc(s.Downloads, func(d *Download) bool { return d.ID == e.Download.ID }), e.Download)
+	case e.Kind == KindRequest && e.Request != nil:
+		if place, ok := f.requests[e.Request.ID]; ok {
+			f.steps[place[0]].Requests[place[1]] = e.Request
+			break
+		}
+		f.requests[e.Request.ID] = [2]int{at, len(s.Requests)}
+		s.Requests = append(s.Requests, e.Request)
+	}
+}
+
+func (f *fold) visit(address string) {
+	if f.home == "" {
+		f.home = loose.Origin(address)
+	}
+}
+
+// Origin is that of the first page of the step's run. Comparisons take URLs
+// relative to it, so a run on one server can be held against a run on another.
+func (s Step) Origin() string { return s.home }
+
+// Address is the step's url argument, if it has one.
+func (s Step) Address() string {
+	if !bytes.Contains(s.Args, []byte(`"url"`)) {
+		return ""
+	}
+	address, _ := s.args()["url"].(string)
+	return address
+}
+
+// args returns the arguments, which the caller may change.
+func (s Step) args() map[string]any {
+	var args map[string]any
+	if json.Unmarshal(s.Args, &args) != nil || args == nil {
+		return map[string]any{}
+	}
+	return args
+}
+
+// ArgsWith returns the step's arguments with a new target for each of its
+// elements, for a run in which their refs mean nothing.
+func (s Step) ArgsWith(target func(Element) string) map[string]any {
+	args := s.args()
+	for _, el := range s.elements() {
+		setPath(args, strings.Split(cmp.Or(el.Arg, "target"), "."), target(el))
+	}
+	return args
+}
+
+// setPath replaces the value at a path such as fields.1.target, if there is one.
+func setPath(in any, path []string, value string) {
+	switch in := in.(type) {
+	case map[string]any:
+		if next, ok := in[path[0]]; ok && len(path) == 1 {
+			in[path[0]] = value
+		} else if ok {
+			setPath(next, path[1:], value)
+		}
+	case []any:
+		var i int
+		if json.Unmarshal([]byte(path[0]), &i) == nil && i >= 0 && i < len(in) && len(path) > 1 {
+			setPath(in[i], path[1:], value)
+		}
+	}
+}
+
+func (s Step) elements() []Element {
+	if s.Target == nil {
+		return nil
+	}
+	return s.Target.Elements
+}
+
+// Executed reports whether the step itself was carried out in the browser,
+// whatever came of it. A call that was refused, or that only asked the human or
+// ran other calls, was not.
+func (s Step) Executed() bool {
+	if s.Target == nil || s.Reply == nil || s.plan || slices.Contains([]string{"run_plan", "ask_human", "pick_element"}, s.Tool) {
+		return false
+	}
+	switch s.Reply.Code {
+	case "", "covered", "disabled", "not_confirmed", "timeout", "assertion_failed", "navigation_failed",
+		"script_error", "page_hung", "page_crashed":
+		return true
+	}
+	return false
+}
+
+// String is the step as a timeline names it: click button "Save".
+func (s Step) String() string {
+	var subject string
+	if els := s.elements(); len(els) == 1 {
+		subject = describe(els[0])
+	} else if s.Reply != nil {
+		subject = s.Reply.Subject
+	}
+	return strings.TrimSpace(s.Tool + " " + cmp.Or(subject, loose.Short(s.Address(), s.home)))
+}
+
+func named(el Element) string {
+	if el.Name == "" {
+		return el.Role
+	}
+	return el.Role + " " + string(marshal(el.Name))
+}
+
+func describe(el Element) string {
+	name := named(el)
+	if el.Role == "" {
+		name = cmp.Or(strings.TrimSpace(name), el.Locator.TestID, el.Locator.CSS)
+	}
+	if inRow(el) {
+		return name + " in " + el.Context
+	}
+	return name
+}
+
+// inRow reports whether an element's context is one of many alike, and so part
+// of what the element is, unlike a landmark.
+func inRow(el Element) bool {
+	role, _, _ := strings.Cut(el.Context, " ")
+	return el.Context != "" && !slices.Contains([]string{"main", "banner", "navigation", "contentinfo", "complementary",
+		"form", "search", "region", "dialog", "alertdialog"}, role)
+}
+
+// outcome is "ok" or the code of the failure.
+func (s Step) outcome() string {
+	if s.Reply == nil {
+		return "no reply"
+	}
+	return cmp.Or(s.Reply.Code, "ok")
+}
+
+// Secrets returns the names of the secrets that the step needs, sorted.
+func (s Step) Secrets() []string {
+	names := map[string]bool{}
+	for _, m := range standIn.FindAllSubmatch(s.Args, -1) {
+		if len(m[1]) > 0 {
+			names[string(m[1])] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// Totals is what a run cost. The steps of a plan count as part of it.
+type Totals struct {
+	Calls int `json:"calls"`
+	// Time is spent in calls, and not between them.
+	Time   time.Duration `json:"time_ns"`
+	Tokens int           `json:"tokens"`
+}
+
+func total(steps []Step) (t Totals) {
+	for _, s := range steps {
+		if s.Parent != 0 {
+			continue
+		}
+		t.Calls++
+		if s.Reply != nil {
+			t.Time += s.Reply.Duration
+			t.Tokens += s.Reply.Tokens
+		}
+	}
+	return t
+}
