@@ -38,6 +38,8 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 		err = b.attach(ctx, o)
 	case o.Attach:
 		err = b.attachToFirst(ctx, runningChromes(o))
+	case o.Extension:
+		err = b.awaitExtension(ctx, o)
 	case o.WebDriver != "":
 		err = b.borrow(ctx, o)
 	default:

@@ -69,6 +69,11 @@ func site(t *testing.T) string {
 		switch r.URL.Path {
 		case "/login":
 			http.SetCookie(w, &http.Cookie{Name: "user", Value: "ada", MaxAge: 3600})
+		case "/endless":
+			w.Header().Set("Content-Disposition", "attachment")
+			fmt.Fprint(w, strings.Repeat("x", 1<<16))
+			<-r.Context().Done()
+			return
 		case "/file":
 			w.Header().Set("Content-Disposition", `attachment; filename="report.txt"`)
 			fmt.Fprint(w, "the report")
@@ -78,6 +83,7 @@ func site(t *testing.T) string {
 		fmt.Fprintf(w, "<title>%s</title><p id=cookie>%s</p><p id=agent>%s</p>", r.URL.Path, r.Header.Get("Cookie"), r.UserAgent())
 	}))
 	t.Cleanup(server.Close)
+	t.Cleanup(server.CloseClientConnections)
 	return server.URL
 }
 
