@@ -21,6 +21,8 @@ func chromeArgs(o Options, headless, root bool) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 		"--disable-default-apps", "--disable-domain-reliability", "--disable-client-side-phishing-detection",
 		"--disable-component-extensions-with-background-pages", "--disable-breakpad", "--metrics-recording-only",
+		// These two calls have no off switch, so they get an address that leads nowhere.
+		"--component-updater=url-source=about:blank", `--gaia-config-contents={"urls":{"list_accounts_url":{"url":"about:blank"}}}`,
 
 		// Agents work in tabs that nobody is looking at.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
@@ -34,6 +36,8 @@ func chromeArgs(o Options, headless, root bool) []string {
 		"Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "OptimizationHints",
 		"AutofillServerCommunication", "NetworkTimeServiceQuerying", "PasswordLeakDetection", "LensOverlay",
 		"BackForwardCache", "PaintHolding", "HttpsUpgrades", "CalculateNativeWinOcclusion",
+		// The address bar's popups would cost every window a renderer.
+		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
 	}}
 	if o.NoStealth {
 		args = append(args, "--enable-automation")

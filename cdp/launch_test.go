@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -104,4 +105,23 @@ func TestMissingChromeSaysHowToGetOne(t *testing.T) {
 	failsWith(t, err, "does not exist", "pitwall doctor --fix")
 	_, err = Find(t.TempDir())
 	failsWith(t, err, "is not an executable file")
+}
+
+func TestChromeMakesNoRequestOfItsOwn(t *testing.T) {
+	netLog := filepath.Join(t.TempDir(), "net.json")
+	b := open(t, Options{Headless: true, UserDataDir: t.TempDir(), Args: []string{"--log-net-log=" + netLog}})
+	url := site(t)
+	openTab(t, b, url+"/")
+	must(t, b.Close())
+	data, err := os.ReadFile(netLog)
+	must(t, err)
+	requests := regexp.MustCompile(`"url":"(http[^"]*)`).FindAllStringSubmatch(string(data), -1)
+	if len(requests) == 0 {
+		t.Fatal("the log is empty")
+	}
+	for _, request := range requests {
+		if !strings.HasPrefix(request[1], url) {
+			t.Errorf("Chrome asked for %s", request[1])
+		}
+	}
 }
