@@ -1,0 +1,186 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+)
+
+// A new card ignores its keys until the keyboard has been quiet for grace, or
+// for at most longestGrace: they were meant for something else.
+const (
+	grace        = 350 * time.Millisecond
+	longestGrace = 1500 * time.Millisecond
+)
+
+// gate is the screen's side of the calls that wait.
+type gate struct {
+	// shown is the card that the user has had the chance to read.
+	shown cardKey
+	// rung is the latest hold that the bell has rung for.
+	rung    int64
+	guarded bool
+	since   time.Time
+	serial  int
+	picker  *picker
+	// lit is the element that Chrome has been told to highlight.
+	lit recordings.Command
+}
+
+type cardKey struct {
+	id   int64
+	what string
+}
+
+// waiting lists the holds that need a decision, which a pause does not.
+func (m *Model) waiting() []*fold.Hold {
+	if !m.home.live() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.home.run.Holds), func(h *fold.Hold) bool { return h.Kind == recordings.HoldPaused })
+}
+
+// card is the hold at the front of the queue.
+func (m *Model) card() *fold.Hold {
+	if !m.s.live() {
+		return nil
+	}
+	waiting := m.waiting()
+	if m.s.run.State.Takeover {
+		waiting = slices.DeleteFunc(waiting, func(h *fold.Hold) bool { return h.Kind != recordings.HoldTakeover })
+	} else if len(waiting) == 0 {
+		waiting = m.s.run.Holds
+	}
+	if len(waiting) == 0 {
+		return nil
+	}
+	return waiting[0]
+}
+
+// watchGate reacts to holds that have come or gone.
+func (m *Model) watchGate() {
+	g := &m.gate
+	if waiting := m.waiting(); len(waiting) > 0 && waiting[len(waiting)-1].ID > g.rung {
+		g.rung = waiting[len(waiting)-1].ID
+		m.run(tea.Raw("\a"))
+	}
+	m.watchPicker()
+	card := m.card()
+	switch {
+	case card == nil || card.Kind == recordings.HoldPaused:
+		g.shown, g.guarded = cardKey{}, false
+	case m.overlay != nil || m.prompt != nil:
+		// The card is hidden or has no keys, so its grace has yet to begin.
+	case g.shown != cardKey{card.ID, card.What}:
+		g.shown, g.since = cardKey{card.ID, card.What}, m.clock()
+		m.guard()
+		if card.Kind == recordings.HoldPick && g.picker == nil {
+			m.pick()
+		}
+	}
+}
+
+func (m *Model) guard() {
+	g := &m.gate
+	g.guarded = true
+	g.serial++
+	serial := g.serial
+	m.later(grace, func() { g.guarded = g.guarded && g.serial != serial })
+}
+
+// absorb reports whether a card's key came too early to be meant for it.
+func (m *Model) absorb() bool {
+	if m.gate.guarded && m.clock().Sub(m.gate.since) < longestGrace-grace {
+		m.guard()
+	}
+	return m.gate.guarded
+}
+
+// lane is a queue of commands that must reach the workbench in order. Those that
+// can take long have their own, so that they never delay a decision.
+type lane int
+
+const (
+	controlLane lane = iota
+	pageLane
+	highlightLane
+	noLane
+)
+
+func laneOf(c recordings.Command) lane {
+	switch c.Op {
+	case recordings.OpCall, recordings.OpLook, recordings.OpHandBack:
+		return pageLane
+	case recordings.OpShow:
+		return highlightLane
+	case recordings.OpStop:
+		return noLane
+	}
+	return controlLane
+}
+
+// job is a command, and what to do if it is refused.
+type job struct {
+	recordings.Command
+	refused func(error)
+}
+
+func (m *Model) send(c recordings.Command) { m.enqueue(job{c, m.fail}) }
+
+// try sends a command whose failure does not matter.
+func (m *Model) try(c recordings.Command) { m.enqueue(job{c, nil}) }
+
+// sendFrom sends what a prompt asked for. If that is refused the prompt comes
+// back with its text, unless there is nothing left to decide.
+func (m *Model) sendFrom(p *prompt, c recordings.Command) {
+	m.enqueue(job{c, func(err error) {
+		open := slices.ContainsFunc(m.home.run.Holds, func(h *fold.Hold) bool { return h.ID == c.Hold })
+		if m.prompt != nil && m.prompt != p || c.Hold != 0 && !open {
+			m.fail(err)
+			return
+		}
+		m.prompt, p.problem = p, err.Error()
+	}})
+}
+
+func (m *Model) enqueue(j job) {
+	l := laneOf(j.Command)
+	queue := m.lanes[l]
+	if l == highlightLane {
+		// Only the latest highlight matters.
+		queue = queue[:min(len(queue), 1)]
+	}
+	if l != noLane {
+		m.lanes[l] = append(queue, j)
+	}
+	if len(queue) == 0 {
+		m.dispatch(l, j)
+	}
+}
+
+func (m *Model) dispatch(l lane, j job) {
+	steerer := m.home.steerer
+	m.spawn(func(ctx context.Context) result {
+		line, err := steerer.Do(ctx, j.Command)
+		return func() {
+			switch {
+			case j.refused == nil:
+			case err != nil:
+				j.refused(err)
+			case line != "":
+				m.say(line)
+			}
+			if l == noLane {
+				return
+			}
+			if m.lanes[l] = m.lanes[l][1:]; len(m.lanes[l]) > 0 {
+				m.dispatch(l, m.lanes[l][0])
+			}
+		}
+	})
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"image"
+
+	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
+)
+
+// overlay takes the place of the panes until it is closed.
+type overlay struct {
+	title string
+	// content returns rows that stay at the top, and those that scroll below.
+	content func(width, cursor int) (head []draw.Line, body panes.Body)
+	// foot returns rows that stay at the bottom. It may be nil.
+	foot func(width, cursor int) []draw.Line
+	paneState
+}
+
+func (m *Model) overlayView(r image.Rectangle) []draw.Line {
+	o, w, h := m.overlay, r.Dx()-2, r.Dy()-2
+	var head, foot []draw.Line
+	head, o.body = o.content(w-2, o.scroll.Cursor)
+	room := max(h-len(head), 1)
+	if o.foot != nil && room > 8 {
+		room = max(room*3/5, min(o.body.Len, room-8))
+		room = max(min(room, o.body.Len), 1)
+	}
+	rows := draw.Block(o.scroll.Window(o.body, w, room, true), w, room)
+	if o.foot != nil {
+		foot = o.foot(w-2, o.scroll.Cursor)
+	}
+	rows = append(append(draw.Indent(head, 1), rows...), draw.Indent(foot, 1)...)
+	return draw.Box{
+		Ink: draw.Accent, Title: draw.Line{(draw.Accent | draw.Bold).S(o.title)}, Foot: o.body.Note,
+		Top: o.scroll.Top, Len: o.body.Len + h - room,
+	}.Draw(rows, r.Dx(), r.Dy())
+}
+
+func helpGroups() []string {
+	return []string{groupMove, groupLook, groupGeneral, groupCard, groupSteer, groupRecordings}
+}
+
+func (m *Model) help() {
+	m.overlay = &overlay{title: "Keys", content: func(width, _ int) ([]draw.Line, panes.Body) {
+		groups := helpGroups()
+		if width < 130 {
+			return nil, panes.Lines(append(helpColumn(groups), legend()...), "")
+		}
+		left, right := append(helpColumn(groups[:3]), legend()...), helpColumn(groups[3:])
+		rows := draw.Block(left, width/2, max(len(left), len(right)))
+		for i, line := range right {
+			rows[i] = rows[i].Add(line...)
+		}
+		return []draw.Line{nil}, panes.Lines(rows, "")
+	}}
+}
+
+func helpColumn(groups []string) []draw.Line {
+	var rows []draw.Line
+	for _, group := range groups {
+		rows = append(rows, draw.Line{draw.Bold.S(group)})
+		for _, b := range keyTable() {
+			if b.group == group && b.help != "" {
+				rows = append(rows, draw.Line{(draw.Accent | draw.Bold).F("  %-11s", b.label()), draw.Text.S(b.help)})
+			}
+		}
+		rows = append(rows, nil)
+	}
+	return rows
+}
+
+func legend() []draw.Line {
+	mark := func(ink draw.Ink, glyph, meaning string) draw.Line {
+		return draw.Line{ink.S("  " + glyph), draw.Text.S(" " + meaning)}.Fit(24)
+	}
+	return []draw.Line{
+		{draw.Bold.S("Marks")},
+		mark(draw.Good, "✓", "done").Add(mark(draw.Bad, "!", "done, with a problem")...),
+		mark(draw.Accent, "●", "running").Add(mark(draw.Bad, "✗", "failed")...),
+		mark(draw.Warn, "◆", "waiting for you").Add(mark(draw.Dim, "◇", `answered "held"`)...),
+	}
+}

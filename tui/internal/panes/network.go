@@ -1,0 +1,156 @@
+package panes
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+)
+
+// listKey tells a Sieve which agent's list it sifts, and for what.
+type listKey struct {
+	agent  *fold.Agent
+	filter string
+}
+
+// sift returns how many entries of a list pass a filter, and the way to each.
+func sift[T any](list []T, s *Sieve, key listKey, text func(T) string) (int, func(int) T) {
+	if key.filter == "" {
+		return len(list), func(i int) T { return list[i] }
+	}
+	hits := s.Sift(key, len(list), func(i int) bool { return Matches(text(list[i]), key.filter) })
+	return len(hits), func(i int) T { return list[hits[i]] }
+}
+
+// lastBad is the last bad entry among the latest few, or else the last entry.
+func lastBad(n int, bad func(int) bool) int {
+	for i := n - 1; i >= max(n-200, 0); i-- {
+		if bad(i) {
+			return i
+		}
+	}
+	return n - 1
+}
+
+// Network lists the requests up to a call, with its own marked. It also returns
+// the request on each row.
+func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *fold.Request) {
+	n, at := sift(r.Network(), s, listKey{r.Agent, filter}, func(q *fold.Request) string {
+		return q.Outcome() + " " + q.Method + " " + q.URL + " " + q.Type
+	})
+	page, _ := r.Place()
+	b := Body{Len: n, Pick: true, Empty: "No requests yet.", Note: share(r, n, func(c *fold.Row) int { return len(c.Requests) })}
+	b.Start = lastBad(n, func(i int) bool { return r.Owns(at(i).Row) && fold.Bad(at(i).Exchange) })
+	b.Row = func(i int) draw.Line {
+		q := at(i)
+		status := q.Outcome()
+		if q.Status == 0 && q.Failure != "" {
+			status = "ERR"
+		} else if q.Status == 0 {
+			status = "···"
+		}
+		left := draw.Line{statusInk(q).S(status), draw.Bold.F(" %-4s ", q.Method), draw.Text.S(draw.Path(q.URL, page))}
+		if q.Failure != "" {
+			left = left.Add(draw.Bad.S("  " + q.Failure))
+		}
+		if q.Dropped > 0 {
+			left = left.Add(draw.Warn.F("  after %d not logged", q.Dropped))
+		}
+		right := draw.Line{draw.Dim.F("%6s %7s", draw.Duration(q.Duration), draw.Bytes(q.Size))}
+		if q.Pending {
+			right = draw.Line{draw.Warn.F("%14s", "pending")}
+		}
+		if width >= 70 {
+			right = draw.Line{draw.Dim.S(strings.ToLower(q.Type) + " ")}.Add(right...)
+		}
+		return own(r.Owns(q.Row), draw.Spread(left, right, width-2))
+	}
+	return b, at
+}
+
+// own marks the rows of the selected call, and lets earlier ones recede.
+func own(owned bool, l draw.Line) draw.Line {
+	if owned {
+		return draw.Line{draw.Accent.S("▎ ")}.Add(l...)
+	}
+	return draw.Line{draw.Gap(2)}.Add(l.In(draw.Dim)...)
+}
+
+// Total adds up a count over a call and its steps.
+func Total(r *fold.Row, count func(*fold.Row) int) int {
+	n := count(r)
+	for _, step := range r.Steps {
+		n += count(step)
+	}
+	return n
+}
+
+func share(r *fold.Row, listed int, count func(*fold.Row) int) draw.Line {
+	if listed == 0 {
+		return nil
+	}
+	if n := Total(r, count); n > 0 {
+		return draw.Line{draw.Accent.S("▎"), draw.Dim.F("%d from this call", n)}
+	}
+	return draw.Line{draw.Dim.S("none from this call")}
+}
+
+func statusInk(q *fold.Request) draw.Ink {
+	switch {
+	case fold.Bad(q.Exchange):
+		return draw.Bad | draw.Bold
+	case q.Status >= 300 || q.Status == 0:
+		return draw.Dim
+	}
+	return draw.Good
+}
+
+// Request shows one request with its bodies, as drawn by Payload, and headers.
+func Request(q *fold.Request, sent, received []draw.Line, width int) []draw.Line {
+	rows := draw.Line{statusInk(q).S(q.Outcome()), draw.Bold.S(" " + q.Method + " "), draw.Text.S(q.URL)}.Wrap(width, 4)
+	facts := []string{q.ID, strings.ToLower(q.Type), q.MIME, draw.Duration(q.Duration), draw.Bytes(q.Size)}
+	rows = append(rows, draw.Line{draw.Dim.S(strings.Join(slices.DeleteFunc(facts, func(s string) bool { return s == "" }), " · "))})
+	section := func(title string, lines []draw.Line) {
+		if len(lines) > 0 {
+			rows = append(append(rows, heading(title, "", width)), lines...)
+		}
+	}
+	headers := func(h map[string]string) (lines []draw.Line) {
+		for _, name := range slices.Sorted(maps.Keys(h)) {
+			lines = append(lines, draw.Line{draw.Info.S(name + ": "), draw.Text.S(h[name])}.Wrap(width, 2)...)
+		}
+		return lines
+	}
+	if q.ResponseBody == "" && q.Size > 0 {
+		received = draw.Dim.Paragraphs("Not kept: too large, binary or already gone.", width)
+	}
+	// A short body is what one came for; a long one must not bury the rest.
+	short := len(received) <= 12
+	if short {
+		section("Response body", received)
+	}
+	section("Request body", sent)
+	section("Response headers", headers(q.ResponseHeaders))
+	section("Request headers", headers(q.RequestHeaders))
+	if !short {
+		section("Response body", received)
+	}
+	return rows
+}
+
+// Payload draws a request's or response's body, with JSON indented.
+func Payload(body []byte, width int) []draw.Line {
+	if !utf8.Valid(body) {
+		return draw.Dim.Paragraphs(draw.Bytes(int64(len(body)))+" of binary data.", width)
+	}
+	var pretty bytes.Buffer
+	if len(body) > width && json.Indent(&pretty, body, "", "  ") == nil {
+		body = pretty.Bytes()
+	}
+	return draw.Text.Paragraphs(string(body), width)
+}

@@ -1,0 +1,172 @@
+// Package picture draws a screenshot in a terminal: in half blocks anywhere, and
+// in kitty, iTerm2 or sixel graphics where the terminal has them.
+package picture
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/color"
+	_ "image/jpeg" // what page events hold
+	_ "image/png"  // what a reply may hold
+	"strings"
+
+	xdraw "golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // what a reply may hold
+
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+)
+
+// maxPixels keeps a forged recording from exhausting memory.
+const maxPixels = 64 << 20
+
+// Spec says how to draw a picture. It is comparable, so that it can be a cache key.
+type Spec struct {
+	// Cols and Rows are the room there is.
+	Cols, Rows int
+	// Mark is outlined. It is in the CSS pixels of a viewport PageWidth wide.
+	Mark      recordings.Box
+	PageWidth int
+	// Colour is false to draw in shades.
+	Colour   bool
+	Graphics Graphics
+}
+
+// Picture is a screenshot ready to print.
+type Picture struct {
+	Cols int
+	// Lines are the cells, which also lie beneath any graphics.
+	Lines []draw.Line
+	// Sequence draws the graphics at the cursor, if the terminal has any.
+	Sequence string
+}
+
+// Render decodes an image and draws it as large as fits.
+func Render(data []byte, spec Spec) (*Picture, error) {
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("not a picture: %w", err)
+	}
+	if n := config.Width * config.Height; n <= 0 || n > maxPixels {
+		return nil, fmt.Errorf("cannot draw a picture of %d by %d pixels", config.Width, config.Height)
+	}
+	src, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("damaged picture: %w", err)
+	}
+	full := image.NewRGBA(image.Rect(0, 0, config.Width, config.Height))
+	xdraw.Draw(full, full.Rect, src, src.Bounds().Min, xdraw.Src)
+
+	// A cell is about twice as high as it is wide.
+	cols := max(min(spec.Cols, 2*spec.Rows*config.Width/config.Height), 1)
+	rows := max(min(spec.Rows, (cols*config.Height/config.Width+1)/2), 1)
+	small := shrink(full, cols, 2*rows)
+	p := &Picture{Cols: cols}
+	if spec.Colour {
+		outline(small, spec.mark(small), 1)
+		p.Lines = halfBlocks(small)
+	} else {
+		p.Lines = shades(small, spec.mark(small))
+	}
+	if spec.Graphics.Protocol != Blocks {
+		outline(full, spec.mark(full), max(config.Width/300, 2))
+		p.Sequence, err = spec.Graphics.encode(full, cols, rows)
+	}
+	return p, err
+}
+
+// mark is where Mark lies in img.
+func (s Spec) mark(img *image.RGBA) image.Rectangle {
+	if s.PageWidth <= 0 || s.Mark.Width <= 0 {
+		return image.Rectangle{}
+	}
+	k, b := float64(img.Rect.Dx())/float64(s.PageWidth), s.Mark
+	return image.Rect(int(b.X*k), int(b.Y*k), int((b.X+b.Width)*k)+1, int((b.Y+b.Height)*k)+1).Intersect(img.Rect)
+}
+
+// shrink averages the pixels under each new one, which keeps thin text visible.
+func shrink(src *image.RGBA, width, height int) *image.RGBA {
+	dst := image.NewRGBA(image.Rect(0, 0, width, height))
+	w, h := src.Rect.Dx(), src.Rect.Dy()
+	for y := range height {
+		for x := range width {
+			x0, y0 := x*w/width, y*h/height
+			x1, y1 := max((x+1)*w/width, x0+1), max((y+1)*h/height, y0+1)
+			var r, g, b int
+			for sy := y0; sy < y1; sy++ {
+				for row := src.Pix[src.PixOffset(x0, sy):src.PixOffset(x1, sy)]; len(row) >= 4; row = row[4:] {
+					r, g, b = r+int(row[0]), g+int(row[1]), b+int(row[2])
+				}
+			}
+			n := (x1 - x0) * (y1 - y0)
+			dst.SetRGBA(x, y, color.RGBA{R: uint8(r / n), G: uint8(g / n), B: uint8(b / n), A: 255})
+		}
+	}
+	return dst
+}
+
+func outline(img *image.RGBA, inner image.Rectangle, thickness int) {
+	if inner.Empty() {
+		return
+	}
+	outer := inner.Inset(-thickness).Intersect(img.Rect)
+	for y := outer.Min.Y; y < outer.Max.Y; y++ {
+		for x := outer.Min.X; x < outer.Max.X; x++ {
+			if !image.Pt(x, y).In(inner) {
+				img.SetRGBA(x, y, color.RGBA{R: 255, G: 45, B: 155, A: 255})
+			}
+		}
+	}
+}
+
+func halfBlocks(img *image.RGBA) []draw.Line {
+	var lines []draw.Line
+	for y := 0; y < img.Rect.Dy(); y += 2 {
+		var b strings.Builder
+		var was [2]color.RGBA
+		for x := range img.Rect.Dx() {
+			top, bottom := img.RGBAAt(x, y), img.RGBAAt(x, y+1)
+			if now := [2]color.RGBA{top, bottom}; now != was {
+				fmt.Fprintf(&b, "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", top.R, top.G, top.B, bottom.R, bottom.G, bottom.B)
+				was = now
+			}
+			b.WriteString("▀")
+		}
+		lines = append(lines, draw.Line{draw.Painted(b.String(), img.Rect.Dx())})
+	}
+	return lines
+}
+
+// shades draws how far each cell is from the page's background, so that a page
+// reads as ink on the terminal's own paper, and the mark as a block of #.
+func shades(img *image.RGBA, mark image.Rectangle) []draw.Line {
+	grey := func(x, y int) int { return int(color.GrayModel.Convert(img.RGBAAt(x, y)).(color.Gray).Y) }
+	var counts [256]int
+	paper := 0
+	for y := range img.Rect.Dy() {
+		for x := range img.Rect.Dx() {
+			g := grey(x, y)
+			if counts[g]++; counts[g] > counts[paper] {
+				paper = g
+			}
+		}
+	}
+	var lines []draw.Line
+	for y := 0; y < img.Rect.Dy(); y += 2 {
+		var b strings.Builder
+		for x := range img.Rect.Dx() {
+			d := (grey(x, y)+grey(x, y+1))/2 - paper
+			switch d = max(d, -d); {
+			case image.Rect(x, y, x+1, y+2).Overlaps(mark):
+				b.WriteRune('#')
+			case d < 12:
+				b.WriteRune(' ')
+			default:
+				b.WriteRune([]rune("░▒▓█")[min(d/48, 3)])
+			}
+		}
+		lines = append(lines, draw.Line{draw.Text.S(b.String())})
+	}
+	return lines
+}

@@ -1,0 +1,90 @@
+// Package tui is Pitwall's screen: it follows a workbench or a recording in the
+// terminal, and lets the human steer.
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+	"golang.org/x/term"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/app"
+)
+
+// Options says what the screen shows. Only Feed is required.
+type Options struct {
+	Feed recordings.Feed
+	// Steerer takes the human's commands. It is nil when viewing a recording.
+	Steerer recordings.Steerer
+	// Name is that of the workbench or the recording.
+	Name string
+	// Connect is shown until an agent connects.
+	Connect []Snippet
+	// RecordingsDir holds the recordings that can be opened and compared.
+	RecordingsDir string
+	// OwnsBrowser says that quitting ends the workbench, so the screen asks first
+	// if an agent is connected.
+	OwnsBrowser bool
+	// Rerun replays a recording up to and including a step, and leaves the
+	// browser there. Steps are the recording's calls, counted from 1; a plan
+	// counts as its steps. It may be nil.
+	Rerun func(ctx context.Context, recordingPath string, untilStep int) error
+}
+
+// Snippet is one way to connect a client, ready to copy.
+type Snippet struct {
+	Label string
+	Text  string
+}
+
+// Run takes over the terminal until the user quits, ctx ends or the terminal
+// hangs up. None of those is an error.
+func Run(ctx context.Context, opts Options) error {
+	if opts.Feed == nil {
+		return errors.New("tui: Options.Feed is nil")
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
+
+	config := app.Config{
+		Feed: opts.Feed, Steerer: opts.Steerer, Name: opts.Name, RecordingsDir: opts.RecordingsDir,
+		OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
+	}
+	for _, s := range opts.Connect {
+		config.Connect = append(config.Connect, app.Snippet(s))
+	}
+	model := app.New(ctx, config)
+	defer model.Close()
+
+	options := []tea.ProgramOption{tea.WithContext(ctx)}
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		options = append(options, tea.WithInput(keyboard{os.Stdin, stop}))
+	}
+	_, err := tea.NewProgram(model, options...).Run()
+	if err == nil || errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+		return nil
+	}
+	return fmt.Errorf("the screen: %w", err)
+}
+
+// keyboard notices a terminal that goes away without a signal, as one does that
+// is not the process's controlling terminal.
+type keyboard struct {
+	*os.File
+	hangUp func()
+}
+
+func (k keyboard) Read(p []byte) (int, error) {
+	n, err := k.File.Read(p)
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EIO) {
+		k.hangUp()
+	}
+	return n, err
+}
