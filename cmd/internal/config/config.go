@@ -1,0 +1,176 @@
+// Package config gathers a workbench's settings. A flag beats a PITWALL_
+// variable, which beats config.toml.
+package config
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// Source is where a setting's value came from.
+type Source int
+
+// The sources, weakest first.
+const (
+	FromDefault Source = iota
+	FromFile
+	FromVariable
+	FromFlag
+)
+
+// Config is the settings of one command.
+type Config struct {
+	Dirs     Dirs
+	Name     string
+	Port     int
+	Verbose  bool
+	Isolated bool
+	Linger   time.Duration
+	Idle     time.Duration
+
+	options       core.Options
+	noRecord      bool
+	headers       []string
+	secretsFile   string
+	secretOrigins map[string][]string
+	sources       map[string]Source
+}
+
+// New returns the defaults. Bind its flags, parse them, then call Load.
+func New() *Config {
+	c := &Config{Name: "default", Port: 9223, Linger: time.Minute, Idle: 30 * time.Minute, sources: map[string]Source{}}
+	c.options.Ask = "none"
+	c.options.Hold = 50 * time.Second
+	c.options.DownloadNaming = "suggested"
+	c.options.Browser.Transport = "pipe"
+	c.options.Grants.Tools = "all"
+	return c
+}
+
+// Bind adds the named settings to a command's flags, or all without names.
+func (c *Config) Bind(flags *pflag.FlagSet, names ...string) {
+	flags.SortFlags = false
+	for _, s := range c.settings() {
+		if len(names) > 0 && !slices.Contains(names, s.name) {
+			continue
+		}
+		f := flags.VarPF(flagValue{c, s}, s.name, "", s.help)
+		if _, ok := s.value.(toggle); ok {
+			f.NoOptDefVal = "true"
+		}
+	}
+}
+
+type flagValue struct {
+	config  *Config
+	setting setting
+}
+
+func (f flagValue) String() string { return f.setting.value.String() }
+
+func (f flagValue) Set(s string) error {
+	f.config.sources[f.setting.name] = FromFlag
+	return f.setting.value.set(s, "")
+}
+
+func (f flagValue) Type() string {
+	if _, ok := f.setting.value.(toggle); ok {
+		return "bool"
+	}
+	return "value"
+}
+
+// Load fills in what no flag has set, from variables and the file, and reads
+// the secrets.
+func (c *Config) Load() (err error) {
+	if c.Dirs, err = FindDirs(); err != nil {
+		return err
+	}
+	for _, step := range []func() error{c.readVariables, c.readFile, c.readSecrets} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) readVariables() error {
+	for _, s := range c.settings() {
+		variable := s.variable()
+		l, repeatable := s.value.(list)
+		switch {
+		case os.Getenv(variable) != "":
+		case repeatable:
+			variable += "S"
+		case s.name == "chrome":
+			variable = "CHROME_PATH"
+		}
+		given := os.Getenv(variable)
+		if given == "" || c.sources[s.name] > FromVariable {
+			continue
+		}
+		items := []string{given}
+		if repeatable {
+			items = l.items(given)
+		}
+		for _, item := range items {
+			if err := s.value.set(item, ""); err != nil {
+				return fmt.Errorf("%s: %w", variable, err)
+			}
+		}
+		c.sources[s.name] = FromVariable
+	}
+	return nil
+}
+
+// Source says where the setting with this flag name came from.
+func (c *Config) Source(name string) Source { return c.sources[name] }
+
+// Given reports whether a flag or a variable set the setting for this very
+// command, as opposed to the file that all commands share.
+func (c *Config) Given(name string) bool { return c.sources[name] >= FromVariable }
+
+// Options are the settings of a workbench that this process hosts.
+func (c *Config) Options(version string) core.Options {
+	o := c.options
+	o.Version = version
+	o.CortexDir = c.Dirs.Cortex()
+	o.Browser.StateDir = c.Dirs.State
+	if !c.noRecord {
+		o.RecordingsDir = c.Dirs.Recordings()
+	}
+	if o.OutputDir == "" {
+		o.OutputDir = c.Dirs.Output()
+	}
+	if len(c.headers) > 0 {
+		o.Browser.Headers = map[string]string{}
+	}
+	for _, h := range c.headers {
+		name, value, _ := strings.Cut(h, ": ")
+		o.Browser.Headers[name] = value
+	}
+	return o
+}
+
+// Agent is the settings that an agent brings to a workbench hosted elsewhere.
+// The file's ask mode is left to the workbench, where the human can change it.
+func (c *Config) Agent() core.AgentOptions {
+	a := core.AgentOptions{Isolated: c.Isolated, Grants: c.options.Grants}
+	if a.Grants.Tools == "all" {
+		a.Grants.Tools = ""
+	}
+	if c.Given("ask") {
+		a.Ask = c.options.Ask
+	}
+	if c.Given("hold") {
+		a.Hold = c.options.Hold
+	}
+	return a
+}

@@ -1,0 +1,176 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// fileVersion is the format of config.toml that this release reads.
+const fileVersion = 1
+
+// readText reads a file as editors and shells save it: UTF-8 or UTF-16, with
+// or without a byte order mark, and with any line ending.
+func readText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	if len(data) >= 2 {
+		little := data[1] == 0 || bytes.HasPrefix(data, []byte{0xff, 0xfe})
+		if big := data[0] == 0 || bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || little {
+			if data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
+				return "", fmt.Errorf("%s: %w", path, err)
+			}
+		}
+	}
+	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Trim(string(data), "\ufeff\x1a"))
+	for i, line := range strings.Split(content, "\n") {
+		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+			return "", fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", path, i+1)
+		}
+	}
+	return content, nil
+}
+
+func (c *Config) readFile() error {
+	path := c.Dirs.File()
+	content, err := readText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var table map[string]any
+	if err := toml.Unmarshal([]byte(content), &table); err != nil {
+		return syntaxError(path, content, err)
+	}
+	// A newer file is bound to have unknown keys, so its version is the news.
+	if v, ok := table["version"].(int64); ok && v > fileVersion {
+		return fmt.Errorf("%s has version %d, and this Pitwall reads version %d: upgrade Pitwall", path, v, fileVersion)
+	}
+	// Values that a flag or variable overrides are checked all the same.
+	overridden, seen := New(), map[string]string{}
+	overridden.Dirs = c.Dirs
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		name, err := c.keyName(key)
+		switch {
+		case err != nil:
+		case seen[name] != "":
+			err = fmt.Errorf("%s sets the same thing; keep one of them", seen[name])
+		case c.Given(name):
+			err = overridden.setKey(name, table[key])
+		default:
+			err = c.setKey(name, table[key])
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d: %s: %w", path, lineOf(content, key), key, err)
+		}
+		seen[name] = key
+	}
+	return nil
+}
+
+func syntaxError(path, content string, err error) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	row, _ := syntax.Position()
+	hint := `write key = "text", key = true or key = ["a", "b"]`
+	if lines := strings.Split(content, "\n"); row <= len(lines) && strings.Contains(lines[row-1], `\`) {
+		hint = `put text with backslashes in single quotes: 'C:\Users'`
+	}
+	return fmt.Errorf("%s:%d: %s; %s", path, row, strings.TrimPrefix(err.Error(), "toml: "), hint)
+}
+
+// keyName finds the setting for a key, whatever its case and separators. A
+// repeatable setting may be plural.
+func (c *Config) keyName(key string) (string, error) {
+	fold := strings.NewReplacer("_", "", "-", "", " ", "").Replace
+	names := map[string]string{"version": "version", "secret_origins": "secret-origins"}
+	for _, s := range c.settings() {
+		names[s.key()] = s.name
+		if _, repeatable := s.value.(list); repeatable {
+			names[s.key()+"s"] = s.name
+		}
+	}
+	want, nearest, least := fold(strings.ToLower(key)), "", len(key)/3+2
+	for _, known := range slices.Sorted(maps.Keys(names)) {
+		if d := levenshtein.ComputeDistance(want, fold(known)); d < least {
+			nearest, least = known, d
+		}
+	}
+	switch {
+	case least == 0:
+		return names[nearest], nil
+	case nearest != "":
+		return "", fmt.Errorf("unknown key; did you mean %s?", nearest)
+	}
+	return "", errors.New("unknown key; the keys are the flags of `pitwall serve --help`, outside any [section]")
+}
+
+func (c *Config) setKey(name string, given any) error {
+	switch name {
+	case "version":
+		if fmt.Sprint(given) != fmt.Sprint(fileVersion) {
+			return fmt.Errorf("this Pitwall reads version %d, not %v", fileVersion, given)
+		}
+		return nil
+	case "secret-origins":
+		return c.setSecretOrigins(given)
+	}
+	all := c.settings()
+	s := all[slices.IndexFunc(all, func(s setting) bool { return s.name == name })]
+	items, err := scalars(given)
+	if err != nil {
+		return err
+	}
+	if _, repeatable := s.value.(list); !repeatable && len(items) != 1 {
+		return errors.New("it takes one value, not a list")
+	}
+	for _, item := range items {
+		if err := s.value.set(item, c.Dirs.Config); err != nil {
+			return err
+		}
+	}
+	c.sources[name] = FromFile
+	return nil
+}
+
+// scalars turns a TOML value or array into text, as a flag would give it.
+func scalars(given any) ([]string, error) {
+	values, ok := given.([]any)
+	if !ok {
+		values = []any{given}
+	}
+	var items []string
+	for _, v := range values {
+		switch v.(type) {
+		case string, bool, int64, float64:
+			items = append(items, fmt.Sprint(v))
+		default:
+			return nil, errors.New(`write it as key = "text" or key = ["a", "b"], not as a table`)
+		}
+	}
+	return items, nil
+}
+
+func lineOf(content, key string) int {
+	at := regexp.MustCompile(`(?m)^[ \t\["']*` + regexp.QuoteMeta(key) + `["' \t]*[=.\]]`).FindStringIndex(content)
+	if at == nil {
+		return 1
+	}
+	return strings.Count(content[:at[0]], "\n") + 1
+}
