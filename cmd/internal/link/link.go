@@ -1,0 +1,140 @@
+// Package link is the private protocol between a workbench and the relays,
+// viewers and commands of the same user: JSON lines on a unix socket. Steering
+// travels only here, so no HTTP client or page can approve a call.
+package link
+
+import (
+	"encoding/json"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// Protocol changes when two releases can no longer understand each other.
+const Protocol = 1
+
+// handshakeLimit bounds the wait for a peer that accepts and then says nothing.
+const handshakeLimit = 15 * time.Second
+
+// Role is what a connection is for.
+type Role string
+
+// The roles. Status and stop are answered whatever the protocol, so that any
+// release can see and end any other.
+const (
+	RoleAgent   Role = "agent"   // an agent that lasts as long as the connection
+	RoleSession Role = "session" // a script session, which outlasts it
+	RoleViewer  Role = "viewer"
+	RoleStatus  Role = "status"
+	RoleStop    Role = "stop"
+)
+
+// Hello opens a connection.
+type Hello struct {
+	Protocol int    `json:"protocol"`
+	Version  string `json:"version"`
+	Role     Role   `json:"role"`
+	// ID identifies an agent from one workbench to the next, or names a session.
+	ID    string            `json:"id,omitempty"`
+	Agent core.AgentOptions `json:"agent,omitzero"`
+	// Ask and Hold are a viewer's settings for the whole workbench.
+	Ask  string        `json:"ask,omitempty"`
+	Hold time.Duration `json:"hold,omitempty"`
+	// Notes are shown in the timeline.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Welcome answers a Hello.
+type Welcome struct {
+	// Refusal says why the connection goes no further.
+	Refusal string   `json:"refusal,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Status  Status   `json:"status"`
+}
+
+// Status is what `pitwall status --json` prints.
+type Status struct {
+	Name      string   `json:"name"`
+	Version   string   `json:"version"`
+	PID       int      `json:"pid"`
+	URL       string   `json:"url"`
+	TokenFile string   `json:"token_file"`
+	Browser   string   `json:"browser"`
+	Agents    []string `json:"agents"`
+	Viewers   int      `json:"viewers"`
+	Held      int      `json:"held"`
+	Ask       string   `json:"ask"`
+	Paused    bool     `json:"paused"`
+	// Recording is "on", "off" or "stopped: " and the cause.
+	Recording string `json:"recording"`
+	// Recordings are the folders being written.
+	Recordings []string `json:"recordings"`
+	// Background is true when the workbench ends by itself once unused.
+	Background bool `json:"background"`
+}
+
+// request asks for one thing: whichever of its fields is set.
+type request struct {
+	ID      uint64              `json:"id"`
+	Cancel  bool                `json:"cancel,omitempty"`
+	Call    *call               `json:"call,omitempty"`
+	After   *uint64             `json:"after,omitempty"`
+	Blob    recordings.BlobID   `json:"blob,omitempty"`
+	Command *recordings.Command `json:"command,omitempty"`
+}
+
+type call struct {
+	Tool string `json:"tool"`
+	Args any    `json:"args,omitempty"`
+}
+
+// UnmarshalJSON keeps the arguments as they were written, big numbers and all.
+func (c *call) UnmarshalJSON(data []byte) error {
+	var raw struct {
+		Tool string          `json:"tool"`
+		Args json.RawMessage `json:"args"`
+	}
+	err := json.Unmarshal(data, &raw)
+	if c.Tool = raw.Tool; raw.Args != nil {
+		c.Args = raw.Args
+	}
+	return err
+}
+
+// response ends a request, unless it is progress.
+type response struct {
+	ID       uint64             `json:"id"`
+	Progress string             `json:"progress,omitempty"`
+	Error    string             `json:"error,omitempty"`
+	Code     string             `json:"code,omitempty"`
+	EOF      bool               `json:"eof,omitempty"`
+	Text     string             `json:"text,omitempty"`
+	Bytes    []byte             `json:"bytes,omitempty"`
+	MIME     string             `json:"mime,omitempty"`
+	Data     json.RawMessage    `json:"data,omitempty"`
+	Tab      string             `json:"tab,omitempty"`
+	Events   []recordings.Event `json:"events,omitempty"`
+}
+
+// wire has one reader and any number of writers.
+type wire struct {
+	conn net.Conn
+	in   *json.Decoder
+	mu   sync.Mutex
+	out  *json.Encoder
+}
+
+func newWire(conn net.Conn) *wire {
+	w := &wire{conn: conn, in: json.NewDecoder(conn), out: json.NewEncoder(conn)}
+	w.out.SetEscapeHTML(false)
+	return w
+}
+
+func (w *wire) send(v any) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.out.Encode(v)
+}
