@@ -1,0 +1,138 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/cmd/internal/mcpserver"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+const (
+	portsToTry    = 100
+	httpPrefix    = "http:"
+	sessionPrefix = "session:"
+)
+
+// listen takes the first free loopback port from this one on.
+func listen(port int) (listener net.Listener, err error) {
+	for p := port; p < min(port+portsToTry, 1<<16); p++ {
+		if listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", p)); err == nil {
+			return listener, nil
+		}
+		if port == 0 {
+			break
+		}
+	}
+	return nil, fmt.Errorf("no free port from %d on (%w); choose another with --port", port, err)
+}
+
+type pathAgentKey struct{}
+
+func (h *Host) serveHTTP(listener net.Listener) {
+	mcp, stopMCP := mcpserver.New(h.opts.Core.Version, core.Tools(h.opts.Core.Grants), h.httpAgent).HTTP(h.log)
+	mux := http.NewServeMux()
+	mux.Handle("/mcp", mcp)
+	mux.Handle("/mcp/{$}", mcp)
+	mux.HandleFunc("/mcp/{agent}", func(w http.ResponseWriter, r *http.Request) {
+		mcp.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), pathAgentKey{}, r.PathValue("agent"))))
+	})
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
+		s := h.Status()
+		writeJSON(w, http.StatusOK, map[string]any{"ok": true, "service": "pitwall", "version": s.Version, "name": s.Name, "pid": s.PID})
+	})
+
+	var connections sync.WaitGroup
+	server := &http.Server{
+		Handler:           h.guard(mux),
+		ReadHeaderTimeout: 10 * time.Second,
+		ErrorLog:          slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
+		BaseContext:       func(net.Listener) context.Context { return h.serving },
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				connections.Add(1)
+			case http.StateClosed, http.StateHijacked:
+				connections.Done()
+			}
+		},
+	}
+	h.running.Go(func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			h.notify("error", "The HTTP endpoint stopped: "+err.Error())
+		}
+		connections.Wait()
+	})
+	h.running.Go(func() {
+		<-h.serving.Done()
+		// Calls were just cancelled; their answers get a moment to go out.
+		grace, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			server.Close()
+		}
+		stopMCP()
+	})
+}
+
+// httpAgent is named by its path, or else after its client. It does not depend
+// on the MCP session, which some clients lack and others renew for each call.
+func (h *Host) httpAgent(ctx context.Context, client string) (link.Caller, func(), error) {
+	named, _ := ctx.Value(pathAgentKey{}).(string)
+	opts := h.opts.Agent
+	opts.Name, opts.Via = cmp.Or(named, client), "http"
+	a, release, err := h.pool.take(httpPrefix+opts.Name, &opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a.agent, release, nil
+}
+
+// guard keeps out web pages, which send Origin or, after DNS rebinding, their
+// own Host, and other users, who lack the token.
+func (h *Host) guard(next http.Handler) http.Handler {
+	var lastShown atomic.Int64
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		status, code, why := http.StatusForbidden, "forbidden", ""
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		switch hostname := strings.ToLower((&url.URL{Host: r.Host}).Hostname()); {
+		case len(r.Header["Origin"]) > 0:
+			why = "The request has an Origin header, and web pages may not call Pitwall."
+		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, hostname):
+			why = "The Host header must be 127.0.0.1 or localhost."
+		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(h.Token)) != 1:
+			status, code = http.StatusUnauthorized, "unauthorized"
+			why = "The token is missing or wrong. Send Authorization: Bearer TOKEN; `pitwall status` names the file that holds it."
+			w.Header().Set("WWW-Authenticate", `Bearer realm="pitwall"`)
+		default:
+			next.ServeHTTP(w, r)
+			return
+		}
+		// A client that retries must not fill the timeline. Clients ask for /health
+		// without the token to learn whether the port is Pitwall's.
+		if now, last := time.Now().Unix(), lastShown.Load(); r.URL.Path != "/health" && now-last >= 10 && lastShown.CompareAndSwap(last, now) {
+			h.notify("warning", fmt.Sprintf("Refused an HTTP request (%d). %s", status, why))
+		}
+		writeJSON(w, status, map[string]any{"ok": false, "code": code, "text": code + ": " + why})
+	})
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client has gone
+}

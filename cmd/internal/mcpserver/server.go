@@ -1,0 +1,151 @@
+// Package mcpserver offers Pitwall's tools over the Model Context Protocol, on
+// stdio and on streamable HTTP.
+package mcpserver
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// MaxRequest is the most that one call's arguments may take, in bytes.
+const MaxRequest = 8 << 20
+
+// Backend finds the agent for a client, connecting it if need be. The server
+// calls release when it has finished with the caller.
+type Backend func(ctx context.Context, client string) (caller link.Caller, release func(), err error)
+
+// Server speaks MCP for one backend.
+type Server struct {
+	mcp     *server.MCPServer
+	backend Backend
+}
+
+// askedTool carries the name that the client called past the library's lookup.
+const askedTool = "Pitwall-Tool"
+
+// New makes a server that lists these tools.
+func New(version string, tools []core.Tool, backend Backend) *Server {
+	s := &Server{backend: backend}
+	hooks := &server.Hooks{}
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, req *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+		s.greet(ctx, req.Params.ClientInfo.Name)
+	})
+	// The sessionless protocol has no initialize.
+	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest) { s.greet(ctx, clientName(ctx)) })
+	// An unknown tool goes to the pipeline like any other, which shows it to the
+	// human and tells the model the nearest name. All tools share one handler.
+	hooks.AddBeforeCallTool(func(_ context.Context, _ any, req *mcp.CallToolRequest) {
+		req.Header = http.Header{askedTool: {req.Params.Name}}
+		if s.mcp.GetTool(req.Params.Name) == nil {
+			req.Params.Name = "navigate"
+		}
+	})
+	s.mcp = server.NewMCPServer("pitwall", version, server.WithInstructions(core.Instructions()),
+		server.WithToolCapabilities(true), server.WithLogging(), server.WithRecovery(), server.WithHooks(hooks))
+	s.SetTools(tools)
+	return s
+}
+
+// SetTools replaces the list of tools and tells connected clients.
+func (s *Server) SetTools(tools []core.Tool) {
+	listed := make([]server.ServerTool, len(tools))
+	for i, t := range tools {
+		listed[i] = server.ServerTool{Tool: mcp.NewToolWithRawSchema(t.Name, t.Description, t.Schema), Handler: s.call}
+		if t.ReadOnly {
+			listed[i].Tool.Annotations.ReadOnlyHint = new(true)
+		}
+	}
+	s.mcp.SetTools(listed...)
+}
+
+// greet shows the agent to the human before its first call, which is where a
+// failure is reported.
+func (s *Server) greet(ctx context.Context, client string) {
+	if _, release, err := s.backend(ctx, client); err == nil {
+		release()
+	}
+}
+
+func clientName(ctx context.Context) string {
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		return info.ClientInfo.Name
+	}
+	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		return session.GetClientInfo().Name
+	}
+	return ""
+}
+
+func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	if size := len(req.Params.RawArguments); size > MaxRequest {
+		return mcp.NewToolResultError(fmt.Sprintf(
+			"too_large: The arguments take %d bytes, and the limit is %d. Nothing was done. Pass large data as a file.", size, MaxRequest)), nil
+	}
+	caller, release, err := s.backend(ctx, clientName(ctx))
+	if err != nil {
+		return reply(core.Result{}, err), nil
+	}
+	defer release()
+	wait := caller.Start(ctx, req.Header.Get(askedTool), req.GetRawArguments(), s.progress(ctx, req))
+	if placed, ok := ctx.Value(placedKey{}).(func()); ok {
+		placed()
+	}
+	return reply(wait()), nil
+}
+
+func (s *Server) progress(ctx context.Context, req mcp.CallToolRequest) func(string) {
+	if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
+		return nil
+	}
+	var count atomic.Int64
+	return func(why string) {
+		// Progress that a slow client misses is no loss.
+		_ = s.mcp.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
+			"progressToken": req.Params.Meta.ProgressToken, "progress": count.Add(1), "message": why,
+		})
+	}
+}
+
+// reply has no structured content, because clients that see any hide the text.
+func reply(result core.Result, err error) *mcp.CallToolResult {
+	if err != nil {
+		result.Text = Failure(err).Text
+	}
+	r := &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{mcp.NewTextContent(result.Text)}}
+	if len(result.Image) > 0 {
+		r.Content = append(r.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(result.Image), result.ImageType))
+	}
+	return r
+}
+
+// Failure gives a code to an error that did not come from a tool.
+func Failure(err error) *core.Error {
+	if failure, ok := errors.AsType[*core.Error](err); ok {
+		return failure
+	}
+	code := "browser_unavailable"
+	if errors.Is(err, context.Canceled) {
+		code = "cancelled"
+	}
+	return &core.Error{Code: code, Text: code + ": " + err.Error()}
+}
+
+// placedKey holds a function to call once a request has its place in the queue.
+type placedKey struct{}
+
+func withPlaced(ctx context.Context) (_ context.Context, placed func(), isPlaced <-chan struct{}) {
+	done := make(chan struct{})
+	placed = sync.OnceFunc(func() { close(done) })
+	return context.WithValue(ctx, placedKey{}, placed), placed, done
+}

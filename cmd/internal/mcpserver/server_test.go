@@ -1,0 +1,143 @@
+package mcpserver
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// fake answers with who called what. "hold" reports progress and waits.
+type fake struct {
+	client  string
+	started *[]string
+}
+
+func (f fake) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
+	*f.started = append(*f.started, fmt.Sprintf("%s", args))
+	return func() (core.Result, error) {
+		if tool == "hold" {
+			if progress != nil {
+				progress("waiting for you")
+			}
+			<-ctx.Done()
+			return core.Result{}, ctx.Err()
+		}
+		return core.Result{Text: f.client + " called " + tool, Data: json.RawMessage(`{}`)}, nil
+	}
+}
+
+func newServer(started *[]string) *Server {
+	tools := []core.Tool{{Name: "navigate", Schema: json.RawMessage(`{"type":"object"}`)}, {Name: "hold", Schema: json.RawMessage(`{"type":"object"}`)}}
+	return New("1.0", tools, func(_ context.Context, client string) (link.Caller, func(), error) {
+		return fake{client, started}, func() {}, nil
+	})
+}
+
+// stdio returns functions that send a line and that wait for a line with a text.
+func stdio(t testing.TB, s *Server) (send func(string, ...any), await func(string) string) {
+	in, toServer := io.Pipe()
+	fromServer, out := io.Pipe()
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = s.ServeStdio(context.Background(), in, out) })
+	t.Cleanup(func() {
+		toServer.Close()
+		fromServer.Close()
+		serving.Wait()
+	})
+	lines := bufio.NewScanner(fromServer)
+	send = func(format string, args ...any) { fmt.Fprintf(toServer, `{"jsonrpc":"2.0",`+format+"}\r\n", args...) }
+	await = func(text string) string {
+		for lines.Scan() {
+			if strings.Contains(lines.Text(), text) {
+				return lines.Text()
+			}
+		}
+		t.Fatalf("no line had %s", text)
+		return ""
+	}
+	send(`"id":0,"method":"initialize","params":{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"editor","version":"1"}}`)
+	await(`"protocolVersion":"2024-11-05"`)
+	return send, await
+}
+
+func TestHeldCallsKeepTheirOrderAndStarveNobody(t *testing.T) {
+	var started, want []string
+	send, await := stdio(t, newServer(&started))
+	for id := 1; id <= 20; id++ {
+		send(`"id":%d,"method":"tools/call","params":{"name":"hold","arguments":{"n":%[1]d}}`, id)
+		want = append(want, fmt.Sprintf(`{"n":%d}`, id))
+	}
+	send(`"id":21,"method":"tools/call","params":{"name":"no_such_tool","arguments":{}}`)
+	if line := await(`"id":21`); !strings.Contains(line, "called no_such_tool") || strings.Contains(line, "structuredContent") {
+		t.Errorf("got %s", line)
+	}
+	if !slices.Equal(started[:20], want) {
+		t.Errorf("calls started as %v", started)
+	}
+	send(`"id":22,"method":"tools/call","params":{"name":"hold","_meta":{"progressToken":"p"}}`)
+	await(`"message":"waiting for you"`)
+	send(`"method":"notifications/cancelled","params":{"requestId":7}`)
+	if line := await(`"id":7`); !strings.Contains(line, "cancelled") {
+		t.Errorf("got %s", line)
+	}
+}
+
+func TestBadMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
+	var started []string
+	send, await := stdio(t, newServer(&started))
+	send(`not JSON`)
+	await(`-32700`)
+	send(`"id":1,"method":"tools/call","params":{"name":"navigate","arguments":{"url":"%s"}}`, strings.Repeat("x", MaxRequest))
+	await("too_large: ")
+	send(`"id":2,"method":"ping"`)
+	await(`"id":2,"result"`)
+	if len(started) > 0 {
+		t.Error("the oversized call ran")
+	}
+}
+
+func TestHTTPKnowsTheClientInEveryProtocolVersion(t *testing.T) {
+	endpoint, stop := newServer(new([]string)).HTTP(slog.New(slog.DiscardHandler))
+	defer stop()
+	web := httptest.NewServer(endpoint)
+	defer web.Close()
+	for _, version := range mcp.ValidProtocolVersions {
+		c, err := client.NewStreamableHttpClient(web.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer c.Close()
+		hello, err := c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{
+			ProtocolVersion: version, ClientInfo: mcp.Implementation{Name: "editor-" + version, Version: "1"},
+		}})
+		if err != nil || hello.ProtocolVersion != version {
+			t.Fatalf("%s: got %+v, %v", version, hello, err)
+		}
+		result, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: "navigate"}})
+		if err != nil || mcp.GetTextFromContent(result.Content[0]) != "editor-"+version+" called navigate" {
+			t.Errorf("%s: got %+v, %v", version, result, err)
+		}
+	}
+}
+
+func BenchmarkStdioCall(b *testing.B) {
+	send, await := stdio(b, newServer(new([]string)))
+	for b.Loop() {
+		send(`"id":1,"method":"tools/call","params":{"name":"navigate","arguments":{"url":"/"}}`)
+		await("called")
+	}
+}

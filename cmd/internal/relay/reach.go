@@ -1,0 +1,144 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+)
+
+// reachLimit outlasts a workbench that is closing a stubborn browser.
+const reachLimit = 30 * time.Second
+
+// ErrNotRunning means that there is no workbench to join.
+var ErrNotRunning = errors.New("no workbench is running")
+
+// Target is a workbench to reach, and who reaches it.
+type Target struct {
+	Config *config.Config
+	As     config.Joiner
+	Hello  link.Hello
+}
+
+// Place is where the configured workbench is found.
+func Place(c *config.Config) discovery.Place {
+	return discovery.Place{State: c.Dirs.State, Name: c.Name}
+}
+
+// Join connects to the running workbench, waiting for one that is starting or
+// closing. The client's welcome notes what could not be honoured.
+func (t Target) Join(ctx context.Context) (*link.Client, error) {
+	ctx, cancel := context.WithTimeout(ctx, reachLimit)
+	defer cancel()
+	for place := Place(t.Config); place.Running(); {
+		client, err := t.dial(ctx, place)
+		if _, refused := errors.AsType[*link.Refusal](err); err == nil || refused {
+			return client, err
+		}
+		select {
+		case <-ctx.Done():
+			info, _ := place.Read()
+			return nil, fmt.Errorf("workbench %q (process %d) does not answer: %w", place.Name, info.PID, err)
+		case <-time.After(discovery.Poll):
+		}
+	}
+	return nil, ErrNotRunning
+}
+
+func (t Target) dial(ctx context.Context, place discovery.Place) (*link.Client, error) {
+	info, err := place.Read()
+	if err != nil {
+		return nil, err
+	}
+	hello := t.Hello
+	if t.As != config.AsVisitor {
+		if hello.Notes, err = t.Config.Compare(info.Settings, t.As); err != nil {
+			return nil, &link.Refusal{Reason: err.Error()}
+		}
+	}
+	client, err := link.Dial(ctx, info.Socket, hello)
+	if err == nil {
+		client.Welcome.Notes = append(client.Welcome.Notes, hello.Notes...)
+	}
+	return client, err
+}
+
+// Reach joins the workbench, and starts one in the background if there is none.
+func (t Target) Reach(ctx context.Context) (*link.Client, error) {
+	if client, err := t.Join(ctx); !errors.Is(err, ErrNotRunning) {
+		return client, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*reachLimit)
+	defer cancel()
+	done, err := Place(t.Config).Turn(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("starting a workbench: %w", err)
+	}
+	defer done()
+	var exited <-chan error
+	for {
+		client, err := t.Join(ctx)
+		if !errors.Is(err, ErrNotRunning) {
+			return client, err
+		}
+		if exited == nil {
+			if exited, err = t.spawn(); err != nil {
+				return nil, fmt.Errorf("starting a workbench: %w", err)
+			}
+		}
+		select {
+		case err := <-exited:
+			// It may only have lost the name to a workbench started by hand.
+			if !Place(t.Config).Running() {
+				return nil, err
+			}
+			exited = nil
+		case <-ctx.Done():
+			return nil, fmt.Errorf("starting a workbench: %w", ctx.Err())
+		case <-time.After(discovery.Poll):
+		}
+	}
+}
+
+// spawn starts a workbench that outlives this process. The channel tells why it
+// ended.
+func (t Target) spawn() (<-chan error, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	log, err := Place(t.Config).OpenLog()
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	start, err := log.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(self, "serve", "--background")
+	cmd.Env, cmd.Stderr, cmd.SysProcAttr = t.Config.Environment(t.As), log, detached()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	exited := make(chan error, 1)
+	// Reaps the workbench if it ends first; otherwise this process's exit ends it.
+	go func() {
+		why := fmt.Sprint(cmd.Wait())
+		if data, err := os.ReadFile(log.Name()); err == nil && int64(len(data)) > start {
+			if _, said, ok := strings.Cut("\n"+string(data[start:]), "\npitwall: "); ok {
+				why = strings.TrimSpace(said)
+			}
+		}
+		exited <- fmt.Errorf("the workbench could not start: %s", why)
+	}()
+	return exited, nil
+}

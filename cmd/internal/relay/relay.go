@@ -1,0 +1,213 @@
+// Package relay reaches a workbench in another process, starting one if need
+// be, and relays an MCP client's stdio to it.
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/cmd/internal/mcpserver"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// lookEvery is how often a relay without a workbench looks for a new one. It
+// starts one only for a call, or `pitwall stop` could never win.
+const lookEvery = 500 * time.Millisecond
+
+// Serve speaks MCP on in and out until in ends, and reports whether all went
+// well. Notes and failures go to diagnostics as they happen.
+func Serve(ctx context.Context, c *config.Config, version string, in io.Reader, out, diagnostics io.Writer) (ok bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	agent := c.Agent()
+	agent.Via, agent.Grants.WorkDir = "stdio", config.WorkDir()
+	r := &relay{
+		ctx: ctx, diagnostics: diagnostics, turn: make(chan struct{}), named: make(chan struct{}),
+		target: Target{c, config.AsAgent, link.Hello{Role: link.RoleAgent, Version: version, ID: rand.Text(), Agent: agent}},
+	}
+	close(r.turn)
+	if info, err := Place(c).Read(); err == nil && Place(c).Running() {
+		_, r.refusal = c.Compare(info.Settings, config.AsAgent)
+		r.say(r.refusal)
+	}
+	r.offered = r.offer()
+	r.server = mcpserver.New(version, r.offered.tools(), r.backend)
+
+	var keeping sync.WaitGroup
+	keeping.Go(r.keepConnected)
+	err := r.server.ServeStdio(ctx, in, out)
+	cancel()
+	keeping.Wait()
+	if r.client != nil {
+		r.client.Close()
+	}
+	r.say(err)
+	return err == nil && r.refusal == nil
+}
+
+type relay struct {
+	ctx         context.Context
+	server      *mcpserver.Server
+	diagnostics io.Writer
+	nameOnce    sync.Once
+	named       chan struct{}
+
+	// turn is closed once the latest call has been sent.
+	turnMu sync.Mutex
+	turn   chan struct{}
+
+	mu      sync.Mutex
+	target  Target
+	client  *link.Client
+	offered offer
+	refusal error
+	said    string
+	// stake is the connection whose tabs and refs the agent believes in.
+	stake *link.Client
+}
+
+func (r *relay) backend(_ context.Context, client string) (link.Caller, func(), error) {
+	r.nameOnce.Do(func() {
+		r.target.Hello.Agent.Name = client
+		close(r.named)
+	})
+	return r, func() {}, nil
+}
+
+// keepConnected has the workbench ready before the first call, and shows the
+// agent in a workbench that replaces it.
+func (r *relay) keepConnected() {
+	select {
+	case <-r.named:
+	case <-r.ctx.Done():
+		return
+	}
+	for reach := Target.Reach; ; reach = Target.Join {
+		if client, err := r.connect(reach, false); err == nil {
+			select {
+			case <-client.Done():
+			case <-r.ctx.Done():
+			}
+		}
+		select {
+		case <-time.After(lookEvery):
+		case <-r.ctx.Done():
+			return
+		}
+	}
+}
+
+// connect returns the live connection, making one with reach if there is none.
+func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error), forCall bool) (*link.Client, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.client != nil {
+		select {
+		case <-r.client.Done():
+			r.client = nil
+		default:
+		}
+	}
+	if r.client == nil {
+		t := r.target
+		t.Hello.Agent.Restarted = r.stake != nil
+		client, err := reach(t, r.ctx)
+		if err != nil {
+			if !errors.Is(err, ErrNotRunning) && r.ctx.Err() == nil {
+				r.refusal = err
+				r.say(err)
+			}
+			return nil, err
+		}
+		r.client, r.refusal = client, nil
+		for _, note := range client.Welcome.Notes {
+			fmt.Fprintln(r.diagnostics, "pitwall:", note)
+		}
+		if now := r.offer(); now != r.offered {
+			r.offered = now
+			r.server.SetTools(now.tools())
+		}
+	}
+	if forCall {
+		r.stake = r.client
+	}
+	return r.client, nil
+}
+
+// say reports a failure once, however often it recurs.
+func (r *relay) say(err error) {
+	if err != nil && err.Error() != r.said {
+		r.said = err.Error()
+		fmt.Fprintln(r.diagnostics, "pitwall:", err)
+	}
+}
+
+// Start keeps calls in order even while the workbench is still starting, without
+// blocking the reader, which must go on hearing pings and cancellations.
+func (r *relay) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
+	sent := make(chan struct{})
+	r.turnMu.Lock()
+	turn := r.turn
+	r.turn = sent
+	r.turnMu.Unlock()
+	return func() (core.Result, error) {
+		<-turn
+		client, err := r.connect(Target.Reach, true)
+		if err != nil {
+			close(sent)
+			return core.Result{}, fmt.Errorf("%w. Nothing was done", err)
+		}
+		wait := client.Start(ctx, tool, args, progress)
+		close(sent)
+		result, err := wait()
+		if errors.Is(err, link.ErrLost) {
+			r.told(client)
+			err = Lost()
+		}
+		return result, err
+	}
+}
+
+// told spares the agent a second browser_restarted for the same loss.
+func (r *relay) told(lost *link.Client) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stake == lost {
+		r.stake = nil
+	}
+}
+
+// Lost is the answer to a call whose workbench went away.
+func Lost() *core.Error {
+	return &core.Error{Code: "browser_restarted", Text: "browser_restarted: The workbench ended during this call, " +
+		"so the call may or may not have taken effect. It was not sent again. Tabs and refs are gone: navigate, and check before you repeat it."}
+}
+
+// offer is the part of an agent's grants that decides its list of tools.
+type offer struct{ coreOnly, cdp bool }
+
+// offer adds the running workbench's grants to the relay's own.
+func (r *relay) offer() offer {
+	g := r.target.Hello.Agent.Grants
+	o := offer{g.Tools == "core", g.AllowCDP}
+	place := Place(r.target.Config)
+	if info, err := place.Read(); err == nil && place.Running() {
+		o.coreOnly = o.coreOnly || info.Settings["tools"] == "core"
+		o.cdp = o.cdp || info.Settings["allow-cdp"] == "true"
+	}
+	return o
+}
+
+func (o offer) tools() []core.Tool {
+	g := core.Grants{AllowCDP: o.cdp}
+	if o.coreOnly {
+		g.Tools = "core"
+	}
+	return core.Tools(g)
+}
