@@ -1,0 +1,162 @@
+// Package doctor checks that Pitwall can run here, and names the cure for
+// whatever is in the way.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+type report struct {
+	out    io.Writer
+	failed bool
+}
+
+func (r *report) line(verdict, topic, format string, args ...any) {
+	r.failed = r.failed || verdict == fail
+	text := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "\n"+strings.Repeat(" ", 15))
+	fmt.Fprintf(r.out, "%-5s %-8s %s\n", verdict, topic, text)
+}
+
+const (
+	ok   = "ok"
+	warn = "warn"
+	fail = "FAIL"
+)
+
+// Run loads c, prints a line a check and reports whether none failed. With fix
+// it installs Chromium if there is no browser.
+func Run(ctx context.Context, c *config.Config, fix bool, out io.Writer) (healthy bool) {
+	r := &report{out: out}
+	r.config(ctx, c)
+	options := c.Options("")
+	r.browser(ctx, options.Browser, fix)
+	r.port(c)
+	if c.Dirs.State != "" {
+		r.folders(c.Dirs.State, c.Dirs.Data, options.RecordingsDir, options.DownloadDir)
+	}
+	for _, dir := range options.Grants.UploadDirs {
+		if _, err := os.Stat(dir); err != nil {
+			r.line(warn, "folders", "%v; create it or correct --upload-dir", err)
+		}
+	}
+	return !r.failed
+}
+
+func (r *report) config(ctx context.Context, c *config.Config) {
+	err := c.Load()
+	if err == nil {
+		// Opening checks the rules and origins, and starts no browser.
+		o := c.Options("")
+		var bench *core.Workbench
+		if bench, err = core.Open(ctx, core.Options{Rules: o.Rules, AllowOrigins: o.AllowOrigins, Grants: core.Grants{Secrets: o.Grants.Secrets}}); err == nil {
+			err = bench.Close()
+		}
+	}
+	_, missing := os.Stat(c.Dirs.File())
+	switch {
+	case err != nil:
+		r.line(fail, "config", "%v", err)
+	case missing != nil:
+		r.line(ok, "config", "defaults; there is no %s", c.Dirs.File())
+	default:
+		r.line(ok, "config", "%s", c.Dirs.File())
+	}
+}
+
+func (r *report) browser(ctx context.Context, o cdp.Options, fix bool) {
+	if err := o.Validate(); err != nil {
+		r.line(fail, "chrome", "%v", err)
+		return
+	}
+	if o.Endpoint != "" || o.Attach || o.Extension || o.WebDriver != "" {
+		r.line(warn, "chrome", "not checked: Pitwall is set to use a browser that it does not launch")
+		return
+	}
+	path, err := cdp.Find(o.Chrome)
+	if err != nil && fix && o.Chrome == "" {
+		if err = install(ctx, r.out); err == nil {
+			path, err = cdp.Find("")
+		}
+	}
+	if err != nil {
+		r.line(fail, "chrome", "%v", err)
+		return
+	}
+	// A temporary profile, since a workbench may be using the configured one.
+	o.UserDataDir, o.Profile = "", ""
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	browser, err := cdp.Open(ctx, o)
+	if err != nil {
+		r.line(fail, "chrome", "%s does not start: %v\nReinstall it, or name another browser with --chrome.", path, err)
+		return
+	}
+	defer browser.Close()
+	info := browser.Info
+	r.line(ok, "chrome", "%s starts (%s)", info.Product, path)
+	switch {
+	case o.Headless:
+		r.line(ok, "display", "none needed with --headless")
+	case info.Headless:
+		r.line(warn, "display", "none found, so the browser runs headless; watch it in the Screen pane, or set DISPLAY")
+	default:
+		r.line(ok, "display", "the browser shows its window")
+	}
+}
+
+func (r *report) port(c *config.Config) {
+	place := relay.Place(c)
+	if info, err := place.Read(); err == nil && place.Running() {
+		r.line(ok, "port", "workbench %q is running at %s", c.Name, info.URL)
+		return
+	}
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", c.Port))
+	switch {
+	case err != nil && c.Port == 0:
+		r.line(fail, "port", "%v; Pitwall needs the loopback interface", err)
+	case err != nil:
+		r.line(warn, "port", "%d is taken, so the next free one will be used; fix one for HTTP clients with --port", c.Port)
+	default:
+		r.line(ok, "port", "%s is free", listener.Addr())
+		listener.Close()
+	}
+}
+
+func (r *report) folders(dirs ...string) {
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		if dir == "" {
+			continue
+		}
+		if err := writable(dir); err != nil {
+			r.line(fail, "folders", "%v\nMake %s writable, or set PITWALL_HOME to a folder that is.", err, dir)
+		} else {
+			r.line(ok, "folders", "%s is writable", dir)
+		}
+	}
+}
+
+func writable(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(dir, ".doctor-")
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString("a full disk refuses this")
+	return errors.Join(err, f.Close(), os.Remove(f.Name()))
+}
