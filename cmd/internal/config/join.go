@@ -69,6 +69,13 @@ func (c *Config) Compare(running map[string]string, as Joiner) (notes []string, 
 	return notes, nil
 }
 
+// GivesAgentSettings reports whether this very command asks for anything on its
+// agent's behalf.
+func (c *Config) GivesAgentSettings() bool {
+	return slices.ContainsFunc(os.Environ(), isSecretVariable) ||
+		slices.ContainsFunc(c.settings(), func(s setting) bool { return s.scope == ofAgent && c.Given(s.name) })
+}
+
 func describe(s setting, value string) string {
 	switch {
 	case value == "" || value == "false":

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/mcpserver"
+	"github.com/pitwall-dev/pitwall/cmd/internal/scriptapi"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
@@ -44,8 +44,10 @@ func listen(port int) (listener net.Listener, err error) {
 type pathAgentKey struct{}
 
 func (h *Host) serveHTTP(listener net.Listener) {
-	mcp, stopMCP := mcpserver.New(h.opts.Core.Version, core.Tools(h.opts.Core.Grants), h.httpAgent).HTTP(h.log)
+	tools := core.Tools(h.opts.Core.Grants)
+	mcp, stopMCP := mcpserver.New(h.opts.Core.Version, tools, h.httpAgent).HTTP(h.log)
 	mux := http.NewServeMux()
+	mux.Handle("/", scriptapi.Handler(h.opts.Core.Version, tools, sessions{h.pool}))
 	mux.Handle("/mcp", mcp)
 	mux.Handle("/mcp/{$}", mcp)
 	mux.HandleFunc("/mcp/{agent}", func(w http.ResponseWriter, r *http.Request) {
@@ -53,7 +55,7 @@ func (h *Host) serveHTTP(listener net.Listener) {
 	})
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		s := h.Status()
-		writeJSON(w, http.StatusOK, map[string]any{"ok": true, "service": "pitwall", "version": s.Version, "name": s.Name, "pid": s.PID})
+		scriptapi.Write(w, http.StatusOK, map[string]any{"ok": true, "service": "pitwall", "version": s.Version, "name": s.Name, "pid": s.PID})
 	})
 
 	var connections sync.WaitGroup
@@ -127,12 +129,6 @@ func (h *Host) guard(next http.Handler) http.Handler {
 		if now, last := time.Now().Unix(), lastShown.Load(); r.URL.Path != "/health" && now-last >= 10 && lastShown.CompareAndSwap(last, now) {
 			h.notify("warning", fmt.Sprintf("Refused an HTTP request (%d). %s", status, why))
 		}
-		writeJSON(w, status, map[string]any{"ok": false, "code": code, "text": code + ": " + why})
+		scriptapi.Refuse(w, status, code, "%s", why)
 	})
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
@@ -101,6 +102,21 @@ func (p *pool) stop() {
 	}
 	p.mu.Unlock()
 	p.leaving.Wait()
+}
+
+// sessions is the pool as the Script API sees it.
+type sessions struct{ pool *pool }
+
+func (s sessions) Use(id string, create *core.AgentOptions) (link.Caller, func(), error) {
+	a, release, err := s.pool.take(sessionPrefix+id, create)
+	if a == nil {
+		return nil, nil, err
+	}
+	return a.agent, release, nil
+}
+
+func (s sessions) End(id string) bool {
+	return s.pool.remove(sessionPrefix+id, func(*pooled) bool { return true })
 }
 
 // agentName makes a client's own name fit for a screen and a rule.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
-	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -89,8 +88,7 @@ func (h *Host) admitSession(hello link.Hello) (link.Access, error) {
 		return link.Access{}, err
 	}
 	access := link.Access{Caller: session.agent, Leave: release}
-	plain := core.AgentOptions{Name: hello.Agent.Name, Via: hello.Agent.Via}
-	if !reflect.DeepEqual(hello.Agent, session.opts) && !reflect.DeepEqual(hello.Agent, plain) {
+	if hello.Insist && !reflect.DeepEqual(hello.Agent, session.opts) {
 		// Running the call anyway would pass over an --ask that was asked for.
 		release()
 		return link.Access{}, fmt.Errorf("session %q began with other agent flags or secrets, and keeps them. "+

@@ -40,6 +40,8 @@ type Hello struct {
 	// ID identifies an agent from one workbench to the next, or names a session.
 	ID    string            `json:"id,omitempty"`
 	Agent core.AgentOptions `json:"agent,omitzero"`
+	// Insist refuses a session that began with other options than Agent.
+	Insist bool `json:"insist,omitempty"`
 	// Ask and Hold are a viewer's settings for the whole workbench.
 	Ask  string        `json:"ask,omitempty"`
 	Hold time.Duration `json:"hold,omitempty"`

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
+	"github.com/pitwall-dev/pitwall/cmd/internal/scriptapi"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+func callCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "call TOOL [JSON | key=value...]",
+		Short: "Make one tool call from a shell; exit 1 on a tool error",
+		Long: "Makes one tool call, starting a workbench in the background if there is none.\n" +
+			"The tab and its refs carry over to the next call. With no TOOL, lists the tools.\n" +
+			"JSON may be - to read it from standard input.",
+		Example: "  pitwall call navigate url=example.com\n" +
+			"  pitwall call click 'target=button \"Save\"'\n" +
+			"  pitwall call evaluate '{\"expression\": \"document.title\"}' --json\n" +
+			"  pitwall call capture_image -o page.png",
+		ValidArgsFunction: completeTool,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print the reply as JSON, with its code and data")
+	output := cmd.Flags().StringP("output", "o", "", "save the reply's image as `FILE` (default: a new file in the output folder)")
+	session := cmd.Flags().String("session", cmp.Or(os.Getenv("PITWALL_SESSION"), "shell"), "`NAME` of the session; each has its own tabs")
+	c := configured(cmd)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		if len(words) == 0 {
+			for _, tool := range core.Tools(c.Agent().Grants) {
+				fmt.Fprintf(cmd.OutOrStdout(), "%-18s %s\n", tool.Name, tool.Description)
+			}
+			return nil
+		}
+		args, err := callArgs(words[0], words[1:], *output, cmd.InOrStdin())
+		var result core.Result
+		if err != nil {
+			err = &core.Error{Code: "invalid_args", Text: fmt.Sprintf("invalid_args: %v. Nothing was done.", err)}
+		} else {
+			result, err = callSession(cmd, c, *session, words[0], args)
+		}
+		reply := scriptapi.NewReply(result, err)
+		saveErr := saveImage(&reply, *output, c.Options("").OutputDir)
+		if err := errors.Join(printReply(cmd.OutOrStdout(), reply, *asJSON), saveErr); err != nil || reply.OK {
+			return err
+		}
+		return exitError{code: 1}
+	}
+	return cmd
+}
+
+func completeTool(_ *cobra.Command, words []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if len(words) == 0 {
+		for _, tool := range core.Tools(core.Grants{}) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func callSession(cmd *cobra.Command, c *config.Config, session, tool string, args any) (core.Result, error) {
+	t := target(c, config.AsAgent, link.RoleSession)
+	t.Hello.ID, t.Hello.Agent, t.Hello.Insist = session, c.Agent(), c.GivesAgentSettings()
+	t.Hello.Agent.Name, t.Hello.Agent.Via = session, "script"
+	client, err := t.Reach(cmd.Context())
+	if err != nil {
+		return core.Result{}, err
+	}
+	defer client.Close()
+	printNotes(cmd, client.Welcome.Notes...)
+	var told sync.Once
+	result, err := client.Start(cmd.Context(), tool, args, func(why string) { told.Do(func() { printNotes(cmd, why) }) })()
+	if errors.Is(err, link.ErrLost) {
+		err = relay.Lost()
+	}
+	return result, err
+}
+
+// callArgs reads a JSON object, key=value words, or the one and then the other.
+func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (map[string]any, error) {
+	args := map[string]any{}
+	if len(words) > 0 && (words[0] == "-" || strings.HasPrefix(strings.TrimSpace(words[0]), "{")) {
+		data, err := []byte(words[0]), error(nil)
+		if words[0] == "-" {
+			data, err = io.ReadAll(stdin)
+		}
+		if err == nil {
+			data, err = scriptapi.Object(data)
+		}
+		var fields map[string]json.RawMessage
+		if err = cmp.Or(err, json.Unmarshal(data, &fields)); err != nil {
+			return nil, fmt.Errorf("the arguments are %w", err)
+		}
+		for key, value := range fields {
+			args[key] = value
+		}
+		words = words[1:]
+	}
+	types := argumentTypes(tool)
+	for _, word := range words {
+		key, value, ok := strings.Cut(word, "=")
+		if !ok || key == "" {
+			return nil, fmt.Errorf("%q is not key=value; quote a value that has spaces", word)
+		}
+		earlier, repeated := args[key]
+		items, _ := earlier.([]string)
+		switch {
+		case types[key] == "array" && !isJSONArray(value) && (!repeated || items != nil):
+			args[key] = append(items, value)
+		case repeated:
+			return nil, fmt.Errorf("%s is given twice", key)
+		case types[key] != "" && types[key] != "string" && json.Valid([]byte(value)):
+			args[key] = json.RawMessage(value)
+		default:
+			args[key] = value // text=007 stays text
+		}
+	}
+	if _, given := args["format"]; tool == "capture_image" && !given && imageFormat(imageFile) != "" {
+		args["format"] = imageFormat(imageFile)
+	}
+	return args, nil
+}
+
+func isJSONArray(s string) bool { return json.Unmarshal([]byte(s), new([]any)) == nil }
+
+// argumentTypes gives the JSON type of each argument that a tool lists.
+func argumentTypes(tool string) map[string]string {
+	types := map[string]string{}
+	for _, t := range core.Tools(core.Grants{AllowCDP: true}) {
+		var schema struct {
+			Properties map[string]struct{ Type string }
+		}
+		if t.Name == tool && json.Unmarshal(t.Schema, &schema) == nil {
+			for name, p := range schema.Properties {
+				types[name] = p.Type
+			}
+		}
+	}
+	return types
+}
+
+func printReply(w io.Writer, reply scriptapi.Reply, asJSON bool) error {
+	if asJSON {
+		return writeJSON(w, reply)
+	}
+	if reply.ImageFile != "" {
+		reply.Text += "\nSaved " + reply.ImageFile
+	}
+	_, err := fmt.Fprintln(w, inert(reply.Text))
+	return err
+}
+
+// inert keeps a page's text from sending commands to the terminal.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,101 @@
+// Pitwall is a terminal workbench for watching and steering an AI agent's
+// browser.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+)
+
+// commands lists every subcommand, in the order of the help.
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		mcpCommand(),
+		callCommand(),
+		serveCommand(),
+		statusCommand(),
+		stopCommand(),
+		logsCommand(),
+		doctorCommand(),
+		versionCommand(),
+	}
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	cobra.EnableCommandSorting = false
+	root := rootCommand()
+	root.AddCommand(commands()...)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return exitError{2, fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())}
+	})
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[exitError](err)
+	if !ok {
+		exit = exitError{1, err}
+	}
+	if exit.cause != nil {
+		fmt.Fprintln(os.Stderr, "pitwall:", exit.cause)
+	}
+	return exit.code
+}
+
+// exitError chooses the exit code. Without a cause, nothing more is printed.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint("exit ", e.code, ": ", e.cause) }
+
+// configured gives a command the named settings as flags, or all without names.
+// The config is loaded by the time the command runs.
+func configured(cmd *cobra.Command, names ...string) *config.Config {
+	c := config.New()
+	c.Bind(cmd.Flags(), names...)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if err := c.Load(); err != nil {
+			return exitError{2, err}
+		}
+		return nil
+	}
+	return c
+}
+
+// named gives a command --name alone. It works even when config.toml is broken,
+// so that a running workbench can still be seen and stopped.
+func named(cmd *cobra.Command) *config.Config {
+	c := config.New()
+	c.Bind(cmd.Flags(), "name")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := c.Load()
+		if err != nil && c.Dirs.State != "" {
+			printNotes(cmd, err.Error())
+			return nil
+		}
+		return err
+	}
+	return c
+}
+
+func printNotes(cmd *cobra.Command, notes ...string) {
+	for _, note := range notes {
+		cmd.PrintErrln("pitwall:", note)
+	}
+}

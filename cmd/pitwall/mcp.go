@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
+)
+
+func mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Speak MCP on stdio, for an editor or agent to launch",
+		Long: "Relays an MCP client to the workbench, and starts one in the background if there is none.\n" +
+			"Agent flags and secrets apply to this client's agent alone.",
+		Example: "  claude mcp add pitwall -- pitwall mcp\n  pitwall mcp --ask risky --secrets ~/shop.env",
+		Args:    cobra.NoArgs,
+	}
+	c := configured(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return runRelay(cmd, c) }
+	return cmd
+}
+
+func runRelay(cmd *cobra.Command, c *config.Config) error {
+	if isTerminal(os.Stdin) {
+		printNotes(cmd, "waiting for an MCP client on standard input; for the screen, run `pitwall`")
+	}
+	// A client that has closed our standard error must not end the relay with it.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if !relay.Serve(cmd.Context(), c, version(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()) {
+		return exitError{code: 1}
+	}
+	return nil
+}

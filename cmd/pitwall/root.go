@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
+	"github.com/pitwall-dev/pitwall/cmd/internal/host"
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
+	"github.com/pitwall-dev/pitwall/tui"
+)
+
+func rootCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pitwall",
+		Short: "Watch and steer an AI agent's browser",
+		Long: "Pitwall is a terminal workbench for watching and steering an AI agent's browser.\n\n" +
+			"With no command it opens the screen, attaching to the workbench if one is running.\n" +
+			"Each flag is also a variable (PITWALL_ASK) and a key in config.toml (ask).",
+		Example:       "  pitwall demo\n  pitwall --ask risky\n  claude mcp add pitwall -- pitwall mcp",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	c := configured(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if in, err := os.Stdin.Stat(); err == nil && in.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 {
+			return runRelay(cmd, c)
+		}
+		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+			return errors.New("the screen needs a terminal. Without one, use `pitwall serve`, or `pitwall mcp` from an MCP client")
+		}
+		for {
+			err := hostWhile(cmd.Context(), c, false, io.Discard, func(ctx context.Context, h *host.Host) error {
+				return h.Screen(ctx, screenOptions(c, h.Status()))
+			})
+			if !errors.Is(err, discovery.ErrTaken) {
+				return err
+			}
+			// The other workbench may turn out to be on its way out.
+			if err := attach(cmd, c); !errors.Is(err, relay.ErrNotRunning) {
+				return err
+			}
+		}
+	}
+	return cmd
+}
+
+// attach shows a workbench that runs in another process.
+func attach(cmd *cobra.Command, c *config.Config) error {
+	t, mine := target(c, config.AsViewer, link.RoleViewer), c.Agent()
+	t.Hello.Ask, t.Hello.Hold = mine.Ask, mine.Hold
+	client, err := t.Join(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	opts := screenOptions(c, client.Welcome.Status)
+	opts.Feed, opts.Steerer = client, client
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	go func() {
+		<-client.Done()
+		cancel()
+	}()
+	if err := tui.Run(ctx, opts); err != nil {
+		return err
+	}
+	printNotes(cmd, client.Welcome.Notes...)
+	select {
+	case <-client.Done():
+		fmt.Fprintf(cmd.OutOrStdout(), "Workbench %q has ended.\n", c.Name)
+	default:
+		fmt.Fprintf(cmd.OutOrStdout(), "Workbench %q is still running. End it with: pitwall stop%s\n", c.Name, config.NameFlag(c.Name))
+	}
+	return nil
+}
+
+func screenOptions(c *config.Config, s link.Status) tui.Options {
+	command := append([]string{program(), "mcp"}, strings.Fields(config.NameFlag(c.Name))...)
+	return tui.Options{Name: c.Name, RecordingsDir: c.Dirs.Recordings(), Connect: host.Snippets(command, s.URL, s.TokenFile)}
+}
+
+// program is how another process can run this one: by name if the PATH has it.
+func program() string {
+	self, err := os.Executable()
+	if _, missing := exec.LookPath("pitwall"); missing == nil || err != nil {
+		return "pitwall"
+	}
+	return self
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
