@@ -91,6 +91,9 @@ func Compare(a, b []Step) Comparison {
 	return c
 }
 
+// Alike reports whether two texts are the same but for ids, times and refs.
+func Alike(a, b string) bool { return loose.Text(a, "") == loose.Text(b, "") }
+
 // targets names the step's elements in a way that holds from run to run.
 func (s Step) targets() string {
 	var names []string

@@ -35,6 +35,8 @@ func (x *export) plan() error {
 			switch way := s.Elements[cmp.Or(el.Arg, "target")]; {
 			case way.Unique:
 				return named(el)
+			case way.RowName != "" && el.Name != "" && strings.HasSuffix(el.Context, `"`):
+				return describe(el)
 			case way.TestID != "" && way.RowName == "":
 				return way.TestID
 			}
@@ -94,7 +96,7 @@ func (x *export) scriptStep(s Step, tree BlobID) script.Step {
 	for _, el := range s.elements() {
 		way := script.Element{Role: el.Role, Name: el.Name, Frames: el.Locator.Frames, Shadow: el.Locator.Shadow,
 			CSS: el.Locator.CSS, TestID: el.Locator.TestID, Tag: strings.ToLower(el.Locator.Tag), Width: el.Box.Width, Height: el.Box.Height}
-		if inRow(el) {
+		if el.InRow() {
 			role, name, _ := strings.Cut(el.Context, " ")
 			way.RowRole, way.RowName = role, strings.Trim(name, `"`)
 			_ = json.Unmarshal([]byte(name), &way.RowName)

@@ -178,10 +178,14 @@ func (s Step) elements() []Element {
 }
 
 // Executed reports whether the step itself was carried out in the browser,
-// whatever came of it. A call that was refused, or that only asked the human or
-// ran other calls, was not.
+// whatever came of it, and so can be run again. That leaves out a call that was
+// refused, that only asked the human or ran other calls, or that goes by an id
+// or a cursor of its own run.
 func (s Step) Executed() bool {
 	if s.Target == nil || s.Reply == nil || s.plan || slices.Contains([]string{"run_plan", "ask_human", "pick_element"}, s.Tool) {
+		return false
+	}
+	if args := s.args(); args["id"] != nil || args["cursor"] != nil || args["capture_id"] != nil {
 		return false
 	}
 	switch s.Reply.Code {
@@ -215,15 +219,15 @@ func describe(el Element) string {
 	if el.Role == "" {
 		name = cmp.Or(strings.TrimSpace(name), el.Locator.TestID, el.Locator.CSS)
 	}
-	if inRow(el) {
+	if el.InRow() {
 		return name + " in " + el.Context
 	}
 	return name
 }
 
-// inRow reports whether an element's context is one of many alike, and so part
+// InRow reports whether the element's context is one of many alike, and so part
 // of what the element is, unlike a landmark.
-func inRow(el Element) bool {
+func (el Element) InRow() bool {
 	role, _, _ := strings.Cut(el.Context, " ")
 	return el.Context != "" && !slices.Contains([]string{"main", "banner", "navigation", "contentinfo", "complementary",
 		"form", "search", "region", "dialog", "alertdialog"}, role)

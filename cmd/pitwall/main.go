@@ -24,6 +24,7 @@ func commands() []*cobra.Command {
 		statusCommand(),
 		stopCommand(),
 		logsCommand(),
+		listCommand(), viewCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
 		doctorCommand(),
 		versionCommand(),
 	}

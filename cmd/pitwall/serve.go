@@ -75,6 +75,7 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 	}
 	options := c.Options(version())
 	options.Logger = slog.New(slog.NewTextHandler(io.MultiWriter(log, echo), &slog.HandlerOptions{Level: level}))
+	defer pruneBehind(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{
 		Core: options, Port: c.Port, Token: os.Getenv("PITWALL_TOKEN"), Agent: core.AgentOptions{Isolated: c.Isolated}, Idle: c.Idle,
 		Claim: claim, Settings: c.Summary(), OwnAsk: c.Source("ask") == config.FromFlag, OwnRules: c.Given("rule"),

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // Source is where a setting's value came from.
@@ -34,6 +35,8 @@ type Config struct {
 	Isolated bool
 	Linger   time.Duration
 	Idle     time.Duration
+	// Retention says which recordings are kept.
+	Retention recordings.Retention
 
 	options       core.Options
 	noRecord      bool
@@ -46,6 +49,7 @@ type Config struct {
 // New returns the defaults. Bind its flags, parse them, then call Load.
 func New() *Config {
 	c := &Config{Name: "default", Port: 9223, Linger: time.Minute, Idle: 30 * time.Minute, sources: map[string]Source{}}
+	c.Retention = recordings.Retention{MaxAge: recordings.DefaultMaxAge, MaxSize: recordings.DefaultMaxSize}
 	c.options.Ask = "none"
 	c.options.Hold = 50 * time.Second
 	c.options.DownloadNaming = "suggested"

@@ -33,6 +33,8 @@ func (c *Config) settings() []setting {
 		{"name", ofWorkbench, text{&c.Name, workbenchName}, "`NAME` of the workbench; each has its own browser"},
 		{"port", ofWorkbench, port{&c.Port}, "HTTP `PORT` on loopback, or the next free one; 0 is any"},
 		{"no-record", ofWorkbench, toggle{&c.noRecord}, "keep no recordings"},
+		{"keep-for", ofWorkbench, age{&c.Retention.MaxAge}, "remove recordings older than `AGE`; 0 is no limit"},
+		{"keep-size", ofWorkbench, size{&c.Retention.MaxSize}, "remove the oldest recordings beyond this `SIZE` in all; 0 is no limit"},
 		{"verbose", ofWorkbench, toggle{&c.Verbose}, "log in detail"},
 		{"linger", ofWorkbench, duration{&c.Linger, true}, "`DURATION` for which a background workbench outlives its last agent and viewer"},
 		{"idle", ofWorkbench, duration{&c.Idle, false}, "`DURATION` without a call that ends an HTTP agent or a script session"},

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "compare A B",
+		Short:   "Show where two runs differ; exit 0 if they do not, 1 if they do",
+		Example: "  pitwall compare good.zip last",
+		Args:    recordingArgs(2, 2), ValidArgsFunction: completeRecordings,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
+		var steps [2][]recordings.Step
+		var ids [2]string
+		for i, ref := range refs {
+			r, err := openRecording(ref)
+			if err != nil {
+				return exitError{2, err}
+			}
+			defer r.Close()
+			steps[i], ids[i] = r.Steps(), r.Run().ID
+		}
+		c, show := recordings.Compare(steps[0], steps[1]), printComparison
+		if *asJSON {
+			show = printComparisonJSON
+		}
+		if err := show(cmd.OutOrStdout(), ids, c); err != nil {
+			return exitError{2, err}
+		}
+		if c.First >= 0 {
+			return exitError{code: 1}
+		}
+		return nil
+	}
+	return cmd
+}
+
+func printComparison(w io.Writer, ids [2]string, c recordings.Comparison) error {
+	if c.First < 0 {
+		fmt.Fprintln(w, "Same: no step differs in what was done or in what came of it.")
+	} else {
+		fmt.Fprintf(w, "First difference at %s\n", inertLine(c.Rows[c.First]))
+	}
+	for _, row := range c.Rows {
+		switch {
+		case len(row.Differences) == 0:
+		case row.A == nil || row.B == nil:
+			fmt.Fprintf(w, "\n%s\n", inertLine(row))
+		default:
+			inB := ""
+			if row.B.N != row.A.N {
+				inB = fmt.Sprintf(" (%d in B)", row.B.N)
+			}
+			fmt.Fprintf(w, "\nstep %d%s: %s\n", row.A.N, inB, inertLine(row.A))
+			for _, d := range row.Differences {
+				fmt.Fprintf(w, "  %s\n", inertLine(d))
+			}
+		}
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\n\tRECORDING\tCALLS\tTIME\tTOKENS")
+	for i, t := range []recordings.Totals{c.A, c.B} {
+		fmt.Fprintf(table, "%c\t%s\t%d\t%s\t~%d\n", 'A'+i, inertLine(ids[i]), t.Calls, briefly(t.Time), t.Tokens)
+	}
+	return table.Flush()
+}
+
+func printComparisonJSON(w io.Writer, ids [2]string, c recordings.Comparison) error {
+	type run struct {
+		ID string `json:"id"`
+		recordings.Totals
+	}
+	steps := []map[string]any{}
+	for _, row := range c.Rows {
+		if len(row.Differences) == 0 {
+			continue
+		}
+		step := map[string]any{"differences": row.Differences}
+		if row.B != nil {
+			step["b"], step["step"] = row.B.N, row.B.String()
+		}
+		if row.A != nil {
+			step["a"], step["step"] = row.A.N, row.A.String()
+		}
+		steps = append(steps, step)
+	}
+	return writeJSON(w, map[string]any{"same": c.First < 0, "a": run{ids[0], c.A}, "b": run{ids[1], c.B}, "steps": steps})
+}

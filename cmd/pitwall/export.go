@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export REC",
+		Short: "Write a recording as a report, a test or a file to share",
+		Example: "  pitwall export last -o run.html\n  pitwall export last --format playwright -o shop.spec.js\n" +
+			"  pitwall export last --format zip --no-pictures --no-results -o run.zip",
+		Args: recordingArgs(1, 1), ValidArgsFunction: completeRecordings,
+	}
+	var opts recordings.ExportOptions
+	formats := strings.Join(recordings.Formats(), ", ")
+	cmd.Flags().StringVarP(&opts.Format, "format", "f", "", "`FORMAT`: "+formats+" (default: by the file's name)")
+	output := cmd.Flags().StringP("output", "o", "-", "`FILE` to write, or - for standard output")
+	cmd.Flags().BoolVar(&opts.NoPictures, "no-pictures", false, "leave out pictures, which redaction cannot check")
+	cmd.Flags().BoolVar(&opts.NoResults, "no-results", false, "leave out the results of evaluate, storage and cdp")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(recordings.Formats(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if opts.Format = cmp.Or(opts.Format, formatOf(*output)); !slices.Contains(recordings.Formats(), opts.Format) {
+			return exitError{2, errors.New("choose a --format: " + formats)}
+		}
+		if opts.Format == "zip" && *output == "-" && isTerminal(os.Stdout) {
+			return exitError{2, errors.New("a zip needs a file: add -o run.zip")}
+		}
+		r, err := openRecording(args[0])
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		var notes []string
+		write := func(w io.Writer) (err error) {
+			notes, err = recordings.Export(cmd.Context(), w, r, opts)
+			return err
+		}
+		if *output == "-" {
+			err = write(cmd.OutOrStdout())
+		} else if err = replaceFile(*output, write); err == nil {
+			cmd.PrintErrln("Wrote", *output)
+		}
+		for _, note := range notes {
+			cmd.PrintErrln(inertLine(note))
+		}
+		return err
+	}
+	return cmd
+}
+
+// formatOf returns the format with the longest extension that name ends in.
+func formatOf(name string) (format string) {
+	for _, f := range recordings.Formats() {
+		if ext := recordings.Extension(f); strings.HasSuffix(strings.ToLower(name), ext) && len(ext) > len(recordings.Extension(format)) {
+			format = f
+		}
+	}
+	return format
+}
+
+// replaceFile leaves what was at path as it was unless write succeeds.
+func replaceFile(path string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0) // a link, a pipe or a device
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(f), f.Close())
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".pitwall-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	defer os.Remove(f.Name())
+	if err := errors.Join(write(f), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}

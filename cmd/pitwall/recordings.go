@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func recordingsDir() (string, error) {
+	dirs, err := config.FindDirs()
+	return dirs.Recordings(), err
+}
+
+func findRecording(ref string) (string, error) {
+	dir, err := recordingsDir()
+	if err != nil {
+		return "", err
+	}
+	return recordings.Find(dir, ref)
+}
+
+func openRecording(ref string) (*recordings.Recording, error) {
+	path, err := findRecording(ref)
+	if err != nil {
+		return nil, err
+	}
+	return recordings.Open(path)
+}
+
+func completeRecordings(_ *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	dir, _ := recordingsDir()
+	infos, _ := recordings.List(dir)
+	names := []string{"last"}
+	for _, info := range infos {
+		names = append(names, info.ID)
+	}
+	return names, cobra.ShellCompDirectiveKeepOrder
+}
+
+// recordingArgs takes from least to most recordings. A mistake exits 2, because
+// 1 is a verdict of compare and replay.
+func recordingArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return exitError{2, fmt.Errorf("usage: %s\nA recording is an id from `pitwall list`, a path or \"last\"", cmd.UseLine())}
+		}
+		return nil
+	}
+}
+
+// inertLine makes text from a recording safe to print on one line.
+func inertLine(text any) string { return inert(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) }
+
+func byteCount(n int64) string {
+	if n < 1<<20 {
+		return fmt.Sprintf("%d KB", (n+1023)>>10)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/(1<<20))
+}
+
+func briefly(d time.Duration) time.Duration {
+	if d < time.Second {
+		return d.Round(time.Millisecond)
+	}
+	return d.Round(100 * time.Millisecond)
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the recordings, newest first", Args: cobra.NoArgs}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := recordingsDir()
+		if err != nil {
+			return err
+		}
+		infos, err := recordings.List(dir)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return writeJSON(cmd.OutOrStdout(), infos)
+		case len(infos) == 0:
+			cmd.PrintErrf("No recordings in %s yet. Every agent's run makes one, and so does `pitwall demo`.\n", dir)
+			return nil
+		}
+		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tCALLS\tFAILED\tTOOK\tSIZE\tABOUT")
+		for _, info := range infos {
+			about := cmp.Or(info.URL, "-")
+			if info.ReplayOf != "" {
+				about = "replay of " + info.ReplayOf
+			}
+			if info.Live {
+				about = "(live) " + about
+			}
+			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n", inertLine(info.ID), info.Calls, info.Failed, briefly(info.Duration), byteCount(info.Size), inertLine(about))
+		}
+		return table.Flush()
+	}
+	return cmd
+}
+
+func rmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "rm REC...", Short: "Remove recordings", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeRecordings,
+		RunE: func(cmd *cobra.Command, refs []string) error {
+			// All are found first: "last" would mean another after each removal.
+			var paths []string
+			for _, ref := range refs {
+				path, err := findRecording(ref)
+				if err != nil {
+					return fmt.Errorf("%w. Nothing was removed", err)
+				}
+				if !slices.Contains(paths, path) {
+					paths = append(paths, path)
+				}
+			}
+			var failures error
+			for _, path := range paths {
+				if err := recordings.Remove(path); err != nil {
+					failures = errors.Join(failures, err)
+					continue
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), "Removed", path)
+			}
+			return failures
+		},
+	}
+}
+
+func pruneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "prune",
+		Short:   "Remove the recordings that are past the retention, as every start does",
+		Example: "  pitwall prune --keep-for 7d --dry-run\n  pitwall prune --keep-size 200MB",
+		Args:    cobra.NoArgs,
+	}
+	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would be removed")
+	c := configured(cmd, "keep-for", "keep-size")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		keep, verb := c.Retention, "Removed"
+		if keep.DryRun = *dryRun; keep.DryRun {
+			verb = "Would remove"
+		}
+		removed, err := recordings.Prune(c.Dirs.Recordings(), keep)
+		var total int64
+		for _, info := range removed {
+			total += info.Size
+			fmt.Fprintln(cmd.OutOrStdout(), inertLine(info.ID))
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %d of the recordings, %s.\n", verb, len(removed), byteCount(total))
+		return err
+	}
+	return cmd
+}
+
+// pruneBehind applies the retention without delaying the start of a workbench.
+func pruneBehind(c *config.Config, logger *slog.Logger) (wait func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		removed, err := recordings.Prune(c.Options("").RecordingsDir, c.Retention)
+		if err != nil {
+			logger.Warn("could not remove old recordings", "error", err)
+		}
+		if len(removed) > 0 {
+			logger.Info("removed old recordings", "count", len(removed))
+		}
+	}()
+	return func() { <-done }
+}
