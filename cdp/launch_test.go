@@ -52,7 +52,8 @@ func TestNoStealthShowsAutomation(t *testing.T) {
 }
 
 func TestVisibleChromeHasNoStrayTabAndOutlivesItsLast(t *testing.T) {
-	display := background(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp")
+	// Without a socket file, other tests that look for a display do not find this one.
+	display := background(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-nolisten", "unix")
 	display.Scan()
 	b := open(t, Options{Env: []string{"DISPLAY=:" + display.Text()}})
 	if b.Info.Headless {

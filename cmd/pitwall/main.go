@@ -25,6 +25,7 @@ func commands() []*cobra.Command {
 		stopCommand(),
 		logsCommand(),
 		listCommand(), viewCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
+		profilesCommand(), extensionCommand(),
 		doctorCommand(),
 		versionCommand(),
 	}
