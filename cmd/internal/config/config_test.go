@@ -117,6 +117,7 @@ func TestMistakesNameTheirLineAndCure(t *testing.T) {
 		"\nheadles = true":                    "config.toml:2: headles: unknown key; did you mean headless?",
 		"[browser]\nheadless = true":          "config.toml:1: browser: unknown key",
 		"port = 1\nask = 'always'":            `config.toml:2: ask: "always" is not one of none, risky, actions, all`,
+		"ask = “all”":                         "curly quotes",
 		"hold = 50":                           "such as 50s",
 		"ask = risky":                         `config.toml:1: `,
 		`chrome = "C:\Users\chrome.exe"`:      "single quotes",

@@ -89,7 +89,11 @@ func syntaxError(path, content string, err error) error {
 	}
 	row, _ := syntax.Position()
 	hint := `write key = "text", key = true or key = ["a", "b"]`
-	if lines := strings.Split(content, "\n"); row <= len(lines) && strings.Contains(lines[row-1], `\`) {
+	switch lines := strings.Split(content, "\n"); {
+	case row > len(lines):
+	case strings.ContainsAny(lines[row-1], "\u00a0“”‘’"):
+		hint = "the line has a no-break space or curly quotes, as text from a web page does: type it again"
+	case strings.Contains(lines[row-1], `\`):
 		hint = `put text with backslashes in single quotes: 'C:\Users'`
 	}
 	return fmt.Errorf("%s:%d: %s; %s", path, row, strings.TrimPrefix(err.Error(), "toml: "), hint)
