@@ -29,12 +29,15 @@ type Options struct {
 	Connect []Snippet
 	// RecordingsDir holds the recordings that can be opened and compared.
 	RecordingsDir string
+	// RecordingPath is where Feed was opened from, if it is a recording. It is
+	// only needed to rerun one that is not in RecordingsDir.
+	RecordingPath string
 	// OwnsBrowser says that quitting ends the workbench, so the screen asks first
 	// if an agent is connected.
 	OwnsBrowser bool
 	// Rerun replays a recording up to and including a step, and leaves the
-	// browser there. Steps are the recording's calls, counted from 1; a plan
-	// counts as its steps. It may be nil.
+	// browser there. untilStep is a recordings.Step's N. The user has already
+	// agreed to the risky steps. It may be nil.
 	Rerun func(ctx context.Context, recordingPath string, untilStep int) error
 }
 
@@ -55,7 +58,7 @@ func Run(ctx context.Context, opts Options) error {
 
 	config := app.Config{
 		Feed: opts.Feed, Steerer: opts.Steerer, Name: opts.Name, RecordingsDir: opts.RecordingsDir,
-		OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
+		RecordingPath: opts.RecordingPath, OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
 	}
 	for _, s := range opts.Connect {
 		config.Connect = append(config.Connect, app.Snippet(s))

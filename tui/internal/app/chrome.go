@@ -23,7 +23,11 @@ func (m *Model) header() draw.Line {
 
 	var totals, settings draw.Line
 	if run.Calls > 0 {
-		totals = draw.Line{draw.Text.S(draw.Count(run.Calls, "call")), draw.Dim.S("  ~" + draw.Short(run.Tokens) + " tok")}
+		totals = draw.Line{draw.Text.S(draw.Count(run.Calls, "call"))}
+		if run.Steps > 0 && m.width >= 120 {
+			totals = totals.Add(draw.Dim.S(" +" + draw.Count(run.Steps, "step")))
+		}
+		totals = totals.Add(draw.Dim.S("  ~" + draw.Short(run.Tokens) + " tok"))
 	}
 	var rec draw.Line
 	if s.live() {

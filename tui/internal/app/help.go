@@ -11,16 +11,31 @@ import (
 type overlay struct {
 	title string
 	// content returns rows that stay at the top, and those that scroll below.
-	content func(width, cursor int) (head []draw.Line, body panes.Body)
+	content func(width int) (head []draw.Line, body panes.Body)
 	// foot returns rows that stay at the bottom. It may be nil.
 	foot func(width, cursor int) []draw.Line
+	// seek accepts the rows that ] and [ stop at. It may be nil.
+	seek func(row int) bool
 	paneState
+}
+
+func (m *Model) seekInOverlay(key string) {
+	o, by := m.overlay, 1
+	if key == "[" {
+		by = -1
+	}
+	for i, n := 1, o.body.Len; i <= n; i++ {
+		if row := (o.scroll.Cursor + by*i + n) % n; o.seek(row) {
+			o.scroll.Move(o.body, row-o.scroll.Cursor)
+			return
+		}
+	}
 }
 
 func (m *Model) overlayView(r image.Rectangle) []draw.Line {
 	o, w, h := m.overlay, r.Dx()-2, r.Dy()-2
 	var head, foot []draw.Line
-	head, o.body = o.content(w-2, o.scroll.Cursor)
+	head, o.body = o.content(w - 2)
 	room := max(h-len(head), 1)
 	if o.foot != nil && room > 8 {
 		room = max(room*3/5, min(o.body.Len, room-8))
@@ -42,7 +57,7 @@ func helpGroups() []string {
 }
 
 func (m *Model) help() {
-	m.overlay = &overlay{title: "Keys", content: func(width, _ int) ([]draw.Line, panes.Body) {
+	m.overlay = &overlay{title: "Keys", content: func(width int) ([]draw.Line, panes.Body) {
 		groups := helpGroups()
 		if width < 130 {
 			return nil, panes.Lines(append(helpColumn(groups), legend()...), "")

@@ -58,6 +58,8 @@ func keyTable() []binding {
 		idle      = func(m *Model) bool { return live(m) && !takeover(m) && !picking(m) }
 		paused    = func(m *Model) bool { return live(m) && m.paused() }
 		library   = func(m *Model) bool { return plain(m) && m.config.RecordingsDir != "" }
+		hasCall   = func(m *Model) bool { return plain(m) && m.s.call() != nil }
+		canRerun  = func(m *Model) bool { return m.config.Rerun != nil }
 		options   = func(m *Model) bool { return len(m.card().Options) > 0 }
 	)
 	in := func(ps ...pane) func(*Model) bool {
@@ -116,6 +118,7 @@ func keyTable() []binding {
 		{groupLook, "w", "", "whole tree", "Page: the whole tree, or what the model was sent", in(pagePane), just((*Model).toggleWhole)},
 		{groupLook, "/", "", "search", "search the whole run, or filter a pane", in(callsPane), just((*Model).filter)},
 		{groupLook, "/", "", "filter", "", func(m *Model) bool { return browsing(m) && m.s.focus != screenPane }, just((*Model).filter)},
+		{groupMove, "] [", "] [", "difference", "", func(m *Model) bool { return !plain(m) && m.overlay.seek != nil }, (*Model).seekInOverlay},
 		{groupMove, "] [", "] [", "problem", "next, previous problem", browsing, (*Model).seekProblem},
 		{groupMove, "f", "", "", "follow live calls", browsing, just((*Model).followLive)},
 		{groupLook, "z", "", "zoom", "zoom the pane", browsing, just(func(m *Model) { m.s.zoom = !m.s.zoom })},
@@ -136,6 +139,9 @@ func keyTable() []binding {
 		{groupSteer, ":", "", "", "make a call yourself, starting from the selected one", agent, just((*Model).ownCall)},
 
 		{groupRecordings, "o", "", "recordings", "open a recording", library, just((*Model).openRecording)},
+		{groupRecordings, "c", "", "compare", "compare this run with another", all(library, hasCall), just((*Model).compare)},
+		{groupRecordings, "x", "", "export", "export this run", hasCall, just((*Model).export)},
+		{groupRecordings, "R", "", "rerun", "rerun up to the selected call", all(hasCall, canRerun), just((*Model).rerun)},
 
 		{groupGeneral, "? q", "", "", "", func(m *Model) bool { return !plain(m) }, just((*Model).back)},
 		{groupGeneral, "?", "", "help", "help", plain, just((*Model).help)},

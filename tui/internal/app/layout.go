@@ -55,7 +55,7 @@ func (s *session) layout(r image.Rectangle, screenHeight int) []area {
 	var areas []area
 	tabs := []pane{callPane, pagePane, cortexPane}
 	if screenHeight >= 40 {
-		calls, screen := splitRows(left, h-min(h*2/5, left.Dx()*9/32+2))
+		calls, screen := splitRows(left, h-min(h*9/20, left.Dx()*9/32+2))
 		areas = []area{frame(calls, callsPane), frame(screen, screenPane)}
 	} else {
 		areas, tabs = []area{frame(left, callsPane)}, append(tabs, screenPane)

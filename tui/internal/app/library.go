@@ -114,6 +114,7 @@ func (m *Model) openRecording() {
 				}
 				m.leaveRecording()
 				m.s = newSession(rec, nil, info.ID)
+				m.s.path = info.Path
 				m.read(m.s)
 			}
 		})

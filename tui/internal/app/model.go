@@ -21,6 +21,7 @@ type Config struct {
 	Name          string
 	Connect       []Snippet
 	RecordingsDir string
+	RecordingPath string
 	OwnsBrowser   bool
 	Rerun         func(ctx context.Context, recordingPath string, untilStep int) error
 	Getenv        func(string) string
@@ -86,6 +87,7 @@ func New(ctx context.Context, config Config) *Model {
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	m.theme = draw.NewTheme(m.profile, m.dark)
 	m.home = newSession(config.Feed, config.Steerer, config.Name)
+	m.home.path = config.RecordingPath
 	m.s = m.home
 	m.view.AltScreen = true
 	return m

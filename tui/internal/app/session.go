@@ -36,7 +36,9 @@ type session struct {
 	feed    recordings.Feed
 	steerer recordings.Steerer
 	name    string
-	run     *fold.Run
+	// path is where a recording was opened from.
+	path string
+	run  *fold.Run
 	// loaded is true once the feed has answered, and ended once it has no more.
 	loaded, ended bool
 	err           error

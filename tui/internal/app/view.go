@@ -81,12 +81,12 @@ func (m *Model) tabBar(a *area) draw.Line {
 			if len(bar) > 0 {
 				bar = append(bar, draw.Gap(2))
 			}
-			number, name := draw.Faint, draw.Dim
+			number, name := draw.Dim, draw.Dim
 			switch p {
 			case m.s.focus:
 				number, name = draw.Accent, draw.Accent|draw.Bold
 			case a.pane:
-				number, name = draw.Dim, draw.Bold
+				number, name = draw.Text, draw.Bold
 			}
 			switch {
 			case p == callsPane:

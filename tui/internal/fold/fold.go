@@ -26,7 +26,8 @@ type Run struct {
 	// Hint is the last tip for the person watching.
 	Hint string
 
-	Calls, Tokens int
+	// Calls and Tokens are what the agents paid for; Steps are calls within plans.
+	Calls, Steps, Tokens int
 	// Guesses counts Cortex's top predictions that were put to the test.
 	Guesses, Hits int
 
@@ -49,7 +50,6 @@ type Agent struct {
 	// Tree is the latest tree of any of its tabs.
 	Tree recordings.BlobID
 
-	steps    int
 	own      *Row // its latest call that was neither the human's nor a plan
 	messages []*Message
 	requests []*Request
@@ -250,20 +250,17 @@ func (r *Run) call(e *recordings.Event) {
 	if row.Parent != nil {
 		at = row.Parent.last().Index + 1
 		row.Parent.Steps = append(row.Parent.Steps, row)
+		r.Steps++
 	} else {
 		r.Calls++
 	}
-	if e.Invocation.Tool != "run_plan" {
-		a.steps++
-		if !e.Invocation.Human {
-			if a.own != nil {
-				a.own.Then = e.Invocation.Tool
-				r.score(a.own, 1)
-			}
-			a.own = row
+	if e.Invocation.Tool != "run_plan" && !e.Invocation.Human {
+		if a.own != nil {
+			a.own.Then = e.Invocation.Tool
+			r.score(a.own, 1)
 		}
+		a.own = row
 	}
-	row.Step = a.steps
 	r.insert(row, at)
 	r.calls[e.Call], r.open[row], r.Latest, a.Last = row, true, row, row
 }

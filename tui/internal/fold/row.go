@@ -19,9 +19,7 @@ type Row struct {
 
 	Notice *recordings.Notice
 
-	ID int64
-	// Step counts the agent's calls from 1, without plans, whose steps count.
-	Step       int
+	ID         int64
 	Parent     *Row
 	Steps      []*Row
 	Invocation *recordings.Invocation

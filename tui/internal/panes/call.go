@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/fold"
 )
@@ -25,7 +26,7 @@ func Call(r *fold.Row, width int) []draw.Line {
 		draw.Join(draw.Faint.S(" · "), draw.Line{who}, draw.Line{draw.Dim.S(r.Tab)}, draw.Line{draw.Dim.S(r.Time.Local().Format("15:04:05"))}),
 		width)}
 	args := arguments(r.Args())
-	column := 8
+	column := 9
 	for _, a := range args {
 		column = min(max(column, len(a[0])+2), 16)
 	}
@@ -46,7 +47,7 @@ func Call(r *fold.Row, width int) []draw.Line {
 			if e.Context != "" {
 				hit = hit.Add(draw.Dim.S(" in " + e.Context))
 			}
-			add("hits", hit...)
+			add("element", hit...)
 		}
 		if t.Risk != "" {
 			add("risk", draw.Warn.S(t.Risk))
@@ -65,13 +66,7 @@ func Call(r *fold.Row, width int) []draw.Line {
 			note += " · with a picture (7)"
 		}
 		rows = append(rows, heading("Reply", note, width))
-		for i, line := range strings.Split(strings.TrimRight(r.Reply.Text, "\n"), "\n") {
-			l := replyLine(line)
-			if i == 0 && r.Failed() {
-				l = l.In(draw.Bad)
-			}
-			rows = append(rows, l.Wrap(width, 2)...)
-		}
+		rows = append(rows, replyRows(r.Reply, width)...)
 	case r.Hold != nil:
 		rows = append(rows, heading("No reply yet", waitsFor(r.Hold.Kind), width))
 	case r.Running():
@@ -120,6 +115,17 @@ func Compact(raw json.RawMessage) string {
 		return string(raw)
 	}
 	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(b.String())
+}
+
+func replyRows(reply *recordings.Reply, width int) (rows []draw.Line) {
+	for i, line := range strings.Split(strings.TrimRight(reply.Text, "\n"), "\n") {
+		l := replyLine(line)
+		if i == 0 && reply.Code != "" && reply.Code != "held" {
+			l = l.In(draw.Bad)
+		}
+		rows = append(rows, l.Wrap(width, 2)...)
+	}
+	return rows
 }
 
 // replyLine colours a line of a reply and changes none of its characters.

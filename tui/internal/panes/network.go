@@ -73,12 +73,13 @@ func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *
 	return b, at
 }
 
-// own marks the rows of the selected call, and lets earlier ones recede.
+// own marks the rows of the selected call, and lets earlier ones recede, but for
+// the status that they start with.
 func own(owned bool, l draw.Line) draw.Line {
 	if owned {
 		return draw.Line{draw.Accent.S("▎ ")}.Add(l...)
 	}
-	return draw.Line{draw.Gap(2)}.Add(l.In(draw.Dim)...)
+	return draw.Line{draw.Gap(2), l[0]}.Add(l[1:].In(draw.Dim)...)
 }
 
 // Total adds up a count over a call and its steps.

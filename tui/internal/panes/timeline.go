@@ -63,6 +63,13 @@ func (t Timeline) Window(top *int, width, height int) (rows []draw.Line, owners 
 			rows, owners = append(rows, line), append(owners, t.At(i))
 		}
 	}
+	if spare := height - len(rows); spare > 0 && *top > 0 {
+		// The entry above does not fit whole, but its start is better than a gap.
+		above := t.At(*top - 1)
+		lines := t.entry(above, width)
+		lines = draw.Indent(lines[:min(spare, len(lines))], 1)
+		rows, owners = append(lines, rows...), append(slices.Repeat([]*fold.Row{above}, len(lines)), owners...)
+	}
 	return rows, owners
 }
 

@@ -1,0 +1,257 @@
+package app
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+
+	rec "github.com/pitwall-dev/pitwall/recordings"
+)
+
+func TestEveryPaneFollowsTheSelectedCall(t *testing.T) {
+	u := start(t, 160, 45)
+	u.shop(500)
+	u.sees(`+ alert "Could not save"`, "500 POST /api/items", "✗ Uncaught TypeError")
+	u.presses("g j")
+	u.sees("t1 Sign in", "200 GET  /login", "Nothing logged yet.", "f follows")
+	u.seesNo("+ alert", "500 POST")
+	u.presses("2")
+	u.sees(`[e1] textbox "Email"`, "1 more not sent")
+	u.presses("l")
+	u.sees(`row "Beta 12.00"`, "loaded 3 items", "2 from this call")
+
+	u.deleteBeta()
+	u.sees("▸ 2 ✓ run_plan")
+	u.presses("f")
+	u.sees("▸ 7 ◆ click")
+}
+
+func TestProblemKeysGoRound(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(500)
+	for _, step := range [][2]string{{"]", "▸ 5 ✗"}, {"]", "▸ 6 !"}, {"g [", "▸ 6 !"}, {"[", "▸ 5 ✗"}} {
+		u.presses(step[0])
+		u.sees(step[1])
+	}
+}
+
+func TestALateErrorMarksItsCallAndASearchFindsIt(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(200)
+	u.presses("/")
+	u.types("socket LOST")
+	u.sees("Nothing in this run matches")
+	u.console("error", "Lost the socket", "")
+	u.sees("▸ 6 ! click", "1 of 1 found")
+	u.seesNo("navigate")
+	u.presses("enter esc")
+	u.sees("navigate")
+}
+
+func TestFilterNarrowsOnlyTheFocusedPane(t *testing.T) {
+	u := start(t, 160, 45)
+	u.shop(500)
+	u.presses("4 /")
+	u.types("post login")
+	u.presses("enter")
+	u.sees("303 POST /login", "loaded 3 items", "navigate /login")
+	u.seesNo("500 POST")
+	u.presses("enter")
+	u.sees("Request body", "password={{secret:PASSWORD}}", "Cookie: [redacted]")
+	u.presses("5 enter")
+	u.sees("at save (app.js:41)")
+}
+
+func TestWholeTreeIsAskedForOnlyAtTheLatestCall(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(500)
+	u.presses("2")
+	u.seesNo("Autumn report")
+	u.presses("w")
+	u.sees(`░ [e11] clickable "Autumn report"`)
+	u.sent(rec.Command{Op: rec.OpLook, Agent: "claude-code"})
+	u.presses("w h w")
+	u.sent()
+}
+
+func TestCopy(t *testing.T) {
+	u := start(t, 80, 24)
+	copied := func(keys, want string) {
+		t.Helper()
+		if u.presses(keys); u.clipboard != want {
+			t.Errorf("%s copied %q, want %q", keys, u.clipboard, want)
+		}
+	}
+	copied("j y", "codex mcp add pitwall -- pitwall mcp")
+	u.shop(500)
+	copied("4 y", site+"/api/items")
+	copied("2 y", `[e7] button "Save"`)
+	u.begin("evaluate", `{"expression": "a < 'b'"}`, "")
+	copied("esc y", `pitwall call evaluate '{"expression":"a < '\''b'\''"}'`)
+}
+
+func TestMouse(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(500)
+	u.clicks("navigate")
+	u.sees("▸ 1 ✓ navigate")
+	u.deliver(tea.MouseWheelMsg{X: 5, Y: 3, Button: tea.MouseWheelDown})
+	u.sees("▸ 2 ✓ run_plan")
+	u.clicks("Network")
+	u.clicks("303 POST")
+	u.seesNo("Request body")
+	u.clicks("303 POST")
+	u.sees("Request body")
+}
+
+func TestAgentsAreFilteredAndPausedOneByOne(t *testing.T) {
+	u := start(t, 100, 30)
+	u.shop(500)
+	u.join("codex")
+	u.begin("view_page", `{}`, "")
+	u.presses("z @")
+	u.sees("Calls of claude-code", "navigate")
+	u.seesNo("codex view_page")
+	u.presses("@ P")
+	u.sees("codex view_page")
+	u.seesNo("navigate")
+	u.sent(rec.Command{Op: rec.OpPause, Agent: "codex"})
+	u.state(rec.State{PausedAgents: []string{"codex"}})
+	u.sees("codex (paused)")
+	u.presses("P")
+	u.sent(rec.Command{Op: rec.OpResume, Agent: "codex"})
+}
+
+func TestQuitAsksOnlyIfThatClosesAnAgentsBrowser(t *testing.T) {
+	for _, c := range []struct{ owns, connected bool }{{true, true}, {true, false}, {false, true}} {
+		u := start(t, 80, 24, func(config *Config) { config.OwnsBrowser = c.owns })
+		u.shop(200)
+		if !c.connected {
+			u.event(rec.Event{Kind: rec.KindEnd})
+		}
+		if u.presses("q"); u.quit == (c.owns && c.connected) {
+			t.Fatalf("%+v: quit is %v", c, u.quit)
+		}
+		if !u.quit {
+			u.sees("claude-code is connected")
+			if u.presses("n"); u.quit {
+				t.Fatal("n quit")
+			}
+			if u.presses("q y"); !u.quit {
+				t.Fatal("y did not quit")
+			}
+		}
+		u.sent()
+	}
+}
+
+func TestAnIdleScreenHasNoTimerAndLoadsNothingUnseen(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(500)
+	u.begin("wait_for", `{"text":"Done"}`, "")
+	u.waits(5 * time.Second)
+	u.sees("● wait_for Done", "5s")
+	u.reply(rec.Reply{Text: "Found"})
+	u.waits(2 * time.Second)
+	if len(u.timers) > 0 || u.loads > 0 {
+		t.Errorf("%d timers, %d blobs loaded", len(u.timers), u.loads)
+	}
+}
+
+func TestAMissingBlobIsReported(t *testing.T) {
+	u := start(t, 160, 45)
+	u.shop(500)
+	clear(u.blobs)
+	u.presses("2")
+	u.sees("Cannot read the page: file does not exist", "Cannot show the picture")
+}
+
+func TestGraphicsAreDrawnOverThePaneAndRemovedWithIt(t *testing.T) {
+	for _, c := range []struct{ term, program, draws, erases string }{
+		{"xterm-kitty", "", "\x1b_G", "a=d"},
+		{"xterm", "iTerm.app", "\x1b]1337;File=", ""},
+		{"foot", "", "\x1bP0;1q", ""},
+		{"tmux-256color", "iTerm.app", "", ""},
+	} {
+		u := start(t, 80, 24, func(config *Config) {
+			config.Getenv = func(name string) string { return map[string]string{"TERM": c.term, "TERM_PROGRAM": c.program}[name] }
+		})
+		u.deliver(uv.CellSizeEvent{Width: 8, Height: 16})
+		u.deliver(uv.PrimaryDeviceAttributesEvent{62, 4, 22})
+		u.shop(500)
+		u.raw = ""
+		u.presses("7")
+		u.waits(time.Second)
+		u.sees("▀▀▀")
+		if c.draws == "" && u.raw != "" || c.draws != "" && !strings.HasPrefix(u.raw, "\x1b7\x1b[8;16H"+c.draws) {
+			t.Errorf("%s was sent %.40q", c.term, u.raw)
+		}
+		u.raw = ""
+		if u.presses("1"); !strings.Contains(u.raw, c.erases) {
+			t.Errorf("%s: the picture was not removed", c.term)
+		}
+	}
+}
+
+const hostile = "\x1b]0;owned\a\x1b[2J\u009b31m\r\u202e漢字👩‍👩‍👧❤️\xff\x00"
+
+// A monkey presses keys, resizes and clicks while hostile events arrive.
+func TestNothingOverflowsOrReachesTheTerminal(t *testing.T) {
+	var keys []string
+	for _, b := range keyTable() {
+		keys = append(keys, strings.Fields(b.keys)[0])
+	}
+	keys = append(keys, strings.Fields("2 3 4 5 6 7 k [ l esc esc esc esc enter enter 漢 up down")...)
+	for seed := range uint64(6) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		u := start(t, 80, 24, func(c *Config) { c.Name = hostile })
+		u.deliver(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI, colorprofile.ASCII}[seed%3]})
+		for range 600 {
+			text := strings.Repeat(hostile, 1+random.IntN(8))
+			switch random.IntN(40) {
+			case 0:
+				u.deliver(tea.WindowSizeMsg{Width: 30 + random.IntN(150), Height: 6 + random.IntN(45)})
+			case 1, 2:
+				u.deliver(tea.MouseClickMsg{X: random.IntN(u.m.width), Y: random.IntN(u.m.height), Button: tea.MouseLeft})
+			case 3:
+				u.join(hostile + fmt.Sprint(random.IntN(3)))
+				u.url, u.title = text, text
+				u.begin(hostile, string(encode(map[string]any{text: text, "list": []any{nil}})), text, rec.Element{Name: text, Context: text})
+			case 4:
+				u.reply(rec.Reply{Text: text + "\nPOST x\nNEW [e1", Subject: text, Effects: rec.Effects{Alerts: []string{text}, Changes: []rec.Change{{Op: text, Line: text, Was: text}}}})
+				u.page("+[e1] textbox \""+text+"\\\n-  [e2]"+text, nil)
+				u.cortex(rec.Cortex{PageType: text, Friction: text, Predictions: []rec.Prediction{{Tool: text, P: 7}}})
+			case 5:
+				u.console("error", text, text)
+				u.request(fmt.Sprint(u.seq), text, text, 500, text, text, text)
+				u.notice([]string{"hint", "error"}[random.IntN(2)], text)
+			case 6:
+				kinds := []rec.HoldKind{rec.HoldApproval, rec.HoldRequest, rec.HoldPaused, rec.HoldPick, rec.HoldQuestion, rec.HoldTakeover}
+				u.hold(rec.Hold{ID: 1 + random.Int64N(2), Kind: kinds[random.IntN(len(kinds))], What: text, Reason: text, Options: []string{text, text}})
+			case 7:
+				u.decide(1+random.Int64N(2), text, text)
+				u.state(rec.State{Ask: text, Takeover: random.IntN(4) == 0, Rules: []string{text}})
+			case 8:
+				u.event(rec.Event{Kind: []rec.Kind{rec.KindEnd, rec.KindReply, "future"}[random.IntN(3)]})
+			case 9, 10, 11:
+				u.waits(time.Second)
+			default:
+				u.presses(keys[random.IntN(len(keys))])
+			}
+			u.fits()
+			view := u.m.View()
+			if rest := sgr.ReplaceAllString(view.Content, "") + view.WindowTitle + u.clipboard; strings.ContainsAny(rest, "\x1b\a\r\x00\u009b\u202e") {
+				t.Fatalf("seed %d: a control character got through: %q", seed, rest)
+			}
+		}
+	}
+}
+
+var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")

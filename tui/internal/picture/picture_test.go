@@ -1,0 +1,52 @@
+package picture
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi/sixel"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func blank(t *testing.T, width, height int) []byte {
+	var b bytes.Buffer
+	if err := png.Encode(&b, image.NewGray(image.Rect(0, 0, width, height))); err != nil {
+		t.Fatal(err)
+	}
+	return b.Bytes()
+}
+
+func TestAPictureKeepsItsShapeAndFits(t *testing.T) {
+	for _, c := range []struct{ width, height, cols, rows int }{{160, 90, 35, 10}, {10, 900, 1, 10}, {900, 2, 40, 1}, {1, 1, 20, 10}} {
+		p, err := Render(blank(t, c.width, c.height), Spec{Cols: 40, Rows: 10, Colour: true})
+		if err != nil || p.Cols != c.cols || len(p.Lines) != c.rows {
+			t.Errorf("%+v: %v, %d by %d", c, err, p.Cols, len(p.Lines))
+		}
+	}
+	if _, err := Render([]byte("<html>"), Spec{Cols: 4, Rows: 4}); err == nil {
+		t.Error("text was taken for a picture")
+	}
+}
+
+func TestTheMarkIsInCSSPixels(t *testing.T) {
+	p, err := Render(blank(t, 160, 80), Spec{Cols: 8, Rows: 2, PageWidth: 80, Mark: recordings.Box{X: 52, Y: 22, Width: 16, Height: 6}})
+	if err != nil || p.Lines[0].String() != "        " || p.Lines[1].String() != "     ## " {
+		t.Errorf("%v: %q", err, p.Lines)
+	}
+}
+
+func TestSixelsStayInsideTheirCells(t *testing.T) {
+	p, err := Render(blank(t, 160, 80), Spec{Cols: 8, Rows: 2, Colour: true, Graphics: Graphics{Sixel, image.Pt(10, 20)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, data, _ := strings.Cut(strings.TrimSuffix(p.Sequence, "\x1b\\"), "q")
+	img, err := new(sixel.Decoder).Decode(strings.NewReader(data))
+	if err != nil || img.Bounds().Size() != image.Pt(80, 36) {
+		t.Errorf("%v: %v", err, img.Bounds())
+	}
+}
