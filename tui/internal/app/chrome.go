@@ -88,7 +88,7 @@ func (m *Model) badge() draw.Span {
 	case s.player.playing:
 		ink, text = draw.Accent, fmt.Sprintf("▸ PLAYING %d×", s.player.speed)
 	case s.steerer == nil:
-		ink, text = draw.Accent, "■ RECORDING"
+		ink, text = draw.Accent, "■ VIEWING"
 	case s.ended:
 		ink, text = draw.Bad, "■ ENDED"
 	case state.Paused:

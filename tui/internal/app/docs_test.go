@@ -11,10 +11,11 @@ func TestTheDocsListTheKeyTable(t *testing.T) {
 	const path, open, shut = "../../../docs/screen.md", "<!-- keys -->\n", "<!-- /keys -->"
 	var table strings.Builder
 	for _, group := range helpGroups() {
-		fmt.Fprintf(&table, "\n| %s | |\n|---|---|\n", group)
+		fmt.Fprintf(&table, "\n| %s | | |\n|---|---|---|\n", group)
 		for _, b := range keyTable() {
 			if b.group == group && b.help != "" {
-				fmt.Fprintf(&table, "| `%s` | %s |\n", strings.ReplaceAll(b.label(), " ", "` `"), b.help)
+				job, more, _ := strings.Cut(b.help, ": ")
+				fmt.Fprintf(&table, "| `%s` | %s | %s |\n", strings.ReplaceAll(b.label(), " ", "` `"), job, more)
 			}
 		}
 	}

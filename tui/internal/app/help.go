@@ -2,6 +2,7 @@ package app
 
 import (
 	"image"
+	"strings"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
@@ -59,28 +60,50 @@ func helpGroups() []string {
 func (m *Model) help() {
 	m.overlay = &overlay{title: "Keys", content: func(width int) ([]draw.Line, panes.Body) {
 		groups := helpGroups()
-		if width < 130 {
-			return nil, panes.Lines(append(helpColumn(groups), legend()...), "")
+		switch {
+		case width >= 150:
+			return []draw.Line{nil}, columns(width, append(helpColumn(groups[:3], false), legend()...), helpColumn(groups[3:], false))
+		case width >= 72:
+			return nil, columns(width,
+				helpColumn([]string{groupMove, groupLook}, true),
+				helpColumn([]string{groupCard, groupRecordings}, true),
+				helpColumn([]string{groupSteer, groupGeneral}, true))
 		}
-		left, right := append(helpColumn(groups[:3]), legend()...), helpColumn(groups[3:])
-		rows := draw.Block(left, width/2, max(len(left), len(right)))
-		for i, line := range right {
-			rows[i] = rows[i].Add(line...)
-		}
-		return []draw.Line{nil}, panes.Lines(rows, "")
+		return nil, columns(width, helpColumn(groups, true))
 	}}
 }
 
-func helpColumn(groups []string) []draw.Line {
+func columns(width int, each ...[]draw.Line) panes.Body {
 	var rows []draw.Line
-	for _, group := range groups {
+	for _, column := range each {
+		rows = append(rows, make([]draw.Line, max(len(column)-len(rows), 0))...)
+	}
+	for _, column := range each {
+		for i, line := range draw.Block(column, width/len(each), len(rows)) {
+			rows[i] = rows[i].Add(line...)
+		}
+	}
+	return panes.Lines(rows, "")
+}
+
+func helpColumn(groups []string, small bool) []draw.Line {
+	var rows []draw.Line
+	for i, group := range groups {
+		if i > 0 {
+			rows = append(rows, nil)
+		}
 		rows = append(rows, draw.Line{draw.Bold.S(group)})
 		for _, b := range keyTable() {
-			if b.group == group && b.help != "" {
-				rows = append(rows, draw.Line{(draw.Accent | draw.Bold).F("  %-11s", b.label()), draw.Text.S(b.help)})
+			if b.group != group || b.help == "" {
+				continue
 			}
+			job, more, _ := strings.Cut(b.help, ": ")
+			line := draw.Line{(draw.Accent | draw.Bold).F("%-7s", b.label()), draw.Text.S(job)}
+			if !small {
+				line = draw.Line{draw.Gap(2)}.Add(line...).Fit(28).Add(draw.Dim.S(more))
+			}
+			rows = append(rows, line)
 		}
-		rows = append(rows, nil)
 	}
 	return rows
 }
@@ -90,6 +113,7 @@ func legend() []draw.Line {
 		return draw.Line{ink.S("  " + glyph), draw.Text.S(" " + meaning)}.Fit(24)
 	}
 	return []draw.Line{
+		nil,
 		{draw.Bold.S("Marks")},
 		mark(draw.Good, "✓", "done").Add(mark(draw.Bad, "!", "done, with a problem")...),
 		mark(draw.Accent, "●", "running").Add(mark(draw.Bad, "✗", "failed")...),

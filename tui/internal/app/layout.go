@@ -19,8 +19,8 @@ type area struct {
 	owners []*fold.Row
 }
 
-// layout shares out r. A wide terminal shows five panes beside the calls, a
-// middling one has them as tabs, and a narrow one puts the tabs below.
+// layout shares out r. A large terminal shows several panes beside the calls, a
+// low one has them there as tabs, and a narrow one puts the tabs below.
 func (s *session) layout(r image.Rectangle, screenHeight int) []area {
 	all := []pane{callPane, pagePane, diffPane, networkPane, consolePane, cortexPane, screenPane}
 	frame := func(r image.Rectangle, tabs ...pane) area {
@@ -37,7 +37,8 @@ func (s *session) layout(r image.Rectangle, screenHeight int) []area {
 		}
 		return []area{frame(r, all...)}
 	}
-	if w < 120 {
+	wide := w >= 120 && screenHeight >= 28 && h >= 18
+	if !wide && w < 140 {
 		calls := h * 11 / 20
 		if s.focus != callsPane {
 			calls = max(h/4, 4)
@@ -48,7 +49,7 @@ func (s *session) layout(r image.Rectangle, screenHeight int) []area {
 	left, right := r, r
 	left.Max.X = r.Min.X + min(w*9/20, 96)
 	right.Min.X = left.Max.X
-	if screenHeight < 32 || h < 20 {
+	if !wide {
 		return []area{frame(left, callsPane), frame(right, all...)}
 	}
 
@@ -64,7 +65,7 @@ func (s *session) layout(r image.Rectangle, screenHeight int) []area {
 		return append(areas, frame(right, s.focus))
 	}
 	// Of the three small panes, the one with the focus gets the main one's room.
-	small := max(h/6, 4)
+	small := max(h/6, min(h/5, 5), 4)
 	heights := map[pane]int{diffPane: small, networkPane: small, consolePane: small}
 	main := h - 3*small
 	if heights[s.focus] > 0 {

@@ -3,8 +3,10 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,12 +17,22 @@ import (
 // record writes a real recording into dir, and returns its folder.
 func record(t *testing.T, dir string, hour int, story func(*script)) string {
 	log := rec.NewLog(dir)
-	s := &script{emit: log.Append, now: time.Date(2026, 3, 8, hour, 0, 0, 0, time.UTC)}
+	s := &script{emit: log.Append}
 	s.put = func(data []byte) rec.BlobID { return log.Put(s.agent, data) }
 	story(s)
 	folder := log.Recordings()[0]
 	s.event(rec.Event{Kind: rec.KindEnd})
 	if err := log.Close(); err != nil {
+		t.Fatal(err)
+	}
+	// The log stamps events with the real time, which a golden screen cannot have.
+	path := filepath.Join(folder, "events.jsonl")
+	events, err := os.ReadFile(path)
+	if err == nil {
+		stamp := fmt.Appendf(nil, `"time":"2026-03-08T%02d:00:00Z"`, hour)
+		err = os.WriteFile(path, regexp.MustCompile(`"time":"[^"]*"`).ReplaceAll(events, stamp), 0o600)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return folder
@@ -49,7 +61,7 @@ func TestOpenARecordingAndComeBackToAWaitingCall(t *testing.T) {
 	u.presses("enter")
 	u.sees("no recording matches")
 	u.presses("ctrl+u enter 2")
-	u.sees("RECORDING", "▸ 1 ✓ navigate", `textbox "Email"`)
+	u.sees("VIEWING", "▸ 1 ✓ navigate", `textbox "Email"`)
 
 	u.shop(200)
 	u.deleteBeta()
@@ -77,7 +89,7 @@ func TestPlay(t *testing.T) {
 	u.waits(1200 * time.Millisecond)
 	u.sees("PLAYING 4×", "▸ 3 ")
 	u.waits(time.Minute)
-	u.sees("RECORDING", "▸ 4 ")
+	u.sees("VIEWING", "▸ 4 ")
 }
 
 func TestCompareOpensAtTheFirstDifference(t *testing.T) {

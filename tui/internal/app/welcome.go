@@ -34,7 +34,7 @@ func (m *Model) welcomeRows(width, squeeze int) []draw.Line {
 	rows = append(rows, draw.Line{draw.Bold.S("Waiting for an agent. "), draw.Dim.S("Connect one, and its calls show here.")}, nil)
 	column := 0
 	for _, s := range m.config.Connect {
-		column = max(column, min(draw.Line{draw.Text.S(s.Label)}.Width()+4, 22))
+		column = max(column, min(draw.Line{draw.Text.S(s.Label)}.Width()+4, 20))
 	}
 	for i, s := range m.config.Connect {
 		label, ink := draw.Line{draw.Gap(2), draw.Dim.S(s.Label)}, draw.Text
@@ -45,8 +45,11 @@ func (m *Model) welcomeRows(width, squeeze int) []draw.Line {
 		if squeeze == 2 && i != m.snippet {
 			text = []draw.Line{draw.Line{ink.S(s.Text)}.Clip(width - column)}
 		}
-		for _, line := range text {
-			rows, label = append(rows, label.Clip(column-1).Fit(column).Add(line...)), nil
+		labels := label.Wrap(column-1, 2)
+		n := max(len(labels), len(text))
+		labels = draw.Block(labels, column, n)
+		for j, line := range draw.Block(text, width-column, n) {
+			rows = append(rows, labels[j].Add(line...))
 		}
 		if squeeze == 0 && i < len(m.config.Connect)-1 {
 			rows = append(rows, nil)

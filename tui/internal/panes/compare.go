@@ -62,6 +62,9 @@ func step(s *recordings.Step, ink draw.Ink) draw.Line {
 			mark = draw.Bad.S("!")
 		}
 	}
+	if subject == "" {
+		subject = Subject(&fold.Row{Invocation: &s.Invocation, Target: s.Target})
+	}
 	return draw.Line{draw.Dim.F("%3d ", s.N), mark, (ink | draw.Bold).S(" " + s.Tool), ink.S(" " + subject)}
 }
 
