@@ -59,6 +59,7 @@ func Run(ctx context.Context, opts Options) error {
 	config := app.Config{
 		Feed: opts.Feed, Steerer: opts.Steerer, Name: opts.Name, RecordingsDir: opts.RecordingsDir,
 		RecordingPath: opts.RecordingPath, OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
+		CellSize: cellSize,
 	}
 	for _, s := range opts.Connect {
 		config.Connect = append(config.Connect, app.Snippet(s))
@@ -66,7 +67,7 @@ func Run(ctx context.Context, opts Options) error {
 	model := app.New(ctx, config)
 	defer model.Close()
 
-	options := []tea.ProgramOption{tea.WithContext(ctx)}
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		options = append(options, tea.WithInput(keyboard{os.Stdin, stop}))
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"image"
 
+	"github.com/charmbracelet/colorprofile"
+
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/fold"
@@ -76,7 +78,7 @@ func (m *Model) screen(r image.Rectangle) ([]draw.Line, draw.Line) {
 		return draw.Message("No picture yet.", w, h), nil
 	}
 	id, note := at.Page.Picture, panes.From(at, call)
-	spec := picture.Spec{Cols: w, Rows: h, Colour: m.theme.Colour, PageWidth: at.Page.Width}
+	spec := picture.Spec{Cols: w, Rows: h, Colour: m.theme.Colour, Coarse: m.profile < colorprofile.TrueColor, PageWidth: at.Page.Width}
 	if m.theme.Colour {
 		spec.Graphics = m.graphics.Graphics
 	}

@@ -153,9 +153,9 @@ func (m *Model) footer() draw.Line {
 		switch {
 		case b.hint == "" || b.group == groupCard:
 		case b.group == groupGeneral:
-			end = draw.Join(draw.Gap(2), end, hint(draw.Accent, b.label(), b.hint))
+			end = draw.Join(draw.Gap(2), end, hint(b.label(), b.hint))
 		default:
-			hints = append(hints, hint(draw.Accent, b.label(), b.hint))
+			hints = append(hints, hint(b.label(), b.hint))
 		}
 	}
 	line := draw.Line{}
@@ -167,8 +167,8 @@ func (m *Model) footer() draw.Line {
 	return draw.Spread(draw.Line{draw.Gap(1)}.Add(line...), end.Add(draw.Gap(1)), m.width)
 }
 
-func hint(ink draw.Ink, key, job string) draw.Line {
-	return draw.Line{(ink | draw.Bold).S(key), draw.Dim.S(" " + job)}
+func hint(key, job string) draw.Line {
+	return draw.Line{(draw.Accent | draw.Bold).S(key), draw.Dim.S(" " + job)}
 }
 
 // cardView frames what waits for the human, or what the human is in the middle of.

@@ -64,6 +64,11 @@ func (m *Model) learnGraphics(msg tea.Msg) bool {
 
 // resizeGraphics allows for a resize having wiped the picture, or changed the font.
 func (m *Model) resizeGraphics() {
+	if m.config.CellSize != nil {
+		if cell := m.config.CellSize(); cell.X > 0 {
+			m.learnGraphics(uv.CellSizeEvent{Width: cell.X, Height: cell.Y})
+		}
+	}
 	if g := &m.graphics; g.placed.pic != nil {
 		g.placed = placement{}
 		m.run(tea.Raw(g.Erase()))

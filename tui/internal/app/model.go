@@ -4,6 +4,7 @@ package app
 
 import (
 	"context"
+	"image"
 	"sync"
 	"time"
 
@@ -25,6 +26,8 @@ type Config struct {
 	OwnsBrowser   bool
 	Rerun         func(ctx context.Context, recordingPath string, untilStep int) error
 	Getenv        func(string) string
+	// CellSize is in pixels, or zero if unknown. It may be nil.
+	CellSize func() image.Point
 }
 
 // Snippet is one way to connect a client.

@@ -131,18 +131,18 @@ func (p *prompt) line(width int) draw.Line {
 
 func (p *prompt) hints() draw.Line {
 	if p.confirm {
-		return draw.Join(draw.Gap(3), hint(draw.Accent, "y", p.verb), hint(draw.Accent, "n", "cancel"))
+		return draw.Join(draw.Gap(3), hint("y", p.verb), hint("n", "cancel"))
 	}
-	hints := []draw.Line{hint(draw.Accent, "enter", p.verb)}
+	hints := []draw.Line{hint("enter", p.verb)}
 	if n := len(p.list()); n > 0 {
-		hints = append(hints, hint(draw.Accent, "↑ ↓", "choose"))
+		hints = append(hints, hint("↑ ↓", "choose"))
 		if p.remove != nil {
-			hints = append(hints, hint(draw.Accent, "ctrl+d", "remove"))
+			hints = append(hints, hint("ctrl+d", "remove"))
 		}
 	} else if p.input.Value() != "" {
-		hints = append(hints, hint(draw.Accent, "ctrl+u", "clear"))
+		hints = append(hints, hint("ctrl+u", "clear"))
 	}
-	return draw.Join(draw.Gap(3), append(hints, hint(draw.Accent, "esc", "cancel"))...)
+	return draw.Join(draw.Gap(3), append(hints, hint("esc", "cancel"))...)
 }
 
 func (p *prompt) view(width, height int) []draw.Line {

@@ -83,6 +83,14 @@ func NewTheme(profile colorprofile.Profile, dark bool) *Theme {
 		}
 		t.selected, t.marked, t.onBadge = rgb(0xdce4ff), rgb(0xeceef3), rgb(0xffffff)
 	}
+	if profile == colorprofile.ANSI256 {
+		// The nearest of 256 colours to a bluish grey is a teal.
+		greys := [4]ansi.IndexedColor{241, 248, 189, 255}
+		if dark {
+			greys = [4]ansi.IndexedColor{247, 240, 237, 235}
+		}
+		t.inks[Dim], t.inks[Faint], t.selected, t.marked = greys[0], greys[1], greys[2], greys[3]
+	}
 	return t
 }
 

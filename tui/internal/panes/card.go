@@ -82,6 +82,6 @@ func atMost(rows []draw.Line, n, width int) []draw.Line {
 	if n = max(n, 1); len(rows) <= n {
 		return rows
 	}
-	more := draw.Line{draw.Warn.F("+%s (1)", draw.Count(len(rows)-n, "line"))}
+	more := draw.Line{draw.Warn.F("+%s in Call", draw.Count(len(rows)-n, "line"))}
 	return append(rows[:n-1:n-1], draw.Spread(rows[n-1], more, width))
 }

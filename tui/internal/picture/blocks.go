@@ -29,7 +29,9 @@ type Spec struct {
 	Mark      recordings.Box
 	PageWidth int
 	// Colour is false to draw in shades.
-	Colour   bool
+	Colour bool
+	// Coarse is true where there are 256 colours or fewer.
+	Coarse   bool
 	Graphics Graphics
 }
 
@@ -64,6 +66,9 @@ func Render(data []byte, spec Spec) (*Picture, error) {
 	small := shrink(full, cols, 2*rows)
 	p := &Picture{Cols: cols}
 	if spec.Colour {
+		if spec.Coarse {
+			neutralise(small)
+		}
 		outline(small, spec.mark(small), 1)
 		p.Lines = halfBlocks(small)
 	} else {
@@ -104,6 +109,16 @@ func shrink(src *image.RGBA, width, height int) *image.RGBA {
 		}
 	}
 	return dst
+}
+
+// neutralise makes near-greys grey, which a small palette would turn into tints.
+func neutralise(img *image.RGBA) {
+	for p := img.Pix; len(p) >= 4; p = p[4:] {
+		if low, high := min(p[0], p[1], p[2]), max(p[0], p[1], p[2]); high-low < 48 {
+			grey := low + (high-low)/2
+			p[0], p[1], p[2] = grey, grey, grey
+		}
+	}
 }
 
 func outline(img *image.RGBA, inner image.Rectangle, thickness int) {
