@@ -1,0 +1,163 @@
+package ax
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Filter chooses the lines of a view.
+type Filter string
+
+// The filters.
+const (
+	Interactive Filter = "interactive"
+	All         Filter = "all"
+	TextOnly    Filter = "text"
+)
+
+// longestText is the longest text line; a longer run goes on in the next line,
+// so that paging can reach all of it.
+const longestText = 1000
+
+// Filtered returns the lines that a filter shows.
+func (t Tree) Filtered(f Filter) Tree {
+	switch f {
+	case All:
+		return t.wholeRows().Where(func(n Node) bool { return n.Kind != Structure || n.Name != "" || n.Value != "" }, always).split()
+	case TextOnly:
+		return t.wholeRows().prose().split()
+	default:
+		return t.Where(
+			func(n Node) bool { return n.Kind == Control || n.Kind == Note },
+			func(n Node) bool { return n.Kind != Structure || n.Name != "" && strings.HasSuffix(n.Role, "group") })
+	}
+}
+
+func always(Node) bool { return true }
+
+// wholeRows names each row by all of its text where the name is only the start.
+func (t Tree) wholeRows() Tree {
+	whole := make(Tree, len(t))
+	for i, n := range t {
+		if n.Cells != "" && strings.HasSuffix(n.Name, "…") {
+			n.Name = n.Cells
+		}
+		whole[i] = n
+	}
+	return whole
+}
+
+// prose keeps what a reader would read, once.
+func (t Tree) prose() Tree {
+	var lines Tree
+	for i := 0; i < len(t); i++ {
+		n := t[i]
+		switch {
+		case n.Kind == Row && n.Cells != "", n.Role == "heading":
+			if n.Cells != "" {
+				n.Name = n.Cells
+			}
+			// Their links are in their text already.
+			for i+1 < len(t) && t[i+1].Depth > n.Depth && t[i+1].Kind != Row && t[i+1].Kind != Text {
+				i++
+			}
+		case n.Kind == Text, n.Kind == Note:
+		case n.Kind != Control || n.Inline || n.Name == "" && n.Value == "":
+			continue
+		}
+		n.Depth = 0
+		lines = append(lines, n)
+	}
+	return lines
+}
+
+// split breaks text lines at newlines and where they grow too long.
+func (t Tree) split() Tree {
+	lines := make(Tree, 0, len(t))
+	for _, n := range t {
+		if n.Kind != Text {
+			lines = append(lines, n)
+			continue
+		}
+		for text := range strings.SplitSeq(n.Name, "\n") {
+			for text != "" {
+				cut := len(text)
+				if cut > longestText {
+					for cut = longestText; !utf8.RuneStart(text[cut]) && cut > longestText-utf8.UTFMax; {
+						cut--
+					}
+					if space := strings.LastIndexByte(text[:cut], ' '); space > cut/2 {
+						cut = space + 1
+					}
+				}
+				n.Name, text = text[:cut], text[cut:]
+				lines = append(lines, n)
+			}
+		}
+	}
+	return lines
+}
+
+// Budget limits a view.
+type Budget struct{ Chars, Lines int }
+
+// Fit splits the lines into those that fit the budget and the rest. With
+// viewportFirst it takes what is on screen, then what follows, then what is
+// above; otherwise it takes them in order. Ancestors of a line go with it.
+func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, rest Tree) {
+	parents := t.parents()
+	taken := make([]bool, len(t))
+	some := false
+	take := func(i int) bool {
+		chars, lines := 0, 0
+		for j := i; j >= 0 && !taken[j]; j = parents[j] {
+			chars += size(t[j]) + 1
+			lines++
+		}
+		// One line always goes, or paging would never get past it.
+		if some && (chars > b.Chars || lines > b.Lines) {
+			return false
+		}
+		b.Chars, b.Lines, some = b.Chars-chars, b.Lines-lines, true
+		for j := i; j >= 0 && !taken[j]; j = parents[j] {
+			taken[j] = true
+		}
+		return true
+	}
+	for _, i := range t.priority(viewportFirst) {
+		if !take(i) {
+			break
+		}
+	}
+	left := make([]bool, len(t))
+	for i := range t {
+		for j := i; !taken[i] && j >= 0 && !left[j]; j = parents[j] {
+			left[j] = true
+		}
+	}
+	return t.keep(taken), t.keep(left)
+}
+
+func (t Tree) priority(viewportFirst bool) []int {
+	var onScreen, after, before []int
+	for i, n := range t {
+		switch {
+		case n.InView || !viewportFirst:
+			onScreen = append(onScreen, i)
+		case len(onScreen) > 0:
+			after = append(after, i)
+		default:
+			before = append(before, i)
+		}
+	}
+	return append(append(onScreen, after...), before...)
+}
+
+// Print is the line as a view with this filter shows it.
+func (n Node) Print(f Filter, ref string) string {
+	if f == TextOnly && n.Kind == Text {
+		// Bare text must not pass for one of a reply's own lines.
+		return "  " + Plain(n.Name)
+	}
+	return strings.Repeat("  ", min(n.Depth, 12)) + n.Line(ref)
+}

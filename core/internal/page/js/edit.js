@@ -1,0 +1,176 @@
+// Fields: finding the one that takes the text, focusing it and reading it back.
+
+/** @param {Element | null} el @returns {el is HTMLElement} */
+function takesText(el) {
+  return isTextField(el) || (el instanceof HTMLElement && (el.isContentEditable || Boolean(Reflect.get(el, "editContext"))));
+}
+
+/** The field that el is, labels or wraps. @param {Element} el @returns {HTMLElement | null} */
+function fieldOf(el) {
+  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement || takesText(el)) {
+    return /** @type {HTMLElement} */ (el.matches("input,select,textarea") ? el : (climb(el, isEditor) ?? el));
+  }
+  const label = el.closest("label");
+  if (label?.control) return label.control;
+  const inner = [...(shadowOf(el) ?? el).querySelectorAll("input,textarea,select,[contenteditable],[role=textbox]")];
+  if (inner.length > 5) return null;
+  const fields = inner.filter((field) => isShown(field) && field.getAttribute("aria-hidden") !== "true");
+  return fields.length === 1 ? /** @type {HTMLElement} */ (fields[0]) : null;
+}
+
+/** @param {Element} el */
+function contentOf(el) {
+  if (isTextField(el)) return el.value;
+  // An editor that draws its own text keeps none in its field.
+  return el instanceof HTMLElement && el.isContentEditable ? el.innerText.replace(/\n+$/, "") : null;
+}
+
+/** Says how a field takes its value. @param {{id: number}} request */
+function inspectField({ id }) {
+  const target = byID(id);
+  const el = fieldOf(target) ?? target;
+  const role = roleOf(el);
+  let kind = takesText(el) ? "text" : "other";
+  if (el instanceof HTMLSelectElement) kind = "select";
+  else if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) kind = "picker";
+  else if (el instanceof HTMLInputElement && el.type === "file") kind = "file";
+  else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) kind = "toggle";
+  const box = el.getBoundingClientRect();
+  return {
+    id: idOf(el),
+    kind,
+    role,
+    checked: /\bchecked\b/.test(statesOf(el)),
+    disabled: isDisabled(el),
+    pops: el.hasAttribute("aria-haspopup"),
+    expanded: el.getAttribute("aria-expanded") === "true",
+    readonly: isTextField(el) && el.readOnly,
+    multiple: el.hasAttribute("multiple"),
+    multiline: !(el instanceof HTMLInputElement),
+    // Editors and custom selects take their keys in a field too small to aim at.
+    proxy: isShown(el) && (box.width < 6 || box.height < 6 || contentOf(el) === null || getComputedStyle(el).opacity === "0"),
+    wantsKeys: role === "combobox" || el.hasAttribute("aria-autocomplete") || el.getAttribute("maxlength") === "1" || listensTo(el, "keys"),
+  };
+}
+
+/** Focuses a field, and selects its text or moves to its end. @param {{id: number, select?: "all" | "end"}} request */
+function focusField({ id, select }) {
+  const el = byID(id);
+  el.focus({ preventScroll: true });
+  const active = focused();
+  const held = active !== null && (within(active, el) || (el.isContentEditable && within(el, active)));
+  let selected = false;
+  if (held && select && isTextField(el)) {
+    el.select();
+    if (select === "end") getSelection()?.collapseToEnd();
+    if (select === "end" && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+    selected = true;
+  }
+  return { focused: held, selected, content: contentOf(el) };
+}
+
+/** @param {{id: number}} request */
+function readField({ id }) {
+  const el = elementsByID.get(id)?.deref();
+  const active = focused();
+  // A field that was rebuilt as it was typed in lives on as the focused one.
+  const field = el?.isConnected ? el : takesText(active) ? active : null;
+  if (!field) return { content: null };
+  if (field !== active && field.getAttribute("maxlength") === "1") {
+    const boxes = parentOf(parentOf(field) ?? field)?.querySelectorAll('input[maxlength="1"]') ?? [];
+    const rest = [...boxes].slice([...boxes].indexOf(field));
+    return { content: rest.map(contentOf).join("") };
+  }
+  const drawn = contentOf(field) === null && /** @type {HTMLElement | null} */ (field.parentElement)?.innerText;
+  return { content: contentOf(field), focused: field === active, drawn: drawn ? clip(drawn, 100000) : "" };
+}
+
+/** @param {Element} el */
+function announceEdit(el) {
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Sets an input whose picker no key or pointer can reach. @param {{id: number, value: string}} request */
+function setPicker({ id, value }) {
+  const el = /** @type {HTMLInputElement} */ (byID(id));
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = value;
+  const fits = el.type === "range" ? Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase();
+  if (!fits && !(el.type === "datetime-local" && trial.value)) {
+    const forms = new Map([
+      ["date", "YYYY-MM-DD"],
+      ["time", "HH:MM"],
+      ["datetime-local", "YYYY-MM-DDTHH:MM"],
+      ["month", "YYYY-MM"],
+      ["week", "YYYY-Www"],
+      ["color", "#rrggbb"],
+    ]);
+    const range = `a number from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`;
+    throw new Refusal("invalid_args", `takes ${forms.get(el.type) ?? range}, not ${JSON.stringify(value)}`);
+  }
+  el.focus();
+  el.value = value;
+  announceEdit(el);
+  return trial.value;
+}
+
+/** @param {HTMLSelectElement} select @param {string} wanted */
+function optionFor(select, wanted) {
+  const options = [...select.options];
+  const lower = tidy(wanted).toLowerCase();
+  const option =
+    options.find((o) => tidy(o.label) === tidy(wanted)) ??
+    options.find((o) => o.value === wanted) ??
+    options.find((o) => tidy(o.label).toLowerCase() === lower);
+  if (option) return option;
+  const near = options.filter((o) => o.label.toLowerCase().includes(lower));
+  const listed = (near.length ? near : options).map((o) => JSON.stringify(clip(o.label, 40)));
+  const more = listed.length > 20 ? ` and ${listed.length - 20} more` : "";
+  throw new Refusal("not_found", `has no option ${JSON.stringify(wanted)}, but ${listed.slice(0, 20).join(", ")}${more}`);
+}
+
+/** Chooses options of a native select, named by values or by the element itself. @param {{id: number, values?: string[]}} request */
+function choose({ id, values }) {
+  const el = byID(id);
+  const select = /** @type {HTMLSelectElement} */ (el.closest("select"));
+  const chosen = el instanceof HTMLOptionElement ? [el] : (values ?? []).map((value) => optionFor(select, value));
+  if (chosen.length !== 1 && !select.multiple) throw new Refusal("invalid_args", "takes exactly one option");
+  const off = chosen.find((option) => option.matches(":disabled"));
+  if (off) throw new Refusal("disabled", `has its option ${JSON.stringify(off.label)} disabled`);
+  select.focus();
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announceEdit(select);
+  const labels = (/** @type {Iterable<HTMLOptionElement>} */ options) => [...options].map((o) => o.label).sort();
+  return { wanted: labels(new Set(chosen)), now: labels(select.selectedOptions) };
+}
+
+/** The options that a custom select shows, by exact name or else in any case. @param {{id: number, name: string}} request */
+function shownOptions({ id, name }) {
+  const el = byID(id);
+  // Another list on the page may have an option of the same name.
+  const list = roleOf(el) === "listbox" ? el : el.ariaControlsElements?.[0];
+  /** @type {Line[]} */
+  const options = [];
+  eachLine(allLines(), (line) => {
+    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role) && (!list || within(line.el, list))) options.push(line);
+  });
+  const wanted = tidy(name);
+  const match =
+    options.find((line) => line.name === wanted) ??
+    options.find((line) => line.name.toLowerCase() === wanted.toLowerCase()) ??
+    options.find((line) => (line.el.getAttribute("data-value") ?? line.el.getAttribute("value")) === wanted);
+  const chosen = /\b(selected|checked)\b/.test(match?.states ?? "") && match?.el.closest("[aria-multiselectable=true]");
+  return { match: match ? describe(match.el) : null, chosen: Boolean(chosen), names: options.slice(0, 20).map((line) => line.name) };
+}
+
+/** The native select around an option, or 0. @param {{id: number}} request */
+function selectAround({ id }) {
+  const select = byID(id).closest("select");
+  return select ? idOf(select) : 0;
+}
+
+function describeFocused() {
+  const el = focused();
+  return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
+}

@@ -1,0 +1,135 @@
+// Runs of text, and lists of lines on their way to the Go side.
+
+/** @param {Element} el @returns {Block} */
+function newBlock(el) {
+  return { el, lines: [], runs: 0, run: null, own: false, links: [] };
+}
+
+/** @param {Block} block @param {string} text @param {Scope} scope */
+function addText(block, text, scope) {
+  const blank = !/\S/.test(text);
+  if (!block.run) {
+    if (blank || scope.muted) return;
+    const keys = runKeys.get(block.el) ?? [];
+    runKeys.set(block.el, keys);
+    keys[block.runs] ??= ++lastID;
+    const key = keys[block.runs++];
+    block.run = { key, el: block.el, kind: "text", role: "text", name: "", kids: [], inView: true };
+    if (scope.unread) block.run.unread = "quiet";
+    block.lines.push(block.run);
+  }
+  block.run.name += text;
+  // Separators between links are not worth a line.
+  if (!blank && !scope.borrowed && (!block.links.length || /[\p{L}\p{N}]/u.test(text))) block.own = true;
+}
+
+/** @param {Block} block */
+function endRun(block) {
+  const { run } = block;
+  if (run && block.own) {
+    const code = run.name.includes("\n") && block.el.closest("pre");
+    run.name = code ? run.name.trim() : tidy(run.name);
+    run.inView = inViewport(block.el.getBoundingClientRect());
+    for (const link of block.links) link.inline = true;
+  } else if (run) {
+    block.lines.splice(block.lines.lastIndexOf(run), 1);
+  }
+  block.run = null;
+  block.own = false;
+  block.links.length = 0;
+}
+
+/** @param {Line[]} lines */
+function withoutText(lines) {
+  return lines.filter((line) => line.kind !== "text");
+}
+
+/** @param {Line[]} lines @returns {boolean} */
+function hasControl(lines) {
+  return lines.some((line) => line.kind === "control" || line.kind === "frame" || hasControl(line.kids));
+}
+
+/** The texts that say which row this is. A row of nothing but links needs none. @param {Line[]} kids */
+function rowText(kids) {
+  const isLink = (/** @type {Line} */ kid) => kid.role === "link" || kid.role === "clickable";
+  const isText = (/** @type {Line} */ kid) => kid.kind === "text" || /^(heading|gridcell)$/.test(kid.role);
+  if (!kids.some((kid) => isText(kid) || (kid.kind === "control" && !isLink(kid)))) return [];
+  return kids.filter((kid) => isText(kid) || (isLink(kid) && !kid.inline)).map((kid) => kid.name);
+}
+
+/** @param {Element} el */
+function rowStates(el) {
+  return el.getAttribute("aria-selected") === "true" ? "selected" : "";
+}
+
+/**
+ * Visits lines in document order.
+ * @param {Line[]} lines @param {(line: Line, ancestors: Line[]) => void} visit @param {Line[]} [ancestors]
+ */
+function eachLine(lines, visit, ancestors = []) {
+  for (const line of lines) {
+    visit(line, ancestors);
+    if (!line.kids.length) continue;
+    ancestors.push(line);
+    eachLine(line.kids, visit, ancestors);
+    ancestors.pop();
+  }
+}
+
+/** Gives a context to controls that share a name and have no row. @param {Line[]} lines */
+function tellApart(lines) {
+  /** @type {Map<string, Line[]>} */
+  const byName = new Map();
+  eachLine(lines, (line, ancestors) => {
+    if (line.kind !== "control" || ancestors.some((above) => above.kind === "row")) return;
+    const key = `${line.role} ${line.name}`;
+    if (!byName.get(key)?.push(line)) byName.set(key, [line]);
+  });
+  let left = 300;
+  for (const twins of byName.values()) {
+    const href = twins[0].el.getAttribute("href");
+    if (twins.length < 2 || (href && href !== "#" && twins.every((twin) => twin.el.getAttribute("href") === href))) continue;
+    for (const twin of twins) if (twin.context === undefined && left-- > 0) twin.context = surroundings(twin.el);
+  }
+}
+
+/** Keeps the lines that hold every word of query, with what is around and inside them. @param {Line[]} lines @param {string[]} query @returns {Line[]} */
+function matching(lines, query) {
+  return lines.flatMap((line) => {
+    const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
+    if (line.kind !== "structure" && query.every((word) => text.includes(word))) return [line];
+    const kids = matching(line.kids, query);
+    return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
+  });
+}
+
+/**
+ * Flattens lines for the Go side. One that is in sent goes as its key alone.
+ * @param {Line[]} lines @param {WeakMap<Line, string | undefined>} [sent] Each line with its context then.
+ */
+function pack(lines, sent) {
+  /** @type {number[]} Key and depth of each line. */
+  const order = [];
+  /** @type {object[]} */
+  const changed = [];
+  eachLine(lines, (line, ancestors) => {
+    order.push(line.key, ancestors.length);
+    if (sent?.has(line) && sent.get(line) === line.context) return;
+    sent?.set(line, line.context);
+    changed.push({
+      key: line.key,
+      kind: line.kind,
+      role: line.role,
+      name: line.name,
+      value: line.value || undefined,
+      states: line.states || undefined,
+      context: line.context || undefined,
+      cells: line.cells || undefined,
+      inView: line.inView || undefined,
+      inline: line.inline,
+      modal: line.modal || undefined,
+      unread: line.unread,
+    });
+  });
+  return { order, changed };
+}

@@ -1,0 +1,125 @@
+// The reads that the Go side asks for.
+
+const CONTROL_SELECTOR = "a[href],button,input:not([type=hidden]),select,textarea,summary,[role=button],[role=link]";
+
+/** @type {WeakMap<Line, string | undefined>} */
+let sentLines = new WeakMap();
+let readVersion = 0;
+
+function pageFacts() {
+  return { url: location.href, title: document.title, width: innerWidth, height: innerHeight, doubtful: doubtful.size };
+}
+
+/** @param {boolean} [adopt] */
+function baselineLines(adopt = false) {
+  if (!baseline) {
+    baseline = new Reader({ allowance: 120, remember: true });
+    observeRoot(document);
+  }
+  return document.documentElement ? baseline.walk(document.documentElement, adopt) : [];
+}
+
+/**
+ * Reads the lines that diffs are made from.
+ * @param {{since: number, allowance?: number, textCounts?: boolean, adopt?: boolean}} request
+ *   An allowance starts afresh. since is the version that the Go side holds.
+ */
+function read({ since, allowance, textCounts, adopt }) {
+  if (allowance) {
+    baseline = new Reader({ allowance, textCounts, remember: true });
+    observeRoot(document);
+  }
+  if (since !== readVersion) sentLines = new WeakMap();
+  const lines = baselineLines(adopt);
+  tellApart(lines);
+  const memory = baseline?.memory;
+  const removedUnread = memory?.removedUnread;
+  if (memory) memory.removedUnread = 0;
+  return {
+    ...pageFacts(),
+    ...pack(lines, sentLines),
+    version: ++readVersion,
+    partial: baseline?.partial,
+    unread: allowance && baseline?.partial ? countUnread(lines, baseline.hidden) : undefined,
+    removedUnread,
+    toasts: takeToasts(),
+  };
+}
+
+/** Counts by selector what the budget left out. @param {Line[]} lines @param {Element[]} hidden */
+function countUnread(lines, hidden) {
+  let controls = document.querySelectorAll(CONTROL_SELECTOR).length;
+  for (const el of hidden) controls -= el.querySelectorAll(CONTROL_SELECTOR).length + Number(el.matches(CONTROL_SELECTOR));
+  eachLine(lines, (line) => {
+    if (line.kind === "control" && line.el.matches(CONTROL_SELECTOR)) controls--;
+  });
+  return { controls: Math.max(controls, 0), rows: document.getElementsByTagName("tr").length };
+}
+
+/**
+ * Reads a part of the page, or all of it, and leaves the baseline alone.
+ * @param {{id?: number, query?: string, viewport?: boolean}} request
+ */
+function look({ id, query, viewport }) {
+  const root = id ? byID(id) : document.documentElement;
+  let lines = root ? new Reader({ allowance: viewport ? 0 : Infinity }).walk(root) : [];
+  if (query) lines = matching(lines, query.toLowerCase().split(/\s+/).filter(Boolean));
+  tellApart(lines);
+  return { ...pageFacts(), ...pack(lines) };
+}
+
+/** Every line of the page, as cheaply as they can be had. */
+function allLines() {
+  const lines = baselineLines();
+  return baseline?.partial ? new Reader({}).walk(document.documentElement) : lines;
+}
+
+/** @type {Element[]} */
+let lastDoubtful = [];
+
+/** Hands the Go side the elements to ask Chrome about. */
+function takeDoubtful() {
+  lastDoubtful = [...doubtful];
+  for (const el of lastDoubtful) probed.add(el);
+  doubtful.clear();
+  return lastDoubtful;
+}
+
+/** Those of them whose role only Chrome may know. */
+function withInternals() {
+  return lastDoubtful.splice(0).filter(mayHaveInternals).slice(0, 50).map(idOf);
+}
+
+/** Whether a custom element acts like a control although nothing in its markup says so. @param {Element} el */
+function mayHaveInternals(el) {
+  if (!el.localName.includes("-") || roleOf(el) || shadowOf(el)?.querySelector(CONTROL_SELECTOR)) return false;
+  return el.matches(":enabled,:disabled,[tabindex]") || listensTo(el, "press");
+}
+
+/** @param {ShadowRoot} root */
+function adoptRoot(root) {
+  closedRoots.set(root.host, root);
+  baseline?.memory?.invalidate(root.host, true);
+}
+
+/** @param {{id: number, role: string, name: string}} found */
+function adoptInternals({ id, role, name }) {
+  if (!CONTROL_ROLES.has(role)) return false;
+  internals.set(byID(id), { role, name });
+  baseline?.memory?.invalidate(byID(id), true);
+  return true;
+}
+
+/** Whether the frame shows this text, in any case. @param {{text: string}} request */
+function showsText({ text }) {
+  const wanted = tidy(text).toLowerCase();
+  const has = (/** @type {string | undefined} */ shown) => tidy(shown ?? "").toLowerCase().includes(wanted);
+  if (document.body && isShown(document.body) && has(document.body.innerText)) return true;
+  // innerText stops at shadow roots and leaves out the values of fields.
+  let found = false;
+  eachLine(baselineLines(), (line) => {
+    if (line.kind === "control") found ||= has(line.value) || (rootOf(line.el) !== document && has(line.name));
+    else if (line.kind !== "structure" && line.kind !== "frame") found ||= has(line.cells || line.name);
+  });
+  return found;
+}

@@ -1,0 +1,44 @@
+// Scrolling: which element scrolls, and how far it got.
+
+/** @param {Element} el @param {boolean} vertical */
+function hasRoom(el, vertical) {
+  return vertical ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1;
+}
+
+/** The scroller in, at or around el; without el, the one that moves most of the screen. @param {Element | null} el @param {boolean} vertical */
+function scrollerOf(el, vertical) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const fits = (/** @type {Element} */ at) => hasRoom(at, vertical) && scrolls(at, getComputedStyle(at));
+  if (el && fits(el)) return el;
+  const modal = document.querySelector(":modal") ?? queryAll("[aria-modal=true]").find(isShown);
+  const scope = el ?? modal;
+  if (!scope && hasRoom(page, vertical)) return page;
+  const area = (/** @type {Element} */ at) => at.clientWidth * at.clientHeight;
+  const inner = scope ? [...(shadowOf(scope) ?? scope).querySelectorAll("*")] : queryAll("*");
+  return inner.filter(fits).sort((a, b) => area(b) - area(a))[0] ?? climb(scope ?? null, fits) ?? page;
+}
+
+/** @param {{id?: number, direction: string, amount?: number}} request */
+async function scrollSome({ id, direction, amount }) {
+  const vertical = direction !== "left" && direction !== "right";
+  const scroller = scrollerOf(id ? byID(id) : null, vertical);
+  const position = () => Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft);
+  const size = vertical ? scroller.clientHeight : scroller.clientWidth;
+  const before = position();
+  const whole = direction === "top" || direction === "bottom";
+  const distance = whole ? scroller.scrollHeight : amount || Math.round(size * 0.8);
+  const signed = /up|left|top/.test(direction) ? -distance : distance;
+  scroller.scrollBy({ [vertical ? "top" : "left"]: signed, behavior: "instant" });
+  const moved = Math.abs(position() - before);
+  if (moved) await nextFrame(); // scroll listeners and observers run in the next frame
+  const end = Math.max((vertical ? scroller.scrollHeight : scroller.scrollWidth) - size, 0);
+  const around = Boolean(id) && !within(scroller, byID(id ?? 0));
+  return { moved, position: Math.abs(position()), end, around };
+}
+
+/** @param {{id: number}} request */
+function reveal({ id }) {
+  const el = byID(id);
+  if (!isShown(el)) throw new Refusal("not_found", "is hidden, so it cannot be brought into view");
+  el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+}

@@ -1,0 +1,130 @@
+// Waiting for what an action started, and for nothing else.
+
+const VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
+
+let actionBegan = 0;
+let mutated = false;
+let downloading = false;
+/** What the browser's own validation objected to. @type {string[]} */
+let rejections = [];
+
+mutationListeners.add(() => {
+  mutated = true;
+});
+
+for (const type of ["drop", "input", "scroll"]) {
+  addEventListener(type, () => (mutated = true), { capture: true, passive: true });
+}
+// Chrome announces a download some time after the click; this says that one is coming.
+Reflect.get(window, "navigation")?.addEventListener("navigate", (/** @type {any} */ event) => {
+  if (event.downloadRequest !== null) downloading = true;
+});
+
+addEventListener(
+  "invalid",
+  ({ target }) => {
+    if (!(target instanceof Element) || rejections.length >= 3) return;
+    // The message of a field can quote its value.
+    const why = secretKind(target) ? "not valid" : /** @type {HTMLInputElement} */ (target).validationMessage;
+    rejections.push(`${roleOf(target)} ${JSON.stringify(nameOf(target, ""))}: ${why}`);
+  },
+  true,
+);
+
+/** Tells hook.js that what starts from now on is the action's doing. */
+function begin() {
+  actionBegan = Number(document.timeline.currentTime);
+  rejections = [];
+  mutated = false;
+  downloading = false;
+  dispatchEvent(new Event(`${TOKEN}:begin`));
+}
+
+/** What hook.js is waiting for. @returns {{busy: number, timer: number}} */
+function hookState() {
+  let state = { busy: 0, timer: 0 };
+  const hear = (/** @type {Event} */ event) => {
+    const [busy, timer] = String(/** @type {CustomEvent} */ (event).detail).split(" ").map(Number);
+    state = { busy: busy || 0, timer: timer || 0 };
+  };
+  addEventListener(`${TOKEN}:answer`, hear);
+  dispatchEvent(new Event(`${TOKEN}:ask`));
+  removeEventListener(`${TOKEN}:answer`, hear);
+  return state;
+}
+
+/** Whether the action started an animation that reveals, hides or moves content. */
+function isAnimating() {
+  return [document, ...shadowRoots].some((root) =>
+    root.getAnimations().some((animation) => {
+      const effect = /** @type {KeyframeEffect} */ (animation.effect);
+      if (!animates(animation, VISIBLE_PROPERTY) || Number(animation.startTime ?? Infinity) < actionBegan) return false;
+      // Ripples, and controls that react to the pointer, show nothing new.
+      const el = effect.target;
+      return el && !effect.pseudoElement && !climb(el, isControl) && (el.firstElementChild || el.textContent);
+    }),
+  );
+}
+
+/** Resolves in a later task, once the page's promises have run. @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Resolves at an event on window, or after ms. @param {string} type @param {number} ms @returns {Promise<void>} */
+function nextEvent(type, ms) {
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      removeEventListener(type, done);
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    addEventListener(type, done);
+  });
+}
+
+/**
+ * @param {{limit: number, loading?: boolean, quiet?: boolean}} request
+ *   loading: the document is new, so its own start is the action. quiet: there was no input to react to.
+ */
+async function settle({ limit, loading, quiet }) {
+  if (quiet && !loading && !downloading && !hasMutated() && !hookState().busy) return {};
+  const deadline = performance.now() + limit;
+  const left = () => deadline - performance.now();
+  if (!loading) await nextFrame();
+  else if (document.readyState !== "complete") await nextEvent("load", limit);
+  let pending = "";
+  for (;;) {
+    await nextTask();
+    pending = hookState().busy ? "work" : !loading && isAnimating() ? "animation" : "";
+    if (!pending || left() <= 0) break;
+    await (pending === "work" ? nextEvent(`${TOKEN}:idle`, left()) : nextFrame());
+  }
+  const { timer } = hookState();
+  return { pending, timer, downloading, rejections: rejections.splice(0) };
+}
+
+/** Resolves at the next mutation, or after ms. @param {{ms: number}} request @returns {Promise<void>} */
+function nextChange({ ms }) {
+  observeRoot(document);
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      mutationListeners.delete(done);
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    mutationListeners.add(done);
+  });
+}
+
+/** Whether the page has changed or taken a drop since the action began. */
+function hasMutated() {
+  noteMutations(observer.takeRecords());
+  return mutated;
+}

@@ -1,0 +1,386 @@
+// The walk that turns a frame into lines. A Reader remembers each block, so
+// walking again costs only what changes.js has invalidated since.
+
+/** Pages with fewer elements than this are read whole. */
+const SMALL_PAGE = 1500;
+const LONG_LIST = 200;
+const MAX_DEPTH = 700;
+const HOST_TAGS = words("div span section article aside main nav header footer p blockquote h1 h2 h3 h4 h5 h6 body");
+
+/**
+ * @typedef {object} Line
+ * @property {number} key Stays the same from walk to walk.
+ * @property {Element} el
+ * @property {"control" | "text" | "note" | "row" | "structure" | "frame"} kind
+ * @property {string} role
+ * @property {string} name
+ * @property {Line[]} kids
+ * @property {boolean} inView
+ * @property {string} [value]
+ * @property {string} [states]
+ * @property {string} [context]
+ * @property {string} [cells] A row's whole text.
+ * @property {boolean} [inline] Its name is part of a text line.
+ * @property {boolean} [modal]
+ * @property {"" | "quiet" | "touched"} [unread] It was there before, in a part that had not been read.
+ *
+ * @typedef {object} Block Gathers the lines and runs of text of one block.
+ * @property {Element} el
+ * @property {Line[]} lines
+ * @property {number} runs
+ * @property {Line | null} run
+ * @property {boolean} own The run has text that is no control's name.
+ * @property {Line[]} links
+ *
+ * @typedef {object} Scope What an element inherits.
+ * @property {number} depth
+ * @property {boolean} [muted] Text here is already a name or a value.
+ * @property {boolean} [borrowed] Text here is a link's or a label's.
+ * @property {boolean} [pointer]
+ * @property {boolean} [inControl]
+ * @property {boolean} [invisible]
+ * @property {boolean} [stale] Nothing remembered below here holds.
+ * @property {boolean} [fresh] Added or revealed since the last walk.
+ * @property {boolean} [unread]
+ */
+
+/** @type {WeakMap<Element, number[]>} */
+const runKeys = new WeakMap();
+/** Elements that Chrome has been asked about. @type {WeakSet<Element>} */
+const probed = new WeakSet();
+/** Elements that may hide a closed shadow root or ElementInternals. @type {Set<Element>} */
+const doubtful = new Set();
+
+class Reader {
+  /** @param {{allowance?: number, textCounts?: boolean, remember?: boolean}} options */
+  constructor({ allowance = Infinity, textCounts = false, remember = false }) {
+    /** How many lines a walk may read outside the viewport. */
+    this.budget = allowance;
+    this.textCounts = textCounts;
+    /** @type {Memory | null} */
+    this.memory = remember ? new Memory() : null;
+    this.walks = 0;
+    /** Some of the page has not been read. */
+    this.partial = false;
+    this.allowance = 0;
+    this.visits = 0;
+    this.skips = 0;
+    this.adopting = false;
+    /** Ancestors of what may be on screen although they are not. @type {Set<Element> | null} */
+    this.floating = null;
+    /** @type {Element[]} */
+    this.hidden = [];
+  }
+
+  /** @param {Element} root @param {boolean} [adopt] Also read what has scrolled into view. */
+  walk(root, adopt = false) {
+    const small = this.budget === Infinity || !document.getElementsByTagName("*")[SMALL_PAGE];
+    this.allowance = small ? Infinity : this.budget;
+    this.visits = 0;
+    this.floating = null;
+    this.hidden = [];
+    this.adopting = adopt;
+    this.memory?.refresh(adopt);
+    const block = newBlock(root);
+    this.visit(root, block, { depth: 0 }, false);
+    endRun(block);
+    this.memory?.settle();
+    this.walks++;
+    return block.lines;
+  }
+
+  /** @param {Element} el @param {Block} parent @param {Scope} outer @param {boolean} offscreen Known to be so. */
+  visit(el, parent, outer, offscreen) {
+    const { memory } = this;
+    const remembered = !outer.stale && memory?.blocks.get(el);
+    if (remembered) {
+      endRun(parent);
+      for (const line of remembered) parent.lines.push(line);
+      return;
+    }
+    const known = memory?.seen.has(el) ?? false;
+    const fresh = outer.fresh || memory?.isFresh(el);
+    const unread = this.walks > 0 && this.partial && !known && !fresh;
+    if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
+      this.partial = true;
+      this.skips++;
+      return;
+    }
+    const tag = el.localName;
+    if (UNRENDERED_TAGS.has(tag)) return;
+    this.visits++;
+    const style = getComputedStyle(el);
+    const { display } = style;
+    const role = display === "none" ? "" : roleOf(el);
+    if (display === "none" || isConcealed(el, role, style)) {
+      this.hidden.push(el);
+      memory?.hide(el);
+      return;
+    }
+    const invisible = style.visibility !== "visible";
+    if (invisible && !outer.invisible) memory?.hide(el);
+    else memory?.see(el);
+    const scope = {
+      ...outer,
+      depth: outer.depth + 1,
+      invisible,
+      pointer: style.cursor === "pointer",
+      stale: outer.stale || fresh || memory?.stale.has(el),
+      fresh,
+      unread,
+    };
+    if (tag === "br") return addText(parent, " ", scope);
+    const flows = display === "contents" || (display.startsWith("inline") && !(role && role !== "link"));
+    if (flows || (display.startsWith("inline") && el.childElementCount === 0 && CONTROL_ROLES.has(role))) {
+      return this.describe(el, invisible ? "" : role, style, parent, scope, outer);
+    }
+    endRun(parent);
+    const block = newBlock(el);
+    const skips = this.skips;
+    this.describe(el, invisible ? "" : role, style, block, scope, outer);
+    endRun(block);
+    memory?.keep(el, block.lines, this.skips > skips);
+    for (const line of block.lines) parent.lines.push(line);
+  }
+
+  /** Whether the budget leaves el unread. @param {Element} el @param {boolean} unread @param {boolean} offscreen */
+  passesOver(el, unread, offscreen) {
+    if (this.memory?.touched.has(el)) return false;
+    if (unread && !this.adopting) return true;
+    if (!unread && this.allowance === Infinity) return false;
+    const spent = unread || this.allowance <= 0 || this.visits > SMALL_PAGE * 2;
+    if (offscreen && spent) return true;
+    if (!spent && scrollY === 0) return false;
+    const box = el.getBoundingClientRect();
+    if (box.height === 0 || inViewport(box) || (!spent && box.bottom >= 0)) return false;
+    this.floating ??= floatingAncestors();
+    return !this.floating.has(el);
+  }
+
+  /**
+   * Adds el's line, if it has one, and what is inside it.
+   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
+   * @param {Block} block @param {Scope} scope @param {Scope} outer
+   */
+  describe(el, role, style, block, scope, outer) {
+    if (CONTROL_ROLES.has(role)) return this.control(el, role, block, scope);
+    if (role === "iframe") return void block.lines.push(this.line(el, "frame", role, nameOf(el, role), scope));
+    if (el instanceof HTMLLabelElement && el.control) {
+      const { control } = el;
+      if (isShown(control)) {
+        scope.borrowed = true;
+      } else if (control.matches("[type=checkbox],[type=radio],[type=file]") && !scope.invisible) {
+        this.control(control, roleOf(control), block, { ...scope });
+        scope.borrowed = true;
+      }
+      scope.inControl = scope.borrowed;
+    }
+    const start = block.lines.length;
+    const { own } = block;
+    if (role !== "canvas" || el.childElementCount) this.children(el, block, scope);
+    if (scope.invisible) return;
+    this.doubt(el, role);
+    if (block.el === el) endRun(block);
+    const line = this.container(el, role, style, block.lines.slice(start), scope, outer);
+    if (!line) return;
+    if (block.el === el) {
+      block.lines.length = start;
+    } else {
+      // An inline element shares its parent's run of text, which stays in place.
+      line.kids = line.kids.filter((kid) => kid !== block.run);
+      block.lines = block.lines.filter((kept, i) => i < start || kept === block.run);
+      block.own = own;
+      block.links.push(line);
+    }
+    block.lines.push(line);
+  }
+
+  /** @param {Element} el @param {string} role @param {Block} block @param {Scope} scope */
+  control(el, role, block, scope) {
+    const name = nameOf(el, role);
+    const line = this.line(el, "control", role, name || borrowedName(el), scope);
+    line.value = clip(shownValue(el, role), 200);
+    line.states = statesOf(el);
+    this.memory?.watch(el, true);
+    const leaf = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
+    const inner = newBlock(el);
+    if (role === "link" && block.el !== el) {
+      addText(block, name, { ...scope, borrowed: true });
+      block.links.push(line);
+    } else if (block.run) {
+      block.run.name += " ";
+    }
+    if (!leaf && (el.firstElementChild || shadowOf(el) || name.length >= NAME_LIMIT)) {
+      const muted = role !== "listbox" && name.length < NAME_LIMIT && (line.value?.length ?? 0) < 200;
+      this.children(el, inner, { ...scope, muted, inControl: role !== "listbox" });
+      endRun(inner);
+      line.kids = inner.lines;
+    }
+    block.lines.push(line);
+  }
+
+  /**
+   * The line that wraps kids, if el deserves one.
+   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
+   * @param {Line[]} kids @param {Scope} scope @param {Scope} outer
+   */
+  container(el, role, style, kids, scope, outer) {
+    const modal = DIALOG_ROLES.has(role) && (el.matches(":modal") || el.getAttribute("aria-modal") === "true");
+    /** @type {(kind: Line["kind"], role: string, name: string, kids: Line[]) => Line} */
+    const wrap = (kind, role, name, kids) => Object.assign(this.line(el, kind, role, name, scope), { kids, modal });
+    if (DIALOG_ROLES.has(role)) return wrap("note", role, nameOf(el, role), kids);
+    if (LIVE_ROLES.has(role)) {
+      const text = plainText(el, 300);
+      this.memory?.watch(el, false);
+      return text ? wrap("note", role, text, text.length < 300 ? withoutText(kids) : kids) : null;
+    }
+    if (scope.muted) return null;
+    if (role === "canvas" || role === "video" || role === "audio") return wrap("control", role, nameOf(el, role), kids);
+    if (!scope.inControl && this.isClickable(el, role, kids, scope, outer)) {
+      const name = nameOf(el, "clickable");
+      const shown = /^(columnheader|gridcell|heading)$/.test(role) ? role : "clickable";
+      const line = wrap("control", shown, name || borrowedName(el), name.length < NAME_LIMIT ? withoutText(kids) : kids);
+      return Object.assign(line, { states: statesOf(el) });
+    }
+    if (role === "heading") {
+      const name = nameOf(el, role);
+      return name ? wrap("note", role, name, withoutText(kids)) : null;
+    }
+    if (ROW_ROLES.has(role)) {
+      const cells = rowText(kids);
+      if (!cells.length) return null;
+      const whole = cells.join(" | ");
+      const line = wrap("row", role, clip(cells.join(" "), 80), whole.length > 400 ? kids : withoutText(kids));
+      return Object.assign(line, { cells: whole.length > 400 ? "" : whole, states: rowStates(el) });
+    }
+    if (style.display !== "inline" && scrolls(el, style)) {
+      return Object.assign(wrap("control", role || "region", nameOf(el, role), kids), { states: "scrollable" });
+    }
+    if (role !== "img" && !STRUCTURE_ROLES.has(role)) return null;
+    const name = nameOf(el, role);
+    if (!name && /^(img|region|group)$/.test(role)) return null;
+    return Object.assign(wrap("structure", role, name, kids), { value: shownValue(el, role) });
+  }
+
+  /** @param {Element} el @param {string} role @param {Line[]} kids @param {Scope} scope @param {Scope} outer */
+  isClickable(el, role, kids, scope, outer) {
+    if (el === document.body || el === document.documentElement) return false;
+    if (el.getAttribute("draggable") === "true") return true;
+    const holdsControls = hasControl(kids);
+    if (scope.pointer && !outer.pointer) return !holdsControls || kids.some((kid) => kid.kind === "text");
+    if (scope.pointer) return false;
+    const row = ROW_ROLES.has(role);
+    // A listener on something that holds controls or rows is there for them.
+    if (holdsControls ? !row : kids.length > 8 || kids.some((kid) => kid.kind === "row")) return false;
+    if (!holdsControls && !role && Number(el.getAttribute("tabindex") ?? -1) >= 0) {
+      return !scrolls(el, getComputedStyle(el));
+    }
+    if (this.visits > SMALL_PAGE * 2 && !inViewport(el.getBoundingClientRect())) return false;
+    if (listensTo(el, "press")) return true;
+    const list = el.parentElement;
+    return row && !holdsControls && list !== null && listensTo(list, "press");
+  }
+
+  /** Notes elements that only Chrome can see into. @param {Element} el @param {string} role */
+  doubt(el, role) {
+    if (doubtful.size >= 400 || probed.has(el)) return;
+    if (el.localName.includes("-")) {
+      if (el.matches(":defined") && (!shadowOf(el) || !role)) doubtful.add(el);
+      return;
+    }
+    if (!HOST_TAGS.has(el.localName) || shadowOf(el)) return;
+    // A closed root shows as a box with nothing in it, or as children that are not drawn.
+    const child = el.firstElementChild;
+    if (child ? !child.checkVisibility() : !el.textContent?.trim()) {
+      if (el.getBoundingClientRect().height > 0) doubtful.add(el);
+    } else if (this.visits < 150 && el.localName === "div") {
+      doubtful.add(el);
+    }
+  }
+
+  /** @param {Element} el @param {Block} block @param {Scope} scope */
+  children(el, block, scope) {
+    if (scope.depth > MAX_DEPTH) return this.flatten(el, block, scope);
+    const shadow = shadowOf(el);
+    if (shadow) rememberRoot(shadow);
+    const long = el.childElementCount > LONG_LIST && !shadow && this.allowance !== Infinity;
+    const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
+    let index = 0;
+    for (const node of childrenOf(el)) {
+      if (node instanceof Element) {
+        // The last few children of a long list are often overlays.
+        const offscreen = long && (index < from || index >= to) && index < el.childElementCount - 10;
+        this.visit(node, block, scope, offscreen);
+        index++;
+      } else if (node instanceof Text && !scope.invisible && !scope.muted) {
+        this.text(node.data, block, scope);
+      }
+    }
+  }
+
+  /** Reads a subtree too deep to recurse into, without its nesting. @param {Element} el @param {Block} block @param {Scope} scope */
+  flatten(el, block, scope) {
+    for (const inner of el.querySelectorAll("*")) {
+      if (!inner.firstElementChild || isControl(inner)) this.visit(inner, block, { ...scope, depth: 0 }, false);
+    }
+  }
+
+  /** @param {string} data @param {Block} block @param {Scope} scope */
+  text(data, block, scope) {
+    const had = block.run;
+    addText(block, data, scope);
+    if (!had && block.run) this.count(block.run, scope);
+  }
+
+  /** @param {Element} el @param {Line["kind"]} kind @param {string} role @param {string} name @param {Scope} scope @returns {Line} */
+  line(el, kind, role, name, scope) {
+    return this.count({ key: idOf(el), el, kind, role, name, kids: [], inView: false }, scope);
+  }
+
+  /** @param {Line} line @param {Scope} scope */
+  count(line, scope) {
+    line.inView = inViewport(line.el.getBoundingClientRect());
+    if (scope.unread) line.unread = this.memory?.touched.has(line.el) ? "touched" : "quiet";
+    if (!line.inView && (this.textCounts || (line.kind !== "text" && line.kind !== "structure"))) this.allowance--;
+    this.memory?.watch(line.el, false);
+    return line;
+  }
+}
+
+/** @param {Element} el @param {string} role @param {CSSStyleDeclaration} style */
+function isConcealed(el, role, style) {
+  if (el.getAttribute("aria-hidden") === "true" && !el.matches(":focus-within")) return true;
+  if (el.hasAttribute("inert") || el.getAttribute("hidden") === "until-found") return true;
+  // A toast often waits in place, transparent.
+  return LIVE_ROLES.has(role) && style.opacity === "0";
+}
+
+/** The indexes of a long list's children that the viewport shows, found by bisection. @param {HTMLCollection} children */
+function visibleRange(children) {
+  /** @param {(box: DOMRect) => boolean} reached */
+  const first = (reached) => {
+    let [low, high] = [0, children.length - 10];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const box = children[middle].getBoundingClientRect();
+      if (box.height === 0) return -1;
+      if (reached(box)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  const [from, to] = [first((box) => box.bottom >= 0), first((box) => box.top >= innerHeight)];
+  return from < 0 || to < from ? [0, Infinity] : [from, to];
+}
+
+/** The ancestors of fixed bars and dialogs, which can be on screen while their parents are not. */
+function floatingAncestors() {
+  const found = [...document.querySelectorAll("dialog[open]"), focused()];
+  for (const x of [0.05, 0.5, 0.9]) {
+    for (const y of [0.02, 0.5, 0.96]) found.push(document.elementFromPoint(innerWidth * x, innerHeight * y));
+  }
+  /** @type {Set<Element>} */
+  const ancestors = new Set();
+  for (const el of found) climb(el, (at) => ancestors.has(at) || !ancestors.add(at));
+  return ancestors;
+}

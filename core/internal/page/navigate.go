@@ -1,0 +1,124 @@
+package page
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+// Navigate loads a URL and returns once the new document has begun to arrive.
+// It reports whether the URL turned out to be a download.
+func (t *Tab) Navigate(ctx context.Context, url string) (download bool, err error) {
+	var result cdppage.NavigateResult
+	before := t.Status().Document
+	if stopped, err := t.leave(ctx, cdppage.CommandNavigate, Params{"url": url}, &result); stopped || err != nil {
+		return false, err
+	}
+	switch {
+	case result.IsDownload:
+		return true, nil
+	case result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+		// The site answered; the reply gives its status.
+	case result.ErrorText != "":
+		// The error page must have arrived before anything else is sent to the tab.
+		if result.ErrorText != "net::ERR_ABORTED" {
+			t.briefly(ctx, 2*time.Second, func() bool { return t.commits > before && t.readiness != "loading" })
+		}
+		return false, fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", ax.Plain(ax.Clip(url, 300)), result.ErrorText, advice(result.ErrorText))
+	}
+	if result.LoaderID != "" {
+		t.briefly(ctx, 5*time.Second, func() bool { return t.commits > before })
+	}
+	return false, nil
+}
+
+func advice(failure string) string {
+	for _, known := range [][2]string{
+		{"CONNECTION_REFUSED", "Nothing is listening there; check the port and that the server runs."},
+		{"NAME_NOT_RESOLVED", "Check the host name."},
+		{"ERR_CERT", "Its certificate is not trusted; --ignore-https-errors accepts it."},
+		{"ERR_SSL", "The TLS handshake failed; the server may speak plain http."},
+		{"TOO_MANY_REDIRECTS", "It redirects in a loop."},
+		{"AUTH", "It asks for HTTP authentication; put user:password@ in the URL."},
+		{"UNSAFE_PORT", "Chrome never connects to that port; serve on another."},
+		{"BLOCKED_BY_CLIENT", "A rule, a route or the origin allowlist blocks it."},
+		{"ABORTED", "The server sent no page, or the page that is open refused to leave."},
+	} {
+		if strings.Contains(failure, known[0]) {
+			return known[1]
+		}
+	}
+	return "Check the address, or try again."
+}
+
+// leave sends a command that replaces the document, whatever state the old one
+// is in. stopped is true when the page asked first, with a dialog that is open.
+func (t *Tab) leave(ctx context.Context, method string, params, result any) (stopped bool, err error) {
+	status := t.Status()
+	if status.Readiness == "hung" {
+		t.StopScripts()
+	}
+	if status.Dialog != nil {
+		if _, err := t.AnswerDialog(ctx, Answer{}); err != nil {
+			return false, err
+		}
+	}
+	t.browser.update(func() {
+		t.touches++
+		t.calmDown()
+	})
+	err = t.Call(ctx, method, params, result)
+	if fault.CodeOf(err) == fault.PageHung {
+		t.StopScripts()
+		err = t.Call(ctx, method, params, result)
+	}
+	if ctx.Err() != nil {
+		t.Send(cdppage.CommandStopLoading, nil)
+	}
+	if fault.CodeOf(err) == fault.DialogOpen {
+		return true, nil
+	}
+	return false, err
+}
+
+// Go moves in the tab's history: -1 is back, 1 forward and 0 a reload.
+func (t *Tab) Go(ctx context.Context, delta int) error {
+	method, params := cdppage.CommandReload, Params{}
+	if delta != 0 {
+		var history cdppage.GetNavigationHistoryResult
+		if err := t.Send(cdppage.CommandGetNavigationHistory, nil).Wait(ctx, &history); err != nil {
+			return Translate(err)
+		}
+		i := int(history.CurrentIndex) + delta
+		// The blank page that a tab opens with is not somewhere it has been.
+		if i < 0 || i >= len(history.Entries) || i == 0 && history.Entries[0].URL == "about:blank" {
+			return fault.New(fault.NavigationFailed, "%s has no page to go %s to.", t.ID, map[int]string{-1: "back", 1: "forward"}[delta])
+		}
+		method, params = cdppage.CommandNavigateToHistoryEntry, Params{"entryId": history.Entries[i].ID}
+	}
+	before := locked(t, func() int { return t.moves })
+	if stopped, err := t.leave(ctx, method, params, nil); stopped || err != nil {
+		return err
+	}
+	t.briefly(ctx, 2*time.Second, func() bool { return t.moves > before || t.main().navigation == started })
+	return nil
+}
+
+// Failure is the error for a tab that shows Chrome's error page, or nil.
+func (t *Tab) Failure() error {
+	url := locked(t, func() string { return t.failedURL })
+	if url == "" || t.HTTPStatus() >= 400 {
+		return nil
+	}
+	return fault.New(fault.NavigationFailed, "Could not load %s. network_monitor has the cause.", ax.Plain(ax.Clip(url, 300)))
+}
+
+// HTTPStatus is the status that the tab's document came with, or zero.
+func (t *Tab) HTTPStatus() int {
+	return t.Monitor.DocumentStatus(locked(t, func() string { return t.loaderID }))
+}

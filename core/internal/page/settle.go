@@ -1,0 +1,221 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+)
+
+const (
+	// settleLimit is how long an action's requests, timers and animations get.
+	settleLimit = time.Second
+	// parseLimit is how long a document that keeps arriving gets before it is read.
+	parseLimit = 5 * time.Second
+)
+
+// Action is a tab's state just before an action, from which Settle tells what
+// the action started.
+type Action struct {
+	Before Status
+	Mark   monitor.Mark
+	// Quiet says that no input was sent, so an untouched page needs no frame.
+	Quiet bool
+
+	tab                    *Tab
+	docs                   []*Document
+	popupsAsked, downloads int
+}
+
+// Begin starts an action on the given elements. End must follow.
+func (t *Tab) Begin(elements ...*Element) *Action {
+	a := &Action{Before: t.Status(), Mark: t.Monitor.Mark(), tab: t}
+	t.browser.update(func() {
+		a.popupsAsked, a.downloads, t.chooser = t.popupsAsked, t.downloads, nil
+		if main := t.main().doc; main != nil {
+			a.docs = append(a.docs, main)
+		}
+	})
+	for _, e := range elements {
+		if !slices.Contains(a.docs, e.Doc) {
+			a.docs = append(a.docs, e.Doc)
+		}
+	}
+	for _, d := range a.docs {
+		d.Send("begin", nil)
+	}
+	a.interceptChoosers(true)
+	return a
+}
+
+// End gives file choosers back to the human.
+func (a *Action) End() { a.interceptChoosers(false) }
+
+func (a *Action) interceptChoosers(on bool) {
+	for _, d := range a.docs {
+		a.tab.browser.Send(d.session, "Page.setInterceptFileChooserDialog", Params{"enabled": on})
+	}
+}
+
+// Settled is what an action left behind.
+type Settled struct {
+	// Pending is "work" or "animation" if the limit ran out on one.
+	Pending string `json:"pending"`
+	// Timer is the delay in ms of a timer that was too long to wait for.
+	Timer int `json:"timer"`
+	// Rejections are the browser's own objections to a form.
+	Rejections  []string `json:"rejections"`
+	Downloading bool     `json:"downloading"`
+	// Chooser is true when the page asked for a file and got none.
+	Chooser bool `json:"-"`
+}
+
+// Settle waits for what the action started. It returns early, without an
+// error, when a dialog opens or the tab closes.
+func (a *Action) Settle(ctx context.Context) (Settled, error) {
+	t := a.tab
+	s, err := a.settleDocuments(ctx)
+	if t.isSequel(err) {
+		err = nil
+	}
+	if s.Downloading {
+		t.briefly(ctx, settleLimit, func() bool { return t.downloads > a.downloads })
+	}
+	t.briefly(ctx, settleLimit, func() bool { return t.popupsAsked == a.popupsAsked || len(t.popups) > 0 })
+	s.Chooser = locked(t, func() bool { return t.chooser != nil })
+	return s, err
+}
+
+func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
+	t := a.tab
+	var s Settled
+	// A page may redirect by script several times, and new scripts start more work.
+	for round, waitedForFiles := 0, false; round < 10; round++ {
+		if err := t.arrive(ctx, a.Before); err != nil {
+			return s, err
+		}
+		main, err := t.Main(ctx)
+		if err != nil {
+			return s, err
+		}
+		loading := t.Status().Document != a.Before.Document
+		docs := []*Document{main}
+		if !loading && len(a.docs) > 1 {
+			docs = append(slices.Clone(a.docs[1:]), main)
+		}
+		began := time.Now()
+		for _, d := range docs {
+			err = d.settle(ctx, Params{"limit": (settleLimit - time.Since(began)).Milliseconds(), "loading": loading, "quiet": a.Quiet}, &s)
+			if err != nil && !errors.Is(err, errDocumentGone) {
+				return s, err
+			}
+		}
+		if err != nil {
+			t.awaitReplacement(ctx, main)
+		}
+		if locked(t, func() bool { return t.main().doc != main || t.main().navigation != idle && t.main().destination != a.Before.Navigating || t.main().navigation == requested }) {
+			continue
+		}
+		if loading || waitedForFiles || !a.awaitFiles(ctx, settleLimit-time.Since(began)) {
+			break
+		}
+		waitedForFiles = true
+	}
+	return s, nil
+}
+
+// settle runs settle in settle.js and adds what it found to s.
+func (d *Document) settle(ctx context.Context, request Params, s *Settled) error {
+	// A document whose scripts are switched off has no timers to end the wait.
+	bounded, cancel := context.WithTimeout(ctx, 2*settleLimit)
+	defer cancel()
+	var own Settled
+	if err := d.Call(bounded, "settle", request, &own); err != nil && (bounded.Err() == nil || ctx.Err() != nil) {
+		return err
+	}
+	s.Pending, s.Timer = max(s.Pending, own.Pending), max(s.Timer, own.Timer)
+	s.Rejections, s.Downloading = append(s.Rejections, own.Rejections...), s.Downloading || own.Downloading
+	return nil
+}
+
+// awaitFiles waits for the scripts, styles and frames that the action began to
+// load, which the hook cannot see. It reports whether there were any.
+func (a *Action) awaitFiles(ctx context.Context, limit time.Duration) bool {
+	t := a.tab
+	framesDone := func() bool {
+		for _, f := range t.frames {
+			if f != t.main() && (f.loading && f.loadingSince > a.Before.Touches || f.navigation == requested) {
+				return false
+			}
+		}
+		return true
+	}
+	if locked(t, framesDone) && t.Monitor.Loading(a.Mark) == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if !t.briefly(ctx, limit, framesDone) {
+		t.browser.update(func() {
+			for _, f := range t.frames {
+				if f.navigation == requested {
+					f.navigation = idle
+				}
+			}
+		})
+	}
+	for changed := t.Monitor.Changed(); t.Monitor.Loading(a.Mark) > 0 && ctx.Err() == nil; changed = t.Monitor.Changed() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// arrive waits for a navigation that is under way, and for its document to be parsed.
+func (t *Tab) arrive(ctx context.Context, before Status) error {
+	if !t.briefly(ctx, settleLimit/2, func() bool { return t.main().navigation != requested }) {
+		t.browser.update(func() {
+			if t.main().navigation == requested {
+				t.main().navigation = idle // mailto: and the like go nowhere
+			}
+		})
+	}
+	err := t.browser.until(ctx, func() bool { return t.main().navigation != started || t.calm.Err() != nil })
+	if to := t.Status().Navigating; fault.CodeOf(err) == fault.Timeout && to != "" {
+		t.Send("Page.stopLoading", nil)
+		return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped. Try again with a longer timeout.", ax.Plain(ax.Clip(to, 300)))
+	}
+	if err != nil {
+		return err
+	}
+	t.briefly(ctx, parseLimit, func() bool { return t.commits == before.Document || t.readiness != "loading" })
+	return t.Obstacle()
+}
+
+// AwaitLoad waits for the document's load event.
+func (t *Tab) AwaitLoad(ctx context.Context) error {
+	return t.browser.until(ctx, func() bool { return t.readiness == "complete" || t.calm.Err() != nil })
+}
+
+// Popups returns the tabs that this one has opened since it was last called.
+func (t *Tab) Popups() []*Tab {
+	return locked(t, func() []*Tab {
+		popups := t.popups
+		t.popups = nil
+		return popups
+	})
+}
+
+// AwaitFirstPage waits until a popup shows what it was opened for.
+func (t *Tab) AwaitFirstPage(ctx context.Context) error {
+	// One that its opener writes into never navigates.
+	t.briefly(ctx, settleLimit/2, func() bool { return t.commits > 0 || t.main().navigation != idle })
+	_, err := (&Action{tab: t, Mark: t.Monitor.Mark()}).Settle(ctx)
+	return err
+}
