@@ -5,29 +5,47 @@ package core
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/tools"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
-var errNoEngine = errors.New("the engine is not built yet")
-
 // Workbench is one browser with its agents, gate and log.
-type Workbench struct{}
+type Workbench struct{ engine *engine.Engine }
 
 // Open checks the options and makes a workbench.
-func Open(ctx context.Context, opts Options) (*Workbench, error) { return nil, errNoEngine }
+func Open(ctx context.Context, opts Options) (*Workbench, error) {
+	e, err := engine.New(opts.config())
+	if err != nil {
+		return nil, err
+	}
+	if opts.Eager {
+		if _, err := e.NeedBrowser(ctx); err != nil {
+			_ = e.Close() // err is the news
+			return nil, &Error{Code: string(fault.CodeOf(err)), Text: err.Error()}
+		}
+	}
+	return &Workbench{e}, nil
+}
 
 // Close ends every agent and returns once the browser is gone and the
 // recordings are saved.
-func (w *Workbench) Close() error { return errNoEngine }
+func (w *Workbench) Close() error { return w.engine.Close() }
 
 // Agent connects an agent, which has its own tabs and its own recording.
-func (w *Workbench) Agent(opts AgentOptions) (*Agent, error) { return nil, errNoEngine }
+func (w *Workbench) Agent(opts AgentOptions) (*Agent, error) {
+	a, err := w.engine.Connect(opts.config())
+	if err != nil {
+		return nil, err
+	}
+	return &Agent{a}, nil
+}
 
 // Control returns the human's side of the workbench.
-func (w *Workbench) Control() *Control { return nil }
+func (w *Workbench) Control() *Control { return &Control{w.engine} }
 
 // Status is a workbench at a glance.
 type Status struct {
@@ -41,48 +59,54 @@ type Status struct {
 }
 
 // Status describes the workbench now.
-func (w *Workbench) Status() Status { return Status{} }
+func (w *Workbench) Status() Status {
+	s := Status{State: w.engine.State(), Held: w.engine.Held(), Recordings: w.engine.Log.Recordings()}
+	for _, a := range w.engine.Agents() {
+		s.Agents = append(s.Agents, a.Name)
+	}
+	return s
+}
 
 // Control follows and steers a workbench. It is a recordings.Feed and a
 // recordings.Steerer.
-type Control struct{}
+type Control struct{ engine *engine.Engine }
 
 // Events waits for events after a sequence number, and returns io.EOF once the
 // workbench is closed and all have been read.
 func (c *Control) Events(ctx context.Context, after uint64) ([]recordings.Event, error) {
-	return nil, errNoEngine
+	return c.engine.Log.Events(ctx, after)
 }
 
 // Blob returns the content that an event refers to.
 func (c *Control) Blob(ctx context.Context, id recordings.BlobID) ([]byte, error) {
-	return nil, errNoEngine
+	return c.engine.Log.Blob(ctx, id)
 }
 
 // Do carries out one of the human's commands.
 func (c *Control) Do(ctx context.Context, cmd recordings.Command) (string, error) {
-	return "", errNoEngine
+	return c.engine.Do(ctx, cmd)
 }
 
 // SetHold changes how long calls wait for the human.
-func (c *Control) SetHold(d time.Duration) {}
+func (c *Control) SetHold(d time.Duration) { c.engine.SetHold(d) }
 
 // Notify adds a row to the timeline.
-func (c *Control) Notify(n recordings.Notice) {}
+func (c *Control) Notify(n recordings.Notice) { c.engine.Notify("", n.Level, n.Text) }
 
 // Watch says that a human is watching until the returned function is called.
 // Agents whose calls are held are told when nobody is.
-func (c *Control) Watch() (leave func()) { return func() {} }
+func (c *Control) Watch() (leave func()) { return c.engine.Watch() }
 
 // Agent is one caller of tools. It is safe for concurrent use.
-type Agent struct{}
+type Agent struct{ agent *engine.Agent }
 
 // Name is the agent's name in the workbench.
-func (a *Agent) Name() string { return "" }
+func (a *Agent) Name() string { return a.agent.Name }
 
 // Call runs a tool. args is anything that encodes to a JSON object, or nil.
 // A failure is an *Error; the result then still holds the whole reply.
 func (a *Agent) Call(ctx context.Context, tool string, args any) (Result, error) {
-	return Result{}, errNoEngine
+	return a.Start(ctx, tool, args, nil)()
 }
 
 // Start is Call in two halves, for callers that must keep the order of calls
@@ -90,11 +114,30 @@ func (a *Agent) Call(ctx context.Context, tool string, args any) (Result, error)
 // Start returns. progress, which may be nil, is told why the call is waiting,
 // every few seconds while it is.
 func (a *Agent) Start(ctx context.Context, tool string, args any, progress func(string)) (wait func() (Result, error)) {
-	return func() (Result, error) { return Result{}, errNoEngine }
+	raw, ok := args.(json.RawMessage)
+	if !ok && args != nil {
+		var err error
+		if raw, err = json.Marshal(args); err != nil {
+			text := fault.New(fault.InvalidArgs, "The arguments are not JSON: %v", err).Error()
+			return func() (Result, error) { return Result{Text: text}, &Error{Code: string(fault.InvalidArgs), Text: text} }
+		}
+	}
+	answer := a.agent.Start(ctx, engine.Request{Tool: tool, Args: raw, Progress: progress})
+	return func() (Result, error) {
+		reply := answer()
+		result := Result{Text: reply.Text, Image: reply.Picture, ImageType: reply.ImageType, Data: reply.Data, Tab: reply.Tab}
+		if reply.Code != "" {
+			return result, &Error{Code: reply.Code, Text: reply.Text}
+		}
+		return result, nil
+	}
 }
 
 // Close cancels the agent's calls and ends its recording.
-func (a *Agent) Close() error { return errNoEngine }
+func (a *Agent) Close() error {
+	a.agent.Close()
+	return nil
+}
 
 // Result is a tool's reply.
 type Result struct {
@@ -132,7 +175,15 @@ type Tool struct {
 
 // Tools lists the tools that an agent with these grants has. It needs no
 // workbench.
-func Tools(g Grants) []Tool { return nil }
+func Tools(g Grants) []Tool {
+	var list []Tool
+	for _, t := range tools.All() {
+		if g.config().Allows(t) {
+			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.Schema(), ReadOnly: t.Effect == engine.Reads})
+		}
+	}
+	return list
+}
 
 // Instructions teaches a model how the tools work together.
-func Instructions() string { return "" }
+func Instructions() string { return tools.Instructions }

@@ -25,10 +25,10 @@ type Identity struct{ Role, Name, Context string }
 type Refs struct {
 	counter *Counter
 
-	mu   sync.Mutex
-	refs map[ID]string
-	ids  map[string]ID
-	told map[ID]Identity
+	mu      sync.Mutex
+	refs    map[ID]string
+	ids     map[string]ID
+	told    map[ID]Identity
 	twinned map[ID]bool
 }
 

@@ -161,3 +161,17 @@ func (n Node) Print(f Filter, ref string) string {
 	}
 	return strings.Repeat("  ", min(n.Depth, 12)) + n.Line(ref)
 }
+
+// Leading is the interactive filter plus the first texts on screen, up to a
+// number of characters.
+func (t Tree) Leading(chars int) Tree {
+	led := make(Tree, len(t))
+	for i, n := range t {
+		if (n.Kind == Text || n.Kind == Row && t.end(i) == i+1) && n.InView && chars > 20 {
+			n.Kind, n.Name = Note, Clip(n.Name, chars)
+			chars -= utf8.RuneCountInString(n.Name) + len(`text ""`)
+		}
+		led[i] = n
+	}
+	return led.Filtered(Interactive)
+}

@@ -63,6 +63,8 @@ type Browser struct {
 	tabs     map[target.ID]*Tab
 	sessions map[string]*Tab
 	lastDoc  int
+	// activated is the tab that was last brought to the front from here.
+	activated target.ID
 }
 
 // New takes over a connected browser.

@@ -20,9 +20,29 @@ type drag struct {
 	ended   bool
 }
 
-// DragTo drags the element onto another. The button is up again afterwards,
-// whatever happened.
-func (e *Element) DragTo(ctx context.Context, to *Element) error {
+// DragTo drags the element onto another, and reports whether the page reacted.
+// The button is up again afterwards, whatever happened.
+func (e *Element) DragTo(ctx context.Context, to *Element) (reacted bool, err error) {
+	t := e.Doc.tab
+	if err := e.dragTo(ctx, to); err != nil {
+		return false, err
+	}
+	// What a canvas draws cannot be seen from here.
+	if e.Role == "canvas" {
+		return true, nil
+	}
+	for _, d := range []*Document{e.Doc, to.Doc} {
+		if err = d.Call(ctx, "settle", Params{"limit": settleLimit.Milliseconds()}, nil); err == nil {
+			err = d.Call(ctx, "hasMutated", nil, &reacted)
+		}
+		if reacted || err != nil {
+			return reacted || t.isSequel(err), t.unlessSequel(err)
+		}
+	}
+	return false, nil
+}
+
+func (e *Element) dragTo(ctx context.Context, to *Element) error {
 	t := e.Doc.tab
 	if _, err := to.aim(ctx, aiming{}); err != nil {
 		return err
@@ -31,6 +51,12 @@ func (e *Element) DragTo(ctx context.Context, to *Element) error {
 	if err != nil {
 		return err
 	}
+	// Scrolling there was not the page reacting.
+	if err := t.Frames(ctx, 1); err != nil {
+		return err
+	}
+	e.Doc.Send("begin", nil)
+	to.Doc.Send("begin", nil)
 	t.browser.update(func() { t.dragData = nil })
 	t.Send("Input.setInterceptDrags", Params{"enabled": true})
 	d := &drag{tab: t, at: from}

@@ -21,6 +21,8 @@ type Element struct {
 	At *ax.Point `json:"-"`
 	// Followed is the ref of the element that this one was rendered in place of.
 	Followed string `json:"-"`
+	// Blocked is true when the guard has kept every press so far from the page.
+	Blocked bool `json:"-"`
 
 	Key     int    `json:"id"`
 	Role    string `json:"role"`
@@ -57,7 +59,9 @@ func (e *Element) InContext() string {
 }
 
 // Identity is what makes it the same element to a reader.
-func (e *Element) Identity() ax.Identity { return ax.Identity{Role: e.Role, Name: e.Name, Context: e.Context} }
+func (e *Element) Identity() ax.Identity {
+	return ax.Identity{Role: e.Role, Name: e.Name, Context: e.Context}
+}
 
 // Tell notes that the agent has been told what the element is.
 func (e *Element) Tell() { e.Doc.tab.Refs.Tell(e.ID, e.Identity()) }

@@ -28,9 +28,9 @@ type field struct {
 	Multiline bool   `json:"multiline"`
 	Proxy     bool   `json:"proxy"`
 	WantsKeys bool   `json:"wantsKeys"`
-	Disabled bool `json:"disabled"`
-	Pops bool `json:"pops"`
-	Expanded bool `json:"expanded"`
+	Disabled  bool   `json:"disabled"`
+	Pops      bool   `json:"pops"`
+	Expanded  bool   `json:"expanded"`
 }
 
 // field finds the field that the element is, labels or wraps.
@@ -57,6 +57,8 @@ type Typing struct {
 type Entered struct {
 	Field ax.ID
 	Value string
+	// Toggle is true for a checkbox, radio or switch, whose Value is true or false.
+	Toggle bool
 	// Unverified is true when the field cannot be read back.
 	Unverified bool
 }
@@ -67,7 +69,7 @@ func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, 
 	if err != nil {
 		return Entered{}, err
 	}
-	entered := Entered{Field: f.ID}
+	entered := Entered{Field: f.ID, Toggle: f.Kind == "toggle"}
 	switch {
 	case f.Kind == "toggle":
 		entered.Value, err = f.toggle(ctx, text)

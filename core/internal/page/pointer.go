@@ -202,6 +202,7 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 			return nil
 		}
 		verdict, err := e.verdict(ctx)
+		e.Blocked = verdict == "missed"
 		switch {
 		case err != nil:
 			return t.unlessSequel(err)
@@ -267,11 +268,4 @@ func (e *Element) Wheel(ctx context.Context, dx, dy int) error {
 		return err
 	}
 	return t.Frames(ctx, 2)
-}
-
-// Reacted reports whether the element's frame has changed since the action began.
-func (e *Element) Reacted(ctx context.Context) (bool, error) {
-	var reacted bool
-	err := e.Doc.Call(ctx, "hasMutated", nil, &reacted)
-	return reacted || e.Doc.tab.isSequel(err), e.Doc.tab.unlessSequel(err)
 }

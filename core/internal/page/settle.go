@@ -117,7 +117,9 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 		if err != nil {
 			t.awaitReplacement(ctx, main)
 		}
-		if locked(t, func() bool { return t.main().doc != main || t.main().navigation != idle && t.main().destination != a.Before.Navigating || t.main().navigation == requested }) {
+		if locked(t, func() bool {
+			return t.main().doc != main || t.main().navigation != idle && t.main().destination != a.Before.Navigating || t.main().navigation == requested
+		}) {
 			continue
 		}
 		if loading || waitedForFiles || !a.awaitFiles(ctx, settleLimit-time.Since(began)) {

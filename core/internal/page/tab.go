@@ -45,7 +45,7 @@ type Tab struct {
 	url, title      string
 	frames          map[string]*frame
 	commits         int    // documents that the main frame has had
-	moves int // navigations of the main frame, within a document too
+	moves           int    // navigations of the main frame, within a document too
 	loaderID        string // of the current document
 	failedURL       string // what the error page stands in for
 	readiness       string // loading, interactive or complete
@@ -259,6 +259,7 @@ func (t *Tab) StopScripts() {
 
 // Activate brings the tab to the front.
 func (t *Tab) Activate(ctx context.Context) error {
+	t.browser.update(func() { t.browser.activated = t.targetID })
 	return Translate(t.browser.Call(ctx, "", target.CommandActivateTarget, Params{"targetId": t.targetID}, nil))
 }
 

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+const (
+	// pictureDelay is how long a tab must have been left alone before its picture
+	// is taken: taking one slows the next call.
+	pictureDelay = 60 * time.Millisecond
+	pictureLimit = 2 * time.Second
+	// recordedTree is the most bytes of a tree that are kept with a call.
+	recordedTree = 256 << 10
+)
+
+// pictures is the state of a tab's pictures.
+type pictures struct {
+	mu sync.Mutex
+	// stale is true when a call has acted since the last picture.
+	stale bool
+}
+
+// recordPage logs the tab's tree and picture, after the reply has gone.
+func (c *Call) recordPage() {
+	t := c.Tab
+	if t == nil || c.Spec.Scope == BesideTab && c.action == nil {
+		return
+	}
+	if s := t.Baseline(); s.URL != "" {
+		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.TreeEvent(c.Agent, s, recordedTree)})
+	}
+	t.pictures.mu.Lock()
+	t.pictures.stale = t.pictures.stale || c.action != nil || c.Spec.Diffs
+	t.pictures.mu.Unlock()
+	select {
+	case <-time.After(pictureDelay):
+	case <-c.Agent.ctx.Done():
+	}
+	t.pictures.mu.Lock()
+	due := t.pictures.stale && (t.lastCall.Load() == c.ID || c.Spec.Scope == BesideTab)
+	t.pictures.stale = t.pictures.stale && !due
+	t.pictures.mu.Unlock()
+	if !due {
+		return
+	}
+	if picture := t.PictureEvent(c.Agent); picture != nil {
+		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: picture})
+		c.engine.Log.Flush(c.Agent.Name)
+	}
+}
+
+// TreeEvent stores up to limit bytes of a snapshot and returns the page that refers to it.
+func (t *Tab) TreeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
+	var text bytes.Buffer
+	for _, n := range s.Tree {
+		if text.Len() > limit {
+			text.WriteString("-… the rest was not kept\n")
+			break
+		}
+		mark := "-"
+		if _, sent := t.Refs.Told(n.ID); sent {
+			mark = "+"
+		}
+		n.Name = ax.Clip(n.Name, 500)
+		text.WriteString(mark + strings.Repeat("  ", min(n.Depth, 30)) + n.Line(t.Refs.For(n)) + "\n")
+	}
+	log := t.engine.Log
+	return &recordings.Page{URL: log.Redactor().URL(s.URL), Title: s.Title, Tree: log.Put(a.Name, text.Bytes()), Width: s.Width, Height: s.Height}
+}
+
+// PictureEvent stores a picture of the viewport and returns the page that
+// refers to it, or nil if the tab cannot be drawn now.
+func (t *Tab) PictureEvent(a *Agent) *recordings.Page {
+	ctx, cancel := context.WithTimeout(context.Background(), pictureLimit)
+	defer cancel()
+	var shot struct {
+		Data []byte `json:"data"`
+	}
+	if t.Obstacle() != nil || t.Call(ctx, "Page.captureScreenshot", page.Params{"format": "jpeg", "quality": 55, "optimizeForSpeed": true}, &shot) != nil {
+		return nil
+	}
+	s, status, log := t.Baseline(), t.Status(), t.engine.Log
+	return &recordings.Page{URL: log.Redactor().URL(status.URL), Title: status.Title, Picture: log.Put(a.Name, shot.Data), Width: s.Width, Height: s.Height}
+}

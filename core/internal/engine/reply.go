@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+// imageTokens is about what a model pays for a picture of the default size.
+const imageTokens = 600
+
+// coded gives any error a code.
+func coded(err error) *fault.Error {
+	if e, ok := errors.AsType[*fault.Error](page.Translate(err)); ok {
+		return e
+	}
+	return &fault.Error{Code: fault.Unsupported, Message: ax.Plain(err.Error())}
+}
+
+// compose puts a reply together: the tool's own text or the error, then what
+// the call caused, redacted and within the limit.
+func (c *Call) compose(result Result, after aftermath, err error) Reply {
+	redactor := c.engine.Log.Redactor()
+	reply := Reply{Call: c.ID, Picture: result.Image, ImageType: result.ImageType}
+	head := result.Text
+	if err != nil {
+		failure := c.explain(err)
+		reply.Code = string(failure.Code)
+		head = strings.TrimSpace(failure.Error() + "\n" + head)
+	}
+	lines := slices.Concat(c.notes, after.lines)
+	if !c.Human {
+		lines = slices.Concat(lines, c.Agent.takeNews(), c.engine.steering.mail(c))
+	}
+	// What the call caused is worth more than the end of a long text.
+	limit := limitsFor(result.MaxChars)
+	tail := printable(redactor.Text(strings.Join(lines, "\n")))
+	if tail != "" {
+		tail = c.cut(tail, ax.Budget{Chars: max(limit.Chars, shortView) - min(len(head), limit.Chars/2) - 1, Lines: limit.Lines - min(strings.Count(head, "\n")+1, limit.Lines/2)})
+		limit.Chars, limit.Lines = max(limit.Chars-utf8.RuneCountInString(tail)-1, 200), limit.Lines-strings.Count(tail, "\n")-1
+	}
+	reply.Text = strings.Trim(c.cut(printable(redactor.Text(head)), limit)+"\n"+tail, "\n")
+
+	reply.Duration, reply.Effects = time.Since(c.began), after.effects
+	reply.Tokens = (utf8.RuneCountInString(reply.Text) + 3) / 4
+	reply.Subject = cmp.Or(result.Subject, c.subject())
+	if result.Image != nil {
+		reply.Image = c.engine.Log.Put(c.Agent.Name, result.Image)
+		reply.Tokens += imageTokens
+	}
+	if data, err := json.Marshal(result.Data); err == nil && result.Data != nil {
+		reply.Data = redactor.JSON(data)
+	}
+	if c.Tab != nil {
+		status := c.Tab.Status()
+		reply.Tab, reply.URL, reply.Title = c.Tab.ID, redactor.URL(status.URL), status.Title
+	}
+	return reply
+}
+
+// explain completes an error with whether the page was touched.
+func (c *Call) explain(err error) *fault.Error {
+	failure := *coded(err)
+	if failure.Code == fault.BrowserRestarted && !c.Human {
+		if loss := c.Agent.takeLoss(); loss != nil {
+			failure = *coded(loss)
+		}
+	}
+	var verdict string
+	switch {
+	case c.Spec == nil || c.Spec.Effect == Reads || c.Args != nil && c.Effect() == Reads || c.Spec.Scope == HoldsNothing:
+	case failure.Code == fault.Held || failure.Code == fault.Denied:
+	case c.action == nil, !c.touched() && c.Spec.Scope == HoldsTab && !c.Spec.Recovers:
+		verdict = " Nothing was done."
+	case slices.Contains([]fault.Code{fault.Cancelled, fault.BrowserRestarted, fault.PageHung, fault.PageCrashed}, failure.Code):
+		verdict = " The action was sent and may have taken effect."
+	}
+	first, rest, more := strings.Cut(failure.Message, "\n")
+	if failure.Message = first + verdict; more {
+		failure.Message += "\n" + rest
+	}
+	return &failure
+}
+
+func (c *Call) subject() string {
+	var names []string
+	for _, slot := range slotsOf(c.Args) {
+		if e := c.elements[slot.Arg]; e != nil {
+			names = append(names, ax.Label(e.Role, ax.Clip(e.Name, 60)))
+		} else if slot.Target != "" {
+			names = append(names, ax.Clip(slot.Target, 60))
+		}
+	}
+	for _, address := range destinationsOf(c.Args) {
+		names = append(names, c.showURL(*address))
+	}
+	return strings.Join(names[:min(len(names), 3)], ", ")
+}
+
+// printable leaves valid UTF-8 with no control characters but line breaks and tabs.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func (c *Call) showWholeURL(address string) string {
+	return ax.Plain(ax.Clip(c.engine.Log.Redactor().URL(address), 300))
+}
+
+// showURL leaves out the origin where it is the tab's own.
+func (c *Call) showURL(address string) string {
+	if c.Tab != nil {
+		if here, err := url.Parse(c.Tab.Status().URL); err == nil && here.Host != "" {
+			if path, ok := strings.CutPrefix(c.showWholeURL(address), here.Scheme+"://"+here.Host+"/"); ok {
+				return "/" + path
+			}
+		}
+	}
+	return c.showWholeURL(address)
+}

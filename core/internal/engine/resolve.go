@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// appearLimit is how long a target gets to appear when the call gives no timeout.
+const appearLimit = time.Second
+
+// resolve finds the elements that the arguments name.
+func (c *Call) resolve() error {
+	c.elements, c.missing = map[string]*page.Element{}, map[string]error{}
+	if c.Tab == nil || c.Spec.Scope == BesideTab || c.Spec.Recovers {
+		return nil
+	}
+	ctx, cancel := c.limited()
+	defer cancel()
+	if c.Effect() != Reads || c.Spec.Diffs {
+		if err := c.Tab.EnsureBaseline(ctx); err != nil {
+			return err
+		}
+	}
+	for _, slot := range slotsOf(c.Args) {
+		err := c.resolveSlot(ctx, slot, !slot.Late && !c.Spec.Impatient)
+		if code := fault.CodeOf(err); slot.Late && (code == fault.NotFound || code == fault.Ambiguous || code == fault.StaleRef) {
+			c.missing[slot.Arg] = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Call) resolveSlot(ctx context.Context, slot Slot, patient bool) error {
+	var e *page.Element
+	var err error
+	switch {
+	case slot.Target != "":
+		e, err = c.find(ctx, slot.Target, patient)
+	case slot.Focus:
+		e, err = c.Tab.Focused(ctx)
+	}
+	if e == nil || err != nil {
+		return err
+	}
+	if e.Followed != "" {
+		c.Note(fmt.Sprintf("%s was re-rendered; followed it to %s.", e.Followed, e.Ref))
+	}
+	e.Tell()
+	c.elements[slot.Arg] = e
+	return c.learnSecrets(slot, e)
+}
+
+// find resolves a target, giving one that is not a ref a moment to appear.
+func (c *Call) find(ctx context.Context, target string, patient bool) (*page.Element, error) {
+	e, err := c.Tab.Resolve(ctx, target)
+	if parsed, _ := ax.ParseTarget(target); !patient || fault.CodeOf(err) != fault.NotFound || parsed.Ref != "" || parsed.Point != nil {
+		return e, err
+	}
+	if actingOf(c.Args).Timeout == 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, appearLimit, fault.New(fault.Timeout, "The target did not appear."))
+		defer cancel()
+	}
+	missing := err
+	err = c.Tab.Poll(ctx, func() (bool, error) {
+		if e, err = c.Tab.Resolve(ctx, target); fault.CodeOf(err) == fault.NotFound {
+			return false, nil
+		}
+		return err == nil, err
+	})
+	if fault.CodeOf(err) == fault.Timeout {
+		return nil, missing
+	}
+	return e, err
+}
+
+// Late returns the element of a late slot at the moment that the tool needs
+// it. One that was missing at first is looked for again and passes the gate.
+func (c *Call) Late(ctx context.Context, arg string) (*page.Element, error) {
+	err, missing := c.missing[arg]
+	if !missing {
+		return c.elements[arg], nil
+	}
+	for _, slot := range slotsOf(c.Args) {
+		if slot.Arg == arg && fault.CodeOf(err) == fault.NotFound {
+			if err = c.resolveSlot(ctx, slot, true); err == nil {
+				delete(c.missing, arg)
+				err = c.passGate()
+			}
+		}
+	}
+	return c.elements[arg], err
+}
+
+// OnElement acts on a slot's element, and once more on its successor if the
+// page rendered it again before the action began.
+func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Element) error) error {
+	e := c.elements[arg]
+	touches := c.Tab.Status().Touches
+	err := act(e)
+	if fault.CodeOf(err) != fault.StaleRef || c.Tab.Status().Touches != touches && !e.Blocked {
+		return err
+	}
+	now, followErr := e.Refresh(ctx)
+	if followErr != nil || now.Followed == "" {
+		return err
+	}
+	c.Note(fmt.Sprintf("%s was re-rendered; followed it to %s.", e.Ref, now.Ref))
+	now.Tell()
+	c.elements[arg] = now
+	return act(now)
+}
+
+// logTarget logs the call as it is about to run.
+func (c *Call) logTarget() {
+	target := recordings.Target{Args: c.loggedArgs(), Acts: c.Effect() != Reads, Risk: c.risk}
+	if c.Tab != nil {
+		target.URL = c.engine.Log.Redactor().URL(c.Tab.Status().URL)
+	}
+	for _, slot := range slotsOf(c.Args) {
+		if e := c.elements[slot.Arg]; e != nil {
+			target.Elements = append(target.Elements, Recorded(slot.Arg, e))
+		}
+	}
+	c.Emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
+}
+
+// Recorded is an element as a recording keeps it.
+func Recorded(arg string, e *page.Element) recordings.Element {
+	return recordings.Element{Arg: arg, Ref: e.Ref, Role: e.Role, Name: e.Name, Context: e.Context, Box: e.Box, Locator: e.Locator}
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// maxLoggedArgs keeps one huge call from filling the log.
+const maxLoggedArgs = 1 << 20
+
+// secretNames names the texts typed into secret fields: PASSWORD, PASSWORD_2…
+type secretNames struct {
+	mu     sync.Mutex
+	values map[string][]string
+}
+
+func (s *secretNames) of(kind, value string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.values == nil {
+		s.values = map[string][]string{}
+	}
+	i := slices.Index(s.values[kind], value)
+	if i < 0 {
+		i, s.values[kind] = len(s.values[kind]), append(s.values[kind], value)
+	}
+	if i == 0 {
+		return strings.ToUpper(kind)
+	}
+	return fmt.Sprintf("%s_%d", strings.ToUpper(kind), i+1)
+}
+
+// LearnSecret teaches the redactor a text typed into a secret field of this
+// kind, and returns what stands for it in the log.
+func (e *Engine) LearnSecret(kind, text string, params ...string) string {
+	name := e.typed.of(kind, text)
+	e.Log.Redactor().Learn(name, text, params...)
+	return "{{secret:" + name + "}}"
+}
+
+func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
+	switch {
+	case slot.Text == nil || *slot.Text == "":
+	case secrets.Mentions(*slot.Text):
+		// A secret that may not go here fails the call before the human is asked.
+		_, _, err := c.Typed(slot.Arg, *slot.Text)
+		return err
+	case e.Secret != "":
+		c.engine.LearnSecret(e.Secret, *slot.Text, e.Params...)
+	}
+	return nil
+}
+
+// Typed returns text as it is to be typed into a slot's element, with secrets
+// filled in, and whether it must be kept out of replies.
+func (c *Call) Typed(arg, text string) (typed string, secret bool, err error) {
+	e := c.elements[arg]
+	if !secrets.Mentions(text) {
+		return text, e.Secret != "", nil
+	}
+	typed, used, err := c.Agent.vault.Expand(text, e.Origin, cmp.Or(e.Secret, "text"))
+	for name, value := range used {
+		c.engine.Log.Redactor().Learn(name, value, e.Params...)
+	}
+	return typed, true, err
+}
+
+// loggedArgs are the arguments with typed text withheld until its element is
+// known, and replaced by a name if that element takes secrets.
+func (c *Call) loggedArgs() json.RawMessage {
+	if c.Args == nil {
+		return withholdStrings(c.Request.Args)
+	}
+	raw, _ := json.Marshal(c.Args) // it was read from JSON
+	if len(raw) > maxLoggedArgs {
+		return fmt.Appendf(nil, `{"omitted":"%d bytes"}`, len(raw))
+	}
+	copied := c.Spec.newArgs()
+	if json.Unmarshal(raw, copied) != nil {
+		return withholdStrings(raw)
+	}
+	if own, ok := copied.(interface{ Withhold() }); ok {
+		own.Withhold()
+	}
+	for _, slot := range slotsOf(copied) {
+		switch e := c.elements[slot.Arg]; {
+		case slot.Text == nil || *slot.Text == "" || secrets.Mentions(*slot.Text):
+		case e == nil && (c.elements == nil || !slot.Focus):
+			*slot.Text = recordings.Withheld
+		case e != nil && e.Secret != "":
+			*slot.Text = c.engine.LearnSecret(e.Secret, *slot.Text)
+		}
+	}
+	for _, url := range destinationsOf(copied) {
+		*url = c.engine.Log.Redactor().URL(*url)
+	}
+	raw, _ = json.Marshal(copied)
+	return raw
+}
+
+// withholdStrings is for arguments that could not be read, where any string
+// may be typed text. It keeps the names, and the values that never are.
+func withholdStrings(raw json.RawMessage) json.RawMessage {
+	var args any
+	if len(raw) > maxLoggedArgs || !utf8.Valid(raw) || json.Unmarshal(raw, &args) != nil {
+		return nil
+	}
+	var withhold func(name string, value any) any
+	withhold = func(name string, value any) any {
+		switch v := value.(type) {
+		case map[string]any:
+			for key, item := range v {
+				v[key] = withhold(key, item)
+			}
+		case []any:
+			for i, item := range v {
+				v[i] = withhold(name, item)
+			}
+		case string, float64:
+			if !slices.Contains([]string{"target", "ref", "selector", "action", "tab", "why", "tool", "filter", "timeout"}, name) {
+				return recordings.Withheld
+			}
+		}
+		return value
+	}
+	withheld, _ := json.Marshal(withhold("", args))
+	return withheld
+}

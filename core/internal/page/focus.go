@@ -1,0 +1,40 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+)
+
+// FocusedTab returns the tab that the user has in front, or nil if none can be
+// told. Tabs in use emulate the focus, so only the others can be asked.
+func (b *Browser) FocusedTab(ctx context.Context) *Tab {
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	tabs := b.Tabs()
+	asked := make([]*cdp.Pending, len(tabs))
+	for i, t := range tabs {
+		if !t.InUse() && t.Session() != "" {
+			asked[i] = t.Send("Runtime.evaluate", Params{"expression": `2 * document.hasFocus() + (document.visibilityState === "visible")`})
+		}
+	}
+	var front *Tab
+	best := 0
+	for i, p := range asked {
+		var reply struct {
+			Result struct {
+				Value int `json:"value"`
+			} `json:"result"`
+		}
+		if p != nil && p.Wait(ctx, &reply) == nil && reply.Result.Value > best {
+			front, best = tabs[i], reply.Result.Value
+		}
+	}
+	if front != nil {
+		return front
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.tabs[b.activated]
+}

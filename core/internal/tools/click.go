@@ -1,0 +1,58 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/keys"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+type clickArgs struct {
+	engine.Acting `hide:"true"`
+	Targeted
+	Button    string   `json:"button,omitempty" enum:"left,right,middle"`
+	Count     int      `json:"count,omitempty" doc:"2 double-clicks"`
+	Modifiers []string `json:"modifiers,omitempty" doc:"Shift, Control, Alt, Meta"`
+}
+
+func (a *clickArgs) Check() error {
+	if a.Count < 0 || a.Count > 3 {
+		return invalid("count must be 1, 2 or 3.")
+	}
+	_, err := keys.Modifiers(a.Modifiers)
+	return err
+}
+
+func click() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "click", Doc: `Click one element and report what that caused. target: a ref (e12), button "Save", text=Sign in, x,y or CSS.`,
+		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *clickArgs) (engine.Result, error) {
+		modifiers, _ := keys.Modifiers(a.Modifiers) // checked
+		press := page.Press{Button: cmp.Or(a.Button, "left"), Count: max(a.Count, 1), Modifiers: modifiers}
+		verb := cmp.Or(map[int]string{2: "Double-clicked", 3: "Triple-clicked"}[a.Count],
+			map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[a.Button], "Clicked")
+		err := c.OnElement(ctx, "target", func(e *page.Element) error {
+			if chosen, err := e.ChooseOption(ctx); chosen || err != nil {
+				verb = "Selected"
+				return err
+			}
+			return e.Click(ctx, press)
+		})
+		if err != nil {
+			return engine.Result{}, err
+		}
+		return engine.Result{Text: verb + " " + hit(c.Target())}, nil
+	})
+}
+
+// hit names an element that the pointer went to.
+func hit(e *page.Element) string {
+	if e.At != nil {
+		return fmt.Sprintf("%s at %g,%g", e.InContext(), e.At.X, e.At.Y)
+	}
+	return e.InContext()
+}

@@ -1,0 +1,34 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+type dialogArgs struct {
+	engine.Acting `hide:"true"`
+	Action        string  `json:"action" enum:"accept,dismiss"`
+	Text          *string `json:"text,omitempty" doc:"For a prompt"`
+}
+
+// Accepts tells the gate whether the call says yes to a dialog.
+func (a *dialogArgs) Accepts() bool { return a.Action == "accept" }
+
+func handleDialog() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "handle_dialog", Doc: "Answer the open alert, confirm, prompt or beforeunload dialog, or else the next one.",
+		Effect: engine.Acts, Scope: engine.BesideTab, Core: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *dialogArgs) (engine.Result, error) {
+		answer := page.Answer{Accept: a.Accepts(), Text: a.Text}
+		d, err := c.Tab.AnswerDialog(ctx, answer)
+		if err != nil {
+			return engine.Result{}, err
+		}
+		if d == nil {
+			return engine.Result{Text: "No dialog is open. The next one will get: " + a.Action + ".", Subject: a.Action}, nil
+		}
+		return engine.Result{Text: answer.Verb() + " " + d.String(), Subject: a.Action + " " + d.String()}, nil
+	})
+}

@@ -1,0 +1,24 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+type hoverArgs struct {
+	engine.Acting `hide:"true"`
+	Targeted
+}
+
+func hover() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "hover", Doc: "Move the pointer onto an element; it stays there.", Effect: engine.Acts,
+	}, func(ctx context.Context, c *engine.Call, _ *hoverArgs) (engine.Result, error) {
+		if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Hover(ctx) }); err != nil {
+			return engine.Result{}, err
+		}
+		return engine.Result{Text: "Hovering over " + hit(c.Target())}, nil
+	})
+}

@@ -1,0 +1,78 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+)
+
+const navigationTimeout = 30 * time.Second
+
+type navigateArgs struct {
+	engine.Acting `hide:"true"`
+	URL           string `json:"url,omitempty"`
+	Action        string `json:"action,omitempty" enum:"back,forward,reload"`
+}
+
+func (a *navigateArgs) Check() error {
+	if (a.URL == "") == (a.Action == "") {
+		return invalid("Give either url or action (back, forward, reload).")
+	}
+	return nil
+}
+
+func (a *navigateArgs) Destinations() []*string { return []*string{&a.URL} }
+func (a *navigateArgs) Effect() engine.Effect   { return effectOfOpening(a.URL) }
+
+// effectOfOpening counts a URL that carries its own code as a script.
+func effectOfOpening(address string) engine.Effect {
+	if scheme := engine.Scheme(address); scheme == "javascript" || scheme == "data" {
+		return engine.RunsScript
+	}
+	return engine.Acts
+}
+
+func navigate() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "navigate", Doc: "Open a URL, or go back, forward or reload. Replies with a short view of the page.",
+		Effect: engine.RunsScript, Core: true, Recovers: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *navigateArgs) (engine.Result, error) {
+		if a.URL != "" {
+			return open(ctx, c, a.URL)
+		}
+		if err := c.Tab.Go(ctx, map[string]int{"back": -1, "forward": 1}[a.Action]); err != nil {
+			return engine.Result{Subject: a.Action}, err
+		}
+		return engine.Result{Subject: a.Action, View: engine.PageView}, nil
+	})
+}
+
+// open loads a URL in the call's tab.
+func open(ctx context.Context, c *engine.Call, address string) (engine.Result, error) {
+	if engine.Scheme(address) == "javascript" {
+		_, script, _ := strings.Cut(address, ":")
+		if decoded, err := url.PathUnescape(script); err == nil {
+			script = decoded
+		}
+		if err := c.Tab.EnsureBaseline(ctx); err != nil {
+			return engine.Result{}, err
+		}
+		return runScript(ctx, c, script)
+	}
+	download, err := c.Tab.Navigate(ctx, address)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	if download {
+		return engine.Result{Text: "The URL is a download; the page stays as it was.", Quiet: true}, nil
+	}
+	result := engine.Result{View: engine.PageView}
+	if status := c.Tab.HTTPStatus(); status >= 400 && c.Tab.Status().Dialog == nil {
+		result.Text = fmt.Sprintf("HTTP %d", status)
+	}
+	return result, nil
+}

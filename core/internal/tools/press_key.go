@@ -1,0 +1,66 @@
+package tools
+
+import (
+	"context"
+	"unicode/utf8"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/keys"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+)
+
+type keyArgs struct {
+	engine.Acting `hide:"true"`
+	Key           string `json:"key" doc:"Enter, Escape, ArrowDown, Control+k…"`
+	MaybeTargeted
+}
+
+func (a *keyArgs) Check() error {
+	if secrets.Mentions(a.Key) {
+		return nil // a recorded key, which is known only once its field is
+	}
+	_, _, err := keys.ParseChord(a.Key)
+	return err
+}
+
+func (a *keyArgs) Slots() []engine.Slot {
+	_, key, _ := keys.ParseChord(a.Key)
+	slot := engine.Slot{Arg: "target", Target: a.Target, Optional: true, Focus: true, Submits: key.Key == "Enter"}
+	// A password can be typed a key at a time.
+	if utf8.RuneCountInString(key.Key) == 1 && utf8.RuneCountInString(a.Key) == 1 || secrets.Mentions(a.Key) {
+		slot.Text = &a.Key
+	}
+	return []engine.Slot{slot}
+}
+
+func pressKey() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "press_key", Doc: "Press a key or chord on target, or on whatever has the focus.",
+		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *keyArgs) (engine.Result, error) {
+		if a.Target != "" {
+			if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Focus(ctx) }); err != nil {
+				return engine.Result{}, err
+			}
+		}
+		key, shown, where := a.Key, a.Key, ""
+		if e := c.Target(); e != nil {
+			where = " on " + e.String()
+			typed, secret, err := c.Typed("target", a.Key)
+			if err != nil {
+				return engine.Result{}, err
+			}
+			if key = typed; secret && a.Slots()[0].Text != nil {
+				shown = "a key"
+			}
+		}
+		if _, _, err := keys.ParseChord(key); err != nil {
+			return engine.Result{}, invalid("A secret in key must be one key, pressed in a field.")
+		}
+		if err := c.Tab.PressKey(ctx, key, 1); err != nil {
+			return engine.Result{}, err
+		}
+		return engine.Result{Text: "Pressed " + shown + where, Subject: shown}, nil
+	})
+}

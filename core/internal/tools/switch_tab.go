@@ -1,0 +1,109 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+)
+
+type switchArgs struct {
+	Action        string `json:"action,omitempty" enum:"open,select,close,activate,release"`
+	Tab           string `json:"tab,omitempty" doc:"Such as t2; default your current tab"`
+	URL           string `json:"url,omitempty" doc:"For open"`
+	NewWindow     bool   `json:"new_window,omitempty"`
+	engine.Acting `hide:"true"`
+}
+
+func (a *switchArgs) Check() error {
+	if a.Action == "" {
+		if a.Action = "select"; a.URL != "" {
+			a.Action = "open"
+		}
+	}
+	switch {
+	case a.Action == "select" && a.Tab == "":
+		return invalid("Give an action, and for select a tab. virtual_desk lists them.")
+	case a.Action != "open" && (a.URL != "" || a.NewWindow):
+		return invalid("url and new_window go with action=open.")
+	}
+	return nil
+}
+
+func (a *switchArgs) Destinations() []*string { return []*string{&a.URL} }
+func (a *switchArgs) Effect() engine.Effect   { return effectOfOpening(a.URL) }
+
+func switchTab() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "switch_tab", Doc: "Open a tab, select one as your current tab, close it, activate it (bring it to the front) or release it to the user.",
+		Effect: engine.RunsScript, Scope: engine.HoldsDesk, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result, error) {
+		switch a.Action {
+		case "open":
+			return openTab(ctx, c, a)
+		case "select":
+			return selectTab(ctx, c, a.Tab)
+		}
+		t, err := c.Agent.Current(), error(nil)
+		if a.Tab != "" {
+			t, err = c.Agent.Tab(a.Tab)
+		} else if t == nil {
+			err = invalid("You have no tab to %s.", a.Action)
+		}
+		if err != nil {
+			return engine.Result{}, err
+		}
+		result := engine.Result{Subject: a.Action + " " + t.ID}
+		var done string
+		switch a.Action {
+		case "close":
+			done, err = "Closed "+t.ID, t.Close(ctx)
+		case "activate":
+			done, err = "Brought "+t.ID+" to the front", t.Activate(ctx)
+		default:
+			done, err = "Released "+t.ID+"; it stays open", t.Release(ctx)
+		}
+		if err == nil {
+			result.Text = done
+		}
+		return result, err
+	})
+}
+
+func openTab(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result, error) {
+	t, err := c.Agent.OpenTab(ctx, a.NewWindow)
+	if err == nil {
+		err = c.UseTab(ctx, t)
+	}
+	if err != nil {
+		return engine.Result{}, err
+	}
+	var result engine.Result
+	if a.URL != "" {
+		result, err = open(ctx, c, a.URL)
+	}
+	if result.Text != "" {
+		c.Note(result.Text)
+	}
+	result.Text, result.Subject, result.Data = "Opened "+t.ID+", now your current tab", "open "+t.ID, describeTab(c, t.Tab)
+	return result, err
+}
+
+func selectTab(ctx context.Context, c *engine.Call, id string) (engine.Result, error) {
+	p, err := c.Engine().FindTab(id)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	if url := p.Status().URL; url != "" && c.Engine().OwnerOf(p) == nil {
+		if err := c.Agent.MayOpen(url); err != nil {
+			return engine.Result{}, err
+		}
+	}
+	t, err := c.Agent.Select(ctx, p)
+	if err == nil {
+		err = c.UseTab(ctx, t)
+	}
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return engine.Result{Text: "Selected " + t.ID, Subject: "select " + t.ID, View: engine.PageView}, nil
+}

@@ -1,0 +1,26 @@
+package tools
+
+import (
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+// Targeted is the target argument of a tool that needs one.
+type Targeted struct {
+	Target string `json:"target" alias:"ref,selector"`
+}
+
+// Slots tells the pipeline what to resolve.
+func (t *Targeted) Slots() []engine.Slot { return []engine.Slot{{Arg: "target", Target: t.Target}} }
+
+// MaybeTargeted is the target argument of a tool that can do without.
+type MaybeTargeted struct {
+	Target string `json:"target,omitempty" alias:"ref,selector"`
+}
+
+// Slots tells the pipeline what to resolve.
+func (t *MaybeTargeted) Slots() []engine.Slot {
+	return []engine.Slot{{Arg: "target", Target: t.Target, Optional: true}}
+}
+
+func invalid(format string, args ...any) error { return fault.New(fault.InvalidArgs, format, args...) }

@@ -1,0 +1,70 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+type typeArgs struct {
+	engine.Acting `hide:"true"`
+	Targeted
+	Text   string `json:"text"`
+	Clear  *bool  `json:"clear,omitempty" doc:"Default true; false appends"`
+	Submit bool   `json:"submit,omitempty" doc:"Press Enter afterwards"`
+}
+
+func (a *typeArgs) Slots() []engine.Slot {
+	return []engine.Slot{{Arg: "target", Target: a.Target, Text: &a.Text, Submits: a.Submit}}
+}
+
+func typeText() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "type", Doc: "Type into a field or editor with real keys, and check that it holds the text.",
+		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *typeArgs) (engine.Result, error) {
+		result := engine.Result{Values: map[ax.ID]string{}}
+		line, err := enter(ctx, c, "target", a.Text, page.Typing{Append: a.Clear != nil && !*a.Clear, Keys: true}, result.Values)
+		if err != nil {
+			return result, err
+		}
+		result.Text = "Typed into " + line
+		if a.Submit && c.Tab.Obstacle() == nil {
+			if err := c.Tab.PressKey(ctx, "Enter", 1); err != nil {
+				return result, err
+			}
+			result.Text += " and pressed Enter"
+		}
+		return result, nil
+	})
+}
+
+// enter gives a slot's field a value, notes it in values, and returns the
+// field's line as it now reads.
+func enter(ctx context.Context, c *engine.Call, arg, text string, how page.Typing, values map[ax.ID]string) (string, error) {
+	var err error
+	if text, how.Secret, err = c.Typed(arg, text); err != nil {
+		return "", err
+	}
+	var entered page.Entered
+	err = c.OnElement(ctx, arg, func(e *page.Element) (err error) {
+		entered, err = e.Enter(ctx, text, how)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	values[entered.Field] = entered.Value
+	e := c.Element(arg)
+	switch {
+	case entered.Unverified:
+		return e.String() + " (it does not show its text, so that was not checked)", nil
+	case how.Secret:
+		return e.String() + " value=[redacted]", nil
+	case entered.Toggle:
+		return e.String() + map[string]string{"true": " checked", "false": " not checked"}[entered.Value], nil
+	}
+	return e.String() + " value=" + ax.Quote(ax.Clip(entered.Value, 80)), nil
+}
