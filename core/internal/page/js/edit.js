@@ -141,8 +141,8 @@ function choose({ id, values }) {
   select.focus();
   for (const option of select.options) option.selected = chosen.includes(option);
   announceEdit(select);
-  const labels = (/** @type {Iterable<HTMLOptionElement>} */ options) => [...options].map((o) => o.label).sort();
-  return { wanted: labels(new Set(chosen)), now: labels(select.selectedOptions) };
+  const labels = (/** @type {Iterable<HTMLOptionElement>} */ options) => [...options].map((o) => o.label);
+  return { wanted: labels([...select.options].filter((o) => chosen.includes(o))), now: labels(select.selectedOptions) };
 }
 
 /** The options that a custom select shows, by exact name or else in any case. @param {{id: number, name: string}} request */
