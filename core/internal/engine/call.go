@@ -59,6 +59,7 @@ type Call struct {
 	elements        map[string]*page.Element
 	missing         map[string]error
 	action          *page.Action
+	passage         passage
 	// risk is why the call looks hard to undo, as the gate judged it.
 	risk string
 	// notes are lines for the reply that come from the pipeline's stages.

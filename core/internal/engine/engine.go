@@ -151,7 +151,7 @@ func (e *Engine) Agents() []*Agent {
 
 // State is the workbench's settings now.
 func (e *Engine) State() recordings.State {
-	state := e.steering.gate.State()
+	state := e.steering.state()
 	state.Recording = "on"
 	if e.config.RecordingsDir == "" {
 		state.Recording = "off"

@@ -123,6 +123,7 @@ func (c *Call) answer(err error) Reply {
 	if c.action != nil {
 		c.action.End()
 	}
+	c.exit()
 	reply := c.compose(result, after, err)
 	c.Emit(recordings.Event{Kind: recordings.KindReply, Reply: &reply.Reply})
 	c.ReleaseTab()

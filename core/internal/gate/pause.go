@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -50,7 +51,7 @@ func (g *Gate) Step(agent string) (string, error) {
 	if !g.paused && len(g.pausedBy) == 0 {
 		return "", errors.New("nothing is paused")
 	}
-	for _, h := range g.holds {
+	for _, h := range slices.SortedStableFunc(slices.Values(g.holds), func(a, b *hold) int { return cmp.Compare(a.Call, b.Call) }) {
 		if h.Kind == recordings.HoldPaused && h.attended && !h.decided() && (agent == "" || agent == h.Agent) {
 			g.settle(h, Answer{Verdict: Resumed})
 			return h.What, nil
@@ -84,6 +85,14 @@ func (g *Gate) Stopped(agent string) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.stopped(agent)
+}
+
+// Concerns is true if an agent is stopped or has a hold. Other agents' calls need
+// no ticket unless they are to be asked about.
+func (g *Gate) Concerns(agent string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.stopped(agent) || slices.ContainsFunc(g.holds, func(h *hold) bool { return h.Agent == agent })
 }
 
 func (g *Gate) stopped(agent string) bool { return g.takeover || g.paused || g.pausedBy[agent] }

@@ -27,6 +27,9 @@ func All() []*engine.Tool {
 		virtualDesk(),
 		switchTab(),
 		tabStatus(),
+
+		pickElement(),
+		askHuman(),
 	}
 }
 

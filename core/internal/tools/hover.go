@@ -12,6 +12,9 @@ type hoverArgs struct {
 	Targeted
 }
 
+// Presses tells the gate that the element's name is no risk.
+func (*hoverArgs) Presses() bool { return false }
+
 func hover() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "hover", Doc: "Move the pointer onto an element; it stays there.", Effect: engine.Acts,

@@ -34,6 +34,12 @@ func (a *keyArgs) Slots() []engine.Slot {
 	return []engine.Slot{slot}
 }
 
+// Presses tells the gate whether the key activates its element.
+func (a *keyArgs) Presses() bool {
+	_, key, _ := keys.ParseChord(a.Key)
+	return key.Key == "Enter" || key.Key == " " || secrets.Mentions(a.Key)
+}
+
 func pressKey() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "press_key", Doc: "Press a key or chord on target, or on whatever has the focus.",

@@ -23,6 +23,9 @@ func (a *scrollArgs) Check() error {
 	return nil
 }
 
+// Presses tells the gate that the element's name is no risk.
+func (*scrollArgs) Presses() bool { return false }
+
 func scroll() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "scroll", Doc: "Scroll the page, or with direction a target; a target alone is brought into view. Replies with what is on screen.",

@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// maxHeldRequests keeps a page from burying the human in cards.
+const maxHeldRequests = 100
+
+// screen has a tab's requests pass the gate.
+func (s *steering) screen(t *Tab) {
+	patterns := func() (patterns []monitor.Pattern) {
+		for _, url := range s.gate.Screened() {
+			patterns = append(patterns, monitor.Pattern{URL: url})
+		}
+		return patterns
+	}
+	t.Monitor.SetScreen(patterns, func(ctx context.Context, r monitor.Paused) monitor.Verdict {
+		return monitor.Verdict{Block: s.objection(ctx, t, r)}
+	})
+}
+
+// rescreen returns once changed rules are in force in every tab.
+func (s *steering) rescreen(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
+	defer cancel()
+	var errs []error
+	for _, t := range s.tabs() {
+		errs = append(errs, t.Monitor.Rescreen(ctx))
+	}
+	return errors.Join(errs...)
+}
+
+// objection says why a request may not go, asking the human if a rule says to.
+func (s *steering) objection(ctx context.Context, t *Tab, r monitor.Paused) string {
+	if why := s.gate.Forbids(r.URL); why != "" {
+		return why
+	}
+	action := gate.Action{Method: r.Method, URL: r.URL}
+	owner := t.Owner()
+	if owner != nil {
+		action.Agent = owner.Name
+	}
+	switch effect, rule := s.gate.Judge(action); {
+	case effect == gate.Deny:
+		return "denied by the rule " + rule
+	case effect == gate.Allow, s.gate.TakenOver():
+		return ""
+	case owner == nil:
+		return "no agent has the tab, so nobody is asked"
+	default:
+		return s.holdRequest(ctx, t, action, rule)
+	}
+}
+
+func (s *steering) holdRequest(ctx context.Context, t *Tab, action gate.Action, rule string) string {
+	redactor := s.engine.Log.Redactor()
+	// "Always" saves a rule, which must not hold a token from the query.
+	shown := redactor.URL(action.URL)
+	action.URL, _, _ = strings.Cut(action.URL, "?")
+	what := action.Method + " " + ax.Plain(ax.Clip(shown, 300))
+	switch waiting := len(s.waitingFor(recordings.HoldRequest, action.Agent)); {
+	case waiting >= maxHeldRequests:
+		return "too many requests wait for the human"
+	case waiting == 0:
+		s.gate.Tell(action.Agent, "The request "+what+" waits for the human's approval.")
+	}
+	answer, err := s.gate.Wait(ctx, gate.Ticket{
+		Hold:  recordings.Hold{Kind: recordings.HoldRequest, What: what, Reason: rule, URL: redactor.URL(t.Status().URL)},
+		Agent: action.Agent, Tab: t.ID, Call: t.lastCall.Load(), Action: action,
+	})
+	switch {
+	case err != nil:
+		return "given up while it waited for the human"
+	case !answer.Verdict.Permits():
+		return "denied by the human" + strings.TrimSuffix(because(answer.Text), ".")
+	}
+	return ""
+}

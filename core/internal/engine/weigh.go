@@ -1,0 +1,213 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// weight is what the gate makes of a call.
+type weight struct {
+	action gate.Action
+	effect gate.Effect
+	reason string
+	// subject changes with anything that would change the human's mind.
+	subject string
+}
+
+// freshSlots are the slots with an element that the gate has not passed yet.
+func (c *Call) freshSlots() []Slot {
+	return slices.DeleteFunc(slotsOf(c.Args), func(s Slot) bool { return c.elements[s.Arg] == nil || c.passage.judged[s.Arg] != nil })
+}
+
+func (c *Call) weigh() (weight, error) {
+	g := c.engine.steering.gate
+	a := gate.Action{Agent: c.Agent.Name, Tool: c.Spec.Name, Acts: c.Effect() != Reads, Mode: c.Agent.ask}
+	a.Risk = map[Effect]gate.Risk{Uploads: gate.RiskUpload, RunsScript: gate.RiskScript, SendsCDP: gate.RiskCDP}[c.Effect()]
+	if !g.Open(a.Mode) {
+		a.Digest = c.digest()
+	}
+	subject := []any{c.Spec.Name}
+	if c.Tab != nil {
+		status := c.Tab.Status()
+		a.URL, subject = status.URL, append(subject, status.Document, status.URL, status.Dialog)
+		if answers, ok := c.Args.(interface{ Accepts() bool }); ok && answers.Accepts() {
+			// Saying yes in advance says yes to any question.
+			if a.Risk = gate.RiskDialog; status.Dialog != nil {
+				a.Risk = gate.RiskOfDialog(status.Dialog.Message)
+			}
+		}
+	}
+	ctx, cancel := c.limited()
+	defer cancel()
+	for _, slot := range c.freshSlots() {
+		e := c.elements[slot.Arg]
+		a.Elements = append(a.Elements, gate.Element{Role: e.Role, Name: e.Name})
+		if e.Inside != nil {
+			// A rule about a button covers the icon in it.
+			a.Elements = append(a.Elements, gate.Element{Role: e.Inside.Role, Name: e.Inside.Name})
+		}
+		risk, stakes, err := c.riskOf(ctx, slot, e)
+		if err != nil {
+			return weight{}, err
+		}
+		a.Risk, subject = cmp.Or(a.Risk, risk), append(subject, slot.Arg, e.ID.Doc, e.Identity(), stakes)
+	}
+	w := weight{action: a, subject: fmt.Sprintln(subject...)}
+	destinations := destinationsOf(c.Args)
+	if len(destinations) == 0 {
+		w.effect, w.reason = g.Judge(a)
+	}
+	for _, address := range destinations {
+		a.URL = *address
+		if effect, reason := g.Judge(a); w.effect != gate.Deny && (w.effect != gate.Ask || effect == gate.Deny) {
+			w.action, w.effect, w.reason = a, effect, reason
+		}
+	}
+	return w, nil
+}
+
+// presses reports whether the call activates a slot's element. Arguments for
+// which that is not "unless it types there" say so with a Presses method.
+func (c *Call) presses(slot Slot) bool {
+	if args, ok := c.Args.(interface{ Presses() bool }); ok {
+		return args.Presses()
+	}
+	watched := c.Spec.Scope == WatchesTab && slot.Arg == "target"
+	return c.Effect() == Acts && slot.Text == nil && !watched
+}
+
+func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Risk, page.Stakes, error) {
+	presses := c.presses(slot)
+	if !presses && !slot.Submits {
+		return "", page.Stakes{}, nil
+	}
+	s, err := e.Stakes(ctx)
+	if fault.CodeOf(err) == fault.StaleRef {
+		// It was rendered again just now; the tool will follow it to its like.
+		s, err = page.Stakes{Role: e.Role, Name: e.Name, Button: e.Submit}, nil
+	}
+	var risk gate.Risk
+	if presses {
+		risk = gate.RiskOfPress(cmp.Or(s.Role, e.Role), cmp.Or(s.Name, e.Name), s.Dialog)
+	}
+	if slot.Submits || s.Submits {
+		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Button: s.Button, Action: s.Action, Card: s.Card}))
+	}
+	return risk, s, err
+}
+
+func asMap(args any) map[string]any {
+	raw, _ := json.Marshal(args) // they were read from JSON
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	m := map[string]any{}
+	_ = decoder.Decode(&m)
+	return m
+}
+
+// essentials are the arguments that make a call the call that it is.
+func essentials(args any) map[string]any {
+	m := asMap(args)
+	delete(m, "why")
+	delete(m, "timeout")
+	return m
+}
+
+func (c *Call) digest() string {
+	raw, _ := json.Marshal(essentials(c.Args))
+	return fmt.Sprintf("%.12x", sha256.Sum256(raw))
+}
+
+// shownText is a slot's text as the log may show it.
+func (c *Call) shownText(slot Slot) string {
+	switch e := c.elements[slot.Arg]; {
+	case *slot.Text == "" || secrets.Mentions(*slot.Text):
+	case e == nil:
+		return recordings.Withheld
+	case e.Secret != "":
+		return c.engine.LearnSecret(e.Secret, *slot.Text)
+	}
+	return *slot.Text
+}
+
+// describe is the call as the human decides on it:
+//
+//	click button "Delete" in row "Beta"
+//	type textbox "Amount" with "5" submit=true
+func (c *Call) describe() string {
+	copied := c.Spec.newArgs()
+	_ = json.Unmarshal(c.loggedArgs(), copied) // huge arguments are left out
+	for _, slot := range slotsOf(copied) {
+		if slot.Text != nil {
+			*slot.Text = ""
+		}
+	}
+	rest := essentials(copied)
+	var aims []string
+	for _, slot := range slotsOf(c.Args) {
+		root, _, _ := strings.Cut(slot.Arg, ".")
+		delete(rest, root)
+		aim := c.describeTarget(slot)
+		if aim != "" && root != "target" && root == slot.Arg {
+			aim = root + " " + aim
+		}
+		if slot.Text != nil {
+			aim = strings.TrimSpace(aim + " with " + ax.Quote(ax.Clip(c.shownText(slot), 200)))
+		}
+		if aim != "" {
+			aims = append(aims, aim)
+		}
+	}
+	parts := []string{c.Spec.Name, strings.Join(aims, ", ")}
+	for _, name := range slices.Sorted(maps.Keys(rest)) {
+		if text, ok := rest[name].(string); !ok {
+			raw, _ := json.Marshal(rest[name])
+			parts = append(parts, name+"="+string(raw))
+		} else if text != "" {
+			parts = append(parts, name+"="+ax.Quote(text))
+		}
+	}
+	if c.Tab != nil && c.Spec.Scope == BesideTab && c.Tab.Status().Dialog != nil {
+		parts = append(parts, "on "+c.Tab.Status().Dialog.String())
+	}
+	return ax.Clip(ax.Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")), 1000)
+}
+
+func (c *Call) describeTarget(slot Slot) string {
+	if e := c.elements[slot.Arg]; e != nil {
+		return label(e.Identity())
+	}
+	// A paused call has not looked at the page, but a ref has a known meaning.
+	target, _ := ax.ParseTarget(slot.Target)
+	for _, t := range c.Agent.Tabs() {
+		if id, ok := t.Refs.Lookup(target.Ref); ok {
+			if told, ok := t.Refs.Told(id); ok {
+				return label(told)
+			}
+		}
+	}
+	return ax.Clip(slot.Target, 200)
+}
+
+// label names an element without its ref, which means nothing to a person.
+func label(what ax.Identity) string {
+	text := ax.Label(what.Role, ax.Clip(what.Name, 120))
+	if what.Context != "" {
+		text += " in " + ax.Plain(what.Context)
+	}
+	return text
+}

@@ -1,0 +1,163 @@
+package gate_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+const deleteBeta = `{"target":"#b"}`
+
+// impatient agents are answered "held" at once.
+var impatient = core.AgentOptions{Hold: time.Millisecond}
+
+func TestADeniedCallNeverReachesTheSite(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	ends := s.begins("click", deleteBeta)
+	hold := s.card(`click button "Delete" in row "Beta"`, "risky (name)", "/orders")
+	s.do(command{Op: recordings.OpDeny, Hold: hold, Text: "wrong row"})
+	if _, err := s.try(command{Op: recordings.OpApprove, Hold: hold}); err == nil {
+		t.Error("a second answer was taken")
+	}
+	ends("denied").Has("wrong row")
+	s.agent.Click("#save")
+	s.changed("POST /save")
+}
+
+func TestWhatACallCanDoFollowsFromItsArguments(t *testing.T) {
+	s := asking(t, "risky", impatient)
+	s.agent.Must("type", `{"target":"#amount","text":"5"}`)
+	for _, c := range [][3]string{
+		{"type", `{"target":"#amount","text":"5","submit":true}`, "form"},
+		{"press_key", `{"key":"Return"}`, "form"},
+		{"press_key", `{"key":"Space","target":"#b"}`, "name"},
+		{"evaluate", `{"expression":"1"}`, "script"},
+		{"wait_for", `{"js":"true"}`, "script"},
+	} {
+		s.agent.Fails("held", c[0], c[1]).Has("risky (" + c[2] + ")")
+	}
+	s.agent.Must("hover", deleteBeta)
+	s.agent.Must("press_key", `{"key":"Tab"}`)
+	s.changed()
+}
+
+func TestTheSameCallCollectsItsApprovalAndRunsOnce(t *testing.T) {
+	s := asking(t, "risky", impatient)
+	s.agent.Fails("held", "click", deleteBeta).Has("Nobody is watching", "same call again")
+	hold := s.card()
+	s.agent.Fails("held", "click", `{"why":"still waiting","selector":"#b"}`)
+	if again := s.card(); again != hold {
+		t.Errorf("hold %d became %d", hold, again)
+	}
+	s.do(command{Op: recordings.OpApprove, Hold: hold})
+	s.agent.View().Has("It has not run")
+	s.changed()
+	s.agent.Must("click", deleteBeta).Has("approved")
+	s.agent.Fails("held", "click", deleteBeta)
+	s.changed("DELETE /orders/b")
+}
+
+func TestAnElementThatChangesIsAskedAboutAgain(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	ends := s.begins("click", deleteBeta)
+	hold := s.card("Beta")
+	s.own("evaluate", `{"expression":"document.getElementById('name').textContent = 'Gamma'"}`)
+	s.do(command{Op: recordings.OpApprove, Hold: hold})
+	hold = s.card("Gamma")
+
+	s.own("navigate", `{"action":"reload"}`)
+	if _, err := s.try(command{Op: recordings.OpApprove, Hold: hold}); err == nil {
+		t.Error("an approval outlived its page")
+	}
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("Beta")})
+	ends("denied")
+	s.changed()
+}
+
+func TestEditRetargetAndAlways(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	ends := s.begins("type", `{"target":"#amount","text":"500","submit":true}`)
+	hold := s.card(`"500"`, "Amount")
+	if _, err := s.try(command{Op: recordings.OpEdit, Hold: hold, Args: []byte(`{"txet":"5"}`)}); err == nil {
+		t.Error("broken arguments were taken")
+	}
+	s.do(command{Op: recordings.OpEdit, Hold: hold, Args: []byte(`{"target":"#amount","text":"5","submit":true}`)})
+	ends("").Has("edited", `"text":"5"`)
+	s.agent.Navigate(s.site.URL + "/orders")
+
+	ends = s.begins("click", deleteBeta)
+	s.do(command{Op: recordings.OpRetarget, Hold: s.card("Beta"), Target: "#a"})
+	ends("").Has("retargeted", "Alpha")
+
+	ends = s.begins("click", deleteBeta)
+	s.do(command{Op: recordings.OpAlways, Hold: s.card("Beta")})
+	ends("").Has("approved")
+	s.agent.Click("#a")
+	s.changed("GET /done?amount=5", "DELETE /orders/a", "DELETE /orders/b", "DELETE /orders/a")
+}
+
+func TestACancelledOrStoppedCallNeverRuns(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	ctx, cancel := context.WithCancel(t.Context())
+	wait := s.agent.Start(ctx, "click", testkit.Args{"target": "#b"}, nil)
+	hold := s.card()
+	cancel()
+	_, _ = s.try(command{Op: recordings.OpApprove, Hold: hold}) // it may be too late already
+	if _, err := wait(); err == nil {
+		t.Error("the cancelled call ran")
+	}
+
+	for tool, args := range map[string]string{"click": deleteBeta, "wait_for": `{"text":"never","timeout":60000}`} {
+		ends := s.begins(tool, args)
+		started := s.next(func(e recordings.Event) bool { return e.Invocation != nil && e.Invocation.Tool == tool })
+		s.do(command{Op: recordings.OpStop, Call: started.Call})
+		ends("cancelled").Has("human")
+	}
+	s.agent.Click("#save")
+	s.changed("POST /save")
+}
+
+func TestTwentyHeldCallsStarveNobody(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	var ends []func(string) testkit.Reply
+	var holds []int64
+	for range 20 {
+		ends, holds = append(ends, s.begins("click", deleteBeta)), append(holds, s.card())
+	}
+	other := testkit.NewAgent(t)
+	other.Navigate(s.site.URL + "/orders")
+	other.Click("#save")
+	s.agent.View().Has("Orders")
+	if held := s.bench.Status().Held; held != 20 {
+		t.Errorf("%d are held", held)
+	}
+	for i, hold := range holds {
+		s.do(command{Op: recordings.OpDeny, Hold: hold})
+		ends[i]("denied")
+	}
+	s.changed("POST /save")
+}
+
+func TestPauseStepAndResume(t *testing.T) {
+	s := shared(t, core.AgentOptions{})
+	alpha := s.agent.View().Refs("button", "Delete")[0]
+	s.do(command{Op: recordings.OpPause})
+	first := s.begins("click", testkit.Args{"target": alpha})
+	s.card("paused", "Alpha")
+	second := s.begins("click", deleteBeta)
+	s.card("paused", "click #b")
+	s.own("click", `{"target":"#save"}`)
+	s.do(command{Op: recordings.OpStep})
+	told := first("").Text
+	s.changed("POST /save", "DELETE /orders/a")
+	s.do(command{Op: recordings.OpMessage, Agent: s.agent.Name(), Text: "Leave Gamma alone"})
+	s.do(command{Op: recordings.OpResume})
+	reply := second("")
+	reply.Text += told
+	reply.Has("Leave Gamma alone", `button "Save"`)
+	s.changed("POST /save", "DELETE /orders/a", "DELETE /orders/b")
+}

@@ -1,0 +1,78 @@
+package gate_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func TestRulesStopCallsAndRequests(t *testing.T) {
+	s := shared(t, core.AgentOptions{})
+	s.do(command{Op: recordings.OpAddRule, Text: "deny role:button name:save"})
+	s.agent.Fails("denied", "click", `{"target":"#save"}`).Has("deny role:button name:save")
+
+	s.do(command{Op: recordings.OpAddRule, Text: "method:DELETE"})
+	s.agent.Click("#a").Has("waits for the human")
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("DELETE", "/orders/a"), Text: "keep Alpha"})
+	s.agent.Click("#b").Has("keep Alpha")
+	hold := s.card("DELETE", "/orders/b")
+	s.changed()
+	s.do(command{Op: recordings.OpApprove, Hold: hold})
+	s.changed("DELETE /orders/b")
+}
+
+// tries has the page reach for a forbidden site in every way, and then checks
+// that nothing came.
+func (s *scene) tries(forbidden *testkit.Site, base string) {
+	s.t.Helper()
+	s.site.Handle("/hop", http.RedirectHandler(base+"/redirected", http.StatusFound))
+	s.site.Page("/worker.js", `fetch("`+base+`/worker").finally(() => postMessage(1))`)
+	s.agent.Fails("forbidden", "navigate", testkit.Args{"url": base + "/direct"})
+	s.agent.Fails("navigation_failed", "navigate", testkit.Args{"url": s.site.URL + "/hop"})
+	s.agent.Navigate(s.site.Page("/links", strings.ReplaceAll(`<iframe src=BASE/frame></iframe><img src=BASE/image>
+		<a id=link href=BASE/link target=_blank>Link</a> <a id=hop href=/hop target=_blank>Hop</a>
+		<button id=open onclick="window.open('BASE/popup')">Open</button>`, "BASE", base)))
+	s.agent.Expect(`fetch("`+base+`/fetch", {mode: "no-cors"}).then(() => "sent", () => "blocked")`, "blocked")
+	s.agent.Expect(`new Promise((done) => { new Worker("/worker.js").onmessage = () => done(true) })`, true)
+	home := s.agent.View().Tab
+	for _, target := range []string{"#link", "#hop", "#open"} {
+		s.agent.Must("click", testkit.Args{"target": target, "tab": home})
+		_, _ = s.agent.Call("view_page", nil) // gives the popup time to fail
+	}
+	if got := forbidden.Received(); len(got) > 0 {
+		s.t.Errorf("the forbidden site got %q", got)
+	}
+}
+
+func TestTheAllowlistHoldsAgainstRedirectsPopupsAndScripts(t *testing.T) {
+	outside := testkit.Serve(t)
+	bench := testkit.Open(t, core.Options{AllowOrigins: []string{"127.0.0.1"}})
+	stage(t, bench, core.AgentOptions{}).tries(outside, outside.Other)
+}
+
+func TestTheBrowserCannotOpenTheWorkbenchsOwnPort(t *testing.T) {
+	own := testkit.Serve(t)
+	bench := testkit.Open(t, core.Options{OwnPorts: func() []int { return []int{origins.Port(own.URL)} }})
+	stage(t, bench, core.AgentOptions{}).tries(own, own.URL)
+}
+
+func TestASecretStaysOnItsSite(t *testing.T) {
+	const password = "correct-horse-7"
+	s := shared(t, core.AgentOptions{Grants: core.Grants{Secrets: map[string]core.Secret{"SHOP": {Value: password}}}})
+	login := s.site.Page("/login", `<input id=pw type=password aria-label=Password><input id=note aria-label=Note>
+		<iframe src={{other}}/frame></iframe>`)
+	s.site.Page("/frame", `<input id=theirs type=password aria-label=Theirs>`)
+	s.agent.Navigate(login)
+	s.agent.Must("type", `{"target":"#pw","text":"{{secret:SHOP}}"}`).Lacks(password)
+	s.agent.Expect("pw.value.length", len(password))
+	s.agent.Fails("forbidden", "type", `{"target":"#note","text":"{{secret:SHOP}}"}`)
+	s.agent.Fails("forbidden", "type", `{"target":"#theirs","text":"{{secret:SHOP}}"}`)
+	s.agent.Navigate(s.site.Other + "/login")
+	s.agent.Fails("forbidden", "type", `{"target":"#pw","text":"{{secret:SHOP}}"}`)
+	s.agent.Expect("pw.value", "")
+}

@@ -1,0 +1,66 @@
+package page
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+// Peek is Resolve for the human: a ref means the element as it is now, whatever
+// the agent was told of it.
+func (t *Tab) Peek(ctx context.Context, text string) (*Element, error) {
+	target, _ := ax.ParseTarget(text) // Resolve reports a bad one
+	if id, ok := t.Refs.Lookup(target.Ref); ok {
+		if d := t.documentOf(id); d != nil {
+			e, err := d.Element(ctx, id.Key)
+			return e, about(target.Ref, err)
+		}
+	}
+	return t.Resolve(ctx, text)
+}
+
+// Picked returns the element that a pick gesture chose.
+func (t *Tab) Picked(ctx context.Context, g *Gesture) (*Element, error) {
+	docs, err := t.Documents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range docs {
+		var key int
+		// Only the node's own frame answers with a key.
+		if d.session == g.session && d.CallOnNode(ctx, g.node, "function () { return pitwall.pickNode(this) }", &key) == nil && key != 0 {
+			return d.Element(ctx, key)
+		}
+	}
+	return nil, fault.New(fault.NotFound, "What was picked is no longer in the page.")
+}
+
+// Stakes is what pressing an element, or Enter in it, would set off.
+type Stakes struct {
+	// Role and Name are those of the control that takes the press.
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Dialog is the text of the dialog that it is in.
+	Dialog string `json:"dialog"`
+	// Submits is true for a form's own button.
+	Submits bool `json:"submits"`
+	// Button, Action and Card describe its form.
+	Button string `json:"button"`
+	Action string `json:"action"`
+	Card   bool   `json:"card"`
+	// Filled changes with what the form's fields hold.
+	Filled int `json:"filled"`
+}
+
+// Stakes asks the page what is at stake in the element.
+func (e *Element) Stakes(ctx context.Context) (s Stakes, err error) {
+	err = e.Call(ctx, "stakesOf", nil, &s)
+	return s, err
+}
+
+// Markup is the start of the element's HTML, without secret values.
+func (e *Element) Markup(ctx context.Context) (html string, err error) {
+	err = e.Call(ctx, "markupOf", nil, &html)
+	return html, err
+}
