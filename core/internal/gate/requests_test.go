@@ -62,7 +62,6 @@ func TestTheBrowserCannotOpenTheWorkbenchsOwnPort(t *testing.T) {
 }
 
 func TestASecretStaysOnItsSite(t *testing.T) {
-	const password = "correct-horse-7"
 	s := shared(t, core.AgentOptions{Grants: core.Grants{Secrets: map[string]core.Secret{"SHOP": {Value: password}}}})
 	login := s.site.Page("/login", `<input id=pw type=password aria-label=Password><input id=note aria-label=Note>
 		<iframe src={{other}}/frame></iframe>`)
