@@ -41,8 +41,12 @@ func New(version string, tools []core.Tool, backend Backend) *Server {
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, req *mcp.InitializeRequest, _ *mcp.InitializeResult) {
 		s.greet(ctx, req.Params.ClientInfo.Name)
 	})
-	// The sessionless protocol has no initialize.
-	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest) { s.greet(ctx, clientName(ctx)) })
+	// The sessionless protocol has no initialize: any request may be the first.
+	hooks.AddBeforeAny(func(ctx context.Context, _ any, method mcp.MCPMethod, _ any) {
+		if method == mcp.MethodServerDiscover || method == mcp.MethodToolsList {
+			s.greet(ctx, clientName(ctx))
+		}
+	})
 	// An unknown tool goes to the pipeline like any other, which shows it to the
 	// human and tells the model the nearest name. All tools share one handler.
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, req *mcp.CallToolRequest) {
