@@ -107,10 +107,19 @@ func (e *Engine) tabClosed(p *page.Tab) {
 	wasCurrent := a.current() == t
 	a.tabs = slices.DeleteFunc(a.tabs, func(other *Tab) bool { return other == t })
 	if now := a.current(); wasCurrent && now != nil {
-		a.news = append(a.news, t.ID+" is gone; your current tab is "+now.ID+".")
+		a.news = append(a.news, t.ID+" closed; your current tab is "+now.ID+".")
 	} else if wasCurrent {
-		a.news = append(a.news, t.ID+" is gone; you have no other tab.")
+		a.news = append(a.news, t.ID+" closed; you have no other tab.")
 	}
+}
+
+// Drop takes a tab that the agent has itself closed or released off its list,
+// with the news of that.
+func (a *Agent) Drop(t *Tab) {
+	a.engine.mu.Lock()
+	defer a.engine.mu.Unlock()
+	a.tabs = slices.DeleteFunc(a.tabs, func(other *Tab) bool { return other == t })
+	a.news = slices.DeleteFunc(a.news, func(line string) bool { return strings.HasPrefix(line, t.ID+" ") })
 }
 
 func (a *Agent) current() *Tab {

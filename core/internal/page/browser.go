@@ -312,17 +312,20 @@ func (b *Browser) detached(session string) {
 }
 
 func (b *Browser) destroyed(id target.ID) {
-	var t *Tab
-	var inUse bool
-	b.update(func() {
-		if t = b.tabs[id]; t != nil {
-			delete(b.tabs, id)
-			t.closed, inUse = true, t.inUse
-			t.interrupt(fault.New(fault.NotFound, "Tab %s was closed.", t.ID))
-		}
-	})
-	if inUse {
+	b.mu.Lock()
+	t := b.tabs[id]
+	delete(b.tabs, id)
+	b.mu.Unlock()
+	if t == nil {
+		return
+	}
+	// The owner hears first, so that a call that the close wakes can tell of it.
+	if t.InUse() {
 		b.config.Closed(t)
 		b.workers.Go(t.Monitor.Close)
 	}
+	b.update(func() {
+		t.closed = true
+		t.interrupt(fault.New(fault.NotFound, "Tab %s was closed.", t.ID))
+	})
 }

@@ -62,10 +62,16 @@ func switchTab() *engine.Tool {
 		default:
 			done, err = "Released "+t.ID+"; it stays open", t.Release(ctx)
 		}
-		if err == nil {
-			result.Text = done
+		if err != nil {
+			return result, err
 		}
-		return result, err
+		if result.Text = done; a.Action != "activate" {
+			c.Agent.Drop(t)
+			if now := c.Agent.Current(); now != nil {
+				result.Text += ". Your current tab is " + now.ID
+			}
+		}
+		return result, nil
 	})
 }
 

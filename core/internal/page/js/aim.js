@@ -31,11 +31,11 @@ function reaches(el, hit) {
 
 /** @param {Element} el @returns {DOMRect[]} */
 function boxesOf(el) {
-  const own = [...el.getClientRects()].filter((box) => box.width > 1 && box.height > 1);
-  if (own.length) return own;
+  const boxes = [...el.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1);
+  if (boxes.length) return boxes;
   const range = document.createRange();
   range.selectNodeContents(el);
-  return [...range.getClientRects()].filter((box) => box.width > 1 && box.height > 1).slice(0, 8);
+  return [...range.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1).slice(0, 8);
 }
 
 /** A point that hits el, or else what is in the way. @param {Element} el @returns {{point?: Point, cover?: Element}} */
@@ -48,7 +48,8 @@ function pointOn(el) {
     if (width < 1 || height < 1) continue;
     for (const fy of [0.5, 0.15, 0.85]) {
       for (const fx of [0.5, 0.25, 0.75, 0.05, 0.95]) {
-        const point = { x: left + width * fx, y: top + height * fy };
+        // Hit tests round, which takes the middle of a thin box outside it.
+        const point = { x: left + (width < 2 ? 0 : width * fx), y: top + (height < 2 ? 0 : height * fy) };
         const hit = elementAt(point.x, point.y);
         if (!reaches(el, hit)) miss.cover ??= hit ?? undefined;
         // The middle of a card may be its Delete button.
@@ -114,10 +115,10 @@ function frameMatrix(frame) {
   let linear = new DOMMatrix();
   climb(frame, (at) => {
     const { transform, rotate, scale, zoom } = getComputedStyle(at);
-    const own = new DOMMatrix().scale(Number(zoom) || 1);
-    if (/^-?[\d.]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
-    if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
-    linear = own.multiply(new DOMMatrix(transform)).multiply(linear);
+    const step = new DOMMatrix().scale(Number(zoom) || 1);
+    if (/^-?[\d.]+deg$/.test(rotate)) step.rotateSelf(Number.parseFloat(rotate));
+    if (scale !== "none") step.scaleSelf(...scale.split(" ").map(Number));
+    linear = step.multiply(new DOMMatrix(transform)).multiply(linear);
     return false;
   });
   // Whatever the transforms, the middle of the bounding box is the middle of the frame.

@@ -44,6 +44,26 @@ function byID(id) {
   return /** @type {HTMLElement} */ (el);
 }
 
+/**
+ * Reads a property that a form's own fields may hide: <input name=children> does.
+ * @template {Node} T @template {keyof T} K @param {T} node @param {K} name @returns {T[K]}
+ */
+function own(node, name) {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+}
+
+/** @param {Element} el @param {string} name */
+function attribute(el, name) {
+  return Element.prototype.getAttribute.call(el, name);
+}
+
+/** Whether el is a form with a field named after something that the walk calls. @param {Element} el */
+function hidesItsMethods(el) {
+  if (!(el instanceof HTMLFormElement)) return false;
+  const hides = (/** @type {string | null} */ name) => name && name in Element.prototype && name !== "id" && name !== "role";
+  return [...own(el, "elements")].some((field) => hides(attribute(field, "name")) || hides(attribute(field, "id")));
+}
+
 /** @param {Element} el */
 function shadowOf(el) {
   return el.shadowRoot ?? closedRoots.get(el);
@@ -51,7 +71,7 @@ function shadowOf(el) {
 
 /** The parent as rendered: through slots and out of shadow roots. @param {Node} node @returns {Element | null} */
 function parentOf(node) {
-  const parent = /** @type {Element} */ (node).assignedSlot ?? closedSlots.get(node) ?? node.parentNode;
+  const parent = /** @type {Element} */ (node).assignedSlot ?? closedSlots.get(node) ?? own(node, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }
@@ -67,7 +87,7 @@ function childrenOf(el) {
     return [...el.children].filter((child) => child.localName === "summary").slice(0, 1);
   }
   const nodes = [];
-  for (let node = (shadowOf(el) ?? el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  for (let node = own(shadowOf(el) ?? el, "firstChild"); node; node = own(node, "nextSibling")) nodes.push(node);
   return nodes;
 }
 

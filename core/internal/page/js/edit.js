@@ -55,9 +55,11 @@ function inspectField({ id }) {
 
 /** Focuses a field, and selects its text or moves to its end. @param {{id: number, select?: "all" | "end"}} request */
 function focusField({ id, select }) {
-  const el = byID(id);
+  let el = byID(id);
   el.focus({ preventScroll: true });
   const active = focused();
+  // Some pages swap a field for the real one when it takes the focus.
+  if (!el.isConnected && takesText(active)) el = active;
   const held = active !== null && (within(active, el) || (el.isContentEditable && within(el, active)));
   let selected = false;
   if (held && select && isTextField(el)) {

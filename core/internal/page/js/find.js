@@ -149,8 +149,8 @@ function locatorOf(el) {
 
 /** @param {Element} el @param {string[]} names */
 function attributeSelector(el, names) {
-  const name = names.find((candidate) => el.getAttribute(candidate));
-  const escaped = (el.getAttribute(name ?? "id") ?? "").replace(/["\\\p{Cc}]/gu, (c) => `\\${c.charCodeAt(0).toString(16)} `);
+  const name = names.find((candidate) => attribute(el, candidate));
+  const escaped = (attribute(el, name ?? "id") ?? "").replace(/["\\\p{Cc}]/gu, (c) => `\\${c.charCodeAt(0).toString(16)} `);
   return name ? `[${name}="${escaped}"]` : "";
 }
 
@@ -159,10 +159,10 @@ function selectorOf(el) {
   const root = rootOf(el);
   const path = [];
   for (let at = /** @type {Element | null} */ (el); at; at = at.parentElement) {
-    const id = at.getAttribute("id");
+    const id = attribute(at, "id");
     const tag = CSS.escape(at.localName);
-    const attribute = attributeSelector(at, [...TEST_IDS, "name"]);
-    const anchors = [id && `#${CSS.escape(id)}`, attribute && tag + attribute, tag === "body" && tag];
+    const marked = attributeSelector(at, [...TEST_IDS, "name"]);
+    const anchors = [id && `#${CSS.escape(id)}`, marked && tag + marked, tag === "body" && tag];
     const anchor = anchors.find((selector) => selector && root.querySelectorAll(selector).length === 1);
     if (anchor) return [anchor, ...path].join(" > ");
     let index = 1;

@@ -179,14 +179,14 @@ function iconName(el) {
 
 /** The nearest text around el, which tells it from others of its name. @param {Element} el */
 function surroundings(el) {
-  const own = plainText(el, 60);
+  const itself = plainText(el, 60);
   let at = parentOf(el);
   for (let level = 0; at && at !== document.body && level < 6; level++, at = parentOf(at)) {
     const role = roleOf(at);
     const name = role && nameOf(at, role);
     if (name) return `${role} ${JSON.stringify(name)}`;
     const text = plainText(at, 60);
-    if (text && text !== own) return `group ${JSON.stringify(text)}`;
+    if (text && text !== itself) return `group ${JSON.stringify(text)}`;
   }
   return "";
 }

@@ -80,7 +80,8 @@ let lastDoubtful = [];
 /** Hands the Go side the elements to ask Chrome about. */
 function takeDoubtful() {
   lastDoubtful = [...doubtful];
-  for (const el of lastDoubtful) probed.add(el);
+  // An element that is not defined yet may get its shadow root later.
+  for (const el of lastDoubtful) if (el.matches(":defined")) probed.add(el);
   doubtful.clear();
   return lastDoubtful;
 }

@@ -75,7 +75,7 @@ const internals = new WeakMap();
 
 /** @param {Element} el @returns {string} */
 function roleOf(el) {
-  const given = el.getAttribute("role");
+  const given = attribute(el, "role");
   if (given) {
     for (const role of given.toLowerCase().split(/\s+/)) {
       if (role === "none" || role === "presentation") {
@@ -111,7 +111,7 @@ function nativeRole(el) {
 
 /** Whether el is the root of a rich text editor. @param {Element} el */
 function isEditor(el) {
-  if (!el.hasAttribute("contenteditable") && el.localName !== "body") return false;
+  if (attribute(el, "contenteditable") === null && el.localName !== "body") return false;
   return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
 }
 

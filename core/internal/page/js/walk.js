@@ -111,6 +111,12 @@ class Reader {
     this.visits++;
     const style = getComputedStyle(el);
     const { display } = style;
+    if (tag === "form" && display !== "none" && hidesItsMethods(el)) {
+      memory?.seen.add(el);
+      endRun(parent);
+      for (const node of childrenOf(el)) this.child(node, parent, { ...outer, stale: true }, false);
+      return;
+    }
     const role = display === "none" ? "" : roleOf(el);
     if (display === "none" || isConcealed(el, role, style)) {
       this.hidden.push(el);
@@ -176,7 +182,7 @@ class Reader {
       scope.inControl = scope.borrowed;
     }
     const start = block.lines.length;
-    const { own } = block;
+    const ownText = block.own;
     if (role !== "canvas" || el.childElementCount) this.children(el, block, scope);
     if (scope.invisible) return;
     this.doubt(el, role);
@@ -189,7 +195,7 @@ class Reader {
       // An inline element shares its parent's run of text, which stays in place.
       line.kids = line.kids.filter((kid) => kid !== block.run);
       block.lines = block.lines.filter((kept, i) => i < start || kept === block.run);
-      block.own = own;
+      block.own = ownText;
       block.links.push(line);
     }
     block.lines.push(line);
@@ -285,7 +291,7 @@ class Reader {
   doubt(el, role) {
     if (doubtful.size >= 400 || probed.has(el)) return;
     if (el.localName.includes("-")) {
-      if (el.matches(":defined") && (!shadowOf(el) || !role)) doubtful.add(el);
+      if (!shadowOf(el) || !role) doubtful.add(el);
       return;
     }
     if (!HOST_TAGS.has(el.localName) || shadowOf(el)) return;
@@ -303,19 +309,21 @@ class Reader {
     if (scope.depth > MAX_DEPTH) return this.flatten(el, block, scope);
     const shadow = shadowOf(el);
     if (shadow) rememberRoot(shadow);
-    const long = el.childElementCount > LONG_LIST && !shadow && this.allowance !== Infinity;
+    const count = this.allowance === Infinity || shadow ? 0 : el.childElementCount;
+    const long = count > LONG_LIST;
     const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
     let index = 0;
     for (const node of childrenOf(el)) {
-      if (node instanceof Element) {
-        // The last few children of a long list are often overlays.
-        const offscreen = long && (index < from || index >= to) && index < el.childElementCount - 10;
-        this.visit(node, block, scope, offscreen);
-        index++;
-      } else if (node instanceof Text && !scope.invisible && !scope.muted) {
-        this.text(node.data, block, scope);
-      }
+      // The last few children of a long list are often overlays.
+      this.child(node, block, scope, long && (index < from || index >= to) && index < count - 10);
+      if (long && node instanceof Element) index++;
     }
+  }
+
+  /** @param {Node} node @param {Block} block @param {Scope} scope @param {boolean} offscreen */
+  child(node, block, scope, offscreen) {
+    if (node instanceof Element) this.visit(node, block, scope, offscreen);
+    else if (node instanceof Text && !scope.invisible && !scope.muted) this.text(node.data, block, scope);
   }
 
   /** Reads a subtree too deep to recurse into, without its nesting. @param {Element} el @param {Block} block @param {Scope} scope */
