@@ -21,6 +21,9 @@ const (
 	Password = "Box-box-lap-42"
 )
 
+// Secret is the name under which the demo's agent types the password.
+const Secret = "SHOP_PASSWORD"
+
 // Label is the recording label that holds the origin of a demo's shop.
 const Label = "shop"
 
