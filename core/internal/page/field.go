@@ -239,10 +239,19 @@ func (f field) prepare(ctx context.Context, atEnd, clear bool) (reading, error) 
 // cause to try again.
 func (f field) send(ctx context.Context, text, want string, keyed bool) (now reading, done bool, err error) {
 	t := f.Doc.tab
+	var pasted bool
+	if f.Multiline && text != "" && (f.Proxy || strings.Contains(text, "\n")) {
+		t.Touch()
+		if err := f.Call(ctx, "offerPaste", Params{"text": text, "drawn": f.Proxy}, &pasted); err != nil {
+			return now, true, t.unlessSequel(err)
+		}
+	}
 	var sent []*cdp.Pending
-	if keyed {
+	switch {
+	case pasted || text == "":
+	case keyed:
 		sent = t.keystrokes(text)
-	} else if text != "" {
+	default:
 		sent = append(sent, t.insert(text))
 	}
 	if interrupted, err := t.deliver(ctx, sent...); interrupted || err != nil {
@@ -253,7 +262,7 @@ func (f field) send(ctx context.Context, text, want string, keyed bool) (now rea
 		if now, err = f.read(ctx); err != nil {
 			return now, true, t.unlessSequel(err)
 		}
-		if now.Content != nil && holds(*now.Content, want, f.Role == "combobox") {
+		if now.Content != nil && holds(*now.Content, want, f.Role == "combobox") && countLines(*now.Content) >= countLines(want) {
 			return now, true, nil
 		}
 		if frames == 2 {
@@ -263,6 +272,16 @@ func (f field) send(ctx context.Context, text, want string, keyed bool) (now rea
 			return reading{}, true, t.unlessSequel(err)
 		}
 	}
+}
+
+// countLines leaves out blank lines, which editors add and drop as they please.
+func countLines(text string) (n int) {
+	for line := range strings.Lines(text) {
+		if squeeze(line) != "" {
+			n++
+		}
+	}
+	return n
 }
 
 func squeeze(text string) string {

@@ -22,6 +22,7 @@ const api = {
   inspectField,
   focusField,
   readField,
+  offerPaste,
   setPicker,
   choose,
   shownOptions,

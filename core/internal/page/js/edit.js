@@ -87,6 +87,25 @@ function readField({ id }) {
   return { content: contentOf(field), focused: field === active, drawn: drawn ? clip(drawn, 100000) : "" };
 }
 
+/**
+ * Offers text to an editor as a paste, and says whether it took it. Typed text
+ * gains indents and brackets there, and Chrome's own line breaks can confuse its
+ * model. The user's clipboard is not involved.
+ * @param {{id: number, text: string, drawn: boolean}} request
+ */
+async function offerPaste({ id, text, drawn }) {
+  const el = byID(id);
+  if (!drawn && !el.isContentEditable) return false;
+  const before = contentOf(el);
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  if (el.dispatchEvent(paste)) return false;
+  await nextFrame();
+  // A page that only forbids pasting cancels the event too.
+  return drawn || contentOf(el) !== before || tidy(before ?? "") === tidy(text);
+}
+
 /** @param {Element} el */
 function announceEdit(el) {
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

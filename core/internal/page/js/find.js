@@ -55,7 +55,7 @@ function byText(text) {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
     if (line.kind === "control") {
-      if (shown.includes(wanted)) ranks[shown === wanted ? 0 : 2].push(line.el);
+      if (shown.includes(wanted)) ranks[shown === wanted && !line.guessed ? 0 : 2].push(line.el);
       else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted) ranks[1].push(line.el);
     } else if (shown.includes(wanted)) {
       const el = innermost(line.el, wanted);

@@ -54,7 +54,7 @@ function rowText(kids) {
   const isLink = (/** @type {Line} */ kid) => kid.role === "link" || kid.role === "clickable";
   const isText = (/** @type {Line} */ kid) => kid.kind === "text" || /^(heading|gridcell)$/.test(kid.role);
   if (!kids.some((kid) => isText(kid) || (kid.kind === "control" && !isLink(kid)))) return [];
-  return kids.filter((kid) => isText(kid) || (isLink(kid) && !kid.inline)).map((kid) => kid.name);
+  return kids.filter((kid) => isText(kid) || (isLink(kid) && !kid.inline && !kid.guessed)).map((kid) => kid.name);
 }
 
 /** @param {Element} el */

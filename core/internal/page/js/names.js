@@ -141,6 +141,7 @@ function borrowedName(el) {
   const field = isTextField(el) || el instanceof HTMLSelectElement || el instanceof HTMLInputElement;
   const hint = el.getAttribute("data-placeholder") ?? iconName(el);
   if (hint) return clip(tidy(hint), 60);
+  if (getComputedStyle(el).cursor.endsWith("-resize")) return "resize handle";
   const after = /^(checkbox|radio|switch)$/.test(roleOf(el));
   /** @type {Element | null} */
   let at = el;

@@ -155,8 +155,15 @@ function shownValue(el, role) {
   if (el instanceof HTMLInputElement && el.type === "file") return [...(el.files ?? [])].map((f) => f.name).join(", ");
   if (isTextField(el)) return secretKind(el) ? "" : el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
+  if (Reflect.get(el, "editContext") && !el.textContent) return drawnBeside(el);
   if (role === "textbox" || role === "combobox") return tidy(/** @type {HTMLElement} */ (el).innerText ?? "");
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
+}
+
+/** The text of an editor that draws it next to its field: the longest there, to leave out a gutter. @param {Element} el */
+function drawnBeside(el) {
+  const texts = [...(el.parentElement?.children ?? [])].map((part) => tidy(/** @type {HTMLElement} */ (part).innerText ?? ""));
+  return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 
 /** The states that a snapshot prints after the name. @param {Element} el */

@@ -21,6 +21,7 @@ const HOST_TAGS = words("div span section article aside main nav header footer p
  * @property {string} [context]
  * @property {string} [cells] A row's whole text.
  * @property {boolean} [inline] Its name is part of a text line.
+ * @property {boolean} [guessed] It has no name of its own.
  * @property {boolean} [modal]
  * @property {"" | "quiet" | "touched"} [unread] It was there before, in a part that had not been read.
  *
@@ -246,7 +247,7 @@ class Reader {
       const name = nameOf(el, "clickable");
       const shown = /^(columnheader|gridcell|heading)$/.test(role) ? role : "clickable";
       const line = wrap("control", shown, name || borrowedName(el), name.length < NAME_LIMIT ? withoutText(kids) : kids);
-      return Object.assign(line, { states: statesOf(el) });
+      return Object.assign(line, { states: statesOf(el), guessed: !name });
     }
     if (role === "heading") {
       const name = nameOf(el, role);
