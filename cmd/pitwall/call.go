@@ -39,7 +39,7 @@ func callCommand() *cobra.Command {
 	c := configured(cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if len(words) == 0 {
-			for _, tool := range core.Tools(c.Agent().Grants) {
+			for _, tool := range core.Tools(c.Options("").Grants) {
 				fmt.Fprintf(cmd.OutOrStdout(), "%-18s %s\n", tool.Name, tool.Description)
 			}
 			return nil

@@ -34,9 +34,15 @@ func commands() []*cobra.Command {
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A second Ctrl-C ends the process at once. A second hang-up must not: both
+	// the terminal and the shell send one.
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 
 	cobra.EnableCommandSorting = false
 	root := rootCommand()
@@ -95,6 +101,10 @@ func named(cmd *cobra.Command) *config.Config {
 	}
 	return c
 }
+
+// outliveReaders keeps a closed standard output or error from killing a command
+// that has things to close.
+func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func printNotes(cmd *cobra.Command, notes ...string) {
 	for _, note := range notes {

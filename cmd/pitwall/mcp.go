@@ -2,8 +2,6 @@ package main
 
 import (
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +27,7 @@ func runRelay(cmd *cobra.Command, c *config.Config) error {
 	if isTerminal(os.Stdin) {
 		printNotes(cmd, "waiting for an MCP client on standard input; for the screen, run `pitwall`")
 	}
-	// A client that has closed our standard error must not end the relay with it.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	outliveReaders()
 	if !relay.Serve(cmd.Context(), c, version(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()) {
 		return exitError{code: 1}
 	}

@@ -39,6 +39,7 @@ func serveCommand() *cobra.Command {
 			printNotes(cmd, client.Welcome.Notes...)
 			return printStatus(cmd.OutOrStdout(), client.Welcome.Status)
 		}
+		outliveReaders()
 		echo := cmd.ErrOrStderr()
 		if *background {
 			echo = io.Discard // its standard error is the log itself

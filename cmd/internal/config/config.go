@@ -44,6 +44,8 @@ type Config struct {
 	secretsFile   string
 	secretOrigins map[string][]string
 	sources       map[string]Source
+	// overridden holds the file's values that a flag or variable replaced.
+	overridden *Config
 }
 
 // New returns the defaults. Bind its flags, parse them, then call Load.
@@ -164,10 +166,10 @@ func (c *Config) Options(version string) core.Options {
 }
 
 // Agent is the settings that an agent brings to a workbench hosted elsewhere.
-// The file's ask mode is left to the workbench, where the human can change it.
+// What the file says of the gate and the tools is left to the workbench.
 func (c *Config) Agent() core.AgentOptions {
 	a := core.AgentOptions{Isolated: c.Isolated, Grants: c.options.Grants}
-	if a.Grants.Tools == "all" {
+	if !c.Given("tools") {
 		a.Grants.Tools = ""
 	}
 	if c.Given("ask") {

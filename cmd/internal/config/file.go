@@ -61,8 +61,9 @@ func (c *Config) readFile() error {
 		return fmt.Errorf("%s has version %d, and this Pitwall reads version %d: upgrade Pitwall", path, v, fileVersion)
 	}
 	// Values that a flag or variable overrides are checked all the same.
-	overridden, seen := New(), map[string]string{}
-	overridden.Dirs = c.Dirs
+	c.overridden = New()
+	c.overridden.Dirs = c.Dirs
+	seen := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		name, err := c.keyName(key)
 		switch {
@@ -70,7 +71,7 @@ func (c *Config) readFile() error {
 		case seen[name] != "":
 			err = fmt.Errorf("%s sets the same thing; keep one of them", seen[name])
 		case c.Given(name):
-			err = overridden.setKey(name, table[key])
+			err = c.overridden.setKey(name, table[key])
 		default:
 			err = c.setKey(name, table[key])
 		}

@@ -109,6 +109,15 @@ func NameFlag(name string) string {
 	return " --name " + name
 }
 
+// undoesFile reports whether an agent setting asks for less than the file does.
+// An agent's settings only add, so the workbench itself has to hear of it.
+func (c *Config) undoesFile(s setting) bool {
+	if s.name == "ask" && c.overridden != nil {
+		return slices.Index(AskModes(), c.options.Ask) < slices.Index(AskModes(), c.overridden.options.Ask)
+	}
+	return s.value.String() == "false"
+}
+
 // Environment hands these settings to a background workbench. Variables keep
 // them out of the process list. An agent's own settings and secrets are left
 // out, or every agent that joins later would get them too.
@@ -122,7 +131,7 @@ func (c *Config) Environment(as Joiner) []string {
 		if _, repeatable := s.value.(list); repeatable {
 			drop(s.variable() + "S")
 		}
-		if c.Given(s.name) && (s.scope != ofAgent || as != AsAgent) {
+		if c.Given(s.name) && (s.scope != ofAgent || as != AsAgent || c.undoesFile(s)) {
 			env = append(env, s.variable()+"="+s.value.String())
 		}
 	}

@@ -194,11 +194,13 @@ type offer struct{ coreOnly, cdp bool }
 
 // offer adds the running workbench's grants to the relay's own.
 func (r *relay) offer() offer {
-	g := r.target.Hello.Agent.Grants
+	c := r.target.Config
+	g, place := c.Options("").Grants, Place(c)
 	o := offer{g.Tools == "core", g.AllowCDP}
-	place := Place(r.target.Config)
 	if info, err := place.Read(); err == nil && place.Running() {
-		o.coreOnly = o.coreOnly || info.Settings["tools"] == "core"
+		if !c.Given("tools") {
+			o.coreOnly = info.Settings["tools"] == "core"
+		}
 		o.cdp = o.cdp || info.Settings["allow-cdp"] == "true"
 	}
 	return o
