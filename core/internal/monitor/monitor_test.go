@@ -202,8 +202,8 @@ func TestHTTPAuthenticationDoesNotHang(t *testing.T) {
 	action := r.Mark()
 	r.eval(`fetch('/private')`)
 	r.wantLines(r.report(action), "still pending: GET /private")
-	r.call("Page.navigate", map[string]any{"url": r.url + "/private"}, nil)
-	r.wantLines(r.run("0"), "GET /private 401 needs HTTP authentication")
+	r.call("Page.navigate", map[string]any{"url": r.url + "/private?page"}, nil)
+	r.wantLines(r.run("0"), "GET /private?page 401 needs HTTP authentication")
 }
 
 func TestAFloodKeepsItsFirstErrorAndItsTotals(t *testing.T) {
