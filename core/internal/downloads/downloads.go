@@ -52,6 +52,8 @@ type Download struct {
 	Total int64 `json:"total,omitempty"`
 	// Problem says what went wrong in naming or hashing a completed file.
 	Problem string `json:"problem,omitempty"`
+	// Collected is true once Collect has returned it in its last state.
+	Collected bool `json:"-"`
 }
 
 type entry struct {
@@ -232,6 +234,7 @@ func (m *Manager) end(d *entry, state string) {
 		d.log(final)
 		m.mu.Lock()
 		defer m.mu.Unlock()
+		final.Tab = d.Tab
 		d.Download = final
 		m.touch()
 	})
@@ -287,19 +290,35 @@ func (m *Manager) Report(ctx context.Context, tab string) []string {
 	return lines
 }
 
-// List returns the downloads that keep accepts, oldest first. They count as
-// reported.
-func (m *Manager) List(keep func(Download) bool) []Download {
+func (m *Manager) each(keep func(Download) bool, visit func(*entry)) []Download {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var list []Download
 	for _, d := range m.entries {
 		if keep(d.Download) {
-			d.reported = d.State
+			visit(d)
 			list = append(list, d.Download)
 		}
 	}
 	return list
+}
+
+// Find returns the downloads that keep accepts, oldest first.
+func (m *Manager) Find(keep func(Download) bool) []Download { return m.each(keep, func(*entry) {}) }
+
+// List is Find for a reply: Report will not repeat what it returns.
+func (m *Manager) List(keep func(Download) bool) []Download {
+	return m.each(keep, func(d *entry) { d.reported = d.State })
+}
+
+// Collect is List for an agent that has waited for the downloads.
+func (m *Manager) Collect(keep func(Download) bool) []Download {
+	return m.each(keep, func(d *entry) { d.reported, d.Collected = d.State, d.State != Running })
+}
+
+// Transfer has one tab's downloads reported with another.
+func (m *Manager) Transfer(from, to string) {
+	m.each(func(d Download) bool { return d.Tab == from }, func(d *entry) { d.Tab = to })
 }
 
 // Await waits until done is content with the downloads, oldest first.

@@ -73,14 +73,18 @@ type Agent struct {
 	cancel    context.CancelCauseFunc
 	// work is its calls, and what they still record after their replies.
 	work sync.WaitGroup
+	// makingContext keeps tabs that open at once from making a browser context each.
+	makingContext sync.Mutex
 
 	// Guarded by engine.mu.
-	tabs           []*Tab // the last is its current tab
-	browserContext string
-	lost           string
-	timeout        time.Duration
-	said           map[string]bool
-	news           []string
+	tabs                   []*Tab // the last is its current tab
+	browserContext         string
+	lost                   string
+	settings               Settings
+	tabHabit, timeoutHabit habit
+	hadTabs                map[string]bool
+	said                   map[string]bool
+	news                   []string
 }
 
 // Connect adds an agent.
@@ -93,7 +97,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	config.Run.Labels = maps.Clone(config.Run.Labels)
 	a := &Agent{
 		Grants: e.config.Grants.with(config.Grants),
-		engine: e, config: config, ask: ask, vault: e.vault.With(config.Grants.Secrets), said: map[string]bool{},
+		engine: e, config: config, ask: ask, vault: e.vault.With(config.Grants.Secrets), said: map[string]bool{}, hadTabs: map[string]bool{},
 	}
 	if config.Restarted {
 		a.lost = "The workbench went away and another has taken its place. Lost: your tabs, all refs and any sign-in in a temporary profile. Navigate to start again."
@@ -123,6 +127,8 @@ func (e *Engine) admit(a *Agent, name string) error {
 	for _, t := range e.tabs {
 		if t.owner == nil && t.leftBy == a.Name && !a.config.Isolated && !a.config.CloseTabs {
 			t.owner, a.tabs = a, append(a.tabs, t)
+			a.hadTabs[t.ID] = true
+			t.Monitor.NewRecording()
 		}
 	}
 	slices.SortFunc(a.tabs, func(x, y *Tab) int { return cmp.Compare(x.lastCall.Load(), y.lastCall.Load()) })
@@ -167,13 +173,6 @@ func (a *Agent) leave() {
 	e.mu.Lock()
 	delete(e.agents, a.Name)
 	e.mu.Unlock()
-}
-
-// SetTimeout sets the timeout of the agent's calls that give none. Zero leaves it to each tool.
-func (a *Agent) SetTimeout(d time.Duration) {
-	a.engine.mu.Lock()
-	defer a.engine.mu.Unlock()
-	a.timeout = d
 }
 
 // FirstTime is true the first time it is asked about a topic, for tips that are given once.

@@ -90,8 +90,11 @@ func (e *Engine) launch(ctx context.Context) (*page.Browser, error) {
 	b, err := page.New(ctx, chrome, page.Config{
 		Names: &e.names, Hub: e.hub, Downloads: e.Downloads, NoSettleHook: e.config.NoSettleHook,
 		Adopt: e.adopt, Closed: e.tabClosed,
-		Prepare: func(t *page.Tab) { e.steering.prepare(e.tab(t)) },
-		Event:   func(t *page.Tab, event cdp.Event) { e.steering.see(t, event) },
+		Prepare: func(t *page.Tab) {
+			e.steering.prepare(e.tab(t))
+			e.tab(t).fitToOwner()
+		},
+		Event: func(t *page.Tab, event cdp.Event) { e.steering.see(t, event) },
 	})
 	if err != nil {
 		_ = chrome.Close() // err is the news

@@ -91,7 +91,7 @@ func (c *Call) Timeout() time.Duration {
 	c.engine.mu.Lock()
 	defer c.engine.mu.Unlock()
 	given := time.Duration(actingOf(c.Args).Timeout) * time.Millisecond
-	return cmp.Or(given, c.Agent.timeout, c.Spec.Timeout, defaultTimeout)
+	return cmp.Or(given, c.Agent.settings.Timeout, c.Spec.Timeout, defaultTimeout)
 }
 
 // limited bounds a stage. Time spent in a queue or at the gate does not count.

@@ -142,7 +142,7 @@ func (c *Call) run() (result Result, after aftermath, err error) {
 			err = fmt.Errorf("a bug in Pitwall: %v", bug)
 		}
 	}()
-	for _, stage := range []func() error{c.passPause, c.takeTurn, c.resolve, c.passGate} {
+	for _, stage := range []func() error{c.passPause, c.takeTurn, c.resolve, c.passGate, c.applySettings} {
 		if err := stage(); err != nil {
 			return result, after, err
 		}

@@ -145,20 +145,40 @@ func (a *Agent) Tabs() []*Tab {
 
 // OpenTab opens a blank tab for the agent and makes it current.
 func (a *Agent) OpenTab(ctx context.Context, newWindow bool) (*Tab, error) {
-	e := a.engine
 	if len(a.Tabs()) >= MaxTabs {
 		return nil, fault.New(fault.TooLarge, "You have %d tabs, which is the limit. Close some with switch_tab.", MaxTabs)
 	}
-	b, err := e.NeedBrowser(ctx)
+	p, err := a.openPage(ctx, newWindow, a.Settings().Focus == "never")
 	if err != nil {
 		return nil, err
 	}
+	return a.Select(ctx, p)
+}
+
+// openPage opens a blank tab with the agent's cookies.
+func (a *Agent) openPage(ctx context.Context, newWindow, background bool) (*page.Tab, error) {
+	b, id, err := a.needContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return b.OpenTab(ctx, id, newWindow, background)
+}
+
+// needContext returns the browser and the agent's context in it, making either if need be.
+func (a *Agent) needContext(ctx context.Context) (*page.Browser, string, error) {
+	e := a.engine
+	b, err := e.NeedBrowser(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	a.makingContext.Lock()
+	defer a.makingContext.Unlock()
 	e.mu.Lock()
 	id := a.browserContext
 	e.mu.Unlock()
 	if a.config.Isolated && id == "" {
 		if id, err = b.NewContext(ctx); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		e.mu.Lock()
 		if e.browser == b {
@@ -166,11 +186,7 @@ func (a *Agent) OpenTab(ctx context.Context, newWindow bool) (*Tab, error) {
 		}
 		e.mu.Unlock()
 	}
-	p, err := b.OpenTab(ctx, id, newWindow)
-	if err != nil {
-		return nil, err
-	}
-	return a.Select(ctx, p)
+	return b, id, nil
 }
 
 // Select makes a tab the agent's own and its current one.
@@ -182,9 +198,13 @@ func (a *Agent) Select(ctx context.Context, p *page.Tab) (*Tab, error) {
 		defer e.mu.Unlock()
 		return nil, othersTab(t, t.owner)
 	}
+	handedOver := t.owner == nil
 	t.owner = a
 	a.tabs = append(slices.DeleteFunc(a.tabs, func(other *Tab) bool { return other == t }), t)
 	e.mu.Unlock()
+	if handedOver && p.InUse() {
+		t.fitToOwner()
+	}
 	return t, p.Use(ctx)
 }
 

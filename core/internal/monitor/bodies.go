@@ -61,11 +61,11 @@ func (h *heldContent) charge(r *request, n int) {
 // Body is the redacted start of a request's or a response's body.
 type Body struct {
 	// Text is at most MaxBody bytes, and empty if the body is binary.
-	Text   string
-	Size   int
-	Binary bool
+	Text   string `json:"text"`
+	Size   int    `json:"size"`
+	Binary bool   `json:"binary,omitempty"`
 	// Cut is true if Text is not the whole of it.
-	Cut bool
+	Cut bool `json:"cut,omitempty"`
 }
 
 func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
@@ -99,6 +99,14 @@ func (t *Tab) recordable(r *request) bool {
 	}
 	t.out.spent.bytes += r.Size
 	return true
+}
+
+// NewRecording says that the sink now writes to a recording that has none of the
+// bodies stored so far.
+func (t *Tab) NewRecording() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	clear(t.network.assets)
 }
 
 // assetKey is equal for two responses that are sure to have the same body.

@@ -13,16 +13,15 @@ const (
 
 // Message is one console message or uncaught error.
 type Message struct {
-	// Seq orders it among all that happened in its tab.
-	Seq int64
+	seq int64
 	// Level is error, warning, info, log or debug.
-	Level string
+	Level string `json:"level"`
 	// Text can have several lines: an error's stack follows its message.
-	Text   string
-	Source string
+	Text   string `json:"text"`
+	Source string `json:"source,omitempty"`
 }
 
-func messageSeq(m *Message) int64 { return m.Seq }
+func messageSeq(m *Message) int64 { return m.seq }
 
 type consoleState struct {
 	others       ring[*Message]
@@ -128,7 +127,7 @@ func (t *Tab) addMessage(level, text, source string) {
 		// A secret that the cut ran through could no longer be recognised.
 		text = t.hub.redactor.Text(text[:min(len(text), 2*maxMessage)]) + text[min(len(text), 2*maxMessage):]
 	}
-	m := &Message{Seq: t.tick(), Level: level, Text: clip(text, maxMessage), Source: source}
+	m := &Message{seq: t.tick(), Level: level, Text: clip(text, maxMessage), Source: source}
 	t.now.messages++
 	if level == "error" {
 		t.now.errors++

@@ -240,7 +240,7 @@ func TestFiveThousandRequestsStayBounded(t *testing.T) {
 	if len(lines) != 5 || lines[0] != "GET http://shop.test/0 net::ERR_FAILED" || lines[4] != "… 4996 more failed requests (network_monitor)" {
 		t.Errorf("lines = %q", lines)
 	}
-	rows, totals := r.Requests(Filter{})
+	rows, totals := r.Requests(r.ctx, Filter{})
 	if len(rows) > keptEntries+keptPinned || rows[0].ID != "r1" || totals.All != 5000 {
 		t.Errorf("kept %d from %s; totals %+v", len(rows), rows[0].ID, totals)
 	}

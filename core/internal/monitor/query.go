@@ -42,7 +42,7 @@ type Totals struct {
 }
 
 func (h *Hub) redactMessage(m *Message) Message {
-	return Message{Seq: m.Seq, Level: m.Level, Text: h.text(m.Text), Source: h.redactor.Text(m.Source)}
+	return Message{Level: m.Level, Text: h.text(m.Text), Source: h.redactor.Text(m.Source)}
 }
 
 // Messages returns the kept messages that match, oldest first.
@@ -53,7 +53,7 @@ func (t *Tab) Messages(f Filter) ([]Message, Totals) {
 	totals := Totals{All: t.now.messages - f.Since.messages, Errors: t.now.errors - f.Since.errors}
 	t.mu.Unlock()
 	totals.Dropped = totals.All - len(kept)
-	var found []Message
+	found := []Message{}
 	for _, raw := range kept {
 		if severity(raw.Level) < severity(f.Level) {
 			continue
@@ -69,15 +69,15 @@ func (t *Tab) Messages(f Filter) ([]Message, Totals) {
 // Row is a request in a list. Its URL lacks the origin if that is the page's.
 type Row struct {
 	recordings.Exchange
-	Seq      int64
-	ID, Type string
-	Size     int64
-	Duration time.Duration
-	Pending  bool
-	Mocked   bool
-	Frames   int
+	ID       string        `json:"id"`
+	Type     string        `json:"type"`
+	Size     int64         `json:"size"`
+	Duration time.Duration `json:"duration_ns"`
+	Pending  bool          `json:"pending,omitempty"`
+	Mocked   bool          `json:"mocked,omitempty"`
+	Frames   int           `json:"frames,omitempty"`
 	// Excerpt is the start of a failed request's body.
-	Excerpt string
+	Excerpt string `json:"excerpt,omitempty"`
 
 	address         string
 	answered, ended int64
@@ -87,7 +87,7 @@ func rowsOf(requests []*request) []Row {
 	rows := make([]Row, len(requests))
 	for i, r := range requests {
 		rows[i] = Row{
-			Exchange: r.Exchange, Seq: r.began, ID: r.ID, Type: r.Type, Size: r.Size, Duration: r.Duration,
+			Exchange: r.Exchange, ID: r.ID, Type: r.Type, Size: r.Size, Duration: r.Duration,
 			Pending: r.Pending, Mocked: r.mocked, Frames: r.content.frameCount, Excerpt: r.excerpt,
 			answered: r.answered, ended: r.ended,
 		}
@@ -118,9 +118,11 @@ func (r Row) Brief() string {
 	return OneLine(r.Method, 20) + " " + OneLine(r.URL, maxURLInLine) + " " + OneLine(r.outcome(), maxErrorLine)
 }
 
+// Failed is true for an error status, and for any failure that the page did not ask for.
+func (r Row) Failed() bool { return r.Status >= 400 || r.Failure != "" && r.Failure != cancelled }
+
 func (f Filter) keeps(r Row) bool {
-	failed := r.Status >= 400 || r.Failure != "" && r.Failure != cancelled
-	return (failed || !f.Failed) && f.Pattern.matches(r.URL, r.address, r.Method+" "+r.URL, r.Method+" "+r.address)
+	return (r.Failed() || !f.Failed) && f.Pattern.matches(r.URL, r.address, r.Method+" "+r.URL, r.Method+" "+r.address)
 }
 
 func (t *Tab) keptRequests(seq int64) []*request {
@@ -129,7 +131,8 @@ func (t *Tab) keptRequests(seq int64) []*request {
 }
 
 // Requests returns the kept requests that match, oldest first.
-func (t *Tab) Requests(f Filter) ([]Row, Totals) {
+func (t *Tab) Requests(ctx context.Context, f Filter) ([]Row, Totals) {
+	t.awaitExcerpts(ctx, f.Since)
 	t.mu.Lock()
 	rows, origin := rowsOf(t.keptRequests(f.Since.seq)), t.network.origin
 	totals := Totals{All: t.now.requests - f.Since.requests, Errors: t.now.failures - f.Since.failures}
@@ -205,10 +208,11 @@ func (t *Tab) WaitRequest(ctx context.Context, f Filter, phase string) (Row, err
 // Detail is all that is known of a request, redacted.
 type Detail struct {
 	recordings.Request
-	Row Row
+	Row Row `json:"-"`
 	// Sent and Received are nil where there is no body, or Chrome has let it go.
-	Sent, Received *Body
-	Frames         []Frame
+	Sent     *Body   `json:"sent,omitempty"`
+	Received *Body   `json:"received,omitempty"`
+	Frames   []Frame `json:"frames,omitempty"`
 }
 
 // Detail describes a request, asking Chrome for the bodies that are not at hand.

@@ -73,10 +73,10 @@ func (t *Tab) Report(ctx context.Context, since, action Mark) Report {
 	}
 	for _, m := range errors {
 		line := t.hub.redactMessage(m).Headline(maxErrorLine)
-		if m.Seq > since.seq {
+		if m.seq > since.seq {
 			logged.add(line, "console error: "+line)
 		}
-		if m.Seq > action.seq && len(report.Errors) < maxEffects && !slices.Contains(report.Errors, line) {
+		if m.seq > action.seq && len(report.Errors) < maxEffects && !slices.Contains(report.Errors, line) {
 			report.Errors = append(report.Errors, line)
 		}
 	}

@@ -13,8 +13,8 @@ const (
 
 // Frame is one message of a WebSocket or an event stream.
 type Frame struct {
-	Sent bool
-	Data string
+	Sent bool   `json:"sent"`
+	Data string `json:"data"`
 }
 
 type socketEvent struct {

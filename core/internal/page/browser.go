@@ -123,13 +123,13 @@ func (b *Browser) NewContext(ctx context.Context) (string, error) {
 }
 
 // OpenTab opens a blank tab, which is not yet in use.
-func (b *Browser) OpenTab(ctx context.Context, browserContext string, newWindow bool) (*Tab, error) {
+func (b *Browser) OpenTab(ctx context.Context, browserContext string, newWindow, background bool) (*Tab, error) {
 	// A tab in a window of its own is never throttled, and headless windows cost nothing.
 	ownWindow := b.Info.Headless && b.Info.Kind == cdp.Launched
 	params := Params{"url": "about:blank"}
 	if newWindow || ownWindow || !slices.ContainsFunc(b.Tabs(), func(t *Tab) bool { return t.inContext(browserContext) }) {
 		params["newWindow"] = true
-	} else if b.Info.Kind != cdp.Launched {
+	} else if background || b.Info.Kind != cdp.Launched {
 		params["background"] = true
 	}
 	if browserContext != "" {

@@ -72,9 +72,10 @@ type pageEvent struct {
 
 func (t *Tab) handle(e cdp.Event) {
 	var p pageEvent
-	if follow := t.follower(e.Method); follow == nil {
-		t.Monitor.Handle(e)
-	} else if e.Decode(&p) == nil {
+	t.Monitor.Handle(e)
+	if e.Method == "CSS.styleSheetAdded" {
+		t.sheetAdded(e)
+	} else if follow := t.follower(e.Method); follow != nil && e.Decode(&p) == nil {
 		t.browser.update(func() { follow(e.Session, p) })
 	}
 	if see := t.browser.config.Event; see != nil {
@@ -142,6 +143,9 @@ func (t *Tab) contextCreated(session string, p pageEvent) {
 		t.dropDocument(f)
 		t.browser.lastDoc++
 		f.doc = &Document{tab: t, frame: f, number: t.browser.lastDoc, session: session, context: c.UniqueID, contextID: c.ID}
+		if f == t.main() && len(t.banners) > 0 {
+			t.drawBanner()
+		}
 	}
 }
 
@@ -210,6 +214,7 @@ func (t *Tab) navigated(_ string, p pageEvent) {
 	if p.Type == "BackForwardCacheRestore" {
 		t.readiness = "complete"
 	}
+	t.dropSeeds()
 	for id, old := range t.frames {
 		if old != f && old.doc == nil {
 			delete(t.frames, id)

@@ -15,10 +15,10 @@ const world = "pitwall"
 
 // scripts are the sources that a browser's pages get.
 type scripts struct {
-	// isolated is every file but the three below, in one scope.
+	// isolated is every file but those below, in one scope.
 	isolated string
 	// These run in the page's own world.
-	hook, probe, value string
+	hook, probe, value, data string
 }
 
 func loadScripts() scripts {
@@ -30,7 +30,7 @@ func loadScripts() scripts {
 	// The others build on these at load time; the rest may come in any order.
 	first := []string{"js/dom.js", "js/roles.js", "js/changes.js", "js/aim.js", "js/api.js"}
 	names, _ := fs.Glob(scriptFiles, "js/*.js")
-	done := map[string]bool{"js/hook.js": true, "js/probe.js": true, "js/value.js": true}
+	done := map[string]bool{"js/hook.js": true, "js/probe.js": true, "js/value.js": true, "js/data.js": true}
 	var isolated strings.Builder
 	for _, name := range append(first, names...) {
 		if !done[name] {
@@ -43,5 +43,6 @@ func loadScripts() scripts {
 		hook:     source("js/hook.js"),
 		probe:    source("js/probe.js"),
 		value:    source("js/value.js"),
+		data:     source("js/data.js"),
 	}
 }

@@ -57,6 +57,10 @@ type Tab struct {
 	downloads       int
 	chooser         *chooser
 	dragData        any
+	banners         map[string]string
+	emulation       Emulation
+	seeds           map[string]string // origins by the scripts that fill their storage
+	sheets          map[string]sheet
 	touches         int
 	// calm ends when something keeps the renderer from answering.
 	calm      context.Context
@@ -180,6 +184,11 @@ func (t *Tab) adopt() *cdp.Pending {
 func (t *Tab) instrument(session string, worker bool) *cdp.Pending {
 	b := t.browser
 	t.Monitor.Attach(session, worker)
+	b.update(func() {
+		if session != t.session { // which Emulate has told
+			t.emulateIn(session, Emulation{})
+		}
+	})
 	b.Send(session, target.CommandSetAutoAttach, autoAttach())
 	last := b.Send(session, "Runtime.enable", nil)
 	if worker {

@@ -22,7 +22,15 @@ func All() []*engine.Tool {
 		fileUpload(),
 		handleDialog(),
 		waitFor(),
+		observe(),
 		evaluate(),
+		captureImage(),
+		inspectElement(),
+		domSnapshot(),
+		consoleLogs(),
+		networkMonitor(),
+		download(),
+		storage(),
 
 		virtualDesk(),
 		switchTab(),
@@ -30,6 +38,11 @@ func All() []*engine.Tool {
 
 		pickElement(),
 		askHuman(),
+
+		batchEvaluate(),
+		setPageData(),
+		configureSession(),
+		rawCDP(),
 	}
 }
 

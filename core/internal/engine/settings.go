@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+// repeatsToSuggest is how many calls in a row give an argument before it is
+// suggested as a default.
+const repeatsToSuggest = 4
+
+// Settings are an agent's defaults. They outlive its tabs and the browser.
+type Settings struct {
+	// Timeout is that of calls that give none. Zero leaves it to each tool.
+	Timeout time.Duration
+	// Focus is auto (or empty), never (new tabs open in the background) or keep
+	// (a tab comes to the front before each action).
+	Focus string
+	page.Emulation
+}
+
+// habit is the value that an argument has had in the last few calls.
+type habit struct {
+	value any
+	calls int
+}
+
+func (h *habit) repeats(value any, given bool) bool {
+	if !given || value != h.value {
+		*h = habit{value: value}
+	}
+	h.calls++
+	return given && h.calls == repeatsToSuggest
+}
+
+// Settings returns the agent's defaults.
+func (a *Agent) Settings() Settings {
+	a.engine.mu.Lock()
+	defer a.engine.mu.Unlock()
+	return a.settings
+}
+
+// Configure changes the agent's defaults, in the tabs that it has as well.
+func (a *Agent) Configure(ctx context.Context, s Settings) error {
+	a.engine.mu.Lock()
+	a.settings = s
+	a.engine.mu.Unlock()
+	ctx, cancel := context.WithTimeoutCause(ctx, defaultTimeout, fault.New(fault.Timeout, "The settings are kept, but a tab has not taken them yet."))
+	defer cancel()
+	var err error
+	for _, t := range a.Tabs() {
+		err = cmp.Or(err, t.Emulate(s.Emulation)(ctx))
+	}
+	return err
+}
+
+// fitToOwner gives a tab in use its owner's settings. It does not wait.
+func (t *Tab) fitToOwner() {
+	e := t.engine
+	e.mu.Lock()
+	var emulation page.Emulation
+	if t.owner != nil {
+		t.owner.hadTabs[t.ID], emulation = true, t.owner.settings.Emulation
+	}
+	e.mu.Unlock()
+	t.Emulate(emulation)
+	t.Monitor.NewRecording()
+}
+
+// HasHad reports whether a tab is the agent's, or was.
+func (a *Agent) HasHad(tab string) bool {
+	a.engine.mu.Lock()
+	defer a.engine.mu.Unlock()
+	return a.hadTabs[tab]
+}
+
+// applySettings is the last stage before a tool runs.
+func (c *Call) applySettings() error {
+	a, args := c.Agent, actingOf(c.Args)
+	if c.Tab == nil || c.Human {
+		return nil
+	}
+	c.engine.mu.Lock()
+	focus, current := a.settings.Focus, a.current() == c.Tab
+	sameTab := c.Parent == nil && a.tabHabit.repeats(args.Tab, args.Tab != "" && !current)
+	sameTimeout := c.Parent == nil && a.timeoutHabit.repeats(args.Timeout, args.Timeout != 0)
+	c.engine.mu.Unlock()
+	if a.Grants.Tools != "core" {
+		if sameTab && a.FirstTime("default tab") {
+			c.Note(fmt.Sprintf("Tip: configure_session tab=%s makes that the default.", c.Tab.ID))
+		}
+		if sameTimeout && a.FirstTime("default timeout") {
+			c.Note(fmt.Sprintf("Tip: configure_session timeout=%d makes that the default.", args.Timeout))
+		}
+	}
+	if focus == "keep" && c.Effect() != Reads {
+		return c.Tab.Activate(c.ctx)
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+// Package picture draws refs on screenshots and makes them fit a reply.
+package picture
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"math"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+	_ "golang.org/x/image/webp" // for Size
+)
+
+// Mark is a labelled rectangle, in the picture's pixels.
+type Mark struct {
+	Label string
+	Box   image.Rectangle
+}
+
+// Draw returns a picture with marks on it, as a JPEG or else a PNG.
+func Draw(data []byte, marks []Mark, format string, quality int) ([]byte, error) {
+	source, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	canvas := image.NewRGBA(source.Bounds())
+	draw.Draw(canvas, canvas.Rect, source, image.Point{}, draw.Src)
+	ink := image.NewUniform(color.RGBA{R: 0xd0, G: 0x10, B: 0x60, A: 0xff})
+	fill := func(r image.Rectangle) { draw.Draw(canvas, r, ink, image.Point{}, draw.Src) }
+	for _, m := range marks {
+		b := m.Box
+		fill(image.Rect(b.Min.X, b.Min.Y, b.Max.X, b.Min.Y+1))
+		fill(image.Rect(b.Min.X, b.Max.Y-1, b.Max.X, b.Max.Y))
+		fill(image.Rect(b.Min.X, b.Min.Y, b.Min.X+1, b.Max.Y))
+		fill(image.Rect(b.Max.X-1, b.Min.Y, b.Max.X, b.Max.Y))
+	}
+	// Labels come second, so that no outline runs through one.
+	face := basicfont.Face7x13
+	for _, m := range marks {
+		size := image.Pt(face.Advance*len(m.Label)+2, face.Height-2)
+		at := image.Pt(max(0, min(m.Box.Min.X, canvas.Rect.Dx()-size.X)), max(0, m.Box.Min.Y-size.Y))
+		fill(image.Rectangle{Min: at, Max: at.Add(size)})
+		(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(at.X+1, at.Y+face.Ascent-1)}).DrawString(m.Label)
+	}
+	var out bytes.Buffer
+	if format == "jpeg" {
+		err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: quality})
+	} else {
+		err = png.Encode(&out, canvas)
+	}
+	return out.Bytes(), err
+}
+
+// Size reads a picture's width and height.
+func Size(data []byte) (width, height int, err error) {
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	return config.Width, config.Height, err
+}
+
+// Fit takes pictures until one is under limit bytes. It lowers the quality of a
+// lossy one first, since small text survives that better than shrinking.
+func Fit(limit int, scale float64, lossy bool, take func(scale float64, quality int) ([]byte, error)) ([]byte, error) {
+	const good, poor = 75, 40
+	for quality := good; ; {
+		data, err := take(scale, quality)
+		if err != nil || len(data) < limit {
+			return data, err
+		}
+		excess := float64(len(data)) / float64(limit)
+		if lossy && quality == good {
+			quality, excess = poor, excess*0.6
+		}
+		if excess > 1 {
+			scale *= 0.93 / math.Sqrt(excess)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+const (
+	mostBatchURLs = 100
+	batchTabs     = 4
+	batchPageTime = 20 * time.Second
+)
+
+type batchArgs struct {
+	engine.Acting `hide:"true"`
+	URLs          []string `json:"urls"`
+	Expression    string   `json:"expression"`
+}
+
+func (a *batchArgs) Check() error {
+	if len(a.URLs) > mostBatchURLs {
+		return fault.New(fault.TooLarge, "urls has %d entries; the limit is %d. Split the call.", len(a.URLs), mostBatchURLs)
+	}
+	if len(a.URLs) == 0 || strings.TrimSpace(a.Expression) == "" {
+		return invalid("batch_evaluate needs urls and an expression.")
+	}
+	for i, address := range a.URLs {
+		if address == "" || engine.Scheme(address) == "javascript" {
+			return invalid("urls.%d is not the address of a page.", i)
+		}
+	}
+	return nil
+}
+
+func (a *batchArgs) Destinations() []*string {
+	all := make([]*string, len(a.URLs))
+	for i := range all {
+		all[i] = &a.URLs[i]
+	}
+	return all
+}
+
+// batchResult is what one page gave.
+type batchResult struct {
+	URL    string          `json:"url"`
+	Status int             `json:"status,omitempty"`
+	Value  json.RawMessage `json:"value,omitempty"`
+	Error  string          `json:"error,omitempty"`
+}
+
+func batchEvaluate() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "batch_evaluate", Doc: "Run one expression on each URL, in tabs that close again.",
+		Effect: engine.RunsScript, Scope: engine.HoldsDesk, Timeout: 50 * time.Second,
+	}, func(ctx context.Context, c *engine.Call, a *batchArgs) (engine.Result, error) {
+		results, errs := make([]batchResult, len(a.URLs)), make([]error, len(a.URLs))
+		var pages errgroup.Group
+		pages.SetLimit(batchTabs)
+		for i, address := range a.URLs {
+			results[i].URL = c.Engine().Log.Redactor().URL(address)
+			pages.Go(func() error {
+				errs[i] = evaluateAt(ctx, c, address, a, &results[i])
+				return nil
+			})
+		}
+		_ = pages.Wait() // each page has its own error
+		var lines []string
+		failed := 0
+		for i, r := range results {
+			outcome := cmp.Or(string(r.Value), "undefined")
+			if errs[i] != nil {
+				failed++
+				outcome = errs[i].Error()
+				results[i].Error = outcome
+			}
+			if r.Status >= 400 {
+				outcome = fmt.Sprintf("(HTTP %d) %s", r.Status, outcome)
+			}
+			lines = append(lines, ax.Plain(ax.Clip(r.URL, 200)+" → "+outcome))
+		}
+		result := engine.Result{Text: strings.Join(lines, "\n"), Data: results}
+		switch {
+		case failed == len(results):
+			return result, fault.New(cmp.Or(fault.CodeOf(errs[0]), fault.ScriptError), "No page gave a value.")
+		case failed > 0:
+			result.Text = fmt.Sprintf("%d of %d pages failed\n%s", failed, len(results), result.Text)
+		}
+		return result, nil
+	})
+}
+
+func evaluateAt(ctx context.Context, c *engine.Call, address string, a *batchArgs, into *batchResult) error {
+	if ctx.Err() != nil {
+		return fault.New(fault.CodeOf(context.Cause(ctx)), "The call ended before this page was opened.")
+	}
+	limit := max(batchPageTime, time.Duration(a.Timeout)*time.Millisecond)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "The page took more than %s.", limit))
+	defer cancel()
+	t, done, err := c.ScratchTab(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	action := t.Begin()
+	defer action.End()
+	if download, err := t.Navigate(ctx, address); err != nil || download {
+		return cmp.Or(err, fault.New(fault.NavigationFailed, "It is a download and not a page."))
+	}
+	if _, err = action.Settle(ctx); err == nil && a.Settle != "" {
+		err = t.AwaitLoad(ctx)
+	}
+	if err == nil && a.Settle == "network_idle" {
+		err = t.Monitor.Idle(ctx, engine.QuietNetwork)
+	}
+	if err == nil && a.Until != "" {
+		err = t.Poll(ctx, func() (bool, error) { return engine.ParseUntil(a.Until).Holds(ctx, t.Tab) })
+	}
+	if into.Status = t.HTTPStatus(); err != nil {
+		return err
+	}
+	var value jsontext.Value
+	if value, err = t.Evaluate(ctx, a.Expression, nil); err != nil || value == nil {
+		return err
+	}
+	err = value.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	into.Value = json.RawMessage(value)
+	return err
+}

@@ -1,0 +1,69 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+var (
+	methodForm = regexp.MustCompile(`^[A-Z]\w*\.\w+$`)
+	// ownMethods would blind Pitwall, or lift its rules on requests.
+	ownMethods = regexp.MustCompile(`^(Fetch\.|(Page|Runtime|Network|Log)\.disable$|Target\.(setAutoAttach|setDiscoverTargets)$)`)
+)
+
+type cdpArgs struct {
+	engine.Acting `hide:"true"`
+	Method        string         `json:"method"`
+	Params        map[string]any `json:"params,omitempty"`
+}
+
+func (a *cdpArgs) Check() error {
+	if !methodForm.MatchString(a.Method) {
+		return invalid("method must look like Domain.command, such as Page.getLayoutMetrics.")
+	}
+	if ownMethods.MatchString(a.Method) {
+		return fault.New(fault.Forbidden, "Pitwall depends on what %s would change. network_monitor action=route intercepts requests.", a.Method)
+	}
+	return nil
+}
+
+func rawCDP() *engine.Tool {
+	return engine.Define(engine.Spec{
+		Name: "cdp", Doc: "Send one Chrome DevTools Protocol command to the tab.",
+		Effect: engine.SendsCDP, NeedsCDP: true, Timeout: navigationTimeout,
+	}, func(ctx context.Context, c *engine.Call, a *cdpArgs) (engine.Result, error) {
+		result := engine.Result{Subject: a.Method, Quiet: true}
+		if address, ok := a.Params["url"].(string); ok && (a.Method == "Page.navigate" || a.Method == "Target.createTarget") {
+			if err := c.Agent.MayOpen(address); err != nil {
+				return result, err
+			}
+		}
+		session := c.Tab.Session()
+		if domain, _, _ := strings.Cut(a.Method, "."); slices.Contains([]string{"SystemInfo", "Target"}, domain) {
+			session = ""
+		}
+		c.Tab.Touch()
+		var value jsontext.Value
+		err := c.Tab.Wait(ctx, c.Tab.Session(), c.Tab.Browser().Send(session, a.Method, a.Params), &value)
+		if refused, ok := errors.AsType[*cdp.Error](err); ok {
+			return result, invalid("Chrome refused %s.", refused)
+		}
+		if err == nil {
+			err = value.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		}
+		if err == nil {
+			result.Text, result.Data = string(value), json.RawMessage(value)
+		}
+		return result, err
+	})
+}

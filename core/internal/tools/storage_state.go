@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
+)
+
+const stateVersion = 1
+
+// savedState is Playwright's storageState with a version and session storage,
+// so that files of that format load too.
+type savedState struct {
+	Version int           `json:"version"`
+	Cookies []page.Cookie `json:"cookies"`
+	Origins []savedOrigin `json:"origins"`
+}
+
+type savedOrigin struct {
+	Origin  string      `json:"origin"`
+	Local   []page.Item `json:"localStorage"`
+	Session []page.Item `json:"sessionStorage,omitempty"`
+}
+
+// siteOf is the domain that a host's owner registered.
+func siteOf(host string) string {
+	host = strings.TrimPrefix(host, ".")
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+		return site
+	}
+	return host
+}
+
+// saveState keeps to the page's own site: the browser may be signed in to others.
+func saveState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Result, error) {
+	here := savedOrigin{Origin: c.Tab.Origin(), Local: []page.Item{}}
+	state := savedState{Version: stateVersion, Cookies: []page.Cookie{}}
+	var err error
+	if a.covers("cookies") {
+		state.Cookies, err = c.Tab.Cookies(ctx)
+		site := siteOf(hostOf(here.Origin))
+		state.Cookies = slices.DeleteFunc(state.Cookies, func(k page.Cookie) bool { return siteOf(k.Domain) != site })
+	}
+	if err == nil && a.covers("local") {
+		here.Local, err = c.Tab.Storage(ctx, "local", nil, nil)
+	}
+	if err == nil && a.covers("session") {
+		here.Session, err = c.Tab.Storage(ctx, "session", nil, nil)
+	}
+	if err != nil {
+		return engine.Result{}, err
+	}
+	state.Origins = []savedOrigin{here}
+	data, err := json.MarshalIndent(state, "", "  ")
+	if err != nil {
+		return engine.Result{}, err
+	}
+	path, err := saveOutput(c, cmp.Or(a.Path, freshName("storage", "json")), data)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return engine.Result{
+		Text: fmt.Sprintf("Saved %s and %s of %s to %s", counted(len(state.Cookies), "cookie"), counted(len(here.Local)+len(here.Session), "item"), here.Origin, path),
+		Data: map[string]string{"path": path},
+	}, nil
+}
+
+func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Result, error) {
+	data, err := readOutput(c, a.Path)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	var state savedState
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &state) != nil || state.Cookies == nil && state.Origins == nil {
+		return engine.Result{}, invalid("%s is not a saved state: JSON with cookies and origins.", ax.Quote(a.Path))
+	}
+	if state.Version > stateVersion {
+		return engine.Result{}, invalid("%s has version %d; this Pitwall reads up to %d.", ax.Quote(a.Path), state.Version, stateVersion)
+	}
+	if !a.covers("cookies") {
+		state.Cookies = nil
+	}
+	c.Tab.Touch()
+	for i, cookie := range state.Cookies {
+		if err := c.Tab.SetCookie(ctx, cookie); err != nil {
+			return engine.Result{Text: "Loaded only the first " + counted(i, "cookie") + "."}, err
+		}
+	}
+	text := "Loaded " + counted(len(state.Cookies), "cookie")
+	for _, o := range state.Origins {
+		if !a.covers("local") {
+			o.Local = nil
+		}
+		if !a.covers("session") {
+			o.Session = nil
+		}
+		items := len(o.Local) + len(o.Session)
+		if items == 0 {
+			continue
+		}
+		when := ""
+		if o.Origin != c.Tab.Origin() {
+			when, err = ", set when "+c.Tab.ID+" goes there", c.Tab.Seed(ctx, o.Origin, o.Local, o.Session)
+		} else if _, err = c.Tab.Storage(ctx, "local", o.Local, nil); err == nil {
+			_, err = c.Tab.Storage(ctx, "session", o.Session, nil)
+		}
+		if err != nil {
+			return engine.Result{Text: text}, err
+		}
+		text += fmt.Sprintf("; %s for %s%s", counted(items, "item"), ax.Plain(o.Origin), when)
+	}
+	return engine.Result{Text: text + ". Navigate or reload for the page to use them."}, nil
+}
