@@ -31,7 +31,7 @@ func (t *Tab) drawBanner() {
 	}
 	text := strings.Join(slices.Sorted(maps.Values(t.banners)), "\n")
 	t.browser.Send(d.session, "Runtime.callFunctionOn", Params{
-		"functionDeclaration": `(text) => pitwall.call("showBanner", { text })`,
+		"functionDeclaration": `(text) => pitwall.call("styleBanner", { text })`,
 		"arguments":           []Params{{"value": text}},
 		"uniqueContextId":     d.context,
 	})
@@ -42,6 +42,6 @@ func (t *Tab) hideBanner(d *Document) (restore func()) {
 	if locked(t, func() bool { return len(t.banners) == 0 }) {
 		return func() {}
 	}
-	d.Send("showBanner", Params{"text": ""})
+	d.Send("styleBanner", Params{"text": ""})
 	return func() { t.browser.update(t.drawBanner) }
 }

@@ -102,7 +102,10 @@ func (t *Tab) emulateIn(session string, was Emulation) []*cdp.Pending {
 		if width, height := e.Size(); width == 0 {
 			send("Emulation.clearDeviceMetricsOverride", Params{})
 		} else {
-			send("Emulation.setDeviceMetricsOverride", Params{"width": width, "height": height, "deviceScaleFactor": d.density, "mobile": e.Device != ""})
+			send("Emulation.setDeviceMetricsOverride", Params{
+				"width": width, "height": height, "deviceScaleFactor": d.density, "mobile": e.Device != "",
+				"dontSetVisibleSize": true, // or the tab would not get its own size back
+			})
 		}
 	}
 	if e.Device != was.Device {

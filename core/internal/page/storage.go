@@ -93,7 +93,8 @@ func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
 	var result struct {
 		Cookies []Cookie `json:"cookies"`
 	}
-	err := t.Call(ctx, "Storage.getCookies", nil, &result)
+	// Storage.getCookies would read the default context, whichever the tab is in.
+	err := t.Call(ctx, "Network.getAllCookies", nil, &result)
 	if refused(err) { // an extension may ask only about pages
 		err = t.Call(ctx, "Network.getCookies", nil, &result)
 	}

@@ -103,3 +103,12 @@ func TestRawCDPNeedsItsGrant(t *testing.T) {
 	agent.Fails("invalid_args", "cdp", `{"method":"Page.fly"}`).Has("Page.fly")
 	agent.Fails("forbidden", "cdp", `{"method":"Network.disable"}`)
 }
+
+func TestAViewportLargerThanTheWindowTakesClicksAndPictures(t *testing.T) {
+	agent := testkit.Visit(t, `<button style="position:fixed;right:0;bottom:0;width:200px;height:200px;background:#0f0" onclick="this.remove()">Corner</button>`)
+	agent.Must("configure_session", `{"viewport":"2000x1500"}`)
+	if picture := decodePicture(t, agent.Must("capture_image", nil).Has("800×600"), "jpeg"); !isGreen(picture, 740, 540) {
+		t.Error("the corner is not in the picture")
+	}
+	agent.Click("text=Corner").Has("REMOVED")
+}

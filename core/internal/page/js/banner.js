@@ -5,7 +5,7 @@
 let bannerSheet;
 
 /** @param {{text: string}} request */
-function showBanner({ text }) {
+function styleBanner({ text }) {
   bannerSheet ??= new CSSStyleSheet();
   const others = document.adoptedStyleSheets.filter((sheet) => sheet !== bannerSheet);
   const content = text.replace(/["\\\n]/g, (c) => `\\${c.charCodeAt(0).toString(16)} `);
@@ -16,4 +16,4 @@ function showBanner({ text }) {
   document.adoptedStyleSheets = text ? [...others, bannerSheet] : others;
 }
 
-Object.assign(api, { showBanner });
+Object.assign(api, { styleBanner });
