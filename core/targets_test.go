@@ -72,7 +72,7 @@ func TestElementInternalsAndSlots(t *testing.T) {
 		customElements.define('x-button', class extends HTMLElement { constructor() { super();
 			const root = this.attachShadow({mode: 'closed'});
 			root.innerHTML = '<button><slot></slot></button>';
-			root.firstChild.onclick = e => hit = e.isTrusted } })</script>`)
+			root.firstChild.onclick = e => window.hit = e.isTrusted } })</script>`)
 	agent.View().Has(`switch "Dark"`)
 	agent.Click(`button "Slotted"`)
 	agent.Expect("hit", true)

@@ -63,10 +63,10 @@ function focusField({ id, select }) {
   const held = active !== null && (within(active, el) || (el.isContentEditable && within(el, active)));
   let selected = false;
   if (held && select && isTextField(el)) {
-    el.select();
-    if (select === "end") getSelection()?.collapseToEnd();
-    if (select === "end" && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
-    selected = true;
+    // Email and number fields have no selection that a script can place.
+    selected = select === "all" || el.selectionStart !== null;
+    if (select === "all") el.select();
+    else if (selected) el.setSelectionRange(el.value.length, el.value.length);
   }
   return { focused: held, selected, content: contentOf(el) };
 }
