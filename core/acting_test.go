@@ -34,7 +34,7 @@ func TestAClickWhoseButtonSlidesAwayOnThePressStillLands(t *testing.T) {
 func TestKindsOfClickAndKey(t *testing.T) {
 	agent := testkit.Visit(t, `<input id=f><button id=b>B</button><script>log = [];
 		for (const type of ['dblclick', 'contextmenu']) b.addEventListener(type, e => { e.preventDefault(); log.push(type + (e.shiftKey ? '+shift' : '')) });
-		f.onkeydown = e => e.key == 'k' && log.push(e.ctrlKey ? 'ctrl+k' : 'k')</script>`)
+		f.onkeydown = e => { if (e.key == 'k') log.push(e.ctrlKey ? 'ctrl+k' : 'k') }</script>`)
 	agent.Must("click", `{"target":"#b","count":"2","modifiers":["Shift"]}`).Has("Double-clicked")
 	agent.Must("click", `{"ref":"#b","button":"right"}`)
 	agent.Must("press_key", `{"key":"Control+k","target":"#f"}`)

@@ -3,7 +3,16 @@
 /** @typedef {{x: number, y: number}} Point */
 
 const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 /** Whether an animation will end, and changes properties that match. @param {Animation} animation @param {RegExp} properties */
 function animates(animation, properties) {
@@ -26,7 +35,10 @@ function reaches(el, hit) {
   // A link in a label takes the click for itself.
   if (label) return climb(hit, (at) => at === label || isControl(at)) === label;
   // Slotted text is hit as its host, and what ignores the pointer as the control around it.
-  return within(el, hit) && (shadowOf(hit) !== undefined || (getComputedStyle(el).pointerEvents === "none" && isControl(hit)));
+  return (
+    within(el, hit) &&
+    (shadowOf(hit) !== undefined || (getComputedStyle(el).pointerEvents === "none" && isControl(hit)))
+  );
 }
 
 /** @param {Element} el @returns {DOMRect[]} */
@@ -63,7 +75,10 @@ function pointOn(el) {
 
 /** The outermost element around cover that is not also around el. @param {Element} el @param {Element} cover */
 function coverOf(el, cover) {
-  const layer = climb(cover, (at) => DIALOG_ROLES.has(roleOf(at)) || /fixed|sticky/.test(getComputedStyle(at).position));
+  const layer = climb(
+    cover,
+    (at) => DIALOG_ROLES.has(roleOf(at)) || /fixed|sticky/.test(getComputedStyle(at).position),
+  );
   return layer && !within(el, layer) ? layer : cover;
 }
 
@@ -124,7 +139,14 @@ function frameMatrix(frame) {
   // Whatever the transforms, the middle of the bounding box is the middle of the frame.
   const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
-  return new DOMMatrix([linear.a, linear.b, linear.c, linear.d, box.x + box.width / 2, box.y + box.height / 2]).translate(
+  return new DOMMatrix([
+    linear.a,
+    linear.b,
+    linear.c,
+    linear.d,
+    box.x + box.width / 2,
+    box.y + box.height / 2,
+  ]).translate(
     frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2,
     frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2,
   );
@@ -142,7 +164,9 @@ function throughFrame({ id, x, y, inward, guarded }) {
   const mapped = { x: point.x, y: point.y };
   const hit = inward ? frame : elementAt(point.x, point.y);
   if (hit === frame) return isMoving(frame) ? { ...mapped, problem: "moving" } : mapped;
-  return hit ? { ...mapped, problem: "covered", cover: describe(coverOf(frame, hit)) } : { ...mapped, problem: "hidden" };
+  return hit
+    ? { ...mapped, problem: "covered", cover: describe(coverOf(frame, hit)) }
+    : { ...mapped, problem: "hidden" };
 }
 
 /** @type {{el: Element | null, verdict: string, box: DOMRect | null} | null} */

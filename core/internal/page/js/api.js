@@ -38,6 +38,7 @@ const api = {
 
 /** @param {string} name @param {unknown} request */
 async function callAPI(name, request) {
+  labelIndex.clear();
   try {
     return JSON.stringify({ value: await api[name](request) });
   } catch (error) {

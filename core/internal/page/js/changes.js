@@ -171,7 +171,8 @@ function lookForToasts() {
   const live = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
   for (const suspect of toastSuspects) {
     if (!suspect.isConnected || suspect.childElementCount > 10 || suspect === document.body) continue;
-    const floats = () => TOAST.test(suspect.getAttribute("class") ?? "") || getComputedStyle(suspect).position === "fixed";
+    const floats = () =>
+      TOAST.test(suspect.getAttribute("class") ?? "") || getComputedStyle(suspect).position === "fixed";
     const el = suspect.closest(live) ?? suspect.querySelector(live) ?? (floats() ? suspect : null);
     const text = el && isShown(el) ? plainText(el, 200) : "";
     if (el && text && text.length < 200) toasts.set(text, { el, role: roleOf(el) || "text" });

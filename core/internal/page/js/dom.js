@@ -60,7 +60,8 @@ function attribute(el, name) {
 /** Whether el is a form with a field named after something that the walk calls. @param {Element} el */
 function hidesItsMethods(el) {
   if (!(el instanceof HTMLFormElement)) return false;
-  const hides = (/** @type {string | null} */ name) => name && name in Element.prototype && name !== "id" && name !== "role";
+  const hides = (/** @type {string | null} */ name) =>
+    name && name in Element.prototype && name !== "id" && name !== "role";
   return [...own(el, "elements")].some((field) => hides(attribute(field, "name")) || hides(attribute(field, "id")));
 }
 
@@ -107,7 +108,7 @@ function rootOf(node) {
   return /** @type {Document | ShadowRoot} */ (node.getRootNode());
 }
 
-/** @param {Element} el */
+/** @param {Element} el @returns {boolean} */
 function isShown(el) {
   if (el.checkVisibility({ visibilityProperty: true })) return true;
   const parent = parentOf(el);

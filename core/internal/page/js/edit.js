@@ -2,7 +2,9 @@
 
 /** @param {Element | null} el @returns {el is HTMLElement} */
 function takesText(el) {
-  return isTextField(el) || (el instanceof HTMLElement && (el.isContentEditable || Boolean(Reflect.get(el, "editContext"))));
+  return (
+    isTextField(el) || (el instanceof HTMLElement && (el.isContentEditable || Boolean(Reflect.get(el, "editContext"))))
+  );
 }
 
 /** The field that el is, labels or wraps. @param {Element} el @returns {HTMLElement | null} */
@@ -48,8 +50,14 @@ function inspectField({ id }) {
     multiple: el.hasAttribute("multiple"),
     multiline: !(el instanceof HTMLInputElement),
     // Editors and custom selects take their keys in a field too small to aim at.
-    proxy: isShown(el) && (box.width < 6 || box.height < 6 || contentOf(el) === null || getComputedStyle(el).opacity === "0"),
-    wantsKeys: role === "combobox" || el.hasAttribute("aria-autocomplete") || el.getAttribute("maxlength") === "1" || listensTo(el, "keys"),
+    proxy:
+      isShown(el) &&
+      (box.width < 6 || box.height < 6 || contentOf(el) === null || getComputedStyle(el).opacity === "0"),
+    wantsKeys:
+      role === "combobox" ||
+      el.hasAttribute("aria-autocomplete") ||
+      el.getAttribute("maxlength") === "1" ||
+      listensTo(el, "keys"),
   };
 }
 
@@ -117,7 +125,8 @@ function setPicker({ id, value }) {
   const el = /** @type {HTMLInputElement} */ (byID(id));
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
-  const fits = el.type === "range" ? Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase();
+  const fits =
+    el.type === "range" ? Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase();
   if (!fits && !(el.type === "datetime-local" && trial.value)) {
     const forms = new Map([
       ["date", "YYYY-MM-DD"],
@@ -148,7 +157,10 @@ function optionFor(select, wanted) {
   const near = options.filter((o) => o.label.toLowerCase().includes(lower));
   const listed = (near.length ? near : options).map((o) => JSON.stringify(clip(o.label, 40)));
   const more = listed.length > 20 ? ` and ${listed.length - 20} more` : "";
-  throw new Refusal("not_found", `has no option ${JSON.stringify(wanted)}, but ${listed.slice(0, 20).join(", ")}${more}`);
+  throw new Refusal(
+    "not_found",
+    `has no option ${JSON.stringify(wanted)}, but ${listed.slice(0, 20).join(", ")}${more}`,
+  );
 }
 
 /** Chooses options of a native select, named by values or by the element itself. @param {{id: number, values?: string[]}} request */
@@ -174,7 +186,8 @@ function shownOptions({ id, name }) {
   /** @type {Line[]} */
   const options = [];
   eachLine(allLines(), (line) => {
-    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role) && (!list || within(line.el, list))) options.push(line);
+    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role) && (!list || within(line.el, list)))
+      options.push(line);
   });
   const wanted = tidy(name);
   const match =
@@ -182,7 +195,11 @@ function shownOptions({ id, name }) {
     options.find((line) => line.name.toLowerCase() === wanted.toLowerCase()) ??
     options.find((line) => (line.el.getAttribute("data-value") ?? line.el.getAttribute("value")) === wanted);
   const chosen = /\b(selected|checked)\b/.test(match?.states ?? "") && match?.el.closest("[aria-multiselectable=true]");
-  return { match: match ? describe(match.el) : null, chosen: Boolean(chosen), names: options.slice(0, 20).map((line) => line.name) };
+  return {
+    match: match ? describe(match.el) : null,
+    chosen: Boolean(chosen),
+    names: options.slice(0, 20).map((line) => line.name),
+  };
 }
 
 /** The native select around an option, or 0. @param {{id: number}} request */

@@ -56,7 +56,8 @@ function byText(text) {
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
     if (line.kind === "control") {
       if (shown.includes(wanted)) ranks[shown === wanted && !line.guessed ? 0 : 2].push(line.el);
-      else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted) ranks[1].push(line.el);
+      else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted)
+        ranks[1].push(line.el);
     } else if (shown.includes(wanted)) {
       const el = innermost(line.el, wanted);
       ranks[shown === wanted || tidy(el.textContent ?? "").toLowerCase() === wanted ? 1 : 3].push(el);
@@ -69,7 +70,12 @@ function byText(text) {
 function innermost(el, wanted) {
   for (const child of childrenOf(el)) {
     if (!(child instanceof Element) || !isShown(child)) continue;
-    if (tidy(child.textContent ?? "").toLowerCase().includes(wanted)) return innermost(child, wanted);
+    if (
+      tidy(child.textContent ?? "")
+        .toLowerCase()
+        .includes(wanted)
+    )
+      return innermost(child, wanted);
   }
   return el;
 }
@@ -99,7 +105,8 @@ function lineOf(el) {
   /** @param {Line[]} lines */
   const search = (lines) =>
     eachLine(lines, (line, ancestors) => {
-      if (line.el === el && (!found.line || found.line.kind === "text")) Object.assign(found, { line, above: [...ancestors] });
+      if (line.el === el && (!found.line || found.line.kind === "text"))
+        Object.assign(found, { line, above: [...ancestors] });
     });
   const lines = baselineLines();
   tellApart(lines);
@@ -122,7 +129,8 @@ function describe(el, twin = false) {
   const box = el.getBoundingClientRect();
   const field = fieldOf(el);
   const form = /** @type {HTMLInputElement} */ (field ?? el).form;
-  const submitter = form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
+  const submitter =
+    form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
   const control = climb(el instanceof HTMLLabelElement ? (el.control ?? el) : el, isControl);
   return {
     id: idOf(el),
@@ -143,14 +151,18 @@ function describe(el, twin = false) {
 /** @param {Element} el */
 function locatorOf(el) {
   const shadow = [];
-  for (let root = rootOf(el); root instanceof ShadowRoot; root = rootOf(root.host)) shadow.unshift(selectorOf(root.host));
+  for (let root = rootOf(el); root instanceof ShadowRoot; root = rootOf(root.host))
+    shadow.unshift(selectorOf(root.host));
   return { shadow, css: selectorOf(el), test_id: attributeSelector(el, TEST_IDS), tag: el.localName };
 }
 
 /** @param {Element} el @param {string[]} names */
 function attributeSelector(el, names) {
   const name = names.find((candidate) => attribute(el, candidate));
-  const escaped = (attribute(el, name ?? "id") ?? "").replace(/["\\\p{Cc}]/gu, (c) => `\\${c.charCodeAt(0).toString(16)} `);
+  const escaped = (attribute(el, name ?? "id") ?? "").replace(
+    /["\\\p{Cc}]/gu,
+    (c) => `\\${c.charCodeAt(0).toString(16)} `,
+  );
   return name ? `[${name}="${escaped}"]` : "";
 }
 

@@ -155,7 +155,8 @@
   const fromInput = () => {
     chain = 0;
   };
-  const inputs = "pointermove pointerdown pointerup click keydown keyup input change focusin wheel scroll drop popstate";
+  const inputs =
+    "pointermove pointerdown pointerup click keydown keyup input change focusin wheel scroll drop popstate";
   for (const type of [...inputs.split(" "), "DOMContentLoaded"]) on(type, fromInput);
   on(`${token}:begin`, () => {
     action++;

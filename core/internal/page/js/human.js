@@ -38,7 +38,8 @@ function humanClicked(event) {
   const known = pressed;
   pressed = null;
   // A label passes its click on to its control, and a click into a field only puts the caret there.
-  if (enterIsDown || takesText(el) || el.closest("select") || el === document.body || el === document.documentElement) return;
+  if (enterIsDown || takesText(el) || el.closest("select") || el === document.body || el === document.documentElement)
+    return;
   const labelled = el.closest("label")?.control;
   if (labelled && labelled !== el) return;
   reportStep({ tool: "click", element: known && within(known.el, el) ? known.info : describe(el) });

@@ -88,7 +88,8 @@ function tellApart(lines) {
   let left = 300;
   for (const twins of byName.values()) {
     const href = twins[0].el.getAttribute("href");
-    if (twins.length < 2 || (href && href !== "#" && twins.every((twin) => twin.el.getAttribute("href") === href))) continue;
+    if (twins.length < 2 || (href && href !== "#" && twins.every((twin) => twin.el.getAttribute("href") === href)))
+      continue;
     for (const twin of twins) if (twin.context === undefined && left-- > 0) twin.context = surroundings(twin.el);
   }
 }
@@ -96,7 +97,8 @@ function tellApart(lines) {
 /** Keeps the lines that hold every word of query, with what is around and inside them. @param {Line[]} lines @param {string[]} query @returns {Line[]} */
 function matching(lines, query) {
   return lines.flatMap((line) => {
-    const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
+    const text =
+      `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
     if (line.kind !== "structure" && query.every((word) => text.includes(word))) return [line];
     const kids = matching(line.kids, query);
     return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];

@@ -13,12 +13,25 @@ function labellersOf(el) {
   return named?.length ? [...named] : [];
 }
 
+/** Each root's labels by control, for one request. `labels` itself searches the whole document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelIndex = new Map();
+
 /** @param {Element} el @returns {HTMLLabelElement[]} */
 function labelsOf(el) {
-  // A button's labels are found by a search of the whole document, which an id alone can justify.
-  if (el instanceof HTMLButtonElement && !el.id) return [];
-  const { labels } = /** @type {HTMLInputElement} */ (el);
-  return labels instanceof NodeList ? [...labels] : [];
+  if (!("labels" in el)) return [];
+  const root = rootOf(el);
+  let index = labelIndex.get(root);
+  if (!index) {
+    index = new Map();
+    labelIndex.set(root, index);
+    for (const label of root instanceof Document
+      ? root.getElementsByTagName("label")
+      : root.querySelectorAll("label")) {
+      const { control } = label;
+      if (control) index.set(control, [...(index.get(control) ?? []), label]);
+    }
+  }
+  return index.get(el) ?? [];
 }
 
 /** The accessible name, as Chrome computes it. @param {Element} el @param {string} role */
@@ -170,7 +183,8 @@ function besideText(el, forward) {
 /** What an icon's class says it shows: "trash" for fa-trash. @param {Element} el */
 function iconName(el) {
   if (isTextField(el)) return "";
-  const pattern = /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
+  const pattern =
+    /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
   for (const icon of [el, el.querySelector("i,svg,span")]) {
     const match = pattern.exec(icon?.getAttribute("class") ?? "");
     if (match) return match[1].replaceAll("-", " ");

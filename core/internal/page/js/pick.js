@@ -59,12 +59,16 @@ function markupOf({ id }) {
 /** What pressing an element, or Enter in it, would set off. @param {{id: number}} request */
 function stakesOf({ id }) {
   const target = byID(id);
-  const el = target instanceof HTMLLabelElement ? (target.control ?? target) : (climb(target, isControl) ?? fieldOf(target) ?? target);
+  const el =
+    target instanceof HTMLLabelElement
+      ? (target.control ?? target)
+      : (climb(target, isControl) ?? fieldOf(target) ?? target);
   const submits = "button:not([type]),[type=submit],[type=image]";
   const own = /** @type {HTMLInputElement} */ (el).form;
   const form = own instanceof HTMLFormElement ? own : el.closest("form");
   // A field's name can shadow any property of its form.
-  const inForm = (/** @type {string} */ selector) => (form ? [...Element.prototype.querySelectorAll.call(form, selector)] : []);
+  const inForm = (/** @type {string} */ selector) =>
+    form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
   const button = el.matches(submits) ? el : (inForm(submits)[0] ?? (takesText(el) ? buttonBeside(el) : null));
   const action = button?.getAttribute("formaction") ?? (form && Element.prototype.getAttribute.call(form, "action"));
   const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));

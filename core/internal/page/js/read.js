@@ -49,7 +49,8 @@ function read({ since, allowance, textCounts, adopt }) {
 /** Counts by selector what the budget left out. @param {Line[]} lines @param {Element[]} hidden */
 function countUnread(lines, hidden) {
   let controls = document.querySelectorAll(CONTROL_SELECTOR).length;
-  for (const el of hidden) controls -= el.querySelectorAll(CONTROL_SELECTOR).length + Number(el.matches(CONTROL_SELECTOR));
+  for (const el of hidden)
+    controls -= el.querySelectorAll(CONTROL_SELECTOR).length + Number(el.matches(CONTROL_SELECTOR));
   eachLine(lines, (line) => {
     if (line.kind === "control" && line.el.matches(CONTROL_SELECTOR)) controls--;
   });
@@ -114,7 +115,10 @@ function adoptInternals({ id, role, name }) {
 /** Whether the frame shows this text, in any case. @param {{text: string}} request */
 function showsText({ text }) {
   const wanted = tidy(text).toLowerCase();
-  const has = (/** @type {string | undefined} */ shown) => tidy(shown ?? "").toLowerCase().includes(wanted);
+  const has = (/** @type {string | undefined} */ shown) =>
+    tidy(shown ?? "")
+      .toLowerCase()
+      .includes(wanted);
   if (document.body && isShown(document.body) && has(document.body.innerText)) return true;
   // innerText stops at shadow roots and leaves out the values of fields.
   let found = false;

@@ -162,7 +162,9 @@ function shownValue(el, role) {
 
 /** The text of an editor that draws it next to its field: the longest there, to leave out a gutter. @param {Element} el */
 function drawnBeside(el) {
-  const texts = [...(el.parentElement?.children ?? [])].map((part) => tidy(/** @type {HTMLElement} */ (part).innerText ?? ""));
+  const texts = [...(el.parentElement?.children ?? [])].map((part) =>
+    tidy(/** @type {HTMLElement} */ (part).innerText ?? ""),
+  );
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 
@@ -202,7 +204,8 @@ function statesOf(el) {
 function optionsOf(select) {
   const most = 12;
   const labels = [];
-  for (let i = 0; i < Math.min(select.length, most); i++) labels.push(JSON.stringify(clip(select.options[i].label, 40)));
+  for (let i = 0; i < Math.min(select.length, most); i++)
+    labels.push(JSON.stringify(clip(select.options[i].label, 40)));
   if (select.length > most) labels.push(`+${select.length - most}`);
   return `options=[${labels.join(",")}]`;
 }

@@ -44,7 +44,9 @@ function begin() {
 function hookState() {
   let state = { busy: 0, timer: 0 };
   const hear = (/** @type {Event} */ event) => {
-    const [busy, timer] = String(/** @type {CustomEvent} */ (event).detail).split(" ").map(Number);
+    const [busy, timer] = String(/** @type {CustomEvent} */ (event).detail)
+      .split(" ")
+      .map(Number);
     state = { busy: busy || 0, timer: timer || 0 };
   };
   addEventListener(`${TOKEN}:answer`, hear);

@@ -10,7 +10,8 @@ async function plainValue(result, el) {
     if (typeof value === "bigint" || typeof value === "symbol" || typeof value === "function") return String(value);
     if (typeof value === "number" && !Number.isFinite(value)) return String(value);
     if (typeof value !== "object" || value === null) return value;
-    if (value instanceof Element) return value.outerHTML.length > 300 ? `${value.outerHTML.slice(0, 300)}…` : value.outerHTML;
+    if (value instanceof Element)
+      return value.outerHTML.length > 300 ? `${value.outerHTML.slice(0, 300)}…` : value.outerHTML;
     if (value instanceof Node) return value.nodeValue ?? value.nodeName;
     if (value instanceof Error || value instanceof RegExp || value === window) return String(value);
     if (open.has(value)) return "[circular]";

@@ -246,7 +246,12 @@ class Reader {
     if (!scope.inControl && this.isClickable(el, role, kids, scope, outer)) {
       const name = nameOf(el, "clickable");
       const shown = /^(columnheader|gridcell|heading)$/.test(role) ? role : "clickable";
-      const line = wrap("control", shown, name || borrowedName(el), name.length < NAME_LIMIT ? withoutText(kids) : kids);
+      const line = wrap(
+        "control",
+        shown,
+        name || borrowedName(el),
+        name.length < NAME_LIMIT ? withoutText(kids) : kids,
+      );
       return Object.assign(line, { states: statesOf(el), guessed: !name });
     }
     if (role === "heading") {
