@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -65,6 +66,7 @@ type Agent struct {
 	ask     gate.Mode
 	vault   *secrets.Vault
 	cursors cursors
+	plans   plan.Shelf
 	// admission keeps its calls in order until each has joined a tab's queue.
 	admission queue
 	record    func()

@@ -62,7 +62,8 @@ func (c *Call) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 		Deadline: c.began.Add(c.HoldFor()), Progress: c.Progress,
 	}
 	if c.Parent != nil {
-		t.Parent = c.Parent.ID
+		// The client is waiting for the plan, and has been since that began.
+		t.Parent, t.Deadline = c.Parent.ID, c.Parent.began.Add(c.HoldFor())
 	}
 	if c.Tab != nil {
 		t.Tab, t.URL = c.Tab.ID, c.showWholeURL(c.Tab.Status().URL)

@@ -36,6 +36,8 @@ type Reply struct {
 	Data      json.RawMessage
 	Picture   []byte
 	ImageType string
+
+	parts *replyParts
 }
 
 // Call is one call on its way through the pipeline.

@@ -99,6 +99,7 @@ func (c *Call) tell(n ax.Node, context string) {
 }
 
 func (c *Call) recordChanges(changes []ax.Change, after *aftermath) {
+	after.changes = append(after.changes, changes...)
 	for i, change := range changes {
 		if change.IsAlert() && change.Node.Name != "" {
 			after.effects.Alerts = append(after.effects.Alerts, change.Node.Name)

@@ -25,6 +25,9 @@ type aftermath struct {
 	effects recordings.Effects
 	// viewed is true when lines hold a view of the page.
 	viewed bool
+	// view and changes are what lines were made from, for a plan's net diff.
+	view    string
+	changes []ax.Change
 	// unchanged is true when the page was read and nothing had changed.
 	unchanged bool
 }
@@ -152,7 +155,7 @@ func (c *Call) addView(ctx context.Context, r ViewRequest, changes []ax.Change, 
 	if err != nil {
 		return err
 	}
-	after.lines, after.viewed = append(after.lines, view.Text), true
+	after.lines, after.viewed, after.view = append(after.lines, view.Text), true, view.Text
 	c.recordChanges(changes, after)
 	if after.effects.Navigated && len(changes) == 0 {
 		for _, n := range c.Tab.Baseline().Tree {

@@ -42,6 +42,7 @@ func (c *Call) compose(result Result, after aftermath, err error) Reply {
 	if !c.Human {
 		lines = slices.Concat(lines, c.Agent.takeNews(), c.engine.steering.mail(c))
 	}
+	reply.parts = &replyParts{call: c, head: head, lines: lines, after: after, values: result.Values}
 	// What the call caused is worth more than the end of a long text.
 	limit := limitsFor(result.MaxChars)
 	tail := printable(redactor.Text(strings.Join(lines, "\n")))

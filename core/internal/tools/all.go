@@ -31,6 +31,7 @@ func All() []*engine.Tool {
 		networkMonitor(),
 		download(),
 		storage(),
+		runPlan(),
 
 		virtualDesk(),
 		switchTab(),

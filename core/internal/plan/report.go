@@ -1,0 +1,165 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+)
+
+// shortLine is the most characters of a step's line, unless it reads.
+const shortLine = 160
+
+// Report is what one call of a plan did.
+type Report struct {
+	// Text has a line for each step that ended in this call.
+	Text string `json:"-"`
+	// WantsPicture is true when a step failed under the capture_image strategy.
+	WantsPicture bool `json:"-"`
+
+	// Status is done, failed, held or suspended. The last two have an ID.
+	Status   string         `json:"status"`
+	ID       string         `json:"planId,omitempty"`
+	Question string         `json:"question,omitempty"`
+	Steps    []StepReport   `json:"steps"`
+	Saved    map[string]any `json:"saved,omitempty"`
+}
+
+// StepReport is how a step stands.
+type StepReport struct {
+	Step string `json:"step"`
+	Tool string `json:"tool,omitempty"`
+	// Status is ok, skipped, not_run or the code of a failure.
+	Status string `json:"status"`
+}
+
+func (r *run) report() (Report, error) {
+	report := Report{Status: "done", Saved: map[string]any{}}
+	var failures []record
+	var held *record
+	for _, l := range r.lanes() {
+		for i, s := range l.steps {
+			report.Steps = append(report.Steps, StepReport{s.label, s.tool, l.status(i)})
+		}
+		for _, over := range l.done {
+			if over.Code != "" {
+				failures = append(failures, over)
+			}
+		}
+		if l.waiting != nil && held == nil {
+			held = &record{step: l.steps[len(l.done)], Outcome: *l.waiting}
+		}
+		if l.values != nil {
+			maps.Copy(report.Saved, l.values.saved)
+		}
+	}
+	var err error
+	var lead string
+	var quoted *record
+	switch {
+	case held != nil:
+		report.Status, report.ID = "held", r.id
+		err = fault.New(fault.Held, "Step %s: %s\n%s No step will be repeated; resume=%s goes on too.", held.step, held.Said, r.account(), r.id)
+	case r.main.asked:
+		next := r.main.steps[len(r.main.done)]
+		report.Status, report.ID, report.Question = "suspended", r.id, ax.Clip(r.main.values.fillText(next.question), 2000)
+		lead = fmt.Sprintf("Suspended before step %s: %s\nGo on with run_plan resume={\"planId\":%q,\"answer\":\"…\"}", next, ax.Plain(report.Question), r.id)
+	case len(failures) > 0:
+		quoted = r.cause(failures)
+		report.Status, report.WantsPicture = "failed", r.strategy == "capture_image"
+		err = fault.New(quoted.Code, "Step %s failed: %s\n%s", quoted.step, quoted.Said, r.account())
+	}
+	report.Text = strings.TrimSpace(lead + "\n" + strings.Join(r.lines(quoted), "\n"))
+	return report, err
+}
+
+// cause is the failure that ended a lane, or else the first.
+func (r *run) cause(failures []record) *record {
+	for _, l := range r.lanes() {
+		if l.aborted(r.strategy) {
+			return &l.done[len(l.done)-1]
+		}
+	}
+	return &failures[0]
+}
+
+func (l *lane) status(i int) string {
+	switch {
+	case i == len(l.done) && l.waiting != nil:
+		return string(fault.Held)
+	case i >= len(l.done):
+		return "not_run"
+	case l.done[i].skipped:
+		return "skipped"
+	}
+	return cmp.Or(string(l.done[i].Code), "ok")
+}
+
+// lines prints the steps that no reply has shown. quoted is the failure that the
+// reply starts with, if any.
+func (r *run) lines(quoted *record) (lines []string) {
+	for _, l := range r.lanes() {
+		for i, over := range l.done[l.told:] {
+			said := over.Said
+			switch last := l.told+i == len(l.steps)-1; {
+			case over.skipped:
+				said = "Skipped " + cmp.Or(over.tool, "the question") + ": if was false"
+			case over.tool == "" && over.Code == "":
+				said = "Resumed"
+			case quoted != nil && quoted.label == over.label:
+				said = fmt.Sprintf("Failed %s: %s", over.tool, over.Code)
+			case over.Code != "":
+				said = fmt.Sprintf("Failed %s: %s: %s", over.tool, over.Code, short(said, 2*shortLine))
+			case over.saveAs != "" && !last:
+				said = "$" + over.saveAs + " = " + short(said, shortLine)
+			case over.saveAs != "":
+				said = "$" + over.saveAs + " = " + said
+			case !over.Reads:
+				said = short(said, shortLine)
+			}
+			lines = append(lines, over.label+" "+said)
+			for _, note := range over.Notes {
+				lines = append(lines, "  "+note)
+			}
+		}
+		if l.told = len(l.done); l.waiting != nil {
+			lines = append(lines, l.waiting.Notes...)
+		}
+	}
+	return lines
+}
+
+func short(text string, limit int) string {
+	return ax.Clip(strings.ReplaceAll(text, "\n", "; "), limit)
+}
+
+// account says which steps ran: "Ran: 1-3. Failed: 4. Not run: 5-6."
+func (r *run) account() string {
+	spans := map[string][]string{}
+	for _, l := range r.lanes() {
+		kind := func(i int) string {
+			kinds := map[string]string{"ok": "Ran", "skipped": "Skipped", "not_run": "Not run", string(fault.Held): "Not run"}
+			return cmp.Or(kinds[l.status(i)], "Failed")
+		}
+		for from, to := 0, 0; from < len(l.steps); from = to + 1 {
+			for to = from; to+1 < len(l.steps) && kind(to+1) == kind(from); {
+				to++
+			}
+			span := l.steps[from].label
+			if to > from {
+				span += "-" + l.steps[to].label
+			}
+			spans[kind(from)] = append(spans[kind(from)], span)
+		}
+	}
+	sentences := []string{"Ran: " + cmp.Or(strings.Join(spans["Ran"], ", "), "none") + "."}
+	for _, kind := range []string{"Skipped", "Failed", "Not run"} {
+		if len(spans[kind]) > 0 {
+			sentences = append(sentences, kind+": "+strings.Join(spans[kind], ", ")+".")
+		}
+	}
+	return strings.Join(sentences, " ")
+}
