@@ -10,7 +10,7 @@ import (
 )
 
 // startLimit ends a start before an MCP client abandons the call.
-const startLimit = 45 * time.Second
+const startLimit = 40 * time.Second
 
 // Browser is a connection to a browser, with whatever was started to reach it.
 type Browser struct {

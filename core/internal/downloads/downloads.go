@@ -76,6 +76,7 @@ type Manager struct {
 	mu       sync.Mutex
 	conn     *cdp.Conn
 	contexts []string
+	shared   bool
 	entries  []*entry
 	lastID   int
 	changed  chan struct{}
@@ -112,8 +113,25 @@ func (m *Manager) Dir() string { return m.opts.Dir }
 func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.use(conn, browserContextID)
+	conn.Send("", "Browser.setDownloadBehavior", inContext(browserContextID, map[string]any{
+		"behavior": "allowAndName", "downloadPath": m.opts.Dir, "eventsEnabled": true,
+	}))
+}
+
+// Share is Enable for the default context of a browser that a person uses too.
+// Their downloads go where they always do; an agent's are fetched from there.
+func (m *Manager) Share(conn *cdp.Conn) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.use(conn, "")
+	m.shared = true
+	conn.Send("", "Browser.setDownloadBehavior", map[string]any{"behavior": "default", "eventsEnabled": true})
+}
+
+func (m *Manager) use(conn *cdp.Conn, browserContextID string) {
 	if conn != m.conn {
-		m.conn, m.contexts = conn, nil
+		m.conn, m.contexts, m.shared = conn, nil, false
 		for _, d := range m.entries {
 			m.end(d, Cancelled)
 		}
@@ -121,9 +139,6 @@ func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
 	if !slices.Contains(m.contexts, browserContextID) {
 		m.contexts = append(m.contexts, browserContextID)
 	}
-	conn.Send("", "Browser.setDownloadBehavior", inContext(browserContextID, map[string]any{
-		"behavior": "allowAndName", "downloadPath": m.opts.Dir, "eventsEnabled": true,
-	}))
 }
 
 func inContext(id string, params map[string]any) map[string]any {
@@ -143,6 +158,7 @@ func (m *Manager) Handle(e cdp.Event, owner func(frameID string) (tab string, em
 		URL      string  `json:"url"`
 		Name     string  `json:"suggestedFilename"`
 		State    string  `json:"state"`
+		Path     string  `json:"filePath"`
 		Total    float64 `json:"totalBytes"`
 		Received float64 `json:"receivedBytes"`
 	}
@@ -165,6 +181,9 @@ func (m *Manager) Handle(e cdp.Event, owner func(frameID string) (tab string, em
 	d.Size, d.Total = int64(p.Received), int64(p.Total)
 	switch p.State {
 	case "completed":
+		if m.shared {
+			d.Path = p.Path
+		}
 		m.end(d, Completed)
 	case "canceled":
 		m.end(d, Cancelled)
@@ -181,7 +200,7 @@ func (m *Manager) find(match func(*entry) bool) *entry {
 func (m *Manager) begin(d *entry) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.closed || m.find(func(old *entry) bool { return old.guid == d.guid }) != nil {
+	if m.closed || m.shared && d.Tab == "" || m.find(func(old *entry) bool { return old.guid == d.guid }) != nil {
 		return
 	}
 	if len(m.entries) >= keptDownloads {

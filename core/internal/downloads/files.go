@@ -56,7 +56,14 @@ func splitName(name string) (stem, extension string) {
 
 // keep moves a finished file from where Chrome put it to its name.
 func (m *Manager) keep(guid string, d *Download) {
+	saved := d.Path
 	d.Path = filepath.Join(m.opts.Dir, filepath.Base(guid))
+	if saved != "" && saved != d.Path {
+		if err := fetch(saved, d.Path); err != nil {
+			d.Path, d.Problem = saved, "not moved: "+err.Error()
+			return
+		}
+	}
 	info, err := os.Stat(d.Path)
 	if err != nil {
 		d.Path, d.Problem = "", "the file is not on this machine: the browser saved it on its own"
@@ -75,6 +82,27 @@ func (m *Manager) keep(guid string, d *Download) {
 			d.Problem = "not hashed: " + err.Error()
 		}
 	}
+}
+
+// fetch moves a file out of the user's folder, which may be on another disk.
+func fetch(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || os.Rename(from, to) == nil {
+		return err
+	}
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	target, err := os.Create(to)
+	if err == nil {
+		_, err = target.ReadFrom(source)
+		err = errors.Join(err, target.Close())
+	}
+	if err = errors.Join(err, source.Close()); err != nil {
+		_ = os.Remove(to) // half a file, or none
+		return err
+	}
+	return os.Remove(from)
 }
 
 // discard removes what a browser that died left of a download.

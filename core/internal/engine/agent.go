@@ -157,9 +157,12 @@ func (a *Agent) leave() {
 	a.work.Wait()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	if a.config.CloseTabs || a.config.Isolated {
-		for _, t := range a.Tabs() {
-			_ = t.Close(ctx) // nobody is left to tell
+	for _, t := range a.Tabs() {
+		// Nobody is left to tell of a failure.
+		if t.Borrowed() {
+			_ = t.Release(ctx)
+		} else if a.config.CloseTabs || a.config.Isolated {
+			_ = t.Close(ctx)
 		}
 	}
 	e.mu.Lock()

@@ -126,6 +126,9 @@ func (e *Engine) forget(b *page.Browser, by *Agent, how string) bool {
 	for _, a := range e.agents {
 		if a != by && len(a.tabs) > 0 {
 			a.lost = lostMessage(how, a.tabs, b.Info.Kind == cdp.Launched && e.config.Browser.UserDataDir == "")
+			if b.IsUsers() {
+				a.lost += " If only the connection dropped, virtual_desk lists those tabs under new ids."
+			}
 		}
 		a.tabs, a.browserContext = nil, ""
 	}

@@ -79,7 +79,11 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 	}
 	chrome.Listen(b.handle)
 	b.Send("", target.CommandSetDiscoverTargets, Params{"discover": true})
-	config.Downloads.Enable(chrome.Conn, "")
+	if b.Info.Kind == cdp.Attached && !b.Info.Headless && !b.Info.Remote {
+		config.Downloads.Share(chrome.Conn)
+	} else {
+		config.Downloads.Enable(chrome.Conn, "")
+	}
 	attach := autoAttach()
 	attach["filter"] = []Params{{"type": "page"}}
 	if err := b.Call(ctx, "", target.CommandSetAutoAttach, attach, nil); err != nil {
@@ -104,6 +108,9 @@ func (b *Browser) Close() error {
 	b.workers.Wait()
 	return err
 }
+
+// IsUsers reports whether the browser was there before, and stays afterwards.
+func (b *Browser) IsUsers() bool { return b.Info.Kind == cdp.Attached || b.Info.Kind == cdp.Extension }
 
 // Tabs lists the open tabs, oldest first.
 func (b *Browser) Tabs() []*Tab {
@@ -142,7 +149,7 @@ func (b *Browser) OpenTab(ctx context.Context, browserContext string, newWindow,
 	var t *Tab
 	err := b.until(ctx, func() bool {
 		if t = b.tabs[made.TargetID]; t != nil {
-			t.alwaysDrawn = ownWindow
+			t.openedHere, t.alwaysDrawn = true, ownWindow
 		}
 		return t != nil
 	})

@@ -62,6 +62,9 @@ func (d *Document) Command(ctx context.Context, method string, params, result an
 // Send calls a function of the page script's api and does not wait.
 func (d *Document) Send(function string, request any) *cdp.Pending {
 	d.probe.Do(func() {
+		if d.tab.browser.Info.Kind == cdp.Extension {
+			return // it has been there since the document began
+		}
 		d.tab.browser.Send(d.session, runtime.CommandEvaluate, Params{
 			"expression":            d.tab.browser.scripts.probe,
 			"uniqueContextId":       locked(d.tab, func() string { return d.frame.pageContext }),

@@ -4,12 +4,17 @@ import (
 	"context"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 )
 
 // FocusedTab returns the tab that the user has in front, or nil if none can be
 // told. Tabs in use emulate the focus, so only the others can be asked.
 func (b *Browser) FocusedTab(ctx context.Context) *Tab {
+	if b.Info.Kind == cdp.Extension {
+		return b.activeTab(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
 	defer cancel()
 	tabs := b.Tabs()
@@ -37,4 +42,25 @@ func (b *Browser) FocusedTab(ctx context.Context) *Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.tabs[b.activated]
+}
+
+// activeTab asks the extension, which knows without attaching to the user's tabs.
+func (b *Browser) activeTab(ctx context.Context) *Tab {
+	var reply struct {
+		Targets []struct {
+			ID    target.ID `json:"targetId"`
+			State struct {
+				Active bool `json:"tabActive"`
+			} `json:"embedderData"`
+		} `json:"targetInfos"`
+	}
+	_ = b.Call(ctx, "", target.CommandGetTargets, nil, &reply) // then none can be told
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, info := range reply.Targets {
+		if info.State.Active {
+			return b.tabs[info.ID]
+		}
+	}
+	return nil
 }

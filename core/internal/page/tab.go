@@ -38,6 +38,7 @@ type Tab struct {
 	// Guarded by browser.mu.
 	session         string
 	inUse, released bool
+	openedHere      bool
 	alwaysDrawn     bool
 	closed          bool
 	crashed, hung   bool
@@ -135,6 +136,11 @@ func (t *Tab) ContextID() string { return t.browserContext }
 // Opener is the tab in use that opened this one, if any.
 func (t *Tab) Opener() *Tab { return locked(t, func() *Tab { return t.opener }) }
 
+// Borrowed reports whether the tab is one that the user opened in their own browser.
+func (t *Tab) Borrowed() bool {
+	return t.browser.IsUsers() && locked(t, func() bool { return !t.openedHere && t.opener == nil })
+}
+
 // InUse reports whether Pitwall's scripts and capture are in the tab.
 func (t *Tab) InUse() bool { return locked(t, func() bool { return t.inUse }) }
 
@@ -196,6 +202,9 @@ func (t *Tab) instrument(session string, worker bool) *cdp.Pending {
 	}
 	b.Send(session, "Page.enable", nil)
 	const add = "Page.addScriptToEvaluateOnNewDocument"
+	if b.Info.Kind == cdp.Extension {
+		b.Send(session, add, Params{"source": b.scripts.probe, "runImmediately": true})
+	}
 	if !b.config.NoSettleHook {
 		b.Send(session, add, Params{"source": b.scripts.hook, "runImmediately": true})
 	}

@@ -17,6 +17,9 @@ type chooser struct {
 // element opens.
 func (e *Element) Upload(ctx context.Context, paths []string) error {
 	t := e.Doc.tab
+	if t.browser.Info.Remote {
+		return fault.New(fault.Unsupported, "The browser is on another machine, which cannot read this one's files.")
+	}
 	c, err := e.chooser(ctx)
 	if err != nil {
 		return err

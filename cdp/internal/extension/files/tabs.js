@@ -189,8 +189,11 @@ export class Tabs {
 
   /** @param {string} targetId */
   async remove(targetId) {
-    // Not in turn: a page that asks before it unloads would hold up every other tab.
-    await chrome.tabs.remove(this.#find(targetId).tabId);
+    const { tabId } = this.#find(targetId);
+    // Unlike chrome.tabs, the protocol does not let the page ask "Leave site?".
+    await chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId }).catch((error) => {
+      if (!error.message.startsWith("Detached")) return chrome.tabs.remove(tabId);
+    });
     return { success: true };
   }
 

@@ -2,7 +2,7 @@
 // the walk's question "does this element listen?" by cancelling its event.
 (() => {
   const token = "__PITWALL_TOKEN__";
-  const listenersOf = Reflect.get(globalThis, "getEventListeners");
+  const listenersOf = Reflect.get(globalThis, "getEventListeners") ?? countListeners();
   /** @param {string} kind @param {string[]} types */
   const answer = (kind, types) =>
     addEventListener(
@@ -17,4 +17,27 @@
     );
   answer("press", ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"]);
   answer("keys", ["keydown", "keypress", "keyup"]);
+
+  // Chrome gives an extension no getEventListeners. There this file runs at
+  // document start, and keeps its own count.
+  function countListeners() {
+    /** @type {WeakMap<object, Record<string, Set<unknown>>>} */
+    const added = new WeakMap();
+    for (const name of /** @type {const} */ (["addEventListener", "removeEventListener"])) {
+      EventTarget.prototype[name] = new Proxy(EventTarget.prototype[name], {
+        apply(native, target, args) {
+          const result = Reflect.apply(native, target, args);
+          if (target instanceof Element && typeof args[0] === "string" && args[1]) {
+            const types = added.get(target) ?? Object.create(null);
+            added.set(target, types);
+            types[args[0]] ??= new Set();
+            types[args[0]][name === "addEventListener" ? "add" : "delete"](args[1]);
+          }
+          return result;
+        },
+      });
+    }
+    return (/** @type {object} */ el) =>
+      new Proxy({}, { get: (_, /** @type {string} */ type) => added.get(el)?.[type]?.size || Reflect.get(el, `on${type}`) });
+  }
 })();
