@@ -247,8 +247,9 @@ func (t *Tab) Wait(ctx context.Context, session string, p *cdp.Pending, result a
 			pong = nil
 			timer.Reset(pingAfter)
 		case <-timer.C:
-			// Chrome holds a tab's commands back while it waits for a new document.
-			if t.Status().Navigating != "" {
+			// Chrome holds a tab's commands back while it waits for a new document,
+			// and a tab that was only just opened has no script, but may lack a process.
+			if t.Status().Navigating != "" || locked(t, func() bool { return t.openedHere && t.touches == 0 && t.commits <= 1 }) {
 				pong = nil
 				timer.Reset(pingAfter)
 			} else if pong == nil {

@@ -38,6 +38,9 @@
       });
     }
     return (/** @type {object} */ el) =>
-      new Proxy({}, { get: (_, /** @type {string} */ type) => added.get(el)?.[type]?.size || Reflect.get(el, `on${type}`) });
+      new Proxy(
+        {},
+        { get: (_, /** @type {string} */ type) => added.get(el)?.[type]?.size || Reflect.get(el, `on${type}`) },
+      );
   }
 })();
