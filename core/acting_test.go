@@ -146,3 +146,27 @@ func TestTabsBelongToTheirAgent(t *testing.T) {
 	agent.Must("switch_tab", args{"action": "release"}).Has("Released " + third)
 	agent.Must("evaluate", `{"expression":"navigator.webdriver"}`).Has("false")
 }
+
+func TestImageMapsAndFramesWrittenByScript(t *testing.T) {
+	agent := testkit.Visit(t, `<iframe id=f></iframe><p style="height:2000px"></p>
+		<img width=200 height=100 usemap=#m src="data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7">
+		<map name=m><area shape=rect coords=0,0,50,50 href=#west alt=West><area shape=circle coords=150,50,20 href=#east alt=East></map>
+		<script>f.contentDocument.write('<div onclick="this.textContent = 7 * 6">Written</div>'); f.contentDocument.close()</script>`)
+	agent.Click(`link "East"`).Has("#east")
+	agent.Click(`clickable "Written"`).Has(`"42"`)
+}
+
+func TestAPopupThatItsOpenerWrites(t *testing.T) {
+	agent := testkit.Visit(t, `<button onclick="const w = window.open(''); w.document.write('<button>Print</button>'); w.document.close()">Open</button>`)
+	agent.Click(`button "Open"`).Has("new tab", `button "Print"`)
+	agent.Click(`button "Print"`).Has("No change")
+}
+
+func TestScrollSaysWhatCameIntoViewAndWhatWasLoaded(t *testing.T) {
+	agent := testkit.Visit(t, `<body><script>let n = 0;
+		const more = () => { for (let i = 0; i < 20; i++) document.body.insertAdjacentHTML('beforeend', '<p style="height:100px">Item ' + ++n) };
+		more(); addEventListener('scroll', more, {once: true})</script>`)
+	agent.Must("scroll", `{"direction":"up"}`).Has("Did not scroll")
+	agent.Must("scroll", `{"direction":"bottom"}`).Has(`"Item 20"`, "new lines were added off screen").Lacks(`"Item 1"`)
+	agent.Must("scroll", `{"target":"text=Item 40"}`).Has(`"Item 39"`)
+}

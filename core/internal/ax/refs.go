@@ -57,6 +57,13 @@ func (r *Refs) For(n Node) string {
 	return r.Of(n.ID)
 }
 
+// Had returns the ref that a line has been given, if any, without giving one.
+func (r *Refs) Had(id ID) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.refs[id]
+}
+
 // Lookup finds the element behind a ref.
 func (r *Refs) Lookup(ref string) (ID, bool) {
 	r.mu.Lock()

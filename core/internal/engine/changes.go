@@ -23,6 +23,7 @@ func (c *Call) changeLine(change ax.Change) string {
 		n.Value, n.Context = "", ""
 		if n.Kind == ax.Control {
 			n.States = ""
+			return n.Line(c.Tab.Refs.Had(n.ID))
 		}
 	}
 	line := n.Line(c.Tab.Refs.For(n))
@@ -109,7 +110,7 @@ func (c *Call) recordChanges(changes []ax.Change, after *aftermath) {
 		}
 		recorded := recordings.Change{Op: string(change.Op), Line: c.changeLine(change)}
 		if change.Was.Role != "" {
-			recorded.Was = change.Was.Line(c.Tab.Refs.For(change.Was))
+			recorded.Was = change.Was.Line(c.Tab.Refs.For(change.Node))
 		}
 		after.effects.Changes = append(after.effects.Changes, recorded)
 	}

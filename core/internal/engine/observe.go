@@ -121,7 +121,7 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 	after.effects.Navigated = newDocument || url != "" && status.URL != url
 	snapshot := actingOf(c.Args).Snapshot
 	var changes []ax.Change
-	if !newDocument && result.View != ViewportView {
+	if !newDocument {
 		var err error
 		if changes, err = t.Diff(ctx); err != nil {
 			return err
@@ -135,7 +135,11 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 	case snapshot != nil:
 		return c.addView(ctx, ViewRequest{}, changes, after)
 	case result.View == ViewportView:
-		return c.addView(ctx, ViewRequest{Filter: ax.All, MaxChars: shortView, OnScreen: true}, nil, after)
+		// Scrolling may load more than it shows.
+		if below := slices.DeleteFunc(slices.Clone(changes), func(c ax.Change) bool { return c.Op != ax.New || c.Node.InView }); len(below) > 0 {
+			after.add("%d new lines were added off screen.", len(below))
+		}
+		return c.addView(ctx, ViewRequest{Filter: ax.All, MaxChars: shortView, OnScreen: true}, changes, after)
 	case newDocument, result.View == PageView, after.effects.Navigated && len(changes) > routeChanges:
 		return c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, changes, after)
 	default:

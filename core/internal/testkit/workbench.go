@@ -27,7 +27,7 @@ const Patience = 60 * time.Second
 
 // shared costs nothing until a test calls a tool: Chrome starts on first need.
 var shared = sync.OnceValues(func() (*core.Workbench, error) {
-	return core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true}, DownloadHash: true})
+	return core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true, Args: []string{loopbackOnly}}, DownloadHash: true})
 })
 
 // Main runs a package's tests and then closes the workbench that they share.
@@ -57,6 +57,7 @@ func Shared(t testing.TB) *core.Workbench {
 func Open(t testing.TB, opts core.Options) *core.Workbench {
 	t.Helper()
 	opts.Browser.Headless = true
+	opts.Browser.Args = append(opts.Browser.Args, loopbackOnly)
 	// The test's own context ends before its cleanups, which still need the browser.
 	w, err := core.Open(context.Background(), opts)
 	if err != nil {
@@ -81,3 +82,6 @@ func Eventually(t testing.TB, what string, done func() bool) {
 		time.Sleep(10 * time.Millisecond)
 	}
 }
+
+// loopbackOnly keeps pages from npm, which name CDNs, off the network.
+const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost"

@@ -56,6 +56,7 @@ func scroll() *engine.Tool {
 		case s.Moved == 0:
 			result.Text, result.View = fmt.Sprintf("Did not scroll: %s goes no further %s (at %d of %d px)", what, direction, s.Position, s.End), engine.NoView
 		default:
+			direction = cmp.Or(map[string]string{"top": "up", "bottom": "down"}[direction], direction)
 			result.Text = fmt.Sprintf("Scrolled %s %s by %d px, to %d of %d", what, direction, s.Moved, s.Position, s.End)
 		}
 		return result, nil

@@ -43,11 +43,24 @@ function reaches(el, hit) {
 
 /** @param {Element} el @returns {DOMRect[]} */
 function boxesOf(el) {
+  if (el instanceof HTMLAreaElement) return areaBoxes(el);
   const boxes = [...el.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1);
   if (boxes.length) return boxes;
   const range = document.createRange();
   range.selectNodeContents(el);
   return [...range.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1).slice(0, 8);
+}
+
+/** The box around an area of an image map. @param {HTMLAreaElement} area */
+function areaBoxes(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  if (!image || !area.coords) return image ? [image] : [];
+  let coords = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, radius] = coords;
+  if (area.shape.toLowerCase().startsWith("circ")) coords = [x - radius, y - radius, x + radius, y + radius];
+  const [xs, ys] = [0, 1].map((axis) => coords.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
 /** A point that hits el, or else what is in the way. @param {Element} el @returns {{point?: Point, cover?: Element}} */
@@ -106,7 +119,7 @@ async function aim({ id, enabled, align, steady, guarded }) {
   const scrolled = !found.point;
   for (let i = 0; i < ALIGNMENTS.length && !found.point; i++) {
     const block = ALIGNMENTS[(i + (align ?? 1) - 1) % ALIGNMENTS.length];
-    for (const part of [drawn, ...labelsOf(el)]) {
+    for (const part of [(el instanceof HTMLAreaElement && imageOf(el)) || drawn, ...labelsOf(el)]) {
       part.scrollIntoView({ block, inline: i ? block : "nearest", behavior: "instant" });
       found = pointOn(el);
       if (found.point) break;

@@ -110,9 +110,15 @@ function rootOf(node) {
 
 /** @param {Element} el @returns {boolean} */
 function isShown(el) {
+  if (el instanceof HTMLAreaElement) return imageOf(el)?.checkVisibility() ?? false;
   if (el.checkVisibility({ visibilityProperty: true })) return true;
   const parent = parentOf(el);
   return parent !== null && getComputedStyle(el).display === "contents" && isShown(parent);
+}
+
+/** The image that an area of a map lies on. @param {HTMLAreaElement} area */
+function imageOf(area) {
+  return rootOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`);
 }
 
 /** @param {DOMRect} box */

@@ -118,6 +118,10 @@ class Reader {
       for (const node of childrenOf(el)) this.child(node, parent, { ...outer, stale: true }, false);
       return;
     }
+    if (el instanceof HTMLAreaElement) {
+      if (el.href && isShown(el)) this.control(el, "link", parent, { ...outer, muted: true });
+      return;
+    }
     const role = display === "none" ? "" : roleOf(el);
     if (display === "none" || isConcealed(el, role, style)) {
       this.hidden.push(el);
