@@ -21,7 +21,8 @@ func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
 		return found
 	}
 	x, y := effectsOf(a, i), effectsOf(b, j)
-	found = append(found, diffRequests(x, y)...)
+	statuses, others := diffRequests(x, y)
+	found = slices.Concat(statuses, found, others) // a new status is most often the cause of the rest
 	// A reply that did not wait for a request tells nothing of what followed it.
 	if x.url.key != y.url.key && x.url.text != "" && y.url.text != "" && !x.unsettled && !y.unsettled {
 		found = append(found, Difference{"URL", x.url.text, y.url.text})
@@ -128,7 +129,8 @@ func exchange(x Exchange, home string) effect {
 }
 
 // diffRequests pairs requests off by method and URL, those that agree first.
-func diffRequests(a, b effects) (found []Difference) {
+// It returns the pairs that disagree, and the requests left over.
+func diffRequests(a, b effects) (statuses, found []Difference) {
 	xs, ys := slices.Concat(a.requests.told, a.requests.late), slices.Concat(b.requests.told, b.requests.late)
 	pairedX, pairedY := make([]bool, len(xs)), make([]bool, len(ys))
 	unknown := func(e effect) bool { return e.result == pending || e.result == "cancelled" }
@@ -140,7 +142,7 @@ func diffRequests(a, b effects) (found []Difference) {
 				}
 				pairedX[i], pairedY[j] = true, true
 				if !agreeing && !unknown(x) && !unknown(y) {
-					found = append(found, Difference{x.text, x.result, y.result})
+					statuses = append(statuses, Difference{x.text, x.result, y.result})
 				}
 			}
 		}
@@ -162,7 +164,7 @@ func diffRequests(a, b effects) (found []Difference) {
 			found = append(found, Difference{y.text, none, y.result})
 		}
 	}
-	return found
+	return statuses, found
 }
 
 func diffTexts(what string, a, b effectList) (found []Difference) {

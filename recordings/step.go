@@ -148,17 +148,17 @@ func (s Step) args() map[string]any {
 func (s Step) ArgsWith(target func(Element) string) map[string]any {
 	args := s.args()
 	for _, el := range s.elements() {
-		setPath(args, strings.Split(cmp.Or(el.Arg, "target"), "."), target(el))
+		setPath(args, strings.Split(cmp.Or(el.Arg, "target"), "."), func() string { return target(el) })
 	}
 	return args
 }
 
 // setPath replaces the value at a path such as fields.1.target, if there is one.
-func setPath(in any, path []string, value string) {
+func setPath(in any, path []string, value func() string) {
 	switch in := in.(type) {
 	case map[string]any:
 		if next, ok := in[path[0]]; ok && len(path) == 1 {
-			in[path[0]] = value
+			in[path[0]] = value()
 		} else if ok {
 			setPath(next, path[1:], value)
 		}

@@ -24,7 +24,7 @@ func commands() []*cobra.Command {
 		statusCommand(),
 		stopCommand(),
 		logsCommand(),
-		listCommand(), viewCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
+		listCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
 		profilesCommand(), extensionCommand(),
 		doctorCommand(),
 		versionCommand(),

@@ -17,6 +17,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
+	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
 	"github.com/pitwall-dev/pitwall/tui"
 )
 
@@ -66,7 +67,7 @@ func attach(cmd *cobra.Command, c *config.Config) error {
 	}
 	defer client.Close()
 	opts := screenOptions(c, client.Welcome.Status)
-	opts.Feed, opts.Steerer = client, client
+	opts.Feed, opts.Steerer, opts.Rerun = client, client, rerun.Hook(client, mine.Grants, true)
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	go func() {

@@ -196,7 +196,7 @@ func (h *Host) Status() link.Status {
 func (h *Host) Watch() (human link.Human, leave func()) {
 	control := h.Workbench.Control()
 	unwatch, gone := control.Watch(), h.presence.enter(true)
-	return steering{control, h.memory}, func() {
+	return replaying{steering{control, h.memory}, h}, func() {
 		unwatch()
 		gone()
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
+	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/tui"
 )
 
@@ -16,6 +18,7 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 	ctx, cancel := h.Context(ctx)
 	defer cancel()
 	opts.Feed, opts.Steerer, opts.OwnsBrowser = human, human, true
+	opts.Rerun = rerun.Hook(human, core.Grants{}, true)
 	return tui.Run(ctx, opts)
 }
 

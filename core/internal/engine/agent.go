@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -54,6 +55,10 @@ type AgentConfig struct {
 	Ask                            string
 	Hold                           time.Duration
 	Grants                         Grants
+	// KeepContext leaves an isolated agent's tabs open for the next agent.
+	KeepContext bool
+	// Network, if set, answers all requests of the agent's tabs.
+	Network func(context.Context, monitor.Paused) monitor.Verdict
 }
 
 // Agent is one caller, with its own tabs and recording.
@@ -161,7 +166,7 @@ func (a *Agent) leave() {
 		// Nobody is left to tell of a failure.
 		if t.Borrowed() {
 			_ = t.Release(ctx)
-		} else if a.config.CloseTabs || a.config.Isolated {
+		} else if a.config.CloseTabs || a.config.Isolated && !a.config.KeepContext {
 			_ = t.Close(ctx)
 		}
 	}
@@ -169,7 +174,7 @@ func (a *Agent) leave() {
 	for _, t := range a.tabs {
 		t.owner, t.leftBy = nil, a.Name
 	}
-	if a.browserContext != "" {
+	if a.browserContext != "" && !a.config.KeepContext {
 		e.browser.Send("", "Target.disposeBrowserContext", map[string]string{"browserContextId": a.browserContext})
 	}
 	a.tabs = nil

@@ -91,6 +91,7 @@ func (e *Engine) launch(ctx context.Context) (*page.Browser, error) {
 		Names: &e.names, Hub: e.hub, Downloads: e.Downloads, NoSettleHook: e.config.NoSettleHook,
 		Adopt: e.adopt, Closed: e.tabClosed,
 		Prepare: func(t *page.Tab) {
+			e.tab(t).unplug()
 			e.steering.prepare(e.tab(t))
 			e.tab(t).fitToOwner()
 		},

@@ -48,6 +48,8 @@ type fetchState struct {
 	// screened is what patterns last returned.
 	screened []Pattern
 	routes   []*route
+	// answer, if set, stands in for the network.
+	answer func(context.Context, Paused) Verdict
 	// enabled and uncached are what the sessions were last told.
 	enabled, uncached bool
 }
@@ -64,6 +66,14 @@ func (t *Tab) SetScreen(patterns func() []Pattern, decide func(context.Context, 
 	t.fetch.patterns, t.fetch.decide = patterns, decide
 	t.mu.Unlock()
 	t.interceptIn("")
+}
+
+// Unplug has answer rule on every request that no route takes, in place of the
+// screen and the network. Call it before the first Attach.
+func (t *Tab) Unplug(answer func(context.Context, Paused) Verdict) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.fetch.answer = answer
 }
 
 // Rescreen reads the screen's patterns again and waits until they are in force.
@@ -95,7 +105,7 @@ func (t *Tab) interceptIn(fresh string) []*cdp.Pending {
 	f := &t.fetch
 	all := fresh == "" || !slices.Equal(patterns, f.screened)
 	f.screened = patterns
-	routed := len(f.routes) > 0
+	routed := len(f.routes) > 0 || f.answer != nil
 	if routed {
 		patterns = []Pattern{{URL: "*"}}
 	}
@@ -134,7 +144,11 @@ func (t *Tab) requestPaused(session string, p *pausedEvent) {
 		Method: p.Request.Method, URL: p.Request.URL, Type: p.Type, Frame: p.Frame,
 		Headers: withHeaders(nil, p.Request.Headers), Body: p.Request.body(),
 	}
-	if verdict, ok := t.routed(paused); ok || t.fetch.decide == nil || len(t.fetch.screened) == 0 {
+	decide := t.fetch.answer
+	if decide == nil && len(t.fetch.screened) > 0 {
+		decide = t.fetch.decide
+	}
+	if verdict, ok := t.routed(paused); ok || decide == nil {
 		t.resume(session, p, verdict)
 		return
 	}
@@ -142,7 +156,6 @@ func (t *Tab) requestPaused(session string, p *pausedEvent) {
 	if r := t.network.live[p.NetworkID]; r != nil && r.URL == paused.URL {
 		r.release = cancel
 	}
-	decide := t.fetch.decide
 	t.jobs.Go(func() {
 		defer cancel()
 		verdict := decide(ctx, paused)

@@ -146,6 +146,18 @@ func (t *Tab) Matches(ctx context.Context, target ax.Target) ([]*Element, int, e
 	return best, total, nil
 }
 
+// Search is Matches, with a second look if the first finds nothing.
+func (t *Tab) Search(ctx context.Context, target ax.Target) ([]*Element, int, error) {
+	found, total, err := t.Matches(ctx, target)
+	if err == nil && total == 0 {
+		// It may be in a closed shadow root that no read has met yet.
+		if err = t.sync(ctx, false); err == nil {
+			found, total, err = t.Matches(ctx, target)
+		}
+	}
+	return found, total, err
+}
+
 // Resolve finds the one element that a target names.
 func (t *Tab) Resolve(ctx context.Context, text string) (*Element, error) {
 	target, err := ax.ParseTarget(text)
@@ -163,13 +175,7 @@ func (t *Tab) Resolve(ctx context.Context, text string) (*Element, error) {
 		e, err := t.At(ctx, *target.Point)
 		return e, about(subject, err)
 	}
-	found, total, err := t.Matches(ctx, target)
-	if err == nil && total == 0 {
-		// It may be in a closed shadow root that no read has met yet.
-		if err = t.sync(ctx, false); err == nil {
-			found, total, err = t.Matches(ctx, target)
-		}
-	}
+	found, total, err := t.Search(ctx, target)
 	switch {
 	case err != nil:
 		return nil, about(subject, err)

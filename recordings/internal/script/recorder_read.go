@@ -109,7 +109,7 @@ func (from recorderStep) fill(s *Step, held []string) error {
 	case "waitForElement":
 		return from.waitForElement(s, el)
 	default:
-		return errors.New("Pitwall has no such step")
+		return errors.New("there is no call for that type of step")
 	}
 	return nil
 }

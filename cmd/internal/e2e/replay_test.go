@@ -1,0 +1,154 @@
+package e2e
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// hostileTitle is page text that must stay text in whatever is exported.
+const hostileTitle = `<img src=x onerror="document.title='owned'"> ` + "`${1}` */"
+
+// recordedRun is an agent's finished run through the shop: 1 navigate, 2 fill_form,
+// 3 Sign in, 4 type, 5 Save, 6 view_page, 7 Delete of Beta, 8 a click that misses.
+type recordedRun struct {
+	*Home
+	shop *Shop
+	id   string
+}
+
+func recordRun(t *testing.T) recordedRun {
+	t.Helper()
+	r := recordedRun{Home: NewHome(t), shop: OpenShop(t)}
+	r.shop.Reset(shop.Variation{SaveWorks: true})
+	agent := r.Agent()
+	agent.Calls("navigate", Args{"url": r.shop.URL + "/login"})
+	agent.Calls("fill_form", Args{"fields": []Args{{"target": "#email", "value": shop.Email}, {"target": "#password", "value": shop.Password}}})
+	agent.Calls("click", Args{"target": `button "Sign in"`})
+	agent.Calls("type", Args{"target": "#title", "text": hostileTitle})
+	agent.Calls("click", Args{"target": `button "Save"`})
+	view := agent.Calls("view_page", Args{"query": "Beta"})
+	agent.Calls("click", Args{"target": regexp.MustCompile(`(e\d+)\] button "Delete"`).FindStringSubmatch(view.Text)[1], "until": "Deleted"})
+	agent.Begins("click", Args{"target": "#nothing"}).FailsWith("not_found")
+	agent.Leaves()
+	r.Must("stop")
+	r.id = r.recordings(t)[0].ID
+	return r
+}
+
+func (r recordedRun) recordings(t *testing.T) (infos []recordings.Info) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(r.Must("list", "--json")), &infos); err != nil {
+		t.Fatal(err)
+	}
+	return infos
+}
+
+// exits runs a command and checks its exit code and all that it printed.
+func (h *Home) exits(t *testing.T, code int, args string, texts ...string) string {
+	t.Helper()
+	out := h.Run(strings.Fields(args)...)
+	printed := strings.Join(strings.Fields(out.Stdout+out.Stderr), " ")
+	if out.Exit != code {
+		t.Fatalf("pitwall %s: exit %d, want %d\n%s%s", args, out.Exit, code, out.Stdout, out.Stderr)
+	}
+	for _, text := range texts {
+		if !strings.Contains(printed, text) {
+			t.Errorf("pitwall %s did not print %q:\n%s%s", args, text, out.Stdout, out.Stderr)
+		}
+	}
+	return printed
+}
+
+func TestARecordedRunIsATest(t *testing.T) {
+	r := recordRun(t)
+	mended := shop.Variation{SaveWorks: true}
+
+	t.Run("nothing runs without its secret and a yes", func(t *testing.T) {
+		r.shop.Reset(mended)
+		r.exits(t, 2, "replay last --yes", "PITWALL_SECRET_PASSWORD")
+		r.Env = append(r.Env, "PITWALL_SECRET_PASSWORD="+shop.Password)
+		r.exits(t, 2, "replay last", `step 7: click button "Delete" in row "Beta`, r.shop.URL, "--yes")
+		r.exits(t, 2, "replay last --from 99", "steps 1 to 8")
+		r.exits(t, 2, "replay nothing", "no recording")
+		if got := r.shop.Received(); len(got) > 0 {
+			t.Errorf("the shop received %v", got)
+		}
+	})
+	t.Run("it passes on a restyled shop at another address", func(t *testing.T) {
+		other := OpenShop(t)
+		other.Reset(shop.Variation{SaveWorks: true, Restyled: true})
+		r.exits(t, 0, "replay last --yes --base-url "+other.URL, "Same")
+		other.ReceivedOne("DELETE /api/orders/2")
+		replay := r.recordings(t)[0]
+		if replay.ReplayOf != r.id {
+			t.Fatalf("the newest recording is %+v", replay)
+		}
+		r.exits(t, 0, "compare last "+replay.ID, "Same")
+	})
+	t.Run("it stops where a request turns 500", func(t *testing.T) {
+		r.shop.Reset(shop.Variation{})
+		r.exits(t, 1, "replay last --yes --junit report.xml", "Diverged at step 5", "POST /api/items 201 500")
+		r.shop.ReceivedNo("DELETE /api/orders/2")
+		r.exits(t, 1, "compare last "+r.recordings(t)[0].ID, "step 5: POST /api/items 201 → 500")
+
+		var report struct {
+			Tests    int `xml:"tests,attr"`
+			Failures int `xml:"failures,attr"`
+		}
+		data, _ := os.ReadFile(filepath.Join(r.WorkDir, "report.xml"))
+		if err := xml.Unmarshal(data, &report); err != nil || report.Tests != 5 || report.Failures != 1 {
+			t.Errorf("%v:\n%s", err, data)
+		}
+	})
+	t.Run("zips replay side by side", func(t *testing.T) {
+		r.shop.Reset(mended)
+		r.exits(t, 0, "export last -o run.zip", "Redacted: {{secret:PASSWORD}}")
+		r.exits(t, 0, "replay run.zip last --from 1 --parallel 2 --yes --offline", "2 same")
+		if got := r.shop.Received(); len(got) > 0 {
+			t.Errorf("an offline replay sent %v", got)
+		}
+	})
+	t.Run("its Recorder file replays", func(t *testing.T) {
+		r.shop.Reset(mended)
+		r.exits(t, 0, "export last --format recorder -o flow.json")
+		r.exits(t, 0, "replay flow.json --yes", "Same")
+		r.shop.ReceivedOne("DELETE /api/orders/2")
+	})
+	t.Run("an agent goes on from where it was left", func(t *testing.T) {
+		r.shop.Reset(mended)
+		printed := r.exits(t, 0, "replay last --until 4", "open in tab")
+		r.shop.ReceivedNo("POST /api/items")
+		agent := r.Agent()
+		agent.Calls("switch_tab", Args{"action": "select", "tab": regexp.MustCompile(`tab (t\d+)`).FindStringSubmatch(printed)[1]})
+		agent.Calls("click", Args{"target": `button "Save"`})
+		if body := r.shop.ReceivedOne("POST /api/items"); !strings.Contains(body, "onerror") {
+			t.Errorf("the title was lost: %s", body)
+		}
+	})
+}
+
+func TestReplayStopsAtAnElementThatIsGoneOrDoubled(t *testing.T) {
+	r := recordRun(t)
+	r.Env = append(r.Env, "PITWALL_SECRET_PASSWORD="+shop.Password)
+	for _, c := range []struct {
+		variation shop.Variation
+		texts     []string
+	}{
+		{shop.Variation{SaveWorks: true, Gone: "Save"}, []string{"Diverged at step 5", "not found"}},
+		{shop.Variation{SaveWorks: true, Doubled: "Delete"}, []string{"Diverged at step 7", "2 elements match"}},
+	} {
+		r.shop.Reset(c.variation)
+		r.exits(t, 1, "replay last --yes", c.texts...)
+		if len(r.shop.Orders()) != len(OpenShop(t).Orders()) {
+			t.Errorf("%+v: an order was deleted", c.variation)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+// Package rerun turns a file and the options of `pitwall replay` into a replay,
+// in this process or in a running workbench.
+package rerun
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// Request says what to replay and how.
+type Request struct {
+	// Path is a recording or a Chrome DevTools Recorder file.
+	Path        string
+	From, Until int
+	BaseURL     string
+	Offline     bool
+	Pick        bool
+	Agent       core.AgentOptions
+}
+
+// Job is a replay that is ready to run. Close it when its pages are done with.
+type Job struct {
+	core.Replay
+	recording *recordings.Recording
+	shop      *shop.Shop
+}
+
+// Load reads the file, and starts a shop if it is a run of the demo.
+func Load(req Request) (*Job, error) {
+	j := &Job{Replay: core.Replay{From: req.From, Until: req.Until, BaseURL: req.BaseURL, Offline: req.Offline, Pick: req.Pick, Agent: req.Agent}}
+	if flow := readFlow(req.Path); flow != nil {
+		steps, err := recordings.ImportRecorder(flow)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", req.Path, err)
+		}
+		j.ID, j.Steps = filepath.Base(req.Path), steps
+		return j, nil
+	}
+	r, err := recordings.Open(req.Path)
+	if err != nil {
+		return nil, err
+	}
+	j.recording, j.Blobs, j.ID, j.Steps = r, r, r.Run().ID, r.Steps()
+	if r.Run().Labels[shop.Label] == "" || j.Offline {
+		return j, nil
+	}
+	if j.BaseURL == "" {
+		if j.shop, err = shop.Start(); err != nil {
+			return nil, errors.Join(err, j.Close())
+		}
+		j.BaseURL = j.shop.URL
+	}
+	secrets := map[string]core.Secret{}
+	maps.Copy(secrets, j.Agent.Grants.Secrets)
+	// The user's own secret of that name is for another site.
+	secrets[shop.Secret] = core.Secret{Value: shop.Password, Origins: []string{j.BaseURL}}
+	j.Agent.Grants.Secrets, j.Agent.Labels = secrets, map[string]string{shop.Label: j.BaseURL}
+	return j, nil
+}
+
+// readFlow returns the content of a file that is one JSON object and no log.
+func readFlow(path string) []byte {
+	const largest = 32 << 20
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, largest))
+	data = bytes.TrimLeft(data, "\ufeff \t\r\n")
+	if err != nil || filepath.Ext(path) == ".jsonl" || !bytes.HasPrefix(data, []byte("{")) {
+		return nil
+	}
+	return data
+}
+
+// Close releases the recording and stops the shop.
+func (j *Job) Close() (err error) {
+	if j.recording != nil {
+		err = j.recording.Close()
+	}
+	if j.shop != nil {
+		err = errors.Join(err, j.shop.Close())
+	}
+	return err
+}
+
+// Op asks a workbench, as its human, to replay the Request in the command's Args.
+const Op recordings.Op = "replay"
+
+// Serve carries out an Op. keep takes charge of the job, whose shop must outlive
+// the replay for anyone to go on from where it ended.
+func Serve(ctx context.Context, w *core.Workbench, c recordings.Command, keep func(*Job)) (string, error) {
+	var req Request
+	if err := json.Unmarshal(c.Args, &req); err != nil {
+		return "", err
+	}
+	job, err := Load(req)
+	if err != nil {
+		return "", err
+	}
+	defer keep(job)
+	result, err := w.Replay(ctx, job.Replay)
+	if err != nil {
+		return "", err
+	}
+	answer, err := json.Marshal(result)
+	return string(answer), err
+}
+
+// In has a workbench replay a file, and leave its tabs open.
+func In(ctx context.Context, workbench recordings.Steerer, req Request) (result core.ReplayResult, err error) {
+	if req.Path, err = filepath.Abs(req.Path); err != nil {
+		return result, err
+	}
+	args, err := json.Marshal(req)
+	if err != nil {
+		return result, err
+	}
+	answer, err := workbench.Do(ctx, recordings.Command{Op: Op, Args: args})
+	if err != nil {
+		return result, err
+	}
+	err = json.Unmarshal([]byte(answer), &result)
+	return result, err
+}
+
+// Hook is the screen's rerun key. The screen has asked about the risky steps.
+// If it shows that workbench, the human can pick an element that is lost.
+func Hook(workbench recordings.Steerer, grants core.Grants, shown bool) func(context.Context, string, int) error {
+	return func(ctx context.Context, path string, until int) error {
+		result, err := In(ctx, workbench, Request{Path: path, Until: until, Pick: shown, Agent: core.AgentOptions{Grants: grants}})
+		if step := result.Divergence(); step != nil {
+			return fmt.Errorf("step %d, %s: %s", step.N, step.Title, step.Differences[0])
+		}
+		return err
+	}
+}

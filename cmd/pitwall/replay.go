@@ -1,0 +1,251 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// replayer is one `pitwall replay`.
+type replayer struct {
+	cmd      *cobra.Command
+	config   *config.Config
+	request  rerun.Request
+	yes      bool
+	watch    bool
+	junit    string
+	parallel int
+	runs     []*replayRun
+}
+
+// replayRun is one of its recordings.
+type replayRun struct {
+	request rerun.Request
+	job     *rerun.Job
+	steps   int
+	result  core.ReplayResult
+	took    time.Duration
+	err     error
+}
+
+func replayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay REC...",
+		Short: "Run recordings again as tests; exit 0 same, 1 diverged, 2 could not run",
+		Long: "Replay runs the executed steps of a recording, or of a Chrome DevTools Recorder file, in a fresh\n" +
+			"browser with no model, and stops at the first step whose effects differ from those recorded.",
+		Example: "  pitwall replay last\n  pitwall replay --yes --base-url http://localhost:3000 --junit replay.xml --parallel 4 runs/*.zip\n" +
+			"  pitwall replay last --until 6",
+		Args: recordingArgs(1, math.MaxInt), ValidArgsFunction: completeRecordings,
+	}
+	r, flags := &replayer{cmd: cmd}, cmd.Flags()
+	flags.BoolVarP(&r.yes, "yes", "y", false, "run risky steps without asking")
+	flags.IntVar(&r.request.From, "from", 0, "start at step `N`, on the page where it began")
+	flags.IntVar(&r.request.Until, "until", 0, "stop after step `N` and leave the page open in the workbench")
+	flags.StringVar(&r.request.BaseURL, "base-url", "", "run against this `ORIGIN` in place of the recording's")
+	flags.BoolVar(&r.request.Offline, "offline", false, "answer requests from the recording")
+	flags.BoolVar(&r.watch, "watch", false, "run in the workbench, on its screen, where a lost element can be picked")
+	flags.StringVar(&r.junit, "junit", "", "write a JUnit report to `FILE`")
+	flags.IntVar(&r.parallel, "parallel", 1, "run `N` recordings at once, each with its own cookies and storage")
+	r.config = configured(cmd)
+	cmd.RunE = func(_ *cobra.Command, refs []string) error {
+		defer r.close()
+		if err := r.prepare(refs); err != nil {
+			return exitError{2, err}
+		}
+		if r.request.Until > 0 || r.watch {
+			return r.inWorkbench()
+		}
+		r.inOwnBrowser(cmd.Context())
+		return r.verdict()
+	}
+	return cmd
+}
+
+func (r *replayer) close() {
+	for _, run := range r.runs {
+		_ = run.job.Close() // it only read
+	}
+}
+
+// prepare finds all that could stop the replays before any of them runs.
+func (r *replayer) prepare(refs []string) error {
+	switch {
+	case r.parallel < 1:
+		return errors.New("--parallel must be 1 or more")
+	case r.cmd.Flags().Changed("until") && r.request.Until < 1, r.cmd.Flags().Changed("from") && r.request.From < 1:
+		return errors.New("steps are counted from 1")
+	case len(refs) > 1 && (r.request.Until > 0 || r.watch):
+		return errors.New("--until and --watch take one recording")
+	case r.watch && !interactive():
+		return errors.New("--watch needs a terminal")
+	}
+	r.request.Agent = r.config.Agent()
+	r.request.Agent.Grants.WorkDir = config.WorkDir()
+	var risks []string
+	var problems error
+	for _, ref := range refs {
+		run := &replayRun{request: r.request}
+		var err error
+		if run.request.Path, err = findRecording(ref); err != nil {
+			return err
+		}
+		if run.job, err = rerun.Load(run.request); err != nil {
+			return err
+		}
+		r.runs = append(r.runs, run)
+		preview, err := run.job.Preview()
+		if err != nil {
+			problems = errors.Join(problems, fmt.Errorf("%s: %s", inertLine(run.job.ID), inertLine(err)))
+		}
+		run.steps = preview.Steps
+		for _, risk := range preview.Risks {
+			risks = append(risks, r.prefix(run)+inertLine(risk))
+		}
+	}
+	if len(risks) > 0 {
+		fmt.Fprintf(r.cmd.OutOrStdout(), "These steps look hard to undo, and will run for real:\n  %s\n", strings.Join(risks, "\n  "))
+	}
+	if problems != nil || len(risks) == 0 || r.yes {
+		return problems
+	}
+	return r.confirm()
+}
+
+func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
+
+func (r *replayer) confirm() error {
+	if !isTerminal(os.Stdin) {
+		return errors.New("nothing was run: add --yes to allow those steps")
+	}
+	r.cmd.PrintErr("Run them? [y/N] ")
+	answer := make(chan string, 1)
+	go func() { // a read of the terminal cannot be interrupted; it ends with the process
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case word := <-answer:
+		if word == "y" || word == "yes" {
+			return nil
+		}
+	case <-r.cmd.Context().Done():
+	}
+	return errors.New("nothing was run")
+}
+
+// inOwnBrowser runs the replays in a workbench that nobody else can join.
+func (r *replayer) inOwnBrowser(ctx context.Context) {
+	options := r.config.Options(version())
+	// Nobody is there to answer the gate, and the risky steps have their yes.
+	options.Ask, options.CortexDir, options.PauseOnFriction, options.Grants.Secrets = "none", "", false, nil
+	options.Rules = answered(options.Rules, r.yes)
+	workers := min(r.parallel, len(r.runs))
+	queue := make(chan *replayRun, len(r.runs))
+	for _, run := range r.runs {
+		queue <- run
+	}
+	close(queue)
+	// A WebDriver endpoint lends a browser to each worker; otherwise they share one.
+	browsers := 1
+	if options.Browser.WebDriver != "" {
+		browsers, workers = workers, 1
+	}
+	var all errgroup.Group
+	for range browsers {
+		all.Go(func() error {
+			w, err := core.Open(ctx, options)
+			var own errgroup.Group
+			for range workers {
+				own.Go(func() error {
+					for run := range queue {
+						if run.err = err; err == nil {
+							r.run(ctx, w, run)
+						}
+						r.printEnd(run)
+					}
+					return nil
+				})
+			}
+			if _ = own.Wait(); err != nil {
+				return nil
+			}
+			return w.Close()
+		})
+	}
+	if err := all.Wait(); err != nil {
+		printNotes(r.cmd, err.Error())
+	}
+}
+
+// answered turns the rules that would ask into their answer.
+func answered(rules []string, yes bool) (out []string) {
+	answer := "deny "
+	if yes {
+		answer = "allow "
+	}
+	for _, rule := range rules {
+		switch effect, conditions, _ := strings.Cut(rule, " "); strings.ToLower(effect) {
+		case "allow", "deny":
+		case "ask":
+			rule = answer + conditions
+		default: // a rule that names no effect asks
+			rule = answer + rule
+		}
+		out = append(out, rule)
+	}
+	return out
+}
+
+func (r *replayer) run(ctx context.Context, w *core.Workbench, run *replayRun) {
+	replay, start := run.job.Replay, time.Now()
+	// A lone replay keeps the profile's sign-ins, if it was given one.
+	replay.Agent.Isolated = replay.Agent.Isolated || len(r.runs) > 1
+	replay.Agent.Ask, replay.Agent.CloseTabs = "", true
+	replay.Progress = func(step core.ReplayStep) { r.printStep(run, step) }
+	fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s (steps to run: %d)\n", inertLine(replay.ID), run.steps)
+	run.result, run.err = w.Replay(ctx, replay)
+	run.took = time.Since(start)
+}
+
+// verdict writes the report and chooses the exit code.
+func (r *replayer) verdict() error {
+	var same, diverged, failed int
+	for _, run := range r.runs {
+		switch {
+		case run.err != nil:
+			failed++
+		case run.result.Divergence() != nil:
+			diverged++
+		default:
+			same++
+		}
+	}
+	if len(r.runs) > 1 {
+		fmt.Fprintf(r.cmd.OutOrStdout(), "\n%d same, %d diverged, %d could not run.\n", same, diverged, failed)
+	}
+	if r.junit != "" {
+		if err := replaceFile(r.junit, func(w io.Writer) error { return writeJUnit(w, r.runs) }); err != nil {
+			return exitError{2, err}
+		}
+	}
+	if failed > 0 {
+		return exitError{code: 2}
+	} else if diverged > 0 {
+		return exitError{code: 1}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/pitwall-dev/pitwall/core"
+)
+
+// prefix tells the lines of several recordings apart.
+func (r *replayer) prefix(run *replayRun) string {
+	if r.cmd.Flags().NArg() < 2 {
+		return ""
+	}
+	return inertLine(run.job.ID) + "  "
+}
+
+func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
+	mark := "✓"
+	if len(step.Differences) > 0 {
+		mark = "✗"
+	}
+	text := fmt.Sprintf("%s%3d %s %s  %s\n", r.prefix(run), step.N, mark, inertLine(step.Title), briefly(step.Duration))
+	for _, note := range step.Notes {
+		text += fmt.Sprintf("%s      fallback: %s\n", r.prefix(run), inertLine(note))
+	}
+	fmt.Fprint(r.cmd.OutOrStdout(), text)
+}
+
+func (r *replayer) printEnd(run *replayRun) {
+	var text string
+	switch step := run.result.Divergence(); {
+	case run.err != nil:
+		r.cmd.PrintErrf("pitwall: %scould not run: %s\n", r.prefix(run), inert(run.err.Error()))
+		return
+	case step != nil:
+		text = "\n" + r.prefix(run) + divergence(step)
+		if run.result.Recording != "" {
+			text += "\nSee it: pitwall view " + run.result.Recording + "\n"
+		}
+	default:
+		text = fmt.Sprintf("%sSame: every step went as recorded, in %s.\n", r.prefix(run), briefly(run.took))
+	}
+	fmt.Fprint(r.cmd.OutOrStdout(), text)
+}
+
+// divergence sets expected and actual side by side.
+func divergence(step *core.ReplayStep) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Diverged at step %d: %s\n\n", step.N, inertLine(step.Title))
+	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "  \tEXPECTED\tACTUAL")
+	for _, d := range step.Differences {
+		fmt.Fprintf(table, "  %.100s\t%.200s\t%.200s\n", inertLine(d.What), inertLine(d.A), inertLine(d.B))
+	}
+	_ = table.Flush() // a Builder takes all
+	if step.Reply != "" {
+		fmt.Fprintf(&out, "\nIts reply:\n  %s\n", strings.ReplaceAll(inert(step.Reply), "\n", "\n  "))
+	}
+	return out.String()
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Out     string        `xml:"system-out,omitempty"`
+}
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Time  string      `xml:"time,attr"`
+	Cases []junitCase `xml:"testcase"`
+}
+
+// writeJUnit makes a suite of each recording and a case of each step that ran.
+func writeJUnit(w io.Writer, runs []*replayRun) error {
+	var report struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suites []junitSuite `xml:"testsuite"`
+	}
+	for _, run := range runs {
+		suite := junitSuite{Name: run.job.ID, Time: fmt.Sprintf("%.3f", run.took.Seconds())}
+		for _, step := range run.result.Steps {
+			c := junitCase{Name: fmt.Sprintf("step %d: %s", step.N, step.Title), Class: suite.Name,
+				Time: fmt.Sprintf("%.3f", step.Duration.Seconds()), Out: strings.Join(step.Notes, "\n")}
+			if len(step.Differences) > 0 {
+				c.Failure, suite.Failures = &junitProblem{step.Differences[0].String(), divergence(&step)}, 1
+			}
+			suite.Cases = append(suite.Cases, c)
+		}
+		if run.err != nil {
+			suite.Errors = 1
+			suite.Cases = append(suite.Cases, junitCase{Name: "replay", Class: suite.Name, Time: "0", Error: &junitProblem{"could not run", run.err.Error()}})
+		}
+		suite.Tests = len(suite.Cases)
+		report.junitCounts = junitCounts{report.Tests + suite.Tests, report.Failures + suite.Failures, report.Errors + suite.Errors}
+		report.Suites = append(report.Suites, suite)
+	}
+	data, err := xml.MarshalIndent(report, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	}
+	return err
+}

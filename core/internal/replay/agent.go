@@ -1,0 +1,74 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// call runs a tool, and goes on waiting for as long as the gate holds it.
+func (r *Runner) call(ctx context.Context, tool string, args map[string]any) (string, fault.Code) {
+	raw, _ := json.Marshal(args) // they were read from JSON
+	for {
+		reply := r.Agent.Start(ctx, engine.Request{Tool: tool, Args: raw})()
+		if code := fault.Code(reply.Code); code != fault.Held || ctx.Err() != nil {
+			return reply.Text, code
+		}
+	}
+}
+
+// matches looks into a tab, or the current one, without making a call. It
+// returns the first few matches and the number of all.
+func (r *Runner) matches(ctx context.Context, tab string, target ax.Target) (found []recordings.Element, total int, err error) {
+	t := r.Agent.Current()
+	if tab != "" {
+		t, err = r.Agent.Tab(tab)
+	}
+	if t == nil || err != nil {
+		return nil, 0, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, requestWait, fault.New(fault.Timeout, "The page could not be read."))
+	defer cancel()
+	if err := cmp.Or(t.Obstacle(), t.EnsureBaseline(ctx)); err != nil {
+		return nil, 0, err
+	}
+	elements, total, err := t.Search(ctx, target)
+	redactor := r.Agent.Engine().Log.Redactor()
+	for _, e := range elements {
+		e.Tell()
+		el := engine.Recorded("", e)
+		// The recorded name and context were redacted too.
+		el.Name, el.Context = redactor.Text(el.Name), redactor.Text(el.Context)
+		found = append(found, el)
+	}
+	return found, total, err
+}
+
+func (r *Runner) openTab(ctx context.Context, width, height int) error {
+	t, err := r.Agent.OpenTab(ctx, false)
+	if err != nil {
+		return err
+	}
+	return t.Call(ctx, "Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false}, nil)
+}
+
+// ownTabs returns the agent's current tab and all of its tabs, oldest first.
+func (r *Runner) ownTabs() (current string, all []string) {
+	for _, t := range r.Agent.Tabs() {
+		current, all = t.ID, append(all, t.ID)
+	}
+	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	return current, all
+}
+
+// notify adds a row to the replay's timeline and recording.
+func (r *Runner) notify(level, format string, args ...any) {
+	r.Agent.Engine().Notify(r.Agent.Name, level, fmt.Sprintf(format, args...))
+}

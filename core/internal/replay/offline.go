@@ -1,0 +1,139 @@
+package replay
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// Archive answers a page's requests from a recording. It is safe for
+// concurrent use.
+type Archive struct {
+	blobs    recordings.Feed
+	redactor *recordings.Redactor
+
+	mu      sync.Mutex
+	entries map[string][]*archived
+	step    int
+}
+
+type archived struct {
+	*recordings.Request
+	step int
+	used bool
+}
+
+// NewArchive indexes the requests of steps. The redactor makes a live URL look
+// like a recorded one.
+func NewArchive(steps []recordings.Step, blobs recordings.Feed, redactor *recordings.Redactor) *Archive {
+	a := &Archive{blobs: blobs, redactor: redactor, entries: map[string][]*archived{}}
+	for _, s := range steps {
+		for _, r := range s.Requests {
+			if r.Status != 0 || r.Failure != "" {
+				key := shape(r.Method, r.URL)
+				a.entries[key] = append(a.entries[key], &archived{Request: r, step: s.N})
+			}
+		}
+	}
+	return a
+}
+
+// shape is a request without the values of its parameters, which may be times
+// or random numbers.
+func shape(method, address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	path, query, _ := strings.Cut(address, "?")
+	values, _ := url.ParseQuery(query)
+	return method + " " + path + "?" + strings.Join(slices.Sorted(maps.Keys(values)), "&")
+}
+
+// at says which step is running, so that a URL gets the answer that it had then.
+func (a *Archive) at(step int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.step = step
+}
+
+// choose returns the running step's next answer, or else the latest before it,
+// or else the first after it; and the body that goes with it.
+func (a *Archive) choose(method, address string) (*recordings.Request, recordings.BlobID) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	all := a.entries[shape(method, address)]
+	if exact := slices.DeleteFunc(slices.Clone(all), func(e *archived) bool { return e.URL != address }); len(exact) > 0 {
+		all = exact
+	}
+	if len(all) == 0 {
+		return nil, ""
+	}
+	at := 0
+	for i, e := range all {
+		if e.step > a.step {
+			break
+		}
+		if at = i; e.step == a.step && !e.used {
+			break
+		}
+	}
+	chosen := all[at]
+	chosen.used = true
+	body := chosen.ResponseBody
+	for i := at; i >= 0 && body == "" && (chosen.Status == http.StatusNotModified || method == http.MethodGet && chosen.Status == http.StatusOK); i-- {
+		if all[i].Status == http.StatusOK { // it came from the cache that time
+			body = all[i].ResponseBody
+		}
+	}
+	return chosen.Request, body
+}
+
+// Answer never lets a request reach the network.
+func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict {
+	r, blob := a.choose(p.Method, a.redactor.URL(p.URL))
+	if r == nil && p.Method == http.MethodOptions && p.Headers["access-control-request-method"] != "" {
+		return monitor.Verdict{Response: &monitor.Response{Status: http.StatusNoContent, Headers: map[string]string{
+			"access-control-allow-origin": p.Headers["origin"], "access-control-allow-credentials": "true",
+			"access-control-allow-methods": p.Headers["access-control-request-method"],
+			"access-control-allow-headers": p.Headers["access-control-request-headers"]}}}
+	}
+	if r == nil {
+		return monitor.Verdict{Block: "not in the recording"}
+	}
+	if r.Status == 0 {
+		return monitor.Verdict{Block: r.Failure}
+	}
+	response := &monitor.Response{Status: r.Status, Headers: map[string]string{}}
+	if r.Status == http.StatusNotModified {
+		response.Status = http.StatusOK
+	}
+	if r.MIME != "" {
+		response.Headers["content-type"] = r.MIME
+	}
+	for name, value := range r.ResponseHeaders {
+		switch name = strings.ToLower(name); name {
+		case "content-encoding", "content-length", "transfer-encoding", "set-cookie", "etag", "last-modified":
+		default:
+			response.Headers[name] = value
+		}
+	}
+	// The same URL may have had another answer at another step.
+	response.Headers["cache-control"] = "no-store"
+	if blob != "" {
+		var err error
+		if response.Body, err = a.blobs.Blob(ctx, blob); err != nil {
+			return monitor.Verdict{Block: "its body is missing from the recording"}
+		}
+	} else if r.Size > sizeOfHeaders && p.Method != http.MethodHead && response.Status == http.StatusOK {
+		return monitor.Verdict{Block: "its body was not recorded"}
+	}
+	return monitor.Verdict{Response: response}
+}
+
+// sizeOfHeaders is the most that a response without a body is taken to measure.
+const sizeOfHeaders = 1024

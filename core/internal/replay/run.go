@@ -1,0 +1,163 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// An agent takes seconds between calls and a replay takes none, so it has to
+// wait for what the agent never noticed waiting for.
+const (
+	elementWait = 5 * time.Second  // for an element to be there
+	requestWait = 15 * time.Second // for a request to be answered
+	effectWait  = 2 * time.Second  // for any other effect that is missing
+	autosave    = 3 * time.Second  // for a write that the page sends by itself
+	pollEvery   = 50 * time.Millisecond
+)
+
+// Outcome is what came of one step.
+type Outcome struct {
+	N           int
+	Title       string
+	Duration    time.Duration
+	Notes       []string
+	Differences []recordings.Difference
+	Reply       string
+}
+
+// Runner replays one script. Its exported fields are set before Run.
+type Runner struct {
+	Script *Script
+	Agent  *engine.Agent
+	// Blobs is the recording. It is nil for steps that were imported, which have
+	// no recorded effects to check.
+	Blobs recordings.Feed
+	// Archive, if set, is answering the agent's requests.
+	Archive *Archive
+	// Pick asks the human for an element that cannot be found.
+	Pick bool
+	// Resize gives the first tab the recorded viewport, on which layouts depend.
+	Resize bool
+	// Report is told of each step as it ends.
+	Report func(Outcome)
+
+	watcher watcher
+	// tabs maps the recording's tabs to this run's.
+	tabs map[string]string
+}
+
+// Run reports every step up to the first that diverges, and returns the id of
+// its own recording. An error means that the replay could not go on.
+func (r *Runner) Run(ctx context.Context) (recording string, err error) {
+	r.watcher = watcher{feed: r.Agent.Engine().Log, agent: r.Agent.Name, origin: r.Script.origin}
+	r.tabs = map[string]string{}
+	for n, i := range r.Script.chosen {
+		step, start := r.Script.all[i], time.Now()
+		out := Outcome{N: step.N, Title: step.String()}
+		if r.Archive != nil {
+			r.Archive.at(step.N)
+		}
+		if n == 0 {
+			err = r.arrive(ctx, step)
+		}
+		if err == nil {
+			err = r.step(ctx, i, &out)
+		}
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			r.watcher.read(ctx, 0)
+			r.notify("error", "The replay could not go on at step %d: %v", step.N, err)
+			return r.watcher.recording, fmt.Errorf("step %d (%s): %w", step.N, step, err)
+		}
+		out.Duration = time.Since(start)
+		for _, note := range out.Notes {
+			r.notify("warning", "Step %d: %s", step.N, note)
+		}
+		if r.Report(out); len(out.Differences) > 0 {
+			r.watcher.read(ctx, 0)
+			r.notify("error", "Diverged at step %d (%s): %s", step.N, step, out.Differences[0])
+			return r.watcher.recording, nil
+		}
+	}
+	r.notify("info", "Every step went as recorded (steps run: %d).", r.Script.Len())
+	r.watcher.read(ctx, 0)
+	return r.watcher.recording, nil
+}
+
+// arrive opens the page that the first step began on.
+func (r *Runner) arrive(ctx context.Context, step recordings.Step) error {
+	if r.Resize && step.Page.Width > 0 && step.Tool != "switch_tab" {
+		if err := r.openTab(ctx, step.Page.Width, step.Page.Height); err != nil {
+			return err
+		}
+	}
+	if origins.Of(step.Target.URL) == "" || step.Tool == "navigate" && step.Address() != "" {
+		return nil
+	}
+	text, code := r.call(ctx, "navigate", map[string]any{"url": r.Script.rebase(step.Target.URL), "why": fmt.Sprintf("Go to where step %d began", step.N)})
+	if code != "" {
+		return errors.New(text)
+	}
+	return nil
+}
+
+func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
+	step := r.Script.all[i]
+	var text string
+	var code fault.Code
+	// A page can render an element again between finding it and using it.
+	for range 3 {
+		args, err := r.arguments(ctx, i, out)
+		if err != nil || len(out.Differences) > 0 {
+			return err
+		}
+		if text, code = r.call(ctx, step.Tool, args); code != fault.StaleRef {
+			break
+		}
+	}
+	if _, known := r.tabs[step.Tab]; !known && step.Tab != "" {
+		r.tabs[step.Tab], _ = r.ownTabs()
+	}
+	switch code {
+	case fault.BrowserUnavailable, fault.BrowserRestarted, fault.Cancelled, fault.Denied, fault.Forbidden, fault.Unsupported, fault.InvalidArgs:
+		return errors.New(text)
+	case fault.NavigationFailed:
+		if i == r.Script.chosen[0] && step.Reply.Code == "" {
+			return errors.New(text) // the site is not up, which says nothing about the run
+		}
+	}
+	if out.Differences = r.judge(ctx, i); len(out.Differences) > 0 {
+		out.Reply = text
+	}
+	return nil
+}
+
+// judge compares the last call with recorded step i, once it has had its time.
+func (r *Runner) judge(ctx context.Context, i int) []recordings.Difference {
+	for start, wait := time.Now(), time.Duration(0); ; wait = pollEvery {
+		r.watcher.read(ctx, wait)
+		steps, j := r.watcher.steps()
+		if j < 0 {
+			return []recordings.Difference{{What: "outcome", A: "ok", B: "not in the log"}}
+		}
+		found := recordings.CompareEffects(r.Script.all, i, steps, j)
+		if r.Blobs == nil {
+			found = slices.DeleteFunc(found, func(d recordings.Difference) bool { return d.What != "outcome" && d.What != "URL" })
+		}
+		final := slices.ContainsFunc(found, func(d recordings.Difference) bool { return d.B != "none" })
+		switch waited := time.Since(start); {
+		case final || ctx.Err() != nil:
+		case waited < requestWait && outstanding(r.Script.all[i], steps[j]), waited < effectWait && len(found) > 0:
+			continue
+		}
+		return found
+	}
+}

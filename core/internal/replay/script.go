@@ -1,0 +1,160 @@
+// Package replay runs the steps of a recording again through the pipeline, and
+// stops at the first whose effects differ from those recorded.
+package replay
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// Script is the part of a recorded run that is to be replayed.
+type Script struct {
+	// all has every call, because a step is judged with its neighbours.
+	all []recordings.Step
+	// chosen are indexes into all.
+	chosen []int
+	// origin is what takes the place of the recording's own.
+	origin string
+}
+
+// NewScript chooses the executed steps between two numbers, either of which may
+// be zero. baseURL, if set, replaces the origin of the run's first page.
+func NewScript(steps []recordings.Step, from, until int, baseURL string) (*Script, error) {
+	if len(steps) == 0 {
+		return nil, errors.New("the recording has no calls")
+	}
+	s, last := &Script{all: steps, origin: steps[0].Origin()}, steps[len(steps)-1].N
+	switch {
+	case from < 0 || from > last || until < 0 || until > last:
+		return nil, fmt.Errorf("the recording has steps 1 to %d", last)
+	case until > 0 && from > until:
+		return nil, fmt.Errorf("step %d comes after step %d", from, until)
+	}
+	if baseURL != "" {
+		u, err := url.Parse(baseURL)
+		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.User != nil {
+			return nil, fmt.Errorf("the base URL must be an origin such as http://localhost:3000, not %q", baseURL)
+		}
+		s.origin = origins.Of(baseURL)
+	}
+	var plan int64 // to run up to a plan is to run its steps
+	for i, step := range steps {
+		if step.N == until {
+			plan = step.Call
+		}
+		if step.Executed() && step.N >= from && (until == 0 || step.N <= until || plan != 0 && step.Parent == plan) {
+			s.chosen = append(s.chosen, i)
+		}
+	}
+	if len(s.chosen) == 0 {
+		return nil, errors.New("none of those steps was executed, so there is nothing to replay")
+	}
+	return s, nil
+}
+
+// Len counts the steps to run.
+func (s *Script) Len() int { return len(s.chosen) }
+
+// StartsBlank reports whether the first step needs no page to be there already.
+func (s *Script) StartsBlank() bool { return origins.Of(s.all[s.chosen[0]].Target.URL) == "" }
+
+// Secrets returns the secrets that the steps type, each with the origins that it
+// goes to. A secret that goes into a frame has none, as those are not recorded.
+func (s *Script) Secrets() map[string][]string {
+	secrets, framed := map[string][]string{}, map[string]bool{}
+	for _, i := range s.chosen {
+		step := s.all[i]
+		for _, name := range step.Secrets() {
+			name = strings.ToUpper(name)
+			origin := origins.Of(s.rebase(step.Target.URL))
+			framed[name] = framed[name] || origin == "" ||
+				slices.ContainsFunc(step.Target.Elements, func(el recordings.Element) bool { return len(el.Locator.Frames) > 0 })
+			if framed[name] {
+				secrets[name] = nil
+			} else if !slices.Contains(secrets[name], origin) {
+				secrets[name] = append(secrets[name], origin)
+			}
+		}
+	}
+	return secrets
+}
+
+// Risks describes the steps that look hard to undo, with their origins.
+func (s *Script) Risks() (risks []string) {
+	at := ""
+	for _, i := range s.chosen {
+		step := s.all[i]
+		at = cmp.Or(origins.Of(s.rebase(step.Target.URL)), origins.Of(s.rebase(step.Address())), at)
+		if risk := riskOf(step); risk != "" {
+			risks = append(risks, fmt.Sprintf("step %d: %s on %s (%s)", step.N, step, cmp.Or(at, "a blank page"), risk))
+		}
+	}
+	return risks
+}
+
+// riskOf does not take the recording's word that a step is safe, as the file may
+// have come from anywhere.
+func riskOf(step recordings.Step) gate.Risk {
+	var args struct {
+		JS        any `json:"js"`
+		ThenClick any `json:"then_click"`
+		Path      any `json:"path"`
+	}
+	_ = json.Unmarshal(step.Args, &args) // the pipeline refuses what does not decode
+	switch {
+	case step.Target.Risk != "":
+		return gate.Risk(step.Target.Risk)
+	case step.Tool == "evaluate" || step.Tool == "batch_evaluate" || args.JS != nil ||
+		strings.HasPrefix(strings.ToLower(strings.TrimSpace(step.Address())), "javascript:"):
+		return gate.RiskScript
+	case step.Tool == "file_upload" || step.Tool == "set_page_data" && args.Path != nil:
+		return gate.RiskUpload
+	case step.Tool == "cdp":
+		return gate.RiskCDP
+	case step.Tool == "click" || args.ThenClick != nil:
+		for _, el := range step.Target.Elements {
+			if risk := gate.RiskOfPress(cmp.Or(el.Role, "button"), el.Name, ""); risk != "" {
+				return risk
+			}
+		}
+	}
+	return ""
+}
+
+// rebase moves the addresses in text from the recording's origin to the new one.
+func (s *Script) rebase(text string) string {
+	home := s.all[0].Origin()
+	if home == "" || home == s.origin {
+		return text
+	}
+	_, host, _ := strings.Cut(home, "://")
+	// An agent may have left out the scheme.
+	old := regexp.MustCompile(`(?:` + regexp.QuoteMeta(home) + `|^` + regexp.QuoteMeta(host) + `)([^\w.:-]|$)`)
+	return old.ReplaceAllString(text, strings.ReplaceAll(s.origin, "$", "$$")+"${1}")
+}
+
+// rebaseArgs rebases the arguments that can hold an address.
+func (s *Script) rebaseArgs(args map[string]any) {
+	for _, name := range []string{"url", "urls", "pattern", "until", "expression", "js"} {
+		switch v := args[name].(type) {
+		case string:
+			args[name] = s.rebase(v)
+		case []any:
+			for i := range v {
+				if text, ok := v[i].(string); ok {
+					v[i] = s.rebase(text)
+				}
+			}
+		}
+	}
+}
