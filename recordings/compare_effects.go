@@ -59,6 +59,10 @@ func effectsOf(steps []Step, i int) effects {
 		e.requests.near, e.errors.near = before.requests.late, before.errors.late
 		e.unsettled = e.unsettled || before.unsettled
 	}
+	// What the human does in Chrome is logged as it happens, and nothing waits for its effects.
+	if s := steps[i]; s.Human && s.Reply.URL == "" {
+		e.unsettled = true
+	}
 	if i+1 < len(steps) && !steps[i+1].acts() {
 		after := ownEffects(steps[i+1])
 		e.alerts.near = after.alerts.told
