@@ -1,0 +1,194 @@
+package core_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// recorder is a workbench that records runs and replays them.
+type recorder struct {
+	*core.Workbench
+	dir string
+}
+
+func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
+	t.Helper()
+	agent := testkit.Connect(t, w.Workbench, core.AgentOptions{Name: "recorded", CloseTabs: true})
+	run(agent)
+	agent.Close()
+	path, err := recordings.Find(w.dir, "last")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := recordings.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { r.Close() })
+	return core.Replay{ID: r.Run().ID, Steps: r.Steps(), Blobs: r, Agent: core.AgentOptions{CloseTabs: true}}
+}
+
+// replays checks how a replay ends: "same", or the step and its first difference.
+func (w recorder) replays(t *testing.T, r core.Replay, want string) core.ReplayResult {
+	t.Helper()
+	result, err := w.Replay(t.Context(), r)
+	got := "same"
+	if step := result.Divergence(); step != nil {
+		got = fmt.Sprint(step.N, ": ", step.Differences[0])
+	}
+	if err != nil || got != want {
+		t.Fatalf("got %s, want %s: %v\n%+v", got, want, err, result.Steps)
+	}
+	return result
+}
+
+func timesReceived(site *testkit.Site, request string) int {
+	return len(slices.DeleteFunc(site.Received(), func(r string) bool { return r != request }))
+}
+
+func TestReplay(t *testing.T) {
+	w := recorder{dir: t.TempDir()}
+	w.Workbench = testkit.Open(t, core.Options{RecordingsDir: w.dir})
+	serve := func(t *testing.T) *testkit.Site {
+		site := testkit.Serve(t)
+		site.HandleFunc("/hit", func(http.ResponseWriter, *http.Request) {})
+		site.Page("/hit.js", `const hit = (what) => fetch("/hit?" + what, {method: "POST"});`)
+		return site
+	}
+
+	t.Run("frames, shadow roots, twins, points, dialogs and tabs", func(t *testing.T) {
+		site := serve(t)
+		site.Page("/frame", `<script src="/hit.js"></script><button onclick="hit('frame')">Go</button>`)
+		site.Page("/popup", `<script src="/hit.js"></script><button onclick="hit('popup')">Inner</button>`)
+		page := site.Page("/", `<script src="/hit.js"></script><iframe src="{{other}}/frame"></iframe>
+			<div id="host"></div><script>host.attachShadow({mode: "open"}).innerHTML = '<button onclick="hit(\'shadow\')">Deep</button>'</script>
+			<p><button id="a" onclick="hit('a')">Add</button><button id="b" onclick="hit('b')">Add</button></p>
+			<canvas style="position:fixed;left:400px;top:0" width="100" height="100" onclick="hit('x=' + Math.round(event.offsetX / 10))"></canvas>
+			<button onclick="confirm('Sure?') && hit('sure')">Ask</button><a href="/popup" target="_blank">More</a><input aria-label="Note" onchange="hit(value)">`)
+		r := w.record(t, func(a *testkit.Agent) {
+			first := a.Navigate(page).Tab
+			for _, target := range []string{`button "Go"`, `button "Deep"`, "#b", "420,20", `button "Ask"`} {
+				a.Click(target)
+			}
+			a.Must("handle_dialog", `{"action":"accept"}`)
+			a.Click(`link "More"`)
+			a.Click(`button "Inner"`)
+			a.Must("click", testkit.Args{"target": `textbox "Note"`, "tab": first})
+			a.Must("switch_tab", testkit.Args{"action": "select", "tab": first})
+			a.Must("type", `{"target":"input","text":"note","submit":true}`)
+		})
+		w.replays(t, r, "same")
+		for _, what := range strings.Fields("frame shadow b x=2 sure popup note") {
+			if n := timesReceived(site, "POST /hit?"+what); n != 2 {
+				t.Errorf("%s was hit %d times in two runs", what, n)
+			}
+		}
+		r.From, r.Until = 3, 3
+		if result := w.replays(t, r, "same"); len(result.Steps) != 1 || timesReceived(site, "POST /hit?shadow") != 3 {
+			t.Errorf("from 3 until 3: %+v", result.Steps)
+		}
+	})
+
+	t.Run("a slow answer and a late write are still checked", func(t *testing.T) {
+		site := serve(t)
+		var broken atomic.Value
+		broken.Store("")
+		site.HandleFunc("/api/{what}", func(w http.ResponseWriter, r *http.Request) {
+			if r.PathValue("what") == "slow" {
+				time.Sleep(1300 * time.Millisecond) // longer than a reply waits
+			}
+			if broken.Load() == r.PathValue("what") {
+				w.WriteHeader(http.StatusInternalServerError)
+			}
+		})
+		page := site.Page("/", `<script>const post = (what) => fetch("/api/" + what, {method: "POST"}).then(() => out.append(what + " done. "))</script>
+			<button onclick="post('slow')">Slow</button><button onclick="setTimeout(post, 500, 'late')">Late</button><p id="out"></p>`)
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(page)
+			a.Must("click", `{"target":"text=Late","until":"late done"}`)
+			a.Click("text=Slow")
+			a.Must("wait_for", `{"text":"slow done"}`)
+		})
+		w.replays(t, r, "same")
+		broken.Store("slow")
+		w.replays(t, r, "3: POST /api/slow 200 → 500")
+		broken.Store("late")
+		w.replays(t, r, "2: POST /api/late 200 → 500")
+	})
+
+	t.Run("a renamed element is reported and a lost one can be picked", func(t *testing.T) {
+		site := serve(t)
+		var body atomic.Value
+		body.Store(`<button id="go" onclick="hit('go')">Go</button>`)
+		site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, `<!doctype html><script src="/hit.js"></script>`, body.Load())
+		})
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(site.URL)
+			a.Click("text=Go")
+		})
+		body.Store(`<button id="go" onclick="hit('go')">Start</button>`)
+		if notes := w.replays(t, r, "same").Steps[1].Notes; len(notes) != 1 || !strings.Contains(notes[0], `by CSS; it is now button "Start"`) {
+			t.Errorf("notes: %q", notes)
+		}
+
+		body.Store(`<a href="#" onclick="event.preventDefault(); hit('go')">Onwards</a>`)
+		ctx, cancel := context.WithCancel(t.Context())
+		picked := make(chan error)
+		go func() { picked <- pickFirstAsked(ctx, w.Control(), "text=Onwards") }()
+		defer func() {
+			cancel()
+			if err := <-picked; err != nil {
+				t.Error(err)
+			}
+		}()
+		r.Pick = true
+		w.replays(t, r, "same")
+		if n := timesReceived(site, "POST /hit?go"); n != 3 {
+			t.Errorf("hit %d times in three runs", n)
+		}
+	})
+
+	t.Run("offline, a URL has the answer that it had at that step", func(t *testing.T) {
+		site := serve(t)
+		var count atomic.Int32
+		site.HandleFunc("/count", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, count.Add(1)) })
+		page := site.Page("/", `<button onclick="fetch('/count?t=' + Date.now()).then((r) => r.text()).then((n) => out.textContent = 'Count ' + n)">Next</button><p id="out" role="alert"></p>`)
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(page)
+			a.Must("click", `{"target":"text=Next","until":"Count 1"}`)
+			a.Must("click", `{"target":"text=Next","until":"Count 2"}`)
+		})
+		before := len(site.Received())
+		r.Offline = true
+		w.replays(t, r, "same")
+		if sent := site.Received()[before:]; len(sent) > 0 {
+			t.Errorf("the site received %v", sent)
+		}
+	})
+}
+
+func pickFirstAsked(ctx context.Context, human *core.Control, target string) error {
+	for after := uint64(0); ; {
+		events, err := human.Events(ctx, after)
+		if err != nil {
+			return err
+		}
+		for _, e := range events {
+			if after = e.Seq; e.Hold != nil && e.Hold.Kind == recordings.HoldPick {
+				_, err := human.Do(ctx, recordings.Command{Op: recordings.OpPick, Hold: e.Hold.ID, Target: target})
+				return err
+			}
+		}
+	}
+}
