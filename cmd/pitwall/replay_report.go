@@ -25,7 +25,7 @@ func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
 	}
 	text := fmt.Sprintf("%s%3d %s %s  %s\n", r.prefix(run), step.N, mark, inertLine(step.Title), briefly(step.Duration))
 	for _, note := range step.Notes {
-		text += fmt.Sprintf("%s      fallback: %s\n", r.prefix(run), inertLine(note))
+		text += fmt.Sprintf("%s      %s\n", r.prefix(run), inertLine(note))
 	}
 	fmt.Fprint(r.cmd.OutOrStdout(), text)
 }

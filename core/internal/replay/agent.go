@@ -59,6 +59,11 @@ func (r *Runner) openTab(ctx context.Context, width, height int) error {
 	return t.Call(ctx, "Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false}, nil)
 }
 
+func (r *Runner) blocked() bool {
+	t := r.Agent.Current()
+	return t != nil && t.Status().Dialog != nil
+}
+
 // ownTabs returns the agent's current tab and all of its tabs, oldest first.
 func (r *Runner) ownTabs() (current string, all []string) {
 	for _, t := range r.Agent.Tabs() {

@@ -79,9 +79,9 @@ func (s search) run(ctx context.Context) (sighting, error) {
 func (s search) sighted(el recordings.Element, way string, secondChoice bool) sighting {
 	found := sighting{element: el, matches: 1}
 	if changed := el.Role != s.want.Role || el.Name != s.want.Name || el.Context != s.want.Context; changed && !s.imported() {
-		found.fallback = fmt.Sprintf("found %s by %s; it is now %s", label(s.want), way, label(el))
+		found.fallback = fmt.Sprintf("fallback: found %s by %s; it is now %s", label(s.want), way, label(el))
 	} else if secondChoice || way == "CSS" && s.want.Name != "" && s.imported() {
-		found.fallback = fmt.Sprintf("found %s by %s", label(s.want), way)
+		found.fallback = fmt.Sprintf("fallback: found %s by %s", label(s.want), way)
 	}
 	return found
 }

@@ -155,6 +155,7 @@ func (r *Runner) judge(ctx context.Context, i int) []recordings.Difference {
 		final := slices.ContainsFunc(found, func(d recordings.Difference) bool { return d.B != "none" })
 		switch waited := time.Since(start); {
 		case final || ctx.Err() != nil:
+		case len(found) == 0 && r.blocked(): // nothing more happens until the next step answers the dialog
 		case waited < requestWait && outstanding(r.Script.all[i], steps[j]), waited < effectWait && len(found) > 0:
 			continue
 		}
