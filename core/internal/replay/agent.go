@@ -51,14 +51,6 @@ func (r *Runner) matches(ctx context.Context, tab string, target ax.Target) (fou
 	return found, total, err
 }
 
-func (r *Runner) openTab(ctx context.Context, width, height int) error {
-	t, err := r.Agent.OpenTab(ctx, false)
-	if err != nil {
-		return err
-	}
-	return t.Call(ctx, "Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false}, nil)
-}
-
 func (r *Runner) blocked() bool {
 	t := r.Agent.Current()
 	return t != nil && t.Status().Dialog != nil

@@ -45,7 +45,7 @@ type Runner struct {
 	Archive *Archive
 	// Pick asks the human for an element that cannot be found.
 	Pick bool
-	// Resize gives the first tab the recorded viewport, on which layouts depend.
+	// Resize gives the tabs the recorded viewport, on which layouts depend.
 	Resize bool
 	// Report is told of each step as it ends.
 	Report func(Outcome)
@@ -94,8 +94,10 @@ func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 
 // arrive opens the page that the first step began on.
 func (r *Runner) arrive(ctx context.Context, step recordings.Step) error {
-	if r.Resize && step.Page.Width > 0 && step.Tool != "switch_tab" {
-		if err := r.openTab(ctx, step.Page.Width, step.Page.Height); err != nil {
+	if r.Resize && step.Page.Width > 0 {
+		var settings engine.Settings
+		settings.Width, settings.Height = step.Page.Width, step.Page.Height
+		if err := r.Agent.Configure(ctx, settings); err != nil {
 			return err
 		}
 	}

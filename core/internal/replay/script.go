@@ -109,6 +109,7 @@ func riskOf(step recordings.Step) gate.Risk {
 		JS        any `json:"js"`
 		ThenClick any `json:"then_click"`
 		Path      any `json:"path"`
+		Profile   any `json:"profile"`
 	}
 	_ = json.Unmarshal(step.Args, &args) // the pipeline refuses what does not decode
 	switch {
@@ -117,8 +118,12 @@ func riskOf(step recordings.Step) gate.Risk {
 	case step.Tool == "evaluate" || step.Tool == "batch_evaluate" || args.JS != nil ||
 		strings.HasPrefix(strings.ToLower(strings.TrimSpace(step.Address())), "javascript:"):
 		return gate.RiskScript
-	case step.Tool == "file_upload" || step.Tool == "set_page_data" && args.Path != nil:
+	case step.Tool == "file_upload":
 		return gate.RiskUpload
+	case args.Path != nil:
+		return "file"
+	case args.Profile != nil:
+		return "profile"
 	case step.Tool == "cdp":
 		return gate.RiskCDP
 	case step.Tool == "click" || args.ThenClick != nil:
