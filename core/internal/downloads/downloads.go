@@ -42,6 +42,8 @@ type Options struct {
 	Hash bool
 	// Naming is "suggested" (the default) or "guid".
 	Naming string
+	// Redact, if not nil, hides the secrets in a URL.
+	Redact func(url string) string
 }
 
 // Download is a file that is being saved, or was.
@@ -166,6 +168,9 @@ func (m *Manager) Handle(e cdp.Event, owner func(frameID string) (tab string, em
 		return
 	}
 	if e.Method == "Browser.downloadWillBegin" {
+		if m.opts.Redact != nil {
+			p.URL = m.opts.Redact(p.URL)
+		}
 		d := &entry{guid: p.GUID, began: time.Now()}
 		d.URL, d.Name, d.State = p.URL[:min(len(p.URL), maxURL)], safeName(p.Name), Running
 		d.Tab, d.emit = owner(p.Frame)

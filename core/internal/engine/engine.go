@@ -104,6 +104,7 @@ func New(config Config) (*Engine, error) {
 	if e.steering, err = newSteering(e); err != nil {
 		return nil, err
 	}
+	config.Downloads.Redact = e.Log.Redactor().URL
 	if e.Downloads, err = downloads.New(config.Downloads); err != nil {
 		return nil, err
 	}

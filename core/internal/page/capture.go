@@ -146,6 +146,7 @@ func (t *Tab) Marks(ctx context.Context, r Region, limit int) ([]Marked, error) 
 		b, ok := boxes[n.ID]
 		if ok && len(marks) < limit && b.X < r.X+r.Width && b.Y < r.Y+r.Height && b.X+b.Width > r.X && b.Y+b.Height > r.Y {
 			t.Refs.Tell(n.ID, ax.Identity{Role: n.Role, Name: n.Name, Context: context})
+			n.Context = context
 			marks = append(marks, Marked{Node: n, Ref: t.Refs.For(n), Box: b})
 		}
 	}

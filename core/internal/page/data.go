@@ -34,5 +34,5 @@ func (t *Tab) SetData(ctx context.Context, key, kind string, data []byte) error 
 			return err
 		}
 	}
-	return call(t.browser.scripts.data, Params{"key": key, "kind": kind, "size": len(data)})
+	return call("function (request) { ("+t.browser.scripts.data+")(this, request) }", Params{"key": key, "kind": kind, "size": len(data)})
 }

@@ -9,6 +9,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math"
+	"slices"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -41,10 +42,15 @@ func Draw(data []byte, marks []Mark, format string, quality int) ([]byte, error)
 	}
 	// Labels come second, so that no outline runs through one.
 	face := basicfont.Face7x13
+	taken := make([]image.Rectangle, len(marks))
+	for i, m := range marks {
+		taken[i] = m.Box
+	}
 	for _, m := range marks {
-		size := image.Pt(face.Advance*len(m.Label)+2, face.Height-2)
-		at := image.Pt(max(0, min(m.Box.Min.X, canvas.Rect.Dx()-size.X)), max(0, m.Box.Min.Y-size.Y))
-		fill(image.Rectangle{Min: at, Max: at.Add(size)})
+		label := place(image.Pt(face.Advance*len(m.Label)+2, face.Height-2), m.Box, canvas.Rect, taken)
+		taken = append(taken, label)
+		at := label.Min
+		fill(label)
 		(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(at.X+1, at.Y+face.Ascent-1)}).DrawString(m.Label)
 	}
 	var out bytes.Buffer
@@ -54,6 +60,18 @@ func Draw(data []byte, marks []Mark, format string, quality int) ([]byte, error)
 		err = png.Encode(&out, canvas)
 	}
 	return out.Bytes(), err
+}
+
+// place finds a label room beside its box, where it cannot pass for a
+// neighbour's, and failing that in the box's own corner.
+func place(size image.Point, box, within image.Rectangle, taken []image.Rectangle) image.Rectangle {
+	label := image.Rectangle{Max: size}
+	for _, at := range []image.Point{{box.Max.X, box.Min.Y}, {box.Min.X, box.Min.Y - size.Y}, {box.Min.X - size.X, box.Min.Y}} {
+		if spot := label.Add(at); spot.In(within) && !slices.ContainsFunc(taken, spot.Overlaps) {
+			return spot
+		}
+	}
+	return label.Add(image.Pt(max(0, box.Min.X), max(0, box.Min.Y)))
 }
 
 // Size reads a picture's width and height.

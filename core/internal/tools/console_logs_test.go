@@ -33,7 +33,7 @@ func TestConsoleHasTheFirstMomentFramesAndWorkers(t *testing.T) {
 func TestACaptureHasItsOwnMessagesAndABanner(t *testing.T) {
 	const banner = `getComputedStyle(document.documentElement, "::after").content`
 	agent := testkit.Visit(t, `<script>console.log("before")</script>
-		<button style="position:fixed;top:0;left:45%;width:10%" onclick="console.log('during')">Log</button>`)
+		<button style="position:fixed;bottom:0;left:45%;width:10%" onclick="console.log('during')">Log</button>`)
 	view, markup := agent.View().Text, agent.Eval("document.documentElement.outerHTML")
 	id := agent.Must("console_logs", `{"action":"start"}`).Match(`capture_id=(\w+)`)[1]
 	agent.Expect(banner+`.includes("capturing this tab's console")`, true)

@@ -1,13 +1,10 @@
-/**
- * Runs in the page's own world, on the base64 parts of a value.
- * @this {string[]}
- * @param {{key: string, kind: string, size: number}} request
- */
-// biome-ignore lint/correctness/noUnusedVariables: Chrome calls this file as one function.
-function storePageData({ key, kind, size }) {
+// Runs in a page's own world, on the base64 parts of a value.
+
+/** @param {string[]} parts @param {{key: string, kind: string, size: number}} request */
+function storePageData(parts, { key, kind, size }) {
   const bytes = new Uint8Array(size);
   let at = 0;
-  for (const part of this) {
+  for (const part of parts) {
     const decoded = atob(part);
     for (let i = 0; i < decoded.length; i++) bytes[at++] = decoded.charCodeAt(i);
   }

@@ -3,7 +3,15 @@
 /** @param {Element} el */
 function tagOf(el) {
   const id = el.getAttribute("id");
-  return clip(el.localName + (id ? `#${id}` : "") + [...el.classList].slice(0, 3).map((name) => `.${name}`).join(""), 80);
+  return clip(
+    el.localName +
+      (id ? `#${id}` : "") +
+      [...el.classList]
+        .slice(0, 3)
+        .map((name) => `.${name}`)
+        .join(""),
+    80,
+  );
 }
 
 /** An attribute as it may be shown: frameworks copy a field's value into one. @param {Element} el @param {string} name */
@@ -24,7 +32,8 @@ function whyHidden(el) {
     property,
   });
   /** @param {Element | null} from @param {string} property @param {string} value */
-  const having = (from, property, value) => climb(from, (at) => getComputedStyle(at).getPropertyValue(property) === value);
+  const having = (from, property, value) =>
+    climb(from, (at) => getComputedStyle(at).getPropertyValue(property) === value);
 
   const undisplayed = having(el, "display", "none");
   if (undisplayed) return blame(undisplayed, "display");
@@ -35,22 +44,37 @@ function whyHidden(el) {
   }
   const skipped = having(parentOf(el), "content-visibility", "hidden");
   if (skipped) return blame(skipped, "content-visibility");
-  if (!isShown(el)) return { reason: el.closest("details:not([open])") ? "it is in a closed <details>" : "it is not rendered" };
+  if (!isShown(el))
+    return { reason: el.closest("details:not([open])") ? "it is in a closed <details>" : "it is not rendered" };
   const clear = having(el, "opacity", "0");
   if (clear) return blame(clear, "opacity");
 
   const box = el.getBoundingClientRect();
   if (getComputedStyle(el).display === "contents") return undefined;
-  if (!box.width || !box.height) return { reason: `its ${box.width ? "height" : "width"} is 0`, id: idOf(el), property: box.width ? "height" : "width" };
+  if (!box.width || !box.height)
+    return {
+      reason: `its ${box.width ? "height" : "width"} is 0`,
+      id: idOf(el),
+      property: box.width ? "height" : "width",
+    };
   const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
   if (hit && reaches(el, hit)) return undefined;
   const clipper = climb(parentOf(el), (at) => {
-    if (at === document.documentElement || at === document.body || getComputedStyle(at).overflow === "visible") return false;
+    if (at === document.documentElement || at === document.body || getComputedStyle(at).overflow === "visible")
+      return false;
     const outer = at.getBoundingClientRect();
-    return box.bottom <= outer.top || box.top >= outer.bottom || box.right <= outer.left || box.left >= outer.right || !outer.height;
+    return (
+      box.bottom <= outer.top ||
+      box.top >= outer.bottom ||
+      box.right <= outer.left ||
+      box.left >= outer.right ||
+      !outer.height
+    );
   });
-  if (clipper) return { ...blame(clipper, "overflow"), reason: `it is outside the box of ${tagOf(clipper)}, which clips it` };
-  if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0) return { reason: "it is placed off the page", id: idOf(el), property: box.right + scrollX <= 0 ? "left" : "top" };
+  if (clipper)
+    return { ...blame(clipper, "overflow"), reason: `it is outside the box of ${tagOf(clipper)}, which clips it` };
+  if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0)
+    return { reason: "it is placed off the page", id: idOf(el), property: box.right + scrollX <= 0 ? "left" : "top" };
   if (!hit) return undefined;
   const style = getComputedStyle(el);
   if (style.clipPath !== "none") return blame(el, "clip-path");
@@ -73,10 +97,17 @@ function inspectElement({ id, properties }) {
   const hidden = whyHidden(el);
   return {
     tag: el.localName,
-    attributes: el.getAttributeNames().slice(0, 20).map((name) => [name, shownAttribute(el, name)]),
+    attributes: el
+      .getAttributeNames()
+      .slice(0, 20)
+      .map((name) => [name, shownAttribute(el, name)]),
     inViewport: inViewport(el.getBoundingClientRect()),
     hidden: hidden && { ...hidden, longhands: hidden.property ? longhandsOf(hidden.property) : [] },
-    styles: properties.map((name) => ({ name, value: clip(style.getPropertyValue(name), 200), longhands: longhandsOf(name) })),
+    styles: properties.map((name) => ({
+      name,
+      value: clip(style.getPropertyValue(name), 200),
+      longhands: longhandsOf(name),
+    })),
   };
 }
 

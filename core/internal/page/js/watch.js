@@ -25,7 +25,8 @@ function startWatch({ id }) {
     return JSON.stringify(clip(text, 100));
   };
   // A small element is followed by what it says; a large one node by node.
-  const whole = () => (id && (el.textContent ?? "").length < SHORT_TEXT ? tidy(el.innerText ?? el.textContent) : undefined);
+  const whole = () =>
+    id && (el.textContent ?? "").length < SHORT_TEXT ? plainText(el, SHORT_TEXT) : undefined;
   const value = () => {
     if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) return String(el.checked);
     return "value" in el && !secretKind(el) ? clip(String(el.value), 100) : "";
@@ -44,14 +45,19 @@ function startWatch({ id }) {
         if (target.getAttribute(attributeName) === oldValue) continue;
         const now = shownAttribute(target, attributeName);
         said.add(`${tagOf(target)} ${attributeName}${now === null ? " removed" : `=${JSON.stringify(now)}`}`);
-      } else if (text === undefined && !target.parentElement?.closest("head") && !/^(SCRIPT|STYLE|TEXTAREA)$/.test(target.nodeName)) {
+      } else if (
+        text === undefined &&
+        !target.parentElement?.closest("head") &&
+        !/^(SCRIPT|STYLE|TEXTAREA)$/.test(target.nodeName)
+      ) {
         const holder = target instanceof Element ? target : parentOf(target);
         const nodes = [...addedNodes, ...removedNodes];
         if (holder && (type === "characterData" || nodes.every((node) => node instanceof Text))) {
           said.add(`${tagOf(holder)} text ${quoted(holder)}`);
           continue;
         }
-        for (const node of removedNodes) if (node instanceof Element) said.add(`removed ${tagOf(node)} ${quoted(node)}`);
+        for (const node of removedNodes)
+          if (node instanceof Element) said.add(`removed ${tagOf(node)} ${quoted(node)}`);
         for (const node of addedNodes) if (node instanceof Element) said.add(`added ${tagOf(node)} ${quoted(node)}`);
       }
     }
@@ -63,7 +69,13 @@ function startWatch({ id }) {
 
   const watcher = new MutationObserver(hear);
   for (const root of [el, ...[...shadowRoots].filter((root) => within(root.host, el))]) {
-    watcher.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+    watcher.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributes: true,
+      attributeOldValue: true,
+    });
   }
   // No mutation shows a value that a script sets, or the element's own removal.
   const timer = setInterval(() => hear(watcher.takeRecords()), 50);
