@@ -242,7 +242,7 @@ func (t *Tab) Detail(ctx context.Context, id string) (Detail, error) {
 		post, _ = awaitBody(ctx, t.conn.Send(r.session, "Network.getRequestPostData", map[string]string{"requestId": r.chromeID}))
 	}
 	if post != nil {
-		_, d.Sent = t.hub.redactBody(r.Request.RequestHeaders["content-type"], post)
+		_, d.Sent = t.hub.redactBody(r.RequestHeaders["content-type"], post)
 	}
 	if r.content.body != nil {
 		d.Received = new(*r.content.body)

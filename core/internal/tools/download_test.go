@@ -34,7 +34,7 @@ func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
 		_, _ = io.WriteString(w, "a,b\n")
 	})
 	agent := testkit.NewAgent(t)
-	agent.Navigate(site.Page("/", `<a href=/export>Export</a> <a href=/export target=_blank>Aside</a>`))
+	agent.Navigate(site.Page("/", `<a href=/export?token=link-token>Export</a> <a href=/export target=_blank>Aside</a>`))
 	agent.Must("download", nil).Has("No download began in 250ms")
 	for _, link := range []string{"text=Export", "text=Aside"} {
 		agent.Click(link).Has(`"orders.csv"`).Lacks("cancelled")
@@ -42,7 +42,10 @@ func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
 			t.Errorf("the file holds %q", got)
 		}
 	}
-	agent.Must("download", `{"action":"list"}`).Has("orders.csv sha256=", "orders (1).csv sha256=")
+	list := agent.Must("download", `{"action":"list"}`).Has("orders.csv sha256=", "orders (1).csv sha256=")
+	if data := string(list.Data); !strings.Contains(data, "/export?token=[redacted]") {
+		t.Errorf("data = %s", data)
+	}
 	agent.Must("download", `{"start_wait":0}`).Has("No download began", "orders (1).csv")
 	testkit.NewAgent(t).Must("download", `{"action":"list"}`).Has("No downloads")
 }

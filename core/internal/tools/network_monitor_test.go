@@ -80,7 +80,7 @@ func TestWebSocketFrames(t *testing.T) {
 		if err != nil {
 			return
 		}
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		_, _, _ = conn.Read(t.Context())
 		_ = conn.Write(t.Context(), websocket.MessageBinary, []byte{1, 2, 3, 4})
 		_ = conn.Write(t.Context(), websocket.MessageText, []byte("welcome"))

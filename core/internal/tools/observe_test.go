@@ -2,7 +2,9 @@ package tools_test
 
 import (
 	"testing"
+	"time"
 
+	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
 )
 
@@ -30,4 +32,14 @@ func TestObserveThePageAndRunOutOfTime(t *testing.T) {
 	agent.Fails("timeout", "observe", `{"until":"never","duration":100,"then_click":"text=Claim"}`).Has("0 changes")
 	agent.Expect("window.claimedAt ?? null", nil)
 	agent.Fails("invalid_args", "observe", `{"then_click":"#go"}`)
+}
+
+func TestARiskyButtonThatAppearsLateStillMeetsTheGate(t *testing.T) {
+	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Ask: "risky", Hold: 50 * time.Millisecond})
+	site := testkit.Serve(t)
+	agent.Navigate(site.Page("/", `<button id=go onclick="setTimeout(() => later.innerHTML = '<form action=/gone><button>Delete all</button></form>', 50)">Start</button><p id=later>`))
+	agent.Fails("held", "observe", `{"click_first":"#go","until":"Delete all","then_click":"text=Delete all"}`).Has(`Clicked`, `"Start"`)
+	if got := site.Received(); len(got) != 1 {
+		t.Errorf("the site received %q", got)
+	}
 }

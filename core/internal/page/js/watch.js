@@ -25,8 +25,7 @@ function startWatch({ id }) {
     return JSON.stringify(clip(text, 100));
   };
   // A small element is followed by what it says; a large one node by node.
-  const whole = () =>
-    id && (el.textContent ?? "").length < SHORT_TEXT ? plainText(el, SHORT_TEXT) : undefined;
+  const whole = () => (id && (el.textContent ?? "").length < SHORT_TEXT ? plainText(el, SHORT_TEXT) : undefined);
   const value = () => {
     if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) return String(el.checked);
     return "value" in el && !secretKind(el) ? clip(String(el.value), 100) : "";
