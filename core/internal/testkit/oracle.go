@@ -25,25 +25,45 @@ func NewOracleAgent(t testing.TB) *Agent {
 	return Connect(t, Shared(t), core.AgentOptions{Grants: core.Grants{AllowCDP: true}})
 }
 
-// Oracle counts the controls in Chrome's accessibility tree of the main frame,
-// and lists those that the snapshot lacks. Where Chrome has a name, the role and
-// the name must both agree; where it has none, the role.
-func (a *Agent) Oracle() (controls int, missing []string) {
+// Agreement is how a snapshot compares with Chrome's accessibility tree.
+type Agreement struct {
+	// Controls counts those in Chrome's tree.
+	Controls int
+	// Missing are those that the snapshot lacks.
+	Missing []string
+	// Glyphs counts those whose name in Chrome holds characters of an icon font.
+	// A snapshot leaves these out, as they mean nothing without the font, so they
+	// are left out of the comparison too.
+	Glyphs int
+}
+
+var iconGlyph = regexp.MustCompile(`\p{Co}`)
+
+// Oracle compares the snapshot with Chrome's tree of the main frame. Where Chrome
+// has a name, the role and the name must both agree; where it has none, the role.
+func (a *Agent) Oracle() Agreement {
 	a.t.Helper()
 	have, want := a.snapshotControls(), a.chromeControls()
+	result := Agreement{Controls: len(want)}
+	for i, c := range want {
+		if iconGlyph.MatchString(c.name) {
+			result.Glyphs++
+		}
+		want[i].name = strings.Join(strings.Fields(iconGlyph.ReplaceAllString(c.name, "")), " ")
+	}
 	// Named controls go first, so that a nameless one cannot take their match.
 	slices.SortStableFunc(want, func(x, y control) int { return len(y.name) - len(x.name) })
 	for _, c := range want {
 		if i := slices.IndexFunc(have, c.shownAs); i >= 0 {
 			have = slices.Delete(have, i, i+1)
 		} else {
-			missing = append(missing, fmt.Sprintf("%s %q", c.role, c.name))
+			result.Missing = append(result.Missing, fmt.Sprintf("%s %q", c.role, c.name))
 		}
 	}
-	if len(missing) > 0 {
-		a.t.Logf("Chrome has %s\nthe snapshot's unmatched lines are %q", strings.Join(missing, ", "), have)
+	if len(result.Missing) > 0 {
+		a.t.Logf("Chrome has %s\nthe snapshot's unmatched lines are %q", strings.Join(result.Missing, ", "), have)
 	}
-	return len(want), missing
+	return result
 }
 
 func (c control) shownAs(line control) bool {
@@ -55,7 +75,11 @@ func (c control) shownAs(line control) bool {
 	return c.name == "" || c.name == line.name || clipped && strings.HasPrefix(c.name, start)
 }
 
-var nextCursor = regexp.MustCompile(`cursor[=: ]+"?([\w.:-]*\w)`)
+var (
+	nextCursor = regexp.MustCompile(`cursor=(\w+)`)
+	optionList = regexp.MustCompile(`options=\[.*\]`)
+	quoted     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+)
 
 func (a *Agent) snapshotControls() (controls []control) {
 	a.t.Helper()
@@ -75,6 +99,13 @@ func refControls(text string) (controls []control) {
 	for _, m := range refLine.FindAllStringSubmatch(text, -1) {
 		name, _ := strconv.Unquote(m[3]) // no quotes, no name
 		controls = append(controls, control{m[2], name})
+	}
+	// A native select has its options on its own line.
+	for _, list := range optionList.FindAllString(text, -1) {
+		for _, label := range quoted.FindAllString(list, -1) {
+			name, _ := strconv.Unquote(label)
+			controls = append(controls, control{"option", name})
+		}
 	}
 	return controls
 }
@@ -97,11 +128,10 @@ func (a *Agent) chromeControls() (controls []control) {
 	var walk func(axNode)
 	walk = func(n axNode) {
 		if !n.Ignored && slices.Contains(controlRoles, n.Role.Value) {
-			controls = append(controls, control{n.Role.Value, strings.Join(strings.Fields(n.Name.Value), " ")})
+			controls = append(controls, control{n.Role.Value, n.Name.Value})
 		}
-		// These hold the browser's own parts of one control: a closed select's
-		// options, which a snapshot lists on the select's line, and a date's digits.
-		if !slices.Contains([]string{"MenuListPopup", "Date", "DateTime", "InputTime"}, n.Role.Value) {
+		// A date's digits and picker button are the browser's own parts of one control.
+		if !slices.Contains([]string{"Date", "DateTime", "InputTime"}, n.Role.Value) {
 			for _, id := range n.ChildIDs {
 				walk(byID[id])
 			}

@@ -43,11 +43,11 @@ function nameOf(el, role) {
         .join(" "),
     ) ||
     tidy(el.getAttribute("aria-label") ?? "") ||
+    internals.get(el)?.name ||
     tidy(nativeName(el)) ||
     (NAMED_BY_CONTENT.has(role) ? tidy(spokenContent(el, { owner: el })) : "") ||
     tidy(el.getAttribute("title") ?? "") ||
-    tidy(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? "") ||
-    (internals.get(el)?.name ?? "");
+    tidy(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? "");
   return clip(name, NAME_LIMIT);
 }
 
@@ -86,6 +86,7 @@ function spokenText(el, naming) {
     const labellers = labellersOf(el);
     if (labellers.length) return labellers.map((l) => spokenText(l, { ...naming, referenced: true })).join(" ");
   }
+  if (el.localName === "img" && el.getAttribute("alt") === "" && !el.hasAttribute("aria-label")) return "";
   const role = roleOf(el);
   if (el !== naming.owner && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
     return ` ${shownValue(el, role)} `;
@@ -104,7 +105,7 @@ function spokenContent(el, naming) {
   let text = generatedText(el, "::before");
   for (const node of childrenOf(el)) {
     if (text.length > NAME_LIMIT * 8) break;
-    if (node instanceof Text) text += node.data;
+    if (node instanceof Text) text += asDrawn(node.data, el);
     if (!(node instanceof Element) || node === naming.owner || UNRENDERED_TAGS.has(node.localName)) continue;
     const { display, visibility } = getComputedStyle(node);
     const hidden = display === "none" || visibility !== "visible" || node.getAttribute("aria-hidden") === "true";
@@ -112,9 +113,17 @@ function spokenContent(el, naming) {
     // A tree item is not named after its branch, nor a menu item after its submenu.
     if (!naming.referenced && /^(group|menu|tree)$/.test(node.getAttribute("role") ?? "")) continue;
     const part = spokenText(node, { ...naming, depth });
-    text += (display === "inline" || display === "contents") && node.localName !== "br" ? part : ` ${part} `;
+    text += (display === "inline" || display === "contents") && !/^w?br$/.test(node.localName) ? part : ` ${part} `;
   }
   return text + generatedText(el, "::after");
+}
+
+/** Text in the case that its parent draws it in. @param {string} text @param {Element} parent */
+function asDrawn(text, parent) {
+  const transform = /\S/.test(text) ? getComputedStyle(parent).textTransform : "";
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (c) => c.toUpperCase()) : text;
 }
 
 /** The text of a pseudo-element, less the private-use glyphs of icon fonts. @param {Element} el @param {string} pseudo */
@@ -185,7 +194,7 @@ function iconName(el) {
   if (isTextField(el)) return "";
   const pattern =
     /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
-  for (const icon of [el, el.querySelector("i,svg,span")]) {
+  for (const icon of [el, [...el.querySelectorAll("i,svg,span")].find(isShown)]) {
     const match = pattern.exec(icon?.getAttribute("class") ?? "");
     if (match) return match[1].replaceAll("-", " ");
   }
