@@ -48,11 +48,14 @@ func (e *Element) Inspect(ctx context.Context, properties []string) (*Inspection
 	b.update(func() { d.tab.sheets = map[string]sheet{} })
 	// The CSS domain slows the page down, so it is on for this call alone.
 	b.Send(d.session, "DOM.enable", nil)
-	b.Send(d.session, "CSS.enable", nil)
 	defer func() {
 		b.Send(d.session, "CSS.disable", nil)
 		b.Send(d.session, "DOM.getDocument", Params{"depth": 0}) // forgets the nodes
 	}()
+	// Enabling first reads the page's linked style sheets, and later commands overtake it.
+	if err := d.Command(ctx, "CSS.enable", nil, nil); err != nil {
+		return nil, err
+	}
 	c, err := d.cascadeOf(ctx, e.ID.Key)
 	if err != nil {
 		return nil, about(e.String(), err)
