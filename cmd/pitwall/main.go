@@ -18,6 +18,7 @@ import (
 // commands lists every subcommand, in the order of the help.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		demoCommand(),
 		mcpCommand(),
 		callCommand(),
 		serveCommand(),

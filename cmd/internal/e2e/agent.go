@@ -49,7 +49,7 @@ func (h *Home) Agent(flags ...string) *Agent {
 	})
 	return connect(h.t, transport.NewIO(replies, stdin, io.NopCloser(strings.NewReader(""))), func() {
 		_ = stdin.Close()
-		_ = replies.Close()
+		_ = stdout.Close()
 		if !relay.exitsWithin(Patience) {
 			h.t.Error("pitwall mcp outlived its input")
 		}

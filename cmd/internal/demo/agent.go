@@ -1,0 +1,89 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/host"
+	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// agent stands in for a model. It knows the shop only from its replies.
+type agent struct {
+	host *host.Host
+	shop *shop.Shop
+	pace time.Duration
+}
+
+func (a *agent) hint(text string) {
+	a.host.Workbench.Control().Notify(recordings.Notice{Level: "hint", Text: text})
+}
+
+// play connects over streamable HTTP, as any client could, and runs the script.
+func (a *agent) play(ctx context.Context) error {
+	c, err := client.NewStreamableHttpClient(a.host.URL+"/mcp/demo",
+		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + a.host.Token}))
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if err := c.Start(ctx); err != nil {
+		return err
+	}
+	var hello mcp.InitializeRequest
+	hello.Params.ClientInfo = mcp.Implementation{Name: "demo", Version: "1"}
+	if _, err := c.Initialize(ctx, hello); err != nil {
+		return fmt.Errorf("connecting over MCP: %w", err)
+	}
+
+	var last string
+	for _, s := range script(a.shop.URL) {
+		if s.reads != "" {
+			found := regexp.MustCompile(s.reads).FindStringSubmatch(last)
+			if found == nil {
+				continue // the human declined, or the page has moved on
+			}
+			s.args[s.into] = found[1]
+		}
+		if s.hint != "" {
+			a.hint(s.hint)
+		}
+		if last, err = a.call(ctx, c, s); err != nil {
+			return err
+		}
+	}
+	a.hint(farewell)
+	return nil
+}
+
+// call makes a step's call, and keeps making it for as long as it is held.
+func (a *agent) call(ctx context.Context, c *client.Client, s step) (string, error) {
+	select {
+	case <-time.After(a.pace * time.Duration(1+s.linger)):
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	for {
+		result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: s.tool, Arguments: s.args}})
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", s.tool, err)
+		}
+		text := mcp.GetTextFromContent(result.Content[0])
+		switch code, _, _ := strings.Cut(text, ":"); {
+		case !result.IsError:
+			return text, nil
+		case code == "denied" || code == "cancelled":
+			return "", nil
+		case code != "held":
+			return "", fmt.Errorf("%s answered %s", s.tool, text)
+		}
+	}
+}

@@ -1,0 +1,108 @@
+// Package demo is `pitwall demo`: a private workbench, the built-in shop and a
+// scripted agent that works through the shop over real MCP.
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/cmd/internal/host"
+	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui"
+)
+
+// Options describes a demo.
+type Options struct {
+	// Core are the user's settings, of which the demo takes only those that cannot
+	// touch the user's own browser, profile or Cortex.
+	Core core.Options
+	// Port is the first HTTP port to try; 0 is any.
+	Port int
+	// Screen shows the demo to a human. Without it the human is scripted too, and
+	// the timeline goes to Out.
+	Screen bool
+	// Pace is the pause before each call when there is a screen.
+	Pace time.Duration
+	Out  io.Writer
+}
+
+// Run plays the demo. With a screen it returns when the human quits.
+func Run(ctx context.Context, opts Options) error {
+	if _, err := cdp.Find(opts.Core.Browser.Chrome); err != nil {
+		return err
+	}
+	site, err := shop.Start()
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	h, err := host.Start(ctx, opts.workbench(site))
+	if err != nil {
+		return err
+	}
+	agent := &agent{host: h, shop: site}
+	if opts.Screen {
+		agent.pace = opts.Pace
+		err = onScreen(ctx, agent, opts.Core.RecordingsDir)
+	} else {
+		err = unattended(ctx, agent, opts.Out)
+	}
+	recorded := h.Workbench.Status().Recordings
+	if err := errors.Join(err, h.Close()); err != nil {
+		return err
+	}
+	fmt.Fprintln(opts.Out)
+	if len(recorded) > 0 {
+		id := filepath.Base(recorded[0])
+		fmt.Fprintf(opts.Out, "Step through this run:  pitwall view %s\nRun it again:           pitwall replay %[1]s\n", id)
+	}
+	fmt.Fprintln(opts.Out, "Watch your own agent:   pitwall")
+	return nil
+}
+
+func (o Options) workbench(site *shop.Shop) host.Options {
+	b := o.Core.Browser
+	return host.Options{
+		Port: o.Port,
+		Core: core.Options{
+			Browser: cdp.Options{
+				Chrome: b.Chrome, Args: b.Args, Env: b.Env, Transport: b.Transport, Headless: b.Headless || !o.Screen,
+			},
+			Ask:           cmp.Or(o.Core.Ask, "risky"),
+			Hold:          o.Core.Hold,
+			RecordingsDir: o.Core.RecordingsDir,
+			CortexDir:     o.Core.CortexDir + "-demo",
+			Version:       o.Core.Version,
+			Grants: core.Grants{
+				Secrets: map[string]core.Secret{shop.Secret: {Value: shop.Password, Origins: []string{site.URL}}},
+			},
+		},
+		Agent: core.AgentOptions{Scripted: true, Labels: map[string]string{shop.Label: site.URL}},
+		// The agent stays, so that the human can make calls on its tab afterwards.
+		Idle: 24 * time.Hour,
+	}
+}
+
+// onScreen plays the agent for as long as the human watches.
+func onScreen(ctx context.Context, a *agent, recordingsDir string) error {
+	var playing sync.WaitGroup
+	defer playing.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	playing.Go(func() {
+		if err := a.play(ctx); err != nil && ctx.Err() == nil {
+			a.host.Workbench.Control().Notify(recordings.Notice{Level: "warning", Text: "The script cannot go on: " + err.Error()})
+			a.hint("The script has stopped. : makes a call yourself, q quits.")
+		}
+	})
+	return a.host.Screen(ctx, tui.Options{Name: "demo", RecordingsDir: recordingsDir})
+}

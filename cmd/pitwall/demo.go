@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/demo"
+)
+
+func demoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Watch a scripted agent work through a built-in shop",
+		Long: "Needs no account and no network, and leaves your own workbench alone.\n" +
+			"Without a terminal it scripts the human too, prints the timeline and exits.",
+		Example: "  pitwall demo\n  pitwall demo --headless --pace 3s\n  pitwall demo | cat",
+		Args:    cobra.NoArgs,
+	}
+	pace := cmd.Flags().Duration("pace", 1500*time.Millisecond, "`DURATION` of the pause before each call")
+	c := configured(cmd, "headless", "chrome", "chrome-arg", "chrome-env", "transport", "port", "no-record", "ask", "hold")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		opts := demo.Options{
+			Core: c.Options(version()), Pace: *pace, Out: cmd.OutOrStdout(),
+			Screen: isTerminal(os.Stdin) && isTerminal(os.Stdout),
+		}
+		// The usual port and ask mode belong to the user's own workbench.
+		if c.Given("port") {
+			opts.Port = c.Port
+		}
+		if !cmd.Flags().Changed("ask") {
+			opts.Core.Ask = ""
+		}
+		return demo.Run(cmd.Context(), opts)
+	}
+	return cmd
+}
