@@ -29,7 +29,7 @@ func TestExports(t *testing.T) {
 		"markdown":   {[]string{"3. ! `click button \"Save\"`", "````text\n</pre>", "echo {{secret:PASSWORD}}"}, []string{"\x1b"}},
 		"json":       {[]string{`"n":3`, `"base64":`}, nil},
 		"har":        {[]string{`"status":500`, `"value":"[redacted]"`}, nil},
-		"playwright": {[]string{`page.goto(base + "/login")`, `.fill(secret("PASSWORD"))`, `^500 POST /api/items$`}, []string{"Delete", "export "}},
+		"playwright": {[]string{`page.goto(base + "/login")`, `.fill(secret("PASSWORD"))`, `/^500 POST \/api\/items$/`}, []string{"Delete", "export "}},
 		"recorder":   {[]string{`aria/Save[role=\"button\"]`, `"key": "Enter"`}, []string{"#beta"}},
 		"plan":       {[]string{`"target": "button \"Save\""`, `"target": "#password"`}, []string{"e7", "#beta"}},
 	} {

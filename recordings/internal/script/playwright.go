@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
@@ -227,7 +229,22 @@ func wild(text, anything string) string {
 	return strings.Join(parts, anything)
 }
 
-func regex(pattern string) string { return "new RegExp(" + quote(pattern) + ")" }
+// regex writes a literal. Quotes and > are escaped too, because Playwright
+// mangles them when it puts a pattern into a selector.
+func regex(pattern string) string {
+	var out strings.Builder
+	for _, r := range cmp.Or(pattern, ".?") {
+		switch {
+		case r == '/':
+			out.WriteString(`\/`)
+		case strings.ContainsRune("\"'`>\u2028\u2029", r) || unicode.IsControl(r):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return "/" + out.String() + "/"
+}
 
 func (sc Script) address(s Step) string {
 	address := s.Args.Text("url")
@@ -288,20 +305,22 @@ func find(el Element) string {
 	for _, frame := range el.Frames {
 		root += "frameLocator(" + quote(frame) + ")."
 	}
+	css := root + "locator(" + quote(strings.Join(append(slices.Clone(el.Shadow), el.CSS), " >> ")) + ")"
+	if slices.Contains([]string{"row", "listitem", "article"}, el.RowRole) && el.RowName != "" {
+		// Without its row, a selector would find whatever has moved into its place.
+		words := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(el.RowName, "…")), " ", `[^]*`)
+		root += fmt.Sprintf("getByRole(%s).filter({ hasText: %s }).", quote(el.RowRole), regex(words))
+		css = root + `locator("*").and(` + css + ")"
+	}
 	var ways []string
 	if el.TestID != "" {
 		ways = append(ways, root+"locator("+quote(el.TestID)+")")
 	}
 	if el.Name != "" && el.Role != "" {
-		if el.RowName != "" && !el.Unique {
-			ways = append(ways, fmt.Sprintf("%sgetByRole(%s).filter({ hasText: %s }).%s", root, quote(el.RowRole),
-				regex(strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(el.RowName, "…")), " ", `[\s\S]*`)), byRole(el.Role, el.Name)))
-		} else {
-			ways = append(ways, root+byRole(el.Role, el.Name))
-		}
+		ways = append(ways, root+byRole(el.Role, el.Name))
 	}
 	if el.CSS != "" || ways == nil {
-		ways = append(ways, root+"locator("+quote(strings.Join(append(slices.Clone(el.Shadow), el.CSS), " >> "))+")")
+		ways = append(ways, css)
 	}
 	return "(await one(" + strings.Join(ways, ", ") + "))"
 }
