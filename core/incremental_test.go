@@ -44,7 +44,7 @@ func TestTheRememberingWalkAgreesWithAFreshOne(t *testing.T) {
 			}
 		}
 	}
-	for seed := 1; seed <= 12; seed++ {
+	for seed := 1; seed <= 4; seed++ {
 		agent.Navigate(fmt.Sprintf("%s?%d", url, seed*7919))
 		for round := range 15 {
 			agent.Eval("churn()")

@@ -81,7 +81,7 @@ class Memory {
   see(el) {
     this.seen.add(el);
     this.concealed.delete(el);
-    if (el.localName.includes("-")) this.watch(el, false);
+    this.watch(el, false);
   }
 
   /** @param {Element} el */
@@ -101,10 +101,11 @@ class Memory {
   watch(el, control) {
     if (!control && this.watched.has(el)) return;
     this.watched.set(el, { control, state: quietState(el, control) });
-    if (!control) return;
-    for (const label of [...labellersOf(el), ...labelsOf(el)]) {
-      this.named.set(label, (this.named.get(label) ?? new Set()).add(el));
-    }
+  }
+
+  /** Notes that el's name comes from within these. @param {Element} el @param {(Element | null | undefined)[]} sources */
+  nameFrom(el, sources) {
+    for (const source of sources) if (source) this.named.set(source, (this.named.get(source) ?? new Set()).add(el));
   }
 
   /** @param {Element} el @param {boolean} deep */
@@ -125,6 +126,7 @@ class Memory {
     for (const [el, watch] of this.watched) {
       if (!el.isConnected) {
         this.watched.delete(el);
+        this.invalidate(el, false); // it may have named a control
         continue;
       }
       const state = quietState(el, watch.control);
@@ -147,7 +149,8 @@ class Memory {
 
 /** What can change about el without a mutation. @param {Element} el @param {boolean} control */
 function quietState(el, control) {
-  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: !control });
+  const live = !control && (attribute(el, "role") ?? attribute(el, "aria-live")) !== null;
+  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: live });
   if (control && el instanceof HTMLInputElement) return `${shown}${el.checked}${el.indeterminate}${el.value}`;
   if (control && el instanceof HTMLSelectElement) return shown + shownValue(el, "");
   if (control && el instanceof HTMLTextAreaElement) return shown + el.value;

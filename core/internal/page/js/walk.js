@@ -213,6 +213,8 @@ class Reader {
     line.value = clip(shownValue(el, role), 200);
     line.states = statesOf(el);
     this.memory?.watch(el, true);
+    const parent = name ? null : parentOf(el);
+    this.memory?.nameFrom(el, [...labellersOf(el), ...labelsOf(el), parent, parent && parentOf(parent)]);
     const leaf = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
     const inner = newBlock(el);
     if (role === "link" && block.el !== el) {
@@ -242,7 +244,6 @@ class Reader {
     if (DIALOG_ROLES.has(role)) return wrap("note", role, nameOf(el, role), kids);
     if (LIVE_ROLES.has(role)) {
       const text = plainText(el, 300);
-      this.memory?.watch(el, false);
       return text ? wrap("note", role, text, text.length < 300 ? withoutText(kids) : kids) : null;
     }
     if (scope.muted) return null;
@@ -360,7 +361,6 @@ class Reader {
     line.inView = inViewport(line.el.getBoundingClientRect());
     if (scope.unread) line.unread = this.memory?.touched.has(line.el) ? "touched" : "quiet";
     if (!line.inView && (this.textCounts || (line.kind !== "text" && line.kind !== "structure"))) this.allowance--;
-    this.memory?.watch(line.el, false);
     return line;
   }
 }
