@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"image"
+	"slices"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -72,19 +73,31 @@ func (m *Model) pageBody(state *paneState) panes.Body {
 // screen draws the picture of the selected call in r, and a note for the frame.
 func (m *Model) screen(r image.Rectangle) ([]draw.Line, draw.Line) {
 	w, h, call := r.Dx(), r.Dy(), m.s.call()
-	at := call.Nearest(func(r *fold.Row) bool { return r.Page.Picture != "" || r.Reply != nil && r.Reply.Image != "" })
+	before := m.s.before && call != nil && call.Reply != nil
+	at := call.Nearest(func(r *fold.Row) bool {
+		if before {
+			return !call.Owns(r) && r.Page.Picture != ""
+		}
+		return r.Page.Picture != "" || r.Reply != nil && r.Reply.Image != ""
+	})
 	if at == nil || h < 1 {
 		m.graphics.last = nil
+		if before {
+			return draw.Message("No picture from before this call.", w, h), nil
+		}
 		return draw.Message("No picture yet.", w, h), nil
 	}
 	id, note := at.Page.Picture, panes.From(at, call)
+	if before {
+		note = draw.Line{draw.Warn.S("before the call")}
+	}
 	spec := picture.Spec{Cols: w, Rows: h, Colour: m.theme.Colour, Coarse: m.profile < colorprofile.TrueColor, PageWidth: at.Page.Width}
 	if m.theme.Colour {
 		spec.Graphics = m.graphics.Graphics
 	}
 	if at.Reply != nil && at.Reply.Image != "" && (at == call || id == "") {
 		id, note = at.Reply.Image, draw.Join(draw.Faint.S(" · "), note, draw.Line{draw.Dim.S("as sent to the model")})
-	} else if t := call.Target; t != nil && len(t.Elements) > 0 && (at != call || call.Reply == nil || !call.Reply.Effects.Navigated) {
+	} else if t := call.Target; t != nil && len(t.Elements) > 0 && (at != call || !reflowed(call)) {
 		spec.Mark = t.Elements[0].Box
 	}
 	pic, err := load(m, id, spec, func(data []byte) (*picture.Picture, error) { return picture.Render(data, spec) })
@@ -103,4 +116,15 @@ func (m *Model) screen(r image.Rectangle) ([]draw.Line, draw.Line) {
 		note = draw.Line{draw.Dim.F("%d×%d", at.Page.Width, at.Page.Height)}
 	}
 	return append(make([]draw.Line, offset.Y), draw.Indent(pic.Lines, offset.X)...), note
+}
+
+// reflowed is true if a call may have moved its element, whose box dates from
+// before it: an outline on the picture from after would point at something else.
+func reflowed(call *fold.Row) bool {
+	if call.Reply == nil {
+		return false
+	}
+	effects := call.Reply.Effects
+	return effects.Navigated || call.Invocation.Tool == "scroll" || call.Invocation.Tool == "drag" ||
+		slices.ContainsFunc(effects.Changes, func(c recordings.Change) bool { return c.Op != "CHANGED" })
 }

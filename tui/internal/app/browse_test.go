@@ -18,9 +18,9 @@ import (
 func TestEveryPaneFollowsTheSelectedCall(t *testing.T) {
 	u := start(t, 160, 45)
 	u.shop(500)
-	u.sees(`+ alert "Could not save"`, "500 POST /api/items", "✗ Uncaught TypeError")
+	u.sees(`+ alert "Could not save"`, "500 POST   /api/items", "✗ Uncaught TypeError")
 	u.presses("g j")
-	u.sees("t1 Sign in", "200 GET  /login", "Nothing logged yet.", "f follows")
+	u.sees("t1 Sign in", "200 GET    /login", "Nothing logged yet.", "f follows")
 	u.seesNo("+ alert", "500 POST")
 	u.presses("2")
 	u.sees(`[e1] textbox "Email"`, "1 more not sent")
@@ -61,7 +61,7 @@ func TestFilterNarrowsOnlyTheFocusedPane(t *testing.T) {
 	u.presses("4 /")
 	u.types("post login")
 	u.presses("enter")
-	u.sees("303 POST /login", "loaded 3 items", "navigate /login")
+	u.sees("303 POST   /login", "loaded 3 items", "navigate /login")
 	u.seesNo("500 POST")
 	u.presses("enter")
 	u.sees("Request body", "password={{secret:PASSWORD}}", "Cookie: [redacted]")
@@ -255,3 +255,14 @@ func TestNothingOverflowsOrReachesTheTerminal(t *testing.T) {
 }
 
 var sgr = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+func TestAnElementThatMayHaveMovedIsOutlinedOnlyInThePictureFromBefore(t *testing.T) {
+	u := start(t, 80, 24)
+	u.deliver(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
+	u.shop(500)
+	u.presses("7")
+	u.sees("640×360")
+	u.seesNo("##")
+	u.presses("enter")
+	u.sees("before the call", "##")
+}

@@ -16,7 +16,8 @@ import (
 func (m *Model) header() draw.Line {
 	s, run := m.s, m.s.run
 	left := draw.Line{(draw.Accent | draw.Bold).S(" pitwall ")}
-	if s.steerer != nil && s.name != "" && s.name != "default" {
+	said := s.selected != nil && s.selected.Agent.Name == s.name
+	if s.steerer != nil && s.name != "" && s.name != "default" && !said {
 		left = left.Add(draw.Line{draw.Dim.S(s.name)}.Clip(16)...).Add(draw.Gap(1))
 	}
 	left = left.Add(m.badge(), draw.Gap(1))

@@ -116,6 +116,7 @@ func keyTable() []binding {
 		{groupSteer, "space", "", "resume", "", paused, just((*Model).togglePause)},
 		{groupSteer, "space", "", "pause", "pause, resume", all(live, browsing), just((*Model).togglePause)},
 		{groupLook, "w", "", "whole tree", "whole tree: or only what the model was sent", in(pagePane), just((*Model).toggleWhole)},
+		{groupLook, "enter", "", "before, after", "before, after: the picture on Screen", in(screenPane), just(func(m *Model) { m.s.before = !m.s.before })},
 		{groupLook, "/", "", "search", "search, filter: the whole run, or the pane in focus", in(callsPane), just((*Model).filter)},
 		{groupLook, "/", "", "filter", "", func(m *Model) bool { return browsing(m) && m.s.focus != screenPane }, just((*Model).filter)},
 		{groupMove, "] [", "] [", "difference", "", func(m *Model) bool { return !plain(m) && m.overlay.seek != nil }, (*Model).seekInOverlay},

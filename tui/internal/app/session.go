@@ -49,10 +49,11 @@ type session struct {
 	only  *fold.Agent
 	focus pane
 	// tabs are the panes that have had the focus, the latest first.
-	tabs  []pane
-	zoom  bool
-	whole bool
-	panes [paneCount]paneState
+	tabs []pane
+	zoom bool
+	// whole is for the Page pane, and before for the Screen pane.
+	whole, before bool
+	panes         [paneCount]paneState
 	// request or message is open in its pane, which detail then scrolls.
 	request *fold.Request
 	message *fold.Message

@@ -200,7 +200,7 @@ func (m *Model) rules() {
 	state := &m.s.run.State
 	p := &prompt{
 		title: "Breakpoint rules", verb: "add", placeholder: "a new rule",
-		about: "allow, ask or deny, then any of tool: agent: url: origin: role: name: risk: method:\n" +
+		about: "allow, ask or deny, and tool: agent: url: origin: role: name: risk: method:\n" +
 			`For example: ask tool:click name:Delete   or   deny method:DELETE`,
 	}
 	p.options = func(string) (list []draw.Line) {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
@@ -154,9 +155,13 @@ func (m *Model) timeline(a *area, box *draw.Box) []draw.Line {
 	case s.live() && s.follow:
 		box.Foot = draw.Line{draw.Dim.S("following")}
 	case s.live():
-		box.Foot = draw.Line{draw.Dim.F("%d of %d · ", cursor+1, n), draw.Warn.S("f follows")}
-	default:
-		box.Foot = draw.Line{draw.Dim.F("%d of %d", cursor+1, n)}
+		box.Foot = draw.Line{draw.Warn.S("f follows")}
+	case s.selected != nil:
+		since := func(r *fold.Row) string {
+			d := int(max(r.Time.Sub(s.run.Rows[0].Time), 0).Seconds())
+			return fmt.Sprintf("%d:%02d", d/60, d%60)
+		}
+		box.Foot = draw.Line{draw.Dim.S(since(s.selected) + " of " + since(s.run.Rows[len(s.run.Rows)-1]))}
 	}
 	return rows
 }

@@ -50,7 +50,7 @@ func Call(r *fold.Row, width int) []draw.Line {
 			add("element", hit...)
 		}
 		if t.Risk != "" {
-			add("risk", draw.Warn.S(t.Risk))
+			add("risk", draw.Warn.S("may be hard to undo"), draw.Dim.S(" ("+t.Risk+")"))
 		}
 	}
 	for _, d := range r.Decisions {

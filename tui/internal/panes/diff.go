@@ -1,6 +1,8 @@
 package panes
 
 import (
+	"strings"
+
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/fold"
@@ -49,7 +51,7 @@ func changeMark(op string) (mark string, ink draw.Ink, ok bool) {
 	return "·", draw.Text, false
 }
 
-// tally counts changes by kind: +2 ~1.
+// tally counts changes by kind: 2 new, 1 changed.
 func tally(changes []recordings.Change) draw.Line {
 	counts := map[string]int{}
 	for _, c := range changes {
@@ -57,9 +59,9 @@ func tally(changes []recordings.Change) draw.Line {
 	}
 	var parts []draw.Line
 	for _, op := range []string{"NEW", "CHANGED", "REMOVED", "GONE"} {
-		if mark, ink, _ := changeMark(op); counts[op] > 0 {
-			parts = append(parts, draw.Line{ink.F("%s%d", mark, counts[op])})
+		if _, ink, _ := changeMark(op); counts[op] > 0 {
+			parts = append(parts, draw.Line{ink.F("%d %s", counts[op], strings.ToLower(op))})
 		}
 	}
-	return draw.Join(draw.Gap(1), parts...)
+	return draw.Join(draw.Dim.S(", "), parts...)
 }

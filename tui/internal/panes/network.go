@@ -54,7 +54,7 @@ func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *
 		} else if q.Status == 0 {
 			status = "···"
 		}
-		left := draw.Line{statusInk(q).S(status), draw.Bold.F(" %-4s ", q.Method), draw.Text.S(draw.Path(q.URL, page))}
+		left := draw.Line{statusInk(q).S(status), draw.Bold.F(" %-6s ", q.Method), draw.Text.S(draw.Path(q.URL, page))}
 		if q.Failure != "" {
 			left = left.Add(draw.Bad.S("  " + q.Failure))
 		}

@@ -103,7 +103,7 @@ func (t Timeline) entry(r *fold.Row, width int) []draw.Line {
 	}
 	head = head.Add(draw.Bold.S(r.Invocation.Tool), draw.Gap(1), draw.Text.S(Subject(r)))
 	cost := t.cost(r)
-	fits := func(l draw.Line) bool { return head.Width()+2+l.Width()+1+cost.Width() <= width }
+	fits := func(l draw.Line) bool { return head.Width()+2+l.Width()+1+max(cost.Width(), 11) <= width }
 
 	var notes []draw.Line
 	caused := trouble(r)
@@ -211,7 +211,11 @@ func trouble(r *fold.Row) draw.Line {
 	if r.Hold != nil {
 		add(draw.Warn, waitsFor(r.Hold.Kind))
 	} else if n := len(r.Decisions); n > 0 && r.Decisions[n-1].Verdict != "resumed" {
-		add(draw.Human, verdict(r.Decisions[n-1]))
+		if d := r.Decisions[n-1]; d.Text == Subject(r) {
+			add(draw.Human, verdict(&recordings.Decision{Verdict: d.Verdict}))
+		} else {
+			add(draw.Human, verdict(d))
+		}
 	}
 	if r.Failed() && (r.Reply.Code != "denied" || len(parts) == 0) {
 		first, _, _ := strings.Cut(r.Reply.Text, "\n")
@@ -240,7 +244,11 @@ func trouble(r *fold.Row) draw.Line {
 		parts = slices.Insert(parts, 0, draw.Line{draw.Warn.S("friction: " + r.Cortex.Friction)})
 	}
 	if len(effects.Alerts) > 0 {
-		add(draw.Warn, `"`+effects.Alerts[0]+`"`)
+		ink := draw.Info
+		if r.Problem() {
+			ink = draw.Warn
+		}
+		add(ink, `"`+effects.Alerts[0]+`"`)
 	}
 	return draw.Join(draw.Faint.S(" · "), parts...)
 }
@@ -255,7 +263,7 @@ func effect(r *fold.Row) draw.Line {
 	case r.Reply.Effects.Navigated && r.Invocation.Tool != "navigate":
 		return draw.Line{draw.Info.S("→ " + draw.Path(r.Reply.URL, r.Reply.URL))}
 	}
-	return tally(r.Reply.Effects.Changes)
+	return tally(r.Reply.Effects.Changes).In(draw.Dim)
 }
 
 func exchange(x recordings.Exchange, page string) string {

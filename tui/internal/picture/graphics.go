@@ -30,7 +30,7 @@ const kittyID = 7411
 // Graphics is what a terminal can draw.
 type Graphics struct {
 	Protocol Protocol
-	// Cell is the size of a cell in pixels, which only sixel needs.
+	// Cell is the size of a cell in pixels. Sixel cannot do without it.
 	Cell image.Point
 }
 
@@ -72,6 +72,10 @@ func (g Graphics) encode(img *image.RGBA, cols, rows int) (string, error) {
 	var b bytes.Buffer
 	switch g.Protocol {
 	case Kitty:
+		// Kitty's own scaling drops pixels, which breaks up small text.
+		if w, h := cols*g.Cell.X, rows*g.Cell.Y; w > 0 && h > 0 && w < img.Rect.Dx() {
+			img = shrink(img, w, h)
+		}
 		err := kitty.EncodeGraphics(&b, img, &kitty.Options{
 			Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG, Chunk: true,
 			ID: kittyID, Quiet: 2, Columns: cols, Rows: rows, DoNotMoveCursor: true,
