@@ -113,7 +113,7 @@ func (s *steering) pick(ctx context.Context, c recordings.Command) (string, erro
 	defer cancel()
 	if c.Target == "" {
 		s.setPicker(func(*picker) *picker { return p })
-		p.tab.showToHuman(ctx)
+		p.tab.showToHuman()
 		return "", nil
 	}
 	e, err := p.tab.Peek(ctx, c.Target)
@@ -124,9 +124,10 @@ func (s *steering) pick(ctx context.Context, c recordings.Command) (string, erro
 }
 
 // showToHuman brings the tab to the front, where there is one.
-func (t *Tab) showToHuman(ctx context.Context) {
+func (t *Tab) showToHuman() {
 	if !t.Browser().Info.Headless {
-		_ = t.Activate(ctx) // the tree in the TUI works without it
+		// Unlike Activate, this takes the keyboard from the address bar too.
+		t.Send("Page.bringToFront", nil)
 	}
 }
 
@@ -217,7 +218,7 @@ func (c *Call) AskHuman(what string, options []string) (Result, error) {
 	t := c.ticket(c.asks(), ax.Plain(what))
 	t.Options, t.Key, t.Data = options, t.Key+" "+t.Tab, &question{agent: c.Agent, tab: c.Tab}
 	if tab := cmp.Or(c.Tab, c.Agent.Current()); tab != nil && t.Kind != recordings.HoldQuestion && !s.gate.Remembers(t) {
-		tab.showToHuman(ctx)
+		tab.showToHuman()
 	}
 	answer, err := s.gate.Wait(ctx, t)
 	s.restage()
