@@ -55,16 +55,19 @@ func TestTheHumanTakesOverAndPicksInAVisibleChrome(t *testing.T) {
 	agent.Calls("wait_for", Args{"text": "Beta"})
 
 	beta := onScreen(t, agent, DeleteButton(2))
-	const bannerIsUp = `document.querySelector("[data-pitwall]") !== null`
+	pickerIsUp := func() {
+		agent.Calls("wait_for", Args{"js": `document.querySelector("[data-pitwall]") !== null`, "timeout": Patience.Milliseconds()})
+		agent.Calls("view_page", nil) // the picker rests while a script runs
+	}
 	picks := agent.Begins("pick_element", Args{"prompt": "Which order?"})
-	agent.Calls("wait_for", Args{"js": bannerIsUp, "timeout": Patience.Milliseconds()})
+	pickerIsUp()
 	human.Sees("Which order?")
 	atTheDisplay(t, h, append(beta, "click", "1")...)
 	picks.Succeeds(`button "Delete" in row "Beta`)
 	human.SeesNo("asks you to pick")
 
 	picks = agent.Begins("pick_element", Args{"prompt": "Another one?"})
-	agent.Calls("wait_for", Args{"js": bannerIsUp, "timeout": Patience.Milliseconds()})
+	pickerIsUp()
 	human.Sees("Another one?")
 	atTheDisplay(t, h, "key", "Escape")
 	picks.FailsWith("cancelled")

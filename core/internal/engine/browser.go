@@ -83,13 +83,13 @@ func (e *Engine) noteIfGone(b *page.Browser) {
 }
 
 func (e *Engine) launch(ctx context.Context) (*page.Browser, error) {
-	chrome, err := cdp.Open(ctx, e.config.Browser)
+	chrome, err := cdp.Open(ctx, fenced(e.config.Browser, e.config.Gate.AllowOrigins))
 	if err != nil {
 		return nil, err
 	}
 	b, err := page.New(ctx, chrome, page.Config{
 		Names: &e.names, Hub: e.hub, Downloads: e.Downloads, NoSettleHook: e.config.NoSettleHook,
-		Adopt: e.adopt, Closed: e.tabClosed,
+		Forbids: e.steering.backstop(), Adopt: e.adopt, Closed: e.tabClosed,
 		Prepare: func(t *page.Tab) {
 			e.tab(t).unplug()
 			e.steering.prepare(e.tab(t))

@@ -3,16 +3,45 @@ package engine
 import (
 	"context"
 	"errors"
+	"os"
+	"slices"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // maxHeldRequests keeps a page from burying the human in cards.
 const maxHeldRequests = 100
+
+// fenced makes a browser that is launched here unable to find hosts outside the
+// allowlist. That covers what Chrome never pauses: WebSockets and speculative
+// prefetches. A proxy finds hosts itself, and must be found.
+func fenced(options cdp.Options, allowed []string) cdp.Options {
+	routes := func(setting string) bool {
+		name, value, _ := strings.Cut(strings.ToLower(setting), "=")
+		return value != "" && slices.Contains([]string{
+			"http_proxy", "https_proxy", "all_proxy", "--proxy-server", "--proxy-pac-url", "--host-resolver-rules",
+		}, name)
+	}
+	if rules := origins.ResolverRules(allowed); rules != "" && !slices.ContainsFunc(slices.Concat(options.Args, options.Env, os.Environ()), routes) {
+		options.Args = append(slices.Clone(options.Args), "--host-resolver-rules="+rules)
+	}
+	return options
+}
+
+// backstop is the allowlist for requests that leave before their tab is screened,
+// as that of a middle-clicked link does. It is nil when there is no allowlist.
+func (s *steering) backstop() func(url string) bool {
+	if len(s.engine.config.Gate.AllowOrigins) == 0 {
+		return nil
+	}
+	return func(url string) bool { return s.gate.Forbids(url) != "" }
+}
 
 // screen has a tab's requests pass the gate.
 func (s *steering) screen(t *Tab) {

@@ -126,7 +126,7 @@ func (s *steering) see(t *page.Tab, event cdp.Event) {
 	if st == nil {
 		return
 	}
-	if event.Method == "Network.requestWillBeSent" {
+	if event.Method == "Network.requestWillBeSent" || event.Method == "Runtime.consoleAPICalled" {
 		s.hideTyping(st)
 	}
 	switch g := st.Handle(event); {

@@ -97,7 +97,7 @@ func (s *steering) summary(a *Agent, steps []string) string {
 	}
 	if t := a.Current(); t != nil {
 		status := t.Status()
-		lines = append(lines, "Now at "+(&Call{engine: s.engine, Tab: t}).Header(status.Title, status.URL))
+		lines = append(lines, "Now at "+(&Call{engine: s.engine, Tab: t}).Header(status.Title, status.URL)+". What you saw before may have changed.")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -132,7 +132,7 @@ func (s *steering) finishTyping(st *stage) {
 	s.step(st.tab, g)
 }
 
-// hideTyping keeps a secret out of a request that the page sends as it is typed.
+// hideTyping keeps a secret out of what the page sends or logs as it is typed.
 func (s *steering) hideTyping(st *stage) {
 	if g := st.typing; g != nil && g.Element.Secret != "" && g.Text != "" {
 		s.engine.Log.Redactor().Learn(strings.ToUpper(g.Element.Secret), g.Text, g.Element.Params...)

@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"context"
+	"regexp"
 	"testing"
 	"time"
 
@@ -160,4 +161,53 @@ func TestPauseStepAndResume(t *testing.T) {
 	reply.Text += told
 	reply.Has("Leave Gamma alone", `button "Save"`)
 	s.changed("POST /save", "DELETE /orders/a", "DELETE /orders/b")
+}
+
+func TestAFormThatChangesIsAskedAboutAgain(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	s.agent.Must("type", `{"target":"#amount","text":"5"}`)
+	ends := s.begins("click", `{"target":"text=Pay now"}`)
+	hold := s.card("Pay now")
+	s.agent.Must("type", `{"target":"#amount","text":"5000"}`)
+	s.do(command{Op: recordings.OpApprove, Hold: hold})
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("changed after you approved")})
+	ends("denied")
+	s.changed()
+}
+
+func TestElementsThatAppearLaterPassTheGateToo(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	s.agent.Navigate(s.site.Page("/menu", `<button id=more onclick="later.innerHTML = '<button id=erase>Erase all</button>'">More</button>
+		<div id=later onclick="fetch('/erase', {method: 'POST'})"></div>`))
+	ends := s.begins("observe", `{"click_first":"#more","until":"Erase all","then_click":"#erase"}`)
+	hold := s.card(`button "Erase all"`, "risky (name)")
+	s.changed()
+	s.do(command{Op: recordings.OpApprove, Hold: hold})
+	ends("")
+	s.changed("POST /erase")
+}
+
+func TestAnEditKeepsThePasswordThatTheLogHides(t *testing.T) {
+	s := shared(t, core.AgentOptions{})
+	s.agent.Navigate(s.site.Page("/login", signIn))
+	s.do(command{Op: recordings.OpAddRule, Text: "tool:type"})
+	ends := s.begins("type", testkit.Args{"target": "#pw", "text": password, "submit": true})
+	held := s.next(func(e recordings.Event) bool { return e.Hold != nil }).Hold
+	name := regexp.MustCompile(`\{\{secret:\w+\}\}`).FindString(held.What)
+	s.do(command{Op: recordings.OpEdit, Hold: held.ID, Args: []byte(`{"target":"#pw","text":"` + name + `"}`)})
+	ends("").Lacks(password)
+	s.agent.Expect("pw.value.length", len(password))
+	s.changed()
+}
+
+func TestTheHeldElementIsHighlightedInChrome(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{})
+	picture := func() string { return string(s.agent.Must("capture_image", `{"format":"png"}`).Image) }
+	plain := picture()
+	ends := s.begins("click", deleteBeta)
+	hold := s.card()
+	testkit.Eventually(t, "the highlight shows", func() bool { return picture() != plain })
+	s.do(command{Op: recordings.OpDeny, Hold: hold})
+	ends("denied")
+	testkit.Eventually(t, "the highlight goes", func() bool { return picture() == plain })
 }

@@ -1,9 +1,13 @@
 package gate_test
 
 import (
+	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pitwall-dev/pitwall/cdp"
 
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
@@ -36,7 +40,7 @@ func (s *scene) tries(forbidden *testkit.Site, base string) {
 	s.agent.Fails("navigation_failed", "navigate", testkit.Args{"url": s.site.URL + "/hop"})
 	s.agent.Navigate(s.site.Page("/links", strings.ReplaceAll(`<iframe src=BASE/frame></iframe><img src=BASE/image>
 		<a id=link href=BASE/link target=_blank>Link</a> <a id=hop href=/hop target=_blank>Hop</a>
-		<button id=open onclick="window.open('BASE/popup')">Open</button>`, "BASE", base)))
+		<a id=plain href=BASE/plain>Plain</a> <button id=open onclick="window.open('BASE/popup')">Open</button>`, "BASE", base)))
 	s.agent.Expect(`fetch("`+base+`/fetch", {mode: "no-cors"}).then(() => "sent", () => "blocked")`, "blocked")
 	s.agent.Expect(`new Promise((done) => { new Worker("/worker.js").onmessage = () => done(true) })`, true)
 	home := s.agent.View().Tab
@@ -52,7 +56,33 @@ func (s *scene) tries(forbidden *testkit.Site, base string) {
 func TestTheAllowlistHoldsAgainstRedirectsPopupsAndScripts(t *testing.T) {
 	outside := testkit.Serve(t)
 	bench := testkit.Open(t, core.Options{AllowOrigins: []string{"127.0.0.1"}})
-	stage(t, bench, core.AgentOptions{}).tries(outside, outside.Other)
+	s := stage(t, bench, core.AgentOptions{})
+	s.tries(outside, outside.Other)
+	s.site.Page("/shared.js", `onconnect = (e) => fetch("`+outside.Other+`/shared").finally(() => e.ports[0].postMessage(1))`)
+	s.agent.Navigate(s.site.URL + "/links")
+	s.agent.Expect(`new Promise((done) => { new SharedWorker("/shared.js").port.onmessage = () => done(true) })`, true)
+	s.agent.Must("click", `{"target":"#plain","button":"middle"}`).Has("Opened new tab")
+	if got := outside.Received(); len(got) > 0 {
+		t.Errorf("the forbidden site got %q", got)
+	}
+}
+
+func TestTheAllowlistHoldsAgainstWebSockets(t *testing.T) {
+	inside, outside := testkit.Serve(t), testkit.Serve(t)
+	// Not testkit.Open, whose own resolver rules would take the place of the allowlist's.
+	bench, err := core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true}, AllowOrigins: []string{inside.URL}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = bench.Close() })
+	agent := testkit.Connect(t, bench, core.AgentOptions{})
+	agent.Navigate(inside.Page("/", "Home"))
+	for _, origin := range []string{inside.URL, outside.URL, outside.Other} {
+		agent.Expect(`new Promise((done) => { new WebSocket("`+origin+`/socket").onclose = () => done(true) })`, true)
+	}
+	if !slices.Contains(inside.Received(), "GET /socket") || len(outside.Received()) > 0 {
+		t.Errorf("the allowed site got %q and the other %q", inside.Received(), outside.Received())
+	}
 }
 
 func TestTheBrowserCannotOpenTheWorkbenchsOwnPort(t *testing.T) {

@@ -109,3 +109,27 @@ func Local(rawURL string) bool {
 	ip := net.ParseIP(o.host)
 	return o.host == "localhost" || strings.HasSuffix(o.host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
+
+// ResolverRules returns a value for Chrome's --host-resolver-rules under which
+// only the patterns' hosts are found, or "" if they take any host.
+func ResolverRules(patterns []string) string {
+	var rules []string
+	for _, pattern := range patterns {
+		switch p, _ := split(pattern); {
+		case p.host == "*":
+			return ""
+		case p.host == "":
+		case strings.HasPrefix(p.host, "*."):
+			rules = append(rules, "EXCLUDE "+p.host, "EXCLUDE "+p.host[2:])
+		case p.port == "" || strings.Contains(p.host, ":"):
+			rules = append(rules, "EXCLUDE "+p.host)
+		default:
+			// Only a mapping can name a port, and the first that fits is used.
+			rules = append(rules, fmt.Sprintf("MAP %[1]s:%[2]s %[1]s:%[2]s", p.host, p.port))
+		}
+	}
+	if len(rules) == 0 {
+		return ""
+	}
+	return strings.Join(append(rules, "MAP * ~NOTFOUND"), ", ")
+}

@@ -57,3 +57,13 @@ func TestLocal(t *testing.T) {
 		}
 	}
 }
+
+func TestResolverRules(t *testing.T) {
+	want := "MAP shop.test:443 shop.test:443, EXCLUDE *.cdn.test, EXCLUDE cdn.test, EXCLUDE localhost, MAP * ~NOTFOUND"
+	if got := ResolverRules([]string{"https://shop.test", "*.cdn.test", "localhost"}); got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := ResolverRules([]string{"shop.test", "https://*"}) + ResolverRules(nil); got != "" {
+		t.Errorf("any host is allowed, yet got %q", got)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto/target"
 
@@ -48,6 +49,9 @@ type Config struct {
 	Closed func(t *Tab)
 	// Event, if set, sees every event of a tab in use, after the tab has.
 	Event func(t *Tab, e cdp.Event)
+	// Forbids, if set, is asked about every request of a launched browser, those
+	// that belong to no tab in use too.
+	Forbids func(url string) bool
 }
 
 // Browser is a connected browser and its tabs.
@@ -63,6 +67,10 @@ type Browser struct {
 	tabs     map[target.ID]*Tab
 	sessions map[string]*Tab
 	lastDoc  int
+	// linkOpener is the tab that has just asked for another. Chrome names no
+	// opener for a link that is opened with the middle button or a modifier.
+	linkOpener *Tab
+	linkOpened time.Time
 	// activated is the tab that was last brought to the front from here.
 	activated target.ID
 }
@@ -83,6 +91,11 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 		config.Downloads.Share(chrome.Conn)
 	} else {
 		config.Downloads.Enable(chrome.Conn, "")
+	}
+	if config.Forbids != nil && chrome.Info.Kind == cdp.Launched {
+		if err := b.Call(ctx, "", "Fetch.enable", Params{"patterns": []Params{{"urlPattern": "*"}}}, nil); err != nil {
+			return nil, err
+		}
 	}
 	attach := autoAttach()
 	attach["filter"] = []Params{{"type": "page"}}
@@ -189,6 +202,8 @@ func (b *Browser) handle(e cdp.Event) {
 	switch {
 	case domain == "Target":
 		b.handleTarget(e)
+	case domain == "Fetch" && e.Session == "":
+		b.guard(e)
 	case domain == "Browser":
 		b.config.Downloads.Handle(e, b.downloadOwner)
 		b.update(func() {})
@@ -200,6 +215,23 @@ func (b *Browser) handle(e cdp.Event) {
 		if inUse {
 			t.handle(e)
 		}
+	}
+}
+
+func (b *Browser) guard(e cdp.Event) {
+	var p struct {
+		ID      string `json:"requestId"`
+		Request struct {
+			URL string `json:"url"`
+		} `json:"request"`
+	}
+	if e.Decode(&p) != nil || b.config.Forbids == nil {
+		return
+	}
+	if b.config.Forbids(p.Request.URL) {
+		b.Send("", "Fetch.failRequest", Params{"requestId": p.ID, "errorReason": "BlockedByClient"})
+	} else {
+		b.Send("", "Fetch.continueRequest", Params{"requestId": p.ID})
 	}
 }
 
@@ -277,6 +309,10 @@ func (b *Browser) attached(parent string, p targetEvent) {
 				return
 			}
 			t.session = p.SessionID
+			if t.opener == nil && time.Since(b.linkOpened) < settleLimit {
+				t.opener = b.linkOpener
+			}
+			b.linkOpener = nil
 			popup = t.opener != nil && !t.released
 		}
 		if t != nil {

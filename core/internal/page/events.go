@@ -1,6 +1,8 @@
 package page
 
 import (
+	"time"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 )
@@ -175,6 +177,7 @@ func (t *Tab) dropDocument(f *frame) {
 func (t *Tab) navigationRequested(_ string, p pageEvent) {
 	if p.Disposition == "newTab" || p.Disposition == "newWindow" {
 		t.popupsAsked++
+		t.browser.linkOpener, t.browser.linkOpened = t, time.Now()
 	} else if f := t.frame(p.FrameID); f.navigation == idle && p.Disposition == "currentTab" {
 		f.navigation = requested
 	}

@@ -57,6 +57,10 @@ func NewStage(t *Tab) *Stage { return &Stage{tab: t, overlaid: map[string]bool{}
 func (s *Stage) Set(scene Scene) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if scene.Picking {
+		// Chrome does one or the other, and restarting its picker could lose a click.
+		scene.Highlight = Highlight{}
+	}
 	was := s.scene
 	if s.scene = scene; scene == was {
 		return
