@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -26,6 +27,8 @@ type passage struct {
 	edited bool
 	// judged is nil until it has passed, and then has the slots that did.
 	judged map[string]*page.Element
+	// toolEnds is when a tool that has asked for a late element runs out of time.
+	toolEnds time.Time
 	// acting is the tab that it counts as acting on.
 	acting *Tab
 	// interruption is set while it runs, to what a takeover would end it with.
@@ -64,6 +67,10 @@ func (c *Call) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 	if c.Parent != nil {
 		// The client is waiting for the plan, and has been since that began.
 		t.Parent, t.Deadline = c.Parent.ID, c.Parent.began.Add(c.HoldFor())
+	}
+	// An approval that came too late to act on would be lost; "held" keeps it.
+	if ends := c.passage.toolEnds; !ends.IsZero() && ends.Add(-time.Second).Before(t.Deadline) {
+		t.Deadline = ends.Add(-time.Second)
 	}
 	if c.Tab != nil {
 		t.Tab, t.URL = c.Tab.ID, c.showWholeURL(c.Tab.Status().URL)

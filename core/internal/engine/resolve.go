@@ -93,6 +93,7 @@ func (c *Call) Late(ctx context.Context, arg string) (*page.Element, error) {
 		if slot.Arg == arg && fault.CodeOf(err) == fault.NotFound {
 			if err = c.resolveSlot(ctx, slot, true); err == nil {
 				delete(c.missing, arg)
+				c.passage.toolEnds, _ = ctx.Deadline()
 				err = c.passGate()
 			}
 		}

@@ -91,10 +91,7 @@ func (s *steering) objection(ctx context.Context, t *Tab, r monitor.Paused) stri
 
 func (s *steering) holdRequest(ctx context.Context, t *Tab, action gate.Action, rule string) string {
 	redactor := s.engine.Log.Redactor()
-	// "Always" saves a rule, which must not hold a token from the query.
-	shown := redactor.URL(action.URL)
-	action.URL, _, _ = strings.Cut(action.URL, "?")
-	what := action.Method + " " + ax.Plain(ax.Clip(shown, 300))
+	what := action.Method + " " + ax.Plain(ax.Clip(redactor.URL(action.URL), 300))
 	switch waiting := len(s.waitingFor(recordings.HoldRequest, action.Agent)); {
 	case waiting >= maxHeldRequests:
 		return "too many requests wait for the human"

@@ -179,7 +179,7 @@ func TestElementsThatAppearLaterPassTheGateToo(t *testing.T) {
 	s := asking(t, "risky", core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/menu", `<button id=more onclick="later.innerHTML = '<button id=erase>Erase all</button>'">More</button>
 		<div id=later onclick="fetch('/erase', {method: 'POST'})"></div>`))
-	ends := s.begins("observe", `{"click_first":"#more","until":"Erase all","then_click":"#erase"}`)
+	ends := s.begins("observe", `{"click_first":"#more","until":"Erase all","then_click":"#erase","timeout":60000}`)
 	hold := s.card(`button "Erase all"`, "risky (name)")
 	s.changed()
 	s.do(command{Op: recordings.OpApprove, Hold: hold})

@@ -134,6 +134,7 @@ func TestAlwaysAllowsOnlyTheSame(t *testing.T) {
 	otherScript, elsewhere, submitting := script, click("Save"), click("Save")
 	otherScript.Digest, elsewhere.URL, submitting.Risk = "b", "https://other.test/orders", RiskForm
 	for _, pair := range [][2]Action{
+		{{Method: "DELETE", URL: "https://shop.test/a?token=1"}, {Method: "DELETE", URL: "https://shop.test/ab"}},
 		{script, otherScript}, {click("Save"), elsewhere}, {click("Save"), submitting}, {click("*"), click("Save")},
 	} {
 		if r := allowing(pair[0]); !r.matches(pair[0]) || r.matches(pair[1]) {

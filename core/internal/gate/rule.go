@@ -234,10 +234,17 @@ func (c condition) accepts(fact string) bool {
 	switch {
 	case c.key == "origin":
 		return origins.Allow(c.values(), fact)
+	case c.pattern == nil && c.key == "url" && strings.EqualFold(c.value, withoutQuery(fact)):
+		return true
 	case c.pattern == nil:
 		return strings.EqualFold(c.value, fact)
 	}
 	return c.pattern.MatchString(fact)
+}
+
+func withoutQuery(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	return url
 }
 
 // allowing is the narrowest rule that lets the same action through again.
@@ -250,7 +257,8 @@ func allowing(a Action) rule {
 	}
 	if a.Method != "" {
 		add("method", a.Method)
-		add("url", a.URL)
+		// A query changes from request to request, and may hold a token.
+		add("url", withoutQuery(a.URL))
 		return r
 	}
 	add("tool", a.Tool)
