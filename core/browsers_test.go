@@ -135,3 +135,9 @@ func TestWebDriverBrowser(t *testing.T) {
 	agent.Must("handle_dialog", `{"action":"accept"}`).Has("true")
 	agent.Must("virtual_desk", nil).Has("webdriver")
 }
+
+func TestEmulationDoesNotBringHeadlessBack(t *testing.T) {
+	agent := testkit.Visit(t, "")
+	agent.Must("configure_session", `{"locale":"de-DE"}`)
+	agent.Expect(`navigator.language + /Headless/.test(navigator.userAgent)`, "de-DEfalse")
+}

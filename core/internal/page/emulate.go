@@ -117,7 +117,11 @@ func (t *Tab) emulateIn(session string, was Emulation) []*cdp.Pending {
 	}
 	if e.Device != was.Device || e.Locale != was.Locale {
 		chrome := strings.TrimPrefix(t.browser.Info.Product, "Headless")
-		send("Emulation.setUserAgentOverride", Params{"userAgent": strings.Replace(d.userAgent, "{chrome}", chrome, 1), "acceptLanguage": e.Locale})
+		agent := strings.Replace(d.userAgent, "{chrome}", chrome, 1)
+		if agent == "" && t.browser.Info.Headless {
+			agent = t.browser.Info.UserAgent // Chrome's own would say that it is headless
+		}
+		send("Emulation.setUserAgentOverride", Params{"userAgent": agent, "acceptLanguage": e.Locale})
 	}
 	if e.ColorScheme != was.ColorScheme {
 		send("Emulation.setEmulatedMedia", Params{"features": []Params{{"name": "prefers-color-scheme", "value": e.ColorScheme}}})
