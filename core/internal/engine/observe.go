@@ -8,6 +8,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -194,12 +195,18 @@ func (c *Call) readReports(ctx context.Context, after *aftermath) {
 	if c.action != nil {
 		since = c.action.Mark
 	}
-	t.reporting.Lock()
-	report := t.Monitor.Report(ctx, t.reported, since)
-	t.reported = report.Next
-	t.reporting.Unlock()
+	report := t.report(ctx, since)
 	after.effects.Requests, after.effects.Errors = report.Requests, report.Errors
 	after.lines = slices.Concat(after.lines, report.Lines, c.engine.Downloads.Report(ctx, t.ID))
+}
+
+// report tells of the tab's console and network from where the last one ended.
+func (t *Tab) report(ctx context.Context, action monitor.Mark) monitor.Report {
+	t.reporting.Lock()
+	defer t.reporting.Unlock()
+	report := t.Monitor.Report(ctx, t.reported, action)
+	t.reported = report.Next
+	return report
 }
 
 // followPopups moves the agent to the last tab that its action opened.
@@ -226,6 +233,7 @@ func (c *Call) followPopups(ctx context.Context, after *aftermath) {
 		if c.TakeTab(ctx) == nil && t.Obstacle() == nil && t.Status().Navigating == "" {
 			_ = c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, nil, after) // the tab is named either way
 		}
+		after.lines = append(after.lines, t.report(ctx, monitor.Mark{}).Lines...)
 	}
 }
 

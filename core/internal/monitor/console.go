@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -150,5 +151,7 @@ func (m Message) Headline(limit int) string {
 
 // Stack returns the frames that follow an error's message.
 func (m Message) Stack() []string {
-	return strings.Split(m.Text, "\n    at ")[1:]
+	return slices.DeleteFunc(strings.Split(m.Text, "\n    at ")[1:], func(frame string) bool {
+		return strings.HasPrefix(frame, "Object.apply (<anonymous>") // Pitwall's own wrappers
+	})
 }

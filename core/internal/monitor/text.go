@@ -59,7 +59,7 @@ func originOf(raw string) string {
 		return ""
 	}
 	host, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + host
+	return scheme + "://" + host[strings.LastIndexByte(host, '@')+1:]
 }
 
 // relative leaves out the origin where it is the page's own.

@@ -76,3 +76,11 @@ func TestFiftyThousandConsoleLines(t *testing.T) {
 	}
 	agent.Must("console_logs", testkit.Args{"cursor": reply.Match(`cursor=(\w+)`)[1]}).Has("line 49701").Lacks("line 49999")
 }
+
+func TestAPopupsFirstErrorIsInTheReplyThatOpenedIt(t *testing.T) {
+	site := testkit.Serve(t)
+	site.Page("/popup", `<script>console.error("popup broke")</script>`)
+	agent := testkit.NewAgent(t)
+	agent.Navigate(site.Page("/", `<a href=/popup target=_blank>Open</a>`))
+	agent.Click("text=Open").Has("console error: popup broke (popup:1)")
+}

@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"slices"
@@ -131,4 +132,36 @@ func TestARedirectIsARequestForEachHop(t *testing.T) {
 	agent.Click("text=Go")
 	id := agent.Must("network_monitor", nil).Has("GET /thanks 200").Match(`(r\d+) POST /order 303`)[1]
 	agent.Must("network_monitor", testkit.Args{"id": id}).Has("item=pear", "location: /thanks")
+}
+
+func TestTheLogHasAPageWithItsAssetsUnderItsCall(t *testing.T) {
+	site := testkit.Serve(t)
+	bodies := map[string]string{"/app.js": "console.log('up')", "/app.css": "p { color: red }", "/logo.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`}
+	for at, body := range bodies {
+		site.Page(at, body)
+	}
+	bodies["/"] = `<!doctype html><link rel=stylesheet href=/app.css><script src=/app.js></script><img src=/logo.svg>`
+	testkit.NewAgent(t).Navigate(site.Page("/", bodies["/"]))
+
+	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
+	defer cancel()
+	log := testkit.Shared(t).Control()
+	for seq := uint64(0); len(bodies) > 0; {
+		events, err := log.Events(ctx, seq)
+		if err != nil {
+			t.Fatalf("still missing %v: %v", bodies, err)
+		}
+		for _, e := range events {
+			if seq = e.Seq; e.Request == nil || e.Request.ResponseBody == "" {
+				continue
+			}
+			at := strings.TrimPrefix(e.Request.URL, site.URL)
+			if want, ok := bodies[at]; ok {
+				if got, err := log.Blob(ctx, e.Request.ResponseBody); string(got) != want || e.Call == 0 || e.Tab == "" {
+					t.Errorf("%s was logged under call %d of %q as %q (%v)", at, e.Call, e.Tab, got, err)
+				}
+				delete(bodies, at)
+			}
+		}
+	}
 }
