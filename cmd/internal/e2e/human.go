@@ -3,10 +3,10 @@ package e2e
 import (
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
@@ -128,14 +128,16 @@ func (u *Human) Presses(keys ...string) {
 	}
 }
 
-// cardGuard is longer than the time for which a new card ignores keys. It is
-// the one fixed wait: the pause is the behaviour, and nothing shows its end.
-const cardGuard = time.Second
+// cardKeys is the lower edge of a card. A new card ignores keys for a moment,
+// and shows them once they work.
+var cardKeys = regexp.MustCompile(`╰ .*(d deny|enter send|t hand back|space resume)`)
 
-// Decides reads the card that has just appeared, and then presses keys.
+// Decides waits until the card on the screen takes keys, and then presses them.
 func (u *Human) Decides(keys ...string) {
 	u.t.Helper()
-	time.Sleep(cardGuard)
+	if !within(Patience, func() bool { return cardKeys.MatchString(u.Screen()) }) {
+		u.t.Fatalf("no card takes keys:\n%s", u.Screen())
+	}
 	u.Presses(keys...)
 }
 
