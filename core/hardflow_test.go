@@ -1,0 +1,55 @@
+package core_test
+
+import (
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+)
+
+func TestHardBeforeUnloadNeverHangs(t *testing.T) {
+	site, agent := testkit.Serve(t), testkit.NewAgent(t)
+	site.Page("/next", `<h1>Next page</h1>`)
+	agent.Navigate(site.Page("/", `<a href=/next>Leave</a><script>onbeforeunload = e => e.preventDefault()</script>`))
+	agent.Click("text=Leave").Has("beforeunload")
+	agent.Must("handle_dialog", `{"action":"dismiss"}`)
+	agent.Expect("location.pathname", "/")
+	agent.Click("text=Leave").Has("beforeunload")
+	agent.Must("handle_dialog", `{"action":"accept"}`).Has("Next page")
+}
+
+func TestHardAlertWhileLoading(t *testing.T) {
+	site, agent := testkit.Serve(t), testkit.NewAgent(t)
+	agent.Navigate(site.Page("/", `<script>alert('Welcome back')</script><h1>Home</h1>`)).Has("Welcome back")
+	agent.Fails("dialog_open", "view_page", nil).Has("Welcome back")
+	agent.Must("handle_dialog", `{"action":"accept"}`)
+	agent.Must("wait_for", `{"text":"Home"}`)
+}
+
+func TestHardRoutesAndHistory(t *testing.T) {
+	site, agent := testkit.Serve(t), testkit.NewAgent(t)
+	site.Page("/far", `<h1>Far away</h1><button onclick="this.textContent = 'Pressed'">Press</button>`)
+	agent.Navigate(site.Page("/", `<h1 id=h>Start</h1><button id=go>Route</button><a href="{{other}}/far">Out</a><script>
+		onpopstate = () => h.textContent = location.search ? 'Second view' : 'First view';
+		go.onclick = () => { history.pushState(0, '', '?two'); onpopstate() }</script>`))
+	agent.Click("#go").Has("?two", "Second view")
+	agent.Must("navigate", `{"action":"back"}`).Has("First view")
+	agent.Must("navigate", `{"action":"forward"}`).Has("Second view")
+
+	old := agent.Ref("button", "Route")
+	agent.Click("text=Out").Has("Far away")
+	agent.Fails("stale_ref", "click", testkit.Args{"target": old})
+	agent.Must("navigate", `{"action":"back"}`).Has(`button "Route"`)
+	agent.Must("navigate", `{"action":"forward"}`).Has("Far away")
+	agent.Click("text=Press").Has("Pressed")
+	agent.Must("navigate", `{"action":"reload"}`).Has(`button "Press"`)
+}
+
+func TestHardPopupThatClosesItself(t *testing.T) {
+	site, agent := testkit.Serve(t), testkit.NewAgent(t)
+	site.Page("/consent", `<button onclick="opener.postMessage('Signed in', '*'); window.close()">Allow</button>`)
+	agent.Navigate(site.Page("/", `<button onclick="window.open('{{other}}/consent', 'c', 'popup')">Connect</button><h1 id=h></h1>
+		<script>onmessage = e => h.textContent = e.data</script>`))
+	agent.Click("text=Connect").Has("/consent")
+	agent.Click(`button "Allow"`).Has("closed")
+	agent.Must("wait_for", `{"text":"Signed in"}`)
+}
