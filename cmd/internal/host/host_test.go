@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
 	"github.com/pitwall-dev/pitwall/cmd/internal/e2e"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
@@ -148,6 +149,25 @@ func TestSessionsHaveTheirOwnTabs(t *testing.T) {
 	}
 	if r := post(t, h, "/tool/virtual_desk", "", ""); !r.OK || strings.Contains(r.Text, made) {
 		t.Errorf("a closed session's tab is open:\n%s", r.Text)
+	}
+}
+
+func TestTheLibraryLooksWhereTheCommandPublishes(t *testing.T) {
+	for _, variable := range []string{"HOME", "USERPROFILE", "LOCALAPPDATA"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	t.Setenv("PITWALL_HOME", "")
+	dirs, err := config.FindDirs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	start(t, dirs.State, Options{})
+	session, err := core.Connect(t.Context(), core.ConnectOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := session.Close(); err != nil {
+		t.Error(err)
 	}
 }
 

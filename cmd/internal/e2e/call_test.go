@@ -1,0 +1,45 @@
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/scriptapi"
+)
+
+func TestShellCallsShareATab(t *testing.T) {
+	h, site := NewHome(t), OpenShop(t)
+	view := h.Must("call", "navigate", "url="+site.URL+"/login")
+	email := regexp.MustCompile(`\[(e\d+)\] textbox "Email"`).FindStringSubmatch(view)
+	if email == nil {
+		t.Fatalf("no ref in:\n%s", view)
+	}
+	h.Must("call", "type", "target="+email[1], "text=007", "submit=false")
+	var reply scriptapi.Reply
+	out := h.Must("call", "evaluate", `{"expression": "document.forms[0].email.value"}`, "--json")
+	if err := json.Unmarshal([]byte(out), &reply); err != nil || !reply.OK || string(reply.Data) != `"007"` {
+		t.Errorf("evaluate gave %s", out)
+	}
+
+	h.Must("call", "capture_image", "-o", "page.png")
+	if data, err := os.ReadFile(filepath.Join(h.WorkDir, "page.png")); err != nil || !bytes.HasPrefix(data, []byte("\x89PNG")) {
+		t.Errorf("page.png is no PNG: %v", err)
+	}
+
+	for want, args := range map[string][]string{
+		"not_found":      {"click", "target=#nothing", "timeout=50"},
+		"not valid JSON": {"click", `{"target":`},
+		"not key=value":  {"click", "Save"},
+		"invalid_args":   {"clik"},
+		"--session":      {"view_page", "--ask", "all"},
+	} {
+		if out := h.Run(append([]string{"call"}, args...)...); out.Exit != 1 || !strings.Contains(out.Stdout, want) {
+			t.Errorf("%v gave %+v, want %s", args, out, want)
+		}
+	}
+}
