@@ -26,7 +26,7 @@ func commands() []*cobra.Command {
 		stopCommand(),
 		logsCommand(),
 		listCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
-		profilesCommand(), extensionCommand(),
+		profilesCommand(), extensionCommand(), cortexCommand(),
 		doctorCommand(),
 		versionCommand(),
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/cortex"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -72,6 +73,7 @@ type Agent struct {
 	vault   *secrets.Vault
 	cursors cursors
 	plans   plan.Shelf
+	watcher *cortex.Watcher
 	// admission keeps its calls in order until each has joined a tab's queue.
 	admission queue
 	record    func()
@@ -110,6 +112,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 		a.lost = "The workbench went away and another has taken its place. Lost: your tabs, all refs and any sign-in in a temporary profile. Navigate to start again."
 	}
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
+	a.watcher = e.insight.Watch()
 	a.close = sync.OnceFunc(a.leave)
 	a.record = sync.OnceFunc(func() { a.logRun(recordings.KindStart) })
 	if err := e.admit(a, cmp.Or(strings.TrimSpace(ax.Clip(ax.Plain(config.Name), 40)), "agent")); err != nil {
@@ -160,6 +163,7 @@ func (a *Agent) leave() {
 	e.mu.Unlock()
 	e.steering.leave(a)
 	a.work.Wait()
+	a.watcher.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	for _, t := range a.Tabs() {

@@ -52,6 +52,7 @@ type Engine struct {
 
 	config   Config
 	steering *steering
+	insight  insight
 	names    page.Names
 	hub      *monitor.Hub
 	vault    *secrets.Vault
@@ -109,6 +110,7 @@ func New(config Config) (*Engine, error) {
 		return nil, err
 	}
 	e.logState()
+	e.insight = openInsight(e)
 	return e, nil
 }
 
@@ -131,6 +133,7 @@ func (e *Engine) shutDown() error {
 		a.Close()
 	}
 	e.steering.close()
+	e.insight.Close()
 	err := e.CloseBrowser(context.Background(), nil)
 	e.workers.Wait()
 	if e.tempDir != "" {

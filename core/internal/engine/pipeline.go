@@ -124,6 +124,7 @@ func (c *Call) answer(err error) Reply {
 		c.action.End()
 	}
 	c.exit()
+	c.consult(&after, err)
 	reply := c.compose(result, after, err)
 	c.Emit(recordings.Event{Kind: recordings.KindReply, Reply: &reply.Reply})
 	c.ReleaseTab()

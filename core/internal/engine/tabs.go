@@ -23,8 +23,9 @@ type Tab struct {
 	engine *Engine
 	queue  queue
 	// lastCall is the call that its page's events are logged under.
-	lastCall atomic.Int64
-	pictures pictures
+	lastCall  atomic.Int64
+	pictures  pictures
+	judgement judgement
 
 	// reporting guards how far its agent has been told.
 	reporting sync.Mutex

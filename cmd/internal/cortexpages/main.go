@@ -1,0 +1,158 @@
+// Command cortexpages reads labelled pages of npm templates in Chromium and
+// stores their accessibility trees, which Cortex's classifier is scored on.
+//
+//	go run ./cmd/internal/cortexpages cortex/testdata/heldout.tsv
+//
+// Each line of the list is a package at a version, a file in it and a label.
+// The trees are written beside the list, as heldout.json.gz.
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/cortex"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+type page struct {
+	Title string
+	Nodes []cortex.Node
+}
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: cortexpages LIST.tsv")
+		os.Exit(2)
+	}
+	if err := run(context.Background(), os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, list string) error {
+	lines, err := os.ReadFile(list)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "pitwall-pages-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	w, err := core.Open(ctx, core.Options{Browser: cdp.Options{Headless: true}})
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	agent, err := w.Agent(core.AgentOptions{})
+	if err != nil {
+		return err
+	}
+	r := reader{agent: agent, control: w.Control()}
+	sites, pages := map[string]*httptest.Server{}, map[string]page{}
+	for line := range strings.Lines(string(lines)) {
+		fields := strings.Fields(line)
+		if len(fields) != 3 || fields[0] == "#" {
+			continue
+		}
+		spec, file := fields[0], fields[1]
+		if sites[spec] == nil {
+			root, err := unpack(ctx, spec, filepath.Join(dir, strconv.Itoa(len(sites))))
+			if err != nil {
+				return fmt.Errorf("fetching %s: %w", spec, err)
+			}
+			sites[spec] = serve(root)
+			defer sites[spec].Close()
+		}
+		if pages[spec+" "+file], err = r.read(ctx, sites[spec].URL+"/"+file); err != nil {
+			return fmt.Errorf("reading %s of %s: %w", file, spec, err)
+		}
+	}
+	var packed bytes.Buffer
+	z := gzip.NewWriter(&packed)
+	if err := errors.Join(json.NewEncoder(z).Encode(pages), z.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(strings.TrimSuffix(list, ".tsv")+".json.gz", packed.Bytes(), 0o644)
+}
+
+// unpack fetches a package without its dependencies, and runs none of its scripts.
+func unpack(ctx context.Context, spec, dir string) (root string, err error) {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return "", err
+	}
+	name, err := exec.CommandContext(ctx, "npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", dir, spec).Output()
+	if err != nil {
+		return "", err
+	}
+	archive := filepath.Join(dir, strings.TrimSpace(string(name)))
+	return dir, exec.CommandContext(ctx, "tar", "xzf", archive, "-C", dir, "--strip-components=1").Run()
+}
+
+// serve keeps the pages from loading anything from elsewhere. A file that is not
+// in the package is looked for in its dist, which some builds take for the root.
+func serve(root string) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
+		from := root
+		if _, err := os.Stat(filepath.Join(root, filepath.Clean("/"+r.URL.Path))); err != nil {
+			from = filepath.Join(root, "dist")
+		}
+		http.FileServer(http.Dir(from)).ServeHTTP(w, r)
+	}))
+}
+
+type reader struct {
+	agent   *core.Agent
+	control *core.Control
+	seq     uint64
+}
+
+// read returns the tree that a navigate leaves, which is what Cortex is given.
+func (r *reader) read(ctx context.Context, url string) (page, error) {
+	result, err := r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
+	if err != nil {
+		return page{}, err
+	}
+	if strings.HasPrefix(result.Text, "HTTP ") {
+		return page{}, errors.New("there is no such file")
+	}
+	for {
+		events, err := r.control.Events(ctx, r.seq)
+		if err != nil {
+			return page{}, err
+		}
+		for _, e := range events {
+			if r.seq = e.Seq; e.Kind == recordings.KindPage && e.Page.Tree != "" {
+				tree, err := r.control.Blob(ctx, e.Page.Tree)
+				return page{e.Page.Title, parse(string(tree))}, err
+			}
+		}
+	}
+}
+
+var treeLine = regexp.MustCompile(`(?m)^[+-]( *)(?:\[e\d+\] )?(\S+)(?: ("(?:[^"\\]|\\.)*"))?(?: value="(?:[^"\\]|\\.)*")?(.*?)(?: in .*)?$`)
+
+func parse(tree string) (nodes []cortex.Node) {
+	for _, m := range treeLine.FindAllStringSubmatch(tree, -1) {
+		name, _ := strconv.Unquote(m[3]) // no quotes, no name
+		nodes = append(nodes, cortex.Node{Depth: len(m[1]) / 2, Role: m[2], Name: name, States: strings.TrimSpace(m[4])})
+	}
+	return nodes
+}

@@ -1,0 +1,85 @@
+package cortex
+
+import "slices"
+
+const (
+	// idleActions is how many actions in a row must change nothing.
+	idleActions = 3
+	// longestRound is the most pages in a round that is noticed.
+	longestRound = 4
+)
+
+// friction is what is remembered of an agent's last calls.
+type friction struct {
+	// failed are the calls that have failed since an action last had an effect.
+	failed []Call
+	idle   int
+	// trail are the pages visited since something was last entered.
+	trail []uint64
+}
+
+// see returns the kind of friction that a call shows, if any, with advice.
+func (f *friction) see(call Call) (kind, advice string) {
+	switch call.Code {
+	case "held", "denied", "cancelled", "browser_restarted", "browser_unavailable":
+		return "", "" // not the agent's doing
+	}
+	same := func(other Call) bool { return other.Tool == call.Tool && other.Args == call.Args }
+	round := f.visit(call)
+	switch {
+	case call.Code != "" && slices.ContainsFunc(f.failed, same):
+		return "repeated failure", "This call has failed before. Read the error, look with view_page, then change the call or use ask_human."
+	case call.Tool == "evaluate" && f.struggled():
+		f.failed = nil
+		return "evaluate after errors", "A script skips the checks that made those calls fail. Find the element with view_page query=… and act on its ref."
+	case call.Code != "":
+		f.failed = append(f.failed[max(len(f.failed)-9, 0):], call)
+	case call.NoChange:
+		if f.idle++; f.idle == idleActions {
+			f.idle = 0
+			return "no effect", "Your last three actions changed nothing. Look with view_page for the right control, or for a required field."
+		}
+	case call.Acted:
+		f.failed, f.idle = nil, 0
+	default:
+		f.failed = slices.DeleteFunc(f.failed, same)
+	}
+	if round {
+		return "going round", "You keep returning to the same pages. Search one with view_page query=…, or use ask_human."
+	}
+	return "", ""
+}
+
+// struggled is true after a failure to reach an element, or two of any other kind.
+func (f *friction) struggled() bool {
+	weight := 0
+	for _, call := range f.failed {
+		switch {
+		case call.Tool == "evaluate":
+		case slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "covered", "disabled", "not_confirmed"}, call.Code):
+			weight += 2
+		default:
+			weight++
+		}
+	}
+	return weight >= 2
+}
+
+// visit is true when the agent has gone twice round the same pages.
+func (f *friction) visit(call Call) bool {
+	if call.Code == "" && slices.Contains([]string{"type", "fill_form", "select_option", "file_upload"}, call.Tool) {
+		f.trail = nil
+	}
+	if call.Place == 0 || len(f.trail) > 0 && f.trail[len(f.trail)-1] == call.Place {
+		return false
+	}
+	f.trail = append(f.trail[max(len(f.trail)-2*longestRound, 0):], call.Place)
+	for pages := 2; 2*pages < len(f.trail); pages++ {
+		last := f.trail[len(f.trail)-2*pages-1:]
+		if slices.Equal(last[:pages+1], last[pages:]) {
+			f.trail = []uint64{call.Place}
+			return true
+		}
+	}
+	return false
+}
