@@ -179,3 +179,19 @@ func FuzzLabelIsATarget(f *testing.F) {
 		}
 	})
 }
+
+func TestMergeGivesTheNetChangeOfSeveralReads(t *testing.T) {
+	clock := func(time string) Node { return node(1, 0, Text, "text", time) }
+	save, busy := node(2, 0, Control, "button", "Save"), node(2, 0, Control, "button", "Save")
+	busy.States = "disabled"
+	reads := []Tree{
+		{clock("1"), save},
+		{clock("2"), busy, node(3, 0, Note, "status", "Saved"), node(4, 0, Control, "button", "Undo")},
+		{clock("3"), save},
+	}
+	var got []string
+	for _, c := range Merge(slices.Concat(Diff(reads[0], reads[1]), Diff(reads[1], reads[2])), reads[2]) {
+		got = append(got, string(c.Op)+" "+c.Node.Line(""))
+	}
+	same(t, []string{`CHANGED text "3"`, `GONE status "Saved"`}, got)
+}

@@ -220,7 +220,11 @@ func (t *Tab) sync(ctx context.Context, adopt bool) error {
 		return err
 	}
 	if s.document == t.baseline.document {
+		earlier := len(t.changes) > 0
 		t.changes = append(append(t.changes, ax.Diff(t.baseline.Tree, s.Tree)...), cameAndWent(t.baseline.Tree, s)...)
+		if earlier {
+			t.changes = ax.Merge(t.changes, s.Tree)
+		}
 	} else {
 		t.changes = nil
 	}
