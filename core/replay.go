@@ -107,7 +107,7 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 	if err != nil {
 		return result, err
 	}
-	if r.Agent.Grants.Secrets, err = r.secrets(script, w.engine.Secrets()); err != nil {
+	if r.Agent.Grants.Secrets, err = r.secrets(script, w.engine.Secrets(r.ID)); err != nil {
 		return result, err
 	}
 	config := r.Agent.config()

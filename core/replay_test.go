@@ -126,6 +126,28 @@ func TestReplay(t *testing.T) {
 		w.replays(t, r, "2: POST /api/late 200 → 500")
 	})
 
+	t.Run("a plan, and a page that moves on while the agent thinks", func(t *testing.T) {
+		site := serve(t)
+		site.Page("/next", `<h1>Next</h1>`)
+		page := site.Page("/", `<script src="/hit.js"></script><p id="out" role="alert"></p><input aria-label="Name">
+			<button onclick="hit('save').then(() => out.append('Saved'))">Save</button>
+			<button onclick="setTimeout(() => location = '/next', 700)">Leave</button>`)
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Must("run_plan", testkit.Args{"steps": []testkit.Args{
+				{"tool": "navigate", "args": testkit.Args{"url": page}},
+				{"tool": "click", "args": testkit.Args{"target": "text=Save"}},
+				{"tool": "type", "args": testkit.Args{"target": "input", "text": "Ada"}},
+			}})
+			a.Click("text=Leave")
+			testkit.Eventually(t, "the redirect", func() bool { return timesReceived(site, "GET /next") > 0 })
+			a.Must("wait_for", `{"text":"Next","assert":true,"timeout":30000}`)
+			a.View()
+		})
+		if result := w.replays(t, r, "same"); len(result.Steps) != 6 || timesReceived(site, "POST /hit?save") != 2 {
+			t.Errorf("%+v, %v", result.Steps, site.Received())
+		}
+	})
+
 	t.Run("a renamed element is reported and a lost one can be picked", func(t *testing.T) {
 		site := serve(t)
 		var body atomic.Value

@@ -26,7 +26,11 @@ func (x *export) recorder() error {
 
 // plan writes the arguments of a run_plan call.
 func (x *export) plan() error {
-	steps, tab := []object{}, 0
+	type call struct {
+		Tool string `json:"tool"`
+		Args object `json:"args"`
+	}
+	steps, tab := []call{}, 0
 	for _, s := range x.script().Steps {
 		if !s.Acts && s.Tool != "wait_for" && s.Tool != "switch_tab" && s.Tool != "scroll" {
 			continue
@@ -47,7 +51,7 @@ func (x *export) plan() error {
 			delete(args, "tab")
 		}
 		tab = s.Tab
-		steps = append(steps, object{"tool": s.Tool, "args": args})
+		steps = append(steps, call{s.Tool, args})
 	}
 	_, err := fmt.Fprintln(x.out, indented(marshal(object{"steps": steps})))
 	return err

@@ -53,11 +53,15 @@ func (r *replayer) inWorkbench() error {
 		opts := screenOptions(r.config, client.Welcome.Status)
 		opts.Feed, opts.Steerer, opts.Rerun = client, client, rerun.Hook(client, r.request.Agent.Grants, true)
 		err = tui.Run(ctx, opts)
-		cancel()
+		// Quitting stops the replay, but one that has just ended gets to say how.
+		defer time.AfterFunc(time.Second, cancel).Stop()
 	} else {
 		fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s in workbench %q (steps to run: %d)\n", inertLine(run.job.ID), r.config.Name, run.steps)
 	}
 	replaying.Wait()
+	if errors.Is(run.err, context.Canceled) {
+		run.err = errors.New("it was stopped before its end")
+	}
 	run.err = errors.Join(run.err, err)
 	for _, step := range run.result.Steps {
 		r.printStep(run, step)

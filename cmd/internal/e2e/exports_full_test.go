@@ -76,4 +76,10 @@ func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
 	for range 20 {
 		home.exits(t, 0, "replay last --yes", "Same")
 	}
+	home.exits(t, 0, "replay last last last last --yes --parallel 4", "4 same")
+	other := OpenShop(t)
+	other.Reset(shop.Variation{Restyled: true})
+	home.exits(t, 0, "replay last --yes --base-url "+other.URL, "Same")
+	other.Reset(shop.Variation{Fail: "DELETE /api/orders"})
+	home.exits(t, 1, "replay last --yes --base-url "+other.URL, "DELETE /api/orders/2 200 500")
 }

@@ -122,9 +122,28 @@ func TestARecordedRunIsATest(t *testing.T) {
 		r.exits(t, 0, "replay flow.json --yes", "Same")
 		r.shop.ReceivedOne("DELETE /api/orders/2")
 	})
+	t.Run("its plan runs", func(t *testing.T) {
+		r.shop.Reset(mended)
+		agent := r.Agent()
+		agent.Calls("run_plan", r.Must("export", r.id, "--format", "plan"))
+		agent.Leaves()
+		r.shop.ReceivedOne("DELETE /api/orders/2")
+	})
+	t.Run("it asks in a terminal, and can be watched", func(t *testing.T) {
+		r.shop.Reset(mended)
+		human := r.Human("replay", r.id, "--watch")
+		human.Sees(`click button "Delete"`, "Run them?")
+		human.Presses("y", Enter)
+		human.Sees("Every step went as recorded", "replay left")
+		human.Presses("q")
+		if exit := human.SeesExit(); exit != 0 {
+			t.Errorf("exit %d:\n%s", exit, human.Screen())
+		}
+		r.shop.ReceivedOne("DELETE /api/orders/2")
+	})
 	t.Run("an agent goes on from where it was left", func(t *testing.T) {
 		r.shop.Reset(mended)
-		printed := r.exits(t, 0, "replay last --until 4", "open in tab")
+		printed := r.exits(t, 0, "replay --until 4 "+r.id, "open in tab")
 		r.shop.ReceivedNo("POST /api/items")
 		agent := r.Agent()
 		agent.Calls("switch_tab", Args{"action": "select", "tab": regexp.MustCompile(`tab (t\d+)`).FindStringSubmatch(printed)[1]})
@@ -150,5 +169,19 @@ func TestReplayStopsAtAnElementThatIsGoneOrDoubled(t *testing.T) {
 		if len(r.shop.Orders()) != len(OpenShop(t).Orders()) {
 			t.Errorf("%+v: an order was deleted", c.variation)
 		}
+	}
+}
+
+func TestRerunOfALiveRunNeedsNoSecret(t *testing.T) {
+	site, agent, human := Start(t)
+	agent.SignsIn(site)
+	human.Sees(`click button "Sign in"`, "/orders")
+	site.Reset(shop.Variation{})
+	human.Presses("R")
+	human.Sees("Rerun 3 steps?")
+	human.Presses("y")
+	human.Sees("Every step went as recorded")
+	if body := site.ReceivedOne("POST /login"); !strings.Contains(body, shop.Password) {
+		t.Errorf("the shop received %s", body)
 	}
 }

@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"maps"
+	"path/filepath"
+	"slices"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 )
@@ -12,8 +16,26 @@ func (t *Tab) unplug() {
 	}
 }
 
-// Secrets are those that every agent has.
-func (e *Engine) Secrets() map[string]secrets.Secret { return e.config.Grants.Secrets }
+// Secrets are those that a replay of a recording may type: what every agent has
+// and, while it is being recorded here, what was typed into secret fields.
+func (e *Engine) Secrets(recording string) map[string]secrets.Secret {
+	all := map[string]secrets.Secret{}
+	maps.Copy(all, e.config.Grants.Secrets)
+	if !slices.ContainsFunc(e.Log.Recordings(), func(folder string) bool { return filepath.Base(folder) == recording }) {
+		return all
+	}
+	e.typed.mu.Lock()
+	typed := maps.Clone(e.typed.values)
+	e.typed.mu.Unlock()
+	for kind, values := range typed {
+		for _, value := range values {
+			if name := e.typed.of(kind, value); all[name].Value == "" {
+				all[name] = secrets.Secret{Value: value}
+			}
+		}
+	}
+	return all
+}
 
 // UsedTemporaryProfile reports whether the browser is running on a profile that
 // holds nothing but what agents have left in it.

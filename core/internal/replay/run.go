@@ -68,6 +68,8 @@ func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 		}
 		if n == 0 {
 			err = r.arrive(ctx, step)
+		} else {
+			r.followRedirect(ctx, r.Script.all[r.Script.chosen[n-1]], step)
 		}
 		if err == nil {
 			err = r.step(ctx, i, &out)
@@ -109,6 +111,21 @@ func (r *Runner) arrive(ctx context.Context, step recordings.Step) error {
 		return errors.New(text)
 	}
 	return nil
+}
+
+// followRedirect waits for the page to move on by itself, if it did so between
+// two steps of the recording.
+func (r *Runner) followRedirect(ctx context.Context, before, step recordings.Step) {
+	t := r.Agent.Current()
+	if t == nil || before.Tab != step.Tab || before.Reply.URL == "" || step.Target.URL == "" || before.Reply.URL == step.Target.URL {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, min(step.Time.Sub(before.Time)+effectWait, requestWait))
+	defer cancel()
+	redactor, want := r.Agent.Engine().Log.Redactor(), r.Script.rebase(step.Target.URL)
+	for ctx.Err() == nil && !recordings.Alike(redactor.URL(t.Status().URL), want) {
+		r.watcher.read(ctx, pollEvery)
+	}
 }
 
 func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
