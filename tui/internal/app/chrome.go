@@ -65,7 +65,7 @@ func (m *Model) header() draw.Line {
 	if m.width-left.Width()-right.Width() > 16 {
 		left = left.Add(address...)
 	}
-	return draw.Spread(left, right.Clip(m.width-20), m.width)
+	return draw.Spread(left, draw.Line{draw.Gap(1)}.Add(right.Clip(m.width-20)...), m.width)
 }
 
 func agentLabel(run *fold.Run, a *fold.Agent) draw.Line {

@@ -55,7 +55,7 @@ func Cortex(run *fold.Run, r *fold.Row, filter string, width int) Body {
 	}
 	rows = append(append(rows, nil), field("Then", column, width, then...)...)
 	if run.Guesses > 0 {
-		rows = append(rows, field("Hit rate", column, width, draw.Bold.F("%d%%", 100*run.Hits/run.Guesses),
+		rows = append(rows, field("Hit rate", column, width, draw.Bold.F("%.0f%%", 100*float64(run.Hits)/float64(run.Guesses)),
 			draw.Dim.F("  %d of %s in this run", run.Hits, draw.Count(run.Guesses, "prediction")))...)
 	}
 	b := Lines(rows, filter)
