@@ -77,6 +77,7 @@ func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
 		home.exits(t, 0, "replay last --yes", "Same")
 	}
 	home.exits(t, 0, "replay last last last last --yes --parallel 4", "4 same")
+	home.exits(t, 1, "replay last --yes --from 4", "may need a sign-in")
 	other := OpenShop(t)
 	other.Reset(shop.Variation{Restyled: true})
 	home.exits(t, 0, "replay last --yes --base-url "+other.URL, "Same")

@@ -67,7 +67,7 @@ func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 			r.Archive.at(step.N)
 		}
 		if n == 0 {
-			err = r.arrive(ctx, step)
+			err = r.arrive(ctx, step, &out)
 		} else {
 			r.followRedirect(ctx, r.Script.all[r.Script.chosen[n-1]], step)
 		}
@@ -95,7 +95,7 @@ func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 }
 
 // arrive opens the page that the first step began on.
-func (r *Runner) arrive(ctx context.Context, step recordings.Step) error {
+func (r *Runner) arrive(ctx context.Context, step recordings.Step, out *Outcome) error {
 	if r.Resize && step.Page.Width > 0 {
 		var settings engine.Settings
 		settings.Width, settings.Height = step.Page.Width, step.Page.Height
@@ -106,9 +106,15 @@ func (r *Runner) arrive(ctx context.Context, step recordings.Step) error {
 	if origins.Of(step.Target.URL) == "" || step.Tool == "navigate" && step.Address() != "" {
 		return nil
 	}
-	text, code := r.call(ctx, "navigate", map[string]any{"url": r.Script.rebase(step.Target.URL), "why": fmt.Sprintf("Go to where step %d began", step.N)})
+	address := r.Script.rebase(step.Target.URL)
+	text, code := r.call(ctx, "navigate", map[string]any{"url": address, "why": fmt.Sprintf("Go to where step %d began", step.N)})
 	if code != "" {
 		return errors.New(text)
+	}
+	if t := r.Agent.Current(); t != nil {
+		if now := r.Agent.Engine().Log.Redactor().URL(t.Status().URL); !recordings.Alike(now, address) {
+			out.Notes = append(out.Notes, fmt.Sprintf("%s led to %s; it may need a sign-in that came before this step", address, now))
+		}
 	}
 	return nil
 }
