@@ -23,8 +23,8 @@ import (
 )
 
 // fullStatus is the zero Status when no workbench is running.
-func fullStatus(h *Home, flags ...string) (s link.Status) {
-	_ = json.Unmarshal([]byte(h.Run(append([]string{"status", "--json"}, flags...)...).Stdout), &s)
+func fullStatus(h *Home) (s link.Status) {
+	_ = json.Unmarshal([]byte(h.Run("status", "--json").Stdout), &s)
 	return s
 }
 
