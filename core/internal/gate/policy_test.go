@@ -109,7 +109,7 @@ var brokenRules = map[string]string{
 	"":                       "needs a condition",
 	"deny":                   "needs a condition",
 	"dney name:a":            "did you mean deny?",
-	"deny nmae:a":            "did you mean name?",
+	"deny names:a":           "did you mean name?",
 	"deny tool:clik":         "did you mean click?",
 	"method:DELTE":           "did you mean DELETE?",
 	"deny name: delete":      "needs a value",
