@@ -81,12 +81,13 @@ func (t *Tab) TreeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
 func (t *Tab) PictureEvent(a *Agent) *recordings.Page {
 	ctx, cancel := context.WithTimeout(context.Background(), pictureLimit)
 	defer cancel()
-	var shot struct {
-		Data []byte `json:"data"`
+	if t.Obstacle() != nil {
+		return nil
 	}
-	if t.Obstacle() != nil || t.Call(ctx, "Page.captureScreenshot", page.Params{"format": "jpeg", "quality": 55, "optimizeForSpeed": true}, &shot) != nil {
+	picture, err := t.Shoot(ctx, page.Params{"format": "jpeg", "quality": 55, "optimizeForSpeed": true})
+	if err != nil {
 		return nil
 	}
 	s, status, log := t.Baseline(), t.Status(), t.engine.Log
-	return &recordings.Page{URL: log.Redactor().URL(status.URL), Title: status.Title, Picture: log.Put(a.Name, shot.Data), Width: s.Width, Height: s.Height}
+	return &recordings.Page{URL: log.Redactor().URL(status.URL), Title: status.Title, Picture: log.Put(a.Name, picture), Width: s.Width, Height: s.Height}
 }

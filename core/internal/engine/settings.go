@@ -54,7 +54,7 @@ func (a *Agent) Configure(ctx context.Context, s Settings) error {
 	defer cancel()
 	var err error
 	for _, t := range a.Tabs() {
-		err = cmp.Or(err, t.Emulate(s.Emulation)(ctx))
+		err = cmp.Or(err, t.Reemulate(ctx, s.Emulation))
 	}
 	return err
 }

@@ -3,7 +3,9 @@ package page
 import (
 	"context"
 	"math"
+	"time"
 
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -11,6 +13,9 @@ import (
 
 // maxPictureHeight is how much of a long page one picture shows, in CSS pixels.
 const maxPictureHeight = 16000
+
+// shotLimit is when a picture that Chrome still owes is taken to be lost.
+const shotLimit = 5 * time.Second
 
 // Region is a part of the page to take a picture of.
 type Region struct {
@@ -80,11 +85,50 @@ func (t *Tab) Screenshot(ctx context.Context, r Region, format string, scale flo
 	if format != "png" {
 		params["quality"] = quality
 	}
+	return t.Shoot(ctx, params)
+}
+
+// Shoot is Page.captureScreenshot, one at a time.
+func (t *Tab) Shoot(ctx context.Context, params Params) ([]byte, error) {
+	var sent *cdp.Pending
+	err := t.betweenShots(ctx, func() {
+		sent = t.browser.Send(t.session, "Page.captureScreenshot", params)
+		t.shot = sent
+	})
+	if err != nil {
+		return nil, err
+	}
 	var shot struct {
 		Data []byte `json:"data"`
 	}
-	err = t.Call(ctx, "Page.captureScreenshot", params, &shot)
+	err = t.Wait(ctx, t.Session(), sent, &shot)
 	return shot.Data, err
+}
+
+// betweenShots runs do, under the browser's lock, once no picture is being
+// taken. For a picture Chrome changes the tab's size and then puts back what it
+// found, which undoes any other change made meanwhile.
+func (t *Tab) betweenShots(ctx context.Context, do func()) error {
+	var over *cdp.Pending
+	for {
+		running := locked(t, func() *cdp.Pending {
+			if t.shot == over {
+				do()
+				return nil
+			}
+			return t.shot
+		})
+		if running == nil {
+			return nil
+		}
+		select {
+		case <-running.Done():
+		case <-time.After(shotLimit):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		over = running
+	}
 }
 
 // PDF prints the page.

@@ -66,30 +66,38 @@ func (e Emulation) Size() (width, height int) {
 	return cmp.Or(e.Width, d.width), cmp.Or(e.Height, d.height)
 }
 
-// Emulate has the tab pretend, in frames and workers to come as well. It may
-// run on the CDP reader; wait returns once Chrome has done it.
-func (t *Tab) Emulate(e Emulation) (wait func(context.Context) error) {
-	var sent []*cdp.Pending
-	t.browser.update(func() {
-		was := t.emulation
-		t.emulation = e
-		for session, owner := range t.browser.sessions {
-			if owner != t {
-				continue
-			}
-			if pending := t.emulateIn(session, was); session == t.session {
-				sent = pending
-			}
-		}
-	})
-	return func(ctx context.Context) error {
-		for _, p := range sent {
-			if err := t.Wait(ctx, t.Session(), p, nil); err != nil {
-				return err
-			}
-		}
+// Emulate has the tab pretend, in frames and workers to come as well. It does
+// not wait, and may run on the CDP reader.
+func (t *Tab) Emulate(e Emulation) { t.browser.update(func() { t.emulate(e) }) }
+
+// Reemulate is Emulate for a tab that is at work, and returns once it is done.
+func (t *Tab) Reemulate(ctx context.Context, e Emulation) error {
+	if locked(t, func() bool { return t.emulation == e }) {
 		return nil
 	}
+	var sent []*cdp.Pending
+	if err := t.betweenShots(ctx, func() { sent = t.emulate(e) }); err != nil {
+		t.Emulate(e)
+		return err
+	}
+	for _, p := range sent {
+		if err := t.Wait(ctx, t.Session(), p, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// emulate returns what it sent to the main frame. It runs under the browser's lock.
+func (t *Tab) emulate(e Emulation) []*cdp.Pending {
+	was := t.emulation
+	t.emulation = e
+	for session, owner := range t.browser.sessions {
+		if owner == t && session != t.session {
+			t.emulateIn(session, was)
+		}
+	}
+	return t.emulateIn(t.session, was)
 }
 
 // emulateIn sends a session what differs from was. It runs under the browser's lock.

@@ -62,6 +62,7 @@ type Tab struct {
 	emulation       Emulation
 	seeds           map[string]string // origins by the scripts that fill their storage
 	sheets          map[string]sheet
+	shot            *cdp.Pending // the latest picture
 	touches         int
 	// calm ends when something keeps the renderer from answering.
 	calm      context.Context

@@ -79,7 +79,8 @@ func TestCancellingADownload(t *testing.T) {
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Isolated: true})
 	agent.Navigate(site.Page("/", `<a href=/endless.bin download>Get</a>`))
 	agent.Click("text=Get")
-	testkit.Eventually(t, "it to run", func() bool { return strings.Contains(agent.Must("download", `{"timeout":400}`).Text, "running") })
+	testkit.Eventually(t, "it to run", func() bool { return strings.Contains(agent.Must("download", `{"action":"list"}`).Text, "running") })
+	agent.Must("download", `{"timeout":400}`).Has("running")
 	agent.Fails("not_found", "download", `{"action":"cancel","id":"d0"}`)
 	agent.Must("download", `{"action":"cancel"}`).Has(`"endless.bin" cancelled`)
 }

@@ -112,3 +112,15 @@ func TestAViewportLargerThanTheWindowTakesClicksAndPictures(t *testing.T) {
 	}
 	agent.Click("text=Corner").Has("REMOVED")
 }
+
+func TestAPictureBeingTakenDoesNotUndoANewViewport(t *testing.T) {
+	agent := testkit.Visit(t, "Page")
+	for width := 900; width < 1300; width += 100 {
+		picture := agent.Begin("capture_image", nil)
+		agent.Must("configure_session", testkit.Args{"viewport": []int{width, 500}})
+		if _, err := picture(); err != nil {
+			t.Fatal(err)
+		}
+		agent.Expect("innerWidth", width)
+	}
+}
