@@ -126,20 +126,30 @@ type reader struct {
 
 // read returns the tree that a navigate leaves, which is what Cortex is given.
 func (r *reader) read(ctx context.Context, url string) (page, error) {
-	result, err := r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
+	var result core.Result
+	var err error
+	for range 3 { // on a busy machine a heavy page can be taken for hung
+		if result, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000}); err == nil {
+			break
+		}
+	}
 	if err != nil {
 		return page{}, err
 	}
 	if strings.HasPrefix(result.Text, "HTTP ") {
 		return page{}, errors.New("there is no such file")
 	}
+	var call int64
 	for {
 		events, err := r.control.Events(ctx, r.seq)
 		if err != nil {
 			return page{}, err
 		}
 		for _, e := range events {
-			if r.seq = e.Seq; e.Kind == recordings.KindPage && e.Page.Tree != "" {
+			if r.seq = e.Seq; e.Kind == recordings.KindReply && e.Reply.Code == "" {
+				call = e.Call
+			}
+			if e.Kind == recordings.KindPage && e.Call == call && e.Page.Tree != "" {
 				tree, err := r.control.Blob(ctx, e.Page.Tree)
 				return page{e.Page.Title, parse(string(tree))}, err
 			}

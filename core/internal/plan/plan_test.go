@@ -125,6 +125,34 @@ func TestErrorStrategies(t *testing.T) {
 	posts(t, site, "POST /add")
 	agent.Fails("ambiguous", "run_plan", object(broken, `"errorStrategy":"continue"`)).Has("Ran: 1, 3. Failed: 2.")
 	posts(t, site, "POST /add", "POST /add", "POST /delete")
+	reply := agent.Fails("ambiguous", "run_plan", object(broken, `"errorStrategy":"capture_image"`)).Has("Not run: 3.")
+	if len(reply.Image) == 0 {
+		t.Error("the reply has no picture")
+	}
+}
+
+func TestACancelledPlanSaysWhichStepsRan(t *testing.T) {
+	agent, site := visit(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	args := object(`"errorStrategy":"continue"`, steps(click("#add"), `{"tool":"wait_for","args":{"text":"Never"}}`, click("#delete")))
+	result, err := agent.Start(ctx, "run_plan", json.RawMessage(args), func(progress string) {
+		if strings.HasPrefix(progress, "Step 2") {
+			cancel()
+		}
+	})()
+	if err == nil || !strings.HasPrefix(result.Text, "cancelled") || !strings.Contains(result.Text, "Ran: 1. Failed: 2. Not run: 3.") {
+		t.Errorf("got:\n%s", result.Text)
+	}
+	posts(t, site, "POST /add")
+}
+
+func TestThePlansOwnArgumentsReachItsSteps(t *testing.T) {
+	agent, site := visit(t)
+	first := agent.View().Tab
+	agent.Must("switch_tab", testkit.Args{"url": site.URL + "/next"})
+	agent.Must("run_plan", object(`"tab":"`+first+`","until":"Added 2","snapshot":false`, steps(click("#add"), click("#add")))).Lacks("CHANGED")
+	posts(t, site, "POST /add", "POST /add")
 }
 
 func TestSuspendAndResume(t *testing.T) {
