@@ -79,6 +79,13 @@ func TestScoreOnTheTuningPages(t *testing.T) {
 	}
 }
 
+// The rules must not be fitted to these pages, or the figure means nothing.
+func TestScoreOnTheHeldOutPages(t *testing.T) {
+	if right, total := score(t, "heldout"); right < 58 || total != 65 {
+		t.Errorf("%d of %d are right; docs/cortex.md says 58 of 65", right, total)
+	}
+}
+
 // tree reads "role name|states" lines, with a space of indentation a level.
 func tree(lines ...string) (nodes []Node) {
 	for _, line := range lines {
