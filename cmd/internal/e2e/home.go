@@ -198,15 +198,15 @@ func (h *Home) Serve(flags ...string) Status {
 // Eventually fails the test unless done becomes true within Patience.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	if !within(Patience, done) {
+	if !patiently(done) {
 		t.Fatalf("gave up waiting for %s", what)
 	}
 }
 
-func within(limit time.Duration, done func() bool) bool {
+func patiently(done func() bool) bool {
 	tick := time.NewTicker(15 * time.Millisecond)
 	defer tick.Stop()
-	for start := time.Now(); time.Since(start) < limit; <-tick.C {
+	for start := time.Now(); time.Since(start) < Patience; <-tick.C {
 		if done() {
 			return true
 		}

@@ -104,7 +104,7 @@ func (u *Human) Raw() string {
 // Sees waits until every one of texts is on the screen at once.
 func (u *Human) Sees(texts ...string) {
 	u.t.Helper()
-	if !within(Patience, func() bool { return len(absent(u.Screen(), texts)) == 0 }) {
+	if !patiently(func() bool { return len(absent(u.Screen(), texts)) == 0 }) {
 		screen := u.Screen()
 		u.t.Fatalf("the human never saw %q:\n%s", absent(screen, texts), screen)
 	}
@@ -113,7 +113,7 @@ func (u *Human) Sees(texts ...string) {
 // SeesNo waits until text is not on the screen.
 func (u *Human) SeesNo(text string) {
 	u.t.Helper()
-	if !within(Patience, func() bool { return !strings.Contains(u.Screen(), text) }) {
+	if !patiently(func() bool { return !strings.Contains(u.Screen(), text) }) {
 		u.t.Fatalf("the human still sees %q:\n%s", text, u.Screen())
 	}
 }
@@ -135,7 +135,7 @@ var cardKeys = regexp.MustCompile(`╰ .*(d deny|enter send|t hand back|space re
 // Decides waits until the card on the screen takes keys, and then presses them.
 func (u *Human) Decides(keys ...string) {
 	u.t.Helper()
-	if !within(Patience, func() bool { return cardKeys.MatchString(u.Screen()) }) {
+	if !patiently(func() bool { return cardKeys.MatchString(u.Screen()) }) {
 		u.t.Fatalf("no card takes keys:\n%s", u.Screen())
 	}
 	u.Presses(keys...)

@@ -52,7 +52,7 @@ func (s *Shop) matching(request string) []shop.Request {
 // only once, and returns its body.
 func (s *Shop) ReceivedOne(request string) string {
 	s.t.Helper()
-	within(Patience, func() bool { return len(s.matching(request)) > 0 })
+	patiently(func() bool { return len(s.matching(request)) > 0 })
 	got := s.matching(request)
 	if len(got) != 1 {
 		s.t.Fatalf("the shop should have received %s once: %v", request, s.Received())
