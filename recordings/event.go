@@ -237,8 +237,8 @@ type Exchange struct {
 }
 
 // Page is a tab at one call. The tree and the picture may come in separate
-// events. When calls follow each other faster than pictures can be taken, only
-// the last of them has one.
+// events. When calls follow each other faster than pictures can be taken, not
+// all of them have one.
 type Page struct {
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`

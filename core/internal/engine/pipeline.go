@@ -57,7 +57,7 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 		delete(e.running, c.ID)
 		e.mu.Unlock()
 		close(done)
-		c.recordPage()
+		c.recordPage(reply)
 	}()
 	return func() Reply {
 		<-done

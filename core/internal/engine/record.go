@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	// pictureDelay is how long a tab must have been left alone before its picture
-	// is taken: taking one slows the next call.
+	// Taking a picture slows the next call. So within pictureGap of the last one,
+	// an uneventful call gets one only if the tab is then left alone for pictureDelay.
+	pictureGap   = 300 * time.Millisecond
 	pictureDelay = 60 * time.Millisecond
 	pictureLimit = 2 * time.Second
 	// recordedTree is the most bytes of a tree that are kept with a call.
@@ -26,10 +28,17 @@ type pictures struct {
 	mu sync.Mutex
 	// stale is true when a call has acted since the last picture.
 	stale bool
+	last  time.Time
+}
+
+// eventful is true of a reply that someone stepping through the run will stop at.
+func eventful(r Reply) bool {
+	failed := func(e recordings.Exchange) bool { return e.Status >= 400 || e.Failure != "" }
+	return r.Code != "" || r.Effects.Navigated || len(r.Effects.Errors) > 0 || slices.ContainsFunc(r.Effects.Requests, failed)
 }
 
 // recordPage logs the tab's tree and picture, after the reply has gone.
-func (c *Call) recordPage() {
+func (c *Call) recordPage(reply Reply) {
 	t := c.Tab
 	if t == nil || c.Spec.Scope == BesideTab && c.action == nil {
 		return
@@ -39,14 +48,19 @@ func (c *Call) recordPage() {
 	}
 	t.pictures.mu.Lock()
 	t.pictures.stale = t.pictures.stale || c.action != nil || c.Spec.Diffs
-	t.pictures.mu.Unlock()
-	select {
-	case <-time.After(pictureDelay):
-	case <-c.Agent.ctx.Done():
+	due := t.pictures.stale && (eventful(reply) || time.Since(t.pictures.last) > pictureGap)
+	if !due {
+		t.pictures.mu.Unlock()
+		select {
+		case <-time.After(pictureDelay):
+		case <-c.Agent.ctx.Done():
+		}
+		t.pictures.mu.Lock()
+		due = t.pictures.stale && (t.lastCall.Load() == c.ID || c.Spec.Scope == BesideTab)
 	}
-	t.pictures.mu.Lock()
-	due := t.pictures.stale && (t.lastCall.Load() == c.ID || c.Spec.Scope == BesideTab)
-	t.pictures.stale = t.pictures.stale && !due
+	if due {
+		t.pictures.stale, t.pictures.last = false, time.Now()
+	}
 	t.pictures.mu.Unlock()
 	if !due {
 		return

@@ -104,9 +104,10 @@ func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
 // viewBudget leaves room for what the pipeline adds around a view.
 func (c *Call) viewBudget(maxChars int) ax.Budget {
 	limit := limitsFor(maxChars)
-	if maxChars == 0 {
+	switch maxChars {
+	case 0:
 		limit.Chars -= 600
-	} else if maxChars == shortView {
+	case shortView:
 		limit.Chars -= 100
 	}
 	limit.Lines -= 12
