@@ -66,6 +66,12 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 			return string(data) == "mine" && len(all) == 1
 		})
 	})
+	t.Run("a download in a new window is the agent's", func(t *testing.T) {
+		agent := connect(t)
+		agent.Navigate(site.Page("/aside", `<a href="/file/aside" target=_blank>Get</a>`))
+		agent.Click("text=Get")
+		agent.Must("download", `{"start_wait":50000}`).Has("completed", saved)
+	})
 	t.Run("a tab that asks before unloading can be closed", func(t *testing.T) {
 		agent := connect(t)
 		agent.Navigate(work)

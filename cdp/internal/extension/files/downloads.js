@@ -5,6 +5,8 @@ import { unsupported } from "./errors.js";
 
 // Both halves are reported at the same moment, so an older one is the user's.
 const PAIRING_WINDOW = 5000;
+// How long a server may take to answer a new window with a file.
+const RESPONSE_WINDOW = 60_000;
 
 /** @typedef {{guid: string, url: string, id?: number, cancelled?: boolean, collecting?: boolean, size?: number}} Download */
 
@@ -14,6 +16,8 @@ export class Downloads {
   #running = new Map();
   /** @type {Set<chrome.downloads.DownloadItem>} */
   #unpaired = new Set();
+  /** @type {Set<{url: string, frameId: string}>} What attached tabs have lately opened in a new window. */
+  #opened = new Set();
 
   /** @param {import("./endpoint.js").Emit} emit */
   constructor(emit) {
@@ -57,10 +61,41 @@ export class Downloads {
     this.#unpaired.add(item);
     setTimeout(() => this.#unpaired.delete(item), PAIRING_WINDOW);
     this.#pair();
+    this.#claim(item.id);
+  }
+
+  /**
+   * @param {string} url
+   * @param {string} frameId The opener's.
+   */
+  onPopup(url, frameId) {
+    const opened = { url, frameId };
+    this.#opened.add(opened);
+    setTimeout(() => this.#opened.delete(opened), RESPONSE_WINDOW);
+  }
+
+  /**
+   * A window that is opened only for a download can be gone before it is attached.
+   * Its download is announced as the opener's, once the file has a name.
+   * @param {number} id
+   */
+  async #claim(id) {
+    const item = Array.from(this.#unpaired).find((item) => item.id === id);
+    const opened = Array.from(this.#opened).find(({ url }) => url === item?.url);
+    if (!this.#on || !item || !opened) return;
+    const [now] = await chrome.downloads.search({ id });
+    if (!now?.filename || !this.#unpaired.delete(item)) return;
+    this.#opened.delete(opened);
+    const download = { guid: crypto.randomUUID(), url: item.finalUrl, id };
+    this.#running.set(download.guid, download);
+    const suggestedFilename = now.filename.split(/[\\/]/).pop();
+    this.emit("Browser.downloadWillBegin", { ...download, frameId: opened.frameId, suggestedFilename });
+    this.#follow(download);
   }
 
   /** @param {number} id */
   onChanged(id) {
+    this.#claim(id);
     for (const download of this.#running.values()) if (download.id === id) this.#follow(download);
   }
 
@@ -86,6 +121,7 @@ export class Downloads {
       if (!item) continue;
       this.#unpaired.delete(item);
       download.id = item.id;
+      for (const opened of this.#opened) if (opened.url === item.url && this.#opened.delete(opened)) break;
       this.#follow(download);
     }
   }

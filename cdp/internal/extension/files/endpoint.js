@@ -39,7 +39,7 @@ export class Endpoint {
    */
   browserCommand(method, params) {
     if (params.browserContextId || method === "Target.createBrowserContext") {
-      throw unsupported("an extension cannot make a browser context; all agents share this browser's sign-ins");
+      throw unsupported("An extension cannot make a browser context: all agents share this browser's sign-ins.");
     }
     switch (method) {
       case "Browser.getVersion": {
@@ -72,7 +72,7 @@ export class Endpoint {
       case "Target.activateTarget":
         return this.tabs.activate(params.targetId);
       default:
-        throw unsupported(`Chrome does not offer ${method} to extensions`);
+        throw unsupported(`Chrome does not offer ${method} to extensions.`);
     }
   }
 
@@ -86,6 +86,7 @@ export class Endpoint {
     if (!sessionId) return;
     this.send({ sessionId, method, params });
     if (method === "Page.downloadWillBegin") this.downloads.onAnnounced(params);
+    if (method === "Page.windowOpen") this.downloads.onPopup(params.url, this.tabs.targetOf(source.tabId));
     if (method === "Page.downloadProgress") this.downloads.onProgress(params);
   }
 }

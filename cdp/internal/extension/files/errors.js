@@ -1,4 +1,4 @@
-export const KEPT_OUT = "Chrome keeps extensions out of chrome:// pages, the Web Store and other extensions' pages";
+export const KEPT_OUT = "Chrome keeps extensions out of chrome:// pages, the Web Store and other extensions' pages.";
 
 /** @param {string} reason */
 export const unsupported = (reason) => new Error(`unsupported: ${reason}`);
@@ -16,9 +16,9 @@ export function asProtocolError(error) {
   if (/^Cannot (access|attach to)|cannot be scripted|^Navigating to a URL with a privileged/.test(message)) {
     message = `unsupported: ${KEPT_OUT} (${message})`;
   } else if (message.startsWith("Another debugger")) {
-    message = "unsupported: DevTools or another debugger has this tab; close it and try again";
+    message = "unsupported: DevTools or another debugger has this tab; close it and try again.";
   } else if (message === "Not allowed") {
-    message = "unsupported: Chrome does not let an extension do this";
+    message = "unsupported: Chrome does not let an extension do this.";
   } else if (/^(Detached while handling|Debugger is not attached|No tab with)/.test(message)) {
     message = "Target closed";
   }

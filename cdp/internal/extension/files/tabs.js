@@ -212,6 +212,11 @@ export class Tabs {
     });
   }
 
+  /** @param {number | undefined} tabId */
+  targetOf(tabId) {
+    return this.#tabs.get(tabId ?? -1)?.targetId ?? "";
+  }
+
   /** @param {string} sessionId */
   debuggee(sessionId) {
     const debuggee = this.#sessions.get(sessionId);
