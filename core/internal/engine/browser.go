@@ -50,7 +50,7 @@ func (e *Engine) NeedBrowser(ctx context.Context) (*page.Browser, error) {
 	if ctx.Err() != nil && err != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
-		return nil, fault.New(fault.BrowserUnavailable, "%v", err)
+		return nil, fault.New(fault.BrowserUnavailable, "%s.", strings.TrimSuffix(err.Error(), "."))
 	}
 	e.mu.Lock()
 	e.browser = b
