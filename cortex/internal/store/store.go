@@ -27,7 +27,8 @@ const (
 	// Life is how long an entry counts and is kept.
 	Life = 30 * 24 * time.Hour
 	// MinCalls and MaxCalls bound the length of a run.
-	MinCalls, MaxCalls = 2, 20
+	MinCalls = 2
+	MaxCalls = 20
 
 	maxEntries = 2000
 
