@@ -49,7 +49,7 @@ func followsTheSave(t *testing.T, human *Human) {
 		{"1", []string{"Clicked [e"}},
 		{"2", []string{`heading "New item"`, `value="Soft tyres"`}},
 		{"3", []string{`+ alert "Could not save"`}},
-		{"4", []string{"500 POST /api/items"}},
+		{"4", []string{"500 POST   /api/items"}},
 		{"5", []string{"TypeError"}},
 		{"7", []string{"▀"}},
 	} {
@@ -70,7 +70,7 @@ func TestAHumanWatchesAnAgentOverHTTP(t *testing.T) {
 	home, site := NewHome(t), OpenShop(t)
 	human := home.Human()
 	savesInVain(t, home.HTTPAgent("courier"), site)
-	human.Sees("courier", `click button "Save"`, "Could not save", "500 POST /api/items", "TypeError")
+	human.Sees("courier", `click button "Save"`, "Could not save", "500 POST   /api/items", "TypeError")
 }
 
 func TestALateHumanSeesTheWholeHistory(t *testing.T) {
