@@ -22,6 +22,10 @@ func (o Options) config() engine.Config {
 	}
 }
 
+// Validate says what is wrong with the browser's options, the ask mode, rules,
+// origins or grants, as Open would. It starts and writes nothing.
+func (o Options) Validate() error { return o.config().Validate() }
+
 func (o AgentOptions) config() engine.AgentConfig {
 	return engine.AgentConfig{
 		Name: o.Name, Run: recordings.Run{Via: o.Via, Scripted: o.Scripted, Labels: o.Labels},

@@ -44,6 +44,8 @@ type Config struct {
 	secretsFile   string
 	secretOrigins map[string][]string
 	sources       map[string]Source
+	// fileDigest changes with what config.toml says, but not with its layout.
+	fileDigest string
 	// overridden holds the file's values that a flag or variable replaced.
 	overridden *Config
 }
@@ -112,6 +114,8 @@ func (c *Config) readVariables() error {
 		variable := s.variable()
 		l, repeatable := s.value.(list)
 		switch {
+		case repeatable && os.Getenv(variable) != "" && os.Getenv(variable+"S") != "":
+			return fmt.Errorf("%s and %[1]sS set the same thing; keep one of them", variable)
 		case os.Getenv(variable) != "":
 		case repeatable:
 			variable += "S"

@@ -124,12 +124,17 @@ func TestMistakesNameTheirLineAndCure(t *testing.T) {
 		"version = 2\nnew_key = 1":            "upgrade Pitwall",
 		"ask = ['none', 'all']":               "one value",
 		"[[rules]]\ntool = 'click'":           "not as a table",
-		"rule = 'a'\nrules = ['b']":           "sets the same thing",
+		"rule = 'name:a'\nrules = ['name:b']": "sets the same thing",
 		"[secret_origins]\nrules = ['deny']":  "move it above",
 		"secrets = 'missing.env'":             "missing.env",
-		"name = '../other'":                   "is not a name",
-		"port = 1\nprofile = 'Zo\xeb'":        "config.toml:2: the text is not UTF-8",
-		"cdp_header = 'Bearer not-a-headers'": `"Name: value"`,
+		"rules = [\n'ask name:a',\n# \"deny tol:b\"\n\"deny tol:b\",\n]": "config.toml:4: rules: rule \"deny tol:b\": \"tol\" is not one of",
+		"\nRules = 'deny tool:evaluat'":                                  "config.toml:2: Rules: rule \"deny tool:evaluat\": there is no tool \"evaluat\"; did you mean evaluate?",
+		"allow_origins = ['a.test, b.test']":                             "config.toml:1: allow_origins: \"a.test, b.test\" is not an origin",
+		"[secret_origins]\nA = 'a.test'\nASK = 'all'":                    "config.toml:3: secret_origins: ASK is a setting",
+		"[secret_origins]\nA = 'https://a.test/login'":                   "config.toml:2: secret_origins: A: \"https://a.test/login\" is not an origin",
+		"name = '../other'":                                              "is not a name",
+		"port = 1\nprofile = 'Zo\xeb'":                                   "config.toml:2: the text is not UTF-8",
+		"cdp_header = 'Bearer not-a-headers'":                            `"Name: value"`,
 	} {
 		home(t, "config.toml", content)
 		if _, err := load("--ask", "none"); err == nil || !strings.Contains(err.Error(), want) {
@@ -142,12 +147,13 @@ func TestSecretsAsPeopleWriteThem(t *testing.T) {
 	for line, want := range map[string]string{
 		`A=b=c#d`: "b=c#d", `export A='x "y" \n'`: `x "y" \n`, `A = "say \"hi\"" # note`: `say "hi"`,
 		`A=$HOME # note`: "$HOME", `$env:A = " x "`: " x ", `PITWALL_SECRET_A=1`: "1", `A=#1`: "#1",
+		`A= # to fill in`: "", `a=1`: "1", "B=2\n\ufeffA=1": "1",
 	} {
 		if got, err := parseSecrets(line); err != nil || got["A"] != want {
 			t.Errorf("%s gave %q, %v; want %q", line, got, err, want)
 		}
 	}
-	for _, content := range []string{"\nhunter2", "\nA=\"hunter2", "A=1\nA=hunter2", "\nA=“hunter2”"} {
+	for _, content := range []string{"\nhunter2", "\nA=\"hunter2", "A=1\nA=hunter2", "A=1\na=hunter2", "\nCLÉ=hunter2", "\nA=“hunter2”"} {
 		if _, err := parseSecrets(content); err == nil || !strings.HasPrefix(err.Error(), "2: ") || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gave %v, want line 2 without its text", content, err)
 		}
@@ -213,4 +219,45 @@ func TestWideFoldersAreNoWorkDir(t *testing.T) {
 			t.Errorf("in %s: %q, want %q", dir, got, want)
 		}
 	}
+}
+
+func TestAFileThatWasMeantIsNeverPassedOver(t *testing.T) {
+	home(t, "config.toml.txt", "ask = 'all'")
+	if _, err := load(); err == nil || !strings.Contains(err.Error(), "take the .txt off") {
+		t.Errorf("Notepad's name gave %v", err)
+	}
+	if err := os.Symlink("moved.toml", filepath.Join(home(t), "config.toml")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := load(); err == nil || !strings.Contains(err.Error(), "moved.toml") {
+		t.Errorf("a broken link gave %v", err)
+	}
+
+	home(t, "config.toml", "ask = 'risky'\nport = 1")
+	running := mustLoad(t).Summary()
+	for content, changed := range map[string]bool{"# Mine\nport=1\nask=\"risky\"": false, "ask = 'all'\nport = 1": true, "": true} {
+		home(t, "config.toml", content)
+		if notes, _ := mustLoad(t).Compare(running, AsAgent); (len(notes) > 0) != changed {
+			t.Errorf("joining with %q gave %q", content, notes)
+		}
+	}
+}
+
+func FuzzQuotedSecretsComeBackWhole(f *testing.F) {
+	for _, value := range []string{"p#ss w$rd", ` "a" \n `, "two\nlines", "it's # so"} {
+		f.Add(value)
+	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	f.Fuzz(func(t *testing.T, value string) {
+		_, _ = parseSecrets(value)
+		lines := []string{`A="` + escape(value) + `"`, `export a = "` + escape(value) + `" # note`}
+		if !strings.ContainsAny(value, "'\n") {
+			lines = append(lines, "A='"+value+"'")
+		}
+		for _, line := range lines {
+			if got, err := parseSecrets(line); err != nil || got["A"] != value {
+				t.Errorf("%s gave %q, %v", line, got, err)
+			}
+		}
+	})
 }

@@ -47,7 +47,7 @@ func FindDirs() (Dirs, error) {
 }
 
 // File is the path of config.toml.
-func (d Dirs) File() string { return filepath.Join(d.Config, "config.toml") }
+func (d Dirs) File() string { return filepath.Join(d.Config, fileName) }
 
 // Recordings is the folder of recordings.
 func (d Dirs) Recordings() string { return filepath.Join(d.Data, "recordings") }

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,46 +9,25 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/textfile"
 )
+
+const fileName = "config.toml"
 
 // fileVersion is the format of config.toml that this release reads.
 const fileVersion = 1
 
-// readText reads a file as editors and shells save it: UTF-8 or UTF-16, with
-// or without a byte order mark, and with any line ending.
-func readText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	if len(data) >= 2 {
-		little := data[1] == 0 || bytes.HasPrefix(data, []byte{0xff, 0xfe})
-		if big := data[0] == 0 || bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || little {
-			if data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-				return "", fmt.Errorf("%s: %w", path, err)
-			}
-		}
-	}
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Trim(string(data), "\ufeff\x1a"))
-	for i, line := range strings.Split(content, "\n") {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return "", fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", path, i+1)
-		}
-	}
-	return content, nil
-}
-
 func (c *Config) readFile() error {
 	path := c.Dirs.File()
-	content, err := readText(path)
+	content, err := textfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return checkAbsent(path)
 	} else if err != nil {
 		return err
 	}
@@ -59,6 +38,9 @@ func (c *Config) readFile() error {
 	// A newer file is bound to have unknown keys, so its version is the news.
 	if v, ok := table["version"].(int64); ok && v > fileVersion {
 		return fmt.Errorf("%s has version %d, and this Pitwall reads version %d: upgrade Pitwall", path, v, fileVersion)
+	}
+	if len(table) > 0 {
+		c.fileDigest = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, table)))
 	}
 	// Values that a flag or variable overrides are checked all the same.
 	c.overridden = New()
@@ -76,9 +58,20 @@ func (c *Config) readFile() error {
 			err = c.setKey(name, table[key])
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%d: %s: %w", path, lineOf(content, key), key, err)
+			return fmt.Errorf("%s:%d: %s: %w", path, lineOf(content, key, err), key, err)
 		}
 		seen[name] = key
+	}
+	return nil
+}
+
+// checkAbsent makes sure that no file was meant, since the defaults have no gate.
+func checkAbsent(path string) error {
+	if target, err := os.Readlink(path); err == nil {
+		return fmt.Errorf("%s is a link to %s, which is not there", path, target)
+	}
+	if _, err := os.Stat(path + ".txt"); err == nil {
+		return fmt.Errorf("%s.txt is not read: take the .txt off its name", path)
 	}
 	return nil
 }
@@ -93,7 +86,7 @@ func syntaxError(path, content string, err error) error {
 	switch lines := strings.Split(content, "\n"); {
 	case row > len(lines):
 	case strings.ContainsAny(lines[row-1], "\u00a0“”‘’"):
-		hint = "the line has a no-break space or curly quotes, as text from a web page does: type it again"
+		hint = textfile.Pasted
 	case strings.Contains(lines[row-1], `\`):
 		hint = `put text with backslashes in single quotes: 'C:\Users'`
 	}
@@ -147,7 +140,7 @@ func (c *Config) setKey(name string, given any) error {
 	}
 	for _, item := range items {
 		if err := s.value.set(item, c.Dirs.Config); err != nil {
-			return err
+			return itemError{item, err}
 		}
 	}
 	c.sources[name] = FromFile
@@ -172,10 +165,29 @@ func scalars(given any) ([]string, error) {
 	return items, nil
 }
 
-func lineOf(content, key string) int {
-	at := regexp.MustCompile(`(?m)^[ \t\["']*` + regexp.QuoteMeta(key) + `["' \t]*[=.\]]`).FindStringIndex(content)
+// itemError is about one item of a list or table, which may have its own line.
+type itemError struct {
+	item string
+	error
+}
+
+// lineOf finds the line of a key, or of the item under it that err is about.
+func lineOf(content, key string, err error) int {
+	find := func(name string, from int) []int {
+		return regexp.MustCompile(`(?m)^[ \t\["']*` + regexp.QuoteMeta(name) + `["' \t]*[=.\]]`).FindStringIndex(content[from:])
+	}
+	at := find(key, 0)
 	if at == nil {
 		return 1
 	}
-	return strings.Count(content[:at[0]], "\n") + 1
+	offset := at[0]
+	if about, ok := errors.AsType[itemError](err); ok {
+		spellings := regexp.QuoteMeta(strconv.Quote(about.item)) + "|'" + regexp.QuoteMeta(about.item) + "'"
+		if at := regexp.MustCompile(`(?m)^[^#\n]*?(?:` + spellings + `)`).FindStringIndex(content[offset:]); at != nil {
+			offset += at[0]
+		} else if at := find(about.item, offset); at != nil {
+			offset += at[0]
+		}
+	}
+	return textfile.LineAt(content, offset)
 }

@@ -15,7 +15,7 @@ import (
 // Summary is what a workbench publishes for Compare. Values that can hold
 // credentials are digests.
 func (c *Config) Summary() map[string]string {
-	summary := map[string]string{}
+	summary := map[string]string{fileName: c.fileDigest}
 	for _, s := range c.settings() {
 		v := s.value.String()
 		if v != "" && isPrivate(s.name) {
@@ -62,6 +62,11 @@ func (c *Config) Compare(running map[string]string, as Joiner) (notes []string, 
 		default:
 			notes = append(notes, fmt.Sprintf("--%s is ignored: workbench %q is already running (%s)", s.name, c.Name, describe(s, theirs)))
 		}
+	}
+	// A rule that was added to the file must not seem to be in force.
+	if theirs, ok := running[fileName]; ok && theirs != c.fileDigest {
+		notes = append(notes, fmt.Sprintf("%s has changed since workbench %q started; `pitwall stop%s` lets the next start read it",
+			fileName, c.Name, NameFlag(c.Name)))
 	}
 	if as != AsAgent && slices.ContainsFunc(os.Environ(), isSecretVariable) {
 		notes = append(notes, fmt.Sprintf("%s variables are ignored: workbench %q is already running", secretPrefix, c.Name))

@@ -57,8 +57,8 @@ func (c *Config) settings() []setting {
 
 		{"ask", ofAgent, text{&o.Ask, oneOf(AskModes()...)}, "calls that wait for approval: `none|risky|actions|all`"},
 		{"hold", ofAgent, duration{&o.Hold, false}, "`DURATION` for which a call waits for you before it answers \"held\""},
-		{"rule", ofWorkbench, list{&o.Rules, splitOn("\n"), nil}, "allow, ask or deny `RULE` (repeatable)"},
-		{"allow-origin", ofWorkbench, list{&o.AllowOrigins, splitOn(", \n"), nil}, "let pages load this `ORIGIN` and no others (repeatable)"},
+		{"rule", ofWorkbench, list{&o.Rules, splitOn("\n"), rule}, "allow, ask or deny `RULE` (repeatable)"},
+		{"allow-origin", ofWorkbench, list{&o.AllowOrigins, splitOn(", \n"), origin}, "let pages load this `ORIGIN` and no others (repeatable)"},
 		{"secrets", ofAgent, text{&c.secretsFile, absolute}, "`FILE` of NAME=value lines for {{secret:NAME}}"},
 		{"allow-file", ofAgent, toggle{&g.AllowFile}, "allow file: and chrome: URLs"},
 		{"allow-cdp", ofAgent, toggle{&g.AllowCDP}, "add the raw cdp tool"},

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/pitwall-dev/pitwall/core"
 )
 
 // value is where a setting is stored. Relative paths start at base.
@@ -159,6 +161,12 @@ func program(s, base string) (string, error) {
 		return s, nil
 	}
 	return absolute(s, base)
+}
+
+func rule(s, _ string) (string, error) { return s, core.Options{Rules: []string{s}}.Validate() }
+
+func origin(s, _ string) (string, error) {
+	return s, core.Options{AllowOrigins: []string{s}}.Validate()
 }
 
 func header(s, _ string) (string, error) {

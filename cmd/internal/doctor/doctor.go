@@ -16,7 +16,6 @@ import (
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
-	"github.com/pitwall-dev/pitwall/core"
 )
 
 type report struct {
@@ -40,7 +39,7 @@ const (
 // it installs Chromium if there is no browser.
 func Run(ctx context.Context, c *config.Config, fix bool, out io.Writer) (healthy bool) {
 	r := &report{out: out}
-	r.config(ctx, c)
+	r.config(c)
 	options := c.Options("")
 	r.browser(ctx, options.Browser, fix)
 	r.port(c)
@@ -55,16 +54,8 @@ func Run(ctx context.Context, c *config.Config, fix bool, out io.Writer) (health
 	return !r.failed
 }
 
-func (r *report) config(ctx context.Context, c *config.Config) {
+func (r *report) config(c *config.Config) {
 	err := c.Load()
-	if err == nil {
-		// Opening checks the rules and origins, and starts no browser.
-		o := c.Options("")
-		var bench *core.Workbench
-		if bench, err = core.Open(ctx, core.Options{Rules: o.Rules, AllowOrigins: o.AllowOrigins, Grants: core.Grants{Secrets: o.Grants.Secrets}}); err == nil {
-			err = bench.Close()
-		}
-	}
 	_, missing := os.Stat(c.Dirs.File())
 	switch {
 	case err != nil:

@@ -213,8 +213,17 @@ func TestSettingsReachTheWorkbench(t *testing.T) {
 		t.Errorf("file, variable and flag gave %v", got)
 	}
 
-	configure("rules = ['deny tol:click']")
-	h.Agent().Begins("view_page", nil).FailsWith("browser_unavailable", "tol:click")
+	// This relay read the file while it was sound, and has to start a workbench now.
+	agent = h.Agent()
+	awaitAgents(t, h, 1)
+	h.Must("stop")
+	configure("ask = 'none'\nrules = ['deny tol:click']")
+	agent.Begins("view_page", nil).FailsWith("browser_unavailable", "config.toml:2", "did you mean tool?")
+	for _, command := range [][]string{{"serve"}, {"mcp"}, {"call", "view_page"}} {
+		if out := h.Run(command...); out.Exit != 2 || !strings.Contains(out.Stderr, "config.toml:2") || fullStatus(h).PID != 0 {
+			t.Errorf("%s with a broken rule gave %+v", command, out)
+		}
+	}
 	if out := h.Run("doctor"); out.Exit != 1 || !strings.Contains(out.Stdout, "tol:click") {
 		t.Errorf("doctor gave %+v", out)
 	}

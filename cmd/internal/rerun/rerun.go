@@ -3,7 +3,6 @@
 package rerun
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,8 +11,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/cmd/internal/textfile"
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -40,6 +41,10 @@ type Job struct {
 func Load(req Request) (*Job, error) {
 	j := &Job{Replay: core.Replay{From: req.From, Until: req.Until, BaseURL: req.BaseURL, Offline: req.Offline, Pick: req.Pick, Agent: req.Agent}}
 	if flow := readFlow(req.Path); flow != nil {
+		flow, err := textfile.JSON(flow)
+		if err != nil {
+			return nil, textfile.In(req.Path, err)
+		}
 		steps, err := recordings.ImportRecorder(flow)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", req.Path, err)
@@ -69,7 +74,7 @@ func Load(req Request) (*Job, error) {
 	return j, nil
 }
 
-// readFlow returns the content of a file that is one JSON object and no log.
+// readFlow returns the content of a file that is meant as one JSON object, and is no log.
 func readFlow(path string) []byte {
 	const largest = 32 << 20
 	f, err := os.Open(path)
@@ -78,8 +83,9 @@ func readFlow(path string) []byte {
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, largest))
-	data = bytes.TrimLeft(data, "\ufeff \t\r\n")
-	if err != nil || filepath.Ext(path) == ".jsonl" || !bytes.HasPrefix(data, []byte("{")) {
+	start, _ := textfile.Decode(data[:min(len(data), 4<<10)]) // a fault is reported once it is known to be a flow
+	start = strings.TrimSpace(start)
+	if err != nil || filepath.Ext(path) == ".jsonl" || !strings.HasPrefix(start, "{") && (filepath.Ext(path) != ".json" || start == "") {
 		return nil
 	}
 	return data

@@ -16,6 +16,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/mcpserver"
+	"github.com/pitwall-dev/pitwall/cmd/internal/textfile"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
@@ -178,11 +179,12 @@ func readObject(w http.ResponseWriter, r *http.Request) (json.RawMessage, bool) 
 
 // Object checks that data is one JSON object. No data is the empty object.
 func Object(data []byte) (json.RawMessage, error) {
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) == 0 {
-		return json.RawMessage("{}"), nil
-	}
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+	data, err := textfile.JSON(data)
+	if err != nil {
 		return nil, fmt.Errorf("not valid JSON: %w", err)
+	}
+	if data == nil {
+		return json.RawMessage("{}"), nil
 	}
 	if data[0] != '{' {
 		return nil, errors.New(`not a JSON object such as {"url": "…"}`)

@@ -45,6 +45,20 @@ type Config struct {
 	Logger  *slog.Logger
 }
 
+// Validate checks what can be checked without making anything.
+func (c Config) Validate() error {
+	_, err := gate.New(c.gate())
+	return errors.Join(err, c.Browser.Validate(), c.Grants.check())
+}
+
+func (c Config) gate() gate.Config {
+	config := c.Gate
+	for _, t := range c.Tools {
+		config.Tools = append(config.Tools, t.Name)
+	}
+	return config
+}
+
 // Engine is a workbench.
 type Engine struct {
 	Log       *recordings.Log
@@ -82,7 +96,7 @@ type Engine struct {
 
 // New checks the configuration and makes an engine. The browser starts on first need.
 func New(config Config) (*Engine, error) {
-	if err := errors.Join(config.Browser.Validate(), config.Grants.check()); err != nil {
+	if err := config.Validate(); err != nil {
 		return nil, err
 	}
 	if config.Logger == nil {

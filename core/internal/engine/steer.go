@@ -50,10 +50,7 @@ type stage struct {
 func newSteering(e *Engine) (*steering, error) {
 	s := &steering{engine: e, wake: make(chan struct{}, 1), stages: map[*page.Tab]*stage{}, steps: map[string][]string{}}
 	s.start = sync.OnceFunc(func() { e.workers.Go(s.work) })
-	config := e.config.Gate
-	for _, t := range e.config.Tools {
-		config.Tools = append(config.Tools, t.Name)
-	}
+	config := e.config.gate()
 	config.Changed = e.logState
 	config.Emit = func(event recordings.Event) {
 		e.Log.Append(event)

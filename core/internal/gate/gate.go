@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -75,7 +74,7 @@ func New(c Config) (*Gate, error) {
 	}
 	for _, pattern := range c.AllowOrigins {
 		if err := origins.Check(pattern); err != nil {
-			return nil, fmt.Errorf("allowed origins: %w", err)
+			return nil, err
 		}
 	}
 	return g, nil

@@ -78,6 +78,8 @@ func TestRules(t *testing.T) {
 		want   Effect
 	}{
 		{"deny name:save", click("Save draft"), Deny},
+		{`deny name:"open | save" tool:"type, cl*"`, click("Save"), Deny},
+		{`deny name:"1,000"`, click("Pay 1,000"), Deny},
 		{"deny name=save", click("Save draft"), Allow},
 		{`DENY Role:button name:'save d*'`, click("Save draft"), Deny},
 		{"deny role:link name:save", click("Save"), Allow},
@@ -106,18 +108,23 @@ func TestRules(t *testing.T) {
 }
 
 var brokenRules = map[string]string{
-	"":                       "needs a condition",
-	"deny":                   "needs a condition",
-	"dney name:a":            "did you mean deny?",
-	"deny names:a":           "did you mean name?",
-	"deny tool:clik":         "did you mean click?",
-	"method:DELTE":           "did you mean DELETE?",
-	"deny name: delete":      "needs a value",
-	"deny name:a|":           "needs a value",
-	"deny name:pay now":      "put quotes around",
-	`deny name:"pay`:         "unclosed quote",
-	"deny origin:a.test/b":   "is not an origin",
-	"method:POST name:order": "have no name",
+	"":                              "needs a condition",
+	"deny":                          "needs a condition",
+	"dney name:a":                   "did you mean deny?",
+	"deny names:a":                  "did you mean name?",
+	"deny tool:clik":                "did you mean click?",
+	"method:DELTE":                  "did you mean DELETE?",
+	"deny name: delete":             "needs a value",
+	"deny name:a|":                  "needs a value",
+	"deny name:pay now":             "put quotes around",
+	`deny name:"pay`:                "unclosed quote",
+	"deny origin:a.test/b":          "is not an origin",
+	"deny name:“delete”":            "curly quotes",
+	"deny name:delete, role:button": "ends in punctuation",
+	"deny name:delete,remove":       "name:delete|remove",
+	"deny role:buton":               "did you mean button?",
+	"deny tool:clik*":               "did you mean click?",
+	"method:POST name:order":        "have no name",
 }
 
 func TestABrokenRuleStopsTheStart(t *testing.T) {

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
@@ -29,6 +32,12 @@ var (
 	ruleKeys  = []string{"tool", "agent", "url", "origin", "role", "name", "risk", "digest", "method"}
 	riskNames = []string{"none", string(RiskName), string(RiskForm), string(RiskDialog), string(RiskUpload), string(RiskScript), string(RiskCDP)}
 	methods   = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+	// roles are those that a snapshot can print.
+	roles = strings.Fields(`button link textbox searchbox checkbox radio switch combobox listbox option menuitem
+		menuitemcheckbox menuitemradio tab treeitem slider spinbutton row listitem alert status log dialog alertdialog
+		main navigation banner contentinfo complementary search form region article table grid treegrid tablist tabpanel
+		menu menubar toolbar tree radiogroup group tooltip progressbar meter heading img cell gridcell columnheader
+		rowheader list separator iframe canvas video audio clickable text`)
 )
 
 // rule is an effect and its conditions, such as: deny role:button name:delete.
@@ -105,6 +114,11 @@ func readCondition(s string) (c condition, rest string, err error) {
 	if c.value, rest, err = readValue(rest); err != nil {
 		return c, "", fmt.Errorf("the value of %s %w", c.key, err)
 	}
+	if !quoted {
+		if err := c.checkBare(s[i] == '='); err != nil {
+			return c, "", err
+		}
+	}
 	if s[i] == '=' && (quoted || c.value != "") {
 		return c, rest, nil
 	}
@@ -122,6 +136,22 @@ func readCondition(s string) (c condition, rest string, err error) {
 	c.pattern, err = regexp.Compile("(?is)" + expr)
 	return c, rest, err
 }
+
+// checkBare refuses an unquoted value that would be taken letter for letter
+// though it was hardly meant so, and then never match.
+func (c condition) checkBare(exact bool) error {
+	switch {
+	case strings.IndexAny(c.value, curlyQuotes) == 0:
+		return fmt.Errorf(`the value of %s is in curly quotes or backticks; use straight ones, as in name:"pay now"`, c.key)
+	case strings.HasSuffix(c.value, ",") || strings.HasSuffix(c.value, ";"):
+		return fmt.Errorf("%q ends in punctuation; only spaces go between conditions, none goes inside a list, and each rule stands alone", c.value)
+	case !exact && c.key == "name" && strings.Contains(c.value, ","):
+		return fmt.Errorf("write name:%s for either name, or name:%q for one with a comma", strings.ReplaceAll(c.value, ",", "|"), c.value)
+	}
+	return nil
+}
+
+const curlyQuotes = "“”„‘’«`"
 
 func readValue(s string) (value, rest string, err error) {
 	unclosed := errors.New("has an unclosed quote or a bad escape")
@@ -148,10 +178,17 @@ func readValue(s string) (value, rest string, err error) {
 func (c condition) isText() bool { return c.key == "name" || c.key == "url" }
 
 func (c condition) alternatives() []string {
-	if c.isText() {
-		return strings.Split(c.value, "|")
+	list := c.value
+	if !c.isText() {
+		list = strings.ReplaceAll(list, ",", "|")
 	}
-	return strings.Split(strings.ReplaceAll(c.value, ",", "|"), "|")
+	alternatives := strings.Split(list, "|")
+	if len(alternatives) > 1 {
+		for i, v := range alternatives {
+			alternatives[i] = strings.TrimSpace(v)
+		}
+	}
+	return alternatives
 }
 
 func (c condition) values() []string {
@@ -162,16 +199,22 @@ func (c condition) values() []string {
 }
 
 func (c condition) check(tools []string) error {
-	valid := map[string][]string{"tool": tools, "risk": riskNames, "method": methods}[c.key]
+	valid := map[string][]string{"tool": tools, "risk": riskNames, "method": methods, "role": roles}[c.key]
 	for _, v := range c.values() {
 		if c.key == "origin" {
 			if err := origins.Check(v); err != nil {
 				return err
 			}
 		}
-		known := slices.ContainsFunc(valid, func(name string) bool { return strings.EqualFold(name, v) })
-		wild := c.pattern != nil && strings.Contains(v, "*")
-		if len(valid) > 0 && !known && !wild && (c.key != "method" || c.pattern != nil) {
+		known := slices.ContainsFunc(valid, func(name string) bool {
+			wild, _ := path.Match(strings.ToLower(v), strings.ToLower(name))
+			return strings.EqualFold(name, v) || wild && c.pattern != nil && !strings.ContainsAny(v, `?[\`)
+		})
+		// Pages and servers may have roles and methods of their own, which = names.
+		open := c.pattern == nil && (c.key == "method" || c.key == "role")
+		// An element without a role goes by its tag.
+		known = known || c.key == "role" && (atom.Lookup([]byte(strings.ToLower(v))) != 0 || strings.Contains(v, "-"))
+		if len(valid) > 0 && !known && !open {
 			return fmt.Errorf("there is no %s %q; did you mean %s?", c.key, v, schema.Nearest(v, valid))
 		}
 	}
@@ -195,7 +238,7 @@ func (r rule) String() string {
 		if c.pattern == nil {
 			sign = "="
 		}
-		if c.value != "" && value[1:len(value)-1] == c.value && !strings.ContainsAny(c.value, " '") {
+		if c.value != "" && value[1:len(value)-1] == c.value && !strings.ContainsAny(c.value, " '") && c.checkBare(c.pattern == nil) == nil {
 			value = c.value
 		}
 		b.WriteString(" " + c.key + sign + value)
