@@ -31,7 +31,7 @@ func callCommand() *cobra.Command {
 			"  pitwall call click 'target=button \"Save\"'\n" +
 			"  pitwall call evaluate '{\"expression\": \"document.title\"}' --json\n" +
 			"  pitwall call capture_image -o page.png",
-		ValidArgsFunction: completeTool,
+		ValidArgsFunction: completeCall,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print the reply as JSON, with its code and data")
 	output := cmd.Flags().StringP("output", "o", "", "save the reply's image as `FILE` (default: a new file in the output folder)")
@@ -59,15 +59,6 @@ func callCommand() *cobra.Command {
 		return exitError{code: 1}
 	}
 	return cmd
-}
-
-func completeTool(_ *cobra.Command, words []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if len(words) == 0 {
-		for _, tool := range core.Tools(core.Grants{}) {
-			names = append(names, tool.Name)
-		}
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func callSession(cmd *cobra.Command, c *config.Config, session, tool string, args any) (core.Result, error) {
@@ -108,7 +99,7 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		}
 		words = words[1:]
 	}
-	types := argumentTypes(tool)
+	arguments := toolArguments(tool)
 	for _, word := range words {
 		key, value, ok := strings.Cut(word, "=")
 		if !ok || key == "" {
@@ -116,12 +107,12 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		}
 		earlier, repeated := args[key]
 		items, _ := earlier.([]string)
-		switch {
-		case types[key] == "array" && !isJSONArray(value) && (!repeated || items != nil):
+		switch kind := arguments[key].Type; {
+		case kind == "array" && !isJSONArray(value) && (!repeated || items != nil):
 			args[key] = append(items, value)
 		case repeated:
 			return nil, fmt.Errorf("%s is given twice", key)
-		case types[key] != "" && types[key] != "string" && json.Valid([]byte(value)):
+		case kind != "" && kind != "string" && json.Valid([]byte(value)):
 			args[key] = json.RawMessage(value)
 		default:
 			args[key] = value // text=007 stays text
@@ -135,20 +126,20 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 
 func isJSONArray(s string) bool { return json.Unmarshal([]byte(s), new([]any)) == nil }
 
-// argumentTypes gives the JSON type of each argument that a tool lists.
-func argumentTypes(tool string) map[string]string {
-	types := map[string]string{}
+// argument is what a tool's schema says of one argument.
+type argument struct {
+	Type, Description string
+	Enum              []string
+}
+
+func toolArguments(tool string) map[string]argument {
+	var schema struct{ Properties map[string]argument }
 	for _, t := range core.Tools(core.Grants{AllowCDP: true}) {
-		var schema struct {
-			Properties map[string]struct{ Type string }
-		}
-		if t.Name == tool && json.Unmarshal(t.Schema, &schema) == nil {
-			for name, p := range schema.Properties {
-				types[name] = p.Type
-			}
+		if t.Name == tool {
+			_ = json.Unmarshal(t.Schema, &schema) // the schema is Pitwall's own
 		}
 	}
-	return types
+	return schema.Properties
 }
 
 func printReply(w io.Writer, reply scriptapi.Reply, asJSON bool) error {

@@ -19,6 +19,7 @@ func cortexCommand() *cobra.Command {
 	cmd := cortexVerb("cortex", "Show, verify or reset what Cortex has learned", showCortex)
 	cmd.Long = "Cortex learns which tool tends to come next on each type of page. It keeps page\n" +
 		"types and tool names on this machine, and nothing from any page."
+	cmd.Example = "  pitwall cortex\n  pitwall cortex verify"
 	cmd.AddCommand(
 		cortexVerb("show", "List what has been learned, and any friction counters", showCortex),
 		cortexVerb("verify", "Check the store against its Merkle tree; exit 1 if it is damaged", verifyCortex),
@@ -28,7 +29,7 @@ func cortexCommand() *cobra.Command {
 }
 
 func cortexVerb(name, short string, run func(ctx context.Context, w io.Writer, dir string) error) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: name, Short: short, Example: "  pitwall cortex " + name, Args: cobra.NoArgs}
 	c := configured(cmd, "verbose")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		// A workbench holds the store's lock for milliseconds, unless it is frozen.

@@ -10,7 +10,7 @@ import (
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "doctor",
-		Short:   "Check the config, Chrome, display, port and folders",
+		Short:   "Check the config, Chrome, display, port, folders and clients",
 		Long:    "Names each problem with its cure. Warnings alone exit 0.",
 		Example: "  pitwall doctor\n  pitwall doctor --fix",
 		Args:    cobra.NoArgs,
@@ -19,7 +19,7 @@ func doctorCommand() *cobra.Command {
 	c := config.New()
 	c.Bind(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if !doctor.Run(cmd.Context(), c, *fix, cmd.OutOrStdout()) {
+		if !doctor.Run(cmd.Context(), c, version(), *fix, cmd.OutOrStdout()) {
 			return exitError{code: 1}
 		}
 		return nil

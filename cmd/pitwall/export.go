@@ -29,7 +29,6 @@ func exportCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "-", "`FILE` to write, or - for standard output")
 	cmd.Flags().BoolVar(&opts.NoPictures, "no-pictures", false, "leave out pictures, which redaction cannot check")
 	cmd.Flags().BoolVar(&opts.NoResults, "no-results", false, "leave out the results of evaluate, storage and cdp")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(recordings.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if opts.Format = cmp.Or(opts.Format, formatOf(*output)); !slices.Contains(recordings.Formats(), opts.Format) {
 			return exitError{2, errors.New("choose a --format: " + formats)}

@@ -15,21 +15,46 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 )
 
-// commands lists every subcommand, in the order of the help.
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		demoCommand(),
-		mcpCommand(),
-		callCommand(),
-		serveCommand(),
-		statusCommand(),
-		stopCommand(),
-		logsCommand(),
-		listCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand(),
-		profilesCommand(), extensionCommand(), cortexCommand(),
-		doctorCommand(),
-		versionCommand(),
+// commands returns the whole tree, in the order of the help.
+func commands() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := rootCommand()
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
 	}
+	group("Getting started", demoCommand(), setupCommand(), doctorCommand())
+	group("The workbench", mcpCommand(), callCommand(), serveCommand(), statusCommand(), stopCommand(), logsCommand())
+	group("Recordings", listCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand())
+	group("More", profilesCommand(), extensionCommand(), cortexCommand(), completionCommand(), versionCommand())
+	root.SetHelpCommandGroupID("More")
+	root.CompletionOptions.SetDefaultShellCompDirective(noFiles)
+	root.SetFlagErrorFunc(usageError)
+	walk(root, func(cmd *cobra.Command) {
+		completeFlags(cmd)
+		if check := cmd.Args; check != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+		}
+	})
+	return root
+}
+
+func walk(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		walk(sub, visit)
+	}
+}
+
+// usageError exits 2, because 1 is a verdict of several commands.
+func usageError(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{2, fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())}
 }
 
 func main() { os.Exit(run()) }
@@ -45,13 +70,7 @@ func run() int {
 	// the terminal and the shell send one.
 	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 
-	cobra.EnableCommandSorting = false
-	root := rootCommand()
-	root.AddCommand(commands()...)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return exitError{2, fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())}
-	})
-	err := root.ExecuteContext(ctx)
+	err := commands().ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}

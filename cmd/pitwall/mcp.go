@@ -14,8 +14,8 @@ func mcpCommand() *cobra.Command {
 		Use:   "mcp",
 		Short: "Speak MCP on stdio, for an editor or agent to launch",
 		Long: "Relays an MCP client to the workbench, and starts one in the background if there is none.\n" +
-			"Agent flags and secrets apply to this client's agent alone.",
-		Example: "  claude mcp add pitwall -- pitwall mcp\n  pitwall mcp --ask risky --secrets ~/shop.env",
+			"Agent flags and secrets apply to this client's agent alone. `pitwall setup` has a client run this.",
+		Example: "  pitwall mcp\n  pitwall mcp --ask risky --secrets ~/shop.env",
 		Args:    cobra.NoArgs,
 	}
 	c := configured(cmd)

@@ -46,7 +46,10 @@ sign in to should last from one start to the next.`,
 }
 
 func profileCommand(verb, short, done string, act func(cdp.Profile) error) *cobra.Command {
-	cmd := &cobra.Command{Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use: verb + " NAME", Short: short, Example: "  pitwall profiles " + verb + " Work",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeProfiles,
+	}
 	c := configured(cmd, "user-data-dir")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o := c.Options("").Browser

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -37,22 +38,11 @@ func openRecording(ref string) (*recordings.Recording, error) {
 	return recordings.Open(path)
 }
 
-func completeRecordings(_ *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	dir, _ := recordingsDir()
-	infos, _ := recordings.List(dir)
-	names := []string{"last"}
-	for _, info := range infos {
-		names = append(names, info.ID)
-	}
-	return names, cobra.ShellCompDirectiveKeepOrder
-}
-
-// recordingArgs takes from least to most recordings. A mistake exits 2, because
-// 1 is a verdict of compare and replay.
+// recordingArgs takes from least to most recordings.
 func recordingArgs(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return exitError{2, fmt.Errorf("usage: %s\nA recording is an id from `pitwall list`, a path or \"last\"", cmd.UseLine())}
+			return fmt.Errorf("usage: %s\nA recording is an id from `pitwall list`, a path or \"last\"", cmd.UseLine())
 		}
 		return nil
 	}
@@ -76,7 +66,12 @@ func briefly(d time.Duration) time.Duration {
 }
 
 func listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the recordings, newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "list", Aliases: []string{"ls"},
+		Short:   "List the recordings, newest first",
+		Example: "  pitwall list\n  pitwall list --json | jq -r '.[0].path'",
+		Args:    cobra.NoArgs,
+	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		dir, err := recordingsDir()
@@ -112,7 +107,10 @@ func listCommand() *cobra.Command {
 
 func rmCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "rm REC...", Short: "Remove recordings", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeRecordings,
+		Use:     "rm REC...",
+		Short:   "Remove recordings",
+		Example: "  pitwall rm last",
+		Args:    recordingArgs(1, math.MaxInt), ValidArgsFunction: completeRecordings,
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			// All are found first: "last" would mean another after each removal.
 			var paths []string

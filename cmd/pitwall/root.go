@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +17,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
 	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
+	"github.com/pitwall-dev/pitwall/cmd/internal/setup"
 	"github.com/pitwall-dev/pitwall/tui"
 )
 
@@ -28,7 +28,7 @@ func rootCommand() *cobra.Command {
 		Long: "Pitwall is a terminal workbench for watching and steering an AI agent's browser.\n\n" +
 			"With no command it opens the screen, attaching to the workbench if one is running.\n" +
 			"Each flag is also a variable (PITWALL_ASK) and a key in config.toml (ask).",
-		Example:       "  pitwall demo\n  pitwall --ask risky\n  claude mcp add pitwall -- pitwall mcp",
+		Example:       "  pitwall demo\n  pitwall setup claude-code\n  pitwall --ask risky",
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -88,17 +88,16 @@ func attach(cmd *cobra.Command, c *config.Config) error {
 }
 
 func screenOptions(c *config.Config, s link.Status) tui.Options {
-	command := append([]string{program(), "mcp"}, strings.Fields(config.NameFlag(c.Name))...)
-	return tui.Options{Name: c.Name, RecordingsDir: c.Dirs.Recordings(), Connect: host.Snippets(command, s.URL, s.TokenFile)}
+	connect := host.Snippets(program(), strings.Fields(config.NameFlag(c.Name)), s.URL, s.TokenFile)
+	return tui.Options{Name: c.Name, RecordingsDir: c.Dirs.Recordings(), Connect: connect}
 }
 
-// program is how another process can run this one: by name if the PATH has it.
+// program is how to run this one from a shell: by name if the PATH leads to it.
 func program() string {
-	self, err := os.Executable()
-	if _, missing := exec.LookPath("pitwall"); missing == nil || err != nil {
-		return "pitwall"
+	if path, onPath := setup.Program(); !onPath {
+		return path
 	}
-	return self
+	return "pitwall"
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -58,6 +58,17 @@ func (p Place) Running() bool {
 	return err == nil && !free
 }
 
+// Running lists the names of the workbenches that are running.
+func Running(state string) (names []string) {
+	entries, _ := os.ReadDir(Place{State: state}.Path("")) // missing until one has run
+	for _, entry := range entries {
+		if (Place{state, entry.Name()}).Running() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
 // Read returns what the workbench has published. Check Running first.
 func (p Place) Read() (Info, error) {
 	var info Info

@@ -37,12 +37,12 @@ const (
 
 // Run loads c, prints a line a check and reports whether none failed. With fix
 // it installs Chromium if there is no browser.
-func Run(ctx context.Context, c *config.Config, fix bool, out io.Writer) (healthy bool) {
+func Run(ctx context.Context, c *config.Config, version string, fix bool, out io.Writer) (healthy bool) {
 	r := &report{out: out}
 	r.config(c)
 	options := c.Options("")
 	r.browser(ctx, options.Browser, fix)
-	r.port(c)
+	r.port(c, version)
 	if c.Dirs.State != "" {
 		r.folders(c.Dirs.State, c.Dirs.Data, options.RecordingsDir, options.DownloadDir)
 	}
@@ -51,6 +51,7 @@ func Run(ctx context.Context, c *config.Config, fix bool, out io.Writer) (health
 			r.line(warn, "folders", "%v; create it or correct --upload-dir", err)
 		}
 	}
+	r.clients(c.Dirs)
 	return !r.failed
 }
 
@@ -59,7 +60,7 @@ func (r *report) config(c *config.Config) {
 	_, missing := os.Stat(c.Dirs.File())
 	switch {
 	case err != nil:
-		r.line(fail, "config", "%v", err)
+		r.line(fail, "config", "%v\nCorrect that; no workbench starts until then.", err)
 	case missing != nil:
 		r.line(ok, "config", "defaults; there is no %s", c.Dirs.File())
 	default:
@@ -72,9 +73,18 @@ func (r *report) browser(ctx context.Context, o cdp.Options, fix bool) {
 		r.line(fail, "chrome", "%v", err)
 		return
 	}
-	if o.Endpoint != "" || o.Attach || o.Extension || o.WebDriver != "" {
-		r.line(warn, "chrome", "not checked: Pitwall is set to use a browser that it does not launch")
+	if o.Attach || o.Extension {
+		r.line(warn, "chrome", "not checked, since that would interrupt your own browser; try `pitwall call view_page` with the same flags")
 		return
+	}
+	if o.Endpoint != "" || o.WebDriver != "" {
+		r.remote(ctx, o)
+		return
+	}
+	if o.Profile != "" {
+		if _, err := cdp.FindProfile(o); err != nil {
+			r.line(fail, "profile", "%v\nChoose one from `pitwall profiles`.", err)
+		}
 	}
 	path, err := cdp.Find(o.Chrome)
 	if err != nil && fix && o.Chrome == "" {
@@ -108,10 +118,23 @@ func (r *report) browser(ctx context.Context, o cdp.Options, fix bool) {
 	}
 }
 
-func (r *report) port(c *config.Config) {
+func (r *report) remote(ctx context.Context, o cdp.Options) {
+	browser, err := cdp.Open(ctx, o)
+	if err != nil {
+		r.line(fail, "chrome", "%v\nStart that browser, or leave out --cdp and --webdriver to have Pitwall launch one.", err)
+		return
+	}
+	defer browser.Close()
+	r.line(ok, "chrome", "%s answers", browser.Info.Product)
+}
+
+func (r *report) port(c *config.Config, version string) {
 	place := relay.Place(c)
 	if info, err := place.Read(); err == nil && place.Running() {
 		r.line(ok, "port", "workbench %q is running at %s", c.Name, info.URL)
+		if info.Version != version {
+			r.line(warn, "version", "that workbench is Pitwall %s, and this is %s; end it with `pitwall stop%s`", info.Version, version, config.NameFlag(c.Name))
+		}
 		return
 	}
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", c.Port))

@@ -61,7 +61,7 @@ func followsTheSave(t *testing.T, human *Human) {
 func TestAHumanWatchesAnAgentOverStdio(t *testing.T) {
 	home, site := NewHome(t), OpenShop(t)
 	human := home.HumanAt(80, 24)
-	human.Sees("Waiting for an agent", "claude mcp add pitwall")
+	human.Sees("Waiting for an agent", "setup claude-code")
 	savesInVain(t, home.Agent(), site)
 	followsTheSave(t, human)
 }

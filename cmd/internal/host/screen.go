@@ -22,20 +22,20 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 	return tui.Run(ctx, opts)
 }
 
-// Snippets are the ways to connect a client, for an empty screen. command is
-// the relay's command line.
-func Snippets(command []string, url, tokenFile string) []tui.Snippet {
-	var shell, args string
-	for i, word := range command {
-		shell += " " + shellWord(word)
-		if i > 0 {
-			args += fmt.Sprintf(",%q", word)
-		}
+// Snippets are the ways to connect a client, for an empty screen. flags are
+// what its relay needs to reach this workbench.
+func Snippets(program string, flags []string, url, tokenFile string) []tui.Snippet {
+	var words, args string
+	for _, flag := range flags {
+		words, args = words+" "+shellWord(flag), args+fmt.Sprintf(",%q", flag)
 	}
+	setup := shellWord(program) + " setup"
 	return []tui.Snippet{
-		{Label: "Claude Code", Text: "claude mcp add pitwall --" + shell},
-		{Label: "Codex", Text: "codex mcp add pitwall --" + shell},
-		{Label: "Cursor and other clients (JSON)", Text: fmt.Sprintf(`{"mcpServers":{"pitwall":{"command":%q,"args":[%s]}}}`, command[0], args[1:])},
+		{Label: "Claude Code", Text: setup + " claude-code" + words},
+		{Label: "Codex", Text: setup + " codex" + words},
+		{Label: "Cursor", Text: setup + " cursor" + words},
+		{Label: "More clients", Text: setup},
+		{Label: "As JSON", Text: fmt.Sprintf(`{"mcpServers":{"pitwall":{"command":%q,"args":["mcp"%s]}}}`, program, args)},
 		{Label: "Over HTTP", Text: fmt.Sprintf(`claude mcp add --transport http pitwall %s/mcp --header "Authorization: Bearer $(cat %s)"`, url, shellWord(tokenFile))},
 	}
 }

@@ -1,0 +1,247 @@
+// Package setup adds Pitwall to an MCP client's settings, and takes it out
+// again. Every byte outside Pitwall's own entry stays as it was.
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+const serverName = "pitwall"
+
+// Server is how a client launches Pitwall.
+type Server struct {
+	// Command is the program, "mcp" and any flags.
+	Command []string
+	Env     map[string]string
+}
+
+// table is a decoded JSON object or TOML table.
+type table = map[string]any
+
+// format edits the text of a settings file in place.
+type format interface {
+	decode(text string) (table, error)
+	// put sets the value at path, making the tables that lead to it.
+	put(text string, path []string, value any) (string, error)
+	remove(text string, path []string) (string, error)
+	// unreadable names what text has that the client itself cannot read.
+	unreadable(text string) string
+}
+
+func lookup(value any, path ...string) any {
+	for _, key := range path {
+		t, _ := value.(table)
+		value = t[key]
+	}
+	return value
+}
+
+// Settings is one settings file of a client, as it was read.
+type Settings struct {
+	// Path is the file, which need not exist.
+	Path string
+
+	client Client
+	file   file
+	values table
+	path   []string
+}
+
+// Read returns the client's file that has Pitwall's entry, or else the one that
+// should get it.
+func (c Client) Read() (*Settings, error) {
+	var chosen *Settings
+	for _, path := range c.Files {
+		s, err := c.read(path)
+		if err != nil {
+			if chosen != nil && chosen.file.exists {
+				continue // a leftover that is not needed
+			}
+			return nil, err
+		}
+		if s.entry() != nil {
+			return s, nil
+		}
+		if chosen == nil || !chosen.file.exists && s.file.exists {
+			chosen = s
+		}
+	}
+	return chosen, nil
+}
+
+func (c Client) read(path string) (*Settings, error) {
+	s := &Settings{Path: path, client: c}
+	var err error
+	if s.file, err = readFile(path); err == nil {
+		s.values, err = c.format.decode(s.file.text)
+	}
+	if servers := s.values[c.table]; err == nil && servers != nil {
+		if _, ok := servers.(table); !ok {
+			err = fmt.Errorf("%q must hold servers by name, not a list or a single value", c.table)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s.path = c.path(s.values)
+	return s, nil
+}
+
+func (s *Settings) entry() any { return lookup(s.values, s.path...) }
+
+// Server returns Pitwall's entry, if there is one.
+func (s *Settings) Server() (_ Server, found bool) {
+	return s.client.server(s.entry()), s.entry() != nil
+}
+
+// Obstacles names what would keep the client from using a correct entry, each
+// with its cure.
+func (s *Settings) Obstacles() (obstacles []string) {
+	if what := s.client.format.unreadable(s.file.text); what != "" {
+		obstacles = append(obstacles, fmt.Sprintf("%s has %s, which %s cannot read; correct the file", s.Path, what, s.client.Title))
+	}
+	if lookup(s.entry(), "disabled") == true || lookup(s.entry(), "enabled") == false {
+		obstacles = append(obstacles, fmt.Sprintf("Pitwall is switched off in %s; switch it on there, or in %s", s.client.Title, s.Path))
+	}
+	return obstacles
+}
+
+// Add plans to make the entry launch server. An entry that is there keeps its
+// other keys and variables, and its flags unless server has some.
+func (s *Settings) Add(server Server) (*Change, error) {
+	old, _ := s.Server()
+	if len(server.Command) == 2 && len(old.Command) > 2 && old.Command[1] == "mcp" {
+		server.Command = slices.Concat(server.Command, old.Command[2:])
+	}
+	has, want := s.entry(), s.client.entry(server)
+	if lookup(has, "command") == nil {
+		has = nil // one that is reached by URL is replaced whole
+	}
+	return s.change(func(text string) (string, error) { return s.merge(text, s.path, has, want) }, want)
+}
+
+// merge writes the parts of want that differ from what the file has.
+func (s *Settings) merge(text string, path []string, has, want any) (_ string, err error) {
+	wanted, isTable := want.(table)
+	if _, wasTable := has.(table); !isTable || !wasTable {
+		if reflect.DeepEqual(has, want) {
+			return text, nil
+		}
+		return s.client.format.put(text, path, want)
+	}
+	for _, key := range orderedKeys(wanted) {
+		if text, err = s.merge(text, slices.Concat(path, []string{key}), lookup(has, key), wanted[key]); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// Remove plans to take the entry out.
+func (s *Settings) Remove() (*Change, error) {
+	return s.change(func(text string) (string, error) {
+		if s.entry() == nil {
+			return text, nil
+		}
+		return s.client.format.remove(text, s.path)
+	}, nil)
+}
+
+// Change is an edit that has been checked and not yet saved.
+type Change struct {
+	// Diff shows Pitwall's entry alone, because its neighbours may hold keys.
+	// It is "" if there is nothing to do.
+	Diff string
+
+	file file
+	text string
+}
+
+// change makes an edit, and reads the result back to be sure that it did what
+// was wanted and no more.
+func (s *Settings) change(edit func(string) (string, error), want table) (*Change, error) {
+	text, err := edit(s.file.text)
+	var after table
+	if err == nil {
+		after, err = s.client.format.decode(text)
+	}
+	entry := lookup(after, s.path...)
+	if err == nil && (!covers(entry, want) || fmt.Sprint(without(after, s.path)) != fmt.Sprint(without(s.values, s.path))) {
+		err = errors.New("the edit did not read back as intended")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: cannot edit %q as it is written (%w)", s.Path, s.client.table, err)
+	}
+	c := &Change{file: s.file, text: text}
+	if text != s.file.text {
+		c.Diff = diff(s.client.render(s.path, s.entry()), s.client.render(s.path, entry))
+	}
+	return c, nil
+}
+
+// Save writes the change.
+func (c *Change) Save() error { return c.file.replace(c.text) }
+
+// covers reports whether has holds all of want, and is nil if want is.
+func covers(has any, want table) bool {
+	for key, value := range want {
+		if inner, ok := value.(table); ok && covers(lookup(has, key), inner) {
+			continue
+		}
+		if !reflect.DeepEqual(lookup(has, key), value) {
+			return false
+		}
+	}
+	return (has == nil) == (want == nil)
+}
+
+// without leaves out what is at path, and the tables that held nothing else.
+func without(t table, path []string) table {
+	t = maps.Clone(t)
+	if inner, _ := t[path[0]].(table); len(path) > 1 {
+		if inner = without(inner, path[1:]); len(inner) > 0 {
+			t[path[0]] = inner
+			return t
+		}
+	}
+	delete(t, path[0])
+	return t
+}
+
+// orderedKeys puts an entry's keys in the order in which people read them.
+func orderedKeys(t table) []string {
+	reversed := []string{"args", "command", "type"}
+	return slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(t))), func(a, b string) int {
+		return slices.Index(reversed, b) - slices.Index(reversed, a)
+	})
+}
+
+// Snippet is a settings file that holds server and nothing else.
+func (c Client) Snippet(server Server) string { return c.render(c.path(nil), c.entry(server)) }
+
+func (c Client) render(path []string, entry any) string {
+	if entry == nil {
+		return ""
+	}
+	text, _ := c.format.put("", path, entry) // an empty file takes any entry
+	return text
+}
+
+func diff(before, after string) string {
+	const wholeText = 1000
+	d, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), wholeText) // the edits are its own
+	var out strings.Builder
+	for _, hunk := range d.Hunks {
+		for _, line := range hunk.Lines {
+			out.WriteString(map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}[line.Kind] + line.Content)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
+	"github.com/pitwall-dev/pitwall/cmd/internal/setup"
+)
+
+// installer is one `pitwall setup`.
+type installer struct {
+	cmd                   *cobra.Command
+	print, remove, dryRun bool
+	file                  string
+	// flags are for `pitwall mcp`.
+	flags []string
+}
+
+func setupCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "setup [CLIENT]",
+		Short: "Add Pitwall to an MCP client's settings",
+		Long: "Adds Pitwall to the settings of claude-code, codex, cursor, vscode, gemini, cline or opencode,\n" +
+			"shows the change and keeps everything else. With no CLIENT, lists them and their files.\n" +
+			"Any flag of `pitwall mcp` may be given, and is written into the client's command.",
+		Example: "  pitwall setup claude-code\n  pitwall setup codex --ask risky --headless\n" +
+			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeClients,
+	}
+	in, flags := &installer{cmd: cmd}, cmd.Flags()
+	flags.BoolVar(&in.print, "print", false, "print the settings to paste, and change nothing")
+	flags.BoolVar(&in.remove, "remove", false, "take Pitwall out again")
+	flags.BoolVar(&in.dryRun, "dry-run", false, "show the change without making it")
+	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
+	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
+	config.New().Bind(relayed)
+	relayed.VisitAll(func(f *pflag.Flag) {
+		f.Value, f.Hidden = relayedFlag{f.Value, f, &in.flags}, true
+		flags.AddFlag(f)
+	})
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		clients, err := setup.Clients()
+		switch {
+		case err != nil:
+			return err
+		case len(args) == 0 && flags.NFlag() == 0:
+			return listClients(cmd.OutOrStdout(), clients)
+		case len(args) == 0:
+			return exitError{2, errors.New("name a client; `pitwall setup` lists them")}
+		}
+		client, err := setup.Find(clients, args[0])
+		if err != nil {
+			return exitError{2, err}
+		}
+		if in.file != "" {
+			client.Files = []string{in.file}
+		}
+		return in.run(client)
+	}
+	return cmd
+}
+
+// relayedFlag checks a flag of `pitwall mcp` and collects its words.
+type relayedFlag struct {
+	pflag.Value
+	flag  *pflag.Flag
+	words *[]string
+}
+
+func (f relayedFlag) Set(value string) error {
+	if err := f.Value.Set(value); err != nil {
+		return err
+	}
+	// The client starts Pitwall in a folder of its own choosing.
+	kind, _ := pflag.UnquoteUsage(f.flag)
+	if isPath := kind == "FILE" || kind == "DIR" || kind == "PATH" && filepath.Base(value) != value; isPath && value != "" && value[0] != '~' {
+		value, _ = filepath.Abs(value) // Set has done the same
+	}
+	switch name := "--" + f.flag.Name; {
+	case f.flag.NoOptDefVal == "":
+		*f.words = append(*f.words, name, value)
+	case f.flag.NoOptDefVal == value:
+		*f.words = append(*f.words, name)
+	default:
+		*f.words = append(*f.words, name+"="+value)
+	}
+	return nil
+}
+
+func (in *installer) server() setup.Server {
+	program, _ := setup.Program()
+	if strings.Contains(program, string(filepath.Separator)+"go-build") && !in.remove {
+		printNotes(in.cmd, "this program was built by `go run` and will not last; `go install ./cmd/pitwall` and run this again")
+	}
+	s := setup.Server{Command: append([]string{program, "mcp"}, in.flags...), Env: setup.Environment()}
+	if dirs, err := config.FindDirs(); err == nil && os.Getenv("PITWALL_HOME") != "" {
+		s.Env["PITWALL_HOME"] = dirs.State // in full
+	}
+	return s
+}
+
+func (in *installer) run(client setup.Client) error {
+	out := in.cmd.OutOrStdout()
+	settings, err := client.Read()
+	if in.print && !in.remove {
+		if err == nil {
+			in.cmd.PrintErrf("For %s, in %s:\n", client.Title, settings.Path)
+		}
+		_, err = io.WriteString(out, client.Snippet(in.server()))
+		return err
+	}
+	var change *setup.Change
+	if err == nil && in.remove {
+		change, err = settings.Remove()
+	} else if err == nil {
+		change, err = settings.Add(in.server())
+	}
+	dryRun := in.dryRun || in.print
+	if err == nil && change.Diff != "" && !dryRun {
+		err = change.Save()
+	}
+	switch {
+	case err != nil && in.remove:
+		return fmt.Errorf("%w\nNothing was changed", err)
+	case err != nil:
+		return fmt.Errorf("%w\nNothing was changed. Run this again once that is mended, or paste in what `pitwall setup %s --print` prints", err, client.ID)
+	case change.Diff == "" && in.remove:
+		fmt.Fprintf(out, "Pitwall is not in %s; nothing to remove.\n", settings.Path)
+	case change.Diff == "":
+		fmt.Fprintf(out, "%s is already set up in %s; nothing changed.\n", client.Title, settings.Path)
+	default:
+		fmt.Fprintf(out, "%s\n\n%s\n%s\n", settings.Path, inert(change.Diff), in.outcome(client, dryRun))
+	}
+	if !in.remove {
+		printNotes(in.cmd, settings.Obstacles()...)
+	}
+	return nil
+}
+
+func (in *installer) outcome(client setup.Client, dryRun bool) string {
+	switch {
+	case dryRun:
+		return "Nothing was changed."
+	case in.remove:
+		return fmt.Sprintf("Removed Pitwall from %s.", client.Title)
+	}
+	watch := program()
+	if name := in.cmd.Flags().Lookup("name"); name.Changed {
+		watch += config.NameFlag(name.Value.String())
+	}
+	return fmt.Sprintf("%s is set up. Restart it and ask it to open a page with Pitwall.\nTo watch, run: %s", client.Title, watch)
+}
+
+func listClients(w io.Writer, clients []setup.Client) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "CLIENT\tPITWALL\tSETTINGS")
+	for _, client := range clients {
+		settings, err := client.Read()
+		if err != nil {
+			fmt.Fprintf(table, "%s\tunreadable\t%s\n", client.ID, inertLine(err))
+			continue
+		}
+		state := "-"
+		if _, found := settings.Server(); found {
+			state = "set up"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", client.ID, state, settings.Path)
+	}
+	fmt.Fprintf(table, "\nTo add Pitwall to one, run: %s setup CLIENT\n", program())
+	return table.Flush()
+}
