@@ -96,7 +96,7 @@ type Invocation struct {
 	Tool string `json:"tool"`
 	// Args has Withheld in place of typed text; the target event has the rest.
 	Args json.RawMessage `json:"args,omitempty"`
-	// Why is the agent's own reason.
+	// Why is the agent's own reason. Where it quotes typed text, that is withheld too.
 	Why string `json:"why,omitempty"`
 	// Human marks a call that the human made on the agent's behalf.
 	Human bool `json:"human,omitempty"`

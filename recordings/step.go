@@ -90,6 +90,9 @@ func (f *fold) add(e *Event) {
 		if len(e.Target.Args) > 0 {
 			s.Args = e.Target.Args
 		}
+		if strings.Contains(s.Why, Withheld) {
+			s.Why, _ = s.args()["why"].(string)
+		}
 		f.visit(s.Address())
 		f.visit(e.Target.URL)
 	case e.Kind == KindReply && e.Reply != nil:

@@ -27,6 +27,8 @@ type passage struct {
 	edited bool
 	// judged is nil until it has passed, and then has the slots that did.
 	judged map[string]*page.Element
+	// resumed is true when it goes on from where the same call answered "held".
+	resumed bool
 	// toolEnds is when a tool that has asked for a late element runs out of time.
 	toolEnds time.Time
 	// acting is the tab that it counts as acting on.
@@ -41,8 +43,8 @@ type question struct {
 	tab       *Tab
 	spec      *Tool
 	highlight page.Highlight
-	// begun is true when the tool has started, so that its arguments are final.
-	begun bool
+	// judged is not nil when the tool has started, so that its arguments are final.
+	judged map[string]*page.Element
 	// aims is true when the call has a target to replace.
 	aims bool
 }
@@ -117,6 +119,7 @@ func because(reason string) string {
 // Late. It logs the target event, and returns with the tab taken and the
 // elements as the human saw them.
 func (c *Call) passGate() error {
+	c.resume()
 	for {
 		v, err := c.weigh()
 		if err != nil {
@@ -135,6 +138,33 @@ func (c *Call) passGate() error {
 	}
 }
 
+func (c *Call) approvalTicket() gate.Ticket {
+	t := c.ticket(recordings.HoldApproval, c.describe())
+	t.Key += " " + t.Tab
+	return t
+}
+
+// resume takes up the same call made earlier, if that was held half-way: the
+// elements that had passed need not pass again.
+func (c *Call) resume() {
+	g, p := c.engine.steering.gate, &c.passage
+	if c.Human || p.judged != nil || !g.Concerns(c.Agent.Name) {
+		return
+	}
+	earlier, _ := g.Earlier(c.approvalTicket())
+	if q, ok := earlier.Data.(*question); ok && q.judged != nil {
+		p.resumed, p.judged = true, maps.Clone(q.judged)
+		maps.DeleteFunc(p.judged, func(arg string, was *page.Element) bool {
+			now := c.elements[arg]
+			return now == nil || now.Identity() != was.Identity()
+		})
+	}
+}
+
+// Resumed is true when the same call has already done what comes before its late
+// element, and then answered "held".
+func (c *Call) Resumed() bool { return c.passage.resumed }
+
 // advance takes a call one step through the gate. again is true if it waited, so
 // that it has to be weighed afresh.
 func (c *Call) advance(v weight) (again bool, err error) {
@@ -150,11 +180,11 @@ func (c *Call) advance(v weight) (again bool, err error) {
 		p.edited, p.approved, p.reason = false, v.subject, v.reason
 	}
 	// A late element adds nothing to what was approved unless it is a reason of its own.
-	covered := p.approved == v.subject || p.judged != nil && p.reason == v.reason && v.action.Risk == ""
+	covered := p.approved == v.subject || p.judged != nil && p.reason != "" && p.reason == v.reason && v.action.Risk == ""
 	if !covered && c.asks() == "" && (v.effect == gate.Ask || g.Concerns(c.Agent.Name)) {
-		t := c.ticket(recordings.HoldApproval, c.describe())
-		t.Reason, t.Subject, t.Action, t.Key = v.reason, v.subject, v.action, t.Key+" "+t.Tab
-		if v.effect == gate.Ask || g.Remembers(t) {
+		t := c.approvalTicket()
+		t.Reason, t.Subject, t.Action = v.reason, v.subject, v.action
+		if _, held := g.Earlier(t); held || v.effect == gate.Ask {
 			return true, c.seekApproval(t)
 		}
 	}
@@ -246,7 +276,7 @@ func (c *Call) refreshLate() error {
 
 func (c *Call) seekApproval(t gate.Ticket) error {
 	p := &c.passage
-	q := &question{agent: c.Agent, tab: c.Tab, spec: c.Spec, begun: p.judged != nil, aims: len(slotsOf(c.Args)) > 0}
+	q := &question{agent: c.Agent, tab: c.Tab, spec: c.Spec, judged: maps.Clone(p.judged), aims: len(slotsOf(c.Args)) > 0}
 	if slots := c.freshSlots(); len(slots) > 0 {
 		ctx, cancel := c.limited()
 		q.highlight = c.elements[slots[0].Arg].Highlight(ctx)

@@ -40,10 +40,13 @@ func (c *Call) Later(rest func(ctx context.Context, c *Call, maxChars int) (Resu
 // longer what the gate saw, is looked for again and passes the gate.
 func (c *Call) Recheck(ctx context.Context, arg string) error {
 	if e := c.elements[arg]; e != nil {
-		if now, err := e.Refresh(ctx); err == nil && now.Followed == "" && now.Identity() == e.Identity() {
+		if now, err := e.Refresh(ctx); err == nil && now.Identity() == e.Identity() {
 			return nil
 		}
+		// Neither the gate's word nor the human's holds for what has taken its place.
 		delete(c.elements, arg)
+		delete(c.passage.judged, arg)
+		c.passage.reason = ""
 	}
 	c.missing[arg] = fault.New(fault.NotFound, "%s matches nothing.", arg)
 	_, err := c.Late(ctx, arg)

@@ -217,7 +217,8 @@ func (c *Call) AskHuman(what string, options []string) (Result, error) {
 	s, ctx := c.engine.steering, c.ctx
 	t := c.ticket(c.asks(), ax.Plain(what))
 	t.Options, t.Key, t.Data = options, t.Key+" "+t.Tab, &question{agent: c.Agent, tab: c.Tab}
-	if tab := cmp.Or(c.Tab, c.Agent.Current()); tab != nil && t.Kind != recordings.HoldQuestion && !s.gate.Remembers(t) {
+	_, again := s.gate.Earlier(t)
+	if tab := cmp.Or(c.Tab, c.Agent.Current()); tab != nil && t.Kind != recordings.HoldQuestion && !again {
 		tab.showToHuman()
 	}
 	answer, err := s.gate.Wait(ctx, t)

@@ -75,7 +75,7 @@ func (c *Call) validate() error {
 		err = c.SetArgs(c.Request.Args)
 	}
 	c.Emit(recordings.Event{Kind: recordings.KindCall, Invocation: &recordings.Invocation{
-		Tool: ax.Clip(c.Tool, 100), Args: c.loggedArgs(), Why: actingOf(c.Args).Why, Human: c.Human,
+		Tool: ax.Clip(c.Tool, 100), Args: c.loggedArgs(), Why: c.loggedWhy(), Human: c.Human,
 	}})
 	return err
 }

@@ -69,6 +69,7 @@ func (h *planHost) Complete(tool string, args map[string]any, tab string) map[st
 		return args
 	}
 	shared := actingOf(h.call.Args).Shared
+	shared.Why = h.call.loggedWhy()
 	if shared.Tab = cmp.Or(tab, shared.Tab); spec.Scope == HoldsDesk && tab == "" {
 		shared.Tab = "" // there it names the tab to close or select
 	}

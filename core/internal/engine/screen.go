@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -34,13 +35,28 @@ func fenced(options cdp.Options, allowed []string) cdp.Options {
 	return options
 }
 
-// backstop is the allowlist for requests that leave before their tab is screened,
-// as that of a middle-clicked link does. It is nil when there is no allowlist.
-func (s *steering) backstop() func(url string) bool {
-	if len(s.engine.config.Gate.AllowOrigins) == 0 {
-		return nil
+// guard turns the backstop on while any request could be stopped.
+func (s *steering) guard(ctx context.Context, b *page.Browser) error {
+	return b.Guard(ctx, slices.Contains(s.gate.Screened(), "*"))
+}
+
+// backstop rules on requests that may not have passed their tab's screen.
+func (s *steering) backstop(opened *page.Tab, method, url string) bool {
+	if opened == nil {
+		return s.gate.Forbids(url) != ""
 	}
-	return func(url string) bool { return s.gate.Forbids(url) != "" }
+	s.mu.Lock()
+	st := s.stages[opened]
+	screened := st == nil || st.screened
+	s.mu.Unlock()
+	if screened {
+		return s.gate.Forbids(url) != ""
+	}
+	why := s.objection(s.engine.ctx, st.tab, monitor.Paused{Method: method, URL: url})
+	if owner := st.tab.Owner(); why != "" && owner != nil {
+		s.gate.Tell(owner.Name, "The request for "+st.tab.ID+"'s page was blocked: "+why+".")
+	}
+	return why != ""
 }
 
 // screen has a tab's requests pass the gate.
@@ -52,6 +68,11 @@ func (s *steering) screen(t *Tab) {
 		return patterns
 	}
 	t.Monitor.SetScreen(patterns, func(ctx context.Context, r monitor.Paused) monitor.Verdict {
+		s.mu.Lock()
+		if st := s.stages[t.Tab]; st != nil {
+			st.screened = true
+		}
+		s.mu.Unlock()
 		return monitor.Verdict{Block: s.objection(ctx, t, r)}
 	})
 }
@@ -61,6 +82,9 @@ func (s *steering) rescreen(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
 	defer cancel()
 	var errs []error
+	if b := s.engine.Browser(); b != nil {
+		errs = append(errs, s.guard(ctx, b))
+	}
 	for _, t := range s.tabs() {
 		errs = append(errs, t.Monitor.Rescreen(ctx))
 	}

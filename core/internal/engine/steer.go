@@ -43,6 +43,8 @@ type stage struct {
 	// theirs from the human's, so nothing is picked or followed meanwhile.
 	acting int
 	shown  page.Highlight
+	// screened is true once the tab's own screen has seen a request.
+	screened bool
 	// typing is the human's text so far in the field that they are in.
 	typing *page.Gesture
 }

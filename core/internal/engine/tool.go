@@ -141,6 +141,8 @@ type Slot struct {
 	Arg, Target string
 	// Text points into the arguments. It is logged only once the element is known.
 	Text *string
+	// Options are the labels or values that the call chooses in it.
+	Options []string
 	// Optional slots may have no target. With Focus, the focused element then stands in.
 	Optional, Focus bool
 	// Late slots may be missing at first; the tool asks again with Call.Late.

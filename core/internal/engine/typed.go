@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,13 +93,12 @@ func (c *Call) loggedArgs() json.RawMessage {
 		own.Withhold()
 	}
 	for _, slot := range slotsOf(copied) {
-		switch e := c.elements[slot.Arg]; {
-		case slot.Text == nil || *slot.Text == "" || secrets.Mentions(*slot.Text):
-		case e == nil && (c.elements == nil || !slot.Focus):
-			*slot.Text = recordings.Withheld
-		case e != nil && e.Secret != "":
-			*slot.Text = c.engine.LearnSecret(e.Secret, *slot.Text)
+		if slot.Text != nil {
+			*slot.Text = c.loggedText(slot)
 		}
+	}
+	if args, ok := copied.(interface{ shared() *Shared }); ok {
+		args.shared().Why = c.loggedWhy()
 	}
 	for _, url := range destinationsOf(copied) {
 		*url = c.engine.Log.Redactor().URL(*url)
@@ -106,6 +106,42 @@ func (c *Call) loggedArgs() json.RawMessage {
 	raw, _ = json.Marshal(copied)
 	return raw
 }
+
+func (c *Call) loggedText(slot Slot) string {
+	switch e := c.elements[slot.Arg]; {
+	case *slot.Text == "" || secrets.Mentions(*slot.Text):
+	case e == nil && (c.elements == nil || !slot.Focus):
+		return recordings.Withheld
+	case e != nil && e.Secret != "":
+		return c.engine.LearnSecret(e.Secret, *slot.Text)
+	}
+	return *slot.Text
+}
+
+// loggedWhy is the agent's reason, which may well quote what the call types.
+func (c *Call) loggedWhy() string {
+	const shortest = 4 // anything less is part of other words
+	why := actingOf(c.Args).Why
+	if why == "" {
+		return ""
+	}
+	for _, slot := range slotsOf(c.Args) {
+		if slot.Text != nil && len(*slot.Text) >= shortest {
+			why = strings.ReplaceAll(why, *slot.Text, c.loggedText(slot))
+		}
+	}
+	if p, ok := c.Args.(interface{ Texts() []string }); ok {
+		// A plan never learns where its texts go, so it keeps those that are plain words.
+		for _, text := range p.Texts() {
+			if len(text) >= shortest && !plainWords.MatchString(text) {
+				why = strings.ReplaceAll(why, text, recordings.Withheld)
+			}
+		}
+	}
+	return why
+}
+
+var plainWords = regexp.MustCompile(`^(\pL\p{Ll}{0,12}( |$)){1,3}$`)
 
 // withholdStrings is for arguments that could not be read, where any string
 // may be typed text. It keeps the names, and the values that never are.
@@ -126,7 +162,7 @@ func withholdStrings(raw json.RawMessage) json.RawMessage {
 				v[i] = withhold(name, item)
 			}
 		case string, float64:
-			if !slices.Contains([]string{"target", "ref", "selector", "action", "tab", "why", "tool", "filter", "timeout"}, name) {
+			if !slices.Contains([]string{"target", "ref", "selector", "action", "tab", "tool", "filter", "timeout"}, name) {
 				return recordings.Withheld
 			}
 		}

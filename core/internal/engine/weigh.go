@@ -64,6 +64,10 @@ func (c *Call) weigh() (weight, error) {
 		if err != nil {
 			return weight{}, err
 		}
+		for _, name := range c.optionsOf(ctx, slot, e) {
+			a.Options = append(a.Options, gate.Element{Role: "option", Name: name})
+			risk = cmp.Or(risk, gate.RiskOfPress("option", name, ""))
+		}
 		a.Risk, subject = cmp.Or(a.Risk, risk), append(subject, slot.Arg, e.ID.Doc, e.Identity(), stakes)
 	}
 	w := weight{action: a, subject: fmt.Sprintln(subject...)}
@@ -108,6 +112,19 @@ func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Ris
 		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Button: s.Button, Action: s.Action, Card: s.Card}))
 	}
 	return risk, s, err
+}
+
+// optionsOf names what the call would choose in a select: a menu of actions is
+// often one, and acts at once.
+func (c *Call) optionsOf(ctx context.Context, slot Slot, e *page.Element) []string {
+	values := slot.Options
+	if slot.Text != nil && (e.Role == "combobox" || e.Role == "listbox") && e.Locator.Tag != "input" && e.Locator.Tag != "textarea" {
+		values = []string{*slot.Text}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return e.OptionLabels(ctx, values)
 }
 
 func asMap(args any) map[string]any {

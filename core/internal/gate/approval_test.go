@@ -1,7 +1,9 @@
 package gate_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"regexp"
 	"testing"
 	"time"
@@ -175,16 +177,48 @@ func TestAFormThatChangesIsAskedAboutAgain(t *testing.T) {
 	s.changed()
 }
 
-func TestElementsThatAppearLaterPassTheGateToo(t *testing.T) {
-	s := asking(t, "risky", core.AgentOptions{})
-	s.agent.Navigate(s.site.Page("/menu", `<button id=more onclick="later.innerHTML = '<button id=erase>Erase all</button>'">More</button>
-		<div id=later onclick="fetch('/erase', {method: 'POST'})"></div>`))
-	ends := s.begins("observe", `{"click_first":"#more","until":"Erase all","then_click":"#erase","timeout":60000}`)
-	hold := s.card(`button "Erase all"`, "risky (name)")
-	s.changed()
-	s.do(command{Op: recordings.OpApprove, Hold: hold})
-	ends("")
-	s.changed("POST /erase")
+func TestElementsThatAppearOrChangeLaterPassTheGateToo(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{Hold: time.Millisecond})
+	for _, before := range []string{"", "<button id=erase>Next</button>"} {
+		s.site = testkit.Serve(t)
+		s.agent.Navigate(s.site.Page("/menu", `<script>const post = (path) => fetch(path, {method: 'POST'})</script>
+			<button id=more onclick="post('/more').then(() => later.innerHTML = '<button id=erase>Erase all</button>')">More</button>
+			<div id=later onclick="post('/erase')">`+before+`</div>`))
+		const args = `{"click_first":"#more","until":"Erase all","then_click":"#erase","timeout":60000}`
+		s.agent.Fails("held", "observe", args)
+		s.changed("POST /more")
+		s.do(command{Op: recordings.OpApprove, Hold: s.card(`button "Erase all"`, "risky (name)")})
+		s.agent.Must("observe", args)
+		s.changed("POST /more", "POST /erase")
+	}
+}
+
+func TestAnOptionIsJudgedLikeAButton(t *testing.T) {
+	s := asking(t, "risky", core.AgentOptions{Hold: time.Millisecond})
+	s.agent.Navigate(s.site.Page("/bulk", `<select id=do aria-label=Actions onchange="fetch('/' + value, {method: 'POST'})">
+		<option>Choose<option value=x>Delete selected<option value=sort>Order by date</select>`))
+	s.agent.Fails("held", "select_option", `{"target":"#do","values":["x"]}`)
+	s.do(command{Op: recordings.OpAddRule, Text: "deny name:delete"})
+	s.agent.Fails("denied", "fill_form", `{"fields":[{"target":"#do","value":"Delete selected"}]}`)
+	s.agent.Must("select_option", `{"target":"#do","values":["sort"]}`)
+	s.changed("POST /sort")
+}
+
+func TestAReasonThatQuotesAPasswordIsLoggedWithoutIt(t *testing.T) {
+	s := shared(t, core.AgentOptions{})
+	s.agent.Navigate(s.site.Page("/login", `<input id=q aria-label=Find><input id=pw type=password>`))
+	s.agent.Must("type", `{"target":"#q","text":"red shoes","why":"find red shoes"}`)
+	s.agent.Must("type", `{"target":"#pw","text":"Quoted-once-1","why":"use Quoted-once-1"}`)
+	s.agent.Must("run_plan", `{"why":"use Quoted-twice-2","steps":[{"tool":"hover","args":{"target":"#q"}},
+		{"tool":"type","args":{"target":"#pw","text":"Quoted-twice-2","why":"type Quoted-twice-2"}}]}`)
+	var events []recordings.Event
+	s.next(func(e recordings.Event) bool {
+		events = append(events, e)
+		return e.Reply != nil && e.Reply.Subject == "2 steps"
+	})
+	if logged, _ := json.Marshal(events); bytes.Contains(logged, []byte("Quoted-")) || recordings.Steps(events)[2].Why != "find red shoes" {
+		t.Errorf("%s", logged)
+	}
 }
 
 func TestAnEditKeepsThePasswordThatTheLogHides(t *testing.T) {

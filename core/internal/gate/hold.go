@@ -105,12 +105,15 @@ func (g *Gate) Wait(ctx context.Context, t Ticket) (Answer, error) {
 	return g.await(ctx, h, t)
 }
 
-// Remembers is true if an earlier call with this ticket was answered "held". Its
+// Earlier returns the ticket of the same call, if that was answered "held". Its
 // hold must be seen through even if the gate has been opened since.
-func (g *Gate) Remembers(t Ticket) bool {
+func (g *Gate) Earlier(t Ticket) (Ticket, bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.earlier(t) != nil
+	if h := g.earlier(t); h != nil {
+		return h.Ticket, true
+	}
+	return Ticket{}, false
 }
 
 func (g *Gate) earlier(t Ticket) *hold {

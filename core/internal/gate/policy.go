@@ -44,6 +44,9 @@ type Action struct {
 	// URL is where a request or a navigation goes, or else the call's page.
 	URL      string
 	Elements []Element
+	// Options are what the call chooses in those elements. A rule can stop one, and
+	// need not name it to allow the call.
+	Options []Element
 	// Acts is true when the call can change the page or the browser.
 	Acts bool
 	Risk Risk

@@ -28,6 +28,18 @@ func TestRulesStopCallsAndRequests(t *testing.T) {
 	s.changed()
 	s.do(command{Op: recordings.OpApprove, Hold: hold})
 	s.changed("DELETE /orders/b")
+
+	// A tab that the user's modifier opens sends its request before it is attached.
+	s.do(command{Op: recordings.OpAddRule, Text: "method:POST"})
+	home := s.agent.Navigate(s.site.Page("/forms", `<form method=post action=/held><button id=same>Go</button></form>
+		<form method=post action=/once target=_blank><button id=blank>Go</button></form>`)).Tab
+	ends := s.begins("click", `{"target":"#same","modifiers":["ControlOrMeta"]}`)
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("POST", "/held"), Text: "not now"})
+	ends("").Has("not now")
+	ends = s.begins("click", testkit.Args{"target": "#blank", "tab": home})
+	s.do(command{Op: recordings.OpApprove, Hold: s.card("POST", "/once")})
+	ends("")
+	s.changed("DELETE /orders/b", "POST /once")
 }
 
 // tries has the page reach for a forbidden site in every way, and then checks

@@ -102,20 +102,20 @@ var assent = words(`ok, okay, yes, continue, proceed, i understand, ja, oui, sí
 // else is pressed.
 var inert = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "tab"}
 
-// longestLabel is the most words that a link can have and be a command, and not
-// the title of an article.
+// longestLabel is the most words that a link or an option can have and be a
+// command, and not the title of an article.
 const longestLabel = 6
 
 // RiskOfPress judges pressing an element by its role and name, and by the text of
 // the dialog that it is in, if any.
 func RiskOfPress(role, name, dialog string) Risk {
-	folded := foldName(name)
+	folded, prose := foldName(name), role == "link" || role == "option"
 	switch {
 	case slices.Contains(inert, role):
 		return ""
-	case role == "link" && len(strings.Fields(folded)) > longestLabel:
+	case prose && len(strings.Fields(folded)) > longestLabel:
 		return ""
-	case grave.in(folded), role != "link" && verbs.starts(folded):
+	case grave.in(folded), !prose && verbs.starts(folded):
 		return RiskName
 	case assent.starts(folded):
 		return RiskOfDialog(dialog)

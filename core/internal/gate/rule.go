@@ -258,7 +258,7 @@ func (r rule) matches(a Action) bool {
 	if r.effect == Allow {
 		return !slices.ContainsFunc(a.Elements, func(e Element) bool { return !r.fits(a, e) })
 	}
-	return slices.ContainsFunc(a.Elements, func(e Element) bool { return r.fits(a, e) })
+	return slices.ContainsFunc(slices.Concat(a.Elements, a.Options), func(e Element) bool { return r.fits(a, e) })
 }
 
 func (r rule) fits(a Action, e Element) bool {

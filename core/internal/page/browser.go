@@ -49,9 +49,10 @@ type Config struct {
 	Closed func(t *Tab)
 	// Event, if set, sees every event of a tab in use, after the tab has.
 	Event func(t *Tab, e cdp.Event)
-	// Forbids, if set, is asked about every request of a launched browser, those
-	// that belong to no tab in use too.
-	Forbids func(url string) bool
+	// Blocks is asked, while Guard is on, about every request of a launched browser.
+	// t is the tab that it opens, if it is the first page of one that a page opened,
+	// and only then may Blocks wait.
+	Blocks func(t *Tab, method, url string) bool
 }
 
 // Browser is a connected browser and its tabs.
@@ -60,6 +61,7 @@ type Browser struct {
 	config  Config
 	scripts scripts
 	workers sync.WaitGroup
+	guarded atomic.Bool
 
 	// mu guards the state of the browser and of all its tabs and frames.
 	mu       sync.Mutex
@@ -91,11 +93,6 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 		config.Downloads.Share(chrome.Conn)
 	} else {
 		config.Downloads.Enable(chrome.Conn, "")
-	}
-	if config.Forbids != nil && chrome.Info.Kind == cdp.Launched {
-		if err := b.Call(ctx, "", "Fetch.enable", Params{"patterns": []Params{{"urlPattern": "*"}}}, nil); err != nil {
-			return nil, err
-		}
 	}
 	attach := autoAttach()
 	attach["filter"] = []Params{{"type": "page"}}
@@ -215,23 +212,6 @@ func (b *Browser) handle(e cdp.Event) {
 		if inUse {
 			t.handle(e)
 		}
-	}
-}
-
-func (b *Browser) guard(e cdp.Event) {
-	var p struct {
-		ID      string `json:"requestId"`
-		Request struct {
-			URL string `json:"url"`
-		} `json:"request"`
-	}
-	if e.Decode(&p) != nil || b.config.Forbids == nil {
-		return
-	}
-	if b.config.Forbids(p.Request.URL) {
-		b.Send("", "Fetch.failRequest", Params{"requestId": p.ID, "errorReason": "BlockedByClient"})
-	} else {
-		b.Send("", "Fetch.continueRequest", Params{"requestId": p.ID})
 	}
 }
 

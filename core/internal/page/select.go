@@ -34,6 +34,15 @@ func (e *Element) Select(ctx context.Context, values []string) ([]string, error)
 	return labels, nil
 }
 
+// OptionLabels returns the labels that Select would choose, or the values as they
+// are where that cannot be known before the list opens.
+func (e *Element) OptionLabels(ctx context.Context, values []string) (labels []string) {
+	if e.Call(ctx, "optionLabels", Params{"values": values}, &labels) != nil {
+		return values
+	}
+	return labels
+}
+
 // ChooseOption selects the element if it is an option of a native select, which
 // has no box to click. It reports whether it was one.
 func (e *Element) ChooseOption(ctx context.Context) (bool, error) {

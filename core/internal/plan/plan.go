@@ -113,6 +113,27 @@ func (p *Plan) Blank(args func(json.RawMessage) json.RawMessage, standIn string)
 	}
 }
 
+// Texts returns what the plan may type: its vars, and its steps' texts and values.
+func (p *Plan) Texts() (texts []string) {
+	for _, value := range p.Vars {
+		texts = append(texts, fmt.Sprint(value))
+	}
+	for _, g := range append([]Group{{Steps: p.Steps}}, p.Parallel...) {
+		for _, s := range g.Steps {
+			var args struct {
+				Text   string
+				Fields []struct{ Value string }
+			}
+			_ = json.Unmarshal(s.Args, &args) // what is of another type is skipped
+			texts = append(texts, args.Text)
+			for _, f := range args.Fields {
+				texts = append(texts, f.Value)
+			}
+		}
+	}
+	return texts
+}
+
 // step is a Step that has been checked.
 type step struct {
 	// label is its number: 3, or 2.1 for the first of the second group.

@@ -98,7 +98,7 @@ func watchFor(ctx context.Context, c *engine.Call, a *observeArgs) (lines []stri
 		}
 		return err
 	}
-	if a.ClickFirst != "" {
+	if a.ClickFirst != "" && !c.Resumed() {
 		if err := press("click_first"); err != nil {
 			return lines, err
 		}

@@ -15,6 +15,10 @@ type selectArgs struct {
 	Values []string `json:"values" doc:"Labels or values"`
 }
 
+func (a *selectArgs) Slots() []engine.Slot {
+	return []engine.Slot{{Arg: "target", Target: a.Target, Options: a.Values}}
+}
+
 func selectOption() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "select_option", Doc: "Choose options in a select, combobox or listbox.", Effect: engine.Acts, Timeout: navigationTimeout,

@@ -4,8 +4,10 @@ package fold
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -164,6 +166,11 @@ func (r *Run) progress(e *recordings.Event, row *Row) {
 	switch {
 	case e.Kind == recordings.KindTarget && e.Target != nil:
 		row.Target, row.Tab = e.Target, cmp.Or(e.Tab, row.Tab)
+		if known := *row.Invocation; strings.Contains(known.Why, recordings.Withheld) {
+			var args struct{ Why string }
+			_ = json.Unmarshal(row.Args(), &args) // without them, there is no reason to show
+			known.Why, row.Invocation = args.Why, &known
+		}
 	case e.Kind == recordings.KindReply && e.Reply != nil:
 		row.Reply, row.Tab = e.Reply, cmp.Or(e.Tab, row.Tab)
 		delete(r.open, row)

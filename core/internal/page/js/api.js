@@ -25,6 +25,7 @@ const api = {
   offerPaste,
   setPicker,
   choose,
+  optionLabels,
   shownOptions,
   selectAround,
   scrollSome,

@@ -178,6 +178,12 @@ function choose({ id, values }) {
   return { wanted: labels([...select.options].filter((o) => chosen.includes(o))), now: labels(select.selectedOptions) };
 }
 
+/** @param {{id: number, values: string[]}} request */
+function optionLabels({ id, values }) {
+  const select = fieldOf(byID(id));
+  return select instanceof HTMLSelectElement ? values.map((value) => optionFor(select, value).label) : values;
+}
+
 /** The options that a custom select shows, by exact name or else in any case. @param {{id: number, name: string}} request */
 function shownOptions({ id, name }) {
   const el = byID(id);
