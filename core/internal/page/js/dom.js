@@ -77,6 +77,11 @@ function parentOf(node) {
   return parent instanceof Element ? parent : null;
 }
 
+/** Faster than `own`, for the walk's innermost loop. */
+const [firstChildOf, nextSiblingOf] = ["firstChild", "nextSibling"].map(
+  (name) => /** @type {() => Node | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get),
+);
+
 /** The children as rendered. @param {Element} el @returns {Node[]} */
 function childrenOf(el) {
   if (el instanceof HTMLSlotElement) {
@@ -88,7 +93,7 @@ function childrenOf(el) {
     return [...el.children].filter((child) => child.localName === "summary").slice(0, 1);
   }
   const nodes = [];
-  for (let node = own(shadowOf(el) ?? el, "firstChild"); node; node = own(node, "nextSibling")) nodes.push(node);
+  for (let node = firstChildOf.call(shadowOf(el) ?? el); node; node = nextSiblingOf.call(node)) nodes.push(node);
   return nodes;
 }
 
@@ -106,6 +111,15 @@ function within(el, ancestor) {
 /** @param {Node} node */
 function rootOf(node) {
   return /** @type {Document | ShadowRoot} */ (node.getRootNode());
+}
+
+/** @type {{el: Element, style: CSSStyleDeclaration} | null} */
+let lastStyled = null;
+
+/** getComputedStyle, for code that asks about one element several times in a row. @param {Element} el */
+function styleOf(el) {
+  if (lastStyled?.el !== el) lastStyled = { el, style: getComputedStyle(el) };
+  return lastStyled.style;
 }
 
 /** @param {Element} el @returns {boolean} */

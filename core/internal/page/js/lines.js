@@ -10,11 +10,7 @@ function addText(block, text, scope) {
   const blank = !/\S/.test(text);
   if (!block.run) {
     if (blank || scope.muted) return;
-    const keys = runKeys.get(block.el) ?? [];
-    runKeys.set(block.el, keys);
-    keys[block.runs] ??= ++lastID;
-    const key = keys[block.runs++];
-    block.run = { key, el: block.el, kind: "text", role: "text", name: "", kids: [], inView: true };
+    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs++ };
     if (scope.unread) block.run.unread = "quiet";
     block.lines.push(block.run);
   }
@@ -29,7 +25,6 @@ function endRun(block) {
   if (run && block.own) {
     const code = run.name.includes("\n") && block.el.closest("pre");
     run.name = code ? run.name.trim() : tidy(run.name);
-    run.inView = inViewport(block.el.getBoundingClientRect());
     for (const link of block.links) link.inline = true;
   } else if (run) {
     block.lines.splice(block.lines.lastIndexOf(run), 1);
@@ -37,6 +32,24 @@ function endRun(block) {
   block.run = null;
   block.own = false;
   block.links.length = 0;
+}
+
+/** @type {WeakMap<Element, number[]>} */
+const runKeys = new WeakMap();
+
+/** A number that stays the same from walk to walk. @param {Line} line */
+function keyOf({ el, run }) {
+  if (run === undefined) return idOf(el);
+  const keys = runKeys.get(el) ?? [];
+  runKeys.set(el, keys);
+  keys[run] ??= ++lastID;
+  return keys[run];
+}
+
+/** @param {Line} line */
+function isInView(line) {
+  line.inView ??= inViewport(line.el.getBoundingClientRect());
+  return line.inView;
 }
 
 /** @param {Line[]} lines */
@@ -118,11 +131,12 @@ function pack(lines, sent) {
   /** @type {object[]} */
   const changed = [];
   eachLine(lines, (line, ancestors) => {
-    order.push(line.key, ancestors.length);
+    const key = keyOf(line);
+    order.push(key, ancestors.length);
     if (sent?.has(line) && sent.get(line) === line.context) return;
     sent?.set(line, line.context);
     changed.push({
-      key: line.key,
+      key,
       kind: line.kind,
       role: line.role,
       name: line.name,
@@ -130,7 +144,7 @@ function pack(lines, sent) {
       states: line.states || undefined,
       context: line.context || undefined,
       cells: line.cells || undefined,
-      inView: line.inView || undefined,
+      inView: isInView(line) || undefined,
       inline: line.inline,
       modal: line.modal || undefined,
       unread: line.unread,

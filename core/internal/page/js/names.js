@@ -68,7 +68,8 @@ function nativeName(el) {
   if (el.localName === "img" || el.localName === "area") return el.getAttribute("alt") ?? "";
   if (el instanceof SVGElement) return el.querySelector(":scope>title")?.textContent ?? "";
   if (el.localName !== "fieldset" && el.localName !== "table") return "";
-  const caption = el.querySelector(":scope>legend,:scope>caption");
+  // A selector would search all of a table's rows.
+  const caption = el instanceof HTMLTableElement ? el.caption : el.querySelector(":scope>legend");
   return caption ? spokenContent(caption, { owner: el }) : "";
 }
 
@@ -107,7 +108,7 @@ function spokenContent(el, naming) {
     if (text.length > NAME_LIMIT * 8) break;
     if (node instanceof Text) text += asDrawn(node.data, el);
     if (!(node instanceof Element) || node === naming.owner || UNRENDERED_TAGS.has(node.localName)) continue;
-    const { display, visibility } = getComputedStyle(node);
+    const { display, visibility } = styleOf(node);
     const hidden = display === "none" || visibility !== "visible" || node.getAttribute("aria-hidden") === "true";
     if (hidden && !naming.hidden) continue;
     // A tree item is not named after its branch, nor a menu item after its submenu.
@@ -120,7 +121,7 @@ function spokenContent(el, naming) {
 
 /** Text in the case that its parent draws it in. @param {string} text @param {Element} parent */
 function asDrawn(text, parent) {
-  const transform = /\S/.test(text) ? getComputedStyle(parent).textTransform : "";
+  const transform = /\S/.test(text) ? styleOf(parent).textTransform : "";
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
   return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (c) => c.toUpperCase()) : text;
@@ -129,7 +130,8 @@ function asDrawn(text, parent) {
 /** The text of a pseudo-element, less the private-use glyphs of icon fonts. @param {Element} el @param {string} pseudo */
 function generatedText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
-  const quoted = /"((?:[^"\\]|\\.)*)"$/.exec(style.content);
+  const { content } = style;
+  const quoted = content !== "none" && /"((?:[^"\\]|\\.)*)"$/.exec(content);
   if (!quoted || style.display === "none") return "";
   const text = quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
   return style.display === "inline" ? text : ` ${text} `;

@@ -212,7 +212,9 @@ function optionsOf(select) {
 
 /** @param {Element} el @param {CSSStyleDeclaration} style */
 function scrolls(el, style) {
-  if (el === document.documentElement || !/auto|scroll/.test(style.overflow)) return false;
+  // One axis is quicker to ask for, and is visible only if the other cannot scroll.
+  if (style.overflowY === "visible" || el === document.documentElement) return false;
+  if (!/auto|scroll/.test(style.overflow)) return false;
   if (el === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
   return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
 }

@@ -9,13 +9,13 @@ const HOST_TAGS = words("div span section article aside main nav header footer p
 
 /**
  * @typedef {object} Line
- * @property {number} key Stays the same from walk to walk.
  * @property {Element} el
+ * @property {number} [run] Which of el's runs of text it is.
  * @property {"control" | "text" | "note" | "row" | "structure" | "frame"} kind
  * @property {string} role
  * @property {string} name
  * @property {Line[]} kids
- * @property {boolean} inView
+ * @property {boolean} [inView] Measured only when a budget or the Go side needs it.
  * @property {string} [value]
  * @property {string} [states]
  * @property {string} [context]
@@ -43,10 +43,9 @@ const HOST_TAGS = words("div span section article aside main nav header footer p
  * @property {boolean} [stale] Nothing remembered below here holds.
  * @property {boolean} [fresh] Added or revealed since the last walk.
  * @property {boolean} [unread]
+ * @property {boolean} [offscreen] In a part of a long list that the viewport does not show.
  */
 
-/** @type {WeakMap<Element, number[]>} */
-const runKeys = new WeakMap();
 /** Elements that Chrome has been asked about. @type {WeakSet<Element>} */
 const probed = new WeakSet();
 /** Elements that may hide a closed shadow root or ElementInternals. @type {Set<Element>} */
@@ -110,7 +109,7 @@ class Reader {
     const tag = el.localName;
     if (UNRENDERED_TAGS.has(tag)) return;
     this.visits++;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const { display } = style;
     if (tag === "form" && display !== "none" && hidesItsMethods(el)) {
       memory?.seen.add(el);
@@ -132,13 +131,16 @@ class Reader {
     if (invisible && !outer.invisible) memory?.hide(el);
     else memory?.see(el);
     const scope = {
-      ...outer,
       depth: outer.depth + 1,
+      muted: outer.muted,
+      borrowed: outer.borrowed,
+      inControl: outer.inControl,
       invisible,
       pointer: style.cursor === "pointer",
       stale: outer.stale || fresh || memory?.stale.has(el),
       fresh,
       unread,
+      offscreen: offscreen || outer.offscreen,
     };
     if (tag === "br") return addText(parent, " ", scope);
     const flows = display === "contents" || (display.startsWith("inline") && !(role && role !== "link"));
@@ -238,10 +240,12 @@ class Reader {
    * @param {Line[]} kids @param {Scope} scope @param {Scope} outer
    */
   container(el, role, style, kids, scope, outer) {
-    const modal = DIALOG_ROLES.has(role) && (el.matches(":modal") || el.getAttribute("aria-modal") === "true");
     /** @type {(kind: Line["kind"], role: string, name: string, kids: Line[]) => Line} */
-    const wrap = (kind, role, name, kids) => Object.assign(this.line(el, kind, role, name, scope), { kids, modal });
-    if (DIALOG_ROLES.has(role)) return wrap("note", role, nameOf(el, role), kids);
+    const wrap = (kind, role, name, kids) => this.count({ el, kind, role, name, kids }, scope);
+    if (DIALOG_ROLES.has(role)) {
+      const modal = el.matches(":modal") || el.getAttribute("aria-modal") === "true";
+      return Object.assign(wrap("note", role, nameOf(el, role), kids), { modal });
+    }
     if (LIVE_ROLES.has(role)) {
       const text = plainText(el, 300);
       return text ? wrap("note", role, text, text.length < 300 ? withoutText(kids) : kids) : null;
@@ -292,7 +296,7 @@ class Reader {
     if (!holdsControls && !role && Number(el.getAttribute("tabindex") ?? -1) >= 0) {
       return !scrolls(el, getComputedStyle(el));
     }
-    if (this.visits > SMALL_PAGE * 2 && !inViewport(el.getBoundingClientRect())) return false;
+    if (this.visits > SMALL_PAGE * 2 && (scope.offscreen || !inViewport(el.getBoundingClientRect()))) return false;
     if (listensTo(el, "press")) return true;
     const list = el.parentElement;
     return row && !holdsControls && list !== null && listensTo(list, "press");
@@ -320,7 +324,7 @@ class Reader {
     if (scope.depth > MAX_DEPTH) return this.flatten(el, block, scope);
     const shadow = shadowOf(el);
     if (shadow) rememberRoot(shadow);
-    const count = this.allowance === Infinity || shadow ? 0 : el.childElementCount;
+    const count = shadow ? 0 : el.childElementCount;
     const long = count > LONG_LIST;
     const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
     let index = 0;
@@ -353,14 +357,14 @@ class Reader {
 
   /** @param {Element} el @param {Line["kind"]} kind @param {string} role @param {string} name @param {Scope} scope @returns {Line} */
   line(el, kind, role, name, scope) {
-    return this.count({ key: idOf(el), el, kind, role, name, kids: [], inView: false }, scope);
+    return this.count({ el, kind, role, name, kids: [] }, scope);
   }
 
   /** @param {Line} line @param {Scope} scope */
   count(line, scope) {
-    line.inView = inViewport(line.el.getBoundingClientRect());
     if (scope.unread) line.unread = this.memory?.touched.has(line.el) ? "touched" : "quiet";
-    if (!line.inView && (this.textCounts || (line.kind !== "text" && line.kind !== "structure"))) this.allowance--;
+    const counts = this.textCounts || (line.kind !== "text" && line.kind !== "structure");
+    if (counts && this.allowance !== Infinity && !isInView(line)) this.allowance--;
     return line;
   }
 }
