@@ -26,8 +26,9 @@ const (
 	Version = 1
 	// Life is how long an entry counts and is kept.
 	Life = 30 * 24 * time.Hour
-	// MinCalls and MaxCalls bound the length of a run.
+	// MinCalls is the length of the shortest run.
 	MinCalls = 2
+	// MaxCalls is the length of the longest.
 	MaxCalls = 20
 
 	maxEntries = 2000
