@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,14 +43,17 @@ type Log struct {
 	// grew is closed by the next event, if a viewer is waiting for one.
 	grew    chan struct{}
 	flusher *time.Timer
-	err     error
 	closed  bool
+	// err is why recording stopped, and cut the connected agents that it left
+	// without one.
+	err error
+	cut map[string]bool
 }
 
 // NewLog returns a log that records in dir, or nowhere if dir is empty.
 func NewLog(dir string) *Log {
 	return &Log{
-		dir: dir, compressor: newCompressor(), writers: map[string]*writer{},
+		dir: dir, compressor: newCompressor(), writers: map[string]*writer{}, cut: map[string]bool{},
 		ring: ring{limit: ringSize}, cache: blobCache{limit: blobCacheSize},
 	}
 }
@@ -70,6 +74,8 @@ func (l *Log) Append(e Event) {
 	}
 	if e.Kind == KindStart {
 		l.begin(&e)
+	} else if e.Kind == KindState && e.State != nil && l.err != nil {
+		e.State.Recording = stopped(l.err) // its sender may not have heard yet
 	}
 	l.add(e, e.Agent)
 	switch e.Kind {
@@ -82,6 +88,11 @@ func (l *Log) Append(e Event) {
 		l.state = e.State
 	case KindEnd:
 		l.end(e.Agent)
+		delete(l.cut, e.Agent)
+	}
+	if l.err != nil && len(l.cut) == 0 && len(l.writers) > 0 {
+		l.err = nil
+		l.restate("on")
 	}
 }
 
@@ -96,9 +107,7 @@ func (l *Log) add(e Event, agent string) {
 			Notice: &Notice{Level: "error", Text: "An event could not be encoded and was left out."}})
 	}
 	l.ring.add(entry{seq: e.Seq, kind: e.Kind, agent: e.Agent, line: line})
-	for _, w := range l.writersOf(agent) {
-		l.check(w.write(line))
-	}
+	l.each(agent, func(w *writer) error { return w.write(line) })
 	if l.flusher == nil && len(l.writers) > 0 {
 		l.flusher = time.AfterFunc(flushDelay, func() {
 			l.mu.Lock()
@@ -127,6 +136,15 @@ func (l *Log) writersOf(agent string) []*writer {
 	return found
 }
 
+func (l *Log) each(agent string, do func(*writer) error) {
+	for _, w := range l.writersOf(agent) {
+		if err := do(w); err != nil {
+			l.check(err)
+			return
+		}
+	}
+}
+
 func (l *Log) begin(e *Event) {
 	l.end(e.Agent)
 	if e.Run == nil {
@@ -137,10 +155,12 @@ func (l *Log) begin(e *Event) {
 	}
 	w, err := newWriter(l.dir, e.Agent, time.Now())
 	if err != nil {
+		l.cut[e.Agent] = true
 		l.check(err)
 		return
 	}
-	l.writers[e.Agent], l.err = w, nil
+	delete(l.cut, e.Agent)
+	l.writers[e.Agent] = w
 	l.folders = append(l.folders, w.folder)
 	e.Run.ID = filepath.Base(w.folder)
 }
@@ -152,15 +172,29 @@ func (l *Log) end(agent string) {
 	}
 }
 
-// check stops all recording on an error: a recording that ends early can be
-// trusted, and one with holes cannot.
+// check stops all recording on an error, and tells the viewers: a recording that
+// ends early can be trusted, and one with holes cannot.
 func (l *Log) check(err error) {
-	if err == nil || l.err != nil {
+	if err == nil || l.err != nil && len(l.writers) == 0 {
 		return
 	}
 	l.err = err
-	for agent := range l.writers {
-		l.end(agent)
+	for agent, w := range l.writers {
+		l.cut[agent] = true
+		_ = w.close() // err is the cause
+	}
+	clear(l.writers)
+	l.add(Event{Kind: KindNotice, Notice: &Notice{Level: "error", Text: "Recording " + stopped(err)}}, "")
+	l.restate(stopped(err))
+}
+
+func stopped(cause error) string { return "stopped: " + cause.Error() }
+
+func (l *Log) restate(recording string) {
+	if l.state != nil {
+		state := *l.state
+		state.Recording, l.state = recording, &state
+		l.add(Event{Kind: KindState, State: l.state}, "")
 	}
 }
 
@@ -173,9 +207,7 @@ func (l *Log) Flush(agent string) {
 }
 
 func (l *Log) flush(agent string) {
-	for _, w := range l.writersOf(agent) {
-		l.check(w.buf.Flush())
-	}
+	l.each(agent, func(w *writer) error { return w.buf.Flush() })
 }
 
 // Put stores content for one of the agent's events to refer to, and returns
@@ -195,13 +227,13 @@ func (l *Log) Put(agent string, data []byte) BlobID {
 
 	var err error
 	for _, w := range writers {
-		err = errors.Join(err, writeBlob(w.folder, id, data, l.compressor))
+		err = cmp.Or(err, writeBlob(w.folder, id, data, l.compressor))
 	}
 	if err != nil || len(writers) == 0 {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.check(err)
 		l.cache.put(id, data)
+		l.check(err)
 	}
 	return id
 }
@@ -267,7 +299,8 @@ func (l *Log) Recordings() []string {
 	return folders
 }
 
-// Err says why recording stopped, if it has. The next start event tries again.
+// Err says why recording stopped, if it has. The next start event tries again,
+// but the error stands for as long as an agent goes unrecorded.
 func (l *Log) Err() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -288,5 +321,8 @@ func (l *Log) Close() error {
 	}
 	l.closed = true
 	l.wake()
-	return l.err
+	if l.err != nil {
+		return fmt.Errorf("recording stopped early: %w", l.err)
+	}
+	return nil
 }

@@ -183,6 +183,7 @@ func TestMemoryIsBoundedAndLateViewersStillLearnWhoIsThere(t *testing.T) {
 
 func TestCallsGoOnWhenTheDiskFails(t *testing.T) {
 	l := NewLog(t.TempDir())
+	l.Append(Event{Kind: KindState, State: &State{Recording: "on"}})
 	l.Append(Event{Kind: KindStart, Agent: "a"})
 	l.writers["a"].file.Close()
 	l.Append(Event{Kind: KindCall, Agent: "a"})
@@ -194,11 +195,19 @@ func TestCallsGoOnWhenTheDiskFails(t *testing.T) {
 		t.Errorf("blob %q", got)
 	}
 	l.Append(Event{Kind: KindStart, Agent: "b"})
+	if l.Err() == nil || len(l.Recordings()) != 1 {
+		t.Errorf("with one of two agents recorded: %v, %v", l.Err(), l.Recordings())
+	}
+	l.Append(Event{Kind: KindEnd, Agent: "a"})
 	if err := l.Close(); err != nil {
 		t.Errorf("the next run did not record: %v", err)
 	}
-	if got := kinds(drain(t, l)); got != "start call start end" {
-		t.Errorf("viewers saw %s", got)
+	events := drain(t, l)
+	if got := kinds(events); got != "state start state call notice state start state end state end" {
+		t.Fatalf("viewers saw %s", got)
+	}
+	if during, after := events[7].State.Recording, events[9].State.Recording; !strings.HasPrefix(during, "stopped: ") || after != "on" {
+		t.Errorf("viewers were told %q and then %q", during, after)
 	}
 }
 

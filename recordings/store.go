@@ -32,6 +32,9 @@ type Info struct {
 	ReplayOf string `json:"replay_of,omitempty"`
 	// Live is true while a workbench is writing it.
 	Live bool `json:"live,omitempty"`
+	// CutShort is true when it ends before its agent left: the disk failed, or the
+	// workbench was killed.
+	CutShort bool `json:"cut_short,omitempty"`
 }
 
 // List describes the recordings in dir, newest first. A missing dir has none.
@@ -100,7 +103,13 @@ func (info *Info) count() {
 		return
 	}
 	defer f.Close()
+	info.CutShort = !info.Live
 	_ = eachLine(f, func(_ int, line []byte, _ bool) error {
+		if bytes.Contains(line, []byte(`"kind":"end"`)) {
+			if e, err := decodeEvent(line); err == nil && e.Kind == KindEnd {
+				info.CutShort = false
+			}
+		}
 		if !bytes.Contains(line, []byte(`"kind":"reply"`)) {
 			return nil
 		}

@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,7 +57,7 @@ func newWriter(dir, agent string, now time.Time) (*writer, error) {
 		w.file, err = os.OpenFile(filepath.Join(folder, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
 	if err != nil {
-		return nil, errors.Join(err, w.lock.Close(), os.RemoveAll(folder))
+		return nil, cmp.Or(err, w.lock.Close(), os.RemoveAll(folder))
 	}
 	w.buf = bufio.NewWriterSize(w.file, 64<<10)
 	return w, nil
@@ -68,7 +69,7 @@ func (w *writer) write(line []byte) error {
 }
 
 func (w *writer) close() error {
-	err := errors.Join(w.buf.Flush(), w.file.Close(), w.lock.Close())
+	err := cmp.Or(w.buf.Flush(), w.file.Close(), w.lock.Close())
 	_ = os.Remove(w.lock.Path()) // an unlocked file means the same as none
 	return err
 }

@@ -97,6 +97,8 @@ func listCommand() *cobra.Command {
 			}
 			if info.Live {
 				about = "(live) " + about
+			} else if info.CutShort {
+				about = "(cut short) " + about
 			}
 			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n", inertLine(info.ID), info.Calls, info.Failed, briefly(info.Duration), byteCount(info.Size), inertLine(about))
 		}

@@ -195,7 +195,7 @@ func (e *Engine) Notify(agent, level, text string) {
 	e.Log.Append(recordings.Event{Kind: recordings.KindNotice, Agent: agent, Notice: &recordings.Notice{Level: level, Text: text}})
 }
 
-// noteDiskError tells the screen, once, that recording has stopped.
+// noteDiskError logs, once, that recording has stopped. The log tells the screen.
 func (e *Engine) noteDiskError() {
 	err := e.Log.Err()
 	e.mu.Lock()
@@ -203,8 +203,7 @@ func (e *Engine) noteDiskError() {
 	e.diskError = err
 	e.mu.Unlock()
 	if fresh {
-		e.Notify("", "error", "Recording stopped: "+err.Error())
-		e.logState()
+		e.config.Logger.Error("recording stopped", "error", err)
 	}
 }
 
