@@ -84,6 +84,7 @@ func (b *Browser) startOnPort(ctx context.Context, command system.Command, dir s
 	if !hasSwitch(command.Args, "--remote-debugging-port") {
 		command.Args = append(command.Args, "--remote-debugging-port=0")
 	}
+	command.Tethered = true
 	chrome, err := system.Start(command)
 	if err != nil {
 		return nil, err

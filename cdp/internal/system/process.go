@@ -16,6 +16,9 @@ type Command struct {
 	Args, Env []string
 	// Files become descriptors 3 and up. Start closes them.
 	Files []*os.File
+	// Tethered ends the program's group when this process dies. It is for a program
+	// that has no pipe by which to notice.
+	Tethered bool
 }
 
 // Process is a running program with its children.
@@ -54,6 +57,9 @@ func Start(c Command) (*Process, error) {
 		defer runtime.UnlockOSThread()
 		defer close(p.exited)
 		err := cmd.Start()
+		if err == nil && c.Tethered {
+			defer tether(cmd.Process)()
+		}
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // Status reports it

@@ -13,6 +13,8 @@ func attributes() *syscall.SysProcAttr {
 func terminate(p *os.Process) { _ = p.Kill() }
 func killGroup(p *os.Process) { _ = p.Kill() }
 
+func tether(*os.Process) (release func()) { return func() {} }
+
 // Alive reports whether a process exists.
 func Alive(pid int) bool {
 	p, err := os.FindProcess(pid)
