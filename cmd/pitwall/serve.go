@@ -42,7 +42,7 @@ func serveCommand() *cobra.Command {
 		outliveReaders()
 		echo := cmd.ErrOrStderr()
 		if *background {
-			echo = io.Discard // its standard error is the log itself
+			echo = io.Discard // whoever started it reads only why it ended
 		}
 		err := hostWhile(cmd.Context(), c, *background, echo, func(ctx context.Context, _ *host.Host) error {
 			<-ctx.Done()
@@ -62,20 +62,16 @@ func serveCommand() *cobra.Command {
 func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.Writer, body func(context.Context, *host.Host) error) error {
 	claim, err := relay.Place(c).Claim()
 	if err != nil {
-		return err
+		return relay.Explain(err)
 	}
-	log, err := claim.OpenLog()
-	if err != nil {
-		claim.Release()
-		return err
-	}
+	log := claim.OpenLog(echo)
 	defer log.Close()
 	level := slog.LevelInfo
 	if c.Verbose {
 		level = slog.LevelDebug
 	}
 	options := c.Options(version())
-	options.Logger = slog.New(slog.NewTextHandler(io.MultiWriter(log, echo), &slog.HandlerOptions{Level: level}))
+	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
 	defer pruneBehind(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{
 		Core: options, Port: c.Port, Token: os.Getenv("PITWALL_TOKEN"), Agent: core.AgentOptions{Isolated: c.Isolated}, Idle: c.Idle,
@@ -83,7 +79,10 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 		Background: background, Linger: c.Linger,
 	})
 	if err != nil {
-		return err
+		if echo == io.Discard {
+			options.Logger.Error("could not start", "error", err)
+		}
+		return relay.Explain(err)
 	}
 	ctx, cancel := h.Context(ctx)
 	defer cancel()

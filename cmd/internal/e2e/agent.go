@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -23,6 +24,8 @@ type Args = map[string]any
 // Agent is a real MCP client.
 type Agent struct {
 	Client *client.Client
+	// Relay is its `pitwall mcp`, if it has one.
+	Relay *os.Process
 
 	t     testing.TB
 	leave func()
@@ -47,7 +50,7 @@ func (h *Home) Agent(flags ...string) *Agent {
 		<-relay.exited
 		_ = stdout.Close()
 	})
-	return connect(h.t, transport.NewIO(replies, stdin, io.NopCloser(strings.NewReader(""))), func() {
+	a := connect(h.t, transport.NewIO(replies, stdin, io.NopCloser(strings.NewReader(""))), func() {
 		_ = stdin.Close()
 		_ = stdout.Close()
 		if !relay.exitsWithin(Patience) {
@@ -56,6 +59,8 @@ func (h *Home) Agent(flags ...string) *Agent {
 		relay.end()
 		watching.Wait()
 	})
+	a.Relay = cmd.Process
+	return a
 }
 
 // HTTPAgent connects to /mcp/{name} of the running workbench.

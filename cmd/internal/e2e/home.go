@@ -16,6 +16,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -89,6 +90,8 @@ type Home struct {
 	// Env is the environment of every command; later entries win. It asks for a
 	// headless browser and any free port.
 	Env []string
+	// Program, if set, is run in place of the binary: a script around it.
+	Program string
 
 	t testing.TB
 }
@@ -121,7 +124,7 @@ func (h *Home) Command(args ...string) *exec.Cmd {
 }
 
 func (h *Home) command(ctx context.Context, args []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, Binary(h.t), args...)
+	cmd := exec.CommandContext(ctx, cmp.Or(h.Program, Binary(h.t)), args...)
 	cmd.Env, cmd.Dir, cmd.WaitDelay = h.Env, h.WorkDir, 5*time.Second
 	return cmd
 }

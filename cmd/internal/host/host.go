@@ -234,6 +234,5 @@ func (h *Host) join(id string, opts core.AgentOptions) (agent *core.Agent, leave
 }
 
 func (h *Host) notify(level, text string) {
-	h.log.Info(text)
 	h.Workbench.Control().Notify(recordings.Notice{Level: level, Text: text})
 }

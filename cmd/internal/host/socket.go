@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -58,14 +60,39 @@ func (h *Host) admit(hello link.Hello) (access link.Access, err error) {
 		return link.Access{}, err
 	}
 	if mine := h.opts.Core.Version; hello.Version != mine {
-		access.Welcome.Notes = append(access.Welcome.Notes, fmt.Sprintf(
-			"this is Pitwall %s and the running workbench is %s; `pitwall stop` lets the next start use one version", hello.Version, mine))
+		note := fmt.Sprintf("this is Pitwall %s and the running workbench is %s; `pitwall stop` lets the next start use one version", hello.Version, mine)
+		access.Welcome.Notes = append(access.Welcome.Notes, note)
+		if access.Caller != nil {
+			access.Caller = otherRelease{access.Caller, note}
+		}
+		if hello.Role == link.RoleAgent {
+			h.notify("warning", fmt.Sprintf("An agent has connected through Pitwall %s, and this workbench is %s", hello.Version, mine))
+		}
 	}
 	for _, note := range hello.Notes {
 		h.notify("warning", note)
 	}
 	access.Welcome.Status = h.Status()
 	return access, nil
+}
+
+// otherRelease is an agent whose relay lists the tools of another release, so
+// that a call which follows the list can be refused.
+type otherRelease struct {
+	link.Caller
+	note string
+}
+
+func (o otherRelease) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
+	wait := o.Caller.Start(ctx, tool, args, progress)
+	return func() (core.Result, error) {
+		result, err := wait()
+		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Code == "invalid_args" {
+			result.Text = failure.Text + "\nThe list of tools may not fit: " + o.note + "."
+			err = &core.Error{Code: failure.Code, Text: result.Text}
+		}
+		return result, err
+	}
 }
 
 func (h *Host) admitViewer(hello link.Hello) (access link.Access, err error) {

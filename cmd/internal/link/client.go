@@ -51,7 +51,8 @@ func Dial(ctx context.Context, socket string, hello Hello) (*Client, error) {
 	if err == nil {
 		err = c.wire.in.Decode(&c.Welcome)
 	}
-	if err == nil && c.Welcome.Refusal != "" {
+	// Another protocol's Welcome may not fit this one's types, but its refusal does.
+	if c.Welcome.Refusal != "" {
 		err = &Refusal{c.Welcome.Refusal}
 	}
 	if err == nil {

@@ -2,6 +2,7 @@ package link
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -44,7 +45,9 @@ func Serve(ctx context.Context, conn net.Conn, version string, admit func(Hello)
 	}
 	// Another protocol's Hello may not fit this one's types, but its number does.
 	err := w.in.Decode(&hello)
-	if hello.Protocol != Protocol && hello.Role != RoleStatus && hello.Role != RoleStop {
+	if _, misfit := errors.AsType[*json.UnmarshalTypeError](err); misfit && (hello.Role == RoleStatus || hello.Role == RoleStop) {
+		err = nil
+	} else if hello.Protocol != Protocol && hello.Role != RoleStatus && hello.Role != RoleStop {
 		err = fmt.Errorf("the running workbench is Pitwall %s and this is Pitwall %s, and they cannot work together. "+
 			"End it with `pitwall stop` and try again, or add --name NAME for a separate workbench", version, hello.Version)
 	}

@@ -1,13 +1,15 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
@@ -80,7 +82,7 @@ func (t Target) Reach(ctx context.Context) (*link.Client, error) {
 	defer cancel()
 	done, err := Place(t.Config).Turn(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("starting a workbench: %w", err)
+		return nil, fmt.Errorf("starting a workbench: %w", Explain(err))
 	}
 	defer done()
 	var exited <-chan error
@@ -108,35 +110,38 @@ func (t Target) Reach(ctx context.Context) (*link.Client, error) {
 	}
 }
 
+// Explain adds the cure to an error that comes from the disk.
+func Explain(err error) error {
+	for _, cause := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EROFS, syscall.ENOTDIR, fs.ErrPermission} {
+		if _, ofFile := errors.AsType[*fs.PathError](err); ofFile && errors.Is(err, cause) {
+			return fmt.Errorf("%w. Make that folder writable, with room to spare, or set PITWALL_HOME to one that is", err)
+		}
+	}
+	return err
+}
+
 // spawn starts a workbench that outlives this process. The channel tells why it
-// ended.
+// ended, which comes through a pipe because the disk may be the cause.
 func (t Target) spawn() (<-chan error, error) {
 	self, err := os.Executable()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = os.Stat(self)
 	}
-	log, err := Place(t.Config).OpenLog()
-	if err != nil {
-		return nil, err
+	if err != nil { // an upgrade has removed this release's folder
+		self = os.Args[0]
 	}
-	defer log.Close()
-	start, err := log.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, err
-	}
+	var said bytes.Buffer
 	cmd := exec.Command(self, "serve", "--background")
-	cmd.Env, cmd.Stderr, cmd.SysProcAttr = t.Config.Environment(t.As), log, detached()
+	cmd.Env, cmd.Stderr, cmd.SysProcAttr = t.Config.Environment(t.As), &said, detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	exited := make(chan error, 1)
 	// Reaps the workbench if it ends first; otherwise this process's exit ends it.
 	go func() {
-		why := fmt.Sprint(cmd.Wait())
-		if data, err := os.ReadFile(log.Name()); err == nil && int64(len(data)) > start {
-			if _, said, ok := strings.Cut("\n"+string(data[start:]), "\npitwall: "); ok {
-				why = strings.TrimSpace(said)
-			}
+		why := fmt.Sprint(cmd.Wait(), "; `pitwall logs` may say why")
+		if _, reason, ok := strings.Cut("\n"+said.String(), "\npitwall: "); ok {
+			why = strings.TrimSpace(reason)
 		}
 		exited <- fmt.Errorf("the workbench could not start: %s", why)
 	}()
