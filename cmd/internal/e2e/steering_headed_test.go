@@ -56,7 +56,7 @@ func TestTheHumanTakesOverAndPicksInAVisibleChrome(t *testing.T) {
 
 	beta := onScreen(t, agent, DeleteButton(2))
 	pickerIsUp := func() {
-		agent.Calls("wait_for", Args{"js": `document.querySelector("[data-pitwall]") !== null`, "timeout": Patience.Milliseconds()})
+		agent.Calls("wait_for", Args{"js": `getComputedStyle(document.documentElement, "::after").content !== "none"`, "timeout": Patience.Milliseconds()})
 		agent.Calls("view_page", nil) // the picker rests while a script runs
 	}
 	picks := agent.Begins("pick_element", Args{"prompt": "Which order?"})

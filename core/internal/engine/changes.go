@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -91,6 +92,24 @@ func onlyTook(change ax.Change, value string) bool {
 		strings.Contains(n.States, "value=[redacted]") ||
 		n.Value == "" && value == fmt.Sprint(slices.Contains(strings.Fields(n.States), "checked"))
 	return took && n.Name == change.Was.Name && rest(n) == rest(change.Was)
+}
+
+// checkKept fails if a text field took its value, and the page then put the old
+// one back: no diff shows that.
+func (c *Call) checkKept(changes []ax.Change, values map[ax.ID]string) error {
+	if len(values) == 0 || len(changes) >= len(values) || slices.ContainsFunc(slotsOf(c.Args), func(s Slot) bool { return s.Submits }) {
+		return nil
+	}
+	for _, n := range c.Tab.Baseline().Tree {
+		value, given := values[n.ID]
+		// A snapshot shows only the start of a long text, and of an editor's what it draws.
+		comparable := given && (n.Role == "textbox" || n.Role == "searchbox" || n.Role == "spinbutton") && len(value) < 100 && !strings.Contains(value, "\n")
+		if comparable && !onlyTook(ax.Change{Node: n, Was: n}, value) && !strings.Contains(n.Value, value) &&
+			!slices.ContainsFunc(changes, func(change ax.Change) bool { return change.Node.ID == n.ID }) {
+			return fault.New(fault.NotConfirmed, "The page undid what was typed, and the field is again %s.", n.Line(c.Tab.Refs.For(n)))
+		}
+	}
+	return nil
 }
 
 func (c *Call) tell(n ax.Node, context string) {

@@ -68,6 +68,10 @@ func (c *Call) observe(result Result, failure error) (aftermath, error) {
 			failure = err
 		}
 	}
+	if _, keyed := c.Args.(interface{ MovesFocus() }); acted && !result.Quiet && failure == nil && !after.viewed && c.Tab.Obstacle() == nil &&
+		c.Tab.Status().Navigating == "" && len(result.Values) == 0 && (keyed || after.unchanged) {
+		after.lines = append(after.lines, c.action.QuietEffects(ctx, !after.effects.Navigated)...)
+	}
 	for _, rejection := range settled.Rejections {
 		after.add("Not submitted: %s", ax.Plain(rejection))
 	}
@@ -128,6 +132,7 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 			return err
 		}
 	}
+	var undone error
 	switch {
 	case snapshot != nil && !*snapshot:
 		if after.effects.Navigated {
@@ -149,10 +154,11 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 		}
 		after.lines = append(after.lines, c.showChanges(changes, result.Values)...)
 		after.unchanged = len(changes) == 0
+		undone = c.checkKept(changes, result.Values)
 	}
 	c.recordChanges(changes, after)
 	t.know(status)
-	return nil
+	return undone
 }
 
 func (c *Call) addView(ctx context.Context, r ViewRequest, changes []ax.Change, after *aftermath) error {
@@ -249,6 +255,10 @@ func (c *Call) sayIfNothing(result Result, settled page.Settled, acted bool, aft
 	}
 	if requests := after.effects.Requests; nothing && len(requests) > 0 {
 		// With nothing to see, the request is the only sign that it worked.
-		after.add("%s %s %d", requests[0].Method, c.showURL(requests[0].URL), requests[0].Status)
+		if r := requests[0]; r.Status > 0 {
+			after.add("%s %s %d", r.Method, c.showURL(r.URL), r.Status)
+		} else {
+			after.add("The page asked for %s", c.showURL(r.URL))
+		}
 	}
 }

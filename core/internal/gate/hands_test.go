@@ -72,7 +72,7 @@ func (h hands) see(expression string) {
 	})
 }
 
-const banner = `document.querySelector("[data-pitwall]") !== null`
+const banner = `getComputedStyle(document.documentElement, "::after").content !== "none"`
 
 func (h hands) click(x, y int) {
 	h.t.Helper()

@@ -27,13 +27,18 @@ func (e *Element) DragTo(ctx context.Context, to *Element) (reacted bool, err er
 	if err := e.dragTo(ctx, to); err != nil {
 		return false, err
 	}
+	// Pages restyle what is being dragged, whether or not anything takes it.
+	test := "hasMutated"
+	if locked(t, func() bool { return t.dragData != nil }) {
+		test = "tookDrag"
+	}
 	// What a canvas draws cannot be seen from here.
 	if e.Role == "canvas" {
 		return true, nil
 	}
 	for _, d := range []*Document{e.Doc, to.Doc} {
 		if err = d.Call(ctx, "settle", Params{"limit": settleLimit.Milliseconds()}, nil); err == nil {
-			err = d.Call(ctx, "hasMutated", nil, &reacted)
+			err = d.Call(ctx, test, nil, &reacted)
 		}
 		if reacted || err != nil {
 			return reacted || t.isSequel(err), t.unlessSequel(err)
@@ -57,12 +62,21 @@ func (e *Element) dragTo(ctx context.Context, to *Element) error {
 	}
 	e.Doc.Send("begin", nil)
 	to.Doc.Send("begin", nil)
+	to.Doc.Send("beginDrag", Params{"id": to.ID.Key})
+	// Waiting keeps the press, which takes another way to the page, behind these.
+	if err := e.Call(ctx, "beginDrag", nil, nil); err != nil {
+		return err
+	}
 	t.browser.update(func() { t.dragData = nil })
 	t.Send("Input.setInterceptDrags", Params{"enabled": true})
 	d := &drag{tab: t, at: from}
 	defer d.abandon()
 	if _, err := t.deliver(ctx, t.mouse("mouseMoved", from, Press{}, false), t.mouse("mousePressed", from, Press{Button: "left", Count: 1}, true)); err != nil {
 		return err
+	}
+	// Some pages start a drag only once the button has been held for a moment.
+	if err := e.Doc.Call(ctx, "settle", Params{"limit": 400}, nil); err != nil {
+		return t.unlessSequel(err)
 	}
 	// Starting the drag may shift the layout, so the goal is looked up after it.
 	for _, nudge := range []float64{4, 12} {

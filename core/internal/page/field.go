@@ -66,6 +66,9 @@ type Entered struct {
 // Enter gives a field a value in the way that its kind takes one, and reads it back.
 func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, error) {
 	f, err := e.field(ctx)
+	if err == nil && f.Kind == "other" && e.Role == "iframe" {
+		f, err = f.framedEditor(ctx)
+	}
 	if err != nil {
 		return Entered{}, err
 	}
@@ -89,6 +92,21 @@ func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, 
 		return f.typeText(ctx, text, how)
 	}
 	return entered, err
+}
+
+// framedEditor is the one rich editor in an iframe, or else the iframe still.
+func (f field) framedEditor(ctx context.Context) (field, error) {
+	var m struct {
+		Found []*Element `json:"found"`
+	}
+	d := f.Doc.child(ctx, f.ID.Key)
+	if d == nil || d.Call(ctx, "find", ax.Target{CSS: "body:read-write,:not(:read-write)>[contenteditable]:read-write"}, &m) != nil || len(m.Found) != 1 {
+		return f, nil
+	}
+	if err := d.Complete(ctx, m.Found[0]); err != nil {
+		return f, err
+	}
+	return m.Found[0].field(ctx)
 }
 
 func (f field) toggle(ctx context.Context, text string) (string, error) {
@@ -191,7 +209,9 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 	drawsItself := f.Proxy && f.Multiline
 	keyed := (how.Keys || f.WantsKeys) && utf8.RuneCountInString(text) <= longestKeyed && !drawsItself
 	now, done, err := f.send(ctx, text, want, keyed)
-	if !done && !drawsItself && !how.Append && now.Content != nil && utf8.RuneCountInString(text) <= longestKeyed && now.Focused {
+	// Keys that an empty field's page took for itself, as for tags, must not come twice.
+	consumed := keyed && before.Content != nil && *before.Content == "" && now.Content != nil && len(*now.Content) < len(text)
+	if !done && !consumed && !drawsItself && !how.Append && now.Content != nil && utf8.RuneCountInString(text) <= longestKeyed && now.Focused {
 		// A mask follows only real keys, for deleting too.
 		if err = t.PressKey(ctx, "End", 1); err == nil {
 			err = t.PressKey(ctx, "Backspace", min(utf8.RuneCountInString(*now.Content), 2*longestKeyed))

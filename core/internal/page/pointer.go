@@ -38,7 +38,7 @@ type aiming struct {
 // aim waits until a point of the tab's viewport hits the element.
 func (e *Element) aim(ctx context.Context, how aiming) (ax.Point, error) {
 	if e.At != nil {
-		return *e.At, nil
+		return *e.At, e.Doc.tab.CatchUp(ctx, e)
 	}
 	began := time.Now()
 	align, alignments := 0, 0
@@ -208,6 +208,8 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 			return t.unlessSequel(err)
 		case verdict == "pressed", verdict == "released", verdict == "" && e.Role == "iframe":
 			return nil
+		case verdict == "unclicked":
+			return fault.New(fault.NotConfirmed, "%s was pressed but got no click: the page replaced, covered or disabled it before the release. Unless the press did what you meant, try again or use press_key Enter on it.", e)
 		case verdict == "":
 			return fault.New(fault.NotConfirmed, "The press on %s was sent, but the page never saw it arrive. Check with view_page.", e)
 		}

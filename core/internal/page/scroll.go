@@ -12,6 +12,8 @@ type Scrolled struct {
 	End      int `json:"end"`
 	// Around is true when the element does not scroll but something around it did.
 	Around bool `json:"around"`
+	// Frame is the key of the largest iframe of a document in which nothing scrolls.
+	Frame int `json:"frame"`
 	// Wheeled is true when nothing could scroll, so the element got wheel events.
 	Wheeled bool `json:"-"`
 }
@@ -30,7 +32,14 @@ func (t *Tab) Scroll(ctx context.Context, e *Element, direction string, amount i
 		}
 	}
 	if e == nil {
-		err = d.Call(ctx, "scrollSome", request, &s)
+		// A page that is all frames scrolls in the largest of them.
+		for d != nil && err == nil {
+			s = Scrolled{}
+			if err = d.Call(ctx, "scrollSome", request, &s); s.Frame == 0 {
+				break
+			}
+			d = d.child(ctx, s.Frame)
+		}
 	} else {
 		err = e.Call(ctx, "scrollSome", request, &s)
 	}

@@ -65,6 +65,9 @@ func (s *Stage) Set(scene Scene) {
 	if s.scene = scene; scene == was {
 		return
 	}
+	if scene.Banner != was.Banner {
+		s.tab.Banner("stage", scene.Banner)
+	}
 	for session := range s.overlaid {
 		s.send(session, "Overlay.setInspectMode", Params{"mode": "none", "highlightConfig": Params{}})
 		s.send(session, "Overlay.hideHighlight", nil)
@@ -86,9 +89,6 @@ func (s *Stage) send(session, method string, params any) { s.tab.browser.Send(se
 // dress takes one document from an earlier scene to the present one.
 func (s *Stage) dress(d *Document, was Scene) {
 	now := s.scene
-	if now.Banner != was.Banner && locked(s.tab, func() bool { return d.frame == s.tab.main() }) {
-		d.Send("showBanner", Params{"text": now.Banner})
-	}
 	if now.Following != was.Following {
 		s.send(d.session, "Runtime.addBinding", Params{"name": stepBinding, "executionContextName": world})
 		d.Send("followHuman", Params{"on": now.Following})

@@ -45,6 +45,9 @@ func click() *engine.Tool {
 		if err != nil {
 			return engine.Result{}, err
 		}
+		if c.Target().Locator.Tag == "select" && c.Target().Role == "combobox" {
+			c.Note("The browser draws its list, not the page. Choose with select_option, or click an option by name.")
+		}
 		return engine.Result{Text: verb + " " + hit(c.Target())}, nil
 	})
 }

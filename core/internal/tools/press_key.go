@@ -40,6 +40,9 @@ func (a *keyArgs) Presses() bool {
 	return key.Key == "Enter" || key.Key == " " || secrets.Mentions(a.Key)
 }
 
+// MovesFocus has the reply say where the focus went.
+func (*keyArgs) MovesFocus() {}
+
 func pressKey() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "press_key", Doc: "Press a key or chord on target, or on whatever has the focus.",
@@ -49,6 +52,8 @@ func pressKey() *engine.Tool {
 			if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Focus(ctx) }); err != nil {
 				return engine.Result{}, err
 			}
+		} else if err := c.Tab.CatchUp(ctx, c.Target()); err != nil {
+			return engine.Result{}, err
 		}
 		key, shown, where := a.Key, a.Key, ""
 		if e := c.Target(); e != nil {

@@ -27,6 +27,19 @@ function isMoving(el) {
   return climb(el, (at) => at.getAnimations().some((animation) => animates(animation, MOVING_PROPERTY))) !== null;
 }
 
+/** Whether el is disabled, or is the text or icon of a control that is. @param {Element} el */
+function refusesPresses(el) {
+  return isDisabled(el) || (!isControl(el) && isDisabled(climb(el, isControl) ?? el));
+}
+
+/** Whether el, or something around it, is folded to nothing and clips what it holds. @param {Element} el */
+function isFoldedAway(el) {
+  return climb(el, (at) => {
+    const { overflow, display } = getComputedStyle(at);
+    return overflow !== "visible" && !/^(inline|contents)$/.test(display) && !(at.clientHeight && at.clientWidth);
+  });
+}
+
 /** Whether a press on hit counts as one on el. @param {Element} el @param {Element | null} hit */
 function reaches(el, hit) {
   if (!hit) return false;
@@ -105,7 +118,7 @@ const ALIGNMENTS = ["center", "end", "start"];
  */
 async function aim({ id, enabled, align, steady, guarded }) {
   const el = byID(id);
-  if (enabled && isDisabled(el)) return { problem: "disabled" };
+  if (enabled && refusesPresses(el)) return { problem: "disabled" };
   const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
   if (!drawn) return { problem: "hidden" };
   if (isMoving(drawn)) return { problem: "moving" };
@@ -129,7 +142,7 @@ async function aim({ id, enabled, align, steady, guarded }) {
     if (guarded) arm(el);
     return { ...found.point, scrolled };
   }
-  if (!found.cover || within(el, found.cover)) {
+  if (!found.cover || within(el, found.cover) || isFoldedAway(el)) {
     return { problem: getComputedStyle(el).pointerEvents === "none" ? "disabled" : "hidden" };
   }
   const cover = coverOf(el, found.cover);
@@ -182,7 +195,16 @@ function throughFrame({ id, x, y, inward, guarded }) {
     : { ...mapped, problem: "hidden" };
 }
 
-/** @type {{el: Element | null, verdict: string, box: DOMRect | null} | null} */
+/**
+ * @typedef {object} Guard
+ * @property {Element | null} el
+ * @property {string} verdict
+ * @property {DOMRect | null} box Where el was at the press.
+ * @property {boolean} [owed] el acts on a click, and has had none since the press.
+ * @property {boolean} [blurred] The press took the focus from a field while el was still there.
+ */
+
+/** @type {Guard | null} */
 let guard = null;
 
 /** @param {Event} event */
@@ -191,8 +213,13 @@ function checkPress(event) {
   const { el } = guard;
   const onTarget = () => el !== null && (event.composedPath().includes(el) || reaches(el, elementAt(event.x, event.y)));
   if (event.type === "pointerdown" && !guard.verdict) {
-    guard.verdict = onTarget() ? "pressed" : "missed";
+    guard.verdict = el && onTarget() && !refusesPresses(el) ? "pressed" : "missed";
     guard.box = el?.getBoundingClientRect() ?? null;
+    guard.owed = el !== null && event.button === 0 && !event.ctrlKey && actsOnClick(el);
+  } else if (event.type === "click" && el) {
+    // A label passes its click on, and a closed shadow root hides its part of the path.
+    const [hit] = /** @type {Element[]} */ (event.composedPath());
+    if (event.composedPath().includes(el) || reaches(el, hit) || (shadowOf(hit) && within(el, hit))) guard.owed = false;
   } else if (event.type === "pointerup" && guard.verdict === "pressed") {
     // A menu that opens on the press may cover its button; a button that slid away got no click.
     const box = el?.getBoundingClientRect();
@@ -205,7 +232,24 @@ function checkPress(event) {
   }
 }
 
+/** Whether el waits for the click, unlike what opens or chooses as the button goes down. @param {Element} el */
+function actsOnClick(el) {
+  if (el.matches("[aria-haspopup],[aria-expanded]") || listensTo(el, "down")) return false;
+  return /^(button|link|checkbox|radio|switch)$/.test(roleOf(el)) || (!isControl(el) && listensTo(el, "click"));
+}
+
+/** @param {Event} event */
+function noteBlur(event) {
+  if (
+    guard?.verdict === "pressed" &&
+    guard.el?.isConnected &&
+    takesText(/** @type {Element} */ (event.composedPath()[0]))
+  )
+    guard.blurred = true;
+}
+
 function listenForPresses() {
+  for (const type of ["change", "blur"]) addEventListener(type, noteBlur, true);
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
 }
 
@@ -217,9 +261,11 @@ function arm(el) {
 
 /** Ends the guard and says what became of the press. */
 function disarm() {
-  const verdict = guard?.verdict ?? "";
+  const ended = guard;
   guard = null;
-  return verdict;
+  if (!ended?.owed || !/^(pressed|released)$/.test(ended.verdict)) return ended?.verdict ?? "";
+  // A form that is rendered again as its field is left takes the button from under the press.
+  return ended.blurred && !ended.el?.isConnected ? "missed" : "unclicked";
 }
 
 /** The middle of what shows of an element, whatever is being dragged over it. @param {{id: number}} request */

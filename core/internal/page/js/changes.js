@@ -154,6 +154,7 @@ function quietState(el, control) {
   if (control && el instanceof HTMLInputElement) return `${shown}${el.checked}${el.indeterminate}${el.value}`;
   if (control && el instanceof HTMLSelectElement) return shown + shownValue(el, "");
   if (control && el instanceof HTMLTextAreaElement) return shown + el.value;
+  if (shown && el.shadowRoot) return "host";
   return shown ? (el.localName.includes("-") && el.matches(":defined") ? "defined" : "shown") : "";
 }
 

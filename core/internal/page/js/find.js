@@ -19,7 +19,10 @@ function queryAll(selector) {
   try {
     return [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll(selector)]);
   } catch {
-    throw new Refusal("invalid_args", "is not a valid CSS selector");
+    throw new Refusal(
+      "invalid_args",
+      `is not a valid CSS selector. Other forms are a ref (e12), button "Save", text=Sign in and x,y`,
+    );
   }
 }
 
@@ -55,7 +58,9 @@ function byText(text) {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
     if (line.kind === "control") {
-      if (shown.includes(wanted)) ranks[shown === wanted && !line.guessed ? 0 : 2].push(line.el);
+      if (shown === wanted) ranks[line.guessed ? 2 : 0].push(line.el);
+      // One listener may serve many items, so the click goes to the words.
+      else if (shown.includes(wanted)) ranks[2].push(line.role === "clickable" ? innermost(line.el, wanted) : line.el);
       else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted)
         ranks[1].push(line.el);
     } else if (shown.includes(wanted)) {
@@ -63,7 +68,19 @@ function byText(text) {
       ranks[shown === wanted || tidy(el.textContent ?? "").toLowerCase() === wanted ? 1 : 3].push(el);
     }
   });
-  return ranks;
+  if (ranks.some((found) => found.length)) return ranks;
+  // What aria-hidden keeps out of a snapshot is on the screen all the same.
+  const unlisted = queryAll('[aria-hidden="true"]').filter(
+    (el) =>
+      tidy(el.textContent ?? "")
+        .toLowerCase()
+        .includes(wanted) && isShown(el),
+  );
+  const says = (/** @type {Element} */ el) =>
+    tidy(/** @type {HTMLElement} */ (el).innerText ?? "")
+      .toLowerCase()
+      .includes(wanted);
+  return [...ranks, unlisted.map((el) => innermost(el, wanted)).filter(says)];
 }
 
 /** @param {Element} el @param {string} wanted @returns {Element} */

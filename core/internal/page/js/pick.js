@@ -1,41 +1,6 @@
-// The picker's banner, and what a pick or the gate needs to know of an element.
+// What a pick or the gate needs to know of an element.
 
 const HTML_LIMIT = 600;
-
-/** @type {HTMLElement | null} */
-let banner = null;
-
-/**
- * Shows a line to the human, or with no text takes it away. It is the one thing
- * that Pitwall adds to a page: outside the body, inert and hidden from snapshots.
- * @param {{text?: string}} request
- */
-function showBanner({ text }) {
-  banner?.remove();
-  banner = null;
-  if (!text) return;
-  const host = document.createElement("div");
-  banner = host;
-  banner.setAttribute("data-pitwall", "banner");
-  banner.inert = true;
-  banner.setAttribute("aria-hidden", "true");
-  banner.style.setProperty("display", "contents", "important");
-  const line = document.createElement("div");
-  line.textContent = text;
-  // A popover lies above any z-index and any dialog that is open.
-  line.popover = "manual";
-  line.style.cssText = `all: initial; position: fixed; inset: 8px 0 auto; margin: auto; width: fit-content;
-    max-width: 80vw; padding: 8px 16px; border: 2px solid #fbbf24; border-radius: 8px; background: #111827;
-    color: #fff; font: 14px/1.4 system-ui, sans-serif; opacity: 0.94; pointer-events: none`;
-  banner.attachShadow({ mode: "closed" }).append(line);
-  const show = () => {
-    if (banner !== host || !(document.documentElement instanceof HTMLElement)) return;
-    document.documentElement.append(host);
-    line.showPopover();
-  };
-  if (document.readyState === "loading") addEventListener("DOMContentLoaded", show, { once: true });
-  else show();
-}
 
 /** The control that a picked node is part of, or else its element. @param {Node} node */
 function pickedElement(node) {
@@ -114,5 +79,5 @@ function pickNode(node) {
   return idOf(pickedElement(real));
 }
 
-Object.assign(api, { showBanner, markupOf, stakesOf });
+Object.assign(api, { markupOf, stakesOf });
 Object.assign(Reflect.get(globalThis, "pitwall"), { pickNode });

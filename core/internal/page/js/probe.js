@@ -15,7 +15,11 @@
       },
       true,
     );
-  answer("press", ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"]);
+  const press = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
+  answer("press", press);
+  answer("pointer", [...press, "mouseenter", "mouseover", "pointerenter", "drop"]);
+  answer("click", ["click"]);
+  answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
   answer("keys", ["keydown", "keypress", "keyup"]);
 
   // Chrome gives an extension no getEventListeners. There this file runs at

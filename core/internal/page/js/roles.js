@@ -219,7 +219,7 @@ function scrolls(el, style) {
   return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
 }
 
-/** Asks probe.js whether el has a listener of its own. @param {Element} el @param {"press" | "keys"} kind */
+/** Asks probe.js whether el has a listener of its own. @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys"} kind */
 function listensTo(el, kind) {
   // To the probe, an element in a closed shadow root looks like its host.
   if (/** @type {ShadowRoot} */ (el.getRootNode()).mode === "closed") return false;

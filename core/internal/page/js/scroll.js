@@ -5,6 +5,11 @@ function hasRoom(el, vertical) {
   return vertical ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1;
 }
 
+/** @param {Element[]} elements */
+function largest(elements) {
+  return elements.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
+}
+
 /** The scroller in, at or around el; without el, the one that moves most of the screen. @param {Element | null} el @param {boolean} vertical */
 function scrollerOf(el, vertical) {
   const page = document.scrollingElement ?? document.documentElement;
@@ -13,9 +18,8 @@ function scrollerOf(el, vertical) {
   const modal = document.querySelector(":modal") ?? queryAll("[aria-modal=true]").find(isShown);
   const scope = el ?? modal;
   if (!scope && hasRoom(page, vertical)) return page;
-  const area = (/** @type {Element} */ at) => at.clientWidth * at.clientHeight;
   const inner = scope ? [...(shadowOf(scope) ?? scope).querySelectorAll("*")] : queryAll("*");
-  return inner.filter(fits).sort((a, b) => area(b) - area(a))[0] ?? climb(scope ?? null, fits) ?? page;
+  return largest(inner.filter(fits)) ?? climb(scope ?? null, fits) ?? page;
 }
 
 /** @param {{id?: number, direction: string, amount?: number}} request */
@@ -33,7 +37,8 @@ async function scrollSome({ id, direction, amount }) {
   if (moved) await nextFrame(); // scroll listeners and observers run in the next frame
   const end = Math.max((vertical ? scroller.scrollHeight : scroller.scrollWidth) - size, 0);
   const around = Boolean(id) && !within(scroller, byID(id ?? 0));
-  return { moved, position: Math.abs(position()), end, around };
+  const frames = id || end ? [] : queryAll("iframe,frame").filter(isShown);
+  return { moved, position: Math.abs(position()), end, around, frame: frames.length && idOf(largest(frames)) };
 }
 
 /** @param {{id: number}} request */

@@ -1,0 +1,68 @@
+package core_test
+
+import (
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+)
+
+// TestHardActionsThatDidNotWorkSaySo holds actions that look done from the outside.
+func TestHardActionsThatDidNotWorkSaySo(t *testing.T) {
+	const click, typing = `{"target":"#go","timeout":700}`, `{"target":"#go","text":"a,b,"}`
+	for _, c := range []struct{ name, code, tool, args, html string }{
+		{"replaced at the press", "not_confirmed", "click", click,
+			`<p onmousedown="this.innerHTML += ''"><button id=go onclick="hits++">Go</button>`},
+		{"covered at the press", "not_confirmed", "click", click,
+			`<p onmousedown="veil.hidden = false"><button id=go onclick="hits++">Go</button></p><div id=veil hidden style="position:fixed;inset:0">`},
+		{"disabled by the pointer", "disabled", "click", click, `<button id=go onpointerenter="this.disabled = true" onclick="hits++">Go</button>`},
+		{"the text of a disabled button", "disabled", "click", click, `<button disabled onclick="hits++"><b id=go>Go</b></button>`},
+		{"folded away", "not_found", "click", click, `<div style="height:0;overflow:hidden"><button id=go>Go</button></div><div style="height:90px">Next</div>`},
+		{"text that is undone", "not_confirmed", "type", typing, `<input id=go oninput="setTimeout(() => this.value = '', 250)">`},
+		{"a drag that only fades", "not_confirmed", "drag", `{"from":"#go","to":"#wall"}`,
+			`<p id=go draggable=true ondragstart="this.style.opacity = .4" ondragend="this.style.opacity = 1">Card<p id=wall>Wall`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			agent := testkit.Visit(t, `<script>hits = 0</script>`+c.html)
+			agent.Fails(c.code, c.tool, c.args)
+			agent.Expect("hits", 0)
+		})
+	}
+}
+
+func TestHardActionsHappenOnce(t *testing.T) {
+	agent := testkit.Visit(t, `<script>hits = []</script>
+		<input id=tags onkeydown="if (event.key == ',') { hits.push(this.value); this.value = ''; return false }">
+		<input id=town onchange="bar.innerHTML += ''"><p id=bar><button onclick="hits.push('saved')">Save</button></p>
+		<button onmousedown="hits.push('down'); this.remove()">Fire</button>
+		<p id=card onmousedown="wait = setTimeout(() => held = true, 200)" onmouseleave="clearTimeout(window.wait)">Card
+		<p id=bin onmouseup="if (window.held) hits.push(this.textContent = 'dropped')">Bin</p>
+		<div aria-hidden=true><button onclick="hits.push('unlisted')">Skip tour</button></div>`)
+	_, _ = agent.Call("type", `{"target":"#tags","text":"a,b,"}`) // the field ends empty
+	agent.Must("type", `{"target":"#town","text":"Spa"}`)
+	agent.Click(`button "Save"`).Has("re-rendered")
+	agent.Click(`button "Fire"`)
+	agent.Must("drag", `{"from":"#card","to":"#bin"}`)
+	agent.Click("text=Skip tour")
+	agent.Expect("hits", []string{"a", "b", "saved", "down", "dropped", "unlisted"})
+}
+
+func TestHardEffectsThatNoLineShows(t *testing.T) {
+	agent := testkit.Visit(t, `<ul role=listbox tabindex=0 id=list aria-label=Tyres onkeydown="if (event.key == 'x') this.setAttribute('aria-activedescendant', 'wet')">
+		<li role=option id=wet>Wet</ul><button onclick="document.title = 'Lap 2'">Next</button>
+		<button onclick="host.attachShadow({mode: 'open'}).innerHTML = '<button>Late</button>'">Attach</button><div id=host></div>
+		<div style="height:5000px"></div><button onclick="window.scrollTo(0, 0)">Up</button><button>Dead</button>`)
+	agent.Must("press_key", `{"key":"PageDown"}`).Lacks("No change").Match(`The page scrolled to [1-9]\d+ of \d+ px`)
+	agent.Must("press_key", `{"key":"x","target":"#list"}`).Match(`The focus is on \[e\d+\] option "Wet"`)
+	agent.Must("press_key", `{"key":"Tab"}`).Match(`The focus is on \[e\d+\] button "Next"`)
+	agent.Click(`button "Next"`).Has(`Title: "Lap 2"`)
+	agent.Click(`button "Attach"`).Has(`button "Late"`)
+	agent.Click(`button "Dead"`).Has("No change")
+	agent.Click(`button "Up"`).Has("The page scrolled to")
+}
+
+func TestHardPageThatIsAllFrame(t *testing.T) {
+	agent := testkit.Visit(t, `<iframe id=editor srcdoc="<body contenteditable><p style='height:900px'>Old"></iframe>`)
+	agent.Must("scroll", `{"direction":"down","amount":100}`).Has("by 100 px")
+	agent.Must("type", `{"target":"#editor","text":"New"}`)
+	agent.Expect("editor.contentDocument.body.textContent", "New")
+}
