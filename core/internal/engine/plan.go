@@ -36,6 +36,7 @@ type planHost struct {
 	// pictured is the last reply with a picture, and failed the tab of the last failure.
 	pictured Reply
 	failed   string
+	pictures int
 }
 
 // RunPlan runs a plan's steps as calls of their own, and ends with what they
@@ -51,6 +52,9 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 		if shot := h.Call("", "capture_image", args); shot.Code != "" {
 			c.Note("No picture could be taken: " + shot.Said)
 		}
+	}
+	if h.pictures > 1 {
+		c.Note(fmt.Sprintf("Only the last of %d pictures is attached. capture_image with save keeps the others.", h.pictures))
 	}
 	c.notes = append(c.notes, h.net.lines(c)...)
 	subject := fmt.Sprintf("%d steps", len(report.Steps))
@@ -145,6 +149,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 		h.net.add(parts)
 		if reply.Picture != nil {
 			h.pictured = reply
+			h.pictures++
 		}
 		if reply.Code != "" {
 			h.failed = reply.Tab

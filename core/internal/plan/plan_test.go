@@ -70,6 +70,10 @@ func TestTheReplyIsALineAStepAndOneNetDiff(t *testing.T) {
 	reply = agent.Must("run_plan", object(steps(click("#warn"), click("text=Next"))))
 	reply.Has("GET /missing 404", `GONE alert "Out of stock"`, "Next · ", `heading "Thank you"`)
 	agent.Click(reply.Refs("button", "Done")[0])
+
+	const picture = `{"tool":"capture_image"}`
+	long := `{"tool":"evaluate","args":{"expression":"'x'.repeat(7000)"}}`
+	agent.Must("run_plan", object(steps(long, long, picture, picture))).Has("Ran: 1-4.", "cursor=", "last of 2 pictures")
 }
 
 func TestVariablesAndConditions(t *testing.T) {

@@ -10,8 +10,12 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 )
 
-// shortLine is the most characters of a step's line, unless it reads.
-const shortLine = 160
+const (
+	// shortLine is the most characters of a step's line, unless it reads.
+	shortLine = 160
+	// A report of this size comes near the limits of a reply.
+	longReport, longReportLines = 6000, 150
+)
 
 // Report is what one call of a plan did.
 type Report struct {
@@ -72,7 +76,11 @@ func (r *run) report() (Report, error) {
 		report.Status, report.WantsPicture = "failed", r.strategy == "capture_image"
 		err = fault.New(quoted.Code, "Step %s failed: %s\n%s", quoted.step, quoted.Said, r.account())
 	}
-	report.Text = strings.TrimSpace(lead + "\n" + strings.Join(r.lines(quoted), "\n"))
+	lines := strings.Join(r.lines(quoted), "\n")
+	if report.Status == "done" && (len(lines) > longReport || strings.Count(lines, "\n") > longReportLines) {
+		lead = r.account() // the lines of the last steps may be cut off
+	}
+	report.Text = strings.TrimSpace(lead + "\n" + lines)
 	return report, err
 }
 
