@@ -71,8 +71,13 @@ func callSession(cmd *cobra.Command, c *config.Config, session, tool string, arg
 	}
 	defer client.Close()
 	printNotes(cmd, client.Welcome.Notes...)
-	var told sync.Once
-	result, err := client.Start(cmd.Context(), tool, args, func(why string) { told.Do(func() { printNotes(cmd, why) }) })()
+	var told sync.Map
+	result, err := client.Start(cmd.Context(), tool, args, func(why string) {
+		// A plan's steps are in its reply; only a wait for the human is news.
+		if _, again := told.LoadOrStore(why, true); !again && !strings.HasPrefix(why, "Step ") {
+			printNotes(cmd, why)
+		}
+	})()
 	if errors.Is(err, link.ErrLost) {
 		err = relay.Lost()
 	}
