@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -22,27 +23,49 @@ func imageFormat(file string) string {
 	return ""
 }
 
-// saveImage moves a reply's image to file, or else to a new file in dir.
+// saveImage moves a reply's image to file. Without a file, or if that cannot be
+// written, it goes to a new one in dir.
 func saveImage(reply *scriptapi.Reply, file, dir string) (err error) {
-	if len(reply.Image) == 0 {
-		if file != "" && reply.OK {
-			return fmt.Errorf("the reply holds no image, so %s was not written", file)
-		}
+	image := reply.Image
+	var saved struct{ Path string }
+	switch {
+	case len(image) > 0:
+	case file == "" || !reply.OK:
 		return nil
+	case imageFormat(file) != "" && json.Unmarshal(reply.Data, &saved) == nil && imageFormat(saved.Path) == imageFormat(file):
+		// A PDF, or a picture at full size, is saved by the workbench and not sent.
+		if image, err = os.ReadFile(saved.Path); err != nil {
+			return err
+		}
+	default:
+		return fmt.Errorf("the reply holds no image, so %s was not written", file)
 	}
-	var f *os.File
 	if file != "" {
-		f, err = os.Create(file)
-	} else if err = os.MkdirAll(dir, 0o700); err == nil {
-		f, err = os.CreateTemp(dir, "image-*."+path.Base(reply.ImageType))
+		if err = os.WriteFile(file, image, 0o666); err == nil {
+			reply.Image, reply.ImageFile = nil, file
+			return nil
+		}
 	}
-	if err == nil {
-		_, err = f.Write(reply.Image)
-		err = errors.Join(err, f.Close())
+	if len(reply.Image) > 0 {
+		err = errors.Join(err, saveAnew(reply, dir))
 	}
 	if err != nil {
 		return fmt.Errorf("saving the image: %w", err)
 	}
-	reply.Image, reply.ImageFile = nil, f.Name()
 	return nil
+}
+
+func saveAnew(reply *scriptapi.Reply, dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(dir, "image-*."+path.Base(reply.ImageType))
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(reply.Image)
+	if err = errors.Join(err, f.Close()); err == nil {
+		reply.Image, reply.ImageFile = nil, f.Name()
+	}
+	return err
 }

@@ -26,9 +26,11 @@ func TestShellCallsShareATab(t *testing.T) {
 		t.Errorf("evaluate gave %s", out)
 	}
 
-	h.Must("call", "capture_image", "-o", "page.png")
-	if data, err := os.ReadFile(filepath.Join(h.WorkDir, "page.png")); err != nil || !bytes.HasPrefix(data, []byte("\x89PNG")) {
-		t.Errorf("page.png is no PNG: %v", err)
+	for file, start := range map[string]string{"page.png": "\x89PNG", "page.pdf": "%PDF"} {
+		h.Must("call", "capture_image", "-o", file)
+		if data, err := os.ReadFile(filepath.Join(h.WorkDir, file)); err != nil || !bytes.HasPrefix(data, []byte(start)) {
+			t.Errorf("%s is not what its name says: %v", file, err)
+		}
 	}
 
 	for want, args := range map[string][]string{
@@ -37,6 +39,7 @@ func TestShellCallsShareATab(t *testing.T) {
 		"not key=value":  {"click", "Save"},
 		"invalid_args":   {"clik"},
 		"--session":      {"view_page", "--ask", "all"},
+		"Saved " + h.Dir: {"capture_image", "-o", "missing/page.png"},
 	} {
 		if out := h.Run(append([]string{"call"}, args...)...); out.Exit != 1 || !strings.Contains(out.Stdout, want) {
 			t.Errorf("%v gave %+v, want %s", args, out, want)
