@@ -28,6 +28,7 @@ class PageTest(unittest.TestCase):
     def test_signs_in_and_extracts(self) -> None:
         self.page.type('textbox "Email"', "demo@shop.example")
         self.page.fill({'textbox "Password"': os.environ["SHOP_PASSWORD"]})
+        self.assertIn("demo@shop.example", [e.value for e in self.page.elements()])
         button = next(e for e in self.page.elements() if (e.role, e.name) == ("button", "Sign in"))
         self.assertIn('heading "Orders"', self.page.click(button.ref).text)
         self.page.wait_for("#orders")
@@ -55,6 +56,9 @@ class PageTest(unittest.TestCase):
         self.assertRaises(pitwall.NotFound, self.page.click, "#nothing", timeout=50)
         self.assertRaises(pitwall.ScriptError, self.page.evaluate, "nothing.here")
         self.assertRaises(pitwall.InvalidArgs, self.page.call, "no_such_tool")
+        with self.assertRaises(pitwall.ScriptError) as failed:
+            self.page.call("run_plan", steps=[{"tool": "evaluate", "args": {"expression": e}} for e in ("1", "no")])
+        self.assertEqual([step["status"] for step in failed.exception.data["steps"]], ["ok", "script_error"])
         self.assertRaises(pitwall.TooLarge, self.page.evaluate, "1" * (9 << 20))
         self.assertRaises(pitwall.Unauthorized, Chrome.connect, token="wrong")
         self.page.close()

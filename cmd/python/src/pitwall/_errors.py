@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 
 class PitwallError(Exception):
     """A call that failed. The message is the reply as a model would read it."""
 
     code = ""
+    data: Any = None
+    """What the reply held for a program, such as the status of each step of a plan."""
 
 
 class InvalidArgs(PitwallError):
@@ -153,9 +157,9 @@ class UnknownSession(PitwallError):
     code = "unknown_session"
 
 
-def error_for(code: str, text: str) -> PitwallError:
+def error_for(code: str, text: str, data: Any) -> PitwallError:
     """Make the exception for a code, which may be newer than this package."""
     kind = next((kind for kind in PitwallError.__subclasses__() if kind.code == code), PitwallError)
     error = kind(text)
-    error.code = code
+    error.code, error.data = code, data
     return error

@@ -35,6 +35,8 @@ class Element:
     role: str
     name: str
     context: str = ""
+    value: str = ""
+    states: tuple[str, ...] = ()
 
 
 class Page:
@@ -87,7 +89,9 @@ class Page:
         found: list[Element] = []
         while True:
             view = self.call("view_page", options).data
-            found += (Element(e["ref"], e["role"], e.get("name", ""), e.get("context", "")) for e in view["elements"])
+            for e in view["elements"]:
+                texts = {key: e.get(key, "") for key in ("ref", "role", "name", "context", "value")}
+                found.append(Element(**texts, states=tuple(e.get("states", ()))))
             if not view.get("cursor"):
                 return found
             options = {"cursor": view["cursor"]}

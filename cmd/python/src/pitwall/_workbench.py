@@ -56,7 +56,7 @@ class Workbench:
                 f"browser_unavailable: The workbench did not answer ({error}). The call may have taken effect."
             ) from error
         if not reply.get("ok"):
-            raise error_for(reply.get("code", ""), reply.get("text", ""))
+            raise error_for(reply.get("code", ""), reply.get("text", ""), reply.get("data"))
         return reply
 
 
