@@ -23,7 +23,10 @@ const ID = "egnochelcmopjkkpiefhofhkgaplgicm"
 // protocol changes when an older extension can no longer work with the relay.
 const protocol = 1
 
-const pairingFile = "pairing.json"
+const (
+	pairingFile    = "pairing.json"
+	pairingVersion = 1
+)
 
 //go:embed files
 var files embed.FS
@@ -64,14 +67,20 @@ func Write(dir string, renew bool) (Pairing, error) {
 		return pair(path)
 	}
 	var p Pairing
-	if err != nil || json.Unmarshal(data, &p) != nil || p.Version != 1 || len(p.Token) < 16 || p.Port < 1 || p.Port > 65535 {
+	if err == nil {
+		err = json.Unmarshal(data, &p)
+	}
+	if p.Version > pairingVersion {
+		return Pairing{}, fmt.Errorf("%s has version %d, from a newer Pitwall; upgrade, or pair afresh with `pitwall extension --renew`", path, p.Version)
+	}
+	if err != nil || p.Version != pairingVersion || len(p.Token) < 16 || p.Port < 1 || p.Port > 65535 {
 		return Pairing{}, fmt.Errorf("%s is unreadable or damaged; `pitwall extension --renew` writes another", path)
 	}
 	return p, nil
 }
 
 func pair(path string) (Pairing, error) {
-	p := Pairing{Version: 1, Token: rand.Text()}
+	p := Pairing{Version: pairingVersion, Token: rand.Text()}
 	var err error
 	for range 50 {
 		// Below the ports that systems hand out, so that it is free next time too.

@@ -81,9 +81,11 @@ func TestPairingLastsUntilRenewed(t *testing.T) {
 	if p, err := Write(dir, false); p != (Pairing{1, 20001, "SAMPLESAMPLESAMPLE"}) {
 		t.Errorf("got %v, %v", p, err)
 	}
-	_ = os.WriteFile(path, []byte(`{"version":1,"port":20001}`), 0o600)
-	if _, err := Write(dir, false); err == nil || !strings.Contains(err.Error(), "--renew") {
-		t.Errorf("a pairing without a token gave %v", err)
+	for file, want := range map[string]string{`{"version":1,"port":20001}`: "damaged", `{"version":2}`: "newer"} {
+		_ = os.WriteFile(path, []byte(file), 0o600)
+		if _, err := Write(dir, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", file, err)
+		}
 	}
 	p, err := Write(dir, true)
 	if info, _ := os.Stat(path); err != nil || p.Token == "" || info.Mode().Perm() != 0o600 {

@@ -9,7 +9,10 @@ import (
 	"time"
 )
 
-const keptMarker = "pitwall-copy.json"
+const (
+	keptMarker  = "pitwall-copy.json"
+	keptVersion = 1
+)
 
 type kept struct {
 	Version int       `json:"version"`
@@ -23,10 +26,13 @@ func KeptPath(stateDir, source string) string {
 	return filepath.Join(stateDir, "profiles", fmt.Sprintf("%s-%x", filepath.Base(source), sum[:4]))
 }
 
-// KeptAt is when the copy at path was made, or zero if there is none.
+// KeptAt is when the copy at path was made, or zero if there is none in the
+// format that this release uses.
 func KeptAt(path string) time.Time {
 	var marker kept
-	readJSON(filepath.Join(path, keptMarker), &marker)
+	if readJSON(filepath.Join(path, keptMarker), &marker); marker.Version != keptVersion {
+		return time.Time{}
+	}
 	return marker.Made
 }
 
@@ -43,7 +49,7 @@ func Keep(source, path string) error {
 	fresh := filepath.Join(staging.Path, "copy")
 	err = Copy(source, fresh)
 	if err == nil {
-		err = writeJSON(filepath.Join(fresh, keptMarker), kept{Version: 1, Source: source, Made: time.Now()})
+		err = writeJSON(filepath.Join(fresh, keptMarker), kept{Version: keptVersion, Source: source, Made: time.Now()})
 	}
 	if err == nil {
 		err = Forget(path)

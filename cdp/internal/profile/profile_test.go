@@ -109,4 +109,8 @@ func TestVersion1MarkerIsRead(t *testing.T) {
 	if got := KeptAt(dir); got.Unix() != 1767323045 {
 		t.Errorf("made at %v", got)
 	}
+	write(t, filepath.Join(dir, keptMarker), `{"version":2,"made":"2026-01-02T03:04:05Z"}`)
+	if !KeptAt(dir).IsZero() {
+		t.Error("a copy in a later format would be used")
+	}
 }
