@@ -24,7 +24,7 @@ export class Endpoint {
       // Chrome would go there, and then take the tab away.
       if (method === "Page.navigate" && INTERNAL.test(params.url)) throw unsupported(KEPT_OUT);
       // Nothing is awaited before sendCommand, so commands keep their order.
-      const result = await (sessionId
+      const result = await (sessionId && !method.startsWith("Browser.")
         ? chrome.debugger.sendCommand(this.tabs.debuggee(sessionId), method, params)
         : this.browserCommand(method, params));
       if (id) this.send({ id, result: result ?? {} });
