@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Version is the format of events.jsonl that this release writes and reads.
-const Version = 1
+// formatVersion is the format of events.jsonl that this release writes and reads.
+const formatVersion = 1
 
 // Kind says what an event is, and so which of its payloads is set. Readers
 // skip kinds that they do not know.

@@ -18,8 +18,8 @@ func Formats() []string {
 	return []string{"html", "markdown", "json", "har", "playwright", "recorder", "plan", "zip"}
 }
 
-// Extension is how the name of a file in that format usually ends: ".spec.js".
-func Extension(format string) string {
+// FileExtension is how the name of a file in that format usually ends: ".spec.js".
+func FileExtension(format string) string {
 	return map[string]string{"html": ".html", "markdown": ".md", "json": ".json", "har": ".har", "playwright": ".spec.js",
 		"recorder": ".recorder.json", "plan": ".plan.json", "zip": ".zip"}[format]
 }
@@ -206,7 +206,7 @@ func (x *export) zip() error {
 
 // json writes a step or a blob a line, so that no more than one is in memory.
 func (x *export) json() error {
-	fmt.Fprintf(x.out, "{\n\"version\": %d,\n\"run\": %s,\n\"totals\": %s,\n\"steps\": [", Version, marshal(x.from.Run()), marshal(total(x.steps)))
+	fmt.Fprintf(x.out, "{\n\"version\": %d,\n\"run\": %s,\n\"totals\": %s,\n\"steps\": [", formatVersion, marshal(x.from.Run()), marshal(total(x.steps)))
 	comma := ""
 	for _, s := range x.steps {
 		fmt.Fprintf(x.out, "%s\n%s", comma, marshal(s))

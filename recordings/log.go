@@ -99,11 +99,11 @@ func (l *Log) Append(e Event) {
 // add logs e and writes it to one agent's recording, or with no agent to all.
 func (l *Log) add(e Event, agent string) {
 	l.seq++
-	e.Version, e.Seq, e.Time = Version, l.seq, time.Now()
+	e.Version, e.Seq, e.Time = formatVersion, l.seq, time.Now()
 	line := marshal(e)
 	if line == nil { // a NaN, say
 		e.Kind = KindNotice
-		line = marshal(Event{Version: Version, Seq: e.Seq, Time: e.Time, Kind: e.Kind, Agent: e.Agent, Call: e.Call,
+		line = marshal(Event{Version: formatVersion, Seq: e.Seq, Time: e.Time, Kind: e.Kind, Agent: e.Agent, Call: e.Call,
 			Notice: &Notice{Level: "error", Text: "An event could not be encoded and was left out."}})
 	}
 	l.ring.add(entry{seq: e.Seq, kind: e.Kind, agent: e.Agent, line: line})

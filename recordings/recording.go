@@ -167,8 +167,8 @@ func decodeEvent(line []byte) (Event, error) {
 	var e Event
 	// A field of the wrong type does not stop the others, so the version is known.
 	err := json.Unmarshal(line, &e)
-	if e.Version > Version {
-		return e, fmt.Errorf("recorded in format %d, and this Pitwall reads up to format %d: upgrade Pitwall", e.Version, Version)
+	if e.Version > formatVersion {
+		return e, fmt.Errorf("recorded in format %d, and this Pitwall reads up to format %d: upgrade Pitwall", e.Version, formatVersion)
 	}
 	if err != nil || e.Version < 1 || e.Seq == 0 || e.Kind == "" {
 		return e, errForeign

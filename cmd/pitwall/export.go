@@ -62,7 +62,7 @@ func exportCommand() *cobra.Command {
 // formatOf returns the format with the longest extension that name ends in.
 func formatOf(name string) (format string) {
 	for _, f := range recordings.Formats() {
-		if ext := recordings.Extension(f); strings.HasSuffix(strings.ToLower(name), ext) && len(ext) > len(recordings.Extension(format)) {
+		if ext := recordings.FileExtension(f); strings.HasSuffix(strings.ToLower(name), ext) && len(ext) > len(recordings.FileExtension(format)) {
 			format = f
 		}
 	}

@@ -80,7 +80,7 @@ func TestNoPasswordIsStoredOrExported(t *testing.T) {
 	home.Must("stop")
 
 	for _, format := range recordings.Formats() {
-		home.Must("export", "last", "-o", "run"+recordings.Extension(format))
+		home.Must("export", "last", "-o", "run"+recordings.FileExtension(format))
 	}
 	for _, dir := range []string{home.Dir, home.WorkDir} {
 		if read := holdsNo(t, os.DirFS(dir), shop.Password, humans, scripts); read < 8 {

@@ -135,7 +135,7 @@ func (m *Model) exportAs(src source, format string) {
 				}, err
 			})
 		},
-	}, "pitwall-"+cmp.Or(src.id, "run")+recordings.Extension(format))
+	}, "pitwall-"+cmp.Or(src.id, "run")+recordings.FileExtension(format))
 }
 
 // writeExport never replaces a file, and leaves none behind if it fails.
