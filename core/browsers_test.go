@@ -32,15 +32,15 @@ func TestEverydayBrowser(t *testing.T) {
 }
 
 func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
-	user, site := startEveryday(t, kind), testkit.Serve(t)
+	user, site := testkit.StartEveryday(t, kind, cdp.Options{}), testkit.Serve(t)
 	work := site.Page("/work", workPage)
 	site.HandleFunc("/file/{name}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.txt"`)
 		_, _ = io.WriteString(w, r.PathValue("name"))
 	})
-	mine := user.opens(site.Page("/mine", usersPage))
+	mine := user.Opens(site.Page("/mine", usersPage))
 	saved := t.TempDir()
-	w := testkit.Open(t, core.Options{Browser: user.reach, DownloadDir: saved})
+	w := testkit.Open(t, core.Options{Browser: user.Reach, DownloadDir: saved})
 	connect := func(t *testing.T) *testkit.Agent { return testkit.Connect(t, w, core.AgentOptions{}) }
 	usersTab := func(agent *testkit.Agent) string { return agent.Must("virtual_desk", nil).Match(`(t\d+) "Mine"`)[1] }
 
@@ -61,8 +61,8 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 	t.Run("the user's download goes where it always does", func(t *testing.T) {
 		mine(`location = "/file/mine"`)
 		testkit.Eventually(t, "the user's download, alone in their folder", func() bool {
-			data, _ := os.ReadFile(filepath.Join(user.downloads, "report.txt"))
-			all, _ := os.ReadDir(user.downloads)
+			data, _ := os.ReadFile(filepath.Join(user.Downloads, "report.txt"))
+			all, _ := os.ReadDir(user.Downloads)
 			return string(data) == "mine" && len(all) == 1
 		})
 	})
@@ -85,7 +85,7 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 		agent.Must("switch_tab", `{"action":"release"}`)
 		agent.Must("switch_tab", testkit.Args{"tab": usersTab(agent)})
 		agent.Must("type", `{"target":"input","text":"edited"}`)
-		succeeds(t, agent.Close())
+		testkit.Succeeds(t, agent.Close())
 		if got := mine(`document.querySelector("input").value`); got != "edited" {
 			t.Errorf("the user's draft is %q", got)
 		}
@@ -103,16 +103,16 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 		agent := connect(t)
 		agent.Navigate(work)
 		process, err := os.FindProcess(user.Info.PID)
-		succeeds(t, err)
-		succeeds(t, process.Kill())
-		succeeds(t, user.Close())
-		user.start()
+		testkit.Succeeds(t, err)
+		testkit.Succeeds(t, process.Kill())
+		testkit.Succeeds(t, user.Close())
+		user.Start()
 		agent.Fails("browser_restarted", "view_page", nil)
 		agent.Navigate(work).Has("Work")
 	})
 
-	mine = user.opens(work)
-	succeeds(t, w.Close())
+	mine = user.Opens(work)
+	testkit.Succeeds(t, w.Close())
 	if got := mine(`document.title`); got != "Work" {
 		t.Errorf("with the workbench gone the user sees %q", got)
 	}
@@ -135,7 +135,7 @@ func workAlone(t *testing.T, agent *testkit.Agent, url, saved string) {
 }
 
 func TestWebDriverBrowser(t *testing.T) {
-	agent := testkit.Connect(t, testkit.Open(t, core.Options{Browser: cdp.Options{WebDriver: startChromedriver(t)}}), core.AgentOptions{})
+	agent := testkit.Connect(t, testkit.Open(t, core.Options{Browser: cdp.Options{WebDriver: testkit.StartChromedriver(t)}}), core.AgentOptions{})
 	agent.Navigate(testkit.Serve(t).Page("/", `<button onclick="textContent = confirm('Sure?')">Go</button>`))
 	agent.Click("text=Go").Has("Sure?")
 	agent.Must("handle_dialog", `{"action":"accept"}`).Has("true")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
@@ -37,6 +38,8 @@ func Connect(t testing.TB, w *core.Workbench, opts core.AgentOptions) *Agent {
 		opts.Name = "test"
 	}
 	opts.CloseTabs = true
+	// Tests ask for it only to keep their cookies apart, and the extension has none.
+	opts.Isolated = opts.Isolated && elsewhere.kind != cdp.Extension
 	agent, err := w.Agent(opts)
 	if err != nil {
 		t.Fatalf("connecting an agent: %v", err)

@@ -46,6 +46,9 @@ func Main(m *testing.M) {
 // changes its settings or harms its browser needs Open instead.
 func Shared(t testing.TB) *core.Workbench {
 	t.Helper()
+	if elsewhere.shared != nil {
+		return elsewhere.shared
+	}
 	w, err := shared()
 	if err != nil {
 		t.Fatalf("opening the shared workbench: %v", err)
@@ -56,8 +59,7 @@ func Shared(t testing.TB) *core.Workbench {
 // Open returns a headless workbench that lives as long as the test.
 func Open(t testing.TB, opts core.Options) *core.Workbench {
 	t.Helper()
-	opts.Browser.Headless = true
-	opts.Browser.Args = append(opts.Browser.Args, loopbackOnly)
+	opts.Browser = reach(t, opts.Browser)
 	// The test's own context ends before its cleanups, which still need the browser.
 	w, err := core.Open(context.Background(), opts)
 	if err != nil {
