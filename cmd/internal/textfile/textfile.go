@@ -83,6 +83,8 @@ func JSON(data []byte) (json.RawMessage, error) {
 		problem = Pasted
 	case r == '/' || r == '#':
 		problem = "JSON has no comments"
+	case r == '`':
+		problem = "take off the Markdown fence"
 	case r == '\'':
 		problem = "JSON takes double quotes"
 	case (r == '}' || r == ']') && strings.HasSuffix(strings.TrimSpace(text[:at]), ","):

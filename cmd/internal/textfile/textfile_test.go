@@ -10,6 +10,7 @@ import (
 
 func TestBrokenJSONNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
+		"```json\n{}\n```":       "line 1: take off the Markdown fence",
 		"{\n\"a\": [1,\n2,\n]}":  "line 3: JSON takes no comma before ]",
 		"{\r\n// note\r\n}":      "line 2: JSON has no comments",
 		"{\n'a': 1}":             "line 2: JSON takes double quotes",

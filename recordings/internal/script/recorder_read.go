@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,7 +28,11 @@ func ReadRecorder(data []byte) (Script, error) {
 		Title string
 		Steps []recorderStep
 	}
-	if err := json.Unmarshal(data, &flow); err != nil {
+	err := json.Unmarshal(data, &flow)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && misfit.Field != "" {
+		line := bytes.Count(data[:min(int(misfit.Offset), len(data))], []byte("\n")) + 1
+		return Script{}, fmt.Errorf("line %d of the Recorder file: %s cannot be a JSON %s", line, strings.ToLower(misfit.Field), misfit.Value)
+	} else if err != nil {
 		return Script{}, fmt.Errorf("not a Recorder file: %w", err)
 	}
 	if len(flow.Steps) == 0 || flow.Steps[0].Type == "" {
