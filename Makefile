@@ -1,14 +1,15 @@
 # `make demo` and `make test` need only Go; they install Chromium if there is none.
-# `make lint` also needs golangci-lint, ruff and npm, and `make test-full` needs npm,
+# `make lint` also needs golangci-lint, ruff and npm, and `make test-full` needs Node 22,
 # Python, ChromeDriver, Xvfb and xdotool. .ci/run installs all of them on Debian.
 
 BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm
+CLIENTS := cmd/internal/e2e/testdata/clients
 JS := .ci/node_modules/.bin
 GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
 
-.PHONY: build browser demo test test-full test-packages bench lint lint-go lint-js lint-python fmt clean
+.PHONY: build browser demo test test-full test-packages interop dist bench lint lint-go lint-js lint-python fmt clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BIN) ./cmd/pitwall
@@ -34,14 +35,26 @@ test-packages: $(PACKAGES)/node_modules/.package-lock.json
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && $(NPM_CI)
 
+# Real MCP clients, 1.2 GB of them. Two need their install scripts to put a program in place.
+interop: browser $(CLIENTS)/node_modules/.package-lock.json
+	cd $(CLIENTS) && npm rebuild @anthropic-ai/claude-code opencode-ai
+	$(GOTEST) -tags interop -run '^TestInterop' ./cmd/internal/e2e
+
+VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo 0.0.0-dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+dist:
+	rm -rf .build/dist
+	GOFLAGS=-trimpath go run ./cmd/internal/dist -version $(VERSION) -o .build/dist $(PLATFORMS)
+
 bench: browser
 	$(GOTEST) -p 1 -run '^$$' -bench . ./...
 
 lint: lint-go lint-js lint-python
 
 lint-go:
-	golangci-lint run --build-tags full ./...
-	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags full ./... || exit 1; done
+	golangci-lint run --build-tags full,interop ./...
+	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags full,interop ./... || exit 1; done
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(JS)/biome check --error-on-warnings .

@@ -26,7 +26,7 @@ func callCommand() *cobra.Command {
 		Short: "Make one tool call from a shell; exit 1 on a tool error",
 		Long: "Makes one tool call, starting a workbench in the background if there is none.\n" +
 			"The tab and its refs carry over to the next call. With no TOOL, lists the tools.\n" +
-			"JSON may be - to read it from standard input.",
+			"JSON may be - to read it from standard input. TOOL --help lists a tool's arguments.",
 		Example: "  pitwall call navigate url=example.com\n" +
 			"  pitwall call click 'target=button \"Save\"'\n" +
 			"  pitwall call evaluate '{\"expression\": \"document.title\"}' --json\n" +
@@ -37,6 +37,7 @@ func callCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "save the reply's image as `FILE` (default: a new file in the output folder)")
 	session := cmd.Flags().String("session", cmp.Or(os.Getenv("PITWALL_SESSION"), "shell"), "`NAME` of the session; each has its own tabs")
 	c := configured(cmd)
+	helpWithTools(cmd)
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if len(words) == 0 {
 			for _, tool := range core.Tools(c.Options("").Grants) {
@@ -104,7 +105,7 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		}
 		words = words[1:]
 	}
-	arguments := toolArguments(tool)
+	_, arguments := findTool(tool)
 	for _, word := range words {
 		key, value, ok := strings.Cut(word, "=")
 		if !ok || key == "" {
@@ -112,7 +113,7 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		}
 		earlier, repeated := args[key]
 		items, _ := earlier.([]string)
-		switch kind := arguments[key].Type; {
+		switch kind := arguments.Properties[key].Type; {
 		case kind == "array" && !isJSONArray(value) && (!repeated || items != nil):
 			args[key] = append(items, value)
 		case repeated:
@@ -130,22 +131,6 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 }
 
 func isJSONArray(s string) bool { return json.Unmarshal([]byte(s), new([]any)) == nil }
-
-// argument is what a tool's schema says of one argument.
-type argument struct {
-	Type, Description string
-	Enum              []string
-}
-
-func toolArguments(tool string) map[string]argument {
-	var schema struct{ Properties map[string]argument }
-	for _, t := range core.Tools(core.Grants{AllowCDP: true}) {
-		if t.Name == tool {
-			_ = json.Unmarshal(t.Schema, &schema) // the schema is Pitwall's own
-		}
-	}
-	return schema.Properties
-}
 
 func printReply(w io.Writer, reply scriptapi.Reply, asJSON bool) error {
 	if asJSON {

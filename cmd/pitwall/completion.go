@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -106,16 +105,16 @@ func completeCall(_ *cobra.Command, words []string, typed string) (offers []stri
 		}
 		return offers, noFiles
 	}
-	arguments := toolArguments(words[0])
+	_, arguments := findTool(words[0])
 	key, _, hasValue := strings.Cut(typed, "=")
 	if !hasValue {
-		for _, name := range slices.Sorted(maps.Keys(arguments)) {
-			offers = append(offers, cobra.CompletionWithDesc(name+"=", arguments[name].Description))
+		for _, name := range arguments.keys() {
+			offers = append(offers, cobra.CompletionWithDesc(name+"=", arguments.Properties[name].Description))
 		}
 		return offers, noFiles | cobra.ShellCompDirectiveNoSpace
 	}
-	values := arguments[key].Enum
-	if arguments[key].Type == "boolean" {
+	values := arguments.Properties[key].Enum
+	if arguments.Properties[key].Type == "boolean" {
 		values = []string{"true", "false"}
 	}
 	for _, value := range values {

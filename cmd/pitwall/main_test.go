@@ -134,3 +134,8 @@ func TestSetupFromStartToRemoval(t *testing.T) {
 	says(t, "setup codex --remove", "- command", "Removed")
 	says(t, doctor, "add it with `pitwall setup CLIENT`")
 }
+
+func TestAToolHasHelpOfItsOwn(t *testing.T) {
+	says(t, "call fill_form --help", "fields=[{target, value}]", "Required.")
+	says(t, "call --help", "Examples:")
+}

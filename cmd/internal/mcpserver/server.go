@@ -42,8 +42,9 @@ func New(version string, tools []core.Tool, backend Backend) *Server {
 		s.greet(ctx, req.Params.ClientInfo.Name)
 	})
 	// The sessionless protocol has no initialize: any request may be the first.
+	// Not server/discover, which some clients ask of a relay that they then end.
 	hooks.AddBeforeAny(func(ctx context.Context, _ any, method mcp.MCPMethod, _ any) {
-		if method == mcp.MethodServerDiscover || method == mcp.MethodToolsList {
+		if method == mcp.MethodToolsList {
 			s.greet(ctx, clientName(ctx))
 		}
 	})
