@@ -14,8 +14,8 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
 )
 
-// script runs a program in a home's environment, and returns all that it printed.
-func script(t *testing.T, h *Home, dir, program string, args ...string) string {
+// runsIn runs a program in a home's environment, and returns all that it printed.
+func runsIn(t *testing.T, h *Home, dir, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir, cmd.Env = dir, h.Env
@@ -37,9 +37,9 @@ func scriptHome(t *testing.T) (*Home, *Shop) {
 func cleanPython(t *testing.T, h *Home) string {
 	dir := t.TempDir()
 	python := filepath.Join(dir, "env", "bin", "python")
-	script(t, h, dir, "python3", "-m", "venv", "env")
-	script(t, h, dir, python, "-m", "pip", "wheel", "--no-index", "-w", "dist", filepath.Join(Root(), "cmd", "python"))
-	script(t, h, dir, python, "-m", "pip", "install", "--no-index", "--find-links", "dist", "pitwall")
+	runsIn(t, h, dir, "python3", "-m", "venv", "env")
+	runsIn(t, h, dir, python, "-m", "pip", "wheel", "--no-index", "-w", "dist", filepath.Join(Root(), "cmd", "python"))
+	runsIn(t, h, dir, python, "-m", "pip", "install", "--no-index", "--find-links", "dist", "pitwall")
 	return python
 }
 
@@ -75,18 +75,18 @@ func TestEveryScriptingExampleRuns(t *testing.T) {
 			h, site := scriptHome(t)
 			switch {
 			case language == "sh" && strings.HasPrefix(source, "go run"):
-				script(t, h, Root(), "bash", "-ec", source)
+				runsIn(t, h, Root(), "bash", "-ec", source)
 			case language == "sh":
-				script(t, h, h.WorkDir, "bash", "-euo", "pipefail", "-c", source)
+				runsIn(t, h, h.WorkDir, "bash", "-euo", "pipefail", "-c", source)
 			case language == "python":
-				script(t, h, h.WorkDir, cleanPython(t, h), "-c", source)
+				runsIn(t, h, h.WorkDir, cleanPython(t, h), "-c", source)
 			case language == "go" && strings.Contains(source, "core.Connect"):
 				h.Serve()
-				script(t, h, otherModule(t, source), "go", "run", ".")
+				runsIn(t, h, otherModule(t, source), "go", "run", ".")
 			case language == "go":
 				// The library must not follow the variables of the command.
 				h.Env = append(h.Env, "PITWALL_ASK=all", "PITWALL_CHROME=/missing", "CGO_ENABLED=1")
-				out := script(t, h, otherModule(t, source), "go", "run", "-race", ".")
+				out := runsIn(t, h, otherModule(t, source), "go", "run", "-race", ".")
 				if !strings.Contains(out, `"first=1"`) || !strings.Contains(out, `"second=1"`) {
 					t.Errorf("the browsers are not separate:\n%s", out)
 				}
@@ -111,7 +111,7 @@ func TestThePythonPackageWorksBesideAnAgent(t *testing.T) {
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})
 	agent.Calls("type", Args{"target": `textbox "Email"`, "text": "agent@shop.example"})
 
-	script(t, h, h.WorkDir, python, "-B", filepath.Join(Root(), "cmd", "python", "tests", "test_pitwall.py"))
+	runsIn(t, h, h.WorkDir, python, "-B", filepath.Join(Root(), "cmd", "python", "tests", "test_pitwall.py"))
 
 	site.ReceivedOne("POST /login")
 	agent.Calls("view_page", nil).Has("agent@shop.example")
