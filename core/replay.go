@@ -30,6 +30,8 @@ type Replay struct {
 	BaseURL string
 	// Offline answers requests from the recording.
 	Offline bool
+	// Strict also checks the page's text and the results of evaluate.
+	Strict bool
 	// Pick asks the human for an element that cannot be found.
 	Pick bool
 	// Agent describes the agent that runs the steps. Its grants hold the secrets.
@@ -52,7 +54,7 @@ type ReplayStep struct {
 	N        int
 	Title    string
 	Duration time.Duration
-	// Notes name the fallbacks by which its elements were found.
+	// Notes name the fallbacks by which its elements were found, and a changed result.
 	Notes []string
 	// Differences has what was recorded as A and what happened as B.
 	Differences []recordings.Difference
@@ -116,7 +118,7 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 	// Cookies that earlier agents left would send a sign-in another way.
 	config.Isolated = config.Isolated || script.StartsBlank() && w.engine.UsedTemporaryProfile()
 	config.KeepContext = !config.CloseTabs
-	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Resize: config.CloseTabs}
+	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, Resize: config.CloseTabs}
 	if r.Offline {
 		runner.Archive = replay.NewArchive(r.Steps, r.Blobs, w.engine.Log.Redactor())
 		config.Network = runner.Archive.Answer

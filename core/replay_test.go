@@ -3,7 +3,9 @@ package core_test
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,14 +25,12 @@ type recorder struct {
 
 func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
 	t.Helper()
-	agent := testkit.Connect(t, w.Workbench, core.AgentOptions{Name: "recorded", CloseTabs: true})
+	name := fmt.Sprintf("run%x", crc32.ChecksumIEEE([]byte(t.Name())))
+	agent := testkit.Connect(t, w.Workbench, core.AgentOptions{Name: name, CloseTabs: true})
 	run(agent)
 	agent.Close()
-	path, err := recordings.Find(w.dir, "last")
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := recordings.Open(path)
+	paths, _ := filepath.Glob(filepath.Join(w.dir, "*-"+name))
+	r, err := recordings.Open(strings.Join(paths, " "))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
 	return core.Replay{ID: r.Run().ID, Steps: r.Steps(), Blobs: r, Agent: core.AgentOptions{CloseTabs: true}}
 }
 
-// replays checks how a replay ends: "same", or the step and its first difference.
+// replays checks how a replay ends: "same", or how its first difference begins.
 func (w recorder) replays(t *testing.T, r core.Replay, want string) core.ReplayResult {
 	t.Helper()
 	result, err := w.Replay(t.Context(), r)
@@ -46,7 +46,7 @@ func (w recorder) replays(t *testing.T, r core.Replay, want string) core.ReplayR
 	if step := result.Divergence(); step != nil {
 		got = fmt.Sprint(step.N, ": ", step.Differences[0])
 	}
-	if err != nil || got != want {
+	if err != nil || !strings.HasPrefix(got, want) {
 		t.Fatalf("got %s, want %s: %v\n%+v", got, want, err, result.Steps)
 	}
 	return result
@@ -60,6 +60,7 @@ func TestReplay(t *testing.T) {
 	w := recorder{dir: t.TempDir()}
 	w.Workbench = testkit.Open(t, core.Options{RecordingsDir: w.dir})
 	serve := func(t *testing.T) *testkit.Site {
+		t.Parallel() // a replay that diverges mostly waits
 		site := testkit.Serve(t)
 		site.HandleFunc("/hit", func(http.ResponseWriter, *http.Request) {})
 		site.Page("/hit.js", `const hit = (what) => fetch("/hit?" + what, {method: "POST"});`)
@@ -124,6 +125,45 @@ func TestReplay(t *testing.T) {
 		w.replays(t, r, "3: POST /api/slow 200 → 500")
 		broken.Store("late")
 		w.replays(t, r, "2: POST /api/late 200 → 500")
+	})
+
+	t.Run("a site that breaks quietly", func(t *testing.T) {
+		site := serve(t)
+		var broken atomic.Value
+		broken.Store("")
+		site.HandleFunc("/app.js", func(w http.ResponseWriter, _ *http.Request) {
+			switch fmt.Sprint(broken.Load()) {
+			case "script":
+				w.WriteHeader(http.StatusNotFound)
+			case "handler":
+			default:
+				fmt.Fprintf(w, `const price = "Price %s"; add.onclick = () => out.append(item.value, " at ", Date.now(), " ", price)`, broken.Load())
+			}
+		})
+		page := site.Page("/", `<input id=item aria-label=Item><button id=add>Add</button><p id=out></p><script src=/app.js></script>`)
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(page)
+			a.Fails("not_found", "fill_form", `{"fields":[{"target":"e999999","value":"x"},{"target":"#item","value":"Milk"}]}`)
+			a.Click("#add")
+			a.Must("evaluate", `{"expression":"item.value + price"}`)
+		})
+		for _, c := range []struct {
+			broken string
+			strict bool
+			want   string
+		}{
+			{"", true, "same"},
+			{"script", false, "1: GET /app.js 200 → 404"},
+			{"handler", false, "3: page NEW text"},
+			{"NaN", false, "same"},
+			{"NaN", true, "3: page text"},
+		} {
+			broken.Store(c.broken)
+			r.Strict = c.strict
+			w.replays(t, r, c.want)
+		}
+		r.From = 4
+		w.replays(t, r, `4: result "MilkPrice " → "Price NaN"`)
 	})
 
 	t.Run("a plan, and a page that moves on while the agent thinks", func(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 // after it in the other, and that is no difference.
 func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
 	var found []Difference
-	if x, y := a[i].outcome(), b[j].outcome(); x != y {
+	if x, y := a[i].outcome(), b[j].outcome(); x != y && !(a[i].succeeded() && b[j].succeeded()) {
 		found = append(found, Difference{"outcome", x, y})
 	}
 	if a[i].Reply == nil || b[j].Reply == nil || a[i].plan || b[j].plan {
@@ -30,7 +30,42 @@ func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
 	if !x.unsettled && !y.unsettled {
 		found = append(found, diffTexts("alert", x.alerts, y.alerts)...)
 	}
-	return append(found, diffTexts("console error", x.errors, y.errors)...)
+	found = append(found, diffTexts("console error", x.errors, y.errors)...)
+	if len(found) > 0 {
+		return found
+	}
+	return newTrouble(a, b[j], y)
+}
+
+// newTrouble finds what went wrong in a step without its reply telling, and
+// nowhere in the other run: a late error, a late 5xx, or a script or stylesheet
+// of the site's own that did not load. When such things happen is left to chance.
+func newTrouble(other []Step, s Step, fx effects) (found []Difference) {
+	for _, r := range s.Requests {
+		e := exchange(r.Exchange, s.home)
+		asset := (r.Type == "Script" || r.Type == "Stylesheet") && loose.Origin(r.URL) == s.home
+		if !(asset && (r.Status >= 400 || strings.HasPrefix(e.result, "failed")) || r.Status >= 500 && fx.requests.has(e.key)) {
+			continue
+		}
+		was := none
+		for _, o := range other {
+			for _, r := range o.Requests {
+				if before := exchange(r.Exchange, o.home); before.key == e.key && was != e.result {
+					was = before.result
+				}
+			}
+		}
+		if was != e.result && was != pending && was != "cancelled" {
+			found = append(found, Difference{e.text, was, e.result})
+		}
+	}
+	for _, e := range fx.errors.late {
+		if !slices.ContainsFunc(other, func(o Step) bool { return ownEffects(o).errors.has(e.key) }) {
+			headline, _, _ := strings.Cut(e.text, "\n")
+			found = append(found, Difference{"console error", none, string(marshal(headline))})
+		}
+	}
+	return found
 }
 
 // effect is something that happened; two with the same key are the same thing.

@@ -68,6 +68,8 @@ func TestCompareEffects(t *testing.T) {
 		"slow but the same": {step("", told(post(200))), step("", told(post(0)), post(200)), "[]"},
 		"slow and failing":  {step("", told(post(200))), step("", told(post(0)), post(500)), "[POST /save 200 → 500]"},
 		"late and failing":  {step("", Effects{}, post(200)), step("", Effects{}, post(500)), "[POST /save 200 → 500]"},
+		"late new 500":      {step("", Effects{}), step("", Effects{}, post(500)), "[POST /save none → 500]"},
+		"late new error":    {step("", Effects{}), []Step{{Reply: &Reply{}, Console: []*Console{{Level: "error", Text: "boom\n    at f"}}}}, `[console error none → "boom"]`},
 		"never sent":        {step("", told(post(200))), step("", Effects{}), "[POST /save 200 → none]"},
 		"sent twice":        {step("", told(post(200))), step("", told(post(200), post(200))), "[POST /save none → 200]"},
 	} {

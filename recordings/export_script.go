@@ -66,10 +66,10 @@ func (x *export) script() script.Script {
 		if sc.Origin = s.home; sc.Width == 0 {
 			sc.Width, sc.Height = s.Page.Width, s.Page.Height
 		}
-		if s.Executed() && s.Reply.Code != "" && s.acts() {
+		if s.Executed() && !s.succeeded() && s.acts() {
 			x.omitted = append(x.omitted, fmt.Sprintf("Left out: step %d (%s), which failed with %s.", s.N, s, s.Reply.Code))
 		}
-		if s.Executed() && s.Reply.Code == "" {
+		if s.Executed() && s.succeeded() {
 			if s.Tab != "" && !slices.Contains(tabs, s.Tab) {
 				tabs = append(tabs, s.Tab)
 			}

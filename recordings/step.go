@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -147,11 +148,21 @@ func (s Step) args() map[string]any {
 }
 
 // ArgsWith returns the step's arguments with a new target for each of its
-// elements, for a run in which their refs mean nothing.
+// elements, for a run in which their refs mean nothing. Of a form that was only
+// partly filled, they hold that part.
 func (s Step) ArgsWith(target func(Element) string) map[string]any {
 	args := s.args()
 	for _, el := range s.elements() {
 		setPath(args, strings.Split(cmp.Or(el.Arg, "target"), "."), func() string { return target(el) })
+	}
+	if fields, ok := args["fields"].([]any); ok && s.partlyFilled() {
+		var filled []any
+		for i, field := range fields {
+			if slices.ContainsFunc(s.elements(), func(el Element) bool { return el.Arg == fmt.Sprintf("fields.%d.target", i) }) {
+				filled = append(filled, field)
+			}
+		}
+		args["fields"] = filled
 	}
 	return args
 }
@@ -177,7 +188,19 @@ func (s Step) elements() []Element {
 	if s.Target == nil {
 		return nil
 	}
+	if s.partlyFilled() {
+		return slices.DeleteFunc(slices.Clone(s.Target.Elements), func(el Element) bool {
+			return !strings.Contains(s.Reply.Text, "\nFilled ["+el.Ref+"]")
+		})
+	}
 	return s.Target.Elements
+}
+
+// partlyFilled is true of a fill_form that set some fields and refused others. It
+// counts as a call that succeeded with the former, which the run went on to rely on.
+func (s Step) partlyFilled() bool {
+	return s.Tool == "fill_form" && s.Reply != nil && strings.Contains(s.Reply.Text, "\nFilled [") &&
+		slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "invalid_args", "forbidden"}, s.Reply.Code)
 }
 
 // Executed reports whether the step itself was carried out in the browser,
@@ -196,7 +219,7 @@ func (s Step) Executed() bool {
 		"script_error", "page_hung", "page_crashed":
 		return true
 	}
-	return false
+	return s.partlyFilled()
 }
 
 // String is the step as a timeline names it: click button "Save".
@@ -243,6 +266,8 @@ func (s Step) outcome() string {
 	}
 	return cmp.Or(s.Reply.Code, "ok")
 }
+
+func (s Step) succeeded() bool { return s.outcome() == "ok" || s.partlyFilled() }
 
 // Secrets returns the names of the secrets that the step needs, sorted.
 func (s Step) Secrets() []string {

@@ -57,6 +57,7 @@ func replayCommand() *cobra.Command {
 	flags.IntVar(&r.request.Until, "until", 0, "stop after step `N` and leave the page open in the workbench")
 	flags.StringVar(&r.request.BaseURL, "base-url", "", "run against this `ORIGIN` in place of the recording's")
 	flags.BoolVar(&r.request.Offline, "offline", false, "answer requests from the recording")
+	flags.BoolVar(&r.request.Strict, "strict", false, "also check the page's text and the results of evaluate")
 	flags.BoolVar(&r.watch, "watch", false, "run in the workbench, on its screen, where a lost element can be picked")
 	flags.StringVar(&r.junit, "junit", "", "write a JUnit report to `FILE`")
 	flags.IntVar(&r.parallel, "parallel", 1, "run `N` recordings at once, each with its own cookies and storage")

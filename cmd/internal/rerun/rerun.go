@@ -26,6 +26,7 @@ type Request struct {
 	From, Until int
 	BaseURL     string
 	Offline     bool
+	Strict      bool
 	Pick        bool
 	Agent       core.AgentOptions
 }
@@ -39,7 +40,9 @@ type Job struct {
 
 // Load reads the file, and starts a shop if it is a run of the demo.
 func Load(req Request) (*Job, error) {
-	j := &Job{Replay: core.Replay{From: req.From, Until: req.Until, BaseURL: req.BaseURL, Offline: req.Offline, Pick: req.Pick, Agent: req.Agent}}
+	j := &Job{Replay: core.Replay{
+		From: req.From, Until: req.Until, BaseURL: req.BaseURL, Offline: req.Offline, Strict: req.Strict, Pick: req.Pick, Agent: req.Agent,
+	}}
 	if flow := readFlow(req.Path); flow != nil {
 		flow, err := textfile.JSON(flow)
 		if err != nil {

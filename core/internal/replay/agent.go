@@ -56,6 +56,14 @@ func (r *Runner) blocked() bool {
 	return t != nil && t.Status().Dialog != nil
 }
 
+func (r *Runner) passFrames(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, effectWait)
+	defer cancel()
+	if t := r.Agent.Current(); t != nil {
+		_ = t.Frames(ctx, 2) // a page that has gone has nothing more to do
+	}
+}
+
 // ownTabs returns the agent's current tab and all of its tabs, oldest first.
 func (r *Runner) ownTabs() (current string, all []string) {
 	for _, t := range r.Agent.Tabs() {

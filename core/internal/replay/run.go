@@ -45,6 +45,8 @@ type Runner struct {
 	Archive *Archive
 	// Pick asks the human for an element that cannot be found.
 	Pick bool
+	// Strict also checks the page's text and the results of scripts.
+	Strict bool
 	// Resize gives the tabs the recorded viewport, on which layouts depend.
 	Resize bool
 	// Report is told of each step as it ends.
@@ -159,19 +161,24 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 			return errors.New(text) // the site is not up, which says nothing about the run
 		}
 	}
-	if out.Differences = r.judge(ctx, i); len(out.Differences) > 0 {
+	got, differences := r.judge(ctx, i)
+	if out.Differences = differences; len(differences) == 0 && code == "" && r.Blobs != nil {
+		r.checkContent(ctx, step, got, out)
+	}
+	if len(out.Differences) > 0 {
 		out.Reply = text
 	}
 	return nil
 }
 
 // judge compares the last call with recorded step i, once it has had its time.
-func (r *Runner) judge(ctx context.Context, i int) []recordings.Difference {
+func (r *Runner) judge(ctx context.Context, i int) (recordings.Step, []recordings.Difference) {
+	awaited := false
 	for start, wait := time.Now(), time.Duration(0); ; wait = pollEvery {
 		r.watcher.read(ctx, wait)
 		steps, j := r.watcher.steps()
 		if j < 0 {
-			return []recordings.Difference{{What: "outcome", A: "ok", B: "not in the log"}}
+			return recordings.Step{}, []recordings.Difference{{What: "outcome", A: "ok", B: "not in the log"}}
 		}
 		found := recordings.CompareEffects(r.Script.all, i, steps, j)
 		if r.Blobs == nil {
@@ -181,9 +188,18 @@ func (r *Runner) judge(ctx context.Context, i int) []recordings.Difference {
 		switch waited := time.Since(start); {
 		case final || ctx.Err() != nil:
 		case len(found) == 0 && r.blocked(): // nothing more happens until the next step answers the dialog
-		case waited < requestWait && outstanding(r.Script.all[i], steps[j]), waited < effectWait && len(found) > 0:
+		case waited < requestWait && outstanding(r.Script.all[i], steps[j]):
+			awaited = true
 			continue
+		case awaited: // the page has yet to deal with the answer
+			awaited = false
+			r.passFrames(ctx)
+			continue
+		case waited < effectWait && len(found) > 0:
+			continue
+		case waited >= requestWait:
+			found = append(found, unanswered(r.Script.all[i], steps[j], r.Script.rebase)...)
 		}
-		return found
+		return steps[j], found
 	}
 }

@@ -3,6 +3,8 @@ package replay
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -81,4 +83,18 @@ func outstanding(want, got recordings.Step) bool {
 	wantPending, wantWrites := count(want)
 	gotPending, gotWrites := count(got)
 	return gotPending > wantPending || gotWrites < wantWrites && time.Since(got.Time) < autosave
+}
+
+// unanswered lists the requests that hang, though the recording has a prompt answer.
+func unanswered(want, got recordings.Step, rebase func(string) string) (found []recordings.Difference) {
+	for _, now := range got.Requests {
+		i := slices.IndexFunc(want.Requests, func(was *recordings.Request) bool {
+			return was.Method == now.Method && recordings.Alike(rebase(was.URL), now.URL) && was.Status != 0 && was.Duration < requestWait/3
+		})
+		if i >= 0 && now.Status == 0 && now.Failure == "" {
+			what := now.Method + " " + strings.TrimPrefix(now.URL, got.Origin())
+			found = append(found, recordings.Difference{What: what, A: strconv.Itoa(want.Requests[i].Status), B: "no answer in " + requestWait.String()})
+		}
+	}
+	return found
 }

@@ -102,7 +102,9 @@ func (s Step) fields() (fields []field) {
 	items, _ := s.Args["fields"].([]any)
 	for i, item := range items {
 		args, _ := item.(map[string]any)
-		fields = append(fields, field{s.Elements[fmt.Sprintf("fields.%d.target", i)], Args(args).Text("value")})
+		if el, filled := s.Elements[fmt.Sprintf("fields.%d.target", i)]; filled {
+			fields = append(fields, field{el, Args(args).Text("value")})
+		}
 	}
 	return fields
 }
