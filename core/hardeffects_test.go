@@ -66,3 +66,32 @@ func TestHardPageThatIsAllFrame(t *testing.T) {
 	agent.Must("type", `{"target":"#editor","text":"New"}`)
 	agent.Expect("editor.contentDocument.body.textContent", "New")
 }
+
+func TestHardWidgetsMadeOfRoles(t *testing.T) {
+	agent := testkit.Visit(t, `<div id=heat role=slider tabindex=0 aria-label=Heat aria-valuenow=20 aria-valuemax=90 style="height:20px"
+		onkeydown="this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)"></div>
+		<fieldset id=size><label><input type=radio name=s>Small</label><label><input type=radio name=s id=large>Large</label></fieldset>
+		<div id=all role=checkbox aria-checked=mixed onclick="this.ariaChecked = this.ariaChecked != 'true'">All</div>
+		<button id=mute aria-pressed=false onclick="this.ariaPressed = true">Mute</button><p><input type=checkbox id=keep><span>Keep me in</span></p>
+		<div id=plain onclick="list.hidden = false">Pick</div><div id=list hidden><div onclick="plain.textContent = 'One'; list.hidden = true">One</div></div>
+		<input id=town list=towns><datalist id=towns><option>Spa</datalist><select id=many multiple><option selected>A<option>B</select>
+		<div role=combobox id=broken aria-controls=duds onclick="duds.hidden = false">None</div><div role=listbox id=duds hidden><p role=option>Dud</div>`)
+	agent.Must("fill_form", `{"fields":[{"target":"#heat","value":"65"},{"target":"#size","value":"Large"},{"target":"#all","value":"false"},
+		{"target":"#mute","value":"true"},{"target":"text=Keep me in","value":"true"}]}`)
+	agent.Must("select_option", `{"target":"#plain","values":["One"]}`)
+	agent.Must("select_option", `{"target":"#town","values":["Spa"]}`)
+	agent.Must("click", `{"target":"option \"B\"","modifiers":["Control"]}`)
+	agent.Expect("[heat.ariaValueNow, large.checked, all.ariaChecked, mute.ariaPressed, keep.checked, plain.textContent, town.value, many.selectedOptions.length].join()",
+		"65,true,false,true,true,One,Spa,2")
+	agent.Fails("not_confirmed", "type", `{"target":"#heat","text":"66"}`)
+	agent.Fails("not_confirmed", "select_option", `{"target":"#broken","values":["Dud"]}`)
+}
+
+func TestHardTextTargetIsTheTextItself(t *testing.T) {
+	agent := testkit.Visit(t, `<ul><li><input type=checkbox><label id=task>Buy milk</label></ul><p><input type=checkbox id=bare> Remember</p>
+		<div onclick=""><p id=red>Red<p id=green>Green<p id=blue>Blue</div>`+clickLog)
+	for _, text := range []string{"Buy milk", "Remember", "Blue"} {
+		agent.Click("text=" + text)
+	}
+	agent.Expect("hits", []string{"task", "bare", "blue"})
+}

@@ -25,6 +25,19 @@ func TestHardSeeing(t *testing.T) {
 		{"a name from the text beside it", `<table><tr><td>Postcode<td><input></table>`, []string{`textbox "Postcode"`}, nil},
 		{"delegated listeners", `<ul id=list><li style="cursor:pointer">Monza<li style="cursor:pointer">Imola</ul><script>list.onclick = () => {}</script>`,
 			[]string{`clickable "Monza"`, `clickable "Imola"`}, nil},
+		{"items of one listener, cards, and what only the pointer opens", `<div onclick=""><p data-id=1>Soft<p data-id=2>Hard</div>
+			<div onclick=""><h3>Spa</h3><button>Drop</button></div><p onmouseenter="">Products<p ondrop="">Bin</p><ul onclick=""></ul>`,
+			[]string{`clickable "Soft"`, `clickable "Hard"`, `clickable "Spa Drop"`, `heading "Spa"`, `clickable "Products"`, `clickable "Bin"`}, []string{"clickable\n"}},
+		{"icons without a name", `<style>i{display:inline-block;width:9px;height:9px}</style><p>A sentence that is far too long to be the caption of an icon</p>
+			<p><i class=reply onclick=""></i><i data-colour=teal onclick=""></i></p><svg><circle r=9 fill=red onclick="" /><text y=40>7</text></svg>
+			<div style="cursor:pointer"><p>Mail from Ann</p><i class=star onclick=""></i></div><hr><hr><hr><hr><input type=range id=volume><span>50</span>`,
+			[]string{`clickable "reply"`, `clickable "teal"`, `clickable "red circle"`, `clickable "star"`, `slider "volume"`}, []string{"sentence"}},
+		{"grids and splitters", `<table role=treegrid><tr aria-expanded=false><td>Inbox<tr><td tabindex=-1>8<td tabindex=0>9</table>
+			<div role=separator tabindex=0 aria-label=Split aria-valuenow=40></div><a href=# class="tab active">Laps</a>`,
+			[]string{`] row "Inbox" collapsed`, `gridcell "8"`, `gridcell "9"`, `separator "Split" value="40"`, `"Laps" class=active`}, nil},
+		{"a listener in a closed root", `<x-a></x-a><script>root = document.querySelector('x-a').attachShadow({mode: 'closed'});
+			root.innerHTML = '<p>Open me<p>Just text'; root.firstChild.addEventListener('click', () => {})</script>`,
+			[]string{`clickable "Open me"`}, []string{"Just text"}},
 		{"rows tell repeated names apart", `<ul><li>Soft <button>Order</button><li>Hard <button>Order</button></ul>`, []string{"Soft", "Hard"}, nil},
 		{"a frame without a URL", `<iframe srcdoc="<button>Inside</button>"></iframe>`, []string{`button "Inside"`}, nil},
 		{"a sandboxed frame", `<iframe sandbox srcdoc="<button>Boxed</button>"></iframe>`, []string{`button "Boxed"`}, nil},

@@ -115,6 +115,8 @@ func (t *Tab) entryAdded(_ string, p *logEvent) {
 		return // the request says it better
 	case e.Source == "worker" && t.console.hasWorkers:
 		return // the worker's own session has said it
+	case strings.HasPrefix(e.Text, "Blocked script execution in ") && strings.Contains(e.Text, "sandboxed"):
+		return // Pitwall's own timers and listeners cause these, several for each call
 	case e.Source == "recommendation":
 		return // advice on autocomplete attributes
 	case e.Level == "verbose":

@@ -23,6 +23,8 @@ type field struct {
 	Kind      string `json:"kind"`
 	Role      string `json:"role"`
 	Checked   bool   `json:"checked"`
+	Mixed     bool   `json:"mixed"`
+	Suggests  bool   `json:"suggests"`
 	ReadOnly  bool   `json:"readonly"`
 	Multiple  bool   `json:"multiple"`
 	Multiline bool   `json:"multiline"`
@@ -80,6 +82,10 @@ func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, 
 		var chosen []string
 		chosen, err = e.Select(ctx, []string{text})
 		entered.Value = strings.Join(chosen, ", ")
+	case f.Kind == "stepper":
+		entered.Value, err = f.step(ctx, text)
+	case f.Kind == "radios":
+		entered.Value, err = f.chooseRadio(ctx, text)
 	case f.Kind == "file":
 		err = fault.New(fault.InvalidArgs, "%s takes files. Use file_upload.", e)
 	case f.Kind == "other":
@@ -115,7 +121,20 @@ func (f field) toggle(ctx context.Context, text string) (string, error) {
 	if !want && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
 		return "", fault.New(fault.InvalidArgs, "%s takes true or false, not %s.", f, ax.Quote(ax.Clip(text, 40)))
 	}
-	if f.Checked != want {
+	if f.Mixed {
+		// One click settles it, and the page decides which way.
+		err := f.Click(ctx, Press{Button: "left", Count: 1})
+		if err == nil {
+			err = f.Doc.tab.Frames(ctx, 1)
+		}
+		if err == nil {
+			f, err = f.field(ctx)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	if f.Checked != want || f.Mixed {
 		if !want && f.Role == "radio" {
 			return "", fault.New(fault.InvalidArgs, "%s is cleared only by choosing another of its group.", f)
 		}
@@ -124,7 +143,7 @@ func (f field) toggle(ctx context.Context, text string) (string, error) {
 		}
 		for frames := 0; ; frames++ {
 			now, err := f.field(ctx)
-			if err != nil || now.Checked == want {
+			if err != nil || now.Checked == want && !now.Mixed {
 				break // a box that was rendered again shows in the diff
 			}
 			if frames == 10 || f.Doc.tab.Frames(ctx, 1) != nil {

@@ -109,7 +109,7 @@ func (e *Element) obstacle(ctx context.Context, a aimed, in *Document) error {
 		a.Cover.Tell()
 		return fault.New(fault.Covered, "%s is behind %s. Dismiss that, then try again.%s", e, a.Cover, a.Cover.controls(ctx))
 	}
-	return fault.New(fault.NotFound, "%s is in the page but not visible. Open whatever shows it first.", e)
+	return fault.New(fault.NotFound, "%s is in the page but not visible. Open or hover over whatever shows it first.", e)
 }
 
 // controls lists the first few controls inside the element, a line each.

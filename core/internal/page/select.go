@@ -18,7 +18,11 @@ func (e *Element) Select(ctx context.Context, values []string) ([]string, error)
 		return nil, err
 	}
 	if f.Kind == "select" {
-		return f.choose(ctx, f.Element, values)
+		return f.choose(ctx, f.Element, Params{"values": values})
+	}
+	if len(values) == 1 && (f.Kind == "radios" || f.Suggests) {
+		entered, err := e.Enter(ctx, values[0], Typing{})
+		return []string{entered.Value}, err
 	}
 	if !slices.ContainsFunc([]string{"combobox", "listbox", "clickable"}, func(role string) bool { return role == f.Role || role == e.Role }) && !f.Pops {
 		return nil, fault.New(fault.InvalidArgs, "%s is not a select, combobox or listbox. Click it and then the option.", e)
@@ -44,8 +48,9 @@ func (e *Element) OptionLabels(ctx context.Context, values []string) (labels []s
 }
 
 // ChooseOption selects the element if it is an option of a native select, which
-// has no box to click. It reports whether it was one.
-func (e *Element) ChooseOption(ctx context.Context) (bool, error) {
+// has no box to click. It reports whether it was one. With toggle, a select that
+// takes several keeps the others.
+func (e *Element) ChooseOption(ctx context.Context, toggle bool) (bool, error) {
 	if e.Locator.Tag != "option" {
 		return false, nil
 	}
@@ -53,12 +58,12 @@ func (e *Element) ChooseOption(ctx context.Context) (bool, error) {
 	if err := e.Call(ctx, "selectAround", nil, &around.ID.Key); err != nil || around.ID.Key == 0 {
 		return false, err
 	}
-	_, err := field{Element: &around}.choose(ctx, e, nil)
+	_, err := field{Element: &around}.choose(ctx, e, Params{"toggle": toggle})
 	return true, err
 }
 
 // choose sets the native select f, through itself or through one of its options.
-func (f field) choose(ctx context.Context, through *Element, values []string) ([]string, error) {
+func (f field) choose(ctx context.Context, through *Element, request Params) ([]string, error) {
 	if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil && (!f.Proxy || fault.CodeOf(err) == fault.Disabled) {
 		return nil, err
 	}
@@ -67,10 +72,11 @@ func (f field) choose(ctx context.Context, through *Element, values []string) ([
 		Wanted []string `json:"wanted"`
 		Now    []string `json:"now"`
 	}
-	if err := through.Call(ctx, "choose", Params{"values": values}, &result); err != nil {
+	if err := through.Call(ctx, "choose", request, &result); err != nil {
 		if t.isSequel(err) {
 			t.Touch()
 		}
+		values, _ := request["values"].([]string)
 		return values, t.unlessSequel(err)
 	}
 	t.Touch()
@@ -104,6 +110,7 @@ func (e *Element) selectCustom(ctx context.Context, f field, value string) (stri
 		return "", err
 	}
 	if e.Role != "listbox" && !now.Expanded {
+		e.Doc.Send("beforeOpening", nil)
 		if err := e.Click(ctx, left); err != nil {
 			return "", err
 		}
@@ -125,5 +132,38 @@ func (e *Element) selectCustom(ctx context.Context, f field, value string) (stri
 	if err := e.Doc.Complete(ctx, shown.Match); err != nil || shown.Chosen {
 		return shown.Match.Name, err
 	}
-	return shown.Match.Name, shown.Match.Click(ctx, left)
+	err = e.clickOption(ctx, shown.Match)
+	if fault.CodeOf(err) == fault.StaleRef {
+		// The answer to a search came in, and drew the list again.
+		if await(patience); shown.Match == nil || e.Doc.Complete(ctx, shown.Match) != nil {
+			return "", err
+		}
+		err = e.clickOption(ctx, shown.Match)
+	}
+	return shown.Match.Name, err
+}
+
+// clickOption clicks an option of a custom select, and checks that it was taken.
+func (e *Element) clickOption(ctx context.Context, option *Element) error {
+	t := e.Doc.tab
+	state := func() (state string, err error) {
+		err = e.Call(ctx, "choiceState", Params{"option": option.ID.Key}, &state)
+		return state, err
+	}
+	before, err := state()
+	if err == nil {
+		err = option.Click(ctx, Press{Button: "left", Count: 1})
+	}
+	if err != nil {
+		return err
+	}
+	for began := time.Now(); time.Since(began) < patience; {
+		if now, err := state(); err != nil || now == "" || now != before {
+			return t.unlessSequel(err)
+		}
+		if err := t.Frames(ctx, 1); err != nil {
+			return t.unlessSequel(err)
+		}
+	}
+	return fault.New(fault.NotConfirmed, "%s was clicked, but %s did not take it.", option, e)
 }

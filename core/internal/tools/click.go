@@ -36,7 +36,7 @@ func click() *engine.Tool {
 		verb := cmp.Or(map[int]string{2: "Double-clicked", 3: "Triple-clicked"}[a.Count],
 			map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[a.Button], "Clicked")
 		err := c.OnElement(ctx, "target", func(e *page.Element) error {
-			if chosen, err := e.ChooseOption(ctx); chosen || err != nil {
+			if chosen, err := e.ChooseOption(ctx, modifiers != 0); chosen || err != nil {
 				verb = "Selected"
 				return err
 			}

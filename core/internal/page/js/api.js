@@ -26,6 +26,7 @@ const api = {
   setPicker,
   choose,
   optionLabels,
+  beforeOpening,
   shownOptions,
   selectAround,
   scrollSome,

@@ -20,6 +20,14 @@ function fieldOf(el) {
   return fields.length === 1 ? /** @type {HTMLElement} */ (fields[0]) : null;
 }
 
+/** The field without a label that borrows its name from el's text. @param {Element} el */
+function fieldNamedBy(el) {
+  if (isControl(el) || el.querySelector("input,select,textarea")) return null;
+  const text = plainText(el, 60);
+  const beside = [el.previousElementSibling, el.nextElementSibling].map((other) => other && fieldOf(other));
+  return beside.find((field) => text && field && !nameOf(field, "") && borrowedName(field) === text) ?? null;
+}
+
 /** @param {Element} el */
 function contentOf(el) {
   if (isTextField(el)) return el.value;
@@ -30,19 +38,24 @@ function contentOf(el) {
 /** Says how a field takes its value. @param {{id: number}} request */
 function inspectField({ id }) {
   const target = byID(id);
-  const el = fieldOf(target) ?? target;
+  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
   const role = roleOf(el);
   let kind = takesText(el) ? "text" : "other";
   if (el instanceof HTMLSelectElement) kind = "select";
   else if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) kind = "picker";
   else if (el instanceof HTMLInputElement && el.type === "file") kind = "file";
   else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) kind = "toggle";
+  else if (role === "button" && el.hasAttribute("aria-pressed")) kind = "toggle";
+  else if (kind === "other" && (role === "slider" || role === "spinbutton")) kind = "stepper";
+  else if (kind === "other" && /^(radiogroup|group|)$/.test(role) && radiosIn(el).length) kind = "radios";
   const box = el.getBoundingClientRect();
   return {
     id: idOf(el),
     kind,
     role,
-    checked: /\bchecked\b/.test(statesOf(el)),
+    checked: /\b(checked|pressed)\b/.test(statesOf(el)),
+    mixed: /\bmixed\b/.test(statesOf(el)),
+    suggests: el instanceof HTMLInputElement && el.list !== null,
     disabled: isDisabled(el),
     pops: el.hasAttribute("aria-haspopup"),
     expanded: el.getAttribute("aria-expanded") === "true",
@@ -163,11 +176,12 @@ function optionFor(select, wanted) {
   );
 }
 
-/** Chooses options of a native select, named by values or by the element itself. @param {{id: number, values?: string[]}} request */
-function choose({ id, values }) {
+/** Chooses options of a native select, named by values or by the element itself. @param {{id: number, values?: string[], toggle?: boolean}} request */
+function choose({ id, values, toggle }) {
   const el = byID(id);
   const select = /** @type {HTMLSelectElement} */ (el.closest("select"));
-  const chosen = el instanceof HTMLOptionElement ? [el] : (values ?? []).map((value) => optionFor(select, value));
+  let chosen = el instanceof HTMLOptionElement ? [el] : (values ?? []).map((value) => optionFor(select, value));
+  if (toggle && select.multiple) chosen = [...select.options].filter((option) => option.selected !== (option === el));
   if (chosen.length !== 1 && !select.multiple) throw new Refusal("invalid_args", "takes exactly one option");
   const off = chosen.find((option) => option.matches(":disabled"));
   if (off) throw new Refusal("disabled", `has its option ${JSON.stringify(off.label)} disabled`);
@@ -184,6 +198,14 @@ function optionLabels({ id, values }) {
   return select instanceof HTMLSelectElement ? values.map((value) => optionFor(select, value).label) : values;
 }
 
+/** What was on the page before a custom select opened, and so is none of its options. @type {WeakSet<Element>} */
+let shownBefore = new WeakSet();
+
+function beforeOpening() {
+  shownBefore = new WeakSet();
+  eachLine(baselineLines(), (line) => shownBefore.add(line.el));
+}
+
 /** The options that a custom select shows, by exact name or else in any case. @param {{id: number, name: string}} request */
 function shownOptions({ id, name }) {
   const el = byID(id);
@@ -191,10 +213,15 @@ function shownOptions({ id, name }) {
   const list = roleOf(el) === "listbox" ? el : el.ariaControlsElements?.[0];
   /** @type {Line[]} */
   const options = [];
+  /** Many a list has no roles, or is a menu. @type {Line[]} */
+  const others = [];
   eachLine(allLines(), (line) => {
-    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role) && (!list || within(line.el, list)))
-      options.push(line);
+    if (line.el === el || (list && !within(line.el, list))) return;
+    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role)) options.push(line);
+    else if (/^(menuitem|treeitem|clickable)$/.test(line.role) && (list || !shownBefore.has(line.el)))
+      others.push(line);
   });
+  options.push(...others);
   const wanted = tidy(name);
   const match =
     options.find((line) => line.name === wanted) ??

@@ -54,11 +54,16 @@ function byText(text) {
   /** @type {Element[][]} */
   const ranks = [[], [], [], []];
   const wanted = tidy(text).toLowerCase();
+  /** @type {Element[]} */
+  const borrowers = [];
   eachLine(allLines(), (line) => {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
     if (line.kind === "control") {
-      if (shown === wanted) ranks[line.guessed ? 2 : 0].push(line.el);
+      // The text that a checkbox or an icon borrows its name from is a target itself, if it has an element.
+      const borrows = () => /^(checkbox|radio|button|link)$/.test(line.role) && !nameOf(line.el, line.role);
+      if (shown === wanted && (line.guessed || borrows())) borrowers.push(line.el);
+      else if (shown === wanted) ranks[0].push(line.el);
       // One listener may serve many items, so the click goes to the words.
       else if (shown.includes(wanted)) ranks[2].push(line.role === "clickable" ? innermost(line.el, wanted) : line.el);
       else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted)
@@ -68,6 +73,8 @@ function byText(text) {
       ranks[shown === wanted || tidy(el.textContent ?? "").toLowerCase() === wanted ? 1 : 3].push(el);
     }
   });
+  ranks[1] = ranks[1].map((el) => borrowers.find((control) => within(control, el)) ?? el);
+  if (borrowers.length && !ranks[1].length) ranks[1] = borrowers;
   if (ranks.some((found) => found.length)) return ranks;
   // What aria-hidden keeps out of a snapshot is on the screen all the same.
   const unlisted = queryAll('[aria-hidden="true"]').filter(
@@ -112,7 +119,9 @@ function labelOf(line) {
 /** The frames that this one shows. */
 function shownFrames() {
   baselineLines();
-  return queryAll("iframe,frame").filter(isShown).map(idOf);
+  return queryAll("iframe,frame,object")
+    .filter((el) => nativeRole(el) === "iframe" && isShown(el))
+    .map(idOf);
 }
 
 /** The line that el has in a snapshot, and those above it. @param {Element} el */

@@ -1,6 +1,7 @@
 // What an element is called: its accessible name, and the text around it.
 
 const NAME_LIMIT = 160;
+const CAPTION_LIMIT = 30;
 const NAMED_BY_CONTENT = words(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading " +
     "columnheader rowheader cell gridcell tooltip clickable",
@@ -166,15 +167,23 @@ function borrowedName(el) {
   const hint = el.getAttribute("data-placeholder") ?? iconName(el);
   if (hint) return clip(tidy(hint), 60);
   if (getComputedStyle(el).cursor.endsWith("-resize")) return "resize handle";
-  const after = /^(checkbox|radio|switch)$/.test(roleOf(el));
+  const role = roleOf(el);
+  const after = /^(checkbox|radio|switch)$/.test(role);
+  const marked = clip(markupHint(el), 60);
+  const icon = !field && !after;
+  // The text beside a shape, or beside an icon in something clickable, is not about it.
+  const nested = () => getComputedStyle(parentOf(el) ?? el).cursor === "pointer";
+  if (icon && marked && (el instanceof SVGGeometryElement || nested())) return marked;
   /** @type {Element | null} */
   let at = el;
   for (let level = 0; at && at !== document.body && level < 3; level++, at = parentOf(at)) {
-    const text = after ? besideText(at, true) || besideText(at, false) : besideText(at, false) || besideText(at, true);
+    const texts = [besideText(at, after), besideText(at, !after)];
+    // A sentence is no icon's caption, and the number beside a slider is its value.
+    const text = texts.find((t) => t && !(icon && t.length > CAPTION_LIMIT) && !(role === "slider" && /^[\d.,%]+$/.test(t)));
     if (text) return text;
-    if (!field && level > 0) break;
+    if (!field && (level > 0 || (icon && marked))) break;
   }
-  return clip(el.getAttribute("name") ?? el.getAttribute("id") ?? "", 60);
+  return marked;
 }
 
 /** @param {Element} el @param {boolean} forward */
@@ -184,6 +193,7 @@ function besideText(el, forward) {
   for (let steps = 0; node && steps < 4; steps++) {
     node = forward ? node.nextSibling : node.previousSibling;
     if (node instanceof Element && (isControl(node) || node.querySelector("input,select,textarea,button"))) break;
+    if (node instanceof HTMLLabelElement && node.control) break; // it names another field
     if (node instanceof Text && node.data.trim()) return clip(tidy(node.data), 60);
     const text = node instanceof Element && isShown(node) ? plainText(node, 60) : "";
     if (text) return text;

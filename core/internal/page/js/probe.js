@@ -9,7 +9,7 @@
       `${token}:${kind}`,
       (event) => {
         event.stopImmediatePropagation();
-        const [el] = event.composedPath();
+        const el = /** @type {SubmitEvent} */ (event).submitter ?? event.composedPath()[0];
         const listeners = listenersOf(el);
         for (let i = 0; i < types.length; i++) if (listeners[types[i]]) event.preventDefault();
       },

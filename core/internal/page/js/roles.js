@@ -99,6 +99,7 @@ function nativeRole(el) {
   }
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
   if (isEditor(el)) return "textbox";
+  if (tag === "object" && /** @type {HTMLObjectElement} */ (el).contentWindow) return "iframe";
   if (tag === "header" || tag === "footer") {
     if (el.parentElement?.closest("article,aside,main,nav,section")) return "";
     return tag === "header" ? "banner" : "contentinfo";
@@ -112,7 +113,8 @@ function nativeRole(el) {
 /** Whether el is the root of a rich text editor. @param {Element} el */
 function isEditor(el) {
   if (attribute(el, "contenteditable") === null && el.localName !== "body") return false;
-  return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+  if (!(el instanceof HTMLElement) || !el.isContentEditable) return false;
+  return el.localName === "body" || !el.parentElement?.isContentEditable;
 }
 
 /** @param {Element} el */
@@ -186,6 +188,15 @@ function statesOf(el) {
   if (el instanceof HTMLOptionElement ? el.selected : el.getAttribute("aria-selected") === "true") {
     states.push("selected");
   }
+  // Without ARIA, a class is all that says which tab or filter is on.
+  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
+  if (
+    marked &&
+    !states.length &&
+    !isTextField(el) &&
+    !el.matches("[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]")
+  )
+    states.push(`class=${marked[1]}`);
   const details = el.localName === "summary" && el.parentElement;
   const expanded = details ? String(details.hasAttribute("open")) : el.getAttribute("aria-expanded");
   if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
@@ -221,7 +232,11 @@ function scrolls(el, style) {
 
 /** Asks probe.js whether el has a listener of its own. @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys"} kind */
 function listensTo(el, kind) {
-  // To the probe, an element in a closed shadow root looks like its host.
-  if (/** @type {ShadowRoot} */ (el.getRootNode()).mode === "closed") return false;
-  return !el.dispatchEvent(new Event(`${TOKEN}:${kind}`, { cancelable: true, composed: true }));
+  const type = `${TOKEN}:${kind}`;
+  const root = el.getRootNode();
+  // To the probe, a target in a closed shadow root looks like its host. A submitter does not.
+  if (root !== document && el instanceof HTMLElement)
+    return !dispatchEvent(new SubmitEvent(type, { cancelable: true, submitter: el }));
+  if (/** @type {ShadowRoot} */ (root).mode === "closed") return false;
+  return !el.dispatchEvent(new Event(type, { cancelable: true, composed: true }));
 }

@@ -144,6 +144,7 @@ class Reader {
     };
     if (tag === "br") return addText(parent, " ", scope);
     const flows = display === "contents" || (display.startsWith("inline") && !(role && role !== "link"));
+    if (flows && display !== "inline" && display !== "contents" && parent.run) parent.run.name += " ";
     if (flows || (display.startsWith("inline") && el.childElementCount === 0 && CONTROL_ROLES.has(role))) {
       return this.describe(el, invisible ? "" : role, style, parent, scope, outer);
     }
@@ -252,16 +253,16 @@ class Reader {
     }
     if (scope.muted) return null;
     if (role === "canvas" || role === "video" || role === "audio") return wrap("control", role, nameOf(el, role), kids);
-    if (!scope.inControl && this.isClickable(el, role, kids, scope, outer)) {
+    if (!scope.inControl && isClickable(el, role, kids, scope, outer, this.visits > SMALL_PAGE * 2)) {
       const name = nameOf(el, "clickable");
-      const shown = /^(columnheader|gridcell|heading)$/.test(role) ? role : "clickable";
+      const shown = clickableRole(el, role);
       const line = wrap(
         "control",
         shown,
         name || borrowedName(el),
         name.length < NAME_LIMIT ? withoutText(kids) : kids,
       );
-      return Object.assign(line, { states: statesOf(el), guessed: !name });
+      return Object.assign(line, { states: statesOf(el), value: shownValue(el, role), guessed: !name });
     }
     if (role === "heading") {
       const name = nameOf(el, role);
@@ -281,25 +282,6 @@ class Reader {
     const name = nameOf(el, role);
     if (!name && /^(img|region|group)$/.test(role)) return null;
     return Object.assign(wrap("structure", role, name, kids), { value: shownValue(el, role) });
-  }
-
-  /** @param {Element} el @param {string} role @param {Line[]} kids @param {Scope} scope @param {Scope} outer */
-  isClickable(el, role, kids, scope, outer) {
-    if (el === document.body || el === document.documentElement) return false;
-    if (el.getAttribute("draggable") === "true") return true;
-    const holdsControls = hasControl(kids);
-    if (scope.pointer && !outer.pointer) return !holdsControls || kids.some((kid) => kid.kind === "text");
-    if (scope.pointer) return false;
-    const row = ROW_ROLES.has(role);
-    // A listener on something that holds controls or rows is there for them.
-    if (holdsControls ? !row : kids.length > 8 || kids.some((kid) => kid.kind === "row")) return false;
-    if (!holdsControls && !role && Number(el.getAttribute("tabindex") ?? -1) >= 0) {
-      return !scrolls(el, getComputedStyle(el));
-    }
-    if (this.visits > SMALL_PAGE * 2 && (scope.offscreen || !inViewport(el.getBoundingClientRect()))) return false;
-    if (listensTo(el, "press")) return true;
-    const list = el.parentElement;
-    return row && !holdsControls && list !== null && listensTo(list, "press");
   }
 
   /** Notes elements that only Chrome can see into. @param {Element} el @param {string} role */
