@@ -100,10 +100,14 @@ func (c *Call) checkKept(changes []ax.Change, values map[ax.ID]string) error {
 	if len(values) == 0 || len(changes) >= len(values) || slices.ContainsFunc(slotsOf(c.Args), func(s Slot) bool { return s.Submits }) {
 		return nil
 	}
+	// A snapshot shows only the start of a long text, and of an editor's what it draws.
+	inputs := map[ax.ID]bool{}
+	for _, e := range c.elements {
+		inputs[e.ID] = e.Locator.Tag == "input" && len(values[e.ID]) < 100
+	}
 	for _, n := range c.Tab.Baseline().Tree {
 		value, given := values[n.ID]
-		// A snapshot shows only the start of a long text, and of an editor's what it draws.
-		comparable := given && (n.Role == "textbox" || n.Role == "searchbox" || n.Role == "spinbutton") && len(value) < 100 && !strings.Contains(value, "\n")
+		comparable := given && inputs[n.ID] && (n.Role == "textbox" || n.Role == "searchbox" || n.Role == "spinbutton")
 		if comparable && !onlyTook(ax.Change{Node: n, Was: n}, value) && !strings.Contains(n.Value, value) &&
 			!slices.ContainsFunc(changes, func(change ax.Change) bool { return change.Node.ID == n.ID }) {
 			return fault.New(fault.NotConfirmed, "The page undid what was typed, and the field is again %s.", n.Line(c.Tab.Refs.For(n)))

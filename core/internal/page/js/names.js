@@ -179,7 +179,9 @@ function borrowedName(el) {
   for (let level = 0; at && at !== document.body && level < 3; level++, at = parentOf(at)) {
     const texts = [besideText(at, after), besideText(at, !after)];
     // A sentence is no icon's caption, and the number beside a slider is its value.
-    const text = texts.find((t) => t && !(icon && t.length > CAPTION_LIMIT) && !(role === "slider" && /^[\d.,%]+$/.test(t)));
+    const text = texts.find(
+      (t) => t && !(icon && t.length > CAPTION_LIMIT) && !(role === "slider" && /^[\d.,%]+$/.test(t)),
+    );
     if (text) return text;
     if (!field && (level > 0 || (icon && marked))) break;
   }
