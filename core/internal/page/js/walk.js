@@ -325,8 +325,18 @@ class Reader {
 
   /** Reads a subtree too deep to recurse into, without its nesting. @param {Element} el @param {Block} block @param {Scope} scope */
   flatten(el, block, scope) {
-    for (const inner of el.querySelectorAll("*")) {
-      if (!inner.firstElementChild || isControl(inner)) this.visit(inner, block, { ...scope, depth: 0 }, false);
+    const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+    /** @type {Node | null} */
+    let read = null;
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const whole =
+        node instanceof Element
+          ? !node.firstElementChild || isControl(node)
+          : node.nodeValue?.trim() && node.parentElement?.checkVisibility();
+      if (!whole || read?.contains(node)) continue;
+      read = node;
+      addText(block, " ", scope);
+      this.child(node, block, { ...scope, depth: 0 }, false);
     }
   }
 
