@@ -18,7 +18,7 @@ const sessionLife = 7 * 24 * time.Hour
 func (s *Server) HTTP(logger *slog.Logger) (endpoint http.Handler, stop func()) {
 	h := server.NewStreamableHTTPServer(s.mcp,
 		server.WithSessionIdleTTL(sessionLife),
-		server.WithMaxRequestBodyBytes(MaxRequest),
+		server.WithMaxRequestBodyBytes(maxLine),
 		server.WithStreamableHTTPLogger(logger))
 	return h, func() { _ = h.Shutdown(context.Background()) } // it has no listener to fail on
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -18,7 +17,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core"
 )
 
-// MaxRequest is the most that one call's arguments may take, in bytes.
+// MaxRequest is the most that the pipeline takes as one call's arguments, in bytes.
 const MaxRequest = 8 << 20
 
 // Backend finds the agent for a client, connecting it if need be. The server
@@ -93,10 +92,6 @@ func clientName(ctx context.Context) string {
 }
 
 func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	if size := len(req.Params.RawArguments); size > MaxRequest {
-		return mcp.NewToolResultError(fmt.Sprintf(
-			"too_large: The arguments take %d bytes, and the limit is %d. Nothing was done. Pass large data as a file.", size, MaxRequest)), nil
-	}
 	caller, release, err := s.backend(ctx, clientName(ctx))
 	if err != nil {
 		return reply(core.Result{}, err), nil

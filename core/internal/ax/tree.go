@@ -87,11 +87,31 @@ func Quote(text string) string {
 // Plain makes page text one line of valid UTF-8 with no control characters.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' {
+		switch {
+		case Breaks(r):
 			return ' '
+		case Reorders(r):
+			return -1
 		}
 		return r
 	}, text)
+}
+
+// Breaks is true of control characters and line separators.
+func Breaks(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+
+// Reorders is true of the bidi embeddings, overrides and isolates, which can
+// make the rest of a line read backwards.
+func Reorders(r rune) bool { return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' }
+
+// Title is a page's title as it may begin a line: bare, unless it could pass
+// for an error, a snapshot's line or a word from the human.
+func Title(title string) string {
+	title = strings.TrimSpace(Plain(Clip(title, 100)))
+	if strings.ContainsAny(title, `:"[`) || strings.Contains(strings.ToLower(title), "the human") {
+		return Quote(title)
+	}
+	return title
 }
 
 // Clip shortens text to at most limit characters.

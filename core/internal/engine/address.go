@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"errors"
 	"net"
 	"net/url"
 	"regexp"
@@ -9,11 +11,17 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
 
 var (
 	schemeForm   = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
 	hostPortForm = regexp.MustCompile(`^[^:/?#]+:\d+([/?#]|$)`)
+	blankPage    = regexp.MustCompile(`(?i)^about:blank([?#]|$)`)
+	// signInForm is user:password@host, whose user reads as a scheme.
+	signInForm = regexp.MustCompile(`^([^:/?#@]+):[^/?#@]*@[^/?#@]`)
+	drivePath  = regexp.MustCompile(`^[a-zA-Z]:[\\/]`)
+	pathForm   = regexp.MustCompile(`^(/|\.\.?/|[?#])`)
 )
 
 // Scheme is a URL's scheme in lower case as Chrome would read it, or "".
@@ -34,6 +42,9 @@ func cleanAddress(address string) string {
 // completeURL reads an address as people type it. A path is relative to base.
 func completeURL(address, base string) (string, error) {
 	address = cleanAddress(address)
+	if n := len(address); n > 2 && slices.Contains([]string{`""`, "''", "<>", "``"}, address[:1]+address[n-1:]) {
+		address = cleanAddress(address[1 : n-1]) // as it was pasted
+	}
 	invalid := fault.New(fault.InvalidArgs, "%s is not a URL. Give one like https://example.com or localhost:3000.", ax.Quote(ax.Clip(address, 200)))
 	switch scheme := Scheme(address); {
 	case scheme == "http" || scheme == "https":
@@ -41,30 +52,42 @@ func completeURL(address, base string) (string, error) {
 			return "", invalid
 		}
 		return address, nil
-	case scheme != "":
+	case drivePath.MatchString(address):
+		return "file:///" + strings.ReplaceAll(address, `\`, "/"), nil
+	case scheme != "" && (!signInForm.MatchString(address) || slices.Contains([]string{"javascript", "data", "mailto", "about"}, scheme)):
 		return address, nil
-	case strings.HasPrefix(address, "/"):
-		from, err := url.Parse(base)
-		if err != nil || from.Host == "" {
-			return "", invalid
-		}
-		to, err := from.Parse(address)
-		if err != nil {
-			return "", invalid
-		}
-		return to.String(), nil
+	case strings.HasPrefix(address, "//"):
+		address = strings.TrimLeft(address, "/")
+	case pathForm.MatchString(address):
+		return resolvePath(address, base, invalid)
+	case strings.HasPrefix(address, ":"):
+		address = "localhost" + address
 	}
-	u, err := url.Parse("http://" + address)
+	// Chrome takes paths that Go refuses, such as /100%.
+	authority := address[:strings.IndexAny(address+"/", "/?#")]
+	u, err := url.Parse("http://" + authority)
 	if err != nil || u.Hostname() == "" {
 		return "", invalid
 	}
 	host := strings.ToLower(u.Hostname())
 	local := net.ParseIP(host) != nil || !strings.Contains(host, ".") || u.Port() != "" && u.Port() != "443" ||
-		slices.ContainsFunc([]string{".localhost", ".local", ".test"}, func(end string) bool { return strings.HasSuffix(host, end) })
+		slices.ContainsFunc([]string{".localhost", ".local", ".test", ".internal", ".lan", ".home.arpa"}, func(end string) bool { return strings.HasSuffix(host, end) })
 	if local {
 		return "http://" + address, nil
 	}
 	return "https://" + address, nil
+}
+
+func resolvePath(path, base string, invalid error) (string, error) {
+	from, err := url.Parse(base)
+	if err != nil || from.Host == "" && from.Scheme != "file" {
+		return "", invalid
+	}
+	to, err := from.Parse(path)
+	if err != nil {
+		return "", invalid
+	}
+	return to.String(), nil
 }
 
 func destinationsOf(args any) []*string {
@@ -97,12 +120,26 @@ func (c *Call) checkDestinations() error {
 
 // MayOpen says why the agent may not have this URL in a tab, if it may not.
 func (a *Agent) MayOpen(address string) error {
-	web := slices.Contains([]string{"http", "https", "data", "blob", "javascript"}, Scheme(address)) || strings.HasPrefix(address, "about:blank")
+	scheme := Scheme(address)
+	web := slices.Contains([]string{"http", "https", "data", "blob", "javascript"}, scheme) || address == "" || blankPage.MatchString(address)
 	if !web && !a.Grants.AllowFile {
-		return fault.New(fault.Forbidden, "%s: URLs need --allow-file.", Scheme(address))
+		return fault.New(fault.Forbidden, "%s may not be opened: a URL that is not http or https needs --allow-file.", a.showAddress(address))
 	}
-	if why := a.engine.steering.gate.Forbids(address); why != "" {
-		return fault.New(fault.Forbidden, "%s may not be opened: %s.", ax.Plain(ax.Clip(address, 200)), strings.TrimSuffix(why, "."))
+	if why := a.engine.steering.gate.Forbids(strings.TrimPrefix(address, "view-source:")); why != "" {
+		return fault.New(fault.Forbidden, "%s may not be opened: %s.", a.showAddress(address), strings.TrimSuffix(why, "."))
 	}
 	return nil
+}
+
+func (a *Agent) showAddress(address string) string {
+	return ax.Plain(ax.Clip(a.engine.Log.Redactor().URL(address), 200))
+}
+
+// Blame turns the failure to load a URL that the agent may not open, which a
+// link or a redirect led to, into that refusal. Other errors stay as they are.
+func (a *Agent) Blame(err error) error {
+	if failed, ok := errors.AsType[page.LoadError](err); ok {
+		return cmp.Or(a.MayOpen(failed.URL), err)
+	}
+	return err
 }

@@ -268,7 +268,7 @@ func (t *Tab) unstick(ctx context.Context) bool {
 	case <-t.Send("Runtime.evaluate", page.Params{"expression": "0"}).Done():
 	case <-ctx.Done():
 	case <-time.After(stuckAfter):
-		t.StopScripts()
+		t.StopScripts(ctx)
 		return true
 	}
 	return false

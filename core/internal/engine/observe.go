@@ -80,7 +80,10 @@ func (c *Call) observe(result Result, failure error) (aftermath, error) {
 	}
 	c.readReports(ctx, &after)
 	if acted && readable(failure) {
-		c.followPopups(ctx, &after)
+		opener := c.Tab
+		if c.followPopups(ctx, &after); c.Tab != opener && failure == nil {
+			failure = c.Tab.Failure()
+		}
 	} else if c.Spec.Scope != BesideTab {
 		for _, popup := range c.Tab.Popups() {
 			after.add("%s opened new tab %s %s", c.Tab.ID, popup.ID, c.showWholeURL(popup.Status().URL))
@@ -253,7 +256,7 @@ func (c *Call) sayIfNothing(result Result, settled page.Settled, acted bool, aft
 	case nothing && len(result.Values) == 0:
 		after.add("No change")
 	}
-	if requests := after.effects.Requests; nothing && len(requests) > 0 {
+	if requests := after.effects.Requests; nothing && len(requests) > 0 && requests[0].Status != 0 {
 		// With nothing to see, the request is the only sign that it worked.
 		if r := requests[0]; r.Status > 0 {
 			after.add("%s %s %d", r.Method, c.showURL(r.URL), r.Status)

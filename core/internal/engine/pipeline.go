@@ -13,7 +13,7 @@ import (
 )
 
 // MaxArgs is the largest size of a call's arguments, in bytes.
-const MaxArgs = 16 << 20
+const MaxArgs = 8 << 20
 
 // Start begins a call, which has its place in the agent's order when Start
 // returns. Every call takes the same way:
@@ -69,7 +69,7 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 func (c *Call) validate() error {
 	err := c.findTool()
 	if len(c.Request.Args) > MaxArgs {
-		err = fault.New(fault.TooLarge, "The arguments are %d bytes; the limit is %d. Pass a path, or split the call.", len(c.Request.Args), MaxArgs)
+		err = fault.New(fault.TooLarge, "The arguments take %d bytes, and the limit is %d. Pass large data as a file, or split the call.", len(c.Request.Args), MaxArgs)
 	}
 	if err == nil {
 		err = c.SetArgs(c.Request.Args)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -71,7 +71,7 @@ func (c *Call) compose(result Result, after aftermath, err error) Reply {
 
 // explain completes an error with whether the page was touched.
 func (c *Call) explain(err error) *fault.Error {
-	failure := *coded(err)
+	failure := *coded(c.Agent.Blame(err))
 	if failure.Code == fault.BrowserRestarted && !c.Human {
 		if loss := c.Agent.takeLoss(); loss != nil {
 			failure = *coded(loss)
@@ -108,14 +108,23 @@ func (c *Call) subject() string {
 	return strings.Join(names[:min(len(names), 3)], ", ")
 }
 
-// printable leaves valid UTF-8 with no control characters but line breaks and tabs.
+// printable leaves valid UTF-8 in which nothing but a line break or a tab moves
+// or reorders text. The rest is escaped as in JSON, so a value stays what it was.
 func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return ' '
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	unfit := func(r rune) bool { return r != '\n' && r != '\t' && (ax.Breaks(r) || ax.Reorders(r)) }
+	if !strings.ContainsFunc(text, unfit) {
+		return text
+	}
+	var fit strings.Builder
+	for _, r := range text {
+		if unfit(r) {
+			fmt.Fprintf(&fit, `\u%04x`, r)
+		} else {
+			fit.WriteRune(r)
 		}
-		return r
-	}, text)
+	}
+	return fit.String()
 }
 
 func (c *Call) showWholeURL(address string) string {

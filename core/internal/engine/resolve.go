@@ -20,6 +20,10 @@ func (c *Call) resolve() error {
 	if c.Tab == nil || c.Spec.Scope == BesideTab || c.Spec.Recovers {
 		return nil
 	}
+	// The human, or the tab's user before the agent had it, may have gone anywhere.
+	if err := c.Agent.MayOpen(c.Tab.Status().URL); err != nil && !c.Human {
+		return err
+	}
 	ctx, cancel := c.limited()
 	defer cancel()
 	if c.Effect() != Reads || c.Spec.Diffs {

@@ -156,6 +156,21 @@ func (a *Agent) OpenTab(ctx context.Context, newWindow bool) (*Tab, error) {
 	return a.Select(ctx, p)
 }
 
+// ReplaceTab closes the call's tab, whose page is stuck, and moves the call to a new one.
+func (c *Call) ReplaceTab(ctx context.Context) error {
+	old := c.Tab
+	if err := old.Close(ctx); err != nil {
+		return err
+	}
+	c.Agent.Drop(old)
+	t, err := c.Agent.OpenTab(ctx, false)
+	if err != nil {
+		return err
+	}
+	c.Note(old.ID + " could not be stopped, so it was closed with its history. Your current tab is " + t.ID + ".")
+	return c.UseTab(ctx, t)
+}
+
 // openPage opens a blank tab with the agent's cookies.
 func (a *Agent) openPage(ctx context.Context, newWindow, background bool) (*page.Tab, error) {
 	b, id, err := a.needContext(ctx)

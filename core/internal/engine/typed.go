@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -147,7 +148,7 @@ var plainWords = regexp.MustCompile(`^(\pL\p{Ll}{0,12}( |$)){1,3}$`)
 // may be typed text. It keeps the names, and the values that never are.
 func withholdStrings(raw json.RawMessage) json.RawMessage {
 	var args any
-	if len(raw) > maxLoggedArgs || !utf8.Valid(raw) || json.Unmarshal(raw, &args) != nil {
+	if len(raw) > maxLoggedArgs || schema.TooDeep(raw) || !utf8.Valid(raw) || json.Unmarshal(raw, &args) != nil {
 		return nil
 	}
 	var withhold func(name string, value any) any

@@ -116,8 +116,11 @@ func (c *Call) viewBudget(maxChars int) ax.Budget {
 
 // Header is the line that says where a tab is.
 func (c *Call) Header(title, url string) string {
+	if strings.HasPrefix(url, "chrome-error:") {
+		url = c.Tab.Status().URL
+	}
 	header := c.showWholeURL(url) + " · " + c.Tab.ID
-	if title = strings.TrimSpace(ax.Plain(ax.Clip(title, 100))); title != "" {
+	if title = ax.Title(title); title != "" {
 		header = title + " · " + header
 	}
 	return header

@@ -50,6 +50,9 @@ type fetchState struct {
 	routes   []*route
 	// answer, if set, stands in for the network.
 	answer func(context.Context, Paused) Verdict
+	// unattended is true while the page's own requests are paused only so that
+	// their challenges can be declined.
+	unattended bool
 	// enabled and uncached are what the sessions were last told.
 	enabled, uncached bool
 }
@@ -108,6 +111,8 @@ func (t *Tab) interceptIn(fresh string) []*cdp.Pending {
 	routed := len(f.routes) > 0 || f.answer != nil
 	if routed {
 		patterns = []Pattern{{URL: "*"}}
+	} else if f.unattended {
+		patterns = append(slices.Clone(patterns), Pattern{Type: "Fetch"}, Pattern{Type: "XHR"}, Pattern{Type: "EventSource"})
 	}
 	var sent []*cdp.Pending
 	for session, worker := range t.sessions {
@@ -119,7 +124,7 @@ func (t *Tab) interceptIn(fresh string) []*cdp.Pending {
 			t.conn.Send(session, "Network.setCacheDisabled", map[string]bool{"cacheDisabled": routed})
 		}
 		if len(patterns) > 0 {
-			p := t.conn.Send(session, "Fetch.enable", map[string]any{"patterns": patterns})
+			p := t.conn.Send(session, "Fetch.enable", map[string]any{"patterns": patterns, "handleAuthRequests": true})
 			if !worker {
 				sent = append(sent, p)
 			}
@@ -197,4 +202,27 @@ func (t *Tab) noteVerdict(id string, v Verdict) {
 		clear(t.network.verdicts)
 	}
 	t.network.verdicts[id] = v.Block
+}
+
+// SetUnattended says whether nobody can answer Chrome's sign-in prompt, which
+// holds its request and blocks all input to the tab. Chrome tells of a challenge
+// only for a request that it has paused, and to pause one copies its whole body.
+func (t *Tab) SetUnattended(on bool) {
+	t.mu.Lock()
+	changed := t.fetch.unattended != on
+	t.fetch.unattended = on
+	t.mu.Unlock()
+	if changed {
+		t.interceptIn("")
+	}
+}
+
+// authRequired declines a challenge, so that the page gets its 401. A
+// navigation fails by itself.
+func (t *Tab) authRequired(session string, p *pausedEvent) {
+	response := "Default"
+	if t.fetch.unattended && (p.Type != "Document" || p.Frame != t.network.topFrame) {
+		response = "CancelAuth"
+	}
+	t.conn.Send(session, "Fetch.continueWithAuth", map[string]any{"requestId": p.ID, "authChallengeResponse": map[string]string{"response": response}})
 }

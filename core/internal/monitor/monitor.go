@@ -6,6 +6,7 @@ package monitor
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -137,6 +138,8 @@ func (t *Tab) Handle(e cdp.Event) {
 		on(t, e, func(session string, p *socketEvent) { t.socket(session, e.Method, p) })
 	case "Fetch.requestPaused":
 		on(t, e, t.requestPaused)
+	case "Fetch.authRequired":
+		on(t, e, t.authRequired)
 	case "Page.frameNavigated":
 		on(t, e, t.frameNavigated)
 	case "Page.frameDetached":
@@ -257,17 +260,38 @@ func (t *Tab) Loading(since Mark) int {
 	return n
 }
 
-// DocumentStatus is the HTTP status of a recent navigation, or zero.
-func (t *Tab) DocumentStatus(loaderID string) int {
+// Document returns the HTTP status of a recent navigation, or zero, and why it
+// failed, if it did.
+func (t *Tab) Document(loaderID string) (status int, failure string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status := 0
 	for _, r := range t.network.documents.items {
 		if r.loader == loaderID {
-			status = r.Status
+			status, failure = r.Status, r.Failure
 		}
 	}
-	return status
+	return status, failure
+}
+
+// AwaitsDocument reports whether a frame has asked for a document and has no answer yet.
+func (t *Tab) AwaitsDocument(frame string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.network.documents.items, func(r *request) bool { return r.frame == frame && r.Pending && r.answered == 0 })
+}
+
+// AwaitsXHR reports whether an XMLHttpRequest is unfinished.
+func (t *Tab) AwaitsXHR() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.network.all.items, func(r *request) bool { return r.Type == "XHR" && r.Pending })
+}
+
+// MessageCount counts all console messages so far.
+func (t *Tab) MessageCount() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.now.messages
 }
 
 // Idle waits until no request has been in flight for the quiet time. Sockets,

@@ -187,8 +187,8 @@ func TestARequestThatNeverEndsIsPendingUntilThePageGoes(t *testing.T) {
 	}
 	r.call("Page.navigate", map[string]any{"url": r.url + "/missing"}, &went)
 	r.run("0")
-	if status := r.DocumentStatus(went.Loader); status != 404 {
-		t.Errorf("DocumentStatus = %d, want 404", status)
+	if status, _ := r.Document(went.Loader); status != 404 {
+		t.Errorf("the status is %d, want 404", status)
 	}
 }
 

@@ -269,8 +269,11 @@ func (t *Tab) responseReceived(session string, p *networkEvent) {
 func (t *Tab) answer(r *request, response wireResponse) {
 	r.Status, r.MIME, r.answered = response.Status, response.MIME, t.tick()
 	r.heard = time.Now()
-	_, r.mocked = t.network.verdicts[r.chromeID]
-	delete(t.network.verdicts, r.chromeID)
+	// A block is for the next hop of a redirect, whose pause has overtaken this answer.
+	if block, ruled := t.network.verdicts[r.chromeID]; ruled && block == "" {
+		r.mocked = true
+		delete(t.network.verdicts, r.chromeID)
+	}
 	r.ResponseHeaders = withHeaders(r.ResponseHeaders, response.Headers)
 	if r.Status == 401 && promptingScheme.MatchString(r.ResponseHeaders["www-authenticate"]) {
 		r.Failure = needsAuth

@@ -317,6 +317,7 @@ func (b *Browser) detached(session string) {
 			return
 		}
 		delete(b.sessions, session)
+		delete(t.pulses, session)
 		t.dropDocuments(session)
 		if whole = t.session == session; !t.inUse {
 			if whole {

@@ -83,7 +83,14 @@ func (d *Document) Send(function string, request any) *cdp.Pending {
 // Call calls a function of the page script's api. A Refusal there is a coded
 // error here, whose message lacks its subject: "is no longer in the page".
 func (d *Document) Call(ctx context.Context, function string, request, result any) error {
-	return d.receive(ctx, d.Send(function, request), result)
+	if function != "look" && function != "find" && function != "showsText" {
+		return d.receive(ctx, d.Send(function, request), result)
+	}
+	// These can take seconds on a huge page, which has not hung for that.
+	work := ownWork{d.tab.ping(d.session), d.Send(function, request)}
+	d.tab.browser.update(func() { d.tab.reads = work })
+	defer d.tab.browser.update(func() { d.tab.reads = ownWork{} })
+	return d.receive(ctx, work.read, result)
 }
 
 func (d *Document) receive(ctx context.Context, p *cdp.Pending, result any) error {
@@ -93,7 +100,7 @@ func (d *Document) receive(ctx context.Context, p *cdp.Pending, result any) erro
 		} `json:"result"`
 		Exception *runtime.ExceptionDetails `json:"exceptionDetails"`
 	}
-	if err := d.tab.Wait(ctx, d.session, p, &reply); err != nil {
+	if err := d.tab.wait(ctx, d.session, p, &reply, true); err != nil {
 		return err
 	}
 	if reply.Exception != nil {

@@ -80,6 +80,9 @@ func (t *Tab) handle(e cdp.Event) {
 	} else if follow := t.follower(e.Method); follow != nil && e.Decode(&p) == nil {
 		t.browser.update(func() { follow(e.Session, p) })
 	}
+	if e.Method == "Page.frameNavigated" && p.Frame.ID == t.TargetID() {
+		t.Monitor.SetUnattended(t.browser.Info.Headless)
+	}
 	if see := t.browser.config.Event; see != nil {
 		see(t, e)
 	}
@@ -214,6 +217,8 @@ func (t *Tab) navigated(_ string, p pageEvent) {
 		t.url = t.failedURL
 	}
 	t.title, t.readiness, t.crashed, t.hung, t.dialog = "", "loading", false, false, nil
+	t.stopped = false
+	clear(t.pulses)
 	if p.Type == "BackForwardCacheRestore" {
 		t.readiness = "complete"
 	}

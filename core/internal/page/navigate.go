@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -29,12 +30,36 @@ func (t *Tab) Navigate(ctx context.Context, url string) (download bool, err erro
 		if result.ErrorText != "net::ERR_ABORTED" {
 			t.briefly(ctx, 2*time.Second, func() bool { return t.commits > before && t.readiness != "loading" })
 		}
-		return false, fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", ax.Plain(ax.Clip(url, 300)), result.ErrorText, advice(result.ErrorText))
+		at := locked(t, func() string {
+			if t.commits > before {
+				return t.failedURL
+			}
+			return ""
+		})
+		return false, couldNotLoad(cmp.Or(at, url), result.ErrorText)
 	}
-	if result.LoaderID != "" {
-		t.briefly(ctx, 5*time.Second, func() bool { return t.commits > before })
+	if result.LoaderID == "" {
+		return false, nil
 	}
-	return false, nil
+	if err = t.await(ctx, func() bool { return t.commits > before || t.main().navigation == idle }); fault.CodeOf(err) == fault.PageHung {
+		err = t.stuck() // the old page hung while it was unloaded
+	}
+	return false, err
+}
+
+// LoadError is the failure to load a URL, which is the last of any redirects.
+type LoadError struct {
+	error
+	URL string
+}
+
+func (e LoadError) Unwrap() error { return e.error }
+
+func couldNotLoad(url, failure string) error {
+	if failure == "net::ERR_UNSAFE_REDIRECT" {
+		return fault.New(fault.Forbidden, "%s redirects to a URL that no site may open, such as file: or chrome:.", showURL(url))
+	}
+	return LoadError{fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", showURL(url), failure, advice(failure)), url}
 }
 
 func advice(failure string) string {
@@ -47,9 +72,10 @@ func advice(failure string) string {
 		{"AUTH", "It asks for HTTP authentication; put user:password@ in the URL."},
 		{"UNSAFE_PORT", "Chrome never connects to that port; serve on another."},
 		{"BLOCKED_BY_CLIENT", "A rule, a route or the origin allowlist blocks it."},
+		{"EMPTY_RESPONSE", "The server closed the connection without an answer."},
 		{"ABORTED", "The server sent no page, or the page that is open refused to leave."},
 	} {
-		if strings.Contains(failure, known[0]) {
+		if strings.Contains(strings.ToUpper(failure), known[0]) {
 			return known[1]
 		}
 	}
@@ -59,23 +85,29 @@ func advice(failure string) string {
 // leave sends a command that replaces the document, whatever state the old one
 // is in. stopped is true when the page asked first, with a dialog that is open.
 func (t *Tab) leave(ctx context.Context, method string, params, result any) (stopped bool, err error) {
-	status := t.Status()
-	if status.Readiness == "hung" {
-		t.StopScripts()
-	}
-	if status.Dialog != nil {
+	if t.Status().Dialog != nil {
 		if _, err := t.AnswerDialog(ctx, Answer{}); err != nil {
 			return false, err
 		}
+	}
+	if err := t.free(ctx); err != nil {
+		return false, err
 	}
 	t.browser.update(func() {
 		t.touches++
 		t.calmDown()
 	})
-	err = t.Call(ctx, method, params, result)
+	sent := t.Send(method, params)
+	err = t.Wait(ctx, t.Session(), sent, result)
 	if fault.CodeOf(err) == fault.PageHung {
-		t.StopScripts()
-		err = t.Call(ctx, method, params, result)
+		// It hung on being asked to leave.
+		t.stopScripts(ctx, true)
+		if err = t.Wait(ctx, t.Session(), sent, result); fault.CodeOf(err) == fault.PageHung {
+			return false, t.stuck()
+		}
+	}
+	if to := t.Status().Navigating; fault.CodeOf(err) == fault.Timeout && to != "" {
+		return false, t.giveUp(to)
 	}
 	if ctx.Err() != nil {
 		t.Send(cdppage.CommandStopLoading, nil)
@@ -86,9 +118,18 @@ func (t *Tab) leave(ctx context.Context, method string, params, result any) (sto
 	return false, err
 }
 
-// Go moves in the tab's history: -1 is back, 1 forward and 0 a reload.
-func (t *Tab) Go(ctx context.Context, delta int) error {
-	method, params := cdppage.CommandReload, Params{}
+// giveUp stops a navigation whose server has not answered.
+func (t *Tab) giveUp(url string) error {
+	t.Send(cdppage.CommandStopLoading, nil)
+	return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped and %s shows what it did before. Try again with a longer timeout.", showURL(url), t.ID)
+}
+
+func showURL(url string) string { return ax.Plain(ax.Clip(url, 300)) }
+
+// Go moves in the tab's history: -1 is back, 1 forward and 0 a reload. mayOpen
+// is asked about where that leads.
+func (t *Tab) Go(ctx context.Context, delta int, mayOpen func(url string) error) error {
+	method, params, url := cdppage.CommandReload, Params{}, t.Status().URL
 	if delta != 0 {
 		var history cdppage.GetNavigationHistoryResult
 		if err := t.Send(cdppage.CommandGetNavigationHistory, nil).Wait(ctx, &history); err != nil {
@@ -99,7 +140,10 @@ func (t *Tab) Go(ctx context.Context, delta int) error {
 		if i < 0 || i >= len(history.Entries) || i == 0 && history.Entries[0].URL == "about:blank" {
 			return fault.New(fault.NavigationFailed, "%s has no page to go %s to.", t.ID, map[int]string{-1: "back", 1: "forward"}[delta])
 		}
-		method, params = cdppage.CommandNavigateToHistoryEntry, Params{"entryId": history.Entries[i].ID}
+		method, params, url = cdppage.CommandNavigateToHistoryEntry, Params{"entryId": history.Entries[i].ID}, history.Entries[i].URL
+	}
+	if err := mayOpen(url); err != nil {
+		return err
 	}
 	before := locked(t, func() int { return t.moves })
 	if stopped, err := t.leave(ctx, method, params, nil); stopped || err != nil {
@@ -112,13 +156,15 @@ func (t *Tab) Go(ctx context.Context, delta int) error {
 // Failure is the error for a tab that shows Chrome's error page, or nil.
 func (t *Tab) Failure() error {
 	url := locked(t, func() string { return t.failedURL })
-	if url == "" || t.HTTPStatus() >= 400 {
+	status, failure := t.Monitor.Document(locked(t, func() string { return t.loaderID }))
+	if url == "" || status >= 400 && failure == "" {
 		return nil
 	}
-	return fault.New(fault.NavigationFailed, "Could not load %s. network_monitor has the cause.", ax.Plain(ax.Clip(url, 300)))
+	return couldNotLoad(url, cmp.Or(failure, "Chrome shows its error page"))
 }
 
 // HTTPStatus is the status that the tab's document came with, or zero.
 func (t *Tab) HTTPStatus() int {
-	return t.Monitor.DocumentStatus(locked(t, func() string { return t.loaderID }))
+	status, _ := t.Monitor.Document(locked(t, func() string { return t.loaderID }))
+	return status
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 )
@@ -36,6 +35,7 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 	a := &Action{Before: t.Status(), Mark: t.Monitor.Mark(), tab: t}
 	t.browser.update(func() {
 		a.popupsAsked, a.downloads, t.chooser = t.popupsAsked, t.downloads, nil
+		t.acting = a.Before.Navigating == ""
 		if main := t.main().doc; main != nil {
 			a.docs = append(a.docs, main)
 		}
@@ -53,7 +53,10 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 }
 
 // End gives file choosers back to the human.
-func (a *Action) End() { a.interceptChoosers(false) }
+func (a *Action) End() {
+	a.tab.browser.update(func() { a.tab.acting = false })
+	a.interceptChoosers(false)
+}
 
 func (a *Action) interceptChoosers(on bool) {
 	for _, d := range a.docs {
@@ -78,6 +81,7 @@ type Settled struct {
 // error, when a dialog opens or the tab closes.
 func (a *Action) Settle(ctx context.Context) (Settled, error) {
 	t := a.tab
+	t.browser.update(func() { t.acting = false })
 	s, err := a.settleDocuments(ctx)
 	if t.isSequel(err) {
 		err = nil
@@ -188,15 +192,18 @@ func (t *Tab) arrive(ctx context.Context, before Status) error {
 			}
 		})
 	}
-	err := t.browser.until(ctx, func() bool { return t.main().navigation != started || t.calm.Err() != nil })
+	err := t.await(ctx, func() bool { return t.main().navigation != started })
 	if to := t.Status().Navigating; fault.CodeOf(err) == fault.Timeout && to != "" {
-		t.Send("Page.stopLoading", nil)
-		return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped. Try again with a longer timeout.", ax.Plain(ax.Clip(to, 300)))
+		return t.giveUp(to)
 	}
 	if err != nil {
 		return err
 	}
-	t.briefly(ctx, parseLimit, func() bool { return t.commits == before.Document || t.readiness != "loading" })
+	parsing, cancel := context.WithTimeout(ctx, parseLimit)
+	defer cancel()
+	if err := t.await(parsing, func() bool { return t.commits == before.Document || t.readiness != "loading" }); fault.CodeOf(err) == fault.PageHung {
+		return err
+	}
 	return t.Obstacle()
 }
 

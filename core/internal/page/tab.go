@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/chromedp/cdproto/target"
 
@@ -13,13 +12,6 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
-)
-
-// A renderer that is silent for pingAfter is pinged, and is hung if the ping
-// is still unanswered after hungAfter.
-const (
-	pingAfter = 500 * time.Millisecond
-	hungAfter = 4 * time.Second
 )
 
 // Tab is a browser tab. Until it is in use, only its address and title are
@@ -64,6 +56,10 @@ type Tab struct {
 	sheets          map[string]sheet
 	shot            *cdp.Pending // the latest picture
 	touches         int
+	pulses          map[string]*pulse // by session
+	reads           ownWork
+	acting          bool // input is being sent, and no navigation came before it
+	stopped         bool // a script of this document had to be ended
 	// calm ends when something keeps the renderer from answering.
 	calm      context.Context
 	interrupt context.CancelCauseFunc
@@ -78,7 +74,7 @@ func newTab(b *Browser, id string, number int64, info target.Info) *Tab {
 	t := &Tab{
 		ID: id, Refs: ax.NewRefs(&b.config.Names.Refs),
 		browser: b, number: number, targetID: info.TargetID, browserContext: string(info.BrowserContextID),
-		frames: map[string]*frame{string(info.TargetID): {}}, readiness: "complete",
+		frames: map[string]*frame{string(info.TargetID): {}}, readiness: "complete", pulses: map[string]*pulse{},
 	}
 	t.calmDown()
 	return t
@@ -87,6 +83,7 @@ func newTab(b *Browser, id string, number int64, info target.Info) *Tab {
 func (t *Tab) calmDown() {
 	if t.calm == nil || t.calm.Err() != nil && !t.closed {
 		t.calm, t.interrupt = context.WithCancelCause(context.Background())
+		clear(t.pulses)
 	}
 }
 
@@ -175,6 +172,7 @@ func (t *Tab) adopt() *cdp.Pending {
 	b := t.browser
 	t.sink = b.config.Adopt(t)
 	t.Monitor = b.config.Hub.Tab(b.Conn, t.sink)
+	t.Monitor.SetUnattended(b.Info.Headless)
 	b.update(func() { t.inUse = true })
 	b.config.Prepare(t)
 	session := t.Session()
@@ -220,61 +218,6 @@ func (t *Tab) Send(method string, params any) *cdp.Pending {
 // Call runs a command on the tab's main frame, under the guards of Wait.
 func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
 	return t.Wait(ctx, t.Session(), t.Send(method, params), result)
-}
-
-// Wait waits for a command that a renderer must answer. It gives up with a
-// coded error when a dialog opens or the page crashes, closes or hangs.
-func (t *Tab) Wait(ctx context.Context, session string, p *cdp.Pending, result any) error {
-	calm := locked(t, func() context.Context { return t.calm })
-	timer := time.NewTimer(pingAfter)
-	defer timer.Stop()
-	var pong <-chan struct{}
-	for {
-		select {
-		case <-p.Done():
-			err := p.Wait(ctx, result)
-			if err != nil && calm.Err() != nil {
-				return context.Cause(calm)
-			}
-			if err == nil && locked(t, func() bool { return t.hung }) {
-				t.browser.update(func() { t.hung = false })
-			}
-			return Translate(err)
-		case <-calm.Done():
-			return context.Cause(calm)
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-pong:
-			pong = nil
-			timer.Reset(pingAfter)
-		case <-timer.C:
-			// Chrome holds a tab's commands back while it waits for a new document,
-			// and a tab that was only just opened has no script, but may lack a process.
-			if t.Status().Navigating != "" || locked(t, func() bool { return t.openedHere && t.touches == 0 && t.commits <= 1 }) {
-				pong = nil
-				timer.Reset(pingAfter)
-			} else if pong == nil {
-				pong = t.browser.Send(session, "Runtime.evaluate", Params{"expression": "0"}).Done()
-				timer.Reset(hungAfter)
-			} else {
-				t.browser.update(func() { t.hung = true })
-				return fault.New(fault.PageHung, "%s has not answered for %s: a script is keeping it busy. Try again if it may finish, or navigate to stop it.", t.ID, hungAfter)
-			}
-		}
-	}
-}
-
-// StopScripts ends whatever script is running in the tab.
-func (t *Tab) StopScripts() {
-	b := t.browser
-	b.update(func() {
-		for session, owner := range b.sessions {
-			if owner == t {
-				b.Send(session, "Runtime.terminateExecution", nil)
-			}
-		}
-		t.hung = false
-	})
 }
 
 // Activate brings the tab to the front.

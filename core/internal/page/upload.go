@@ -27,6 +27,7 @@ func (e *Element) Upload(ctx context.Context, paths []string) error {
 	if len(paths) > 1 && !c.multiple {
 		return fault.New(fault.InvalidArgs, "%s takes one file, not %d.", e, len(paths))
 	}
+	t.Monitor.SetUnattended(false) // or the files would pass through Pitwall when they are sent
 	t.Touch()
 	sent := t.browser.Send(c.session, "DOM.setFileInputFiles", Params{"files": paths, "backendNodeId": c.node})
 	return t.unlessSequel(t.Wait(ctx, c.session, sent, nil))

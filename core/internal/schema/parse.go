@@ -25,10 +25,34 @@ func Parse(raw []byte, into any) error {
 	if len(raw) == 0 || string(raw) == "null" {
 		raw = []byte("{}")
 	}
+	if TooDeep(raw) {
+		return fault.New(fault.TooLarge, "The arguments are nested more than %d deep. Pass such data as a string or a file.", maxDepth)
+	}
 	if !json.Valid(raw) {
 		return fault.New(fault.InvalidArgs, "The arguments are not valid JSON.")
 	}
 	return read(raw, reflect.ValueOf(into).Elem(), "", nil)
+}
+
+const maxDepth = 200
+
+// TooDeep reports whether JSON nests more arrays and objects than arguments may.
+func TooDeep(raw []byte) bool {
+	depth, quoted := 0, false
+	for i := 0; i < len(raw) && depth <= maxDepth; i++ {
+		switch c := raw[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxDepth
 }
 
 // read stores raw, which is valid JSON without space around it, in v.

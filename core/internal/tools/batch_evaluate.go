@@ -70,7 +70,7 @@ func batchEvaluate() *engine.Tool {
 		for i, address := range a.URLs {
 			results[i].URL = c.Engine().Log.Redactor().URL(address)
 			pages.Go(func() error {
-				errs[i] = evaluateAt(ctx, c, address, a, &results[i])
+				errs[i] = c.Agent.Blame(evaluateAt(ctx, c, address, a, &results[i]))
 				return nil
 			})
 		}

@@ -2,12 +2,14 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
 
 const navigationTimeout = 30 * time.Second
@@ -44,7 +46,7 @@ func navigate() *engine.Tool {
 		if a.URL != "" {
 			return open(ctx, c, a.URL)
 		}
-		if err := c.Tab.Go(ctx, map[string]int{"back": -1, "forward": 1}[a.Action]); err != nil {
+		if err := c.Tab.Go(ctx, map[string]int{"back": -1, "forward": 1}[a.Action], c.Agent.MayOpen); err != nil {
 			return engine.Result{Subject: a.Action}, err
 		}
 		return engine.Result{Subject: a.Action, View: engine.PageView}, nil
@@ -64,6 +66,11 @@ func open(ctx context.Context, c *engine.Call, address string) (engine.Result, e
 		return runScript(ctx, c, script)
 	}
 	download, err := c.Tab.Navigate(ctx, address)
+	if errors.As(err, new(page.StuckError)) && !c.Tab.Borrowed() {
+		if err = c.ReplaceTab(ctx); err == nil {
+			download, err = c.Tab.Navigate(ctx, address)
+		}
+	}
 	if err != nil {
 		return engine.Result{}, err
 	}

@@ -157,9 +157,12 @@ function elementAt(x, y) {
   return el;
 }
 
-/** @param {string} text */
+/** Drops the bidi controls that replies drop, so that a name matches as it is printed. @param {string} text */
 function tidy(text) {
-  return text.replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u202a-\u202e\u2066-\u2069]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** @param {string} text @param {number} most */

@@ -6,11 +6,16 @@
   const LONGEST_TIMER = 300;
   const LONGEST_CHAIN = 3;
   const BACKGROUND = Infinity;
-  const { apply } = Reflect;
+  const { apply, construct } = Reflect;
   const listen = EventTarget.prototype.addEventListener;
   const dispatch = EventTarget.prototype.dispatchEvent;
   const then = Promise.prototype.then;
   const Signal = CustomEvent;
+  // Copies, since the page may replace the built-in ones.
+  const { create, getOwnPropertyDescriptors, setPrototypeOf } = Object;
+  const [mapMethods, weakMethods, listMethods] = [Map, WeakMap, Array].map(({ prototype }) =>
+    create(null, getOwnPropertyDescriptors(prototype)),
+  );
 
   // Loading a document counts as the first action.
   let action = 0;
@@ -18,7 +23,7 @@
   /** How many timers lie between the action and the running code. It stays set through promise callbacks. */
   let chain = 0;
   /** Timers of this action that are too long to wait for, by id. @type {Map<unknown, number>} */
-  const later = new Map();
+  const later = setPrototypeOf(new Map(), mapMethods);
 
   /** @param {string} type @param {string} [detail] */
   const signal = (type, detail) => apply(dispatch, window, [new Signal(`${token}:${type}`, { detail })]);
@@ -62,10 +67,10 @@
   /** @param {string} schedule @param {string[]} cancels @param {(ms: number) => number} links */
   const wrapScheduler = (schedule, cancels, links) => {
     /** @type {Map<unknown, Work>} */
-    const waiting = new Map();
+    const waiting = setPrototypeOf(new Map(), mapMethods);
     wrap(window, schedule, (native, self, args) => {
       if (typeof args[0] !== "function") return apply(native, self, args);
-      const ms = Number(args[1]) || 0;
+      const ms = +args[1] || 0;
       const work = start(links(ms));
       args[0] = tracked(args[0], work, () => waiting.delete(id) && later.delete(id));
       const id = apply(native, self, args);
@@ -123,12 +128,12 @@
 
   // React schedules its renders through a MessageChannel, so the cause must cross it.
   /** @type {WeakMap<MessagePort, MessagePort>} */
-  const peers = new WeakMap();
+  const peers = setPrototypeOf(new WeakMap(), weakMethods);
   /** @type {WeakMap<MessagePort, Work[]>} */
-  const inboxes = new WeakMap();
+  const inboxes = setPrototypeOf(new WeakMap(), weakMethods);
   window.MessageChannel = new Proxy(MessageChannel, {
     construct(native, args, subclass) {
-      const channel = Reflect.construct(native, args, subclass);
+      const channel = construct(native, args, subclass);
       peers.set(channel.port1, channel.port2).set(channel.port2, channel.port1);
       return channel;
     },
@@ -138,7 +143,7 @@
     const peer = peers.get(self);
     if (peer?.onmessage) {
       if (!inboxes.has(peer)) {
-        inboxes.set(peer, []);
+        inboxes.set(peer, setPrototypeOf([], listMethods));
         const { onmessage } = peer;
         // Listeners run in the order they were added, and ours must come first.
         peer.onmessage = null;
@@ -164,5 +169,11 @@
     later.clear();
     fromInput();
   });
-  on(`${token}:ask`, () => signal("answer", `${busy} ${later.size ? Math.min(...later.values()) : 0}`));
+  on(`${token}:ask`, () => {
+    let soonest = 0;
+    later.forEach((ms) => {
+      if (!soonest || ms < soonest) soonest = ms;
+    });
+    signal("answer", `${busy} ${soonest}`);
+  });
 })();

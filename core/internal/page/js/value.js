@@ -1,29 +1,48 @@
 // Runs in a page's own world and turns what an agent's script gave into plain
 // data: a function is called, a promise awaited, and nodes, errors, maps and
-// cycles are written out.
+// cycles are written out. It calls as few built-ins as it can, since the page
+// may have replaced them.
 
 /** @param {unknown} result @param {Element} [el] */
 async function plainValue(result, el) {
-  const open = new Set();
-  /** @param {any} value @returns {unknown} */
-  const plain = (value) => {
-    if (typeof value === "bigint" || typeof value === "symbol" || typeof value === "function") return String(value);
-    if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  /** @type {any} */
+  const blank = {};
+  /** @type {unknown[]} */
+  const open = [];
+  /** @param {any} value @param {number} depth @returns {unknown} */
+  const plain = (value, depth) => {
+    if (typeof value === "symbol") return `Symbol(${value.description ?? ""})`;
+    if (typeof value === "bigint" || typeof value === "function") return `${value}`;
+    if (typeof value === "number" && value - value !== 0) return `${value}`;
     if (typeof value !== "object" || value === null) return value;
-    if (value instanceof Element)
-      return value.outerHTML.length > 300 ? `${value.outerHTML.slice(0, 300)}…` : value.outerHTML;
-    if (value instanceof Node) return value.nodeValue ?? value.nodeName;
-    if (value instanceof Error || value instanceof RegExp || value === window) return String(value);
-    if (open.has(value)) return "[circular]";
-    if (open.size > 100) return "[too deep]";
-    open.add(value);
-    let data;
-    if (typeof value.toJSON === "function") data = plain(value.toJSON());
-    else if (value instanceof Map) data = plain(Object.fromEntries(value));
-    else if (Symbol.iterator in value) data = Array.from(value, plain);
-    else data = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item)]));
-    open.delete(value);
+    if (value === window) return "[object Window]";
+    if (typeof value.nodeType === "number" && "ownerDocument" in value) {
+      const html = value.outerHTML ?? value.nodeValue ?? value.nodeName;
+      return value.nodeType === 1 && html.length > 300 ? `${html.slice(0, 300)}…` : html;
+    }
+    if (value instanceof Error || value instanceof /./.constructor) return `${value}`;
+    for (let i = 0; i < depth; i++) if (open[i] === value) return "[circular]";
+    if (depth > 100) return "[too deep]";
+    open[depth] = value;
+    return contents(value, depth + 1);
+  };
+  /** @param {any} value @param {number} depth */
+  const contents = (value, depth) => {
+    const list = [];
+    if (value instanceof open.constructor) {
+      for (let i = 0; i < value.length; i++) list[i] = plain(value[i], depth);
+      return list;
+    }
+    if (typeof value.toJSON === "function" && value.toJSON !== blank.toJSON) return plain(value.toJSON(), depth);
+    const isMap = value[Symbol.toStringTag] === "Map";
+    if (!isMap && Symbol.iterator in value) {
+      for (const item of value) list[list.length] = plain(item, depth);
+      return list;
+    }
+    const data = { __proto__: null, ...value };
+    if (isMap) for (const entry of value) data[entry[0]] = entry[1];
+    for (const key in data) data[key] = plain(data[key], depth);
     return data;
   };
-  return plain(await (typeof result === "function" ? result.call(el, el) : result));
+  return plain(await (typeof result !== "function" ? result : el ? result.call(el, el) : result()), 0);
 }
