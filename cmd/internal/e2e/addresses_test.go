@@ -1,0 +1,141 @@
+//go:build unix
+
+package e2e
+
+import (
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestSitesThatFailAreNamedAndTheNextCallWorks(t *testing.T) {
+	p := startProving(t)
+	untrusted := httptest.NewUnstartedServer(p)
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	t.Cleanup(untrusted.Close)
+	p.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
+	p.HandleFunc("/gone", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "No such order", http.StatusNotFound) })
+	p.HandleFunc("/private/", func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user != "ann" || password != "open-sesame-42" {
+			w.Header().Set("WWW-Authenticate", `Basic realm="private"`)
+			http.Error(w, "Who is it?", http.StatusUnauthorized)
+			return
+		}
+		_, _ = io.WriteString(w, "<html><h1>Inside</h1>")
+	})
+	p.HandleFunc("/drip", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, "<html><button>Early</button>"+strings.Repeat(" ", 2000))
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})
+	page := p.page("/{$}", `<a href=/never>Slow</a> <a href=/loop>Loop</a> <a href=/loop target=_blank>Elsewhere</a> <a href=/private/>Private</a>
+		<button id=wait onclick="fetch('/never')">Wait</button>
+		<button id=ask onclick="fetch('/private/data').then((r) => this.textContent = r.status)">Ask</button>`)
+	page = strings.TrimSuffix(page, "{$}")
+
+	for address, says := range map[string]string{
+		p.url + "/loop":     "redirects in a loop",
+		untrusted.URL:       "--ignore-https-errors",
+		p.url + "/private/": "HTTP authentication",
+		strings.Replace(p.url, "http", "https", 1): "may speak plain http",
+	} {
+		p.names(p.agent.Begins("navigate", Args{"url": address}), "navigation_failed", says)
+	}
+	p.visits(p.url+"/gone").Has("HTTP 404", "No such order")
+	p.visits(p.url+"/drip").Has(`button "Early"`, "still pending: GET /drip")
+
+	p.visits(page)
+	p.names(p.agent.Begins("navigate", Args{"url": "/never", "timeout": 1500}), "timeout", "loading was stopped")
+	p.clicks("#wait").Succeeds("still pending: GET /never")
+	p.agent.Begins("wait_for", Args{"network_idle": true, "timeout": 300}).FailsWith("timeout", "GET /never")
+	p.agent.Calls("click", Args{"target": "#ask", "until": "401"})
+	if told := p.agent.Told(); !strings.Contains(told, "GET /private/data 401 needs HTTP authentication") {
+		t.Errorf("the challenge was not named:\n%s", told)
+	}
+	p.agent.Begins("click", Args{"target": "text=Slow", "timeout": 2500}).FailsWith("timeout", "Clicked", "/never", "loading was stopped")
+	for link, says := range map[string]string{"Loop": "redirects in a loop", "Private": "HTTP authentication"} {
+		p.names(p.clicks("text="+link), "navigation_failed", "Clicked", says)
+		p.agent.Calls("navigate", Args{"action": "back"}).Has(`link "Slow"`)
+	}
+	p.clicks("text=Elsewhere").FailsWith("navigation_failed", "redirects in a loop", "Opened new tab t2").Lacks("chrome-error")
+
+	host := strings.TrimPrefix(p.url, "http://")
+	p.visits("ann:open-sesame-42@" + host + "/private/").Has(`heading "Inside"`).Lacks("open-sesame-42")
+	for _, typed := range []string{host + "/alive", strings.Replace(host, "127.0.0.1", "LocalHost", 1) + "/alive", " <" + p.url + "/alive>\n", "./alive?a=b c"} {
+		p.visits(typed).Has(`button "Alive"`)
+	}
+	p.agent.Begins("navigate", Args{"url": "two words"}).FailsWith("invalid_args", "is not a URL")
+	p.ends("navigation_failed", "timeout")
+}
+
+func TestFilesChromePagesAndTheOwnPortAreForbiddenByEveryWay(t *testing.T) {
+	p := startProving(t)
+	outside := t.TempDir()
+	private := filepath.Join(outside, "private.html")
+	if err := os.WriteFile(private, []byte("<h1>For my eyes only</h1>"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file, own := "file://"+filepath.ToSlash(private), p.home.Status().URL+"/health"
+	for _, address := range []string{
+		file, " FILE:" + private, "fi\nle://" + private, "view-source:" + file, "view-source:" + p.url, "filesystem:" + p.url + "/temporary/",
+		"chrome://version", "about:version", "about:blank-not", "devtools://devtools/bundled/inspector.html", "chrome-untrusted://print",
+		own, strings.Replace(own, "http://127.0.0.1", "localhost", 1),
+	} {
+		p.agent.Begins("navigate", Args{"url": address}).FailsWith("forbidden", "Nothing was done")
+		p.agent.Begins("switch_tab", Args{"url": address}).FailsWith("forbidden")
+		p.agent.Begins("batch_evaluate", Args{"urls": []string{address}, "expression": "1"}).FailsWith("forbidden")
+		p.agent.Begins("download", Args{"action": "start", "url": address}).FailsWith("forbidden")
+	}
+	for address, says := range map[string]string{own: "own port", file: "no site may open", "chrome://version": "no site may open"} {
+		p.names(p.agent.Begins("navigate", Args{"url": p.redirectTo(address)}), "forbidden", says)
+	}
+	p.agent.Begins("batch_evaluate", Args{"urls": []string{p.redirectTo(own)}, "expression": "1"}).FailsWith("forbidden", "own port")
+
+	page := p.page("/links", `<a href="`+file+`">File</a> <a href="chrome://version" target=_blank>Version</a>
+		<a href="`+own+`">Own</a> <a href="`+own+`" target=_blank>Beside</a>`)
+	p.visits(page)
+	p.clicks("text=File").Succeeds("Not allowed to load local resource")
+	p.clicks("text=Version").Succeeds("Not allowed to load local resource")
+	p.evaluates(`fetch("`+own+`", {mode: "no-cors"}).then(() => "reached", () => "refused")`).Has(`"refused"`, "own port")
+	p.names(p.clicks("text=Beside"), "forbidden", "own port", "Clicked")
+	p.visits(page)
+	p.names(p.clicks("text=Own"), "forbidden", "own port", "Clicked")
+	p.agent.Calls("navigate", Args{"action": "back"})
+	p.agent.Begins("navigate", Args{"action": "forward"}).FailsWith("forbidden", "own port")
+
+	saved := strings.Fields(p.agent.Calls("storage", Args{"action": "save", "path": "kept.json"}).Text)
+	var output string
+	for _, word := range saved {
+		if strings.Contains(word, "kept.json") {
+			output = filepath.Dir(word)
+		}
+	}
+	if err := os.Symlink(outside, filepath.Join(output, "link")); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"../out.png", "a/../../out.png", filepath.Join(outside, "out.png"), "link/out.png"} {
+		p.agent.Begins("capture_image", Args{"save": path}).FailsWith("forbidden", "output folder")
+		p.agent.Begins("storage", Args{"action": "save", "path": path}).FailsWith("forbidden", "output folder")
+	}
+	if left, _ := os.ReadDir(outside); len(left) != 1 || strings.Contains(p.agent.Told(), "my eyes") {
+		t.Errorf("a file outside was read, or one written: %v", left)
+	}
+
+	// A tab that shows a file is closed to the next agent, which may not read files.
+	trusted := p.home.Agent("--allow-file")
+	trusted.Calls("navigate", Args{"url": file}).Has("For my eyes only")
+	trusted.Begins("navigate", Args{"url": "view-source:" + own}).FailsWith("forbidden", "own port")
+	trusted.Leaves()
+	awaitAgents(t, p.home, 1)
+	heir := p.home.Agent()
+	heir.Begins("view_page", nil).FailsWith("forbidden", "--allow-file")
+	heir.Calls("navigate", Args{"url": page})
+	heir.Begins("navigate", Args{"action": "back"}).FailsWith("forbidden", "--allow-file")
+	p.ends("forbidden")
+}
