@@ -1,0 +1,69 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+type kind int
+
+const (
+	ours      kind = iota
+	oursBare       // with no recording and no screen
+	peer           // at its default settings; goals are held against these
+	tunedPeer      // with a switch that trades checks or tokens for speed
+	bareCDP
+)
+
+type contestant struct {
+	name, title string
+	kind        kind
+	dialect     dialect
+	// launch gives the server's command line, and what it adds to the environment.
+	launch func(l *lab, dir string) (argv, env []string)
+	// only names the work in which a variant can differ. Empty is all.
+	only []string
+}
+
+func (c contestant) String() string { return c.name }
+
+func contestants() []contestant {
+	actions := []string{"flow", "click", "fill", "evaluate", "navigate", "react"}
+	return []contestant{
+		{"pitwall", "Pitwall", ours, pitwallDialect(), launchPitwall(), nil},
+		{"playwright", "Playwright MCP", peer, playwrightDialect(), launchPlaywright(), nil},
+		{"devtools", "Chrome DevTools MCP", peer, devtoolsDialect(true), launchDevtools, nil},
+		{"agent-browser", "agent-browser", peer, agentBrowserDialect(false), launchAgentBrowser(), nil},
+		{"floor", "Bare CDP", bareCDP, floorDialect(), nil, nil},
+		{"pitwall-bare", "Pitwall, no recording or screen", oursBare, pitwallDialect(), launchPitwall("--no-record"), actions},
+		{"playwright-tuned", "Playwright MCP, `--timeout-settle 0`", tunedPeer, playwrightDialect(), launchPlaywright("--timeout-settle", "0"), actions},
+		{"devtools-tuned", "Chrome DevTools MCP, `waitForStableDom: false`", tunedPeer, devtoolsDialect(false), launchDevtools, []string{"evaluate"}},
+		{"agent-browser-tuned", "agent-browser, `batch`", tunedPeer, agentBrowserDialect(true), launchAgentBrowser("--tools", "core,debug"), []string{"flow", "fill"}},
+	}
+}
+
+func launchPitwall(flags ...string) func(*lab, string) (argv, env []string) {
+	return func(l *lab, dir string) (argv, env []string) {
+		return slices.Concat([]string{l.pitwall, "mcp"}, flags),
+			[]string{"PITWALL_HOME=" + filepath.Join(dir, "pitwall"), "PITWALL_PORT=0", "PITWALL_HEADLESS=true", "CHROME_PATH=" + l.chrome}
+	}
+}
+
+func launchPlaywright(flags ...string) func(*lab, string) (argv, env []string) {
+	return func(l *lab, _ string) (argv, env []string) {
+		return slices.Concat([]string{filepath.Join(l.packages, ".bin", "playwright-mcp"),
+			"--headless", "--isolated", "--executable-path", l.chrome}, flags), nil
+	}
+}
+
+func launchDevtools(l *lab, _ string) (argv, env []string) {
+	return []string{filepath.Join(l.packages, ".bin", "chrome-devtools-mcp"), "--headless", "--isolated", "--executablePath", l.chrome,
+		"--no-usage-statistics", "--no-performance-crux"}, []string{"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"}
+}
+
+func launchAgentBrowser(flags ...string) func(*lab, string) (argv, env []string) {
+	return func(l *lab, dir string) (argv, env []string) {
+		return slices.Concat([]string{l.agentBrowser(), "mcp"}, flags), []string{"AGENT_BROWSER_NO_VERSION_CHECK=1",
+			"AGENT_BROWSER_EXECUTABLE_PATH=" + l.chrome, "AGENT_BROWSER_SOCKET_DIR=" + dir}
+	}
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// figure is the best median among contestants of a kind, in one row.
+type figure struct {
+	row  string
+	kind kind
+}
+
+// goal holds if Pitwall's figure in a row is at most limit times another figure.
+type goal struct {
+	title, wanted string
+	row           string
+	against       figure
+	limit         float64
+}
+
+func goals() []goal {
+	faster := func(title, row string, times float64) goal {
+		return goal{title, fmt.Sprintf("%g× faster than the best peer", times), row, figure{row, peer}, 1 / times}
+	}
+	linear := func(what, row string) goal {
+		return goal{what + ", 10,000 to 100,000 elements", "no worse than linear", row + " at 100000", figure{row + " at 10000", ours}, 10}
+	}
+	return []goal{
+		faster("The ten-step flow", "flow", 1.5),
+		{"The ten-step flow", "within 1.4× of bare CDP", "flow", figure{"flow", bareCDP}, 1.4},
+		{"Reply characters in that flow", "half of the best peer's", "flow characters", figure{"flow characters", peer}, 1.0 / 2},
+		{"The same as one plan", "a third of the best peer's", "plan characters", figure{"flow characters", peer}, 1.0 / 3},
+		{"Click, with its diff", "no slower than the best peer without one", "click", figure{"click", peer}, 1},
+		faster("Fill six fields", "fill", 3),
+		faster("Evaluate", "evaluate", 5),
+		{"Navigate, with its view", "no slower than the best peer without one", "navigate", figure{"navigate", peer}, 1},
+		faster("Default snapshot, long article", "article", 5),
+		faster("Default snapshot, 1,000 rows", "rows1000", 15),
+		faster("Default snapshot, 10,000 rows", "rows10000", 50),
+		{"Search of 10,000 rows", "10× faster than the best peer's snapshot", "search", figure{"rows10000", peer}, 1.0 / 10},
+		faster("Start to first page", "start", 1.4),
+		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{"memory", peer}, 1.0 / 4},
+		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{"flow", oursBare}, 1.1},
+		linear("Snapshot", "snapshot"),
+		linear("Search", "search"),
+		{"Click with its diff, 1,000 to 100,000 elements", "costs by the change: within 10×", "click at 100000", figure{"click at 1000", ours}, 10},
+		{"Time, 1,000 to 10,000 calls", "no worse than linear", "time at 10000", figure{"time at 1000", ours}, 10},
+		{"Memory, 1,000 to 10,000 calls", "no worse than linear", "memory at 10000", figure{"memory at 1000", ours}, 10},
+		{"Key to paint after 10,000 calls", "within 3× of an empty run", "key at 10000", figure{"key at 2", ours}, 3},
+	}
+}
+
+// idleLimit is what "near zero" is taken to mean, in per cent of one core.
+const idleLimit = 1.0
+
+// verdict is a goal's row of the table, or nil if it was not measured.
+func (r *results) verdict(g goal) []string {
+	own, ok := r.median(g.row, "pitwall")
+	_, other, found := r.best(g.against.row, g.against.kind)
+	if !ok || !found {
+		return nil
+	}
+	ratio := own / other
+	measured := ratioText(ratio) + "×"
+	if g.against.kind == peer && unitOf(g.row) == "ms" {
+		measured += " slower"
+		if ratio < 1 {
+			measured = ratioText(1/ratio) + "× faster"
+		}
+	}
+	return []string{g.title, g.wanted, measured, holds(ratio <= g.limit)}
+}
+
+func (r *results) verdicts() [][]string {
+	var rows [][]string
+	for _, g := range goals() {
+		if row := r.verdict(g); row != nil {
+			rows = append(rows, row)
+		}
+	}
+	if idle, ok := r.median("idle", "pitwall"); ok {
+		rows = append(rows, []string{"Idle CPU", fmt.Sprintf("near zero: under %g%% of a core", idleLimit), number(idle) + "%", holds(idle < idleLimit)})
+	}
+	return rows
+}
+
+func holds(ok bool) string {
+	if ok {
+		return "yes"
+	}
+	return "**no**"
+}
+
+// ratioText keeps two decimals where a goal could turn on them.
+func ratioText(ratio float64) string {
+	if ratio < 3 {
+		return fmt.Sprintf("%.2f", ratio)
+	}
+	return number(ratio)
+}
+
+// number has one decimal below 20, and commas above 999.
+func number(value float64) string {
+	whole := int(math.Round(value))
+	switch {
+	case value < 19.95:
+		return fmt.Sprintf("%.1f", value)
+	case whole < 1000:
+		return fmt.Sprint(whole)
+	}
+	text := fmt.Sprint(whole)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}

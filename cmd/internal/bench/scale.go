@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"sync"
+	"time"
+)
+
+// elementsWork reads and clicks the same page at three sizes.
+func elementsWork(t *turn) {
+	for _, elements := range []int{1000, 10_000, 100_000} {
+		rows := elements / elementsPerRow
+		row := func(what string) string { return fmt.Sprint(what, " at ", elements) }
+		var v *visit
+		var snapshot string
+		t.timed(row("navigate"), func() { v = t.open(fmt.Sprint("rows-", rows)) })
+		t.calm()
+		t.timed(row("snapshot"), func() { snapshot = t.has(t.snapshot(), v.code) })
+		want := t.clicks(row("click"), snapshot)
+		if t.who.dialect.search != nil {
+			t.calm()
+			t.search(row("search"), rows)
+		}
+		t.witnessed(v, want)
+	}
+}
+
+// callsWork makes 10,000 calls that each log five lines, and tries the screen
+// before and after.
+func callsWork(t *turn) {
+	v := t.open("blank")
+	made := 0
+	answer := func(n int) string { return fmt.Sprintf("%s-%d.", v.code, n) }
+	callUpTo := func(total int) {
+		for made < total && t.err == nil {
+			made++
+			t.has(t.do(t.who.dialect.evaluate(fmt.Sprintf("(() => { for (let i = 0; i < 5; i++) console.log('call %d, line ' + i); "+
+				"return document.querySelector('h1').textContent + '-%[1]d.' })()", made))), answer(made))
+		}
+	}
+	// Two calls are the fewest between which a key can move.
+	callUpTo(2)
+	t.keys("key at 2", answer(1), answer(2))
+	before := t.busy
+	for _, total := range []int{1000, 10_000} {
+		callUpTo(total)
+		t.record(fmt.Sprint("time at ", total), ms(t.busy-before))
+		t.calm()
+		if t.err == nil {
+			t.record(fmt.Sprint("memory at ", total), t.seat.processes().withoutBrowser().megabytes())
+		}
+	}
+	t.keys("key at 10000", answer(made-1), answer(made))
+	t.idle("idle at 10000")
+}
+
+// keys moves the selection between the last two calls, whose replies tell which is shown.
+func (t *turn) keys(row, previous, last string) {
+	if t.err == nil {
+		t.err = t.seat.screen.shows(t.ctx, last)
+	}
+	t.calm()
+	for n := 0; n < 60 && t.err == nil; n++ {
+		// Varied, so that keys do not fall in step with the screen's frames.
+		pause(t.ctx, 30*time.Millisecond+time.Duration(n)*700*time.Microsecond)
+		key, want := "k", previous
+		if n%2 == 1 {
+			key, want = "G", last
+		}
+		var took time.Duration
+		took, t.err = t.seat.screen.press(t.ctx, key, want)
+		t.record(row, ms(took))
+	}
+}
+
+func idleWork(t *turn) {
+	t.flow()
+	t.idle("idle")
+}
+
+// idle records the share of one core that the contestant uses with nothing to do.
+func (t *turn) idle(row string) {
+	if t.err != nil {
+		return
+	}
+	pause(t.ctx, 2*time.Second)
+	own := t.seat.processes().withoutBrowser()
+	for range 3 {
+		began, before := time.Now(), own.cpu()
+		pause(t.ctx, time.Second)
+		t.record(row, 100*float64(max(own.cpu()-before, 0))/float64(time.Since(began)))
+	}
+}
+
+// agentsWork has eight agents do the flow at once. Pitwall's share a workbench
+// and its browser; each peer runs eight times, as it would for eight editors.
+func agentsWork(t *turn) {
+	team := []*turn{t}
+	seats := []*seat{t.seat}
+	for len(team) < 8 && t.err == nil {
+		mate := &turn{ctx: t.ctx, lab: t.lab, who: t.who, got: samples{}}
+		if t.isPitwall() {
+			mate.seat = &seat{}
+			if mate.seat.caller, mate.err = t.seat.dial(t.ctx); mate.err == nil {
+				defer mate.seat.caller.close()
+			}
+			mate.open("blank")
+		} else if mate.sit(); mate.seat != nil {
+			defer mate.seat.close()
+			seats = append(seats, mate.seat)
+		}
+		team, t.err = append(team, mate), mate.err
+	}
+	for round := -1; round < 2 && t.err == nil; round++ {
+		for _, s := range seats {
+			s.calm(t.ctx)
+		}
+		began := time.Now()
+		var flows sync.WaitGroup
+		for _, member := range team {
+			flows.Go(member.flow)
+		}
+		flows.Wait()
+		if round >= 0 {
+			t.record("agents", ms(time.Since(began)))
+		}
+		for _, member := range team {
+			t.check(member.err == nil, "%w", member.err)
+		}
+	}
+	var megabytes float64
+	for _, s := range seats {
+		megabytes += s.processes().megabytes()
+	}
+	t.record("agents memory", megabytes)
+}
