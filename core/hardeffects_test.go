@@ -95,3 +95,26 @@ func TestHardTextTargetIsTheTextItself(t *testing.T) {
 	}
 	agent.Expect("hits", []string{"task", "bare", "blue"})
 }
+
+func TestHardFormOfSkinsAndMasks(t *testing.T) {
+	agent := testkit.Visit(t, `<p style="position:relative"><input type=checkbox id=quiet style="opacity:0">
+		<ins style="position:absolute;left:0;width:30px;height:24px" onclick="quiet.click()"></ins></p>
+		<input id=card oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 ')"><input id=start type=time>
+		<table><tr><th><th>Read<th>Write<tr><td>Guest<td><input type=checkbox><td><input type=checkbox id=write></table>
+		<fieldset><legend>Billing</legend><label>City <input></label></fieldset><fieldset><legend>Shipping</legend><label>City <input></label></fieldset>`)
+	agent.Must("fill_form", `{"fields":[{"target":"#quiet","value":"true"},{"target":"#card","value":"1234-5678"},{"target":"#start","value":"9:30"},
+		{"target":"checkbox \"Write\"","value":"true"}]}`)
+	agent.Expect("[quiet.checked, card.value, start.value, write.checked].join()", "true,1234 5678,09:30,true")
+	agent.Fails("ambiguous", "click", `{"target":"textbox \"City\""}`).Has(`in group "Billing"`, `in group "Shipping"`)
+}
+
+func TestHardOverlaysWithoutRoles(t *testing.T) {
+	agent := testkit.Visit(t, `<button id=copy onclick="snack.style.opacity = 1">Copy</button><div id=snack style="position:fixed;bottom:0;opacity:0">Copied</div>
+		<button id=save onclick="const note = document.body.appendChild(document.createElement('p')); note.textContent = 'Kept'; setTimeout(() => note.remove(), 250)">Save</button>
+		<button id=ask onclick="veil.hidden = box.hidden = false">Ask</button>
+		<div id=veil hidden style="position:fixed;inset:0"></div><div id=box hidden style="position:fixed;top:200px">We use cookies <button>Agree</button></div>`)
+	agent.Click("#copy").Has(`NEW text "Copied"`)
+	agent.Click("#save").Has(`"Kept"`)
+	agent.Click("#ask")
+	agent.Fails("covered", "click", `{"target":"#copy","timeout":700}`).Has("cookies", `button "Agree"`)
+}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -332,9 +333,15 @@ func squeeze(text string) string {
 	}, text)
 }
 
+// groupedDigits is a date, phone or card number, whose separators a mask may change.
+var groupedDigits = regexp.MustCompile(`^[+(]?(\d[-/() ]*){6,}$`)
+
 // holds reports whether content is what was typed, give or take formatting: a
 // mask may add punctuation, a country code or cents, and a combobox may complete.
 func holds(content, typed string, completes bool) bool {
+	if groupedDigits.MatchString(typed) {
+		typed = strings.NewReplacer("-", "", "/", "", "(", "", ")", "").Replace(typed)
+	}
 	have, want := []rune(squeeze(content)), []rune(squeeze(typed))
 	if completes && len(want) > 0 && strings.HasPrefix(string(have), string(want)) {
 		return true

@@ -47,11 +47,20 @@ function reaches(el, hit) {
   const label = labelsOf(el).find((candidate) => within(hit, candidate));
   // A link in a label takes the click for itself.
   if (label) return climb(hit, (at) => at === label || isControl(at)) === label;
+  if (isSkinOf(el, hit)) return true;
   // Slotted text is hit as its host, and what ignores the pointer as the control around it.
   return (
     within(el, hit) &&
     (shadowOf(hit) !== undefined || (getComputedStyle(el).pointerEvents === "none" && isControl(hit)))
   );
+}
+
+/** Whether hit is what a page draws in place of a transparent checkbox or radio. @param {Element} el @param {Element} hit */
+function isSkinOf(el, hit) {
+  if (!el.matches("input[type=checkbox],input[type=radio]") || getComputedStyle(el).opacity !== "0") return false;
+  const holder = parentOf(el);
+  if (!holder || hit.getBoundingClientRect().height > 60 || holder.querySelectorAll("input").length > 1) return false;
+  return climb(hit, (at) => at === holder || isControl(at)) === holder;
 }
 
 /** @param {Element} el @returns {DOMRect[]} */
@@ -105,7 +114,15 @@ function coverOf(el, cover) {
     cover,
     (at) => DIALOG_ROLES.has(roleOf(at)) || /fixed|sticky/.test(getComputedStyle(at).position),
   );
-  return layer && !within(el, layer) ? layer : cover;
+  if (!layer || within(el, layer)) return cover;
+  if (layer.firstElementChild || layer.textContent?.trim() || shadowOf(layer)) return layer;
+  // A bare backdrop goes away with the dialog that lies on it.
+  const floats = (/** @type {Element | null} */ at) =>
+    at && isShown(at) && !within(el, at) && /fixed|absolute/.test(getComputedStyle(at).position) && plainText(at, 2);
+  const dialog = queryAll("dialog[open],[role=dialog],[role=alertdialog]").findLast(
+    (at) => isShown(at) && !within(el, at),
+  );
+  return dialog ?? [layer.nextElementSibling, layer.previousElementSibling].find(floats) ?? layer;
 }
 
 /** @type {ScrollLogicalPosition[]} */

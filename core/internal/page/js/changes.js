@@ -38,6 +38,7 @@ function noteMutations(records) {
     for (const node of record.addedNodes) {
       if (!(node instanceof Element)) continue;
       memory.added.add(node);
+      if (target === document.body) appended.add(node);
       suspectToast(node);
     }
     if (!baseline?.partial) continue;
@@ -149,7 +150,7 @@ class Memory {
 
 /** What can change about el without a mutation. @param {Element} el @param {boolean} control */
 function quietState(el, control) {
-  const live = !control && (attribute(el, "role") ?? attribute(el, "aria-live")) !== null;
+  const live = !control && ((attribute(el, "role") ?? attribute(el, "aria-live")) !== null || mayFloat(el));
   const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: live });
   if (control && el instanceof HTMLInputElement) return `${shown}${el.checked}${el.indeterminate}${el.value}`;
   if (control && el instanceof HTMLSelectElement) return shown + shownValue(el, "");
@@ -160,8 +161,15 @@ function quietState(el, control) {
 
 /** @type {Set<Element>} */
 const toastSuspects = new Set();
+/** Added to the body itself, as only what floats above the page is. @type {WeakSet<Element>} */
+const appended = new WeakSet();
 /** Messages seen since the last read, by text. @type {Map<string, {el: Element, role: string}>} */
 const toasts = new Map();
+
+/** Whether el is where a toast without a role would be, or is called like one. @param {Element} el */
+function mayFloat(el) {
+  return el.localName === "div" && (el.parentNode === document.body || TOAST.test(el.className));
+}
 
 /** @param {Element} el */
 function suspectToast(el) {
@@ -176,7 +184,9 @@ function lookForToasts() {
   for (const suspect of toastSuspects) {
     if (!suspect.isConnected || suspect.childElementCount > 10 || suspect === document.body) continue;
     const floats = () =>
-      TOAST.test(suspect.getAttribute("class") ?? "") || getComputedStyle(suspect).position === "fixed";
+      TOAST.test(suspect.getAttribute("class") ?? "") ||
+      appended.has(suspect) ||
+      getComputedStyle(suspect).position === "fixed";
     const el = suspect.closest(live) ?? suspect.querySelector(live) ?? (floats() ? suspect : null);
     const text = el && isShown(el) ? plainText(el, 200) : "";
     if (el && text && text.length < 200) toasts.set(text, { el, role: roleOf(el) || "text" });

@@ -136,6 +136,8 @@ function announceEdit(el) {
 /** Sets an input whose picker no key or pointer can reach. @param {{id: number, value: string}} request */
 function setPicker({ id, value }) {
   const el = /** @type {HTMLInputElement} */ (byID(id));
+  if (el.type === "time") value = value.replace(/^\d:/, "0$&");
+  if (el.type === "color") value = value.replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3");
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
   const fits =

@@ -177,6 +177,9 @@ function borrowedName(el) {
   /** @type {Element | null} */
   let at = el;
   for (let level = 0; at && at !== document.body && level < 3; level++, at = parentOf(at)) {
+    const heading = field && at instanceof HTMLTableCellElement ? columnHeading(at) : "";
+    if (heading) return heading;
+    if (at instanceof HTMLTableRowElement && after) break;
     const texts = [besideText(at, after), besideText(at, !after)];
     // A sentence is no icon's caption, and the number beside a slider is its value.
     const text = texts.find(
@@ -186,6 +189,14 @@ function borrowedName(el) {
     if (!field && (level > 0 || (icon && marked))) break;
   }
   return marked;
+}
+
+/** @param {HTMLTableCellElement} cell */
+function columnHeading(cell) {
+  const first = cell.closest("table")?.rows[0];
+  const row = /** @type {HTMLTableRowElement} */ (cell.parentElement);
+  const heading = first !== row && first?.cells.length === row.cells?.length ? first?.cells[cell.cellIndex] : null;
+  return heading?.localName === "th" ? plainText(heading, 60) : "";
 }
 
 /** @param {Element} el @param {boolean} forward */
@@ -224,7 +235,8 @@ function surroundings(el) {
     const name = role && nameOf(at, role);
     if (name) return `${role} ${JSON.stringify(name)}`;
     const text = plainText(at, 60);
-    if (text && text !== itself) return `group ${JSON.stringify(text)}`;
+    if (text && text !== itself && !(at instanceof HTMLLabelElement && at.control === el))
+      return `group ${JSON.stringify(text)}`;
   }
   return "";
 }

@@ -366,7 +366,8 @@ function isConcealed(el, role, style) {
   if (el.getAttribute("aria-hidden") === "true" && !el.matches(":focus-within")) return true;
   if (el.hasAttribute("inert") || el.getAttribute("hidden") === "until-found") return true;
   // A toast often waits in place, transparent.
-  return LIVE_ROLES.has(role) && style.opacity === "0";
+  if (LIVE_ROLES.has(role)) return style.opacity === "0";
+  return mayFloat(el) && style.opacity === "0" && style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
 }
 
 /** The indexes of a long list's children that the viewport shows, found by bisection. @param {HTMLCollection} children */
