@@ -11,6 +11,6 @@ import (
 
 func TestHardPagesInOtherBrowsers(t *testing.T) {
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension, cdp.WebDriver} {
-		testkit.RunIn(t, kind, TestHardPages)
+		testkit.RunIn(t, kind, TestHardPages, TestImageMapsAndFramesWrittenByScript)
 	}
 }

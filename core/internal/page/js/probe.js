@@ -4,17 +4,19 @@
   const token = "__PITWALL_TOKEN__";
   const listenersOf = Reflect.get(globalThis, "getEventListeners") ?? countListeners();
   /** @param {string} kind @param {string[]} types */
-  const answer = (kind, types) =>
-    addEventListener(
-      `${token}:${kind}`,
-      (event) => {
-        event.stopImmediatePropagation();
-        const el = /** @type {SubmitEvent} */ (event).submitter ?? event.composedPath()[0];
-        const listeners = listenersOf(el);
-        for (let i = 0; i < types.length; i++) if (listeners[types[i]]) event.preventDefault();
-      },
-      true,
-    );
+  const answer = (kind, types) => {
+    /** @param {Event} event */
+    const reply = (event) => {
+      event.stopImmediatePropagation();
+      const el = /** @type {SubmitEvent} */ (event).submitter ?? event.composedPath()[0];
+      const listeners = listenersOf(el);
+      for (let i = 0; i < types.length; i++) if (listeners[types[i]]) event.preventDefault();
+    };
+    const listen = () => addEventListener(`${token}:${kind}`, reply, true);
+    listen();
+    // document.open() drops the window's listeners along with the root element.
+    new MutationObserver(listen).observe(document, { childList: true });
+  };
   const press = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
   answer("press", press);
   answer("pointer", [...press, "mouseenter", "mouseover", "pointerenter", "drop"]);
