@@ -242,14 +242,22 @@ func (s *steering) stop(ctx context.Context, id int64) (string, error) {
 	}
 	withdrawn := id != 0 && len(stopped) == 0 && s.gate.Cancel(id)
 	tabs := s.tabs()
-	freed := make([]bool, len(tabs))
+	hung, freed := make([]bool, len(tabs)), make([]bool, len(tabs))
 	var pings sync.WaitGroup
 	for i, t := range tabs {
 		if id == 0 || stopped[t.Owner()] || t.lastCall.Load() == id || t.Status().Readiness == "hung" {
-			pings.Go(func() { freed[i] = t.unstick(ctx) })
+			pings.Go(func() {
+				hung[i] = t.isStuck(ctx)
+				freed[i] = hung[i] && t.StopScripts(ctx)
+			})
 		}
 	}
 	pings.Wait()
+	for i, t := range tabs {
+		if hung[i] && !freed[i] {
+			return "", errors.New("the page in " + t.ID + " could not be stopped; navigate it elsewhere, or close it")
+		}
+	}
 	switch {
 	case slices.Contains(freed, true):
 		return "Stopped the page's script.", nil
@@ -259,8 +267,8 @@ func (s *steering) stop(ctx context.Context, id int64) (string, error) {
 	return "", errors.New("nothing is running")
 }
 
-// unstick ends the script of a page that does not answer, and reports whether it had to.
-func (t *Tab) unstick(ctx context.Context) bool {
+// isStuck is true of a page that should answer and does not.
+func (t *Tab) isStuck(ctx context.Context) bool {
 	if status := t.Status(); status.Dialog != nil || status.Navigating != "" || status.Readiness == "crashed" {
 		return false
 	}
@@ -268,7 +276,6 @@ func (t *Tab) unstick(ctx context.Context) bool {
 	case <-t.Send("Runtime.evaluate", page.Params{"expression": "0"}).Done():
 	case <-ctx.Done():
 	case <-time.After(stuckAfter):
-		t.StopScripts(ctx)
 		return true
 	}
 	return false
