@@ -47,7 +47,7 @@ func shared(t *testing.T, opts core.AgentOptions) *scene {
 }
 
 func stage(t *testing.T, bench *core.Workbench, opts core.AgentOptions) *scene {
-	opts.Name = strings.TrimPrefix(t.Name(), "Test")
+	opts.Name = t.Name()[strings.LastIndex(t.Name(), "Test")+len("Test"):]
 	opts.Name = opts.Name[:min(len(opts.Name), 30)]
 	s := &scene{t: t, bench: bench, agent: testkit.Connect(t, bench, opts), site: testkit.Serve(t)}
 	s.site.Page("/done", "<h1>Done</h1>")

@@ -59,7 +59,7 @@ func TestPickingInChrome(t *testing.T) {
 		return e.Target != nil && len(e.Target.Elements) > 0 && e.Target.Elements[0].Locator.CSS == "#a"
 	})
 	box := target.Target.Elements[0].Box
-	human.see(banner)
+	s.do(command{Op: recordings.OpLook, Agent: s.agent.Name()}) // by then the picker is back
 	human.click(int(box.X)+5, int(box.Y)+5)
 	ends("").Has("retargeted", "Alpha")
 	s.changed("POST /save", "DELETE /orders/a")

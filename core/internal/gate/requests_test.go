@@ -28,8 +28,11 @@ func TestRulesStopCallsAndRequests(t *testing.T) {
 	s.changed()
 	s.do(command{Op: recordings.OpApprove, Hold: hold})
 	s.changed("DELETE /orders/b")
+}
 
-	// A tab that the user's modifier opens sends its request before it is attached.
+// A tab that the user's modifier opens sends its request before it is attached.
+func TestRulesStopANewTabsFirstRequest(t *testing.T) {
+	s := shared(t, core.AgentOptions{})
 	s.do(command{Op: recordings.OpAddRule, Text: "method:POST"})
 	home := s.agent.Navigate(s.site.Page("/forms", `<form method=post action=/held><button id=same>Go</button></form>
 		<form method=post action=/once target=_blank><button id=blank>Go</button></form>`)).Tab
@@ -39,7 +42,7 @@ func TestRulesStopCallsAndRequests(t *testing.T) {
 	ends = s.begins("click", testkit.Args{"target": "#blank", "tab": home})
 	s.do(command{Op: recordings.OpApprove, Hold: s.card("POST", "/once")})
 	ends("")
-	s.changed("DELETE /orders/b", "POST /once")
+	s.changed("POST /once")
 }
 
 // tries has the page reach for a forbidden site in every way, and then checks

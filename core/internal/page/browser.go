@@ -49,7 +49,7 @@ type Config struct {
 	Closed func(t *Tab)
 	// Event, if set, sees every event of a tab in use, after the tab has.
 	Event func(t *Tab, e cdp.Event)
-	// Blocks is asked, while Guard is on, about every request of a launched browser.
+	// Blocks is asked, while Guard is on, about the requests that Guard sees.
 	// t is the tab that it opens, if it is the first page of one that a page opened,
 	// and only then may Blocks wait.
 	Blocks func(t *Tab, method, url string) bool
@@ -268,7 +268,8 @@ func (b *Browser) notice(info target.Info) *Tab {
 	if opener := b.tabs[info.OpenerID]; opener != nil && opener.inUse {
 		t.opener = opener
 	}
-	if !t.inUse {
+	// In the user's browser a popup's first page can arrive before its events are on.
+	if !t.inUse || t.commits == 0 && b.IsUsers() {
 		t.url = info.URL
 	}
 	if t.title = info.Title; strings.HasSuffix(strings.TrimSuffix(info.URL, "/"), strings.TrimSuffix(info.Title, "/")) {

@@ -99,5 +99,8 @@ func (t *Tab) Answered() []string {
 
 // Obstacle is the error for a tab that cannot run anything now, or nil.
 func (t *Tab) Obstacle() error {
-	return context.Cause(locked(t, func() context.Context { return t.calm }))
+	if err := context.Cause(locked(t, func() context.Context { return t.calm })); err != nil {
+		return err
+	}
+	return t.trespass()
 }

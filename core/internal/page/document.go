@@ -48,6 +48,9 @@ func (t *Tab) Main(ctx context.Context) (*Document, error) {
 	if obstacle != nil {
 		return nil, obstacle
 	}
+	if err == nil {
+		err = t.trespass()
+	}
 	return d, err
 }
 

@@ -21,6 +21,7 @@ type frame struct {
 	// pageContext is the unique id of the page's own JavaScript world.
 	pageContext string
 	pageID      int64
+	origin      string
 	navigation  int
 	destination string
 	loading     bool
@@ -57,6 +58,7 @@ type pageEvent struct {
 		ID       int64  `json:"id"`
 		UniqueID string `json:"uniqueId"`
 		Name     string `json:"name"`
+		Origin   string `json:"origin"`
 		AuxData  struct {
 			FrameID   string `json:"frameId"`
 			IsDefault bool   `json:"isDefault"`
@@ -142,7 +144,7 @@ func (t *Tab) contextCreated(session string, p pageEvent) {
 	case c.AuxData.FrameID == "":
 	case c.AuxData.IsDefault:
 		f := t.frame(c.AuxData.FrameID)
-		f.pageContext, f.pageID = c.UniqueID, c.ID
+		f.pageContext, f.pageID, f.origin = c.UniqueID, c.ID, c.Origin
 	case c.Name == world:
 		f := t.frame(c.AuxData.FrameID)
 		t.dropDocument(f)
