@@ -38,7 +38,7 @@ func TestRulesStopANewTabsFirstRequest(t *testing.T) {
 		<form method=post action=/once target=_blank><button id=blank>Go</button></form>`)).Tab
 	ends := s.begins("click", `{"target":"#same","modifiers":["ControlOrMeta"]}`)
 	s.do(command{Op: recordings.OpDeny, Hold: s.card("POST", "/held"), Text: "not now"})
-	ends("").Has("not now")
+	ends("navigation_failed").Has("not now")
 	ends = s.begins("click", testkit.Args{"target": "#blank", "tab": home})
 	s.do(command{Op: recordings.OpApprove, Hold: s.card("POST", "/once")})
 	ends("")
