@@ -20,6 +20,8 @@ const (
 	// folder that is just being made.
 	disposable = "pitwall.temporary"
 
+	orphanGrace = 15 * time.Second
+
 	// quietPreferences stop the bubbles that have no command-line switch.
 	quietPreferences = `{"credentials_enable_service":false,"translate":{"enabled":false},` +
 		`"profile":{"password_manager_leak_detection":false},"signin":{"allowed_on_next_startup":false},` +
@@ -59,6 +61,7 @@ func Use(path string) (*Dir, error) {
 	if err != nil {
 		return nil, fmt.Errorf("could not use the profile folder: %w", err)
 	}
+	awaitOrphan(path)
 	if holder := holder(path); holder != "" {
 		return nil, fmt.Errorf("the profile folder %s is in use by %s. Close that browser, work in it with --attach, or start on a copy with --profile", path, holder)
 	}
@@ -67,16 +70,34 @@ func Use(path string) (*Dir, error) {
 			return nil, err
 		}
 	}
-	return &Dir{Path: path, Kept: true}, nil
+	d := &Dir{Path: path, Kept: true, lock: flock.New(filepath.Join(path, ownerLock))}
+	_, _ = d.lock.TryLock() // it only serves awaitOrphan
+	return d, nil
+}
+
+// abandoned reports whether a folder has an owner's lock that nobody holds.
+func abandoned(path string) bool {
+	lock := flock.New(filepath.Join(path, ownerLock), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, _ := lock.TryLock()
+	return free
+}
+
+// awaitOrphan gives the Chrome of an owner that was killed the time to end.
+func awaitOrphan(path string) {
+	for start := time.Now(); abandoned(path) && holder(path) != ""; time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > orphanGrace {
+			_ = os.Remove(filepath.Join(path, ownerLock)) // it is somebody else's, and not worth a second wait
+			return
+		}
+	}
 }
 
 // Release gives the folder up once Chrome has ended.
 func (d *Dir) Release() error {
-	var err error
-	if d.lock != nil {
-		err = d.lock.Close()
-	}
+	err := d.lock.Close()
 	if d.Kept {
+		_ = os.Remove(d.lock.Path()) // one that stays costs the next owner a short wait at most
 		return err
 	}
 	return errors.Join(err, remove(d.Path))
@@ -100,10 +121,7 @@ func sweep(parent string) {
 		if _, err := os.Stat(filepath.Join(path, disposable)); err != nil {
 			continue
 		}
-		lock := flock.New(filepath.Join(path, ownerLock), flock.SetFlag(os.O_RDONLY))
-		free, _ := lock.TryLock()
-		_ = lock.Close()
-		if free && holder(path) == "" {
+		if abandoned(path) && holder(path) == "" {
 			_ = remove(path) // the next start tries again
 		}
 	}

@@ -103,6 +103,11 @@ func TestAKilledWorkbenchLeavesNothingAndNoCallIsSentTwice(t *testing.T) {
 		t.Error("the token changed")
 	}
 
+	// Its successor is there before the browser has let go of the profile.
+	killWorkbench(t, h)
+	agent.Begins("view_page", nil).FailsWith("browser_restarted")
+	agent.Calls("navigate", Args{"url": site.URL + "/login"})
+
 	h.Must("stop")
 	if browsersOf(t, profile) != 0 || h.Run("status").Exit != 1 {
 		t.Error("stop returned before all was closed")
