@@ -30,6 +30,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"go.uber.org/goleak"
 )
 
 // Patience is how long a story waits for something that should happen.
@@ -60,9 +62,10 @@ var build = sync.OnceValues(func() (string, error) {
 
 // Main runs a package's tests and then removes the binary that they built.
 func Main(m *testing.M) {
-	code := m.Run()
-	_ = os.RemoveAll(buildDir())
-	os.Exit(code)
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(code int) {
+		_ = os.RemoveAll(buildDir())
+		os.Exit(code)
+	}))
 }
 
 // Root is the top folder of the source tree.

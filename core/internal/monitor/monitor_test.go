@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -25,6 +27,10 @@ func TestMain(m *testing.M) {
 	code := m.Run()
 	if b, err := chrome(); err == nil {
 		_ = b.Close()
+	}
+	if err := goleak.Find(); err != nil && code == 0 {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
 	}
 	os.Exit(code)
 }

@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
 )
@@ -30,7 +32,8 @@ var shared = sync.OnceValues(func() (*core.Workbench, error) {
 	return core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true, Args: []string{loopbackOnly}}, DownloadHash: true})
 })
 
-// Main runs a package's tests and then closes the workbench that they share.
+// Main runs a package's tests and then closes the workbench that they share. A
+// goroutine that is left after that fails them.
 func Main(m *testing.M) {
 	code := m.Run()
 	if w, err := shared(); err == nil {
@@ -38,6 +41,10 @@ func Main(m *testing.M) {
 			fmt.Fprintln(os.Stderr, "closing the shared workbench:", err)
 			code = 1
 		}
+	}
+	if err := goleak.Find(); err != nil && code == 0 {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
 	}
 	os.Exit(code)
 }

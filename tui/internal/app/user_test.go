@@ -17,6 +17,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
+	"go.uber.org/goleak"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
 )
@@ -28,7 +29,7 @@ var (
 
 func TestMain(m *testing.M) {
 	time.Local = time.UTC
-	os.Exit(m.Run())
+	goleak.VerifyTestMain(m)
 }
 
 // user drives a model with no terminal, no goroutines and a clock of its own,
