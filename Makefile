@@ -9,7 +9,7 @@ JS := .ci/node_modules/.bin
 GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
 
-.PHONY: build browser demo test test-full test-packages interop dist bench lint lint-go lint-js lint-python fmt clean
+.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench lint lint-go lint-js lint-python fmt clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BIN) ./cmd/pitwall
@@ -29,6 +29,31 @@ FULL_TESTS = $(shell sed -nE 's/^func (Test[A-Za-z0-9_]+).*/\1/p' $(FULL_FILES) 
 
 test-full: browser test-packages
 	$(GOTEST) -tags full -run '^($(FULL_TESTS))$$' $(sort $(dir $(FULL_FILES)))
+
+# The binary under test is built with the detector too. Reports go to files, since
+# nobody reads a background workbench's output. It needs a C compiler.
+RACE_PACKAGES := ./...
+RACE := $(CURDIR)/.build/race
+
+test-race: browser
+	rm -rf "$(RACE)" && go build -race -o "$(RACE)/pitwall" ./cmd/pitwall
+	GORACE='log_path="$(RACE)/report" atexit_sleep_ms=0' E2E_PITWALL="$(RACE)/pitwall" \
+		go test -race -count=1 -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES); \
+		code=$$?; ! grep -sh '' "$(RACE)"/report.* && exit $$code
+
+# With FUZZSEED and a count for FUZZTIME, such as 5000x, a run can be repeated.
+FUZZTIME := 10s
+FUZZ_TESTS = $(shell grep -rE '^func Fuzz' --include='*_test.go' --exclude-dir=node_modules . | sed -E 's|/[^/]*:func ([A-Za-z0-9_]+).*|:\1|')
+
+fuzz:
+	@for test in $(FUZZ_TESTS); do \
+		echo "$$test"; \
+		$(if $(FUZZSEED),GODEBUG=fuzzseed=$(FUZZSEED)) go test "$${test%:*}" -vet=off -run '^$$' -fuzz "^$${test#*:}$$" -fuzztime $(FUZZTIME) \
+			-fuzzminimizetime 100x $(if $(FUZZSEED),-parallel 1) || exit 1; \
+	done
+
+soak: browser
+	$(GOTEST) -timeout 60m -tags full -v ./cmd/internal/soak -soak.calls 10000
 
 test-packages: $(PACKAGES)/node_modules/.package-lock.json
 

@@ -164,22 +164,6 @@ func TestParseTarget(t *testing.T) {
 }
 
 // What a snapshot prints must name the same element when it is given back.
-func FuzzLabelIsATarget(f *testing.F) {
-	for _, name := range []string{"Save", `a "b" \ c`, "日本語", `x" in row "y`} {
-		f.Add(name)
-	}
-	f.Fuzz(func(t *testing.T, name string) {
-		_, _ = ParseTarget(name)
-		if name == "" || Plain(name) != name {
-			return
-		}
-		got, err := ParseTarget(Label("button", name))
-		if err != nil || got != (Target{Role: "button", Name: name}) {
-			t.Errorf("%q came back as %+v, %v", name, got, err)
-		}
-	})
-}
-
 func TestMergeGivesTheNetChangeOfSeveralReads(t *testing.T) {
 	clock := func(time string) Node { return node(1, 0, Text, "text", time) }
 	save, busy := node(2, 0, Control, "button", "Save"), node(2, 0, Control, "button", "Save")

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -185,6 +186,26 @@ func FuzzRule(f *testing.F) {
 			if err != nil || again.String() != r.String() || again.matches(click(text)) != r.matches(click(text)) {
 				t.Fatalf("%s came back as %s, %v", r, again, err)
 			}
+		}
+	})
+}
+
+func FuzzNoRuleReachesFurtherThanItSays(f *testing.F) {
+	f.Add("Save", "Save all", "allow name:*")
+	f.Add(`a" name:"*`, "b", "allow tool:click risk:none")
+	f.Add("“1,000”;", "a|b", "ask role=button")
+	f.Fuzz(func(t *testing.T, name, other, text string) {
+		always := allowing(click(name))
+		if !always.matches(click(name)) || always.matches(click(other)) && !strings.EqualFold(name, other) {
+			t.Errorf("%s does not tell %q from %q", always, name, other)
+		}
+		g := mustNew(t, Config{Rules: []string{"deny name=" + strconv.Quote(name)}})
+		before := len(g.State().Rules)
+		if _, err := g.AddRule(text); err != nil && len(g.State().Rules) != before {
+			t.Errorf("the broken rule %q was added", text)
+		}
+		if effect, reason := g.Judge(click(name)); effect != Deny {
+			t.Errorf("%q got past a rule that denies it, by %s", name, reason)
 		}
 	})
 }

@@ -100,5 +100,20 @@ func FuzzParseChord(f *testing.F) {
 		if err != nil && fault.CodeOf(err) != fault.InvalidArgs || err == nil && key.Key == "" || len(modifiers) > 4 {
 			t.Fatalf("%v %+v %v", modifiers, key, err)
 		}
+		if err != nil {
+			return
+		}
+		// The DOM's names for what was read are the same chord, in any order.
+		spelt, held := key.Key, 0
+		for _, m := range modifiers {
+			spelt, held = m.Key+"+"+spelt, held|m.Modifier
+		}
+		again, same, err := ParseChord(spelt)
+		if err != nil || len(again) != len(modifiers) || same.Key != key.Key && key.Location == 0 {
+			t.Errorf("%q is %q, which gave %v %+v %v", s, spelt, again, same, err)
+		}
+		if held&^shiftBit != 0 && key.Text != "" {
+			t.Errorf("the shortcut %q types %q", s, key.Text)
+		}
 	})
 }
