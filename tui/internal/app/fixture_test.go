@@ -28,7 +28,7 @@ type script struct {
 
 func (s *script) event(e rec.Event) {
 	s.now = s.now.Add(150 * time.Millisecond)
-	e.Version, e.Time = rec.Version, s.now
+	e.Version, e.Time = 1, s.now
 	if e.Kind != rec.KindState && e.Kind != rec.KindNotice {
 		e.Agent = s.agent
 		if e.Kind != rec.KindJoin && e.Kind != rec.KindStart && e.Kind != rec.KindEnd {
