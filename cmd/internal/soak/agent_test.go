@@ -1,4 +1,4 @@
-//go:build full && unix
+//go:build unix && (race || full)
 
 package soak
 
