@@ -34,12 +34,18 @@ type field struct {
 	Disabled  bool   `json:"disabled"`
 	Pops      bool   `json:"pops"`
 	Expanded  bool   `json:"expanded"`
+	// Opened is set when openField has focused it already.
+	Opened *reading `json:"opened"`
 }
 
 // field finds the field that the element is, labels or wraps.
 func (e *Element) field(ctx context.Context) (field, error) {
+	return e.fieldBy(ctx, "inspectField", nil)
+}
+
+func (e *Element) fieldBy(ctx context.Context, function string, request Params) (field, error) {
 	var f field
-	err := e.Call(ctx, "inspectField", nil, &f)
+	err := e.Call(ctx, function, request, &f)
 	inner := *e
 	inner.ID.Key, inner.At = f.Key, nil
 	f.Element = &inner
@@ -56,6 +62,14 @@ type Typing struct {
 	Secret bool
 }
 
+// selection is what the text replaces, for focusField and as a chord.
+func (how Typing) selection() (name, chord string) {
+	if how.Append {
+		return "end", "Control+End"
+	}
+	return "all", "ControlOrMeta+a"
+}
+
 // Entered is what a field holds after it was set.
 type Entered struct {
 	Field ax.ID
@@ -68,7 +82,8 @@ type Entered struct {
 
 // Enter gives a field a value in the way that its kind takes one, and reads it back.
 func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, error) {
-	f, err := e.field(ctx)
+	selection, _ := how.selection()
+	f, err := e.fieldBy(ctx, "openField", Params{"select": selection})
 	if err == nil && f.Kind == "other" && e.Role == "iframe" {
 		f, err = f.framedEditor(ctx)
 	}
@@ -209,7 +224,10 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 	if !f.Multiline && strings.ContainsAny(text, "\r\n") {
 		return entered, fault.New(fault.InvalidArgs, "%s holds one line. Leave the line break out; submit presses Enter.", f)
 	}
-	if !f.Proxy {
+	if f.Opened != nil && !f.Opened.Focused {
+		f.Opened = nil
+	}
+	if !f.Proxy && f.Opened == nil {
 		if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil {
 			return entered, err
 		}
@@ -217,7 +235,7 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 	if how.Secret {
 		f.Doc.Send("markSecret", Params{"id": f.Key})
 	}
-	before, err := f.prepare(ctx, how.Append, text == "")
+	before, err := f.prepare(ctx, how, text == "")
 	if err != nil {
 		return entered, err
 	}
@@ -256,20 +274,21 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 }
 
 // prepare focuses the field with all of its text selected, or at its end.
-func (f field) prepare(ctx context.Context, atEnd, clear bool) (reading, error) {
+func (f field) prepare(ctx context.Context, how Typing, clear bool) (r reading, err error) {
 	t := f.Doc.tab
-	selection, chord := "all", "ControlOrMeta+a"
-	if atEnd {
-		selection, chord = "end", "Control+End"
+	selection, chord := how.selection()
+	if f.Opened != nil {
+		r = *f.Opened
+	} else {
+		r, err = f.focus(ctx, selection)
 	}
-	r, err := f.focus(ctx, selection)
 	if err == nil && (!r.Selected || f.Proxy && f.Multiline) {
 		// Editors keep a selection of their own, which only keys move.
 		if err = t.PressKey(ctx, chord, 1); err == nil {
 			err = t.Frames(ctx, 1)
 		}
 	}
-	if err == nil && clear && !atEnd {
+	if err == nil && clear && !how.Append {
 		err = t.PressKey(ctx, "Backspace", 1)
 	}
 	return r, err

@@ -65,6 +65,8 @@ func enter(ctx context.Context, c *engine.Call, arg, text string, how page.Typin
 		return e.String() + " value=[redacted]", nil
 	case entered.Toggle:
 		return e.String() + map[string]string{"true": " checked", "false": " not checked"}[entered.Value], nil
+	case entered.Value == text && !how.Keys:
+		return e.String(), nil // a form's values are long to hear again
 	}
 	return e.String() + " value=" + ax.Quote(ax.Clip(entered.Value, 80)), nil
 }

@@ -135,6 +135,7 @@ const ALIGNMENTS = ["center", "end", "start"];
  */
 async function aim({ id, enabled, align, steady, guarded }) {
   const el = byID(id);
+  onlyTyped = false;
   if (enabled && refusesPresses(el)) return { problem: "disabled" };
   const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
   if (!drawn) return { problem: "hidden" };

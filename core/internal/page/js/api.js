@@ -20,6 +20,7 @@ const api = {
   disarm,
   wasHovered,
   inspectField,
+  openField,
   focusField,
   readField,
   offerPaste,

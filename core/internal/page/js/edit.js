@@ -35,6 +35,20 @@ function contentOf(el) {
   return el instanceof HTMLElement && el.isContentEditable ? el.innerText.replace(/\n+$/, "") : null;
 }
 
+/**
+ * Inspects a field and, if it is a plain one in plain sight, focuses it too.
+ * That saves two round trips a field, which are most of a form's time.
+ * @param {{id: number, select: "all" | "end"}} request
+ */
+function openField({ id, select }) {
+  const field = inspectField({ id });
+  const el = byID(field.id);
+  const plain = field.kind === "text" && isTextField(el) && !field.readonly && !field.proxy && !refusesPresses(el);
+  if (!plain || window !== top || !isShown(el) || isMoving(el) || !pointOn(el).point) return field;
+  onlyTyped ??= true;
+  return { ...field, opened: focusField({ id: field.id, select }) };
+}
+
 /** Says how a field takes its value. @param {{id: number}} request */
 function inspectField({ id }) {
   const target = byID(id);

@@ -5,12 +5,21 @@ const VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibilit
 let actionBegan = 0;
 let mutated = false;
 let downloading = false;
+/** Text went into plain fields and nothing stirred, so a frame would show no more. @type {boolean | undefined} */
+let onlyTyped;
 /** What the browser's own validation objected to. @type {string[]} */
 let rejections = [];
 
 mutationListeners.add(() => {
   mutated = true;
+  onlyTyped = false;
 });
+
+/** @param {KeyboardEvent} event */
+function noteSubmit({ key }) {
+  if (key === "Enter") onlyTyped = false;
+}
+addEventListener("keydown", noteSubmit, { capture: true, passive: true });
 
 for (const type of ["drop", "input", "scroll"]) {
   addEventListener(type, () => (mutated = true), { capture: true, passive: true });
@@ -37,17 +46,18 @@ function begin() {
   rejections = [];
   mutated = false;
   downloading = false;
+  onlyTyped = undefined;
   dispatchEvent(new Event(`${TOKEN}:begin`));
 }
 
-/** What hook.js is waiting for. @returns {{busy: number, timer: number}} */
+/** What hook.js is waiting for, if it is there. */
 function hookState() {
-  let state = { busy: 0, timer: 0 };
+  let state = { hooked: false, busy: 0, timer: 0 };
   const hear = (/** @type {Event} */ event) => {
     const [busy, timer] = String(/** @type {CustomEvent} */ (event).detail)
       .split(" ")
       .map(Number);
-    state = { busy: busy || 0, timer: timer || 0 };
+    state = { hooked: true, busy: busy || 0, timer: timer || 0 };
   };
   addEventListener(`${TOKEN}:answer`, hear);
   dispatchEvent(new Event(`${TOKEN}:ask`));
@@ -98,8 +108,9 @@ async function settle({ limit, loading, quiet }) {
   if (quiet && !loading && !downloading && !hasMutated() && !hookState().busy) return {};
   const deadline = performance.now() + limit;
   const left = () => deadline - performance.now();
-  if (!loading) await nextFrame();
-  else if (document.readyState !== "complete") await nextEvent("load", limit);
+  noteMutations(observer.takeRecords());
+  if (loading && document.readyState !== "complete") await nextEvent("load", limit);
+  if (!loading && !(onlyTyped && hookState().hooked)) await nextFrame();
   let pending = "";
   for (;;) {
     await nextTask();
