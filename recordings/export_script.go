@@ -60,9 +60,19 @@ func (x *export) plan() error {
 // script gathers the steps that succeeded.
 func (x *export) script() script.Script {
 	sc := script.Script{Title: "Pitwall run " + x.from.Run().ID}
+	// Tabs count in the order in which they opened, whether or not a step uses them.
 	var tabs []string
-	trees := map[string]BlobID{}
-	for i, s := range x.steps {
+	ends, current := map[int64]string{}, ""
+	for _, e := range x.events {
+		if e.Reply != nil {
+			ends[e.Call] = e.Tab
+		}
+		if e.Tab != "" && !slices.Contains(tabs, e.Tab) {
+			tabs = append(tabs, e.Tab)
+		}
+	}
+	trees, pages := map[string]BlobID{}, map[string]string{}
+	for _, s := range x.steps {
 		if sc.Origin = s.home; sc.Width == 0 {
 			sc.Width, sc.Height = s.Page.Width, s.Page.Height
 		}
@@ -70,19 +80,23 @@ func (x *export) script() script.Script {
 			x.omitted = append(x.omitted, fmt.Sprintf("Left out: step %d (%s), which failed with %s.", s.N, s, s.Reply.Code))
 		}
 		if s.Executed() && s.succeeded() {
-			if s.Tab != "" && !slices.Contains(tabs, s.Tab) {
-				tabs = append(tabs, s.Tab)
-			}
 			step := x.scriptStep(s, trees[s.Tab])
-			step.Tab = max(slices.Index(tabs, s.Tab), 0)
+			tab := cmp.Or(step.Args.Text("tab"), s.Tab, current)
+			step.Tab, step.Page = max(slices.Index(tabs, tab), 0), cmp.Or(s.Target.URL, pages[tab])
 			// A step that opens a tab ends on it, and the script is still on the opener.
-			if i+1 < len(x.steps) && x.steps[i+1].Tab != s.Tab && s.Tool != "navigate" {
-				step.Navigated = false
+			if opened := ends[s.Call]; opened != "" && opened != s.Tab {
+				step.Navigated, step.Alerts, current = false, nil, opened
+				delete(step.Args, "until")
+			} else if step.Args.Text("tab") == "" || s.Tool == "switch_tab" {
+				current = cmp.Or(s.Tab, current)
 			}
 			sc.Steps = append(sc.Steps, step)
 		}
 		if s.Page.Tree != "" || s.Reply != nil && s.Reply.Effects.Navigated {
-			trees[s.Tab] = s.Page.Tree
+			trees[cmp.Or(ends[s.Call], s.Tab)] = s.Page.Tree
+		}
+		if s.Reply != nil && s.Reply.URL != "" {
+			pages[ends[s.Call]] = s.Reply.URL
 		}
 	}
 	return sc
@@ -92,7 +106,8 @@ func (x *export) script() script.Script {
 func (x *export) scriptStep(s Step, tree BlobID) script.Step {
 	fx := s.Reply.Effects
 	step := script.Step{N: s.N, Title: s.String(), Tool: s.Tool, Args: s.args(), Acts: s.acts(),
-		Elements: map[string]script.Element{}, URL: s.Reply.URL, Navigated: fx.Navigated}
+		Elements: map[string]script.Element{}, URL: s.Reply.URL, Navigated: fx.Navigated,
+		Dialog: s.Tool == "handle_dialog" && strings.Contains(s.Reply.Subject, " ")}
 	var page []byte
 	if len(s.elements()) > 0 {
 		page = x.blob(tree)
@@ -100,6 +115,11 @@ func (x *export) scriptStep(s Step, tree BlobID) script.Step {
 	for _, el := range s.elements() {
 		way := script.Element{Role: el.Role, Name: el.Name, Frames: el.Locator.Frames, Shadow: el.Locator.Shadow,
 			CSS: el.Locator.CSS, TestID: el.Locator.TestID, Tag: strings.ToLower(el.Locator.Tag), Width: el.Box.Width, Height: el.Box.Height}
+		// A point matters where there is no name to go by, as on a canvas.
+		var at script.Point
+		if _, err := fmt.Sscanf(step.Args.Text(el.Arg), "%f,%f", &at.X, &at.Y); err == nil && (el.Name == "" || slices.Contains([]string{"canvas", "img", "slider"}, el.Role)) {
+			way.At = &script.Point{X: at.X - el.Box.X, Y: at.Y - el.Box.Y}
+		}
 		if el.InRow() {
 			role, name, _ := strings.Cut(el.Context, " ")
 			way.RowRole, way.RowName = role, strings.Trim(name, `"`)
@@ -140,7 +160,7 @@ func ImportRecorder(data []byte) ([]Step, error) {
 				Locator: Locator{Shadow: el.Shadow, CSS: el.CSS, TestID: el.TestID}})
 		}
 		call := int64(s.N)
-		events = append(events, Event{Kind: KindCall, Call: call, Invocation: &Invocation{Tool: s.Tool}},
+		events = append(events, Event{Kind: KindCall, Call: call, Tab: s.Page, Invocation: &Invocation{Tool: s.Tool}},
 			Event{Kind: KindTarget, Call: call, Target: target},
 			Event{Kind: KindReply, Call: call, Reply: &Reply{URL: s.URL, Effects: Effects{Navigated: s.Navigated}}})
 	}

@@ -3,9 +3,14 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,24 +18,111 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
 )
 
-func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
-	r := recordRun(t)
+// nodeIn readies a home for the tools that exports are for, and returns what runs them.
+func nodeIn(t *testing.T, h *Home) func(args ...string) (string, error) {
 	chrome, err := cdp.Find(os.Getenv("CHROME_PATH"))
 	if err == nil {
-		err = os.CopyFS(r.WorkDir, os.DirFS("testdata/exports"))
+		err = os.CopyFS(h.WorkDir, os.DirFS("testdata/exports"))
 	}
 	if err == nil {
-		err = os.Symlink(NPM(t, "."), filepath.Join(r.WorkDir, "node_modules"))
+		err = os.Symlink(NPM(t, "."), filepath.Join(h.WorkDir, "node_modules"))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	node := func(v shop.Variation, args ...string) (string, error) {
-		r.shop.Reset(v)
+	return func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), "node", args...)
-		cmd.Dir, cmd.Env = r.WorkDir, append(os.Environ(), "CHROME_PATH="+chrome, "PITWALL_SECRET_PASSWORD="+shop.Password)
+		cmd.Dir, cmd.Env = h.WorkDir, append(os.Environ(), "CHROME_PATH="+chrome, "PITWALL_SECRET_PASSWORD="+shop.Password)
 		out, err := cmd.CombinedOutput()
 		return string(out), err
+	}
+}
+
+func TestEveryKindOfStepIsExported(t *testing.T) {
+	home := NewHome(t)
+	node, hits := nodeIn(t, home), make(chan string, 100)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/hit":
+			hits <- r.URL.RawQuery
+		case "/popup":
+			fmt.Fprintf(w, `<!doctype html><p id=out role=alert></p><button onclick="fetch('/hit?in%s').then(() => out.append('Sent'))">Go %[1]s</button>`, r.URL.RawQuery)
+		default:
+			http.ServeFile(w, r, "testdata/exports/widgets.html")
+		}
+	}))
+	defer site.Close()
+	const portable = "m l xl Red Blue gifttrue hover double canvas2 confirmed Ada deep in"
+	const all = portable + " dropped input1 chooser1 inframe el function statements"
+	sends := func(who, want string) {
+		t.Helper()
+		var got []string
+		Eventually(t, who+" sends "+want, func() bool {
+			for len(hits) > 0 {
+				got = append(got, <-hits)
+			}
+			return t.Failed() || len(got) >= len(strings.Fields(want))
+		})
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(strings.FieldsSeq(want))) {
+			t.Errorf("%s sent %q, want %s", who, got, want)
+		}
+	}
+	agent := home.Agent()
+	for line := range strings.Lines(`navigate {"url":"` + site.URL + `"}
+		select_option {"target":"#size","values":["Medium"]}
+		type {"target":"#size","text":"l"}
+		click {"target":"option[value=xl]"}
+		select_option {"target":"#colour","values":["Red"]}
+		fill_form {"fields":[{"target":"#colour","value":"Blue"},{"target":"#gift","value":"true"}]}
+		hover {"target":"#menu"}
+		click {"target":"#twice","count":2}
+		click {"target":"920,20"}
+		click {"target":"#ask"}
+		handle_dialog {"action":"accept"}
+		handle_dialog {"action":"accept","text":"Ada"}
+		click {"target":"#name"}
+		type {"target":"textbox \"Deep\"","text":"deep","submit":true}
+		click {"target":"text=Terms"}
+		switch_tab {"action":"close"}
+		click {"target":"text=More"}
+		click {"target":"button","until":"Sent"}
+		switch_tab {"action":"close"}
+		drag {"from":"#card","to":"#done"}
+		file_upload {"target":"#file","paths":["play.mjs"]}
+		file_upload {"target":"#attach","paths":["play.mjs"]}
+		click {"target":"text=Go frame","until":"Sent"}
+		evaluate {"target":"#card","expression":"hit(el.id === 'card' && 'el')"}
+		evaluate {"expression":"() => hit('function')"}
+		evaluate {"expression":"const r = await hit('statements'); return r.ok"}`) {
+		tool, args, _ := strings.Cut(strings.TrimSpace(line), " ")
+		agent.Calls(tool, json.RawMessage(args))
+	}
+	agent.Leaves()
+	home.Must("stop")
+	sends("the agent", all)
+
+	home.exits(t, 0, "replay last --yes --strict", "Same")
+	sends("the replay", all)
+	home.Must("export", "last", "-o", "run.spec.js")
+	if out, err := node(NPM(t, "@playwright/test/cli.js"), "test"); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+	sends("Playwright", all)
+	home.exits(t, 0, "export last -o run.recorder.json", "Left out: step 20 (drag")
+	if out, err := node("play.mjs", "run.recorder.json"); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+	sends("Recorder", portable)
+	home.exits(t, 0, "replay run.recorder.json --yes", "Same")
+	sends("the Recorder file's replay", portable)
+}
+
+func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
+	r := recordRun(t)
+	run := nodeIn(t, r.Home)
+	node := func(v shop.Variation, args ...string) (string, error) {
+		r.shop.Reset(v)
+		return run(args...)
 	}
 	mended := shop.Variation{SaveWorks: true}
 

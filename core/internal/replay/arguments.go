@@ -140,7 +140,9 @@ func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.
 // has no name, such as a canvas. Then it is the same point of it.
 func aim(step recordings.Step, want, got recordings.Element) string {
 	was := regexp.MustCompile(`"` + regexp.QuoteMeta(want.Arg) + `":\s*"([^"]*)"`).FindSubmatch(step.Args)
-	if was == nil || want.Name != "" && want.Role != "canvas" && want.Role != "img" && want.Role != "slider" {
+	drawn := got.Locator.Tag == "canvas" || slices.Contains([]string{"canvas", "img", "slider"}, got.Role)
+	// Every imported click has a point, and most have no name.
+	if was == nil || !drawn && (want.Name != "" || want.Ref == "") {
 		return got.Ref
 	}
 	if t, err := ax.ParseTarget(string(was[1])); err == nil && t.Point != nil {

@@ -150,8 +150,8 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 			break
 		}
 	}
-	if _, known := r.tabs[step.Tab]; !known && step.Tab != "" {
-		r.tabs[step.Tab], _ = r.ownTabs()
+	if current, _ := r.ownTabs(); r.tabs[step.Tab] == "" && step.Tab != "" && current != "" {
+		r.tabs[step.Tab] = current
 	}
 	switch code {
 	case fault.BrowserUnavailable, fault.BrowserRestarted, fault.Cancelled, fault.Denied, fault.Forbidden, fault.Unsupported, fault.InvalidArgs:

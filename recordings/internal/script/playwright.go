@@ -27,10 +27,8 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 	}
 	answers := []any{}
 	for _, s := range sc.Steps {
-		if accept := s.Args.Text("action") != "dismiss"; s.Tool == "handle_dialog" && accept && s.Args.Text("text") != "" {
-			answers = append(answers, s.Args.Text("text"))
-		} else if s.Tool == "handle_dialog" {
-			answers = append(answers, accept)
+		if s.Tool == "handle_dialog" {
+			answers = append(answers, s.answer())
 		}
 	}
 	fmt.Fprintf(w, "test(%s, async ({ page, context }) => {\n  const run = follow(context, %s);\n", quote(sc.Title), quote(answers))
@@ -53,6 +51,9 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 		if s.Acts && s.Tool != "switch_tab" {
 			lines = append(lines, checks(s)...)
 		}
+		if until := s.Args.Text("until"); s.Acts && s.Tool != "observe" && !s.Navigated {
+			lines = append(lines, awaited(until)...)
+		}
 		if len(lines) > 0 {
 			fmt.Fprintf(w, "\n  await %s(%s, async () => {\n    %s\n  });\n", step, quote(fmt.Sprintf("%d. %s", s.N, s.Title)), strings.Join(lines, "\n    "))
 		}
@@ -61,12 +62,46 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 	return notes
 }
 
+func do(format string, args ...any) []string {
+	return []string{"await " + fmt.Sprintf(format, args...) + ";"}
+}
+
+// set gives a field a value in the way that its kind takes one.
+func set(el Element, value string) []string {
+	switch {
+	case el.toggles():
+		return do("%s.setChecked(%t)", find(el), checked(value))
+	case el.Tag == "select":
+		return do("%s.selectOption(%s)", find(el), typed(value))
+	case el.pops():
+		return chooseByRole(el, []string{value})
+	}
+	return do("%s.fill(%s)", find(el), typed(value))
+}
+
+func chooseByRole(el Element, values []string) (lines []string) {
+	if el.Role != "listbox" {
+		lines = do("%s.click()", find(el))
+	}
+	for _, v := range values {
+		lines = append(lines, do(`%sgetByRole("option", { name: %s, exact: true }).click()`, frameOf(el), quote(v))...)
+	}
+	return lines
+}
+
+// awaited waits for an until argument. One about the URL is covered by the step's own check.
+func awaited(until string) []string {
+	if css, ok := strings.CutPrefix(until, "css="); ok {
+		return waits(Step{Args: Args{"target": css}})
+	} else if strings.HasPrefix(until, "url=") {
+		return nil
+	}
+	return waits(Step{Args: Args{"text": strings.TrimPrefix(until, "text=")}})
+}
+
 func (sc Script) actions(s Step) []string {
 	a := s.Args
 	el, targeted := s.Elements["target"]
-	do := func(format string, args ...any) []string {
-		return []string{"await " + fmt.Sprintf(format, args...) + ";"}
-	}
 	if !targeted && a["target"] != nil && s.Tool != "wait_for" {
 		return nil
 	}
@@ -77,7 +112,23 @@ func (sc Script) actions(s Step) []string {
 		}
 		return do("page.goto(%s)", sc.address(s))
 	case "click":
-		return do("%s.click(%s)", find(el), clickOptions(a))
+		if el.Tag == "option" {
+			return do(`%s.locator("xpath=ancestor::select").selectOption({ label: %s })`, find(el), quote(el.Name))
+		}
+		return do("%s.click(%s)", find(el), clickOptions(a, el))
+	case "observe":
+		var lines []string
+		if first, ok := s.Elements["click_first"]; ok {
+			lines = do("%s.click()", find(first))
+		}
+		if lines = append(lines, awaited(a.Text("until"))...); a["then_click"] != nil {
+			lines = append(lines, do("%s.click()", find(s.Elements["then_click"]))...)
+		}
+		return lines
+	case "configure_session":
+		if width, height := s.viewport(); height > 0 {
+			return do("page.setViewportSize({ width: %d, height: %d })", width, height)
+		}
 	case "hover":
 		return do("%s.hover()", find(el))
 	case "type":
@@ -85,7 +136,7 @@ func (sc Script) actions(s Step) []string {
 		if targeted && a.Text("clear") == "false" {
 			lines = append(do(`%s.press("End")`, find(el)), lines...)
 		} else if targeted {
-			lines = do("%s.fill(%s)", find(el), typed(a.Text("text")))
+			lines = set(el, a.Text("text"))
 		}
 		if a.Is("submit") {
 			lines = append(lines, do(`page.keyboard.press("Enter")`)...)
@@ -94,25 +145,14 @@ func (sc Script) actions(s Step) []string {
 	case "fill_form":
 		var lines []string
 		for _, f := range s.fields() {
-			switch {
-			case f.toggles():
-				lines = append(lines, do("%s.setChecked(%t)", find(f.Element), checked(f.value))...)
-			case f.Tag == "select":
-				lines = append(lines, do("%s.selectOption(%s)", find(f.Element), typed(f.value))...)
-			default:
-				lines = append(lines, do("%s.fill(%s)", find(f.Element), typed(f.value))...)
-			}
+			lines = append(lines, set(f.Element, f.value)...)
 		}
 		return lines
 	case "select_option":
 		if el.Tag == "select" {
 			return do("%s.selectOption(%s)", find(el), quote(a.List("values")))
 		}
-		lines := do("%s.click()", find(el))
-		for _, v := range a.List("values") {
-			lines = append(lines, do(`page.getByRole("option", { name: %s, exact: true }).click()`, quote(v))...)
-		}
-		return lines
+		return chooseByRole(el, a.List("values"))
 	case "press_key":
 		if key := quote(strings.Join(chord(a.Text("key")), "+")); !targeted {
 			return do("page.keyboard.press(%s)", key)
@@ -128,7 +168,13 @@ func (sc Script) actions(s Step) []string {
 		}
 		return do("%s.evaluate((e) => e.scrollBy(%g, %g))", find(el), x, y)
 	case "drag":
-		return do("%s.dragTo%s", find(s.Elements["from"]), find(s.Elements["to"]))
+		from, to := s.Elements["from"], s.Elements["to"]
+		// A list that follows the pointer needs more than one move.
+		return do("%s.dragTo(%s, %s)", find(from), find(to), quote(struct {
+			From  *Point `json:"sourcePosition,omitempty"`
+			To    *Point `json:"targetPosition,omitempty"`
+			Steps int    `json:"steps"`
+		}{from.At, to.At, 5}))
 	case "file_upload":
 		if el.Tag == "input" {
 			return do("%s.setInputFiles(%s)", find(el), quote(a.List("paths")))
@@ -137,16 +183,17 @@ func (sc Script) actions(s Step) []string {
 			do("(await chooser).setFiles(%s)", quote(a.List("paths"))))
 	case "evaluate":
 		// The expression stays a string, so that it runs in the page and never in the test.
-		const call = "(e, code) => { const v = (0, eval)(code); return typeof v === \"function\" ? v(e) : v; }"
 		if targeted {
-			return do("%s.evaluate(%s, %s)", find(el), call, quote(a.Text("expression")))
+			return do("%s.evaluate(script, %s)", find(el), quote(a.Text("expression")))
 		}
-		return do("page.evaluate(%s)", quote(a.Text("expression")))
+		return do(`page.locator(":root").evaluate(script, %s)`, quote(a.Text("expression")))
 	case "switch_tab":
 		if a.Text("action") == "open" && a.Text("url") != "" {
 			return do("(await context.newPage()).goto(%s)", sc.address(s))
 		} else if a.Text("action") == "open" {
 			return do("context.newPage()")
+		} else if a.Text("action") == "close" {
+			return do("(await run.tab(%d)).close()", s.Tab)
 		}
 	case "wait_for":
 		return waits(s)
@@ -162,9 +209,9 @@ func waits(s Step) []string {
 	el, found := s.Elements["target"]
 	switch {
 	case a.Text("text") != "":
-		line = fmt.Sprintf(`expect(page.locator("body"))%s.toContainText(%s, { useInnerText: true, ignoreCase: true })`, not, quote(a.Text("text")))
+		line = fmt.Sprintf("expect.poll(() => shows(page, %s)).toBe(%t)", quote(a.Text("text")), not == "")
 	case a.Text("js") != "" && not == "":
-		line = fmt.Sprintf("page.waitForFunction(%s)", quote(a.Text("js")))
+		line = fmt.Sprintf(`expect.poll(() => page.locator(":root").evaluate(script, %s).catch(() => false)).toBeTruthy()`, quote(a.Text("js")))
 	case a.Text("url") != "" && s.URL != "":
 		line = expectURL(s.URL)
 	case a.Is("network_idle"):
@@ -173,7 +220,9 @@ func waits(s Step) []string {
 		line = fmt.Sprintf("expect%s.toBeVisible()", find(el))
 	case a.Text("target") != "":
 		locator := fmt.Sprintf("locator(%s)", quote(a.Text("target")))
-		if m := roleAndName.FindStringSubmatch(a.Text("target")); m != nil {
+		if text, ok := strings.CutPrefix(a.Text("target"), "text="); ok {
+			return waits(Step{Args: Args{"text": text, "gone": a["gone"]}})
+		} else if m := roleAndName.FindStringSubmatch(a.Text("target")); m != nil {
 			locator = byRole(m[1], m[2])
 		} else if refOrPoint.MatchString(a.Text("target")) {
 			return nil
@@ -203,7 +252,7 @@ func checks(s Step) (lines []string) {
 	}
 	for _, alert := range s.Alerts {
 		pattern := strings.ReplaceAll(wild(loose.Text(strings.TrimSuffix(alert, "…"), ""), ".+"), " ", `\s*`)
-		lines = append(lines, fmt.Sprintf("await expect(page.getByText(%s).first()).toBeVisible();", regex(pattern)))
+		lines = append(lines, fmt.Sprintf("await expect.poll(() => shows(page, %s)).toBe(true);", regex(pattern)))
 	}
 	return lines
 }
@@ -273,8 +322,11 @@ func typed(text string) string {
 	return strings.Join(parts, " + ")
 }
 
-func clickOptions(a Args) string {
+func clickOptions(a Args, el Element) string {
 	options := map[string]any{}
+	if el.At != nil {
+		options["position"] = el.At
+	}
 	if b := a.Text("button"); b != "" && b != "left" {
 		options["button"] = b
 	}
@@ -297,14 +349,19 @@ func byRole(role, name string) string {
 	return fmt.Sprintf("getByRole(%s, { name: %s, exact: true })", quote(role), quote(name))
 }
 
-// find is an expression for an element, in brackets. CSS comes last, because it
-// is the first to go stale; it is there for names that Playwright computes
-// differently.
-func find(el Element) string {
+func frameOf(el Element) string {
 	root := "page."
 	for _, frame := range el.Frames {
 		root += "frameLocator(" + quote(frame) + ")."
 	}
+	return root
+}
+
+// find is an expression for an element, in brackets. CSS comes last, because it
+// is the first to go stale; it is there for names that Playwright computes
+// differently.
+func find(el Element) string {
+	root := frameOf(el)
 	css := root + "locator(" + quote(strings.Join(append(slices.Clone(el.Shadow), el.CSS), " >> ")) + ")"
 	if slices.Contains([]string{"row", "listitem", "article"}, el.RowRole) && el.RowName != "" {
 		// Without its row, a selector would find whatever has moved into its place.

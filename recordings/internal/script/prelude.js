@@ -34,6 +34,33 @@ export async function one(...locators) {
 }
 
 /**
+ * Says whether any frame of the page shows the text.
+ * @param {import("@playwright/test").Page} page
+ * @param {string | RegExp} text
+ */
+export async function shows(page, text) {
+  const counts = page.frames().map((frame) => frame.getByText(text).filter({ visible: true }).count());
+  return (await Promise.allSettled(counts)).some((count) => count.status === "fulfilled" && count.value > 0);
+}
+
+/**
+ * Runs in the page: an expression, a function or statements, in which the element is `el`.
+ * @param {Element} el
+ * @param {string} code
+ */
+export async function script(el, code) {
+  const compile = (/** @type {string} */ body) => new Function("el", `return (async () => {${body}\n})()`);
+  let run;
+  try {
+    run = compile(`return (${code.trim().replace(/;+$/, "")}\n)`);
+  } catch {
+    run = compile(code);
+  }
+  const value = await run(el);
+  return typeof value === "function" ? value(el) : value;
+}
+
+/**
  * Follows the tabs and responses of a context, and answers its dialogs in order.
  * @param {BrowserContext} context
  * @param {(boolean | string)[]} answers

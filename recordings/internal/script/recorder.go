@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,14 +15,17 @@ type object = map[string]any
 func (sc Script) Recorder() (flow any, notes []string) {
 	steps := []object{}
 	if sc.Width > 0 && sc.Height > 0 {
-		steps = append(steps, object{"type": "setViewport", "width": sc.Width, "height": sc.Height,
-			"deviceScaleFactor": 1, "isMobile": false, "hasTouch": false, "isLandscape": false})
+		steps = append(steps, setViewport(sc.Width, sc.Height))
 	}
 	var secrets []string
-	for _, s := range sc.Steps {
+	for i, s := range sc.Steps {
+		// The player cannot answer a dialog, so the page is given the answer in place of one.
+		if i+1 < len(sc.Steps) && sc.Steps[i+1].Dialog {
+			steps = append(steps, in(s, preanswer(sc.Steps[i+1]))...)
+		}
 		own := recorderSteps(s)
 		if own == nil {
-			if s.Acts {
+			if s.Acts && !s.Dialog && (s.Tool != "switch_tab" || s.Args.Text("action") == "open") {
 				notes = append(notes, omitted(s, "Recorder"))
 			}
 			continue
@@ -41,13 +45,44 @@ func (sc Script) Recorder() (flow any, notes []string) {
 			own = append(own, waitForText(strings.Split(stable, "{{")[0], false))
 		}
 		secrets = append(secrets, secretName.FindAllString(quote(own), -1)...)
-		steps = append(steps, own...)
+		steps = append(steps, in(s, own...)...)
 	}
 	if slices.Sort(secrets); len(secrets) > 0 {
 		notes = append(notes, "Recorder has no variables: put the value in place of "+strings.Join(slices.Compact(secrets), ", ")+
 			" before playing the file anywhere but in pitwall replay.")
 	}
 	return object{"title": sc.Title, "steps": steps}, notes
+}
+
+func setViewport(width, height int) object {
+	return object{"type": "setViewport", "width": width, "height": height,
+		"deviceScaleFactor": 1, "isMobile": false, "hasTouch": false, "isLandscape": false}
+}
+
+// in sends steps to the tab of s. The player knows any but the first by its URL.
+func in(s Step, steps ...object) []object {
+	for _, step := range steps {
+		if s.Tab != 0 {
+			step["target"] = s.Page
+		}
+	}
+	return steps
+}
+
+func preanswer(s Step) object {
+	return object{"type": "waitForExpression", "expression": fmt.Sprintf(`((answer) => { window.alert = () => {}; window.confirm = () => answer !== false; `+
+		`window.prompt = (_, text = "") => (answer === false ? null : answer === true ? text : answer); return true; })(%s)`, quote(s.answer()))}
+}
+
+// fill gives a field a value in the way that its kind takes one.
+func fill(el Element, value string) []object {
+	switch {
+	case el.toggles():
+		return []object{once(el, fmt.Sprintf(`if ((e.checked ?? e.ariaChecked === "true") !== %t) e.click();`, checked(value)))}
+	case el.Tag == "select" || el.pops():
+		return choose(el, []string{value})
+	}
+	return []object{on(el, object{"type": "change", "value": value})}
 }
 
 func waitForText(text string, gone bool) object {
@@ -66,7 +101,7 @@ func recorderSteps(s Step) []object {
 			return nil
 		}
 	}
-	if s.Tab != 0 || !targeted && a["target"] != nil {
+	if s.Tab != 0 && loose.Origin(s.Page) == "" || !targeted && a["target"] != nil {
 		return nil
 	}
 	switch s.Tool {
@@ -77,6 +112,9 @@ func recorderSteps(s Step) []object {
 		}
 		return []object{{"type": "navigate", "url": address}}
 	case "click":
+		if el.Tag == "option" {
+			return []object{once(el, `e.selected = true; e = e.closest("select"); `+announce)}
+		}
 		step := click(el)
 		if a.Number("count") == 2 {
 			step["type"] = "doubleClick"
@@ -88,13 +126,25 @@ func recorderSteps(s Step) []object {
 			return slices.Insert(press(strings.Join(held, "+")), len(held), step)
 		}
 		return []object{step}
+	case "switch_tab":
+		if a.Text("action") == "close" && s.Tab != 0 {
+			return []object{{"type": "close"}}
+		}
+	case "handle_dialog":
+		if !s.Dialog {
+			return []object{preanswer(s)}
+		}
+	case "configure_session":
+		if width, height := s.viewport(); height > 0 {
+			return []object{setViewport(width, height)}
+		}
 	case "hover":
 		return []object{on(el, object{"type": "hover"})}
 	case "type":
 		if !targeted || a.Text("clear") == "false" {
 			return nil
 		}
-		steps := []object{on(el, object{"type": "change", "value": a.Text("text")})}
+		steps := fill(el, a.Text("text"))
 		if a.Is("submit") {
 			steps = append(steps, press("Enter")...)
 		}
@@ -102,19 +152,11 @@ func recorderSteps(s Step) []object {
 	case "fill_form":
 		var steps []object
 		for _, f := range s.fields() {
-			if f.toggles() {
-				steps = append(steps, once(f.Element, fmt.Sprintf(`if ((e.checked ?? e.ariaChecked === "true") !== %t) e.click();`, checked(f.value))))
-			} else if f.Tag == "select" {
-				steps = append(steps, choose(f.Element, []string{f.value}))
-			} else {
-				steps = append(steps, on(f.Element, object{"type": "change", "value": f.value}))
-			}
+			steps = append(steps, fill(f.Element, f.value)...)
 		}
 		return steps
 	case "select_option":
-		if el.Tag == "select" {
-			return []object{choose(el, a.List("values"))}
-		}
+		return choose(el, a.List("values"))
 	case "press_key":
 		if targeted {
 			return append([]object{once(el, "e.focus();")}, press(a.Text("key"))...)
@@ -142,7 +184,8 @@ func recorderSteps(s Step) []object {
 }
 
 func click(el Element) object {
-	return on(el, object{"type": "click", "offsetX": el.Width / 2, "offsetY": el.Height / 2})
+	at := cmp.Or(el.At, &Point{el.Width / 2, el.Height / 2})
+	return on(el, object{"type": "click", "offsetX": at.X, "offsetY": at.Y})
 }
 
 // press holds each key down in turn and lets them go in reverse.
@@ -182,8 +225,19 @@ func once(el Element, statement string) object {
 		"expression": fmt.Sprintf("((e) => { if (!e) return false; %s return true; })(%s.querySelector(%s))", statement, lookup, quote(el.CSS))}
 }
 
+const announce = `for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, { bubbles: true }));`
+
 // choose selects by label or value, where a change step takes only a value.
-func choose(el Element, values []string) object {
-	return once(el, fmt.Sprintf(`const wanted = %s; for (const o of e.options) o.selected = wanted.includes(o.label) || wanted.includes(o.value); `+
-		`for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, { bubbles: true }));`, quote(values)))
+func choose(el Element, values []string) (steps []object) {
+	if el.Tag == "select" {
+		return []object{once(el, fmt.Sprintf(`const wanted = %s; for (const o of e.options) o.selected = wanted.includes(o.label) || wanted.includes(o.value); `,
+			quote(values))+announce)}
+	}
+	if el.Role != "listbox" {
+		steps = append(steps, click(el))
+	}
+	for _, v := range values {
+		steps = append(steps, object{"type": "click", "offsetX": 4, "offsetY": 4, "selectors": [][]string{{"aria/" + v + `[role="option"]`}}})
+	}
+	return steps
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,10 +12,11 @@ import (
 )
 
 type recorderStep struct {
+	Target                                              string
 	Type, URL, Value, Key, Button, Expression, Operator string
 	Selectors                                           []json.RawMessage
 	Frame                                               []int
-	Width, Height, X, Y, Timeout                        float64
+	Width, Height, X, Y, OffsetX, OffsetY, Timeout      float64
 	Count                                               *int
 	Visible                                             *bool
 	Properties, Attributes                              map[string]any
@@ -41,12 +43,12 @@ func ReadRecorder(data []byte) (Script, error) {
 	sc := Script{Title: flow.Title}
 	var held []string
 	for i, from := range flow.Steps {
-		s := Step{N: i + 1, Acts: true}
+		s := Step{N: i + 1, Acts: true, Page: cmp.Or(from.Target, "main")}
 		switch modifier := slices.Contains([]string{"Control", "Shift", "Alt", "Meta"}, from.Key); {
 		case from.Type == "keyDown" && modifier:
 			held = append(held, from.Key)
 			continue
-		case from.Type == "keyUp" || from.Type == "close":
+		case from.Type == "keyUp" || from.Type == "close" && s.Page == "main":
 			held = slices.DeleteFunc(held, func(k string) bool { return k == from.Key })
 			continue
 		}
@@ -81,10 +83,12 @@ func (from recorderStep) fill(s *Step, held []string) error {
 	switch from.Type {
 	case "setViewport":
 		s.Tool, s.Args = "configure_session", Args{"viewport": fmt.Sprintf("%gx%g", from.Width, from.Height)}
+	case "close":
+		s.Tool, s.Args = "switch_tab", Args{"action": "close", "tab": s.Page}
 	case "navigate":
 		s.Tool, s.Args = "navigate", Args{"url": from.URL}
 	case "click", "doubleClick":
-		s.Tool, s.Args = "click", Args{"target": ""}
+		s.Tool, s.Args = "click", Args{"target": fmt.Sprintf("%g,%g", from.OffsetX, from.OffsetY)} // of the element
 		if from.Type == "doubleClick" {
 			s.Args["count"] = 2
 		}

@@ -25,6 +25,8 @@ type Step struct {
 	Args  Args
 	// Tab counts the run's tabs from 0.
 	Tab int
+	// Page is the tab's URL beforehand.
+	Page string
 	// Acts is false for a step that only reads.
 	Acts bool
 	// Elements are by the path of the argument that names them.
@@ -34,6 +36,8 @@ type Step struct {
 	URL       string
 	Navigated bool
 	Responses []Response
+	// Dialog is true if the step answered a dialog that was open.
+	Dialog bool
 	// Alerts were still on the page at the reply.
 	Alerts []string
 }
@@ -84,6 +88,14 @@ type Element struct {
 	Frames, Shadow   []string
 	CSS, TestID, Tag string
 	Width, Height    float64
+	// At is the point of it that the step went to, if it went to a point.
+	At *Point
+}
+
+// Point is relative to an element's top left corner.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
 // Response is a request that was answered.
@@ -111,6 +123,26 @@ func (s Step) fields() (fields []field) {
 
 func (e Element) toggles() bool {
 	return e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
+}
+
+// pops is true of a select that is made of ARIA roles.
+func (e Element) pops() bool {
+	return (e.Role == "combobox" || e.Role == "listbox") && e.Tag != "select" && e.Tag != "input" && e.Tag != "textarea"
+}
+
+// answer is what a handle_dialog step says: a prompt's text, or yes or no.
+func (s Step) answer() any {
+	accept := s.Args.Text("action") != "dismiss"
+	if text := s.Args.Text("text"); accept && text != "" {
+		return text
+	}
+	return accept
+}
+
+// viewport is the size that a configure_session step sets, or zero.
+func (s Step) viewport() (width, height int) {
+	_, _ = fmt.Sscanf(s.Args.Text("viewport"), "%dx%d", &width, &height) // it may set something else
+	return width, height
 }
 
 func checked(value string) bool {
