@@ -266,3 +266,13 @@ func TestAnElementThatMayHaveMovedIsOutlinedOnlyInThePictureFromBefore(t *testin
 	u.presses("enter")
 	u.sees("before the call", "##")
 }
+
+func TestASearchReadsPagesAndBodies(t *testing.T) {
+	for word, want := range map[string]string{"抹茶": "4", "doctype": "1"} {
+		u := start(t, 80, 24)
+		u.shop(200)
+		u.presses("/")
+		u.types(word)
+		u.sees("▸ "+want, "1 of 1 found")
+	}
+}

@@ -143,6 +143,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	}
 	m.watchGate()
+	m.searchBlobs()
 	m.s.settle(m.card())
 	m.view = tea.View{
 		Content: m.theme.Paint(m.frame()), WindowTitle: m.title(), AltScreen: true, MouseMode: tea.MouseModeCellMotion,

@@ -59,6 +59,7 @@ type session struct {
 	message *fold.Message
 	detail  paneState
 	player  player
+	search  blobSearch
 }
 
 type paneState struct {
@@ -106,7 +107,9 @@ func (m *Model) read(s *session) {
 
 func (s *session) apply(events []recordings.Event) {
 	s.loaded = true
-	s.panes[callsPane].sieve.Forget(s.run.Apply(events))
+	changed := s.run.Apply(events)
+	s.panes[callsPane].sieve.Forget(changed)
+	s.search.next = min(s.search.next, changed)
 	if slices.ContainsFunc(events, func(e recordings.Event) bool { return e.Request != nil }) {
 		s.panes[networkPane].sieve.Forget(0)
 	}
@@ -121,7 +124,7 @@ func (s *session) rows() (int, func(int) *fold.Row) {
 	words := strings.Fields(strings.ToLower(state.filter))
 	hits := state.sieve.Sift([2]any{state.filter, s.only}, len(all), func(i int) bool {
 		return (s.only == nil || all[i].Agent == s.only) &&
-			!slices.ContainsFunc(words, func(w string) bool { return !all[i].Mentions(w) })
+			!slices.ContainsFunc(words, func(w string) bool { return !all[i].Mentions(w) && !s.search.finds(state.filter, all[i], w) })
 	})
 	return len(hits), func(i int) *fold.Row { return all[hits[i]] }
 }

@@ -129,6 +129,8 @@ func (m *Model) timeline(a *area, box *draw.Box) []draw.Line {
 		box.Title = box.Title.Add(draw.Dim.S(" of "), draw.AgentInk(s.only.Number).S(s.only.Name))
 	}
 	switch {
+	case n == 0 && s.search.reading:
+		return draw.Message("Searching…", w, h)
 	case n == 0 && len(s.run.Rows) > 0:
 		return draw.Message("Nothing in this run matches. esc clears the filter.", w, h)
 	case n == 0 && s.loaded:
