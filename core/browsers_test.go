@@ -1,3 +1,5 @@
+//go:build full
+
 package core_test
 
 import (
@@ -142,8 +144,8 @@ func TestWebDriverBrowser(t *testing.T) {
 	agent.Must("virtual_desk", nil).Has("webdriver")
 }
 
-func TestEmulationDoesNotBringHeadlessBack(t *testing.T) {
-	agent := testkit.Visit(t, "")
-	agent.Must("configure_session", `{"locale":"de-DE"}`)
-	agent.Expect(`navigator.language + /Headless/.test(navigator.userAgent)`, "de-DEfalse")
+func TestHardPagesInOtherBrowsers(t *testing.T) {
+	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension, cdp.WebDriver} {
+		testkit.RunIn(t, kind, TestHardPages, TestImageMapsAndFramesWrittenByScript)
+	}
 }

@@ -124,3 +124,9 @@ func TestAPictureBeingTakenDoesNotUndoANewViewport(t *testing.T) {
 		agent.Expect("innerWidth", width)
 	}
 }
+
+func TestEmulationDoesNotBringHeadlessBack(t *testing.T) {
+	agent := testkit.Visit(t, "")
+	agent.Must("configure_session", `{"locale":"de-DE"}`)
+	agent.Expect(`navigator.language + /Headless/.test(navigator.userAgent)`, "de-DEfalse")
+}
