@@ -135,6 +135,7 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 			return err
 		}
 	}
+	told, newPage := c.passChanges(changes, newDocument)
 	var undone error
 	switch {
 	case snapshot != nil && !*snapshot:
@@ -149,13 +150,13 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 			after.add("%d new lines were added off screen.", len(below))
 		}
 		return c.addView(ctx, ViewRequest{Filter: ax.All, MaxChars: shortView, OnScreen: true}, changes, after)
-	case newDocument, result.View == PageView, after.effects.Navigated && len(changes) > routeChanges:
+	case newPage, result.View == PageView, after.effects.Navigated && len(changes) > routeChanges:
 		return c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, changes, after)
 	default:
 		if after.effects.Navigated {
 			after.add("URL: %s", c.showWholeURL(status.URL))
 		}
-		after.lines = append(after.lines, c.showChanges(changes, result.Values)...)
+		after.lines = append(after.lines, c.showChanges(told, result.Values)...)
 		after.unchanged = len(changes) == 0
 		undone = c.checkKept(changes, result.Values)
 	}
@@ -206,7 +207,7 @@ func (c *Call) readReports(ctx context.Context, after *aftermath) {
 	}
 	report := t.report(ctx, since)
 	after.effects.Requests, after.effects.Errors = report.Requests, report.Errors
-	after.lines = slices.Concat(after.lines, report.Lines, c.engine.Downloads.Report(ctx, t.ID))
+	after.lines = append(after.lines, c.passReports(slices.Concat(report.Lines, c.engine.Downloads.Report(ctx, t.ID)))...)
 }
 
 // report tells of the tab's console and network from where the last one ended.

@@ -26,6 +26,7 @@ type Tab struct {
 	lastCall  atomic.Int64
 	pictures  pictures
 	judgement judgement
+	owed      owed
 
 	// reporting guards how far its agent has been told.
 	reporting sync.Mutex

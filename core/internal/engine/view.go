@@ -76,10 +76,19 @@ func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
 	var err error
 	var gone []string
 	status := t.Status()
+	var changes []ax.Change
+	if c.Human && r.Scope == (page.Scope{}) {
+		// A view would swallow what has changed.
+		if changes, err = t.Diff(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	if r.Scope != (page.Scope{}) {
 		s, err = t.Look(ctx, r.Scope)
 	} else if s, err = t.View(ctx, min(budget.Lines, budget.Chars/20)+1, r.Filter != ax.Interactive); err == nil {
 		gone = c.showChanges(t.Changes(), nil)
+		document, _ := t.known()
+		c.passChanges(changes, document != status.Document)
 		t.know(status)
 	}
 	if err != nil {

@@ -30,7 +30,8 @@ async function plainValue(result, el) {
   const contents = (value, depth) => {
     const list = [];
     if (value instanceof open.constructor) {
-      for (let i = 0; i < value.length; i++) list[i] = plain(value[i], depth);
+      const items = /** @type {unknown[]} */ (value);
+      for (let i = 0; i < items.length; i++) list[i] = plain(items[i], depth);
       return list;
     }
     if (typeof value.toJSON === "function" && value.toJSON !== blank.toJSON) return plain(value.toJSON(), depth);
