@@ -65,9 +65,6 @@ func (s *Stage) Set(scene Scene) {
 	if s.scene = scene; scene == was {
 		return
 	}
-	if scene.Banner != was.Banner {
-		s.tab.Banner("stage", scene.Banner)
-	}
 	for session := range s.overlaid {
 		s.send(session, "Overlay.setInspectMode", Params{"mode": "none", "highlightConfig": Params{}})
 		s.send(session, "Overlay.hideHighlight", nil)
@@ -81,6 +78,10 @@ func (s *Stage) Set(scene Scene) {
 	}
 	for _, d := range s.tab.liveDocuments() {
 		s.dress(d, was)
+	}
+	// Last, so that what it announces is ready.
+	if scene.Banner != was.Banner {
+		s.tab.Banner("stage", scene.Banner)
 	}
 }
 
