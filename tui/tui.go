@@ -61,6 +61,9 @@ func Run(ctx context.Context, opts Options) error {
 		RecordingPath: opts.RecordingPath, OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
 		CellSize: cellSize,
 	}
+	if opts.Steerer != nil {
+		config.Feed = &pacedFeed{Feed: opts.Feed}
+	}
 	for _, s := range opts.Connect {
 		config.Connect = append(config.Connect, app.Snippet(s))
 	}
