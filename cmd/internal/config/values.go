@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -146,10 +147,12 @@ func oneOf(choices ...string) cleaner {
 	}
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+// plainName leaves the length to its caller: a counted repeat of these classes
+// takes milliseconds and megabytes to compile, in every process.
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
 
 func workbenchName(s, _ string) (string, error) {
-	if !plainName.MatchString(s) {
+	if !plainName.MatchString(s) || utf8.RuneCountInString(s) > 64 {
 		return "", fmt.Errorf("%q is not a name: use up to 64 letters, digits, dots, dashes and underscores", s)
 	}
 	return s, nil
