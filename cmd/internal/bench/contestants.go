@@ -11,7 +11,7 @@ const (
 	ours      kind = iota
 	oursBare       // with no recording and no screen
 	peer           // at its default settings; goals are held against these
-	tunedPeer      // with a switch that trades checks or tokens for speed
+	tunedPeer      // with a switch or tool that is faster than its default
 	bareCDP
 )
 

@@ -111,14 +111,14 @@ func measure(ctx context.Context, o options, progress io.Writer) (*results, erro
 		if o.rounds > 0 {
 			w.rounds = o.rounds
 		}
-		began := time.Now()
+		began, busy := time.Now(), machineIsBusy(ctx)
 		got, err := l.play(ctx, w, field)
 		if ctx.Err() != nil {
 			return fresh, context.Cause(ctx)
 		}
-		fresh.Work[w.name] = got
+		fresh.Work[w.name] = outcome{got, busy || machineIsBusy(ctx)}
 		if err == nil && o.only == "" {
-			err = keep(o.results, fresh.Setup, w.name, got)
+			err = keep(o.results, fresh.Setup, w.name, fresh.Work[w.name])
 		}
 		failures = append(failures, err)
 		fmt.Fprintf(progress, "%s took %.0f s\n", w.name, time.Since(began).Seconds())

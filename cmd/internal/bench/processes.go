@@ -119,3 +119,17 @@ func (all processes) kill() {
 		})
 	})
 }
+
+// machineIsBusy looks at the processors for a moment, while no contestant works.
+func machineIsBusy(ctx context.Context) bool {
+	ticks := func() (busy, idle float64) {
+		stat, _ := os.ReadFile("/proc/stat") // unreadable counts as idle
+		var user, nice, system float64
+		_, _ = fmt.Sscanf(string(stat), "cpu %g %g %g %g", &user, &nice, &system, &idle)
+		return user + nice + system, idle
+	}
+	busyBefore, idleBefore := ticks()
+	pause(ctx, 300*time.Millisecond)
+	busy, idle := ticks()
+	return busy-busyBefore > (idle-idleBefore)/2
+}

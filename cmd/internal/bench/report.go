@@ -135,7 +135,16 @@ func (r *results) tables() string {
 			all.WriteString("\n" + s.text)
 		}
 	}
-	return all.String()
+	return all.String() + r.warning()
+}
+
+func (r *results) warning() string {
+	disturbed := slices.DeleteFunc(names(works()), func(name string) bool { return !r.Work[name].Busy })
+	if len(disturbed) == 0 {
+		return ""
+	}
+	return "\n**Other programs were using the processors during " + strings.Join(disturbed, ", ") + ", so those times cannot be trusted.** " +
+		"A higher priority does not help, since daemons and browsers that start a session of their own lose it.\n"
 }
 
 // table is Markdown that also lines up as text. Columns from firstNumber on are
@@ -168,7 +177,7 @@ func table(header []string, rows [][]string, firstNumber int) string {
 
 // writeDoc refreshes the doc between its markers, and the chart beside it.
 func (r *results) writeDoc(path string) error {
-	missing := slices.DeleteFunc(names(works()), func(name string) bool { return r.Work[name] != nil })
+	missing := slices.DeleteFunc(names(works()), func(name string) bool { return len(r.Work[name].Samples) > 0 })
 	if len(missing) > 0 {
 		return fmt.Errorf("the doc needs every work; first run -work %s", strings.Join(missing, ","))
 	}
@@ -177,7 +186,7 @@ func (r *results) writeDoc(path string) error {
 		return err
 	}
 	doc, err := splice(string(data), append(r.sections(), section{"losses", r.losses()},
-		section{"setup", fmt.Sprintf("- Hardware: %s.\n- Versions: %s.\n", r.Setup.Hardware, r.Setup.Software)}))
+		section{"setup", fmt.Sprintf("- Hardware: %s.\n- Versions: %s.\n", r.Setup.Hardware, r.Setup.Software) + r.warning()}))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

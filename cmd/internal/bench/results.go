@@ -34,6 +34,13 @@ func (s samples) drop(who string) {
 	}
 }
 
+// outcome is one run of one work.
+type outcome struct {
+	Samples samples `json:"samples"`
+	// Busy is true if other programs were using the processors.
+	Busy bool `json:"busy,omitempty"`
+}
+
 const resultsVersion = 1
 
 // setup is what must be the same for results to stand in one table.
@@ -46,11 +53,11 @@ type results struct {
 	Version int   `json:"version"`
 	Setup   setup `json:"setup"`
 	// Work is replaced a whole work at a time, so every ratio comes from one run.
-	Work map[string]samples `json:"work"`
+	Work map[string]outcome `json:"work"`
 }
 
 func newResults(s setup) *results {
-	return &results{Version: resultsVersion, Setup: s, Work: map[string]samples{}}
+	return &results{Version: resultsVersion, Setup: s, Work: map[string]outcome{}}
 }
 
 func loadResults(path string) (*results, error) {
@@ -58,7 +65,7 @@ func loadResults(path string) (*results, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no results have been kept: %w", err)
 	}
-	r := &results{Work: map[string]samples{}}
+	r := &results{Work: map[string]outcome{}}
 	if err := json.Unmarshal(data, r); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
@@ -69,7 +76,7 @@ func loadResults(path string) (*results, error) {
 }
 
 // keep stores one work beside the others from the same setup.
-func keep(path string, s setup, work string, got samples) error {
+func keep(path string, s setup, work string, got outcome) error {
 	r, err := loadResults(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || err == nil && r.Setup != s:
@@ -91,7 +98,7 @@ func keep(path string, s setup, work string, got samples) error {
 // median is false if the contestant has no figure in that row.
 func (r *results) median(row, who string) (float64, bool) {
 	for _, got := range r.Work {
-		if values := slices.Sorted(slices.Values(got[row][who])); len(values) > 0 {
+		if values := slices.Sorted(slices.Values(got.Samples[row][who])); len(values) > 0 {
 			return (values[(len(values)-1)/2] + values[len(values)/2]) / 2, true
 		}
 	}

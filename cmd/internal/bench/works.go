@@ -18,7 +18,8 @@ type work struct {
 	// alone gives each turn a new seat, with no other contestant running.
 	alone bool
 	// cold leaves out the round that warms up.
-	cold          bool
+	cold bool
+	// seatsItself leaves starting the contestant to run.
 	seatsItself   bool
 	needsPackages bool
 }
