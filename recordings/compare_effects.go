@@ -14,7 +14,7 @@ import (
 // after it in the other, and that is no difference.
 func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
 	var found []Difference
-	if x, y := a[i].outcome(), b[j].outcome(); x != y && !(a[i].succeeded() && b[j].succeeded()) {
+	if x, y := a[i].outcome(), b[j].outcome(); x != y && (!a[i].succeeded() || !b[j].succeeded()) {
 		found = append(found, Difference{"outcome", x, y})
 	}
 	if a[i].Reply == nil || b[j].Reply == nil || a[i].plan || b[j].plan {
@@ -44,7 +44,8 @@ func newTrouble(other []Step, s Step, fx effects) (found []Difference) {
 	for _, r := range s.Requests {
 		e := exchange(r.Exchange, s.home)
 		asset := (r.Type == "Script" || r.Type == "Stylesheet") && loose.Origin(r.URL) == s.home
-		if !(asset && (r.Status >= 400 || strings.HasPrefix(e.result, "failed")) || r.Status >= 500 && fx.requests.has(e.key)) {
+		broken := asset && (r.Status >= 400 || strings.HasPrefix(e.result, "failed")) || r.Status >= 500 && fx.requests.has(e.key)
+		if !broken {
 			continue
 		}
 		was := none
