@@ -9,7 +9,7 @@ JS := .ci/node_modules/.bin
 GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
 
-.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench lint lint-go lint-js lint-python fmt clean
+.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench bench-go lint lint-go lint-js lint-python fmt clean
 
 build:
 	CGO_ENABLED=0 go build -o $(BIN) ./cmd/pitwall
@@ -72,7 +72,11 @@ dist:
 	rm -rf .build/dist
 	GOFLAGS=-trimpath go run ./cmd/internal/dist -version $(VERSION) -o .build/dist $(PLATFORMS)
 
+# Pitwall beside its peers; docs/performance.md has the flags. The peers need Node 22.
 bench: browser
+	go run ./cmd/internal/bench -pitwall $(BIN) $(BENCHFLAGS)
+
+bench-go: browser
 	$(GOTEST) -p 1 -run '^$$' -bench . ./...
 
 lint: lint-go lint-js lint-python
