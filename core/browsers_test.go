@@ -27,6 +27,13 @@ const usersPage = `<title>Mine</title><input aria-label="Draft" value="unsent"><
 const workPage = `<title>Work</title><input aria-label="Name" oninput="file.href = '/file/' + value"><a id=file href="/">Get</a>
 	<div id=plain>Plain</div><script>plain.addEventListener("click", () => onbeforeunload = (e) => e.preventDefault())</script>`
 
+func usersTabIsInFront(t *testing.T, agent *testkit.Agent) {
+	t.Helper()
+	testkit.Eventually(t, "the user's tab to be marked", func() bool {
+		return regexp.MustCompile(`"Mine".*\(no agent, focused\)`).MatchString(agent.Must("virtual_desk", nil).Text)
+	})
+}
+
 func TestEverydayBrowser(t *testing.T) {
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension} {
 		t.Run(string(kind), func(t *testing.T) { shareEverydayBrowser(t, kind) })
@@ -52,10 +59,7 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 			agents.Go(func() { t.Run(fmt.Sprint(i), func(t *testing.T) { workAlone(t, connect(t), work, saved) }) })
 		}
 		agents.Wait()
-		desk := connect(t)
-		testkit.Eventually(t, "the user's tab to be marked", func() bool {
-			return regexp.MustCompile(`"Mine".*\(no agent, focused\)`).MatchString(desk.Must("virtual_desk", nil).Text)
-		})
+		usersTabIsInFront(t, connect(t))
 		if got := mine(`[document.visibilityState, setTimeout === plainTimeout, ...disturbed].join()`); got != "visible,true" {
 			t.Errorf("the user's tab: %s", got)
 		}
@@ -79,6 +83,20 @@ func shareEverydayBrowser(t *testing.T, kind cdp.Kind) {
 		agent.Navigate(work)
 		agent.Click(agent.Ref("clickable", "Plain"))
 		agent.Must("switch_tab", `{"action":"close"}`)
+	})
+	t.Run("the focus is borrowed only for a press that does not arrive", func(t *testing.T) {
+		agent := testkit.Connect(t, w, core.AgentOptions{Name: "deaf", Grants: core.Grants{AllowCDP: true}})
+		agent.Navigate(work)
+		agent.Must("cdp", `{"method":"Input.setIgnoreInputEvents","params":{"ignore":true}}`)
+		mine(`disturbed.length = 0`)
+		agent.Must("configure_session", `{"focus":"never"}`)
+		agent.Fails("not_confirmed", "click", `{"target":"#plain"}`).Lacks("front")
+		if got := mine(`disturbed.join()`); got != "" {
+			t.Errorf("the user's tab saw %s", got)
+		}
+		agent.Must("configure_session", `{"focus":"auto"}`)
+		agent.Fails("not_confirmed", "click", `{"target":"#plain"}`).Has("brought to the front")
+		usersTabIsInFront(t, agent)
 	})
 	t.Run("the user's tab is used only once selected, and given back", func(t *testing.T) {
 		agent := connect(t)

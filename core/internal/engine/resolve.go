@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -111,6 +112,9 @@ func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Eleme
 	e := c.elements[arg]
 	touches := c.Tab.Status().Touches
 	err := act(e)
+	if _, unseen := errors.AsType[page.UnseenError](err); unseen && c.Tab.Status().Touches == touches+1 {
+		return c.inFront(ctx, err, func() error { return act(e) })
+	}
 	if fault.CodeOf(err) != fault.StaleRef || c.Tab.Status().Touches != touches && !e.Blocked {
 		return err
 	}

@@ -18,7 +18,7 @@ const repeatsToSuggest = 4
 type Settings struct {
 	// Timeout is that of calls that give none. Zero leaves it to each tool.
 	Timeout time.Duration
-	// Focus is auto (or empty), never (new tabs open in the background) or keep
+	// Focus is auto (or empty), never (no tab comes to the front unasked) or keep
 	// (a tab comes to the front before each action).
 	Focus string
 	page.Emulation
@@ -77,6 +77,23 @@ func (a *Agent) HasHad(tab string) bool {
 	a.engine.mu.Lock()
 	defer a.engine.mu.Unlock()
 	return a.hadTabs[tab]
+}
+
+// inFront is the last resort for input that did not reach a tab behind the
+// user's: it tries again with the tab in front, and gives the front back.
+func (c *Call) inFront(ctx context.Context, failure error, again func() error) error {
+	browser := c.Tab.Browser()
+	if !browser.IsUsers() || c.Agent.Settings().Focus == "never" {
+		return failure
+	}
+	front := browser.FocusedTab(ctx)
+	if front == nil || front == c.Tab.Tab || c.Tab.Activate(ctx) != nil {
+		return failure
+	}
+	c.Note("The press did not arrive in the background, so the tab was brought to the front for a second try.")
+	err := again()
+	_ = front.Activate(context.WithoutCancel(ctx)) // the user may have closed it meanwhile
+	return err
 }
 
 // applySettings is the last stage before a tool runs.

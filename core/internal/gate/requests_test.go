@@ -52,7 +52,7 @@ func (s *scene) tries(forbidden *testkit.Site, base string) {
 	s.site.Handle("/hop", http.RedirectHandler(base+"/redirected", http.StatusFound))
 	s.site.Page("/worker.js", `fetch("`+base+`/worker").finally(() => postMessage(1))`)
 	s.agent.Fails("forbidden", "navigate", testkit.Args{"url": base + "/direct"})
-	s.agent.Fails("navigation_failed", "navigate", testkit.Args{"url": s.site.URL + "/hop"})
+	s.agent.Fails("forbidden", "navigate", testkit.Args{"url": s.site.URL + "/hop"})
 	s.agent.Navigate(s.site.Page("/links", strings.ReplaceAll(`<iframe src=BASE/frame></iframe><img src=BASE/image>
 		<a id=link href=BASE/link target=_blank>Link</a> <a id=hop href=/hop target=_blank>Hop</a>
 		<a id=plain href=BASE/plain>Plain</a> <button id=open onclick="window.open('BASE/popup')">Open</button>`, "BASE", base)))

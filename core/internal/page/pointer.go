@@ -180,6 +180,11 @@ func (t *Tab) unlessSequel(err error) error {
 	return err
 }
 
+// UnseenError is a press that reached no frame of the page.
+type UnseenError struct{ error }
+
+func (e UnseenError) Unwrap() error { return e.error }
+
 // Click presses the element, and makes sure that the press reached it.
 func (e *Element) Click(ctx context.Context, p Press) error {
 	t := e.Doc.tab
@@ -211,7 +216,7 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 		case verdict == "unclicked":
 			return fault.New(fault.NotConfirmed, "%s was pressed but got no click: the page replaced, covered or disabled it before the release. Unless the press did what you meant, try again or use press_key Enter on it.", e)
 		case verdict == "":
-			return fault.New(fault.NotConfirmed, "The press on %s was sent, but the page never saw it arrive. Check with view_page.", e)
+			return UnseenError{fault.New(fault.NotConfirmed, "The press on %s was sent, but the page never saw it arrive. Check with view_page.", e)}
 		}
 	}
 	return fault.New(fault.NotConfirmed, "%s moved from under the pointer %d times, so the click was blocked. Wait for the page to rest, or use press_key on it.", e, pressAttempts)
