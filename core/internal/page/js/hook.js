@@ -14,7 +14,7 @@
   // Copies, since the page may replace the built-in ones.
   const { create, getOwnPropertyDescriptors, setPrototypeOf } = Object;
   const [mapMethods, weakMethods, listMethods] = [Map, WeakMap, Array].map(({ prototype }) =>
-    create(null, getOwnPropertyDescriptors(prototype)),
+    create(null, getOwnPropertyDescriptors(/** @type {object} */ (prototype))),
   );
 
   // Loading a document counts as the first action.
