@@ -39,6 +39,10 @@ type Options struct {
 	// browser there. untilStep is a recordings.Step's N. The user has already
 	// agreed to the risky steps. It may be nil.
 	Rerun func(ctx context.Context, recordingPath string, untilStep int) error
+	// Tour plays the agent of `pitwall demo`, while the screen guides the user
+	// through its run. goOn is closed once the user is done with the agent's
+	// failed request. It is nil for any other screen.
+	Tour func(ctx context.Context, goOn <-chan struct{}) error
 }
 
 // Snippet is one way to connect a client, ready to copy.
@@ -59,7 +63,7 @@ func Run(ctx context.Context, opts Options) error {
 	config := app.Config{
 		Feed: opts.Feed, Steerer: opts.Steerer, Name: opts.Name, RecordingsDir: opts.RecordingsDir,
 		RecordingPath: opts.RecordingPath, OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
-		CellSize: cellSize,
+		Tour: opts.Tour, CellSize: cellSize,
 	}
 	if opts.Steerer != nil {
 		config.Feed = &pacedFeed{Feed: opts.Feed}

@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/demo"
+	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 )
 
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Watch a scripted agent work through a built-in shop",
+		Short: "Take a one-minute tour, with a scripted agent in a built-in shop",
 		Long: "Needs no account and no network, and leaves your own workbench alone.\n" +
 			"Without a terminal it scripts the human too, prints the timeline and exits.",
 		Example: "  pitwall demo\n  pitwall demo --headless --pace 3s\n  pitwall demo | cat",
@@ -22,7 +23,7 @@ func demoCommand() *cobra.Command {
 	c := configured(cmd, "headless", "chrome", "chrome-arg", "chrome-env", "transport", "port", "no-record", "ask", "hold")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts := demo.Options{
-			Core: c.Options(version()), Pace: *pace, Out: cmd.OutOrStdout(),
+			Core: c.Options(version()), Pace: *pace, Program: host.ShellWord(program()), Out: cmd.OutOrStdout(),
 			Screen: isTerminal(os.Stdin) && isTerminal(os.Stdout),
 		}
 		// The usual port and ask mode belong to the user's own workbench.

@@ -28,7 +28,8 @@ func (a *agent) hint(text string) {
 }
 
 // play connects over streamable HTTP, as any client could, and runs the script.
-func (a *agent) play(ctx context.Context) error {
+// A step that waits for the human does so until goOn is closed, unless it is nil.
+func (a *agent) play(ctx context.Context, goOn <-chan struct{}) error {
 	c, err := client.NewStreamableHttpClient(a.host.URL+"/mcp/demo",
 		transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + a.host.Token}))
 	if err != nil {
@@ -53,6 +54,13 @@ func (a *agent) play(ctx context.Context) error {
 			}
 			s.args[s.into] = found[1]
 		}
+		if s.waits && goOn != nil {
+			select {
+			case <-goOn:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
 		if s.hint != "" {
 			a.hint(s.hint)
 		}
@@ -61,15 +69,22 @@ func (a *agent) play(ctx context.Context) error {
 		}
 	}
 	a.hint(farewell)
-	return nil
+	return a.pause(ctx, 1)
+}
+
+func (a *agent) pause(ctx context.Context, paces int) error {
+	select {
+	case <-time.After(a.pace * time.Duration(paces)):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // call makes a step's call, and keeps making it for as long as it is held.
 func (a *agent) call(ctx context.Context, c *client.Client, s step) (string, error) {
-	select {
-	case <-time.After(a.pace * time.Duration(1+s.linger)):
-	case <-ctx.Done():
-		return "", ctx.Err()
+	if err := a.pause(ctx, 1+s.linger); err != nil {
+		return "", err
 	}
 	for {
 		result, err := c.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: s.tool, Arguments: s.args}})

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cdp"
@@ -32,7 +31,9 @@ type Options struct {
 	Screen bool
 	// Pace is the pause before each call when there is a screen.
 	Pace time.Duration
-	Out  io.Writer
+	// Program is how to run Pitwall from a shell, for the commands that end the demo.
+	Program string
+	Out     io.Writer
 }
 
 // Run plays the demo. With a screen it returns when the human quits.
@@ -63,9 +64,9 @@ func Run(ctx context.Context, opts Options) error {
 	fmt.Fprintln(opts.Out)
 	if len(recorded) > 0 {
 		id := filepath.Base(recorded[0])
-		fmt.Fprintf(opts.Out, "Step through this run:  pitwall view %s\nRun it again:           pitwall replay %[1]s\n", id)
+		fmt.Fprintf(opts.Out, "Step through this run:   %s view %s\nRun it again:            %[1]s replay %[2]s\n", opts.Program, id)
 	}
-	fmt.Fprintln(opts.Out, "Watch your own agent:   pitwall")
+	fmt.Fprintf(opts.Out, "Connect your own agent:  %s setup claude-code\nSee the other clients:   %[1]s setup\nThen watch it:           %[1]s\n", opts.Program)
 	return nil
 }
 
@@ -94,15 +95,14 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 
 // onScreen plays the agent for as long as the human watches.
 func onScreen(ctx context.Context, a *agent, recordingsDir string) error {
-	var playing sync.WaitGroup
-	defer playing.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	playing.Go(func() {
-		if err := a.play(ctx); err != nil && ctx.Err() == nil {
-			a.host.Workbench.Control().Notify(recordings.Notice{Level: "warning", Text: "The script cannot go on: " + err.Error()})
-			a.hint("The script has stopped. : makes a call yourself, q quits.")
-		}
+	return a.host.Screen(ctx, tui.Options{
+		Name: "demo", RecordingsDir: recordingsDir,
+		Tour: func(ctx context.Context, goOn <-chan struct{}) error {
+			err := a.play(ctx, goOn)
+			if err != nil && ctx.Err() == nil {
+				a.host.Workbench.Control().Notify(recordings.Notice{Level: "warning", Text: "The script cannot go on: " + err.Error()})
+			}
+			return err
+		},
 	})
-	return a.host.Screen(ctx, tui.Options{Name: "demo", RecordingsDir: recordingsDir})
 }

@@ -19,7 +19,7 @@ func unattended(ctx context.Context, a *agent, out io.Writer) error {
 	human, leave := a.host.Watch()
 	defer leave()
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return a.play(ctx) })
+	group.Go(func() error { return a.play(ctx, nil) })
 	group.Go(func() error { return watch(ctx, human, &timeline{out: out, tools: map[int64]string{}}) })
 	return group.Wait()
 }

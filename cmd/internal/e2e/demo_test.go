@@ -33,24 +33,37 @@ func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
 	}
 }
 
-func TestTheDemoStopsAtItsDeleteAndAsksForAPick(t *testing.T) {
+func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
 	// So short a hold makes the agent ask again and again, as it does for a slow reader.
 	human := NewHome(t).Human("demo", "--pace", "0", "--hold", "2s")
-	human.Sees("scripted", "POST /api/items 500", `click button "Delete" in row "Beta 12.00"`, "Beta looks like a test order")
+	human.Sees("scripted", "POST /api/items 500", "Tour 2/5", "Press  ]  to jump")
+	human.Presses("]")
+	human.Sees("Press  4  to see")
+	human.Presses("4")
+	human.Sees("Press  enter  to see")
+	human.Presses(Enter)
+	human.Sees("Found it", `{"name":"Soft tyres"}`, "Press  esc ")
+	human.Presses(Escape)
+
+	human.Sees("Tour 3/5", "Press  d  to deny", `click button "Delete" in row "Beta 12.00"`, "Beta looks like a test order")
 	human.Denies("keep it")
 
-	human.Sees("What should I look at next?")
+	human.Sees("Tour 4/5", "Denied, so Beta stays", "What should I look at next?")
 	human.Decides("/", "Sign out", Enter, Enter)
-	human.Sees(`inspect_element link "Sign out"`, "Done.")
+	human.Sees(`inspect_element link "Sign out"`, "Tour 5/5", "Press  R ")
+	human.Presses("R")
+	human.Sees("Press  y ")
+	human.Presses("y")
+	human.Sees("Tour ✓", "Every step went as recorded. Now connect", "pitwall setup claude-code")
 	if strings.Contains(human.Raw(), "/api/orders/2") {
 		t.Error("the denied Delete was sent")
 	}
 
-	human.Presses("q", "y")
+	human.Presses("q")
 	if code := human.SeesExit(); code != 0 {
 		t.Errorf("the demo exited %d", code)
 	}
-	human.Sees("pitwall view")
+	human.Sees("pitwall view", "pitwall setup claude-code")
 }
 
 func TestTheDemoWithoutChromeSaysHowToGetIt(t *testing.T) {

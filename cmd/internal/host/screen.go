@@ -27,20 +27,21 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 func Snippets(program string, flags []string, url, tokenFile string) []tui.Snippet {
 	var words, args string
 	for _, flag := range flags {
-		words, args = words+" "+shellWord(flag), args+fmt.Sprintf(",%q", flag)
+		words, args = words+" "+ShellWord(flag), args+fmt.Sprintf(",%q", flag)
 	}
-	setup := shellWord(program) + " setup"
+	setup := ShellWord(program) + " setup"
 	return []tui.Snippet{
 		{Label: "Claude Code", Text: setup + " claude-code" + words},
 		{Label: "Codex", Text: setup + " codex" + words},
 		{Label: "Cursor", Text: setup + " cursor" + words},
 		{Label: "More clients", Text: setup},
 		{Label: "As JSON", Text: fmt.Sprintf(`{"mcpServers":{"pitwall":{"command":%q,"args":["mcp"%s]}}}`, program, args)},
-		{Label: "Over HTTP", Text: fmt.Sprintf(`claude mcp add --transport http pitwall %s/mcp --header "Authorization: Bearer $(cat %s)"`, url, shellWord(tokenFile))},
+		{Label: "Over HTTP", Text: fmt.Sprintf(`claude mcp add --transport http pitwall %s/mcp --header "Authorization: Bearer $(cat %s)"`, url, ShellWord(tokenFile))},
 	}
 }
 
-func shellWord(word string) string {
+// ShellWord quotes a word if a shell would not take it as it is.
+func ShellWord(word string) string {
 	if !strings.ContainsAny(word, " \t'\"\\$`&|;<>()*?[]{}#!") {
 		return word
 	}

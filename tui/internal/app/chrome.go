@@ -129,12 +129,16 @@ func (m *Model) statusLine() draw.Line {
 		line = draw.Line{draw.Warn.S("The workbench has stopped. What it did is still here to read.")}
 	case s.live() && strings.HasPrefix(s.run.State.Recording, "stopped"):
 		line = draw.Line{draw.Bad.S("! Recording " + s.run.State.Recording)}
+	case m.reruns.steps > 0:
+		line = draw.Line{draw.Accent.F("● Rerunning %s…", draw.Count(m.reruns.steps, "step"))}
+	case m.tour != nil:
+		return nil
 	case s.live() && s.run.Hint != "":
 		line = draw.Line{(draw.Accent | draw.Bold).S("Tip "), draw.Text.S(s.run.Hint)}
 		if forecast := panes.Forecast(s.call()); line.Width()+forecast.Width()+6 <= m.width {
 			line = draw.Spread(line, forecast, m.width-2)
 		}
-	case m.overlay == nil:
+	case m.overlay == nil && m.prompt == nil:
 		line = panes.Forecast(s.call())
 	}
 	return draw.Line{draw.Gap(1)}.Add(line...)

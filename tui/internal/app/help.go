@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"image"
 	"strings"
 
@@ -11,6 +12,10 @@ import (
 // overlay takes the place of the panes until it is closed.
 type overlay struct {
 	title string
+	// ink is that of the frame, if not the usual one.
+	ink draw.Ink
+	// brief leaves the panes in view above it.
+	brief bool
 	// content returns rows that stay at the top, and those that scroll below.
 	content func(width int) (head []draw.Line, body panes.Body)
 	// foot returns rows that stay at the bottom. It may be nil.
@@ -47,8 +52,9 @@ func (m *Model) overlayView(r image.Rectangle) []draw.Line {
 		foot = o.foot(w-2, o.scroll.Cursor)
 	}
 	rows = append(append(draw.Indent(head, 1), rows...), draw.Indent(foot, 1)...)
+	ink := cmp.Or(o.ink, draw.Accent)
 	return draw.Box{
-		Ink: draw.Accent, Title: draw.Line{(draw.Accent | draw.Bold).S(o.title)}, Foot: o.body.Note,
+		Ink: ink, Title: draw.Line{(ink | draw.Bold).S(o.title)}, Foot: o.body.Note,
 		Top: o.scroll.Top, Len: o.body.Len + h - room,
 	}.Draw(rows, r.Dx(), r.Dy())
 }

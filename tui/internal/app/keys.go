@@ -59,7 +59,7 @@ func keyTable() []binding {
 		paused    = func(m *Model) bool { return live(m) && m.paused() }
 		library   = func(m *Model) bool { return plain(m) && m.config.RecordingsDir != "" }
 		hasCall   = func(m *Model) bool { return plain(m) && m.s.call() != nil }
-		canRerun  = func(m *Model) bool { return m.config.Rerun != nil }
+		canRerun  = func(m *Model) bool { return m.config.Rerun != nil && m.reruns.steps == 0 }
 		options   = func(m *Model) bool { return len(m.card().Options) > 0 }
 	)
 	in := func(ps ...pane) func(*Model) bool {

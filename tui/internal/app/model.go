@@ -25,6 +25,7 @@ type Config struct {
 	RecordingPath string
 	OwnsBrowser   bool
 	Rerun         func(ctx context.Context, recordingPath string, untilStep int) error
+	Tour          func(ctx context.Context, goOn <-chan struct{}) error
 	Getenv        func(string) string
 	// CellSize is in pixels, or zero if unknown. It may be nil.
 	CellSize func() image.Point
@@ -58,6 +59,9 @@ type Model struct {
 	overlay *overlay
 	gate    gate
 	lanes   map[lane][]job
+	reruns  reruns
+	// tour is nil except in the demo.
+	tour *tour
 	// snippet is the cursor of the welcome screen, and recent what it offers.
 	snippet int
 	recent  *recordings.Info
@@ -110,6 +114,7 @@ func (m *Model) Init() tea.Cmd {
 	m.detectGraphics()
 	m.read(m.home)
 	m.findRecent()
+	m.startTour()
 	return m.flush()
 }
 
@@ -119,12 +124,14 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case result:
 		msg()
 	case tea.KeyPressMsg:
+		m.tour.stir(m.clock())
 		m.press(msg)
 	case tea.PasteMsg:
 		if m.prompt != nil {
 			m.prompt.edit(msg)
 		}
 	case tea.MouseClickMsg:
+		m.tour.stir(m.clock())
 		m.click(tea.Mouse(msg))
 	case tea.MouseWheelMsg:
 		m.wheel(tea.Mouse(msg))
@@ -144,6 +151,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	m.watchGate()
 	m.searchBlobs()
+	m.watchTour()
 	m.s.settle(m.card())
 	m.view = tea.View{
 		Content: m.theme.Paint(m.frame()), WindowTitle: m.title(), AltScreen: true, MouseMode: tea.MouseModeCellMotion,
@@ -182,7 +190,7 @@ func (m *Model) later(d time.Duration, then result) { m.run(m.timer(d, then)) }
 
 // tick keeps the durations of running calls current. An idle screen has no timer.
 func (m *Model) tick() {
-	if !m.ticking && m.s.live() && m.s.run.Running()+len(m.s.run.Holds) > 0 {
+	if !m.ticking && (m.s.live() && m.s.run.Running()+len(m.s.run.Holds) > 0 || m.tour.counting()) {
 		m.ticking = true
 		m.later(time.Second, func() { m.ticking = false })
 	}

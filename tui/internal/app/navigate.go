@@ -282,7 +282,7 @@ func (m *Model) wheel(mouse tea.Mouse) {
 
 func (m *Model) quit() {
 	connected := m.home.run.Connected()
-	if !m.config.OwnsBrowser || !m.home.live() || len(connected) == 0 {
+	if !m.config.OwnsBrowser || !m.home.live() || len(connected) == 0 || m.tour != nil && m.stage() == doneStage {
 		m.run(tea.Quit)
 		return
 	}

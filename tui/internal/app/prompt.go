@@ -169,13 +169,14 @@ func (p *prompt) view(width, height int) []draw.Line {
 	from := max(min(p.cursor-fit/2, len(list)-fit), 0)
 	for i := from; i < min(from+fit, len(list)); i++ {
 		line := draw.Line{draw.Gap(2)}
-		if i == p.cursor {
+		chosen := i == p.cursor && !p.confirm
+		if chosen {
 			line = draw.Line{draw.Accent.S("▸ ")}
 		}
 		if p.menu {
 			line = line.Add(draw.Dim.F("%d ", i+1))
 		}
-		if line = line.Add(list[i]...).Fit(w); i == p.cursor {
+		if line = line.Add(list[i]...).Fit(w); chosen {
 			line = line.With(draw.Selected)
 		}
 		rows = append(rows, line)

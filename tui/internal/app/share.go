@@ -8,9 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
@@ -131,7 +129,7 @@ func (m *Model) exportAs(src source, format string) {
 				path, notes, err := writeExport(ctx, strings.TrimSpace(name), rec, opts)
 				return func() {
 					m.flash.line = nil
-					m.overlay = report("Exported", append([]string{"Wrote " + path}, notes...))
+					m.overlay = report(draw.Good, "✓ Exported", append([]string{"Wrote " + path}, notes...)...)
 				}, err
 			})
 		},
@@ -163,69 +161,13 @@ func writeExport(ctx context.Context, name string, rec *recordings.Recording, op
 	return path, notes, nil
 }
 
-func report(title string, paragraphs []string) *overlay {
-	return &overlay{title: title, content: func(width int) ([]draw.Line, panes.Body) {
+// report tells the outcome of something under the panes, until it is closed.
+func report(ink draw.Ink, title string, paragraphs ...string) *overlay {
+	return &overlay{title: title, ink: ink, brief: true, content: func(width int) ([]draw.Line, panes.Body) {
 		var rows []draw.Line
 		for _, p := range paragraphs {
-			rows = append(append(rows, nil), draw.Text.Paragraphs(p, width)...)
+			rows = append(rows, draw.Line{draw.Text.S(p)}.Wrap(width, 2)...)
 		}
 		return nil, panes.Lines(rows, "")
 	}}
-}
-
-// rerun asks first, naming what it would do for real.
-func (m *Model) rerun() {
-	src, ok := m.source()
-	if !ok {
-		return
-	}
-	call := m.s.call().ID
-	m.with(source{path: src.path}, func(_ context.Context, rec *recordings.Recording) (result, error) {
-		steps := rec.Steps()
-		i := slices.IndexFunc(steps, func(s recordings.Step) bool { return s.Call == call })
-		if i < 0 {
-			return nil, errors.New("that call is not in the recording yet")
-		}
-		// To rerun up to a plan is to rerun its steps.
-		for j := i; j < len(steps); j++ {
-			if steps[j].Parent == call {
-				i = j
-			}
-		}
-		steps = steps[:i+1]
-		return func() { m.confirmRerun(src.path, steps) }, nil
-	})
-}
-
-func (m *Model) confirmRerun(path string, steps []recordings.Step) {
-	var risky []draw.Line
-	for _, s := range steps {
-		if s.Executed() && s.Target != nil && s.Target.Risk != "" {
-			risky = append(risky, draw.Line{draw.Warn.F("! step %d: %s", s.N, s), draw.Dim.S("  on " + draw.Address(s.Target.URL))})
-		}
-	}
-	until, rerun := steps[len(steps)-1].N, m.config.Rerun
-	about := "They run again for real, and the browser stays at the last one."
-	if len(risky) > 0 {
-		about += " " + draw.Count(len(risky), "step") + " may be hard to undo:"
-	}
-	m.ask(&prompt{
-		title: "Rerun " + draw.Count(until, "step") + "?", about: about, confirm: true, verb: "rerun",
-		options: func(string) []draw.Line { return risky },
-		submit: func(string, int) {
-			if m.home.live() {
-				m.followLive()
-			}
-			m.show(draw.Line{draw.Accent.F("● Rerunning %s…", draw.Count(until, "step"))}, time.Hour)
-			m.spawn(func(ctx context.Context) result {
-				if err := rerun(ctx, path, until); err != nil {
-					return func() {
-						m.flash.line = nil
-						m.overlay = report("The rerun stopped", []string{err.Error()})
-					}
-				}
-				return func() { m.say(fmt.Sprintf("The browser is at step %d.", until)) }
-			})
-		},
-	}, "")
 }

@@ -14,9 +14,11 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 )
 
+const denyTitle = "Deny"
+
 func (m *Model) deny() {
 	card := m.card()
-	p := &prompt{title: "Deny", about: card.What, placeholder: "the reason, which the agent is told", verb: "deny"}
+	p := &prompt{title: denyTitle, about: card.What, placeholder: "the reason, which the agent is told", verb: "deny"}
 	p.submit = func(text string, _ int) {
 		m.sendFrom(p, recordings.Command{Op: recordings.OpDeny, Hold: card.ID, Text: strings.TrimSpace(text)})
 	}

@@ -22,11 +22,14 @@ func (m *Model) frame() []draw.Line {
 		below = m.prompt.view(w, max(h/2, 7))
 	case m.overlay == nil:
 		below = m.cardView(w, max(h/3, 5))
+	case m.overlay.brief:
+		_, body := m.overlay.content(w - 4)
+		below = m.overlayView(image.Rect(0, 0, w, min(body.Len+2, h/2)))
 	}
-	room := image.Rect(0, 1, w, h-2-len(below))
+	room := image.Rect(0, 1, w, max(h-len(below)-len(m.bottom()), 1))
 	var middle []draw.Line
 	switch {
-	case m.overlay != nil:
+	case m.overlay != nil && !m.overlay.brief:
 		middle = m.overlayView(room)
 	case m.welcoming():
 		middle = m.welcome(w, room.Dy())
@@ -42,14 +45,30 @@ func (m *Model) frame() []draw.Line {
 		}
 	}
 	lines := append([]draw.Line{m.header()}, draw.Block(middle, w, room.Dy())...)
-	return draw.Block(append(append(lines, below...), m.statusLine(), m.footer()), w, h)
+	// The bottom is made anew, as the tour goes by where the panes have put their cursors.
+	return draw.Block(append(append(lines, below...), m.bottom()...), w, h)
+}
+
+// bottom is the status line and the footer. They share one row under the tour,
+// and a boxed prompt, which shows its own keys, needs no footer.
+func (m *Model) bottom() []draw.Line {
+	status, tour := m.statusLine(), m.tourView(m.width)
+	switch {
+	case tour != nil && len(status) > 0:
+		return append(tour, status)
+	case tour != nil:
+		return append(tour, m.footer())
+	case m.prompt != nil && !m.prompt.inline:
+		return []draw.Line{status}
+	}
+	return []draw.Line{status, m.footer()}
 }
 
 func (m *Model) areaView(a *area) []draw.Line {
 	s, w, h := m.s, a.Dx()-2, a.Dy()-2
 	focused := a.pane == s.focus
 	box := draw.Box{Ink: draw.Faint, Title: m.tabBar(a)}
-	if focused {
+	if focused && m.overlay == nil && (m.prompt == nil || m.prompt.inline) {
 		box.Ink = draw.Accent
 	}
 	state := s.state(a.pane)

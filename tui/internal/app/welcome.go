@@ -5,7 +5,7 @@ import (
 )
 
 // welcoming is true until the first agent connects.
-func (m *Model) welcoming() bool { return m.s.live() && len(m.s.run.Agents) == 0 }
+func (m *Model) welcoming() bool { return m.s.live() && len(m.s.run.Agents) == 0 && m.tour == nil }
 
 // welcome shows how to connect a client, and offers the last recording.
 func (m *Model) welcome(width, height int) []draw.Line {

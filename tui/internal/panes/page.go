@@ -152,6 +152,10 @@ func (t *Tree) View(whole bool, filter, ref string) Body {
 
 func (t *Tree) choose(whole bool, filter, ref string) (lines []int, start int) {
 	keep, best := t.search(filter)
+	if filter == "" && ref == "" && whole {
+		// Whoever picks needs an element under the cursor.
+		best = slices.IndexFunc(t.Lines, func(l TreeLine) bool { return l.Ref != "" })
+	}
 	for i, l := range t.Lines {
 		if filter == "" && (whole || l.Sent) || filter != "" && keep[i] {
 			if i == best || filter == "" && ref != "" && l.Ref == ref {
