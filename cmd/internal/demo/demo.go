@@ -83,11 +83,14 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 			RecordingsDir: o.Core.RecordingsDir,
 			CortexDir:     o.Core.CortexDir + "-demo",
 			Version:       o.Core.Version,
+		},
+		Agent: core.AgentOptions{
+			Scripted: true, Labels: map[string]string{shop.Label: site.URL},
+			// The workbench's own secrets would bind a replay too, which has a shop of its own.
 			Grants: core.Grants{
 				Secrets: map[string]core.Secret{shop.Secret: {Value: shop.Password, Origins: []string{site.URL}}},
 			},
 		},
-		Agent: core.AgentOptions{Scripted: true, Labels: map[string]string{shop.Label: site.URL}},
 		// The agent stays, so that the human can make calls on its tab afterwards.
 		Idle: 24 * time.Hour,
 	}

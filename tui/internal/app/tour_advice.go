@@ -49,6 +49,8 @@ func (m *Model) detourAdvice(at stage) (why, do string) {
 		return "Only what matches every word stays in view.", "Type, then press `enter`"
 	case p != nil:
 		return "Try it: nothing here can harm your own browser.", "`enter` confirms, `esc` goes back to the tour."
+	case m.overlay != nil && m.overlay.brief:
+		return "That is how it went.", "`esc` closes it."
 	case m.overlay != nil || m.s != m.home:
 		return "Look around for as long as you like.", "`esc` goes back to the tour."
 	case m.s.run.State.Takeover:
