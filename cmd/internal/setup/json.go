@@ -69,6 +69,10 @@ func (f jsonFormat) unreadable(text string) string {
 	return ""
 }
 
+func (jsonFormat) show(path []string, entry any) string {
+	return scalar(path[len(path)-1]) + ": " + jsonStyle{"\n", "  "}.encode(entry, "") + "\n"
+}
+
 // member finds a key as clients do: the last of its name counts.
 func member(v hujson.Value, key string) (o *hujson.Object, index int) {
 	if o, _ = v.Value.(*hujson.Object); o != nil {

@@ -31,6 +31,8 @@ type format interface {
 	// put sets the value at path, making the tables that lead to it.
 	put(text string, path []string, value any) (string, error)
 	remove(text string, path []string) (string, error)
+	// show writes the entry at path by itself.
+	show(path []string, entry any) string
 	// unreadable names what text has that the client itself cannot read.
 	unreadable(text string) string
 }
@@ -181,7 +183,7 @@ func (s *Settings) change(edit func(string) (string, error), want table) (*Chang
 	}
 	c := &Change{file: s.file, text: text}
 	if text != s.file.text {
-		c.Diff = diff(s.client.render(s.path, s.entry()), s.client.render(s.path, entry))
+		c.Diff = diff(s.show(s.entry()), s.show(entry))
 	}
 	return c, nil
 }
@@ -224,14 +226,16 @@ func orderedKeys(t table) []string {
 }
 
 // Snippet is a settings file that holds server and nothing else.
-func (c Client) Snippet(server Server) string { return c.render(c.path(nil), c.entry(server)) }
+func (c Client) Snippet(server Server) string {
+	text, _ := c.format.put("", c.path(nil), c.entry(server)) // an empty file takes any entry
+	return text
+}
 
-func (c Client) render(path []string, entry any) string {
+func (s *Settings) show(entry any) string {
 	if entry == nil {
 		return ""
 	}
-	text, _ := c.format.put("", path, entry) // an empty file takes any entry
-	return text
+	return s.client.format.show(s.path, entry)
 }
 
 func diff(before, after string) string {

@@ -17,6 +17,11 @@ type tomlFormat struct{}
 
 func (tomlFormat) unreadable(string) string { return "" }
 
+func (f tomlFormat) show(path []string, entry any) string {
+	text, _ := f.put("", path, entry) // an empty file takes any entry
+	return text
+}
+
 func (tomlFormat) decode(text string) (table, error) {
 	values := table{}
 	err := toml.Unmarshal([]byte(text), &values)
