@@ -26,6 +26,8 @@ type Client struct {
 	// oneList is set if "command" holds the arguments too.
 	oneList bool
 	envKey  string
+	// noMark is set if it cannot read past a byte order mark.
+	noMark bool
 }
 
 // Clients lists the clients that can be set up, for this user.
@@ -74,7 +76,7 @@ func clientsOn(goos, home string, getenv func(string) string) []Client {
 		{
 			ID: "gemini", Title: "Gemini CLI",
 			Files:  []string{join(or("GEMINI_CLI_HOME", home), ".gemini", "settings.json")},
-			format: jsonFormat{comments: true}, table: "mcpServers", envKey: "env",
+			format: jsonFormat{comments: true}, table: "mcpServers", envKey: "env", noMark: true,
 		},
 		{
 			ID: "cline", Title: "Cline",
@@ -82,7 +84,7 @@ func clientsOn(goos, home string, getenv func(string) string) []Client {
 				or("CLINE_MCP_SETTINGS_PATH", cline, "settings", "cline_mcp_settings.json"),
 				join(code, "globalStorage", "saoudrizwan.claude-dev", "settings", "cline_mcp_settings.json"), // before Cline 4
 			},
-			format: jsonFormat{}, table: "mcpServers", envKey: "env",
+			format: jsonFormat{}, table: "mcpServers", envKey: "env", noMark: true,
 		},
 		{
 			ID: "opencode", Title: "opencode",

@@ -82,7 +82,9 @@ func (c Client) read(path string) (*Settings, error) {
 	s := &Settings{Path: path, client: c}
 	var err error
 	if s.file, err = readFile(path); err == nil {
-		s.values, err = c.format.decode(s.file.text)
+		if s.values, err = c.format.decode(s.file.text); err != nil && strings.ContainsAny(s.file.text, "\u00a0“”") {
+			err = fmt.Errorf("%w (the file has no-break spaces or curly quotes, as text from a web page does)", err)
+		}
 	}
 	if servers := s.values[c.table]; err == nil && servers != nil {
 		if _, ok := servers.(table); !ok {
@@ -108,6 +110,9 @@ func (s *Settings) Server() (_ Server, found bool) {
 func (s *Settings) Obstacles() (obstacles []string) {
 	if what := s.client.format.unreadable(s.file.text); what != "" {
 		obstacles = append(obstacles, fmt.Sprintf("%s has %s, which %s cannot read; correct the file", s.Path, what, s.client.Title))
+	}
+	if s.file.mark != "" && s.client.noMark {
+		obstacles = append(obstacles, fmt.Sprintf("%s starts with a byte order mark, which %s cannot read; save it as UTF-8 without one", s.Path, s.client.Title))
 	}
 	if lookup(s.entry(), "disabled") == true || lookup(s.entry(), "enabled") == false {
 		obstacles = append(obstacles, fmt.Sprintf("Pitwall is switched off in %s; switch it on there, or in %s", s.client.Title, s.Path))

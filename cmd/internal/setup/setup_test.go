@@ -186,6 +186,7 @@ func TestABrokenFileIsNamedAndLeftAlone(t *testing.T) {
 		{"cursor", "\xff\xfe{\x00}\x00", "save the file as UTF-8"},
 		{"codex", "a = 1\n# caf\xe9", "line 2 is not UTF-8"},
 		{"codex", "a = 1\n[b", "line 2"},
+		{"codex", "a\u00a0= 1", "no-break"},
 		{"codex", "[[mcp_servers]]", "servers by name"},
 	} {
 		client := saved(t, c.client, c.text)
@@ -254,6 +255,7 @@ func TestObstacles(t *testing.T) {
 		{"claude", "{/* a */}", "has comments"},
 		{"gemini", `{"a": [1,]}`, "a comma"},
 		{"gemini", "{/* a, */ \"a\": [1 ] }", ""},
+		{"cline", byteOrderMark + "{}", "byte order mark"},
 		{"vscode", `{"a": 1, /* a */}`, ""},
 		{"codex", "mcp_servers.pitwall.enabled = false", "switched off"},
 	} {
