@@ -183,7 +183,7 @@ base_url = "`+newModel(t).URL+`"`)
 	_, thread, _ := strings.Cut(ask("thread/start", `{"ephemeral":true}`, `"thread":{"id":"`), `"thread":{"id":"`)
 	thread, _, _ = strings.Cut(thread, `"`)
 	ask("mcpServer/tool/call", fmt.Sprintf(`{"threadId":%q,"server":"pitwall","tool":"navigate","arguments":{"url":%q}}`, thread, site.URL+"/login"), "Sign in")
-	if status := h.Must("status"); !strings.Contains(status, "codex") {
+	if status := h.Must("status"); !strings.Contains(status, " codex\n") {
 		t.Errorf("Codex is not in this home's workbench:\n%s", status)
 	}
 }

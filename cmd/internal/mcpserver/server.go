@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,7 +36,10 @@ const askedTool = "Pitwall-Tool"
 
 // New makes a server that lists these tools.
 func New(version string, tools []core.Tool, backend Backend) *Server {
-	s := &Server{backend: backend}
+	s := &Server{backend: func(ctx context.Context, client string) (link.Caller, func(), error) {
+		// Codex and Gemini CLI add this, and the screen is short of room.
+		return backend(ctx, strings.TrimSuffix(client, "-mcp-client"))
+	}}
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, req *mcp.InitializeRequest, _ *mcp.InitializeResult) {
 		s.greet(ctx, req.Params.ClientInfo.Name)
