@@ -21,7 +21,7 @@ func execute(t *testing.T, args ...string) (string, error) {
 	return out.String(), err
 }
 
-func says(t *testing.T, line string, wanted ...string) string {
+func says(t *testing.T, line string, wanted ...string) {
 	t.Helper()
 	out, err := execute(t, strings.Split(line, " ")...)
 	if err != nil {
@@ -32,7 +32,6 @@ func says(t *testing.T, line string, wanted ...string) string {
 			t.Errorf("pitwall %s: want %q in:\n%s", line, want, out)
 		}
 	}
-	return out
 }
 
 // cleanHome keeps a test away from the developer's own clients.

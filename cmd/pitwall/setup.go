@@ -85,10 +85,10 @@ func (f relayedFlag) Set(value string) error {
 	if isPath := kind == "FILE" || kind == "DIR" || kind == "PATH" && filepath.Base(value) != value; isPath && value != "" && value[0] != '~' {
 		value, _ = filepath.Abs(value) // Set has done the same
 	}
-	switch name := "--" + f.flag.Name; {
-	case f.flag.NoOptDefVal == "":
+	switch name := "--" + f.flag.Name; f.flag.NoOptDefVal {
+	case "":
 		*f.words = append(*f.words, name, value)
-	case f.flag.NoOptDefVal == value:
+	case value:
 		*f.words = append(*f.words, name)
 	default:
 		*f.words = append(*f.words, name+"="+value)

@@ -65,11 +65,10 @@ func (h *Home) program(path string, args ...string) *exec.Cmd {
 }
 
 // prints runs cmd, which must succeed and print every one of texts.
-func prints(t *testing.T, cmd *exec.Cmd, texts ...string) string {
+func prints(t *testing.T, cmd *exec.Cmd, texts ...string) {
 	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if missing := absent(string(out), texts); err != nil || len(missing) > 0 {
 		t.Fatalf("%v: want %q, got %v:\n%s", cmd.Args, missing, err, out)
 	}
-	return string(out)
 }
