@@ -146,7 +146,7 @@ func (a *agent) work() {
 		if a.number == 1 && a.rounds%250 == 100 {
 			a.hang()
 		}
-		if !a.enter() || !a.act() || !a.look() {
+		if !a.enter() || !a.look() || !a.act() || !a.look() || !a.look() {
 			a.recover()
 		}
 	}
@@ -243,21 +243,25 @@ func (a *agent) act() bool {
 }
 
 func (a *agent) look() bool {
-	switch n := a.random.IntN(20); {
-	case n < 5:
+	switch n := a.random.IntN(60); {
+	case n < 20:
 		return a.does("view_page", nil, `value="`+a.token+`"`)
-	case n < 8:
+	case n < 25:
+		return a.does("view_page", args{"query": "Note"}, `value="`+a.token+`"`)
+	case n < 35:
+		return a.does("wait_for", args{"target": `button "Save"`, "assert": true})
+	case n < 41:
 		return a.does("evaluate", args{"expression": "note.value + size.value"}, a.token+a.size)
-	case n < 9:
+	case n < 47:
 		return a.does("network_monitor", nil)
-	case n < 10:
+	case n < 53:
 		return a.does("console_logs", nil)
-	case n < 11:
+	case n < 54:
 		return a.does("capture_image", nil)
-	case n < 12 && (a.calls.Load() < a.total/3 || a.rounds%4 == 0): // early ones fill the buffers
+	case n < 56 && (a.calls.Load() < a.total/3 || a.rounds%8 == 0): // early ones fill the buffers
 		return a.flood()
 	}
-	return true
+	return a.does("tab_status", nil)
 }
 
 // flood writes about half a megabyte to the console.

@@ -57,7 +57,8 @@ func (r *run) count(fault string) {
 
 func TestSoak(t *testing.T) {
 	r := &run{t: t, home: e2e.NewHome(t), site: openSite(t), profile: t.TempDir(), total: *total, injected: map[string]int{}}
-	r.home.Env = append(r.home.Env, "PITWALL_USER_DATA_DIR="+r.profile, "PITWALL_RULE=deny name:Forbidden", "PITWALL_KEEP_SIZE=0")
+	r.home.Env = append(r.home.Env, "PITWALL_USER_DATA_DIR="+r.profile, "PITWALL_RULE=deny name:Forbidden", "PITWALL_KEEP_SIZE=0",
+		"PITWALL_CHROME_ARG=--window-size=640,560") // pictures take most of the time
 	r.home.Must("serve", "--detach")
 	began := time.Now()
 
