@@ -29,13 +29,13 @@ text { font: 12px system-ui, sans-serif; fill: #424a53 } .title, text.ours { fon
 </style>
 <rect class="page" width="%[1]d" height="%[2]d" rx="8"/>
 `, width, height)
-	text := func(class, anchor string, x, y float64, content string) {
-		fmt.Fprintf(&svg, `<text class="%s" text-anchor="%s" x="%.0f" y="%.0f">%s</text>`+"\n", class, anchor, x, y, html.EscapeString(content))
+	text := func(class string, x, y float64, content string) {
+		fmt.Fprintf(&svg, `<text class="%s" x="%.0f" y="%.0f">%s</text>`+"\n", class, x, y, html.EscapeString(content))
 	}
 	rows := comparedRows()
 	for i, key := range keys {
 		x, y := float64(margin+i%columns*panelWidth), float64(margin+i/columns*panelHeight+12)
-		text("title", "start", x, y, rows[slices.IndexFunc(rows, func(w row) bool { return w.key == key })].title+", "+unitOf(key))
+		text("title", x, y, rows[slices.IndexFunc(rows, func(w row) bool { return w.key == key })].title+", "+unitOf(key))
 		var longest float64
 		for _, c := range field {
 			value, _ := r.median(key, c.name)
@@ -48,12 +48,12 @@ text { font: 12px system-ui, sans-serif; fill: #424a53 } .title, text.ours { fon
 			}
 			y += 19
 			class, length := map[kind]string{ours: "ours", peer: "peer", bareCDP: "floor"}[c.kind], max(1, barWidth*value/longest)
-			text(class, "start", x, y, strings.TrimPrefix(c.title, "Chrome "))
+			text(class, x, y, strings.TrimPrefix(c.title, "Chrome "))
 			fmt.Fprintf(&svg, `<rect class="%s" x="%.0f" y="%.0f" width="%.1f" height="12"/>`+"\n", class, x+labelWidth-30, y-10, length)
-			text(class, "start", x+labelWidth-25+length, y, number(value))
+			text(class, x+labelWidth-25+length, y, number(value))
 		}
 	}
-	text("note", "start", margin, float64(height-margin),
+	text("note", margin, float64(height-margin),
 		"Medians; shorter is better. Each panel has its own scale. Pitwall's snapshots are budgeted; the others hold the whole page.")
 	return svg.String() + "</svg>\n"
 }
