@@ -40,7 +40,7 @@ func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
 	human.Presses("]")
 	human.Sees("Press  4  to see")
 	human.Presses("4")
-	human.Sees("Press  enter  to see")
+	human.Sees("Press  enter  to open")
 	human.Presses(Enter)
 	human.Sees("Found it", `{"name":"Soft tyres"}`, "Press  esc ")
 	human.Presses(Escape)

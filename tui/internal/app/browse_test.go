@@ -106,9 +106,9 @@ func TestMouse(t *testing.T) {
 	u.sees("▸ 2 ✓ run_plan")
 	u.clicks("Network")
 	u.clicks("303 POST")
-	u.seesNo("Request body")
+	u.seesNo("r2 · document")
 	u.clicks("303 POST")
-	u.sees("Request body")
+	u.sees("r2 · document")
 }
 
 func TestAgentsAreFilteredAndPausedOneByOne(t *testing.T) {
@@ -275,4 +275,18 @@ func TestASearchReadsPagesAndBodies(t *testing.T) {
 		u.types(word)
 		u.sees("▸ "+want, "1 of 1 found")
 	}
+}
+
+func TestAScreenThatIsLeftOpenDropsItsOldestRows(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(500)
+	u.presses("/")
+	u.types("view")
+	u.presses("enter g")
+	for range 26_000 {
+		u.begin("view_page", `{}`, "")
+		u.reply(rec.Reply{})
+	}
+	u.presses("g")
+	u.sees("6.0k older ones not shown", "1 of 20000 found", "▸ 6007 ")
 }

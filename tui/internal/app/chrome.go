@@ -22,13 +22,13 @@ func (m *Model) header() draw.Line {
 	}
 	left = left.Add(m.badge(), draw.Gap(1))
 
-	var totals, settings draw.Line
+	var totals, tokens, settings draw.Line
 	if run.Calls > 0 {
 		totals = draw.Line{draw.Text.S(draw.Count(run.Calls, "call"))}
 		if run.Steps > 0 && m.width >= 120 {
 			totals = totals.Add(draw.Dim.S(" +" + draw.Count(run.Steps, "step")))
 		}
-		totals = totals.Add(draw.Dim.S("  ~" + draw.Short(run.Tokens) + " tok"))
+		tokens = draw.Line{draw.Dim.S("~" + draw.Short(run.Tokens) + " tok")}
 	}
 	var rec draw.Line
 	if s.live() {
@@ -48,7 +48,6 @@ func (m *Model) header() draw.Line {
 	} else if s.steerer == nil && m.width >= 120 {
 		settings = draw.Line{draw.Dim.S(s.name)}
 	}
-	right := draw.Join(draw.Gap(2), settings, totals, rec).Add(draw.Gap(1))
 
 	var who, page, address draw.Line
 	if row := s.selected; row != nil && !m.welcoming() {
@@ -62,6 +61,11 @@ func (m *Model) header() draw.Line {
 		}
 	}
 	left = left.Add(draw.Join(draw.Faint.S(" · "), who, page)...)
+	right := draw.Join(draw.Gap(2), settings, totals, tokens, rec).Add(draw.Gap(1))
+	if left.Width()+right.Width()+2 > m.width {
+		// The timeline numbers the calls too, and nothing else names the page.
+		right = draw.Join(draw.Gap(2), settings, tokens, rec).Add(draw.Gap(1))
+	}
 	if m.width-left.Width()-right.Width() > 16 {
 		left = left.Add(address...)
 	}

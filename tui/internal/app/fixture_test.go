@@ -82,7 +82,7 @@ func (s *script) console(level, text, source string) {
 func (s *script) request(id, method, path string, status int, kind, sent, received string) rec.Exchange {
 	q := &rec.Request{
 		ID: id, Exchange: rec.Exchange{Method: method, URL: site + path, Status: status}, Type: kind, MIME: "application/json",
-		Started: s.now, Duration: 12 * time.Millisecond, Size: int64(len(received)), ResponseBody: s.put([]byte(received)),
+		Started: s.now, Duration: time.Duration(12+len(sent)) * time.Millisecond, Size: int64(len(received)), ResponseBody: s.put([]byte(received)),
 		RequestHeaders:  map[string]string{"Accept": "*/*", "Cookie": "[redacted]"},
 		ResponseHeaders: map[string]string{"Content-Type": "application/json"},
 	}

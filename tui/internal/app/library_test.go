@@ -55,7 +55,7 @@ func TestOpenARecordingAndComeBackToAWaitingCall(t *testing.T) {
 	dir := t.TempDir()
 	record(t, dir, 9, failing)
 	u := start(t, 80, 24, func(c *Config) { c.RecordingsDir = dir })
-	u.sees("opens the last recording: claude-code")
+	u.sees("opens the last run: claude-code")
 	u.presses("o")
 	u.types("nothing like it")
 	u.presses("enter")

@@ -113,6 +113,13 @@ func (s *session) apply(events []recordings.Event) {
 	if slices.ContainsFunc(events, func(e recordings.Event) bool { return e.Request != nil }) {
 		s.panes[networkPane].sieve.Forget(0)
 	}
+	// A workbench can run for weeks. What is dropped here stays in its recordings.
+	if s.steerer != nil && s.run.Trim(fold.Limits{Rows: 20_000, Messages: 50_000, Requests: 20_000}) {
+		s.search.next = 0
+		for p := range s.panes {
+			s.panes[p].sieve = panes.Sieve{}
+		}
+	}
 }
 
 // rows are the timeline's entries that pass its filters.

@@ -88,11 +88,11 @@ func (m *Model) findAdvice() (why, do string) {
 	case list.body.Len > 0 && !is500(list.requestAt(list.scroll.Cursor)):
 		return "One of these requests answered 500.", "Move to it with `j` `k`"
 	}
-	return "There is the 500.", "Press `enter` to see what was sent and answered."
+	return "There is the 500.", "Press `enter` to open it."
 }
 
 func (m *Model) decideAdvice() (why, do string) {
-	const deny = "Press `d` to deny it. (`a` would approve.)"
+	const deny = "Press `d` to deny it, or `a` to approve."
 	switch card, call := m.card(), m.scripted(isDelete); {
 	case card != nil && m.clock().Sub(card.Since) > 20*time.Second:
 		return "No hurry: the shop hears nothing until you decide.", deny

@@ -87,9 +87,24 @@ func (m *Model) areaView(a *area) []draw.Line {
 			state.body.Empty = "Nothing matches. esc clears the filter."
 		}
 		rows = state.scroll.Window(state.body, w, h, focused)
+		if h-state.body.Len >= 5 && state.body.Len > 0 && state != &s.detail {
+			rows = append(rows, draw.Indent(m.preview(a.pane, w-2), 1)...)
+		}
 		box.Foot, box.Top, box.Len = state.body.Note, state.scroll.Top, state.body.Len
 	}
 	return box.Draw(rows, a.Dx(), a.Dy())
+}
+
+// preview fills the room under a short list with the entry at its cursor.
+func (m *Model) preview(p pane, width int) []draw.Line {
+	switch state := &m.s.panes[p]; p {
+	case networkPane:
+		q := state.requestAt(state.scroll.Cursor)
+		return append([]draw.Line{nil}, panes.Contents(q, m.payload(q.RequestBody, width), m.payload(q.ResponseBody, width), width)...)
+	case consolePane:
+		return append([]draw.Line{nil}, panes.Message(state.messageAt(state.scroll.Cursor), width)...)
+	}
+	return nil
 }
 
 // tabBar names a frame's panes, and counts the selected call's problems in each.
@@ -144,6 +159,9 @@ func problems(call *fold.Row, p pane) int {
 func (m *Model) timeline(a *area, box *draw.Box) []draw.Line {
 	s, w, h := m.s, a.Dx()-2, a.Dy()-2
 	n, at := s.rows()
+	if s.run.Trimmed > 0 {
+		box.Title = box.Title.Add(draw.Dim.F("  %s older ones not shown", draw.Short(s.run.Trimmed)))
+	}
 	if s.only != nil {
 		box.Title = box.Title.Add(draw.Dim.S(" of "), draw.AgentInk(s.only.Number).S(s.only.Name))
 	}
@@ -160,10 +178,15 @@ func (m *Model) timeline(a *area, box *draw.Box) []draw.Line {
 	cursor, _ := s.place(s.selected)
 	top := &s.panes[callsPane].scroll.Top
 	var rows []draw.Line
-	rows, a.owners = panes.Timeline{
+	timeline := panes.Timeline{
 		Run: s.run, Len: n, At: at, Cursor: cursor, Focused: s.focus == callsPane, Now: m.clock(),
 		Tail: s.follow && s.selected.Hold == nil && h > 3,
-	}.Window(top, w, h)
+	}
+	rows, a.owners = timeline.Window(top, w, h)
+	box.Note = timeline.Strip(w - box.Title.Width() - 8)
+	if s.live() && s.run.Calls == 0 && m.tour == nil {
+		rows = append(rows, draw.Message("Connected. Ask your agent for something in a browser, such as:\n“Open localhost:3000 and check the console.”", w, h-len(rows))...)
+	}
 	if len(a.owners) > 0 {
 		last, _ := s.place(a.owners[len(a.owners)-1])
 		if shown := last - *top + 1; shown < n {

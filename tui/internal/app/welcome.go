@@ -57,7 +57,7 @@ func (m *Model) welcomeRows(width, squeeze int) []draw.Line {
 	}
 	rows = append(rows, nil)
 	if m.recent != nil {
-		rows = append(rows, hint("o enter", "opens the last recording: ").Add(m.describe(*m.recent)...).Clip(width))
+		rows = append(rows, hint("o enter", "opens the last run: ").Add(m.describe(*m.recent)...).Clip(width))
 	} else {
 		rows = append(rows, draw.Line{draw.Dim.S("No agent at hand? "), draw.Text.S("pitwall demo"), draw.Dim.S(" brings a scripted one.")})
 	}

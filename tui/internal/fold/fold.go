@@ -30,6 +30,8 @@ type Run struct {
 
 	// Calls and Tokens are what the agents paid for; Steps are calls within plans.
 	Calls, Steps, Tokens int
+	// Trimmed counts the rows that Trim has dropped.
+	Trimmed int
 	// Guesses counts Cortex's top predictions that were put to the test.
 	Guesses, Hits int
 
@@ -55,7 +57,13 @@ type Agent struct {
 	own      *Row // its latest call that was neither the human's nor a plan
 	messages []*Message
 	requests []*Request
+	// lostMessages and lostRequests count those that Trim has dropped from the front.
+	lostMessages, lostRequests int
 }
+
+func (a *Agent) logged() int { return a.lostMessages + len(a.messages) }
+
+func (a *Agent) requested() int { return a.lostRequests + len(a.requests) }
 
 // Hold is an open wait for the human.
 type Hold struct {
@@ -126,7 +134,7 @@ func (r *Run) Finish() {
 func (r *Run) apply(e *recordings.Event) {
 	row := r.calls[e.Call]
 	if row != nil {
-		r.changed = min(r.changed, row.Index)
+		r.touch(row)
 	}
 	switch {
 	case e.Kind == recordings.KindJoin || e.Kind == recordings.KindStart:
@@ -158,6 +166,13 @@ func (r *Run) apply(e *recordings.Event) {
 		r.State = *e.State
 	case row != nil:
 		r.progress(e, row)
+	}
+}
+
+// touch notes that a row has changed, unless it has been trimmed.
+func (r *Run) touch(row *Row) {
+	if row.Index >= 0 {
+		r.changed = min(r.changed, row.Index)
 	}
 }
 
@@ -220,6 +235,9 @@ func (r *Run) join(e *recordings.Event) {
 	if a.Run.Scripted {
 		text += " (scripted)"
 	}
+	if a.Run.Via == "replay" {
+		text = a.Name + " began: a recording runs again, with no model"
+	}
 	r.notice(e, &recordings.Notice{Level: "join", Text: text})
 }
 
@@ -251,7 +269,7 @@ func (r *Run) call(e *recordings.Event) {
 	a := r.agent(e)
 	row := &Row{
 		ID: e.Call, Time: e.Time, Agent: a, Tab: e.Tab, Invocation: e.Invocation, Parent: r.calls[e.Parent],
-		before: a.Last, messages: len(a.messages), requests: len(a.requests),
+		before: a.Last, messages: a.logged(), requests: a.requested(),
 	}
 	at := len(r.Rows)
 	if row.Parent != nil {
@@ -349,9 +367,9 @@ func (r *Run) message(e *recordings.Event, row *Row) {
 	if m.Row == nil {
 		return
 	}
-	r.changed = min(r.changed, m.Row.Index)
+	r.touch(m.Row)
 	m.Row.Messages = append(m.Row.Messages, m)
-	m.Row.messages, a.Last.messages = len(a.messages), len(a.messages)
+	m.Row.messages, a.Last.messages = a.logged(), a.logged()
 	if m.Level == "error" {
 		m.Row.Errors++
 	}
@@ -366,11 +384,11 @@ func (r *Run) request(e *recordings.Event, row *Row) {
 		a.requests = append(a.requests, q)
 		if q.Row != nil {
 			q.Row.Requests = append(q.Row.Requests, q)
-			q.Row.requests, a.Last.requests = len(a.requests), len(a.requests)
+			q.Row.requests, a.Last.requests = a.requested(), a.requested()
 		}
 	}
 	if q.Row != nil {
-		r.changed = min(r.changed, q.Row.Index)
+		r.touch(q.Row)
 		if Bad(q.Exchange) {
 			q.Row.Failures--
 		}

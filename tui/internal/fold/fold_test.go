@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -64,5 +65,32 @@ func TestAnAgentThatLeavesTakesItsHoldsAndItsNameIsFreeAgain(t *testing.T) {
 		rec.Event{Kind: rec.KindEnd, Agent: "a"}, join)
 	if len(r.Holds) != 0 || r.Running() != 0 || r.Rows[1].Running() || len(r.Agents) != 2 || len(r.Connected()) != 1 {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestTrimmingKeepsTheLatestAndWhatStillRuns(t *testing.T) {
+	r := folded(call("slow", 1, 0, "wait_for"))
+	for id := int64(2); id < 1000; id += 2 {
+		r.Apply([]rec.Event{
+			call("a", id, 0, "run_plan"), call("a", id+1, id, "click"),
+			{Kind: rec.KindConsole, Call: id + 1, Console: &rec.Console{Text: fmt.Sprint(id)}},
+			{Kind: rec.KindRequest, Call: id + 1, Request: &rec.Request{ID: fmt.Sprint(id)}},
+			reply(id+1, 1), reply(id, 1),
+		})
+		r.Trim(Limits{Rows: 21, Messages: 4, Requests: 4})
+		if logged := r.Latest.Console(); logged[len(logged)-1].Text != fmt.Sprint(id) || len(logged) > 5 {
+			t.Fatalf("call %d has the messages %v", id, logged)
+		}
+	}
+	for i, row := range r.Rows {
+		if row.Index != i || row.Parent != nil && row.Parent.Index < 0 || row.before != nil && row.before.Index < 0 {
+			t.Errorf("row %d is tied to one that was dropped: %+v", i, row)
+		}
+	}
+	if old := r.Rows[2]; len(old.Network())+len(old.Requests)+len(old.Messages) > 0 {
+		t.Errorf("an old row keeps its traffic: %+v", old)
+	}
+	if len(r.Rows) > 26 || len(r.calls) != len(r.Rows) || len(r.requests) > 5 || r.Trimmed+len(r.Rows) != 999 || r.Calls != 500 || !r.Rows[0].Running() {
+		t.Errorf("%d rows, %d calls, %d requests: %+v", len(r.Rows), len(r.calls), len(r.requests), r)
 	}
 }

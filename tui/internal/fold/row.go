@@ -124,10 +124,14 @@ func (r *Row) Place() (url, title string) {
 }
 
 // Console is all that the agent's pages had logged by the end of this call.
-func (r *Row) Console() []*Message { return r.Agent.messages[:max(r.messages, r.last().messages)] }
+func (r *Row) Console() []*Message {
+	return r.Agent.messages[:max(max(r.messages, r.last().messages)-r.Agent.lostMessages, 0)]
+}
 
 // Network is all that the agent's pages had requested by the end of this call.
-func (r *Row) Network() []*Request { return r.Agent.requests[:max(r.requests, r.last().requests)] }
+func (r *Row) Network() []*Request {
+	return r.Agent.requests[:max(max(r.requests, r.last().requests)-r.Agent.lostRequests, 0)]
+}
 
 // Mentions looks for lower-case text in all that the row and its call hold.
 func (r *Row) Mentions(text string) bool {

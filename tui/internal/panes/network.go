@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
@@ -46,6 +48,10 @@ func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *
 	page, _ := r.Place()
 	b := Body{Len: n, Pick: true, Empty: "No requests yet.", Note: share(r, n, func(c *fold.Row) int { return len(c.Requests) })}
 	b.Start = lastBad(n, func(i int) bool { return r.Owns(at(i).Row) && fold.Bad(at(i).Exchange) })
+	slowest := time.Millisecond
+	for i := max(n-200, 0); i < n; i++ {
+		slowest = max(slowest, at(i).Duration)
+	}
 	b.Row = func(i int) draw.Line {
 		q := at(i)
 		status := q.Outcome()
@@ -66,7 +72,7 @@ func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *
 			right = draw.Line{draw.Warn.F("%14s", "pending")}
 		}
 		if width >= 70 {
-			right = draw.Line{draw.Dim.S(strings.ToLower(q.Type) + " ")}.Add(right...)
+			right = draw.Line{draw.Dim.S(strings.ToLower(q.Type) + " ")}.Add(bar(float64(q.Duration)/float64(slowest), 8, draw.Accent)...).Add(right...)
 		}
 		return own(r.Owns(q.Row), draw.Spread(left, right, width-2))
 	}
@@ -116,6 +122,11 @@ func Request(q *fold.Request, sent, received []draw.Line, width int) []draw.Line
 	rows := draw.Line{statusInk(q).S(q.Outcome()), draw.Bold.S(" " + q.Method + " "), draw.Text.S(q.URL)}.Wrap(width, 4)
 	facts := []string{q.ID, strings.ToLower(q.Type), q.MIME, draw.Duration(q.Duration), draw.Bytes(q.Size)}
 	rows = append(rows, draw.Line{draw.Dim.S(strings.Join(slices.DeleteFunc(facts, func(s string) bool { return s == "" }), " · "))})
+	return append(rows, Contents(q, sent, received, width)...)
+}
+
+// Contents is what was sent and answered in a request.
+func Contents(q *fold.Request, sent, received []draw.Line, width int) (rows []draw.Line) {
 	section := func(title string, lines []draw.Line) {
 		if len(lines) > 0 {
 			rows = append(append(rows, heading(title, "", width)), lines...)
@@ -153,5 +164,22 @@ func Payload(body []byte, width int) []draw.Line {
 	if len(body) > width && json.Indent(&pretty, body, "", "  ") == nil {
 		body = pretty.Bytes()
 	}
-	return draw.Text.Paragraphs(string(body), width)
+	rows := draw.Text.Paragraphs(string(body), width)
+	if json.Valid(body) {
+		for i, row := range rows {
+			rows[i] = withKeys(row.String())
+		}
+	}
+	return rows
+}
+
+var jsonKey = regexp.MustCompile(`"[^"]*":`)
+
+// withKeys colours the keys in a row of JSON.
+func withKeys(row string) (line draw.Line) {
+	end := 0
+	for _, key := range jsonKey.FindAllStringIndex(row, -1) {
+		line, end = append(line, draw.Text.S(row[end:key[0]]), draw.Info.S(row[key[0]:key[1]])), key[1]
+	}
+	return append(line, draw.Text.S(row[end:]))
 }

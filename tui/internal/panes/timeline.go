@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -73,6 +74,32 @@ func (t Timeline) Window(top *int, width, height int) (rows []draw.Line, owners 
 	return rows, owners
 }
 
+// Strip is the calls around the cursor at a glance, in at most width cells. Each
+// is a bar that rises with its time, or its mark if it needs a look.
+func (t Timeline) Strip(width int) (strip draw.Line) {
+	bars := []rune("▁▂▃▄▅▆▇")
+	to := min(max(t.Cursor+1+width/2, width), t.Len)
+	for i := max(to-width, 0); i < to; i++ {
+		switch r := t.At(i); {
+		case r.Invocation == nil:
+		case r.Reply == nil || r.Reply.Code != "" || r.Problem():
+			strip = append(strip, Status(r))
+		default:
+			ink := draw.Faint
+			if i == t.Cursor {
+				ink = draw.Accent
+			}
+			// Each step up is twice the time, from 16 ms to a second.
+			height := min(bits.Len(uint(max(r.Reply.Duration.Milliseconds(), 0)/16)), len(bars)-1)
+			strip = append(strip, ink.S(string(bars[height])))
+		}
+	}
+	if len(strip) < 3 {
+		return nil
+	}
+	return strip
+}
+
 func (t Timeline) entry(r *fold.Row, width int) []draw.Line {
 	width -= 2
 	digits := 2
@@ -130,7 +157,15 @@ func (t Timeline) entry(r *fold.Row, width int) []draw.Line {
 func (t Timeline) cost(r *fold.Row) draw.Line {
 	switch {
 	case r.Reply != nil:
-		return draw.Line{draw.Dim.F("%s %4st", draw.Duration(r.Reply.Duration), draw.Short(r.Reply.Tokens))}
+		// What cost a second or a thousand tokens stands out.
+		took, tokens := draw.Dim, draw.Dim
+		if r.Reply.Duration >= time.Second {
+			took = draw.Text
+		}
+		if r.Reply.Tokens >= 1000 {
+			tokens = draw.Warn
+		}
+		return draw.Line{took.S(draw.Duration(r.Reply.Duration)), tokens.F(" %4st", draw.Short(r.Reply.Tokens))}
 	case r.Running() && t.Now.Sub(r.Time) >= time.Second:
 		return draw.Line{draw.Warn.S(draw.Duration(t.Now.Sub(r.Time).Truncate(time.Second))), draw.Gap(6)}
 	}
@@ -227,8 +262,9 @@ func trouble(r *fold.Row) draw.Line {
 	}
 	bad := slices.DeleteFunc(slices.Clone(effects.Requests), func(x recordings.Exchange) bool { return !fold.Bad(x) })
 	if len(bad) == 0 && r.Failures > 0 {
-		i := slices.IndexFunc(r.Requests, func(q *fold.Request) bool { return fold.Bad(q.Exchange) })
-		bad = append(bad, r.Requests[i].Exchange)
+		if i := slices.IndexFunc(r.Requests, func(q *fold.Request) bool { return fold.Bad(q.Exchange) }); i >= 0 {
+			bad = append(bad, r.Requests[i].Exchange)
+		}
 	}
 	if len(bad) > 0 && !r.Failed() {
 		page, _ := r.Place()
