@@ -108,9 +108,13 @@ func (p *proving) ends(codes ...string) []recordings.Event {
 		p.t.Fatal(err)
 	}
 	defer recording.Close()
-	events, err := recording.Events(p.t.Context(), 0)
-	if err != nil {
-		p.t.Fatal(err)
+	var events []recordings.Event
+	for after := uint64(0); ; after = events[len(events)-1].Seq {
+		more, _ := recording.Events(p.t.Context(), after) // it ends with an error or with none left
+		if len(more) == 0 {
+			break
+		}
+		events = append(events, more...)
 	}
 	open, recorded := 0, ""
 	for _, e := range events {

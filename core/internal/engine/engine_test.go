@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 	"testing"
+
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 )
 
 func TestCompleteURL(t *testing.T) {
@@ -67,5 +69,12 @@ func TestUnreadableArgumentsAreLoggedWithoutTheirText(t *testing.T) {
 	logged := string(withholdStrings([]byte(`{"target":"#pw","txet":"hunter22","fields":[{"value":4711}]}`)))
 	if strings.Contains(logged, "hunter22") || strings.Contains(logged, "4711") || !strings.Contains(logged, "#pw") {
 		t.Error(logged)
+	}
+}
+
+func TestATabOverTheLimitIsRefusedWithoutAskingTheBrowser(t *testing.T) {
+	a := &Agent{engine: &Engine{}, tabs: make([]*Tab, MaxTabs)}
+	if _, err := a.OpenTab(t.Context(), false); fault.CodeOf(err) != fault.TooLarge {
+		t.Errorf("got %v", err)
 	}
 }

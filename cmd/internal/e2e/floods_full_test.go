@@ -1,0 +1,114 @@
+//go:build full
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// keepsAtMost checks the count of entries that a list says it has.
+func keepsAtMost(t *testing.T, list Reply, most int) {
+	t.Helper()
+	count, _, _ := strings.Cut(list.Text, " of ")
+	if kept, err := strconv.Atoi(count); err != nil || kept > most {
+		t.Errorf("more than %d entries are kept: %.100s", most, list.Text)
+	}
+}
+
+func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
+	p := startProving(t)
+	p.HandleFunc("/item/{n}", func(w http.ResponseWriter, r *http.Request) {
+		if n, _ := strconv.Atoi(r.PathValue("n")); n%10 == 7 {
+			http.Error(w, fmt.Sprint("item ", n, " is broken"), http.StatusInternalServerError)
+		}
+	})
+	logged, fetched := p.signal("/logged"), p.signal("/fetched")
+	p.visits(p.page("/", `<button id=log>Log</button><button id=load>Load</button><script>
+		const pause = () => new Promise((resume) => setTimeout(resume));
+		log.onclick = async () => {
+			console.error("the cause");
+			for (let n = 1; n < 50000; n++) {
+				console[n % 10 ? "log" : "error"]("line " + n);
+				if (n % 25000 === 0) await pause();
+			}
+			fetch("/logged");
+		};
+		load.onclick = async () => {
+			let next = 0;
+			const take = async () => { while (next < 5000) await (await fetch("/item/" + next++)).text() };
+			while (next < 10) await (await fetch("/item/" + next++)).text();
+			await Promise.all([take(), take(), take(), take()]);
+			fetch("/fetched");
+		};
+		</script>`))
+
+	p.clicks("#log").Reply().Has("console error: the cause", "more console errors")
+	logged()
+	p.evaluates("0")
+	keepsAtMost(t, p.agent.Calls("console_logs", nil).Has("of 50000 messages, 5000 errors", "first error: the cause", "line 49999"), 1300)
+
+	p.clicks("#load").Succeeds()
+	fetched()
+	p.evaluates("0")
+	keepsAtMost(t, p.agent.Calls("network_monitor", Args{"pattern": "/item/"}).Has("requests, 500 failures", "first r", "/item/7 500", "item 7 is broken", "/item/4999"), 1300)
+	p.human.Sees("✓ network_monitor")
+
+	huge := p.evaluates(`"0123456789".repeat(2e6)`).Has("more characters: all of it is in")
+	saved, err := os.Stat(regexp.MustCompile(`all of it is in (.*)`).FindStringSubmatch(huge.Text)[1])
+	if err != nil || saved.Size() != 20_000_002 {
+		t.Errorf("the whole result was not saved: %v, %v", saved, err)
+	}
+
+	events, messages, requests, items := p.ends(), 0, map[string]int{}, 0
+	for _, e := range events {
+		switch e.Kind {
+		case recordings.KindConsole:
+			messages += 1 + e.Console.Dropped
+		case recordings.KindRequest:
+			if strings.Contains(e.Request.URL, "/item/") || e.Request.Dropped > 0 {
+				requests[e.Request.ID] = 1 + e.Request.Dropped
+			}
+		}
+	}
+	for _, n := range requests {
+		items += n
+	}
+	if len(events) > 8000 || messages != 50000 || items < 5000 || items > 5002 {
+		t.Errorf("the recording has %d events, which stand for %d messages and %d requests", len(events), messages, items)
+	}
+}
+
+func TestAHugeTableAndAHundredTabsAreCounted(t *testing.T) {
+	// A process for each tab would only measure Chrome.
+	p := startProving(t, "--chrome-arg=--renderer-process-limit=2")
+	p.page("/table", `<table id=rows style="table-layout: fixed; width: 400px"></table><script>
+		let html = "";
+		for (let n = 1; n <= 50000; n++) html += "<tr><td>Order " + n + "<td><a href=#" + n + ">Edit</a>";
+		rows.innerHTML = html;
+		</script>`)
+	// On a slow machine the page itself takes longer than a page may.
+	if reply := p.agent.Begins("navigate", Args{"url": p.url + "/table"}).Reply(); reply.IsError {
+		reply.Has("page_hung")
+		Eventually(t, "the table", func() bool { return !p.agent.Begins("evaluate", Args{"expression": "0"}).Reply().IsError })
+	}
+	p.agent.Calls("view_page", Args{"timeout": 60000}).Has(`row "Order 1 Edit"`, "(50000 table rows in all)")
+	found := p.agent.Calls("view_page", Args{"query": "Order 49999", "timeout": 60000}).Has(`row "Order 49999 Edit"`)
+	p.clicks(regexp.MustCompile(`\[e\d+\]`).FindString(found.Text)).Succeeds("/table#49999")
+	p.stillWorks()
+
+	for range 99 {
+		p.agent.Calls("switch_tab", Args{"action": "open"})
+	}
+	p.agent.Calls("virtual_desk", nil).Has("tabs: 100", "\nt1 ", "\nt100 ")
+	p.agent.Calls("click", Args{"target": "button", "tab": "t1"}).Has("Alive")
+	p.human.Sees(`click button "Alive"`)
+	p.ends()
+}
