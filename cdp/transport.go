@@ -4,7 +4,10 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
+	"regexp"
 
 	"github.com/coder/websocket"
 )
@@ -29,11 +32,42 @@ func newPipeLink() (*pipeLink, []*os.File, error) {
 }
 
 func (l *pipeLink) Read() ([]byte, error) {
-	message, err := l.reader.ReadBytes(0)
-	if err != nil {
-		return nil, err
+	return readMessage(l.reader, maxMessage)
+}
+
+// maxMessage bounds what a page can make Pitwall hold, with one huge string.
+const maxMessage = 128 << 20
+
+// readMessage reads up to a zero byte, and keeps no more than limit.
+func readMessage(r *bufio.Reader, limit int) ([]byte, error) {
+	var message []byte
+	for size := 0; ; {
+		part, err := r.ReadSlice(0)
+		if size += len(part); size <= limit || message == nil {
+			message = append(message, part...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err != nil:
+			return nil, err
+		case size > limit:
+			return oversized(message, limit), nil
+		default:
+			return message[:size-1], nil
+		}
 	}
-	return message[:len(message)-1], nil
+}
+
+var answerID = regexp.MustCompile(`^\{"id":\d+`)
+
+// oversized stands in for a message of which only the start was kept: a refusal
+// for an answer, and nothing for an event.
+func oversized(start []byte, limit int) []byte {
+	id := answerID.Find(start)
+	if id == nil {
+		return nil
+	}
+	return fmt.Appendf(nil, `%s,"error":{"message":"too_large: The browser's answer is over %d MiB. Ask for less at a time."}}`, id, limit>>20)
 }
 
 func (l *pipeLink) Write(message []byte) error {
@@ -47,7 +81,15 @@ func (l *pipeLink) Close() error { return errors.Join(l.in.Close(), l.out.Close(
 type socketLink struct{ ws *websocket.Conn }
 
 func (l socketLink) Read() ([]byte, error) {
-	_, message, err := l.ws.Read(context.Background())
+	_, r, err := l.ws.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	message, err := io.ReadAll(io.LimitReader(r, maxMessage+1))
+	if err == nil && len(message) > maxMessage {
+		_, err = io.Copy(io.Discard, r)
+		message = oversized(message, maxMessage)
+	}
 	return message, err
 }
 

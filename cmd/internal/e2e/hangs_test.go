@@ -30,6 +30,9 @@ func TestAnEndlessLoopIsNamedAndLeftButABusyPageIsWaitedFor(t *testing.T) {
 	p.names(call, "page_hung", "t2", "a script", "may have taken effect")
 	p.agent.Calls("virtual_desk", nil).Has("current", "hung")
 	p.visits(page).Has(`button "Work"`, "· t2")
+
+	p.evaluates("for (;;) alert(1)").Has("A dialog is open")
+	p.visits(page).Has(`button "Work"`, "· t2").Lacks("dialog")
 	p.ends("cancelled", "page_hung")
 }
 

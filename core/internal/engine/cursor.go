@@ -84,10 +84,11 @@ func (c *Call) cut(text string, limit ax.Budget) string {
 	}
 	where, room := "", footerRoom/2
 	if len(text) > longestKept {
-		if path, err := c.save(text); err == nil {
-			where = "all of it is in " + path
-			room += len(where)
+		path, err := c.save(text)
+		if where = "all of it is in " + path; err != nil {
+			where = "they could not be saved: " + ax.Plain(ax.Clip(err.Error(), 200))
 		}
+		room += len(where)
 	}
 	end, lines, chars := 0, 1, 0
 	for i, r := range text {

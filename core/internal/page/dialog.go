@@ -46,6 +46,13 @@ func (a Answer) params(d *Dialog) Params {
 
 func (t *Tab) dialogOpened(_ string, p pageEvent) {
 	d := &Dialog{Type: p.Type, Message: p.Message, Default: p.DefaultPrompt}
+	if t.leaving && d.Type != "beforeunload" {
+		// One dialog after another must not keep the tab on this page.
+		t.stopped = true
+		t.browser.Send(t.session, "Runtime.terminateExecution", nil)
+		t.browser.Send(t.session, "Page.handleJavaScriptDialog", Answer{}.params(d))
+		return
+	}
 	if a := t.nextAnswer; a != nil {
 		t.nextAnswer = nil
 		t.answered = append(t.answered, a.Verb()+" "+d.String())

@@ -219,7 +219,7 @@ func (t *Tab) navigated(_ string, p pageEvent) {
 		t.url = t.failedURL
 	}
 	t.title, t.readiness, t.crashed, t.hung, t.dialog = "", "loading", false, false, nil
-	t.stopped = false
+	t.stopped, t.leaving = false, false
 	clear(t.pulses)
 	if p.Type == "BackForwardCacheRestore" {
 		t.readiness = "complete"

@@ -3,11 +3,13 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 )
@@ -15,6 +17,7 @@ import (
 // Navigate loads a URL and returns once the new document has begun to arrive.
 // It reports whether the URL turned out to be a download.
 func (t *Tab) Navigate(ctx context.Context, url string) (download bool, err error) {
+	defer t.stay()
 	var result cdppage.NavigateResult
 	before := t.Status().Document
 	if stopped, err := t.leave(ctx, cdppage.CommandNavigate, Params{"url": url}, &result); stopped || err != nil {
@@ -86,7 +89,10 @@ func advice(failure string) string {
 // is in. stopped is true when the page asked first, with a dialog that is open.
 func (t *Tab) leave(ctx context.Context, method string, params, result any) (stopped bool, err error) {
 	if t.Status().Dialog != nil {
-		if _, err := t.AnswerDialog(ctx, Answer{}); err != nil {
+		t.browser.update(func() { t.leaving = true })
+		if _, err := t.AnswerDialog(ctx, Answer{}); errors.As(err, new(*cdp.Error)) {
+			return false, t.stuck() // Chrome takes no answer for a page that it has begun to replace
+		} else if err != nil {
 			return false, err
 		}
 	}
@@ -118,6 +124,8 @@ func (t *Tab) leave(ctx context.Context, method string, params, result any) (sto
 	return false, err
 }
 
+func (t *Tab) stay() { t.browser.update(func() { t.leaving = false }) }
+
 // giveUp stops a navigation whose server has not answered.
 func (t *Tab) giveUp(url string) error {
 	t.Send(cdppage.CommandStopLoading, nil)
@@ -129,6 +137,7 @@ func showURL(url string) string { return ax.Plain(ax.Clip(url, 300)) }
 // Go moves in the tab's history: -1 is back, 1 forward and 0 a reload. mayOpen
 // is asked about where that leads.
 func (t *Tab) Go(ctx context.Context, delta int, mayOpen func(url string) error) error {
+	defer t.stay()
 	method, params, url := cdppage.CommandReload, Params{}, t.Status().URL
 	if delta != 0 {
 		var history cdppage.GetNavigationHistoryResult

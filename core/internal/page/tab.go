@@ -59,6 +59,7 @@ type Tab struct {
 	pulses          map[string]*pulse // by session
 	reads           ownWork
 	acting          bool // input is being sent, and no navigation came before it
+	leaving         bool // a dialog was dismissed in order to navigate
 	stopped         bool // a script of this document had to be ended
 	// calm ends when something keeps the renderer from answering.
 	calm      context.Context
@@ -264,8 +265,10 @@ func Translate(err error) error {
 	if !ok {
 		return err
 	}
-	if reason, ok := strings.CutPrefix(refused.Message, "unsupported: "); ok {
-		return fault.New(fault.Unsupported, "%s", reason)
+	for _, code := range []fault.Code{fault.Unsupported, fault.TooLarge} {
+		if reason, ok := strings.CutPrefix(refused.Message, string(code)+": "); ok {
+			return fault.New(code, "%s", reason)
+		}
 	}
 	for _, sign := range []string{"ontext was destroyed", "find context", "ontextId not found", "navigated or closed", "Target closed", "Session with given id", "Promise was collected"} {
 		if strings.Contains(refused.Message, sign) {
