@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -25,7 +26,9 @@ func keepsAtMost(t *testing.T, list Reply, most int) {
 
 func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
 	p := startProving(t)
+	var served atomic.Int64
 	p.HandleFunc("/item/{n}", func(w http.ResponseWriter, r *http.Request) {
+		served.Add(1)
 		if n, _ := strconv.Atoi(r.PathValue("n")); n%10 == 7 {
 			http.Error(w, fmt.Sprint("item ", n, " is broken"), http.StatusInternalServerError)
 		}
@@ -56,6 +59,9 @@ func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
 	keepsAtMost(t, p.agent.Calls("console_logs", nil).Has("of 50000 messages, 5000 errors", "first error: the cause", "line 49999"), 1300)
 
 	p.clicks("#load").Succeeds()
+	for n := int64(500); n <= 5000; n += 500 {
+		Eventually(t, fmt.Sprint(n, " requests"), func() bool { return served.Load() >= n })
+	}
 	fetched()
 	p.evaluates("0")
 	keepsAtMost(t, p.agent.Calls("network_monitor", Args{"pattern": "/item/"}).Has("requests, 500 failures", "first r", "/item/7 500", "item 7 is broken", "/item/4999"), 1300)

@@ -2,12 +2,15 @@
 
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 	p := startProving(t)
 	spinning := p.signal("/spinning")
-	page := p.page("/", `<script>function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
+	page := p.page("/", `<script>document.title = "Ran"; function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
 		<button id=again onclick="setInterval(spin, 500)">Again and again</button>
 		<button id=blocks onclick="const r = new XMLHttpRequest(); r.open('GET', '/never', false); r.send()">Block</button>
 		<button id=leaving onclick="onbeforeunload = spin">On leaving</button>`)
@@ -23,14 +26,22 @@ func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 		reply := p.agent.Begins("evaluate", Args{"expression": `new Promise((resolve) => setTimeout(resolve, 600))`}).Reply()
 		return !reply.Lacks("page_hung").IsError
 	})
-	p.visits(page).Has("· t1")
+	p.visits(page).Has("Ran · ", "· t1")
 
 	p.clicks("#leaving").Succeeds()
-	p.visits(page).Has("· t1")
+	p.visits(page).Has("Ran · ", "· t1")
 
 	p.names(p.clicks("#blocks"), "page_hung", "synchronous request")
 	p.visits(page).Has("t1 could not be stopped", "· t2")
 
+	p.evaluates("for (;;) alert(1)").Has("A dialog is open")
+	p.stillWorks()
+
+	p.page("/frame", `<button onclick="for (;;);">Inside</button>`)
+	p.visits(p.page("/framed", `<iframe src="`+strings.Replace(p.url, "127.0.0.1", "localhost", 1)+`/frame"></iframe>`))
+	p.names(p.agent.Begins("click", Args{"target": "text=Inside", "timeout": 30000}), "page_hung", "a script")
+
+	p.names(p.agent.Begins("navigate", Args{"url": p.page("/again", "<script>location.reload()</script>")}), "navigation_failed", "in a loop")
 	p.names(p.agent.Begins("navigate", Args{"url": p.page("/loading", "<script>for (;;);</script>")}), "page_hung", "a script")
 	p.ends("page_hung")
 }

@@ -31,7 +31,7 @@ func TestAnEndlessLoopIsNamedAndLeftButABusyPageIsWaitedFor(t *testing.T) {
 	p.agent.Calls("virtual_desk", nil).Has("current", "hung")
 	p.visits(page).Has(`button "Work"`, "· t2")
 
-	p.evaluates("for (;;) alert(1)").Has("A dialog is open")
+	p.evaluates("alert(1), alert(2), alert(3)").Has("A dialog is open")
 	p.visits(page).Has(`button "Work"`, "· t2").Lacks("dialog")
 	p.ends("cancelled", "page_hung")
 }

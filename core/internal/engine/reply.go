@@ -83,7 +83,8 @@ func (c *Call) explain(err error) *fault.Error {
 	case failure.Code == fault.Held || failure.Code == fault.Denied:
 	case c.action == nil, !c.touched() && c.Spec.Scope == HoldsTab && !c.Spec.Recovers:
 		verdict = " Nothing was done."
-	case slices.Contains([]fault.Code{fault.Cancelled, fault.BrowserRestarted, fault.PageHung, fault.PageCrashed}, failure.Code):
+	case slices.Contains([]fault.Code{fault.Cancelled, fault.BrowserRestarted, fault.PageHung, fault.PageCrashed}, failure.Code),
+		failure.Code == fault.Timeout && c.touched() && c.Spec.Scope == HoldsTab && !strings.Contains(failure.Message, "was done"):
 		verdict = " The action was sent and may have taken effect."
 	}
 	first, rest, more := strings.Cut(failure.Message, "\n")

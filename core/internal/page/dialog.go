@@ -49,7 +49,6 @@ func (t *Tab) dialogOpened(_ string, p pageEvent) {
 	if t.leaving && d.Type != "beforeunload" {
 		// One dialog after another must not keep the tab on this page.
 		t.stopped = true
-		t.browser.Send(t.session, "Runtime.terminateExecution", nil)
 		t.browser.Send(t.session, "Page.handleJavaScriptDialog", Answer{}.params(d))
 		return
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -150,10 +151,16 @@ func (t *Tab) wait(ctx context.Context, session string, p *cdp.Pending, result a
 		case <-ctx.Done():
 			return t.whyLate(ctx, session)
 		case <-tick.C:
-			if checks && locked(t, func() bool { return t.acting }) && t.Monitor.AwaitsDocument(t.TargetID()) {
+			acting := locked(t, func() []*Document { return t.acting })
+			if checks && acting != nil && t.Monitor.AwaitsDocument(t.TargetID()) {
 				return errDocumentGone
 			}
-			if err := t.takePulse(session); err != nil {
+			// Input goes to the main frame, but is answered by the frame that it hits.
+			err := t.takePulse(session)
+			for _, d := range acting {
+				err = cmp.Or(err, t.takePulse(d.session))
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -198,10 +205,10 @@ func (t *Tab) stopScripts(ctx context.Context, timersToo bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, stopLimit)
 	defer cancel()
 	b := t.browser
-	if timersToo {
+	// A page that is on its way would inherit the switch.
+	if timersToo = timersToo && t.Status().Navigating == ""; timersToo {
 		// Or the next tick could take the thread before its timer is cleared.
 		t.Send("Emulation.setScriptExecutionDisabled", Params{"value": true})
-		defer t.Send("Emulation.setScriptExecutionDisabled", Params{"value": false})
 	}
 	var ended *cdp.Pending
 	b.update(func() {
@@ -220,6 +227,9 @@ func (t *Tab) stopScripts(ctx context.Context, timersToo bool) bool {
 		}
 	}
 	_ = t.ping(t.Session()).Wait(ctx, nil) // even a refusal is an answer
+	if timersToo {
+		_ = t.Send("Emulation.setScriptExecutionDisabled", Params{"value": false}).Wait(ctx, nil)
+	}
 	free := ctx.Err() == nil
 	b.update(func() { t.hung = !free })
 	return free

@@ -107,7 +107,7 @@ func (t *Tab) leave(ctx context.Context, method string, params, result any) (sto
 	err = t.Wait(ctx, t.Session(), sent, result)
 	if fault.CodeOf(err) == fault.PageHung {
 		// It hung on being asked to leave.
-		t.stopScripts(ctx, true)
+		t.stopScripts(ctx, false)
 		if err = t.Wait(ctx, t.Session(), sent, result); fault.CodeOf(err) == fault.PageHung {
 			return false, t.stuck()
 		}

@@ -15,6 +15,8 @@ const (
 	settleLimit = time.Second
 	// parseLimit is how long a document that keeps arriving gets before it is read.
 	parseLimit = 5 * time.Second
+	// mostDocuments is how many pages one action may pass through.
+	mostDocuments = 10
 )
 
 // Action is a tab's state just before an action, from which Settle tells what
@@ -35,7 +37,6 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 	a := &Action{Before: t.Status(), Mark: t.Monitor.Mark(), tab: t}
 	t.browser.update(func() {
 		a.popupsAsked, a.downloads, t.chooser = t.popupsAsked, t.downloads, nil
-		t.acting = a.Before.Navigating == ""
 		if main := t.main().doc; main != nil {
 			a.docs = append(a.docs, main)
 		}
@@ -44,6 +45,9 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 		if !slices.Contains(a.docs, e.Doc) {
 			a.docs = append(a.docs, e.Doc)
 		}
+	}
+	if a.Before.Navigating == "" {
+		t.browser.update(func() { t.acting = a.docs })
 	}
 	for _, d := range a.docs {
 		d.Send("begin", nil)
@@ -54,7 +58,7 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 
 // End gives file choosers back to the human.
 func (a *Action) End() {
-	a.tab.browser.update(func() { a.tab.acting = false })
+	a.tab.browser.update(func() { a.tab.acting = nil })
 	a.interceptChoosers(false)
 }
 
@@ -81,7 +85,7 @@ type Settled struct {
 // error, when a dialog opens or the tab closes.
 func (a *Action) Settle(ctx context.Context) (Settled, error) {
 	t := a.tab
-	t.browser.update(func() { t.acting = false })
+	t.browser.update(func() { t.acting = nil })
 	s, err := a.settleDocuments(ctx)
 	if t.isSequel(err) {
 		err = nil
@@ -98,7 +102,7 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 	t := a.tab
 	var s Settled
 	// A page may redirect by script several times, and new scripts start more work.
-	for round, waitedForFiles := 0, false; round < 10; round++ {
+	for round, waitedForFiles := 0, false; round < 2*mostDocuments; round++ {
 		if err := t.arrive(ctx, a.Before); err != nil {
 			return s, err
 		}
@@ -192,7 +196,12 @@ func (t *Tab) arrive(ctx context.Context, before Status) error {
 			}
 		})
 	}
-	err := t.await(ctx, func() bool { return t.main().navigation != started })
+	loops := func() bool { return t.commits-before.Document >= mostDocuments }
+	err := t.await(ctx, func() bool { return t.main().navigation != started || loops() })
+	if locked(t, loops) {
+		t.Send("Page.stopLoading", nil)
+		return fault.New(fault.NavigationFailed, "%s redirects or reloads in a loop, by script. Navigate elsewhere.", showURL(t.Status().URL))
+	}
 	if to := t.Status().Navigating; fault.CodeOf(err) == fault.Timeout && to != "" {
 		return t.giveUp(to)
 	}
@@ -201,7 +210,7 @@ func (t *Tab) arrive(ctx context.Context, before Status) error {
 	}
 	parsing, cancel := context.WithTimeout(ctx, parseLimit)
 	defer cancel()
-	if err := t.await(parsing, func() bool { return t.commits == before.Document || t.readiness != "loading" }); fault.CodeOf(err) == fault.PageHung {
+	if err := t.await(parsing, func() bool { return t.commits == before.Document || t.readiness != "loading" || loops() }); fault.CodeOf(err) == fault.PageHung {
 		return err
 	}
 	return t.Obstacle()

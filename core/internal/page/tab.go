@@ -58,9 +58,9 @@ type Tab struct {
 	touches         int
 	pulses          map[string]*pulse // by session
 	reads           ownWork
-	acting          bool // input is being sent, and no navigation came before it
-	leaving         bool // a dialog was dismissed in order to navigate
-	stopped         bool // a script of this document had to be ended
+	acting          []*Document // where input is being sent, unless a navigation came before it
+	leaving         bool        // a dialog was dismissed in order to navigate
+	stopped         bool        // a script of this document had to be ended
 	// calm ends when something keeps the renderer from answering.
 	calm      context.Context
 	interrupt context.CancelCauseFunc
