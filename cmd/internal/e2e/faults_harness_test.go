@@ -79,11 +79,10 @@ func (p *proving) evaluates(expression string) Reply {
 }
 
 // names checks that a call fails with a code, in its reply and on the screen.
-func (p *proving) names(call *Call, code string, texts ...string) Reply {
+func (p *proving) names(call *Call, code string, texts ...string) {
 	p.t.Helper()
 	reply := call.FailsWith(code, texts...)
 	p.human.Sees(reply.Text[:min(strings.IndexByte(reply.Text+"\n", '\n'), len(code)+20)])
-	return reply
 }
 
 func (p *proving) stillWorks() {
