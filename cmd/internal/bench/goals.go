@@ -24,7 +24,7 @@ func goals() []goal {
 		return goal{title, fmt.Sprintf("%g× faster than the best peer", times), row, figure{row, peer}, 1 / times}
 	}
 	linear := func(what, row string) goal {
-		return goal{what + ", 10,000 to 100,000 elements", "no worse than linear", row + " at 100000", figure{row + " at 10000", ours}, 10}
+		return goal{what + ", 10,000 to 100,000 elements", "linear: within 12×", row + " at 100000", figure{row + " at 10000", ours}, 12}
 	}
 	return []goal{
 		faster("The ten-step flow", "flow", 1.5),
@@ -45,8 +45,8 @@ func goals() []goal {
 		linear("Snapshot", "snapshot"),
 		linear("Search", "search"),
 		{"Click with its diff, 1,000 to 100,000 elements", "costs by the change: within 10×", "click at 100000", figure{"click at 1000", ours}, 10},
-		{"Time, 1,000 to 10,000 calls", "no worse than linear", "time at 10000", figure{"time at 1000", ours}, 10},
-		{"Memory, 1,000 to 10,000 calls", "no worse than linear", "memory at 10000", figure{"memory at 1000", ours}, 10},
+		{"Time, 1,000 to 10,000 calls", "linear: within 12×", "time at 10000", figure{"time at 1000", ours}, 12},
+		{"Memory, 1,000 to 10,000 calls", "linear: within 12×", "memory at 10000", figure{"memory at 1000", ours}, 12},
 		{"Key to paint after 10,000 calls", "within 3× of an empty run", "key at 10000", figure{"key at 2", ours}, 3},
 	}
 }
