@@ -95,7 +95,7 @@ func TestWritingTheDoc(t *testing.T) {
 	if written[0] != written[1] {
 		t.Error("writing twice changed the doc")
 	}
-	for _, want := range []string{"Hardware: two cores.", " 1,234 |", "processors during click, so", "## Method"} {
+	for _, want := range []string{"Hardware: two cores.", " 1,234 |", "processors during click, so", "without a figure: Playwright MCP.", "## Method"} {
 		if !strings.Contains(written[0], want) {
 			t.Errorf("the doc has no %q", want)
 		}

@@ -27,6 +27,8 @@ type contestant struct {
 
 func (c contestant) String() string { return c.name }
 
+func (c contestant) isPeer() bool { return c.kind == peer || c.kind == tunedPeer }
+
 func contestants() []contestant {
 	actions := []string{"flow", "click", "fill", "evaluate", "navigate", "react"}
 	return []contestant{

@@ -107,7 +107,8 @@ func output(ctx context.Context, name string, args ...string) string {
 
 // play gives each contestant a turn in each round, starting one further along
 // each time. One that fails is out of this work, and its figures are dropped.
-func (l *lab) play(ctx context.Context, w work, field []contestant) (samples, error) {
+// A peer's failure, such as a timeout on a huge page, is a result and no error.
+func (l *lab) play(ctx context.Context, w work, field []contestant) (outcome, error) {
 	field = slices.DeleteFunc(slices.Clone(field), func(c contestant) bool { return !w.takes(c) })
 	if w.alone {
 		l.vacate()
@@ -133,9 +134,15 @@ func (l *lab) play(ctx context.Context, w work, field []contestant) (samples, er
 			}
 		}
 	}
+	result := outcome{Samples: got}
 	var all []error
 	for _, c := range field {
-		all = append(all, failures[c.name])
+		if err := failures[c.name]; err != nil && c.isPeer() {
+			fmt.Fprintln(l.progress, err)
+			result.Failed = append(result.Failed, c.title)
+		} else {
+			all = append(all, err)
+		}
 	}
-	return got, errors.Join(all...)
+	return result, errors.Join(all...)
 }

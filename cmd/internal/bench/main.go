@@ -98,7 +98,7 @@ func measure(ctx context.Context, o options, progress io.Writer) (*results, erro
 		return nil, err
 	}
 	defer l.close()
-	if slices.ContainsFunc(field, func(c contestant) bool { return c.kind == peer || c.kind == tunedPeer }) ||
+	if slices.ContainsFunc(field, contestant.isPeer) ||
 		slices.ContainsFunc(list, func(w work) bool { return w.needsPackages }) {
 		if err := l.install(ctx, o.cache); err != nil {
 			return nil, err
@@ -116,9 +116,10 @@ func measure(ctx context.Context, o options, progress io.Writer) (*results, erro
 		if ctx.Err() != nil {
 			return fresh, context.Cause(ctx)
 		}
-		fresh.Work[w.name] = outcome{got, busy || machineIsBusy(ctx)}
+		got.Busy = busy || machineIsBusy(ctx)
+		fresh.Work[w.name] = got
 		if err == nil && o.only == "" {
-			err = keep(o.results, fresh.Setup, w.name, fresh.Work[w.name])
+			err = keep(o.results, fresh.Setup, w.name, got)
 		}
 		failures = append(failures, err)
 		fmt.Fprintf(progress, "%s took %.0f s\n", w.name, time.Since(began).Seconds())

@@ -113,7 +113,7 @@ type section struct{ name, text string }
 
 func (r *results) sections() []section {
 	return []section{
-		{"figures", r.sideBySide(ours, peer, bareCDP)},
+		{"figures", r.sideBySide(ours, peer, bareCDP) + r.failures()},
 		{"variants", r.sideBySide(oursBare, tunedPeer)},
 		{"elements", r.growth("elements", []int{1000, 10_000, 100_000}, [][3]string{
 			{"Navigate, with its view", "navigate", "pitwall"}, {"Navigate, bare CDP", "navigate", "floor"},
@@ -136,6 +136,15 @@ func (r *results) tables() string {
 		}
 	}
 	return all.String() + r.warning()
+}
+
+func (r *results) failures() (text string) {
+	for _, name := range names(works()) {
+		if failed := r.Work[name].Failed; failed != nil {
+			text += fmt.Sprintf("\nFailed at `%s`, and so without a figure: %s.\n", name, strings.Join(failed, "; "))
+		}
+	}
+	return text
 }
 
 func (r *results) warning() string {

@@ -37,6 +37,8 @@ func (s samples) drop(who string) {
 // outcome is one run of one work.
 type outcome struct {
 	Samples samples `json:"samples"`
+	// Failed has the titles of the peers that could not do the work.
+	Failed []string `json:"failed,omitempty"`
 	// Busy is true if other programs were using the processors.
 	Busy bool `json:"busy,omitempty"`
 }

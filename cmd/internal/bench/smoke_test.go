@@ -34,7 +34,7 @@ func TestAClickThatNeverHappenedGetsNoFigure(t *testing.T) {
 	liar := contestant{name: "liar", kind: bareCDP, dialect: floorDialect()}
 	liar.dialect.click = func(string) call { return liar.dialect.evaluate(`"Clicked"`) }
 	got, err := l.play(t.Context(), work{name: "click", rounds: 1, run: clickWork, cold: true}, []contestant{liar})
-	if err == nil || !strings.Contains(err.Error(), "the page did not see") || len(got["click"]) > 0 {
+	if err == nil || !strings.Contains(err.Error(), "the page did not see") || len(got.Samples["click"]) > 0 {
 		t.Fatalf("got %v and %v", got, err)
 	}
 }
