@@ -76,12 +76,6 @@ type Model struct {
 // result is what background work or a timer hands back to the update loop.
 type result func()
 
-// flash is a passing message in the status line.
-type flash struct {
-	line   draw.Line
-	serial int
-}
-
 // New makes a screen. Close it when the program has ended.
 func New(ctx context.Context, config Config) *Model {
 	m := &Model{
@@ -194,24 +188,4 @@ func (m *Model) tick() {
 		m.ticking = true
 		m.later(time.Second, func() { m.ticking = false })
 	}
-}
-
-func (m *Model) say(text string) {
-	m.show(draw.Line{draw.Good.S("✓ "), draw.Text.S(text)}, 4*time.Second)
-}
-
-func (m *Model) note(text string) {
-	m.show(draw.Line{draw.Dim.S("· "), draw.Text.S(text)}, 6*time.Second)
-}
-
-func (m *Model) fail(err error) { m.show(draw.Line{draw.Bad.S("✗ " + err.Error())}, 15*time.Second) }
-
-func (m *Model) show(line draw.Line, d time.Duration) {
-	m.flash = flash{line, m.flash.serial + 1}
-	serial := m.flash.serial
-	m.later(d, func() {
-		if m.flash.serial == serial {
-			m.flash.line = nil
-		}
-	})
 }

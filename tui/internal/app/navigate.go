@@ -1,14 +1,12 @@
 package app
 
 import (
-	"image"
 	"math"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/fold"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
@@ -179,104 +177,6 @@ func (m *Model) nextAgent() {
 		s.only = s.run.Agents[next]
 	} else {
 		s.only = nil
-	}
-}
-
-func (m *Model) copySnippet() {
-	s := m.config.Connect[m.snippet]
-	m.run(tea.SetClipboard(s.Text))
-	m.say("Copied: " + s.Label)
-}
-
-func (m *Model) copy() {
-	s := m.s
-	state := s.state(s.focus)
-	var lines []string
-	switch {
-	case s.selected == nil:
-	case s.focus == callPane && s.selected.Reply != nil:
-		lines = strings.Split(s.selected.Reply.Text, "\n")
-	case s.focus == callsPane && s.selected.Notice != nil:
-		lines = []string{s.selected.Notice.Text}
-	case (s.focus == callsPane || s.focus == callPane || s.focus == screenPane) && s.call() != nil:
-		lines = []string{panes.Command(s.call())}
-	case state.body.Len == 0:
-	case !state.body.Pick:
-		for i := range state.body.Len {
-			lines = append(lines, state.body.Row(i).String())
-		}
-	case s.focus == pagePane:
-		line, _ := state.tree.At(state.scroll.Cursor)
-		lines = []string{line.Text}
-	case s.focus == networkPane:
-		lines = []string{state.requestAt(state.scroll.Cursor).URL}
-	case s.focus == consolePane:
-		lines = strings.Split(state.messageAt(state.scroll.Cursor).Text, "\n")
-	}
-	if len(lines) == 0 {
-		m.note("Nothing to copy here.")
-		return
-	}
-	// What is copied is likely to be pasted into a terminal.
-	for i := range lines {
-		lines[i] = draw.Plain(lines[i])
-	}
-	m.run(tea.SetClipboard(strings.Join(lines, "\n")))
-	if len(lines) > 1 {
-		m.say("Copied " + draw.Count(len(lines), "line"))
-	} else if strings.Contains(lines[0], recordings.Withheld) {
-		m.say("Copied, without the typed text: " + lines[0])
-	} else {
-		m.say("Copied: " + lines[0])
-	}
-}
-
-func (m *Model) areaAt(mouse tea.Mouse) *area {
-	for i, a := range m.areas {
-		if image.Pt(mouse.X, mouse.Y).In(a.Rectangle) {
-			return &m.areas[i]
-		}
-	}
-	return nil
-}
-
-func (m *Model) click(mouse tea.Mouse) {
-	a, s := m.areaAt(mouse), m.s
-	if a == nil || mouse.Button != tea.MouseLeft || m.prompt != nil {
-		return
-	}
-	row := mouse.Y - a.Min.Y - 1
-	if i := slices.IndexFunc(a.tabEnds, func(end int) bool { return mouse.X < end }); row < 0 && i >= 0 {
-		s.setFocus(a.tabs[i])
-		return
-	}
-	again := s.focus == a.pane
-	s.setFocus(a.pane)
-	state := s.state(a.pane)
-	switch i := state.scroll.Top + row; {
-	case row < 0 || row >= a.Dy()-2:
-	case a.pane == callsPane:
-		if row < len(a.owners) {
-			s.goTo(a.owners[row])
-		}
-	case !state.body.Pick || i >= state.body.Len:
-	case again && i == state.scroll.Cursor:
-		m.open()
-	default:
-		state.scroll.Move(state.body, i-state.scroll.Cursor)
-	}
-}
-
-func (m *Model) wheel(mouse tea.Mouse) {
-	by := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[mouse.Button]
-	switch a := m.areaAt(mouse); {
-	case by == 0:
-	case a == nil:
-		m.scroll(m.s.focus, by)
-	case a.pane == callsPane || a.pane == screenPane:
-		m.scroll(a.pane, by)
-	default:
-		m.scroll(a.pane, 3*by)
 	}
 }
 

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -187,4 +188,21 @@ func (p *prompt) view(width, height int) []draw.Line {
 		box.Note = draw.Line{draw.Dim.F("%d of %d", p.cursor+1, len(list))}
 	}
 	return box.Draw(draw.Indent(rows, 1), width, min(len(rows)+2, height))
+}
+
+func required(what string) func(string) error {
+	return func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New(what + ", or leave with esc")
+		}
+		return nil
+	}
+}
+
+func menu(names, meanings []string) []draw.Line {
+	list := make([]draw.Line, len(names))
+	for i, name := range names {
+		list[i] = draw.Line{draw.Bold.F("%-12s", name), draw.Dim.S(meanings[i])}
+	}
+	return list
 }

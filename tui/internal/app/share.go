@@ -160,14 +160,3 @@ func writeExport(ctx context.Context, name string, rec *recordings.Recording, op
 	}
 	return path, notes, nil
 }
-
-// report tells the outcome of something under the panes, until it is closed.
-func report(ink draw.Ink, title string, paragraphs ...string) *overlay {
-	return &overlay{title: title, ink: ink, brief: true, content: func(width int) ([]draw.Line, panes.Body) {
-		var rows []draw.Line
-		for _, p := range paragraphs {
-			rows = append(rows, draw.Line{draw.Text.S(p)}.Wrap(width, 2)...)
-		}
-		return nil, panes.Lines(rows, "")
-	}}
-}

@@ -1,11 +1,8 @@
 package app
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -62,47 +59,6 @@ func (m *Model) ownCall() {
 	m.ask(p, start)
 }
 
-// withoutWhy drops the agent's reason, which is not the human's.
-func withoutWhy(raw json.RawMessage) json.RawMessage {
-	var args map[string]json.RawMessage
-	if json.Unmarshal(raw, &args) != nil || args["why"] == nil {
-		return raw
-	}
-	delete(args, "why")
-	return encode(args)
-}
-
-// encode is for values that cannot fail to encode.
-func encode(v any) json.RawMessage {
-	raw, _ := json.Marshal(v)
-	return raw
-}
-
-var pair = regexp.MustCompile(`^(\w+)=(?:"([^"]*)"|'([^']*)'|([^\s"']\S*|))(?:\s+|$)`)
-
-// parseArgs takes a JSON object, or key=value pairs whose values may be quoted.
-func parseArgs(text string) (json.RawMessage, error) {
-	text = strings.TrimSpace(text)
-	if strings.Contains(text, recordings.Withheld) {
-		return nil, fmt.Errorf("%s stands for typed text that was not logged: put the text in its place", recordings.Withheld)
-	}
-	if strings.HasPrefix(text, "{") {
-		if err := json.Unmarshal([]byte(text), new(map[string]any)); err != nil {
-			return nil, fmt.Errorf("not valid JSON: %w", err)
-		}
-		return json.RawMessage(text), nil
-	}
-	args := map[string]string{}
-	for text != "" {
-		found := pair.FindStringSubmatch(text)
-		if found == nil {
-			return nil, fmt.Errorf("expected JSON or key=value at: %s", text)
-		}
-		args[found[1]], text = cmp.Or(found[2:]...), text[len(found[0]):]
-	}
-	return encode(args), nil
-}
-
 func (m *Model) chooseOption(key string) {
 	card := m.card()
 	if i := int(key[0] - '1'); i < len(card.Options) {
@@ -132,15 +88,6 @@ func (m *Model) answer() {
 		m.sendFrom(p, recordings.Command{Op: recordings.OpAnswer, Hold: card.ID, Text: text})
 	}
 	m.ask(p, "")
-}
-
-func required(what string) func(string) error {
-	return func(text string) error {
-		if strings.TrimSpace(text) == "" {
-			return errors.New(what + ", or leave with esc")
-		}
-		return nil
-	}
 }
 
 func (m *Model) messageAgent() {
@@ -188,14 +135,6 @@ func (m *Model) askMode() {
 		options: func(string) []draw.Line { return menu(modes, meanings) },
 		submit:  func(_ string, i int) { m.send(recordings.Command{Op: recordings.OpAsk, Text: modes[i]}) },
 	}, "")
-}
-
-func menu(names, meanings []string) []draw.Line {
-	list := make([]draw.Line, len(names))
-	for i, name := range names {
-		list[i] = draw.Line{draw.Bold.F("%-12s", name), draw.Dim.S(meanings[i])}
-	}
-	return list
 }
 
 func (m *Model) rules() {
