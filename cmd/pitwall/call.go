@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -141,14 +140,4 @@ func printReply(w io.Writer, reply scriptapi.Reply, asJSON bool) error {
 	}
 	_, err := fmt.Fprintln(w, inert(reply.Text))
 	return err
-}
-
-// inert keeps a page's text from sending commands to the terminal.
-func inert(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

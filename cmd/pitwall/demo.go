@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,7 +23,7 @@ func demoCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts := demo.Options{
 			Core: c.Options(version()), Pace: *pace, Program: host.ShellWord(program()), Out: cmd.OutOrStdout(),
-			Screen: isTerminal(os.Stdin) && isTerminal(os.Stdout),
+			Screen: interactive(),
 		}
 		// The usual port and ask mode belong to the user's own workbench.
 		if c.Given("port") {

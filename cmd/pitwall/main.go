@@ -121,13 +121,3 @@ func named(cmd *cobra.Command) *config.Config {
 	}
 	return c
 }
-
-// outliveReaders keeps a closed standard output or error from killing a command
-// that has things to close.
-func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
-
-func printNotes(cmd *cobra.Command, notes ...string) {
-	for _, note := range notes {
-		cmd.PrintErrln("pitwall:", note)
-	}
-}

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"slices"
-	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,23 +43,6 @@ func recordingArgs(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// inertLine makes text from a recording safe to print on one line.
-func inertLine(text any) string { return inert(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) }
-
-func byteCount(n int64) string {
-	if n < 1<<20 {
-		return fmt.Sprintf("%d KB", (n+1023)>>10)
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/(1<<20))
-}
-
-func briefly(d time.Duration) time.Duration {
-	if d < time.Second {
-		return d.Round(time.Millisecond)
-	}
-	return d.Round(100 * time.Millisecond)
 }
 
 func listCommand() *cobra.Command {
@@ -162,20 +142,4 @@ func pruneCommand() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-// pruneBehind applies the retention without delaying the start of a workbench.
-func pruneBehind(c *config.Config, logger *slog.Logger) (wait func()) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		removed, err := recordings.Prune(c.Options("").RecordingsDir, c.Retention)
-		if err != nil {
-			logger.Warn("could not remove old recordings", "error", err)
-		}
-		if len(removed) > 0 {
-			logger.Info("removed old recordings", "count", len(removed))
-		}
-	}()
-	return func() { <-done }
 }

@@ -126,8 +126,6 @@ func (r *replayer) prepare(refs []string) error {
 	return r.confirm()
 }
 
-func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
-
 func (r *replayer) confirm() error {
 	if !isTerminal(os.Stdin) {
 		return errors.New("nothing was run: add --yes to allow those steps")

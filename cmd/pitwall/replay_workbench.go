@@ -13,7 +13,6 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
 	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
-	"github.com/pitwall-dev/pitwall/tui"
 )
 
 // rerunLinger gives a person time to bring an agent to the page that a replay left.
@@ -50,9 +49,7 @@ func (r *replayer) inWorkbench() error {
 		run.took = time.Since(start)
 	})
 	if r.watch {
-		opts := screenOptions(r.config, client.Welcome.Status)
-		opts.Feed, opts.Steerer, opts.Rerun = client, client, rerun.Hook(client, r.request.Agent.Grants, true)
-		err = tui.Run(ctx, opts)
+		err = watch(ctx, r.config, client, r.request.Agent.Grants)
 		// Quitting stops the replay, but one that has just ended gets to say how.
 		defer time.AfterFunc(time.Second, cancel).Stop()
 	} else {

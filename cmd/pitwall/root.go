@@ -6,19 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
-	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
-	"github.com/pitwall-dev/pitwall/cmd/internal/setup"
-	"github.com/pitwall-dev/pitwall/tui"
 )
 
 func rootCommand() *cobra.Command {
@@ -38,7 +33,7 @@ func rootCommand() *cobra.Command {
 		if in, err := os.Stdin.Stat(); err == nil && in.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 {
 			return runRelay(cmd, c)
 		}
-		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		if !interactive() {
 			return errors.New("the screen needs a terminal. Without one, use `pitwall serve`, or `pitwall mcp` from an MCP client")
 		}
 		for {
@@ -66,15 +61,7 @@ func attach(cmd *cobra.Command, c *config.Config) error {
 		return err
 	}
 	defer client.Close()
-	opts := screenOptions(c, client.Welcome.Status)
-	opts.Feed, opts.Steerer, opts.Rerun = client, client, rerun.Hook(client, mine.Grants, true)
-	ctx, cancel := context.WithCancel(cmd.Context())
-	defer cancel()
-	go func() {
-		<-client.Done()
-		cancel()
-	}()
-	if err := tui.Run(ctx, opts); err != nil {
+	if err := watch(cmd.Context(), c, client, mine.Grants); err != nil {
 		return err
 	}
 	printNotes(cmd, client.Welcome.Notes...)
@@ -86,18 +73,3 @@ func attach(cmd *cobra.Command, c *config.Config) error {
 	}
 	return nil
 }
-
-func screenOptions(c *config.Config, s link.Status) tui.Options {
-	connect := host.Snippets(program(), strings.Fields(config.NameFlag(c.Name)), s.URL, s.TokenFile)
-	return tui.Options{Name: c.Name, RecordingsDir: c.Dirs.Recordings(), Connect: connect}
-}
-
-// program is how to run this one from a shell: by name if the PATH leads to it.
-func program() string {
-	if path, onPath := setup.Program(); !onPath {
-		return path
-	}
-	return "pitwall"
-}
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

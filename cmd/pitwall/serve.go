@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +12,6 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
-	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
-	"github.com/pitwall-dev/pitwall/core"
 )
 
 func serveCommand() *cobra.Command {
@@ -55,41 +51,4 @@ func serveCommand() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-// hostWhile hosts the configured workbench for as long as body runs. body's
-// context ends when the workbench is told to stop. The log is copied to echo.
-func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.Writer, body func(context.Context, *host.Host) error) error {
-	claim, err := relay.Place(c).Claim()
-	if err != nil {
-		return relay.Explain(err)
-	}
-	log := claim.OpenLog(echo)
-	defer log.Close()
-	level := slog.LevelInfo
-	if c.Verbose {
-		level = slog.LevelDebug
-	}
-	options := c.Options(version())
-	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
-	defer pruneBehind(c, options.Logger)()
-	h, err := host.Start(ctx, host.Options{
-		Core: options, Port: c.Port, Token: os.Getenv("PITWALL_TOKEN"), Agent: core.AgentOptions{Isolated: c.Isolated}, Idle: c.Idle,
-		Claim: claim, Settings: c.Summary(), OwnAsk: c.Source("ask") == config.FromFlag, OwnRules: c.Given("rule"),
-		Background: background, Linger: c.Linger,
-	})
-	if err != nil {
-		if echo == io.Discard {
-			options.Logger.Error("could not start", "error", err)
-		}
-		return relay.Explain(err)
-	}
-	ctx, cancel := h.Context(ctx)
-	defer cancel()
-	err = body(ctx, h)
-	return errors.Join(err, h.Close())
-}
-
-func target(c *config.Config, as config.Joiner, role link.Role) relay.Target {
-	return relay.Target{Config: c, As: as, Hello: link.Hello{Role: role, Version: version()}}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -60,11 +59,4 @@ Recording  %s
 		cmp.Or(strings.Join(s.Agents, ", "), "none"), s.Ask, paused, s.Held, s.Viewers,
 		strings.Join(append([]string{s.Recording}, s.Recordings...), "\n           "))
 	return err
-}
-
-func writeJSON(w io.Writer, v any) error {
-	out := json.NewEncoder(w)
-	out.SetIndent("", "  ")
-	out.SetEscapeHTML(false)
-	return out.Encode(v)
 }
