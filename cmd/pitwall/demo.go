@@ -1,9 +1,11 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/demo"
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
@@ -19,8 +21,16 @@ func demoCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	pace := cmd.Flags().Duration("pace", 1500*time.Millisecond, "`DURATION` of the pause before each call")
-	c := configured(cmd, "headless", "chrome", "chrome-arg", "chrome-env", "transport", "port", "no-record", "ask", "hold")
+	// It takes the flags of any workbench, and hides those that it cannot honour.
+	honoured := []string{"pace", "headless", "chrome", "chrome-arg", "chrome-env", "transport", "port", "no-record", "ask", "hold"}
+	c := configured(cmd)
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { f.Hidden = !slices.Contains(honoured, f.Name) })
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		cmd.Flags().Visit(func(f *pflag.Flag) {
+			if f.Hidden {
+				printNotes(cmd, "--"+f.Name+" is ignored: the demo has a workbench of its own")
+			}
+		})
 		opts := demo.Options{
 			Core: c.Options(version()), Pace: *pace, Program: host.ShellWord(program()), Out: cmd.OutOrStdout(),
 			Screen: interactive(),

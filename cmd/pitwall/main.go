@@ -70,9 +70,12 @@ func run() int {
 	// the terminal and the shell send one.
 	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 
-	err := commands().ExecuteContext(ctx)
+	cmd, err := commands().ExecuteContextC(ctx)
 	if err == nil {
 		return 0
+	}
+	if cmd.CalledAs() == "" { // there is no such command
+		err = usageError(cmd, err)
 	}
 	exit, ok := errors.AsType[exitError](err)
 	if !ok {
@@ -112,12 +115,14 @@ func named(cmd *cobra.Command) *config.Config {
 	c := config.New()
 	c.Bind(cmd.Flags(), "name")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := c.Load()
-		if err != nil && c.Dirs.State != "" {
+		switch err := c.Load(); {
+		case err == nil:
+		case c.Dirs.State == "" || c.Name == "":
+			return exitError{2, err} // there is no telling which workbench is meant
+		default:
 			printNotes(cmd, err.Error())
-			return nil
 		}
-		return err
+		return nil
 	}
 	return c
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func execute(t *testing.T, args ...string) (string, error) {
@@ -137,4 +138,21 @@ func TestSetupFromStartToRemoval(t *testing.T) {
 func TestAToolHasHelpOfItsOwn(t *testing.T) {
 	says(t, "call fill_form --help", "fields=[{target, value}]", "Required.")
 	says(t, "call --help", "Examples:")
+}
+
+func TestTheManualHasEveryCommandAndSetting(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	has := func(name string) {
+		if !regexp.MustCompile("`(pitwall )?" + name + "[ `]").Match(manual) {
+			t.Errorf("docs/configuration.md lacks %s", name)
+		}
+	}
+	root := commands()
+	for _, cmd := range root.Commands() {
+		has(cmd.Name())
+	}
+	root.Flags().VisitAll(func(f *pflag.Flag) { has("--" + f.Name) })
 }

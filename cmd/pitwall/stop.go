@@ -34,7 +34,7 @@ func stopCommand() *cobra.Command {
 		defer cancel()
 		pid := client.Welcome.Status.PID
 		if err := relay.Place(c).AwaitGone(ctx, pid); err != nil {
-			return fmt.Errorf("workbench %q (process %d) is still closing; `pitwall logs` may say why: %w", c.Name, pid, err)
+			return fmt.Errorf("workbench %q (process %d) is still closing; `pitwall logs%s` may say why: %w", c.Name, pid, config.NameFlag(c.Name), err)
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Stopped workbench %q.\n", c.Name)
 		return nil

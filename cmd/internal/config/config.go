@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -96,17 +97,13 @@ func (f flagValue) Type() string {
 }
 
 // Load fills in what no flag has set, from variables and the file, and reads
-// the secrets.
+// the secrets. It returns the first fault and reads on past it, so that even a
+// broken config names its workbench. Name is left empty if it is at fault itself.
 func (c *Config) Load() (err error) {
 	if c.Dirs, err = FindDirs(); err != nil {
 		return err
 	}
-	for _, step := range []func() error{c.readVariables, c.readFile, c.readSecrets} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(c.readVariables(), c.readFile(), c.readSecrets())
 }
 
 func (c *Config) readVariables() error {
@@ -126,6 +123,7 @@ func (c *Config) readVariables() error {
 		if given == "" || c.sources[s.name] > FromVariable {
 			continue
 		}
+		c.sources[s.name] = FromVariable
 		items := []string{given}
 		if repeatable {
 			items = l.items(given)
@@ -135,7 +133,6 @@ func (c *Config) readVariables() error {
 				return fmt.Errorf("%s: %w", variable, err)
 			}
 		}
-		c.sources[s.name] = FromVariable
 	}
 	return nil
 }

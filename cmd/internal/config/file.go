@@ -46,6 +46,7 @@ func (c *Config) readFile() error {
 	c.overridden = New()
 	c.overridden.Dirs = c.Dirs
 	seen := map[string]string{}
+	var first error
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		name, err := c.keyName(key)
 		switch {
@@ -57,12 +58,12 @@ func (c *Config) readFile() error {
 		default:
 			err = c.setKey(name, table[key])
 		}
-		if err != nil {
-			return fmt.Errorf("%s:%d: %s: %w", path, lineOf(content, key, err), key, err)
+		if err != nil && first == nil {
+			first = fmt.Errorf("%s:%d: %s: %w", path, lineOf(content, key, err), key, err)
 		}
 		seen[name] = key
 	}
-	return nil
+	return first
 }
 
 // checkAbsent makes sure that no file was meant, since the defaults have no gate.

@@ -11,9 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
 )
@@ -66,66 +64,6 @@ func (r *report) config(c *config.Config) {
 	default:
 		r.line(ok, "config", "%s", c.Dirs.File())
 	}
-}
-
-func (r *report) browser(ctx context.Context, o cdp.Options, fix bool) {
-	if err := o.Validate(); err != nil {
-		r.line(fail, "chrome", "%v", err)
-		return
-	}
-	if o.Attach || o.Extension {
-		r.line(warn, "chrome", "not checked, since that would interrupt your own browser; try `pitwall call view_page` with the same flags")
-		return
-	}
-	if o.Endpoint != "" || o.WebDriver != "" {
-		r.remote(ctx, o)
-		return
-	}
-	if o.Profile != "" {
-		if _, err := cdp.FindProfile(o); err != nil {
-			r.line(fail, "profile", "%v\nChoose one from `pitwall profiles`.", err)
-		}
-	}
-	path, err := cdp.Find(o.Chrome)
-	if err != nil && fix && o.Chrome == "" {
-		if err = install(ctx, r.out); err == nil {
-			path, err = cdp.Find("")
-		}
-	}
-	if err != nil {
-		r.line(fail, "chrome", "%v", err)
-		return
-	}
-	// A temporary profile, since a workbench may be using the configured one.
-	o.UserDataDir, o.Profile = "", ""
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	browser, err := cdp.Open(ctx, o)
-	if err != nil {
-		r.line(fail, "chrome", "%s does not start: %v\nReinstall it, or name another browser with --chrome.", path, err)
-		return
-	}
-	defer browser.Close()
-	info := browser.Info
-	r.line(ok, "chrome", "%s starts (%s)", info.Product, path)
-	switch {
-	case o.Headless:
-		r.line(ok, "display", "none needed with --headless")
-	case info.Headless:
-		r.line(warn, "display", "none found, so the browser runs headless; watch it in the Screen pane, or set DISPLAY")
-	default:
-		r.line(ok, "display", "the browser shows its window")
-	}
-}
-
-func (r *report) remote(ctx context.Context, o cdp.Options) {
-	browser, err := cdp.Open(ctx, o)
-	if err != nil {
-		r.line(fail, "chrome", "%v\nStart that browser, or leave out --cdp and --webdriver to have Pitwall launch one.", err)
-		return
-	}
-	defer browser.Close()
-	r.line(ok, "chrome", "%s answers", browser.Info.Product)
 }
 
 func (r *report) port(c *config.Config, version string) {

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -60,7 +61,8 @@ func (h *Host) admit(hello link.Hello) (access link.Access, err error) {
 		return link.Access{}, err
 	}
 	if mine := h.opts.Core.Version; hello.Version != mine {
-		note := fmt.Sprintf("this is Pitwall %s and the running workbench is %s; `pitwall stop` lets the next start use one version", hello.Version, mine)
+		note := fmt.Sprintf("this is Pitwall %s and the running workbench is %s; `pitwall stop%s` lets the next start use one version",
+			hello.Version, mine, config.NameFlag(h.opts.Claim.Name))
 		access.Welcome.Notes = append(access.Welcome.Notes, note)
 		if access.Caller != nil {
 			access.Caller = otherRelease{access.Caller, note}

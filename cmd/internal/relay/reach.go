@@ -139,7 +139,7 @@ func (t Target) spawn() (<-chan error, error) {
 	exited := make(chan error, 1)
 	// Reaps the workbench if it ends first; otherwise this process's exit ends it.
 	go func() {
-		why := fmt.Sprint(cmd.Wait(), "; `pitwall logs` may say why")
+		why := fmt.Sprint(cmd.Wait(), "; `pitwall logs", config.NameFlag(t.Config.Name), "` may say why")
 		if _, reason, ok := strings.Cut("\n"+said.String(), "\npitwall: "); ok {
 			why = strings.TrimSpace(reason)
 		}
