@@ -92,6 +92,10 @@ func connect(t testing.TB, link transport.Interface, after func()) *Agent {
 	if _, err := a.Client.Initialize(ctx, hello); err != nil {
 		t.Fatalf("initializing MCP: %v", err)
 	}
+	// Every client asks, and without a session this is when its agent appears.
+	if _, err := a.Client.ListTools(ctx, mcp.ListToolsRequest{}); err != nil {
+		t.Fatalf("listing the tools: %v", err)
+	}
 	return a
 }
 
