@@ -62,6 +62,8 @@ type Call struct {
 	missing         map[string]error
 	action          *page.Action
 	passage         passage
+	// planned is, for a plan, what its steps may type.
+	planned []string
 	// risk is why the call looks hard to undo, as the gate judged it.
 	risk string
 	// notes are lines for the reply that come from the pipeline's stages.

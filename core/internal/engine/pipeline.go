@@ -110,6 +110,9 @@ func (c *Call) SetArgs(raw []byte) error {
 		return err
 	}
 	c.Args = args
+	if p, ok := args.(interface{ Texts() []string }); ok {
+		c.planned = append(p.Texts(), c.Agent.plans.Texts()...) // it may go on with a stopped one
+	}
 	return c.checkDestinations()
 }
 

@@ -114,6 +114,12 @@ type Shared struct {
 
 func (s *Shared) shared() *Shared { return s }
 
+// reasoned is implemented by arguments that have a why.
+type reasoned interface{ Reason() *string }
+
+// Reason points to the agent's reason.
+func (s *Shared) Reason() *string { return &s.Why }
+
 // Acting are the arguments that every action takes. Embed it with `hide:"true"`.
 type Acting struct {
 	Shared

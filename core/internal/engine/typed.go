@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,8 +99,8 @@ func (c *Call) loggedArgs() json.RawMessage {
 			*slot.Text = c.loggedText(slot)
 		}
 	}
-	if args, ok := copied.(interface{ shared() *Shared }); ok {
-		args.shared().Why = c.loggedWhy()
+	if args, ok := copied.(reasoned); ok {
+		*args.Reason() = c.loggedWhy()
 	}
 	for _, url := range destinationsOf(copied) {
 		*url = c.engine.Log.Redactor().URL(*url)
@@ -108,36 +109,50 @@ func (c *Call) loggedArgs() json.RawMessage {
 	return raw
 }
 
-func (c *Call) loggedText(slot Slot) string {
+// shownText is a slot's text as the human may see it.
+func (c *Call) shownText(slot Slot) string {
 	switch e := c.elements[slot.Arg]; {
 	case *slot.Text == "" || secrets.Mentions(*slot.Text):
-	case e == nil && (c.elements == nil || !slot.Focus):
+	case e == nil:
 		return recordings.Withheld
-	case e != nil && e.Secret != "":
+	case e.Secret != "":
 		return c.engine.LearnSecret(e.Secret, *slot.Text)
 	}
 	return *slot.Text
 }
 
-// loggedWhy is the agent's reason, which may well quote what the call types.
+// loggedText is shownText, but keeps a key that went to no element, for a replay.
+func (c *Call) loggedText(slot Slot) string {
+	if slot.Focus && c.elements != nil && c.elements[slot.Arg] == nil {
+		return *slot.Text
+	}
+	return c.shownText(slot)
+}
+
+// loggedWhy is the agent's reason, which may well quote what the call types, or
+// what another step of its plan does.
 func (c *Call) loggedWhy() string {
 	const shortest = 4 // anything less is part of other words
-	why := actingOf(c.Args).Why
-	if why == "" {
+	args, ok := c.Args.(reasoned)
+	if !ok || *args.Reason() == "" {
 		return ""
 	}
-	for _, slot := range slotsOf(c.Args) {
-		if slot.Text != nil && len(*slot.Text) >= shortest {
-			why = strings.ReplaceAll(why, *slot.Text, c.loggedText(slot))
+	why, standIns := *args.Reason(), map[string]string{}
+	quotes := func(text string) bool { return len(text) >= shortest && strings.Contains(why, text) }
+	for _, text := range cmp.Or(c.Parent, c).planned {
+		// Where these go is not known, so those that are plain words are kept.
+		if quotes(text) && !plainWords.MatchString(text) {
+			standIns[text] = recordings.Withheld
 		}
 	}
-	if p, ok := c.Args.(interface{ Texts() []string }); ok {
-		// A plan never learns where its texts go, so it keeps those that are plain words.
-		for _, text := range p.Texts() {
-			if len(text) >= shortest && !plainWords.MatchString(text) {
-				why = strings.ReplaceAll(why, text, recordings.Withheld)
-			}
+	for _, slot := range slotsOf(c.Args) {
+		if slot.Text != nil && quotes(*slot.Text) {
+			standIns[*slot.Text] = c.loggedText(slot)
 		}
+	}
+	// The longest go first, since a password may begin with the user's name.
+	for _, text := range slices.SortedFunc(maps.Keys(standIns), func(a, b string) int { return len(b) - len(a) }) {
+		why = strings.ReplaceAll(why, text, standIns[text])
 	}
 	return why
 }

@@ -15,8 +15,6 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
-	"github.com/pitwall-dev/pitwall/core/internal/secrets"
-	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // weight is what the gate makes of a call.
@@ -147,18 +145,6 @@ func essentials(args any) map[string]any {
 func (c *Call) digest() string {
 	raw, _ := json.Marshal(essentials(c.Args))
 	return fmt.Sprintf("%.12x", sha256.Sum256(raw))
-}
-
-// shownText is a slot's text as the log may show it.
-func (c *Call) shownText(slot Slot) string {
-	switch e := c.elements[slot.Arg]; {
-	case *slot.Text == "" || secrets.Mentions(*slot.Text):
-	case e == nil:
-		return recordings.Withheld
-	case e.Secret != "":
-		return c.engine.LearnSecret(e.Secret, *slot.Text)
-	}
-	return *slot.Text
 }
 
 // describe is the call as the human decides on it:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -211,13 +212,28 @@ func TestAReasonThatQuotesAPasswordIsLoggedWithoutIt(t *testing.T) {
 	s.agent.Must("type", `{"target":"#pw","text":"Quoted-once-1","why":"use Quoted-once-1"}`)
 	s.agent.Must("run_plan", `{"why":"use Quoted-twice-2","steps":[{"tool":"hover","args":{"target":"#q"}},
 		{"tool":"type","args":{"target":"#pw","text":"Quoted-twice-2","why":"type Quoted-twice-2"}}]}`)
+	s.agent.Must("fill_form", `{"why":"use alice-Quoted-3","fields":[{"target":"#q","value":"alice-Quo"},{"target":"#pw","value":"alice-Quoted-3"}]}`)
+	s.agent.Must("run_plan", `{"vars":{"user":{"password":"Quoted-var-5"}},"steps":[
+		{"tool":"hover","args":{"target":"#q","why":"before Quoted-later-4 and $user.password"}},
+		{"tool":"configure_session","args":{"why":"before Quoted-later-4"}},
+		{"tool":"hover","args":{"target":"#q","why":"on to Quoted-later-4"},"suspend":true},
+		{"tool":"type","args":{"target":"#q","text":"SKU-1042","why":"find SKU-1042"}},
+		{"tool":"fill_form","args":{"fields":[{"target":"#pw","value":"Quoted-later-4"}]}},
+		{"tool":"type","args":{"target":"#pw","text":"$user.password"}}]}`)
+	s.agent.Must("run_plan", `{"resume":"p1","why":"now for Quoted-later-4"}`)
+	s.agent.Must("hover", `{"target":"#q","why":"last"}`)
 	var events []recordings.Event
 	s.next(func(e recordings.Event) bool {
 		events = append(events, e)
-		return e.Reply != nil && e.Reply.Subject == "2 steps"
+		return e.Invocation != nil && e.Invocation.Why == "last"
 	})
-	if logged, _ := json.Marshal(events); bytes.Contains(logged, []byte("Quoted-")) || recordings.Steps(events)[2].Why != "find red shoes" {
+	if logged, _ := json.Marshal(events); bytes.Contains(logged, []byte("ted-")) {
 		t.Errorf("%s", logged)
+	}
+	for _, why := range []string{"find red shoes", "find SKU-1042", "on to " + recordings.Withheld} {
+		if !slices.ContainsFunc(recordings.Steps(events), func(s recordings.Step) bool { return s.Why == why }) {
+			t.Errorf("no step has the reason %q", why)
+		}
 	}
 }
 

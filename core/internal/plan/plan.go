@@ -58,8 +58,8 @@ func invalid(format string, args ...any) error { return fault.New(fault.InvalidA
 
 // Check rejects a plan of the wrong shape or size.
 func (p *Plan) Check() error {
-	steps := len(p.Steps)
-	for _, g := range p.Parallel {
+	steps := 0
+	for _, g := range p.groups() {
 		steps += len(g.Steps)
 	}
 	from, err := p.resumption()
@@ -82,6 +82,9 @@ func (p *Plan) Check() error {
 	return nil
 }
 
+// groups are the plan's own steps, as a group with no tab, and then the parallel ones.
+func (p *Plan) groups() []Group { return append([]Group{{Steps: p.Steps}}, p.Parallel...) }
+
 // resumption reads resume, which is {planId, answer} or the id alone.
 func (p *Plan) resumption() (*resumption, error) {
 	var from resumption
@@ -95,43 +98,6 @@ func (p *Plan) resumption() (*resumption, error) {
 		return nil, invalid("resume takes {planId, answer}. %s", message(err))
 	}
 	return &from, nil
-}
-
-// Blank hides whatever could be typed text, given how to do that to a call's
-// arguments and the text that stands in.
-func (p *Plan) Blank(args func(json.RawMessage) json.RawMessage, standIn string) {
-	for name := range p.Vars {
-		p.Vars[name] = standIn
-	}
-	if from, _ := p.resumption(); from != nil && from.Answer != nil {
-		p.Resume = encode(resumption{ID: from.ID, Answer: standIn})
-	}
-	for _, g := range append([]Group{{Steps: p.Steps}}, p.Parallel...) {
-		for i := range g.Steps {
-			g.Steps[i].Args = args(g.Steps[i].Args)
-		}
-	}
-}
-
-// Texts returns what the plan may type: its vars, and its steps' texts and values.
-func (p *Plan) Texts() (texts []string) {
-	for _, value := range p.Vars {
-		texts = append(texts, fmt.Sprint(value))
-	}
-	for _, g := range append([]Group{{Steps: p.Steps}}, p.Parallel...) {
-		for _, s := range g.Steps {
-			var args struct {
-				Text   string
-				Fields []struct{ Value string }
-			}
-			_ = json.Unmarshal(s.Args, &args) // what is of another type is skipped
-			texts = append(texts, args.Text)
-			for _, f := range args.Fields {
-				texts = append(texts, f.Value)
-			}
-		}
-	}
-	return texts
 }
 
 // step is a Step that has been checked.

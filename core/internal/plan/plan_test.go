@@ -285,3 +285,15 @@ func TestTypedTextIsNotLoggedAndAnExportedPlanRuns(t *testing.T) {
 	again.Expect("[document.querySelector('#title').value, password.value.length]", []any{"$$5", 3})
 	posts(t, site, "POST /add", "POST /add")
 }
+
+func TestTextsFindsAllThatAPlanMayType(t *testing.T) {
+	var p plan.Plan
+	if err := json.Unmarshal([]byte(`{"vars":{"a":{"b":["var"]}},"resume":{"planId":"p1","answer":"answer"},
+		"steps":[{"args":{"target":"#code","text":123456}},{"args":"{\"text\":\"wrapped\"}"}],
+		"parallel":[{"steps":[{"args":{"fields":[{"value":"field"}]}},{"args":{"fields":{"value":"lone"}}}]}]}`), &p); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := strings.Join(p.Texts(), " "), "var answer 123456 wrapped field lone"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

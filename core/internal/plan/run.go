@@ -46,6 +46,8 @@ type run struct {
 	strategy string
 	main     *lane
 	groups   []*lane
+	// texts are the Texts of the calls that began and resumed it.
+	texts []string
 	// held tells a run that waits for the human from one that waits for resume.
 	held    bool
 	shelved time.Time

@@ -42,13 +42,14 @@ func (s *Shelf) take(p *Plan, host Host) (*run, error) {
 		return nil, fault.New(fault.NotFound, "No plan %s is waiting: it has ended, is running or was never begun. No step ran.", ax.Quote(ax.Clip(from.ID, 40)))
 	case r == nil:
 		if r, err = compile(p, host); err == nil {
-			r.key = key
+			r.key, r.texts = key, p.Texts()
 		}
 		return r, err
 	case time.Since(r.shelved) > shelfLife:
 		return nil, fault.New(fault.Timeout, "Plan %s waited more than %.0f minutes and has lapsed. %s Sending it again starts it from its first step.",
 			r.id, shelfLife.Minutes(), r.account())
 	case from != nil:
+		r.texts = append(r.texts, p.Texts()...)
 		for name, value := range p.Vars {
 			r.main.values.give(name, value)
 		}
@@ -57,6 +58,16 @@ func (s *Shelf) take(p *Plan, host Host) (*run, error) {
 		}
 	}
 	return r, nil
+}
+
+// Texts returns what the stopped plans may type once they go on.
+func (s *Shelf) Texts() (texts []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.runs {
+		texts = append(texts, r.texts...)
+	}
+	return texts
 }
 
 func (s *Shelf) remove(which func(*run) bool) *run {

@@ -51,7 +51,7 @@ func declare(p *Plan) *values {
 	for name, value := range p.Vars {
 		v.give(name, value)
 	}
-	for _, g := range append([]Group{{Steps: p.Steps}}, p.Parallel...) {
+	for _, g := range p.groups() {
 		for _, s := range g.Steps {
 			if s.SaveAs != "" {
 				v.declared[strings.TrimPrefix(s.SaveAs, "$")] = true

@@ -31,6 +31,8 @@ type configureArgs struct {
 	Why         string  `json:"why,omitempty" hide:"true"`
 }
 
+func (a *configureArgs) Reason() *string { return &a.Why }
+
 func (a *configureArgs) Check() error {
 	if a.Timeout != nil && (*a.Timeout < 0 || *a.Timeout > 600_000) {
 		return invalid("timeout is in milliseconds, up to 600000; 0 leaves it to each tool.")
