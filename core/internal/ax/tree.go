@@ -1,12 +1,9 @@
 // Package ax is the accessibility snapshot as data: its lines, the views and
-// diffs made from them, refs and the syntax of targets. It does no I/O.
+// diffs made from them, refs, the syntax of targets, and how page text is
+// written into a reply. It does no I/O.
 package ax
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
+import "slices"
 
 // ID names a line for as long as its document lives.
 type ID struct{ Doc, Key int }
@@ -74,60 +71,6 @@ func (n Node) Line(ref string) string {
 		line += " in " + Plain(n.Context)
 	}
 	return line
-}
-
-// Quote puts page text in quotes so that it cannot end them or the line.
-func Quote(text string) string {
-	if strings.ContainsAny(text, "\"\\\n") {
-		text = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`).Replace(text)
-	}
-	return `"` + Plain(text) + `"`
-}
-
-// Plain makes page text one line of valid UTF-8 with no control characters.
-func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case Breaks(r):
-			return ' '
-		case Reorders(r):
-			return -1
-		}
-		return r
-	}, text)
-}
-
-// Breaks is true of control characters and line separators.
-func Breaks(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
-
-// Reorders is true of the bidi embeddings, overrides and isolates, which can
-// make the rest of a line read backwards.
-func Reorders(r rune) bool { return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' }
-
-// Title is a page's title as it may begin a line: bare, unless it could pass
-// for an error, a snapshot's line or a word from the human.
-func Title(title string) string {
-	title = strings.TrimSpace(Plain(Clip(title, 100)))
-	if strings.ContainsAny(title, `:"[`) || strings.Contains(strings.ToLower(title), "the human") {
-		return Quote(title)
-	}
-	return title
-}
-
-// Clip shortens text to at most limit characters.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	count, cut := 0, 0
-	for i := range text {
-		if count++; count == limit {
-			cut = i
-		} else if count > limit {
-			return text[:cut] + "…"
-		}
-	}
-	return text
 }
 
 // Tree is the lines of a page in document order.

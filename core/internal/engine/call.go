@@ -11,10 +11,10 @@ import (
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
-const (
-	defaultTimeout = 10 * time.Second
-	maxTimeout     = 10 * time.Minute
-)
+const defaultTimeout = 10 * time.Second
+
+// MaxWait is the most milliseconds that an argument may ask to wait.
+const MaxWait = 600_000
 
 // Request asks for a call.
 type Request struct {

@@ -218,8 +218,8 @@ func (s *steering) look(ctx context.Context, a *Agent, t *Tab) error {
 		return err
 	}
 	const wholeTree = 16 << 20
-	t.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.TreeEvent(a, snapshot, wholeTree)})
-	if picture := t.PictureEvent(a); picture != nil {
+	t.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.treeEvent(a, snapshot, wholeTree)})
+	if picture := t.pictureEvent(a); picture != nil {
 		t.Emit(recordings.Event{Kind: recordings.KindPage, Page: picture})
 	}
 	return nil

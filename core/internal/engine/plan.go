@@ -57,10 +57,7 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 		c.Note(fmt.Sprintf("Only the last of %d pictures is attached. capture_image with save keeps the others.", h.pictures))
 	}
 	c.notes = append(c.notes, h.net.lines(c)...)
-	subject := fmt.Sprintf("%d steps", len(report.Steps))
-	if len(report.Steps) == 1 {
-		subject = "1 step"
-	}
+	subject := ax.Count(len(report.Steps), "step")
 	return Result{Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
 }
 

@@ -21,6 +21,8 @@ const (
 	pictureLimit = 2 * time.Second
 	// recordedTree is the most bytes of a tree that are kept with a call.
 	recordedTree = 256 << 10
+	// RecordedName is the most characters of a name in that tree.
+	RecordedName = 500
 )
 
 // pictures is the state of a tab's pictures.
@@ -44,7 +46,7 @@ func (c *Call) recordPage(reply Reply) {
 		return
 	}
 	if s := t.Baseline(); s.URL != "" {
-		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.TreeEvent(c.Agent, s, recordedTree)})
+		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.treeEvent(c.Agent, s, recordedTree)})
 	}
 	t.pictures.mu.Lock()
 	t.pictures.stale = t.pictures.stale || c.action != nil || c.Spec.Diffs
@@ -65,14 +67,14 @@ func (c *Call) recordPage(reply Reply) {
 	if !due {
 		return
 	}
-	if picture := t.PictureEvent(c.Agent); picture != nil {
+	if picture := t.pictureEvent(c.Agent); picture != nil {
 		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: picture})
 		c.engine.Log.Flush(c.Agent.Name)
 	}
 }
 
-// TreeEvent stores up to limit bytes of a snapshot and returns the page that refers to it.
-func (t *Tab) TreeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
+// treeEvent stores up to limit bytes of a snapshot and returns the page that refers to it.
+func (t *Tab) treeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
 	var text bytes.Buffer
 	for _, n := range s.Tree {
 		if text.Len() > limit {
@@ -83,16 +85,16 @@ func (t *Tab) TreeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
 		if _, sent := t.Refs.Told(n.ID); sent {
 			mark = "+"
 		}
-		n.Name = ax.Clip(n.Name, 500)
+		n.Name = ax.Clip(n.Name, RecordedName)
 		text.WriteString(mark + strings.Repeat("  ", min(n.Depth, 30)) + n.Line(t.Refs.For(n)) + "\n")
 	}
 	log := t.engine.Log
 	return &recordings.Page{URL: log.Redactor().URL(s.URL), Title: s.Title, Tree: log.Put(a.Name, text.Bytes()), Width: s.Width, Height: s.Height}
 }
 
-// PictureEvent stores a picture of the viewport and returns the page that
+// pictureEvent stores a picture of the viewport and returns the page that
 // refers to it, or nil if the tab cannot be drawn now.
-func (t *Tab) PictureEvent(a *Agent) *recordings.Page {
+func (t *Tab) pictureEvent(a *Agent) *recordings.Page {
 	ctx, cancel := context.WithTimeout(context.Background(), pictureLimit)
 	defer cancel()
 	if t.Obstacle() != nil {

@@ -127,7 +127,7 @@ func (s *steering) finishTyping(st *stage) {
 		return
 	}
 	if st.typing = nil; g.Element.Secret != "" && g.Text != "" {
-		g.Text = s.engine.LearnSecret(g.Element.Secret, g.Text, g.Element.Params...)
+		g.Text = s.engine.learnSecret(g.Element.Secret, g.Text, g.Element.Params...)
 	}
 	s.step(st.tab, g)
 }

@@ -42,9 +42,9 @@ func (s *secretNames) of(kind, value string) string {
 	return fmt.Sprintf("%s_%d", strings.ToUpper(kind), i+1)
 }
 
-// LearnSecret teaches the redactor a text typed into a secret field of this
+// learnSecret teaches the redactor a text typed into a secret field of this
 // kind, and returns what stands for it in the log.
-func (e *Engine) LearnSecret(kind, text string, params ...string) string {
+func (e *Engine) learnSecret(kind, text string, params ...string) string {
 	name := e.typed.of(kind, text)
 	e.Log.Redactor().Learn(name, text, params...)
 	return "{{secret:" + name + "}}"
@@ -58,7 +58,7 @@ func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
 		_, _, err := c.Typed(slot.Arg, *slot.Text)
 		return err
 	case e.Secret != "":
-		c.engine.LearnSecret(e.Secret, *slot.Text, e.Params...)
+		c.engine.learnSecret(e.Secret, *slot.Text, e.Params...)
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (c *Call) shownText(slot Slot) string {
 	case e == nil:
 		return recordings.Withheld
 	case e.Secret != "":
-		return c.engine.LearnSecret(e.Secret, *slot.Text)
+		return c.engine.learnSecret(e.Secret, *slot.Text)
 	}
 	return *slot.Text
 }

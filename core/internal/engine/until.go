@@ -30,10 +30,15 @@ func ParseUntil(until string) Condition {
 }
 
 func (a Acting) check() error {
-	if a.Timeout < 0 || time.Duration(a.Timeout) > maxTimeout/time.Millisecond {
-		return fault.New(fault.InvalidArgs, "timeout is in milliseconds, from 1 to %d.", maxTimeout.Milliseconds())
+	if a.Timeout < 0 || a.Timeout > MaxWait {
+		return fault.New(fault.InvalidArgs, "timeout is in milliseconds, from 1 to %d.", MaxWait)
 	}
-	if until := ParseUntil(a.Until); a.Until != "" && (until == Condition{} || until.Target == "css=") {
+	return CheckUntil(a.Until)
+}
+
+// CheckUntil refuses an until argument that is only a prefix.
+func CheckUntil(until string) error {
+	if w := ParseUntil(until); until != "" && (w == Condition{} || w.Target == "css=") {
 		return fault.New(fault.InvalidArgs, "until needs text, css=SELECTOR or url=PART.")
 	}
 	return nil

@@ -58,3 +58,11 @@ func CodeOf(err error) Code {
 	}
 	return ""
 }
+
+// MessageOf returns the text of err without its code.
+func MessageOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Message
+	}
+	return err.Error()
+}

@@ -61,10 +61,6 @@ type Action struct {
 func (g *Gate) Judge(a Action) (effect Effect, reason string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.judge(a)
-}
-
-func (g *Gate) judge(a Action) (effect Effect, reason string) {
 	for _, r := range g.rules {
 		if effect != Deny && r.matches(a) {
 			effect, reason = r.effect, r.String()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 )
 
 const (
@@ -144,7 +146,7 @@ func (t *Tab) addMessage(level, text, source string) {
 // Headline is the message on one line, without a stack, and with its source.
 func (m Message) Headline(limit int) string {
 	text, _, _ := strings.Cut(m.Text, "\n    at ")
-	text = OneLine(text, limit)
+	text = ax.OneLine(text, limit)
 	if m.Source != "" {
 		text += " (" + m.Source + ")"
 	}

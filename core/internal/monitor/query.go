@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -115,7 +116,7 @@ func (r Row) outcome() string {
 
 // Brief is the request on one line: POST /api/items 500.
 func (r Row) Brief() string {
-	return OneLine(r.Method, 20) + " " + OneLine(r.URL, maxURLInLine) + " " + OneLine(r.outcome(), maxErrorLine)
+	return ax.OneLine(r.Method, 20) + " " + ax.OneLine(r.URL, maxURLInLine) + " " + ax.OneLine(r.outcome(), maxErrorLine)
 }
 
 // Failed is true for an error status, and for any failure that the page did not ask for.

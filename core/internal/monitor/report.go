@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -122,7 +123,7 @@ func (h *Hub) listPending(rows []Row, total int, origin string) string {
 	var names []string
 	for _, row := range rows {
 		row = h.present(row, origin)
-		names = append(names, OneLine(row.Method+" "+row.URL, maxURLInLine))
+		names = append(names, ax.OneLine(row.Method+" "+row.URL, maxURLInLine))
 	}
 	list := strings.Join(names, ", ")
 	if total > len(rows) {
@@ -163,14 +164,14 @@ func (t *Tab) awaitExcerpts(ctx context.Context, since Mark) {
 // excerpt is the start of a body; of a page, the start of what it says.
 func excerpt(mime, body string) string {
 	if mime != "text/html" {
-		return OneLine(body, maxExcerpt)
+		return ax.OneLine(body, maxExcerpt)
 	}
 	var words []string
 	skip := false
 	for z := html.NewTokenizer(strings.NewReader(body)); ; {
 		switch z.Next() {
 		case html.ErrorToken:
-			return OneLine(strings.Join(slices.Compact(words), " "), maxExcerpt)
+			return ax.OneLine(strings.Join(slices.Compact(words), " "), maxExcerpt)
 		case html.StartTagToken:
 			name, _ := z.TagName()
 			skip = string(name) == "script" || string(name) == "style"
@@ -208,7 +209,7 @@ func (t *tally) lines(total int, noun, tool string) []string {
 		total -= t.counts[i]
 	}
 	if total > 0 {
-		lines = append(lines, fmt.Sprintf("… %s (%s)", count(total, noun), tool))
+		lines = append(lines, fmt.Sprintf("… %s (%s)", ax.Count(total, noun), tool))
 	}
 	return lines
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 )
 
 const (
@@ -59,7 +61,7 @@ func (t *Tab) socket(session, method string, p *socketEvent) {
 	case "eventSourceMessageReceived":
 		t.addFrame(r, Frame{Data: p.Data})
 	case "webSocketFrameError":
-		r.Failure = OneLine(p.Error, 200) // the console has it too, so it is not counted twice
+		r.Failure = ax.OneLine(p.Error, 200) // the console has it too, so it is not counted twice
 	case "webSocketClosed":
 		t.finish(r, 0)
 	}

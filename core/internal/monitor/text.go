@@ -6,9 +6,9 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -27,18 +27,6 @@ func (h *Hub) redactRequest(r *recordings.Request) {
 	r.URL = h.redactor.URL(r.URL)
 	r.RequestHeaders = h.redactor.Headers(r.RequestHeaders)
 	r.ResponseHeaders = h.redactor.Headers(r.ResponseHeaders)
-}
-
-// OneLine makes page text safe to put in a reply: one line of at most limit
-// characters, with nothing in it that a terminal would obey.
-func OneLine(s string, limit int) string {
-	s = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	}), " ")
-	if utf8.RuneCountInString(s) <= limit {
-		return s
-	}
-	return string([]rune(s)[:limit-1]) + "…"
 }
 
 // clip cuts s to about limit bytes, and lets go of the rest.
@@ -83,14 +71,7 @@ func sourceOf(raw string, line int) string {
 	case name == "/" || name == ".":
 		name = "(index)"
 	}
-	return fmt.Sprintf("%s:%d", OneLine(name, 80), line+1)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%s:%d", ax.OneLine(name, 80), line+1)
 }
 
 func errTabClosed() error { return fault.New(fault.NotFound, "The tab was closed.") }

@@ -3,10 +3,8 @@
 package plan
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,7 +93,7 @@ func (p *Plan) resumption() (*resumption, error) {
 		return &from, nil
 	}
 	if err := schema.Parse(p.Resume, &from); err != nil {
-		return nil, invalid("resume takes {planId, answer}. %s", message(err))
+		return nil, invalid("resume takes {planId, answer}. %s", fault.MessageOf(err))
 	}
 	return &from, nil
 }
@@ -135,7 +133,7 @@ func compile(p *Plan, host Host) (*run, error) {
 		tabs[strings.ToLower(g.Tab)] = true
 		// Earlier steps may be what opens the tab.
 		if err := host.HasTab(g.Tab); err != nil && len(p.Steps) == 0 && !strings.Contains(g.Tab, "$") {
-			return nil, fault.New(fault.CodeOf(err), "Group %d: %s No step ran.", i+1, message(err))
+			return nil, fault.New(fault.CodeOf(err), "Group %d: %s No step ran.", i+1, fault.MessageOf(err))
 		}
 		steps, err := compileSteps(g, fmt.Sprintf("%d.", i+1), known.clone(), host)
 		if err != nil {
@@ -162,7 +160,7 @@ func compileSteps(g Group, prefix string, known *values, host Host) ([]step, err
 }
 
 func unfit(s step, err error) error {
-	return fault.New(cmp.Or(fault.CodeOf(err), fault.InvalidArgs), "Step %s: %s No step ran.", s, message(err))
+	return fault.New(cmp.Or(fault.CodeOf(err), fault.InvalidArgs), "Step %s: %s No step ran.", s, fault.MessageOf(err))
 }
 
 func (s step) String() string {
@@ -215,7 +213,7 @@ func (s *step) vet(known *values, host Host) error {
 	if err = host.Vet(s.tool, args); err == nil || len(probed) == 0 {
 		return err
 	}
-	text := message(err)
+	text := fault.MessageOf(err)
 	if strings.Contains(text, `"`+probe+`"`) || slices.Contains(probed, "url") && fault.CodeOf(err) == fault.Forbidden && strings.Contains(text, "opened") ||
 		slices.ContainsFunc(probed, func(path string) bool { return strings.HasPrefix(text, path) }) {
 		return nil
@@ -240,24 +238,8 @@ func question(suspend any) (string, error) {
 	var long struct {
 		Question string `json:"question,omitempty"`
 	}
-	if err := schema.Parse(encode(suspend), &long); err != nil {
-		return "", invalid("suspend takes a question. %s", message(err))
+	if err := schema.Parse(schema.Encode(suspend), &long); err != nil {
+		return "", invalid("suspend takes a question. %s", fault.MessageOf(err))
 	}
 	return cmp.Or(strings.TrimSpace(long.Question), plain), nil
-}
-
-// message is an error's text without its code.
-func message(err error) string {
-	if e, ok := errors.AsType[*fault.Error](err); ok {
-		return e.Message
-	}
-	return err.Error()
-}
-
-func encode(v any) json.RawMessage {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	_ = e.Encode(v) // all of it was read from JSON
-	return bytes.TrimSpace(b.Bytes())
 }

@@ -126,7 +126,7 @@ func (l *lane) advance(host Host, strategy string) bool {
 		}
 		switch {
 		case err != nil:
-			over.Code, over.Said = cmp.Or(fault.CodeOf(err), fault.InvalidArgs), message(err)
+			over.Code, over.Said = cmp.Or(fault.CodeOf(err), fault.InvalidArgs), fault.MessageOf(err)
 		case over.Code == fault.Held:
 			l.waiting = &over.Outcome
 			return false

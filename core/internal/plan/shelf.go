@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
 )
 
 const (
@@ -30,7 +31,7 @@ func (s *Shelf) take(p *Plan, host Host) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256(encode(p))
+	key := sha256.Sum256(schema.Encode(p))
 	r := s.remove(func(r *run) bool {
 		if from != nil {
 			return r.id == from.ID

@@ -13,7 +13,7 @@ func (p *Plan) Blank(args func(json.RawMessage) json.RawMessage, standIn string)
 		p.Vars[name] = standIn
 	}
 	if from, _ := p.resumption(); from != nil && from.Answer != nil {
-		p.Resume = encode(resumption{ID: from.ID, Answer: standIn})
+		p.Resume = schema.Encode(resumption{ID: from.ID, Answer: standIn})
 	}
 	for _, g := range p.groups() {
 		for i := range g.Steps {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 )
 
@@ -94,7 +95,7 @@ type filling struct {
 // fill returns arguments with the variables in them replaced.
 func (v *values) fill(args map[string]any) (filled json.RawMessage, probed []string, err error) {
 	f := filling{values: v}
-	filled = encode(f.value("", args))
+	filled = schema.Encode(f.value("", args))
 	return filled, f.probed, f.err
 }
 
@@ -201,5 +202,5 @@ func asText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	return string(encode(value))
+	return string(schema.Encode(value))
 }

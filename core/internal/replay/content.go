@@ -113,7 +113,7 @@ func (r *Runner) awaitPage(ctx context.Context, t *engine.Tab, limit time.Durati
 		}
 		lines := make([]string, len(s.Tree))
 		for i, n := range s.Tree {
-			n.Name = ax.Clip(n.Name, 500) // as recorded
+			n.Name = ax.Clip(n.Name, engine.RecordedName)
 			lines[i] = r.Agent.Engine().Log.Redactor().Text(n.Line(""))
 		}
 		if ok := wanted(s.Tree, lines); ok || time.Since(start) > limit {

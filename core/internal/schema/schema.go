@@ -93,7 +93,7 @@ type node struct {
 
 // Of returns the schema of v, a struct or a pointer to one.
 func Of(v any) json.RawMessage {
-	return encode(describe(reflect.TypeOf(v), nil, nil))
+	return Encode(describe(reflect.TypeOf(v), nil, nil))
 }
 
 // describe is given the structs around t: without $ref, a struct that contains
@@ -126,7 +126,7 @@ func describeStruct(t reflect.Type, around []reflect.Type) node {
 		}
 		p := describe(f.typ, f.enum, around)
 		p.Description, p.Type = f.doc, cmp.Or(f.jsonType, p.Type)
-		properties = append(properties, string(encode(f.name))+":"+string(encode(p)))
+		properties = append(properties, string(Encode(f.name))+":"+string(Encode(p)))
 		if f.required {
 			n.Required = append(n.Required, f.name)
 		}
@@ -135,10 +135,12 @@ func describeStruct(t reflect.Type, around []reflect.Type) node {
 	return n
 }
 
-func encode(v any) json.RawMessage {
+// Encode writes JSON as a model should read it, with <, > and & as they are. v
+// must be something that encodes, such as a value that was read from JSON.
+func Encode(v any) json.RawMessage {
 	var b bytes.Buffer
 	e := json.NewEncoder(&b)
 	e.SetEscapeHTML(false)
-	_ = e.Encode(v) // strings and nodes always encode
+	_ = e.Encode(v)
 	return bytes.TrimSpace(b.Bytes())
 }

@@ -132,10 +132,10 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if err := Parse(encode(first), &second); err != nil {
+		if err := Parse(Encode(first), &second); err != nil {
 			t.Fatalf("its own output is refused: %v", err)
 		}
-		if a, b := encode(first), encode(second); string(a) != string(b) {
+		if a, b := Encode(first), Encode(second); string(a) != string(b) {
 			t.Fatalf("%s became %s", a, b)
 		}
 	})

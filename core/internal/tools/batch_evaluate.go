@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -129,11 +128,9 @@ func evaluateAt(ctx context.Context, c *engine.Call, address string, a *batchArg
 	if into.Status = t.HTTPStatus(); err != nil {
 		return err
 	}
-	var value jsontext.Value
-	if value, err = t.Evaluate(ctx, a.Expression, nil); err != nil || value == nil {
-		return err
+	value, err := t.Evaluate(ctx, a.Expression, nil)
+	if err == nil && value != nil {
+		into.Value, err = unescaped(value)
 	}
-	err = value.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	into.Value = json.RawMessage(value)
 	return err
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -58,11 +57,12 @@ func rawCDP() *engine.Tool {
 		if refused, ok := errors.AsType[*cdp.Error](err); ok {
 			return result, invalid("Chrome refused %s.", refused)
 		}
-		if err == nil {
-			err = value.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		if err != nil {
+			return result, err
 		}
+		plain, err := unescaped(value)
 		if err == nil {
-			result.Text, result.Data = string(value), json.RawMessage(value)
+			result.Text, result.Data = string(plain), plain
 		}
 		return result, err
 	})

@@ -34,8 +34,8 @@ type configureArgs struct {
 func (a *configureArgs) Reason() *string { return &a.Why }
 
 func (a *configureArgs) Check() error {
-	if a.Timeout != nil && (*a.Timeout < 0 || *a.Timeout > 600_000) {
-		return invalid("timeout is in milliseconds, up to 600000; 0 leaves it to each tool.")
+	if a.Timeout != nil && (*a.Timeout < 0 || *a.Timeout > engine.MaxWait) {
+		return invalid("timeout is in milliseconds, up to %d; 0 leaves it to each tool.", engine.MaxWait)
 	}
 	_, err := a.emulation(page.Emulation{})
 	return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 )
@@ -88,7 +89,7 @@ func messageEntry(m monitor.Message, times int) string {
 	}
 	stack := m.Stack()
 	for _, frame := range stack[:min(len(stack), stackFrames)] {
-		entry += "\n  at " + monitor.OneLine(frame, 200)
+		entry += "\n  at " + ax.OneLine(frame, 200)
 	}
 	return entry
 }

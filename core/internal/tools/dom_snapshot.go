@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 )
 
@@ -24,7 +25,7 @@ func domSnapshot() *engine.Tool {
 		if err != nil {
 			return engine.Result{}, err
 		}
-		head := counted(total, "rendered element")
+		head := ax.Count(total, "rendered element")
 		if total > len(lines) {
 			head += fmt.Sprintf("; these are the first %d. Give a target for the others", len(lines))
 		}

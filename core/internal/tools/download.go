@@ -32,8 +32,8 @@ func (a *downloadArgs) Check() error {
 		return invalid("action=start needs a url, and no other action takes one.")
 	case engine.Scheme(a.URL) == "javascript":
 		return invalid("A javascript: URL cannot be downloaded.")
-	case a.StartWait != nil && (*a.StartWait < 0 || *a.StartWait > 600_000):
-		return invalid("start_wait is in milliseconds, from 0 to 600000.")
+	case a.StartWait != nil && (*a.StartWait < 0 || *a.StartWait > engine.MaxWait):
+		return invalid("start_wait is in milliseconds, from 0 to %d.", engine.MaxWait)
 	}
 	return nil
 }

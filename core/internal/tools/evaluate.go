@@ -2,11 +2,8 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
@@ -67,12 +64,11 @@ func runScript(ctx context.Context, c *engine.Call, script string) (engine.Resul
 	case value == nil:
 		result.Text = "undefined"
 	default:
-		// Chrome escapes all but ASCII, which a model pays for.
-		plain := jsontext.Value(value)
-		if err := plain.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
+		plain, err := unescaped(value)
+		if err != nil {
 			return result, err
 		}
-		result.Text, result.Data = string(plain), json.RawMessage(plain)
+		result.Text, result.Data = string(plain), plain
 	}
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
@@ -77,24 +78,17 @@ func noMatch(c *engine.Call, err error, what, earlier string) error {
 
 // heading gives a list's true totals: 3 of 50000 messages, 2 errors.
 func heading(matched int, totals monitor.Totals, noun, bad string) string {
-	text := counted(totals.All, noun)
+	text := ax.Count(totals.All, noun)
 	if matched != totals.All {
 		text = fmt.Sprintf("%d of %s", matched, text)
 	}
 	if totals.Errors > 0 {
-		text += ", " + counted(totals.Errors, bad)
+		text += ", " + ax.Count(totals.Errors, bad)
 	}
 	if totals.Dropped > 0 {
 		text += fmt.Sprintf(" (%d older ones dropped)", totals.Dropped)
 	}
 	return text
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // latest shows the end of a list, and gives a cursor to what came before. The
@@ -110,7 +104,7 @@ func latest(c *engine.Call, head string, entries []string, firstBad int) string 
 	}
 	out := []string{head}
 	if firstBad >= 0 && firstBad < from {
-		out = append(out, "first "+monitor.OneLine(entries[firstBad], 500))
+		out = append(out, "first "+ax.OneLine(entries[firstBad], 500))
 	}
 	if from > 0 {
 		cursor := c.Later(func(_ context.Context, c *engine.Call, _ int) (engine.Result, error) {

@@ -59,15 +59,6 @@ func (a *networkArgs) Effect() engine.Effect {
 	return engine.Reads
 }
 
-// textOrJSON returns a JSON string's text, and any other value as it is.
-func textOrJSON(raw json.RawMessage) (data []byte, isText bool) {
-	var text string
-	if json.Unmarshal(raw, &text) == nil {
-		return []byte(text), true
-	}
-	return raw, false
-}
-
 func networkMonitor() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "network_monitor",
@@ -154,7 +145,7 @@ func listRoutes(routes []monitor.Route) string {
 			name = ax.Quote(r.Pattern) + " is blocked"
 		}
 		if r.Hits > 0 {
-			name += " (" + counted(r.Hits, "hit") + ")"
+			name += " (" + ax.Count(r.Hits, "hit") + ")"
 		}
 		names = append(names, name)
 	}
@@ -165,7 +156,7 @@ func requestEntry(r monitor.Row) string {
 	parts := []string{r.ID, r.Brief(), strings.ToLower(r.Type)}
 	switch {
 	case r.Frames > 0:
-		parts = append(parts, counted(r.Frames, "frame"))
+		parts = append(parts, ax.Count(r.Frames, "frame"))
 	case r.Size >= 10_000:
 		parts = append(parts, fmt.Sprintf("%dkB", r.Size/1000))
 	case r.Size > 0:

@@ -29,16 +29,13 @@ type observeArgs struct {
 }
 
 func (a *observeArgs) Check() error {
-	until := engine.ParseUntil(a.Until)
 	switch {
 	case a.Duration < 0:
 		return invalid("duration must be positive.")
 	case a.ThenClick != "" && a.Until == "":
 		return invalid("then_click needs until, which says when.")
-	case a.Until != "" && (until == engine.Condition{} || until.Target == "css="):
-		return invalid("until needs text, css=SELECTOR or url=PART.")
 	}
-	return nil
+	return engine.CheckUntil(a.Until)
 }
 
 func (a *observeArgs) Slots() []engine.Slot {
@@ -154,7 +151,7 @@ func changeLines(seen page.Watched) []string {
 	if seen.Lost {
 		return []string{"The page navigated, and the list of changes went with it."}
 	}
-	lines := []string{counted(seen.Total, "change")}
+	lines := []string{ax.Count(seen.Total, "change")}
 	for i, change := range seen.Changes {
 		if skipped := seen.Total - len(seen.Changes); skipped > 0 && i == len(seen.Changes)-1 {
 			lines = append(lines, fmt.Sprintf("… %d more", skipped))

@@ -227,5 +227,5 @@ func deleteStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.R
 	if len(names) == 0 && a.Key != "" {
 		return engine.Result{}, noSuchKey(c, a)
 	}
-	return engine.Result{Text: fmt.Sprintf("Deleted %s from %s for %s", counted(len(names), "item"), a.Kind, c.Tab.Origin())}, nil
+	return engine.Result{Text: fmt.Sprintf("Deleted %s from %s for %s", ax.Count(len(names), "item"), a.Kind, c.Tab.Origin())}, nil
 }

@@ -71,7 +71,7 @@ func saveState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 		return engine.Result{}, err
 	}
 	return engine.Result{
-		Text: fmt.Sprintf("Saved %s and %s of %s to %s", counted(len(state.Cookies), "cookie"), counted(len(here.Local)+len(here.Session), "item"), here.Origin, path),
+		Text: fmt.Sprintf("Saved %s and %s of %s to %s", ax.Count(len(state.Cookies), "cookie"), ax.Count(len(here.Local)+len(here.Session), "item"), here.Origin, path),
 		Data: map[string]string{"path": path},
 	}, nil
 }
@@ -94,10 +94,10 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	c.Tab.Touch()
 	for i, cookie := range state.Cookies {
 		if err := c.Tab.SetCookie(ctx, cookie); err != nil {
-			return engine.Result{Text: "Loaded only the first " + counted(i, "cookie") + "."}, err
+			return engine.Result{Text: "Loaded only the first " + ax.Count(i, "cookie") + "."}, err
 		}
 	}
-	text := "Loaded " + counted(len(state.Cookies), "cookie")
+	text := "Loaded " + ax.Count(len(state.Cookies), "cookie")
 	for _, o := range state.Origins {
 		if !a.covers("local") {
 			o.Local = nil
@@ -118,7 +118,7 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 		if err != nil {
 			return engine.Result{Text: text}, err
 		}
-		text += fmt.Sprintf("; %s for %s%s", counted(items, "item"), ax.Plain(o.Origin), when)
+		text += fmt.Sprintf("; %s for %s%s", ax.Count(items, "item"), ax.Plain(o.Origin), when)
 	}
 	return engine.Result{Text: text + ". Navigate or reload for the page to use them."}, nil
 }
