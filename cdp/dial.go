@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -79,4 +80,23 @@ func withoutURL(err error) error {
 		return urlErr.Err
 	}
 	return err
+}
+
+func request(ctx context.Context, method string, u *url.URL, headers map[string]string, body io.Reader) (int, []byte, error) {
+	req, err := http.NewRequestWithContext(ctx, method, u.String(), body)
+	if err != nil {
+		return 0, nil, withoutURL(err)
+	}
+	req.Header = header(headers)
+	req.Host = req.Header.Get("Host")
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json; charset=utf-8")
+	}
+	response, err := newClient().Do(req)
+	if err != nil {
+		return 0, nil, withoutURL(err)
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, 1<<20))
+	return response.StatusCode, data, err
 }

@@ -7,11 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
@@ -145,72 +142,4 @@ func essentials(args any) map[string]any {
 func (c *Call) digest() string {
 	raw, _ := json.Marshal(essentials(c.Args))
 	return fmt.Sprintf("%.12x", sha256.Sum256(raw))
-}
-
-// describe is the call as the human decides on it:
-//
-//	click button "Delete" in row "Beta"
-//	type textbox "Amount" with "5" submit=true
-func (c *Call) describe() string {
-	copied := c.Spec.newArgs()
-	_ = json.Unmarshal(c.loggedArgs(), copied) // huge arguments are left out
-	for _, slot := range slotsOf(copied) {
-		if slot.Text != nil {
-			*slot.Text = ""
-		}
-	}
-	rest := essentials(copied)
-	var aims []string
-	for _, slot := range slotsOf(c.Args) {
-		root, _, _ := strings.Cut(slot.Arg, ".")
-		delete(rest, root)
-		aim := c.describeTarget(slot)
-		if aim != "" && root != "target" && root == slot.Arg {
-			aim = root + " " + aim
-		}
-		if slot.Text != nil {
-			aim = strings.TrimSpace(aim + " with " + ax.Quote(ax.Clip(c.shownText(slot), 200)))
-		}
-		if aim != "" {
-			aims = append(aims, aim)
-		}
-	}
-	parts := []string{c.Spec.Name, strings.Join(aims, ", ")}
-	for _, name := range slices.Sorted(maps.Keys(rest)) {
-		if text, ok := rest[name].(string); !ok {
-			raw, _ := json.Marshal(rest[name])
-			parts = append(parts, name+"="+string(raw))
-		} else if text != "" {
-			parts = append(parts, name+"="+ax.Quote(text))
-		}
-	}
-	if c.Tab != nil && c.Spec.Scope == BesideTab && c.Tab.Status().Dialog != nil {
-		parts = append(parts, "on "+c.Tab.Status().Dialog.String())
-	}
-	return ax.Clip(ax.Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")), 1000)
-}
-
-func (c *Call) describeTarget(slot Slot) string {
-	if e := c.elements[slot.Arg]; e != nil {
-		return label(e.Identity())
-	}
-	// A paused call has not looked at the page, but a ref has a known meaning.
-	target, _ := ax.ParseTarget(slot.Target)
-	for _, t := range c.Agent.Tabs() {
-		if id, ok := t.Refs.Lookup(target.Ref); ok {
-			if told, ok := t.Refs.Told(id); ok {
-				return label(told)
-			}
-		}
-	}
-	return ax.Clip(slot.Target, 200)
-}
-
-// label names an element without its ref, which means nothing to a person.
-func label(what ax.Identity) string {
-	text := ax.Label(what.Role, ax.Clip(what.Name, 120))
-	if what.Context != "" {
-		text += " in " + ax.Plain(what.Context)
-	}
-	return text
 }

@@ -3,14 +3,11 @@ package tools
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
 
@@ -44,53 +41,4 @@ func fileUpload() *engine.Tool {
 		}
 		return engine.Result{Text: fmt.Sprintf("Gave %s to %s", strings.Join(names, ", "), c.Target())}, nil
 	})
-}
-
-// readablePath resolves a file that an agent names, and refuses one outside
-// its upload folders. Links count as where they lead.
-func readablePath(grants engine.Grants, given string) (string, error) {
-	dirs, dotFiles := grants.UploadDirs, true
-	if len(dirs) == 0 && grants.WorkDir != "" {
-		dirs, dotFiles = []string{grants.WorkDir}, false
-	}
-	if len(dirs) == 0 {
-		return "", fault.New(fault.Forbidden, "No folder is open for reading files. Start Pitwall with --upload-dir.")
-	}
-	missing := false
-	for _, dir := range dirs {
-		dir, err := filepath.Abs(dir)
-		if err != nil {
-			continue
-		}
-		path := given
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		root, _ := filepath.EvalSymlinks(dir) // a folder that is not there holds nothing
-		real, err := filepath.EvalSymlinks(path)
-		if err != nil {
-			// Whether a file exists outside the folders is not the agent's to learn.
-			missing = missing || inside(dir, path, dotFiles)
-			continue
-		}
-		if !inside(root, real, dotFiles) {
-			continue
-		}
-		if info, err := os.Stat(real); err != nil || !info.Mode().IsRegular() {
-			return "", invalid("%s is not a regular file.", ax.Quote(given))
-		}
-		return real, nil
-	}
-	if missing {
-		return "", fault.New(fault.NotFound, "There is no file %s in %s.", ax.Quote(given), strings.Join(dirs, ", "))
-	}
-	return "", fault.New(fault.Forbidden, "%s is outside the upload folders (%s), or a dot-file of the working folder. --upload-dir adds a folder.", ax.Quote(given), strings.Join(dirs, ", "))
-}
-
-func inside(dir, path string, dotFiles bool) bool {
-	relative, err := filepath.Rel(dir, path)
-	hidden := slices.ContainsFunc(strings.Split(relative, string(filepath.Separator)), func(part string) bool {
-		return strings.HasPrefix(part, ".")
-	})
-	return dir != "" && err == nil && filepath.IsLocal(relative) && (dotFiles || !hidden)
 }
