@@ -64,6 +64,7 @@ type Engine struct {
 	Log       *recordings.Log
 	Downloads *downloads.Manager
 
+	// config changes only in its browser's profile, under both launching and mu.
 	config   Config
 	steering *steering
 	insight  insight

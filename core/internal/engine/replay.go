@@ -40,6 +40,8 @@ func (e *Engine) Secrets(recording string) map[string]secrets.Secret {
 // UsedTemporaryProfile reports whether the browser is running on a profile that
 // holds nothing but what agents have left in it.
 func (e *Engine) UsedTemporaryProfile() bool {
-	b, o := e.Browser(), e.config.Browser
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	b, o := e.browser, e.config.Browser
 	return b != nil && b.Info.Kind == cdp.Launched && o.UserDataDir == "" && o.Profile == ""
 }

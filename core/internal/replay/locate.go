@@ -42,12 +42,14 @@ func (s search) run(ctx context.Context) (sighting, error) {
 		target ax.Target
 		usable bool
 		accept func(recordings.Element) bool
+		// anyRow is true where only accept tells the recorded row from the others.
+		anyRow bool
 	}{
-		{"its test id", ax.Target{CSS: loc.TestID}, loc.TestID != "", s.renamed},
-		{"role, name and context", ax.Target{Role: want.Role, Name: want.Name, Context: want.Context}, want.Role != "" && want.Name != "", s.exact},
-		{"role and name", ax.Target{Role: want.Role, Name: want.Name}, want.Role != "" && want.Name != "" && want.Context != "", s.alike},
-		{"its text", ax.Target{Text: want.Name}, want.Name != "", s.alike},
-		{"CSS", ax.Target{CSS: loc.CSS}, loc.CSS != "", s.byCSS},
+		{"its test id", ax.Target{CSS: loc.TestID}, loc.TestID != "", s.renamed, false},
+		{"role, name and context", ax.Target{Role: want.Role, Name: want.Name, Context: want.Context}, want.Role != "" && want.Name != "", s.exact, false},
+		{"role and name", ax.Target{Role: want.Role, Name: want.Name}, want.Role != "" && want.Name != "" && want.Context != "", s.alike, true},
+		{"its text", ax.Target{Text: want.Name}, want.Name != "", s.alike, true},
+		{"CSS", ax.Target{CSS: loc.CSS}, loc.CSS != "", s.byCSS, false},
 	}
 	most := 0
 	for i, way := range ways {
@@ -61,15 +63,16 @@ func (s search) run(ctx context.Context) (sighting, error) {
 		if total == len(found) {
 			found = s.samePlace(slices.DeleteFunc(found, func(el recordings.Element) bool { return !way.accept(el) }))
 			total = len(found)
-		} else if i == 2 || i == 3 {
+		} else if way.anyRow {
 			continue // too many to tell whether any is in the right row
 		}
+		byTestID := i == 0
 		switch {
 		case total == 1:
-			return s.sighted(found[0], way.name, i > 0 && loc.TestID != "" && found[0].Locator.TestID != loc.TestID || most > 1), nil
-		case total > 1 && i > 0 && !s.imported() && total != s.twins():
+			return s.sighted(found[0], way.name, !byTestID && loc.TestID != "" && found[0].Locator.TestID != loc.TestID || most > 1), nil
+		case total > 1 && !byTestID && !s.imported() && total != s.twins():
 			return sighting{matches: total}, nil
-		case i > 0:
+		case !byTestID:
 			most = max(most, total)
 		}
 	}
