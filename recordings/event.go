@@ -236,6 +236,12 @@ type Exchange struct {
 	Failure string `json:"failure,omitempty"`
 }
 
+// Failed is true for an error status, and for any failure but "cancelled", which
+// is that of a request that the page itself gave up.
+func (x Exchange) Failed() bool {
+	return x.Status >= 400 || x.Failure != "" && x.Failure != "cancelled"
+}
+
 // Page is a tab at one call. The tree and the picture may come in separate
 // events. When calls follow each other faster than pictures can be taken, not
 // all of them have one.
@@ -278,7 +284,7 @@ type Request struct {
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
 	RequestBody     BlobID            `json:"request_body,omitempty"`
-	// ResponseBody is empty when the body was too large, binary or already gone.
+	// ResponseBody is empty when the body was too large, already gone, or a font or media.
 	ResponseBody BlobID `json:"response_body,omitempty"`
 	// Dropped counts requests before this one that were not logged.
 	Dropped int `json:"dropped,omitempty"`

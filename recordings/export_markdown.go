@@ -53,7 +53,7 @@ func (x *export) markdownProblem(s Step) {
 	}
 	fmt.Fprint(x.out, block(s.Reply.Text))
 	for _, r := range s.Requests {
-		if !failed(r.Exchange) {
+		if !r.Failed() {
 			continue
 		}
 		fmt.Fprintf(x.out, "\n%s\n", code(r.Method+" "+r.URL+" "+status(r.Exchange)))

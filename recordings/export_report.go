@@ -25,7 +25,7 @@ func (x *export) html() error {
 		"problems": problems, "mark": mark, "took": took, "indented": indented, "outcome": Step.outcome,
 		"short":  func(s Step, address string) string { return loose.Short(address, s.home) },
 		"status": status,
-		"failed": failed, "notes": x.notes,
+		"failed": Exchange.Failed, "notes": x.notes,
 		"body": func(id BlobID) string { return excerpt(string(x.blob(id)), 20_000) },
 		"tree": func(id BlobID) string {
 			return strings.TrimLeft(strings.NewReplacer("\n+", "\n", "\n-", "\n").Replace("\n"+string(x.blob(id))), "\n")
@@ -58,8 +58,6 @@ func (x *export) summary() string {
 	return text
 }
 
-func failed(x Exchange) bool { return x.Status >= 400 || x.Failure != "" }
-
 func status(x Exchange) string {
 	if x.Status != 0 {
 		return fmt.Sprint(x.Status)
@@ -76,7 +74,7 @@ func problems(s Step) (found []string) {
 		return found
 	}
 	for _, x := range s.Reply.Effects.Requests {
-		if failed(x) {
+		if x.Failed() {
 			found = append(found, x.Method+" "+loose.Short(x.URL, s.home)+" "+status(x))
 		}
 	}

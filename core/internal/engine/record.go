@@ -35,8 +35,7 @@ type pictures struct {
 
 // eventful is true of a reply that someone stepping through the run will stop at.
 func eventful(r Reply) bool {
-	failed := func(e recordings.Exchange) bool { return e.Status >= 400 || e.Failure != "" }
-	return r.Code != "" || r.Effects.Navigated || len(r.Effects.Errors) > 0 || slices.ContainsFunc(r.Effects.Requests, failed)
+	return r.Code != "" || r.Effects.Navigated || len(r.Effects.Errors) > 0 || slices.ContainsFunc(r.Effects.Requests, recordings.Exchange.Failed)
 }
 
 // recordPage logs the tab's tree and picture, after the reply has gone.

@@ -118,9 +118,6 @@ func (r Row) Brief() string {
 	return ax.OneLine(r.Method, 20) + " " + ax.OneLine(r.URL, maxURLInLine) + " " + ax.OneLine(r.outcome(), maxErrorLine)
 }
 
-// Failed is true for an error status, and for any failure that the page did not ask for.
-func (r Row) Failed() bool { return r.Status >= 400 || r.Failure != "" && r.Failure != cancelled }
-
 func (f Filter) keeps(r Row) bool {
 	return (r.Failed() || !f.Failed) && f.Pattern.matches(r.URL, r.address, r.Method+" "+r.URL, r.Method+" "+r.address)
 }
