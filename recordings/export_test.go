@@ -108,3 +108,22 @@ func TestAReportTakesNoCancelledRequestForAProblem(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestScriptsScrollAndPressAsTheRunDid(t *testing.T) {
+	r := newRun(t.TempDir(), "http://shop.test", Run{})
+	list := Element{Arg: "target", Ref: "e1", Role: "list", Locator: Locator{CSS: "#list"}}
+	r.call("scroll", `{"target":"e1","direction":"top"}`, Reply{URL: "/"}, list)
+	r.call("scroll", `{"target":"e1","direction":"bottom"}`, Reply{URL: "/"}, list)
+	r.call("scroll", `{"target":"e1","amount":50}`, Reply{URL: "/"}, list)
+	r.call("press_key", `{"key":"{{secret:CODE}}"}`, Reply{URL: "/"})
+	r.Close()
+	scrolls := []string{"scrollBy(0, -999999)", "scrollBy(0, 999999)", "scrollBy(0, 50)"}
+	for format, wants := range map[string][]string{"recorder": scrolls, "playwright": append(scrolls, `press(secret("CODE"))`)} {
+		text, _ := exported(t, open(t, r.folder), ExportOptions{Format: format})
+		for _, want := range wants {
+			if !strings.Contains(text, want) {
+				t.Errorf("%s lacks %q:\n%s", format, want, text)
+			}
+		}
+	}
+}

@@ -154,16 +154,17 @@ func (sc Script) actions(s Step) []string {
 		}
 		return chooseByRole(el, a.List("values"))
 	case "press_key":
-		if key := quote(strings.Join(chord(a.Text("key")), "+")); !targeted {
+		key := typed(strings.Join(chord(a.Text("key")), "+"))
+		if !targeted {
 			return do("page.keyboard.press(%s)", key)
 		}
-		return do("%s.press(%s)", find(el), quote(strings.Join(chord(a.Text("key")), "+")))
+		return do("%s.press(%s)", find(el), key)
 	case "scroll":
 		x, y := s.scrollBy()
 		switch {
 		case !targeted:
 			return do("page.mouse.wheel(%g, %g)", x, y)
-		case a.Text("direction") == "":
+		case s.reveals():
 			return do("%s.scrollIntoViewIfNeeded()", find(el))
 		}
 		return do("%s.evaluate((e) => e.scrollBy(%g, %g))", find(el), x, y)

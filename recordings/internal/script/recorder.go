@@ -166,7 +166,7 @@ func recorderSteps(s Step) []object {
 		x, y := s.scrollBy()
 		if !targeted {
 			el = Element{CSS: "html"}
-		} else if a.Text("direction") == "" {
+		} else if s.reveals() {
 			return []object{once(el, "e.scrollIntoView();")}
 		}
 		return []object{once(el, fmt.Sprintf("e.scrollBy(%g, %g);", x, y))}

@@ -3,6 +3,7 @@
 package script
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -153,13 +154,18 @@ func checked(value string) bool {
 	return true
 }
 
+// reveals is true of a scroll step that only brings its target into view.
+func (s Step) reveals() bool { return s.Args.Text("direction") == "" && s.Args.Number("amount") == 0 }
+
 // scrollBy is the distance of a scroll step.
 func (s Step) scrollBy() (x, y float64) {
-	amount := s.Args.Number("amount")
-	if amount == 0 {
-		amount = 600
-	}
+	const screenful, whole = 600, 999_999
+	amount := cmp.Or(s.Args.Number("amount"), screenful)
 	switch s.Args.Text("direction") {
+	case "top":
+		return 0, -whole
+	case "bottom":
+		return 0, whole
 	case "up":
 		return 0, -amount
 	case "left":
