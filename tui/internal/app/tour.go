@@ -141,7 +141,7 @@ func (m *Model) tourView(width int) []draw.Line {
 		labels[0] = draw.Line{(draw.Good | draw.Bold).S(" Tour ✓")}
 	}
 	notes := make([]draw.Line, len(rows))
-	for s := range doneStage {
+	for s := watchStage; s < doneStage && width >= 130; s++ {
 		mark := draw.Dim.S("○ " + s.String())
 		if s < at {
 			mark = draw.Good.S("● " + s.String())

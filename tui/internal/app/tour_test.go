@@ -10,8 +10,8 @@ import (
 )
 
 // touring is the demo at the point where its agent waits for the 500 to be found.
-func touring(t *testing.T, width, height int, options ...func(*Config)) *user {
-	u := start(t, width, height, options...)
+func touring(t *testing.T, options ...func(*Config)) *user {
+	u := start(t, 80, 24, options...)
 	u.m.tour = &tour{goOn: make(chan struct{})}
 	u.shop(500)
 	u.advises("Tour 1/5", "Just watch")
@@ -40,7 +40,7 @@ func (u *user) agentGoesOn() bool {
 }
 
 func TestTheTourLeadsToThe500FromWhereverTheUserStrays(t *testing.T) {
-	u := touring(t, 80, 24)
+	u := touring(t)
 	for _, step := range [][2]string{
 		{"?", "esc  goes back to the tour"}, {"esc M", "enter  confirms"}, {"esc / x", "Type, then"}, {"enter", "esc  clears it"},
 		{"esc g 4", "before the failure"}, {"] ]", "There is the 500"}, {"esc", "Press  4 "}, {"4 k", "Move to it"},
@@ -61,7 +61,7 @@ func TestTheTourLeadsToThe500FromWhereverTheUserStrays(t *testing.T) {
 }
 
 func TestTheTourGoesOnForAUserWhoOnlyWatchesButNeverDecidesForThem(t *testing.T) {
-	u := touring(t, 80, 24)
+	u := touring(t)
 	u.waits(tourPatience - 3*time.Second)
 	u.advises("goes on in 3s")
 	u.waits(4 * time.Second)
@@ -79,7 +79,7 @@ func TestTheTourTellsWhatCameOfTheDelete(t *testing.T) {
 		{"denied", "denied", "Denied, so Beta stays."}, {"approved", "", "Approved, so Beta is gone."},
 		{"retargeted", "", "It ran as you changed it."}, {"cancelled", "cancelled", "Stopped, so Beta stays."},
 	} {
-		u := touring(t, 80, 24)
+		u := touring(t)
 		u.deleteBeta()
 		u.waits(time.Second)
 		u.advises("Risky calls wait for you")
@@ -101,7 +101,7 @@ func TestTheTourTellsWhatCameOfTheDelete(t *testing.T) {
 
 func TestTheTourEndsWithHowToConnect(t *testing.T) {
 	for want, outcome := range map[string]error{"Every step went as recorded.": nil, "stops where runs differ": errors.New("step 6")} {
-		u := touring(t, 80, 24, func(c *Config) {
+		u := touring(t, func(c *Config) {
 			c.OwnsBrowser, c.Rerun = true, func(context.Context, string, int) error { return outcome }
 		})
 		u.m.tour.ended = true
@@ -116,7 +116,7 @@ func TestTheTourEndsWithHowToConnect(t *testing.T) {
 			t.Error("q did not quit")
 		}
 	}
-	u := touring(t, 80, 24)
+	u := touring(t)
 	u.m.tour.ended = true
 	u.state(rec.State{Recording: "off"})
 	u.advises("Nothing was recorded", "pitwall setup")
