@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/fold"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
@@ -178,47 +177,4 @@ func (m *Model) footer() draw.Line {
 
 func hint(key, job string) draw.Line {
 	return draw.Line{(draw.Accent | draw.Bold).S(key), draw.Dim.S(" " + job)}
-}
-
-// cardView frames what waits for the human, or what the human is in the middle of.
-func (m *Model) cardView(width, height int) []draw.Line {
-	if !m.s.live() {
-		return nil
-	}
-	box := draw.Box{Ink: draw.Warn}
-	var rows []draw.Line
-	switch card := m.card(); {
-	case m.s.run.State.Takeover:
-		box.Ink, box.Title = draw.Human, draw.Line{(draw.Human | draw.Bold).S("» You have the browser")}
-		if card != nil {
-			rows = []draw.Line{{draw.Bold.S(card.What)}}
-		}
-		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work in Chrome, or in the Page pane (2).", width-4)...)
-	case m.gate.picker != nil && m.gate.picker.hold == nil:
-		box.Ink = draw.Human
-		box.Title = draw.Line{(draw.Human | draw.Bold).S("» Pick an element for " + m.gate.picker.agent.Name)}
-		rows = draw.Text.Paragraphs("Click it in Chrome, or choose it in the Page pane.", width-4)
-	case card != nil:
-		box.Title, rows = panes.Card(card, width-4, height-2)
-		if card.Kind == recordings.HoldApproval && m.gate.picker != nil {
-			box.Title = draw.Line{(draw.Warn | draw.Bold).S("◆ Pick another target, here or in Chrome, for")}
-		}
-		var queue, age draw.Line
-		if n := len(m.s.run.Holds); n > 1 {
-			queue = draw.Line{draw.Warn.F("%d more waiting", n-1)}
-		}
-		if waited := m.clock().Sub(card.Since); waited.Seconds() >= 1 {
-			age = draw.Line{draw.Dim.S(draw.Duration(waited.Truncate(1e9)))}
-		}
-		box.Note = draw.Join(draw.Faint.S(" · "), queue, age)
-	default:
-		return nil
-	}
-	// The keys appear when they begin to work.
-	for _, b := range m.active() {
-		if b.group == groupCard && b.hint != "" && !m.gate.guarded && m.prompt == nil {
-			box.Keys = draw.Join(draw.Gap(3), box.Keys, draw.Line{(box.Ink | draw.Bold).S(b.label()), draw.Text.S(" " + b.hint)})
-		}
-	}
-	return box.Draw(draw.Indent(rows, 1), width, len(rows)+2)
 }
