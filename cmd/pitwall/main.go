@@ -101,7 +101,11 @@ func configured(cmd *cobra.Command, names ...string) *config.Config {
 	c := config.New()
 	c.Bind(cmd.Flags(), names...)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if err := c.Load(); err != nil {
+		err := c.Load()
+		if err == nil && len(names) == 0 {
+			err = c.CheckBrowser()
+		}
+		if err != nil {
 			return exitError{2, err}
 		}
 		return nil

@@ -111,6 +111,7 @@ func TestSetupFromStartToRemoval(t *testing.T) {
 	says(t, "setup codex --print", "[mcp_servers.pitwall]", file)
 	says(t, "setup codex --dry-run", "+ args", "Nothing was changed")
 	says(t, "setup codex --ask sometimes", "exit 2", "risky")
+	says(t, "setup codex --profile Work --extension", "exit 2", "give only one")
 	says(t, "setup emacs", "exit 2", "claude-code, codex")
 	says(t, "setup codex --remove", "nothing to remove")
 	if left, _ := os.ReadDir(home); len(left) > 0 {

@@ -64,7 +64,7 @@ func (r *replayer) inWorkbench() error {
 		r.printStep(run, step)
 	}
 	r.printEnd(run)
-	if tab := run.result.Tab; tab != "" {
+	if tab := run.result.Tab; tab != "" && !client.Ended() {
 		fmt.Fprintf(r.cmd.OutOrStdout(), "\nThe page is open in tab %s. An agent goes on with switch_tab action=select tab=%[1]s.\n"+
 			"`pitwall%[2]s` shows the workbench, and `pitwall stop%[2]s` ends it.\n", tab, config.NameFlag(r.config.Name))
 	}

@@ -65,10 +65,9 @@ func attach(cmd *cobra.Command, c *config.Config) error {
 		return err
 	}
 	printNotes(cmd, client.Welcome.Notes...)
-	select {
-	case <-client.Done():
+	if client.Ended() {
 		fmt.Fprintf(cmd.OutOrStdout(), "Workbench %q has ended.\n", c.Name)
-	default:
+	} else {
 		fmt.Fprintf(cmd.OutOrStdout(), "Workbench %q is still running. End it with: pitwall stop%s\n", c.Name, config.NameFlag(c.Name))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,8 +42,8 @@ func setupCommand() *cobra.Command {
 	flags.BoolVar(&in.remove, "remove", false, "take Pitwall out again")
 	flags.BoolVar(&in.dryRun, "dry-run", false, "show the change without making it")
 	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
-	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
-	config.New().Bind(relayed)
+	relayed, given := pflag.NewFlagSet("mcp", pflag.ContinueOnError), config.New()
+	given.Bind(relayed)
 	relayed.VisitAll(func(f *pflag.Flag) {
 		f.Value, f.Hidden = relayedFlag{f.Value, f, &in.flags}, true
 		flags.AddFlag(f)
@@ -58,7 +59,7 @@ func setupCommand() *cobra.Command {
 			return exitError{2, errors.New("name a client; `pitwall setup` lists them")}
 		}
 		client, err := setup.Find(clients, args[0])
-		if err != nil {
+		if err = cmp.Or(err, given.CheckBrowser()); err != nil {
 			return exitError{2, err}
 		}
 		if in.file != "" {

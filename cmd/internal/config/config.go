@@ -137,6 +137,9 @@ func (c *Config) readVariables() error {
 	return nil
 }
 
+// CheckBrowser reports browser settings that are malformed or contradict each other.
+func (c *Config) CheckBrowser() error { return c.options.Browser.Validate() }
+
 // Source says where the setting with this flag name came from.
 func (c *Config) Source(name string) Source { return c.sources[name] }
 

@@ -24,6 +24,13 @@ func TestAMistypedCommandIsNoVerdict(t *testing.T) {
 	h.Run().says(t, 1, "needs a terminal")
 }
 
+func TestTwoBrowsersAreRefusedBeforeAnythingStarts(t *testing.T) {
+	h := NewHome(t)
+	for _, command := range [][]string{{"serve"}, {"mcp"}, {"call", "view_page"}} {
+		h.Run(append(command, "--profile", "Work", "--extension")...).says(t, 2, "give only one")
+	}
+}
+
 func TestTheDemoReportsFlagsThatItCannotHonour(t *testing.T) {
 	out := NewHome(t).Run("demo", "--name", "mine", "--chrome", "./none")
 	out.says(t, 1, "--name is ignored", "no Chrome found")

@@ -152,6 +152,15 @@ func TestARecordedRunIsATest(t *testing.T) {
 			t.Errorf("the title was lost: %s", body)
 		}
 	})
+	t.Run("a watched one ends with its workbench", func(t *testing.T) {
+		r.Must("stop")
+		human := r.Human("replay", r.id, "--watch", "--until", "1")
+		human.Sees("replay left")
+		r.Must("stop")
+		if exit := human.SeesExit(); exit != 0 || strings.Contains(human.Raw(), "open in tab") {
+			t.Errorf("exit %d:\n%s", exit, human.Screen())
+		}
+	})
 }
 
 func TestReplayStopsAtAnElementThatIsGoneOrDoubled(t *testing.T) {

@@ -92,6 +92,16 @@ func (c *Client) read() {
 // Done is closed once the connection has ended.
 func (c *Client) Done() <-chan struct{} { return c.done }
 
+// Ended reports whether Done is closed.
+func (c *Client) Ended() bool {
+	select {
+	case <-c.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // Close ends the connection, which cancels its calls.
 func (c *Client) Close() {
 	c.wire.conn.Close()

@@ -107,12 +107,8 @@ func (r *relay) keepConnected() {
 func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error), forCall bool) (*link.Client, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.client != nil {
-		select {
-		case <-r.client.Done():
-			r.client = nil
-		default:
-		}
+	if r.client != nil && r.client.Ended() {
+		r.client = nil
 	}
 	if r.client == nil {
 		t := r.target
