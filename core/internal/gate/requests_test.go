@@ -60,8 +60,7 @@ func (s *scene) tries(forbidden *testkit.Site, base string) {
 	s.agent.Expect(`new Promise((done) => { new Worker("/worker.js").onmessage = () => done(true) })`, true)
 	home := s.agent.View().Tab
 	for _, target := range []string{"#link", "#hop", "#open"} {
-		s.agent.Must("click", testkit.Args{"target": target, "tab": home})
-		_, _ = s.agent.Call("view_page", nil) // gives the popup time to fail
+		s.agent.Fails("forbidden", "click", testkit.Args{"target": target, "tab": home})
 	}
 	if got := forbidden.Received(); len(got) > 0 {
 		s.t.Errorf("the forbidden site got %q", got)
@@ -76,7 +75,7 @@ func TestTheAllowlistHoldsAgainstRedirectsPopupsAndScripts(t *testing.T) {
 	s.site.Page("/shared.js", `onconnect = (e) => fetch("`+outside.Other+`/shared").finally(() => e.ports[0].postMessage(1))`)
 	s.agent.Navigate(s.site.URL + "/links")
 	s.agent.Expect(`new Promise((done) => { new SharedWorker("/shared.js").port.onmessage = () => done(true) })`, true)
-	s.agent.Must("click", `{"target":"#plain","button":"middle"}`).Has("Opened new tab")
+	s.agent.Fails("forbidden", "click", `{"target":"#plain","button":"middle"}`).Has("Opened new tab")
 	if got := outside.Received(); len(got) > 0 {
 		t.Errorf("the forbidden site got %q", got)
 	}

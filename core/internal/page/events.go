@@ -121,7 +121,7 @@ func (t *Tab) follower(method string) func(session string, p pageEvent) {
 	case "Page.loadEventFired":
 		return t.reached("complete")
 	case "Page.windowOpen":
-		return func(string, pageEvent) { t.popupsAsked++ }
+		return func(_ string, p pageEvent) { t.popupsAsked, t.popupURL = t.popupsAsked+1, p.URL }
 	case "Page.javascriptDialogOpening":
 		return t.dialogOpened
 	case "Page.javascriptDialogClosed":
@@ -181,7 +181,7 @@ func (t *Tab) dropDocument(f *frame) {
 
 func (t *Tab) navigationRequested(_ string, p pageEvent) {
 	if p.Disposition == "newTab" || p.Disposition == "newWindow" {
-		t.popupsAsked++
+		t.popupsAsked, t.popupURL = t.popupsAsked+1, p.URL
 		t.browser.linkOpener, t.browser.linkOpened = t, time.Now()
 	} else if f := t.frame(p.FrameID); f.navigation == idle && p.Disposition == "currentTab" {
 		f.navigation = requested

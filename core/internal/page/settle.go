@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -232,8 +233,11 @@ func (t *Tab) Popups() []*Tab {
 
 // AwaitFirstPage waits until a popup shows what it was opened for.
 func (t *Tab) AwaitFirstPage(ctx context.Context) error {
-	// One that its opener writes into never navigates.
-	t.briefly(ctx, settleLimit/2, func() bool { return t.commits > 0 || t.main().navigation != idle })
+	limit := settleLimit / 2 // one that its opener writes into never navigates
+	if locked(t, func() bool { return t.opener != nil && strings.HasPrefix(t.opener.popupURL, "http") }) {
+		limit = parseLimit
+	}
+	t.briefly(ctx, limit, func() bool { return t.commits > 0 || t.main().navigation != idle })
 	_, err := (&Action{tab: t, Mark: t.Monitor.Mark()}).Settle(ctx)
 	return err
 }

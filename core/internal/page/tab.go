@@ -47,6 +47,7 @@ type Tab struct {
 	answered        []string
 	popups          []*Tab
 	popupsAsked     int
+	popupURL        string // of the last one asked for
 	downloads       int
 	chooser         *chooser
 	dragData        any
