@@ -45,3 +45,17 @@ func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 	p.names(p.agent.Begins("navigate", Args{"url": p.page("/loading", "<script>for (;;);</script>")}), "page_hung", "a script")
 	p.ends("page_hung")
 }
+
+func TestATimeoutOfItsOwnLetsAScriptOrAWaitOutlastABusyPage(t *testing.T) {
+	p := startProving(t)
+	working := p.signal("/working")
+	p.visits(p.page("/", `<script>function work() { for (const end = Date.now() + 5500; Date.now() < end;); return "Finished" }</script>`))
+	p.agent.Calls("evaluate", Args{"expression": "work()", "timeout": 60000}).Has(`"Finished"`)
+
+	p.agent.Calls("evaluate", Args{"expression": `void setTimeout(() => { navigator.sendBeacon("/working"); document.body.append(work()) }, 1500)`, "timeout": 60000})
+	working()
+	p.agent.Calls("wait_for", Args{"text": "Finished", "timeout": 60000})
+
+	p.names(p.agent.Begins("evaluate", Args{"expression": "for (;;);", "timeout": 8000}), "page_hung", "may have taken effect")
+	p.ends("page_hung")
+}

@@ -162,7 +162,7 @@ func (r *run) outOfTime() bool {
 func (a *agent) hang() {
 	a.faults.Add(1)
 	a.count("endless loop")
-	if r := a.call("evaluate", args{"expression": "for (;;);", "timeout": 5000}); r.code == "" {
+	if r := a.call("evaluate", args{"expression": "for (;;);"}); r.code == "" {
 		a.t.Errorf("an endless loop succeeded:\n%s", r.text)
 	}
 	a.recover()

@@ -104,7 +104,11 @@ func (c *Call) limited() (context.Context, context.CancelFunc) {
 	if timeout < 0 {
 		return context.WithCancel(c.ctx)
 	}
-	return context.WithTimeoutCause(c.ctx, timeout,
+	ctx := c.ctx
+	if c.Spec.OutwaitsScripts && actingOf(c.Args).Timeout > 0 {
+		ctx = page.Patiently(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout,
 		fault.New(fault.Timeout, "%s did not finish in %s. Look at the page, or give a longer timeout.", c.Spec.Name, timeout))
 }
 

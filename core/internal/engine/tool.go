@@ -55,6 +55,8 @@ type Spec struct {
 	Recovers bool
 	// Impatient fails at once, without a short wait, when a target is missing.
 	Impatient bool
+	// OutwaitsScripts gives a busy page all of a timeout that the call itself names.
+	OutwaitsScripts bool
 }
 
 // Tool is a tool's definition.

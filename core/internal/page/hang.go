@@ -51,8 +51,16 @@ func (t *Tab) ping(session string) *cdp.Pending {
 	return t.browser.Send(session, "Runtime.getIsolateId", nil)
 }
 
+type patienceKey struct{}
+
+// Patiently returns a context under which a silent page counts as hung only
+// when the context's time is up.
+func Patiently(ctx context.Context) context.Context {
+	return context.WithValue(ctx, patienceKey{}, true)
+}
+
 // takePulse returns page_hung once a session has been silent for too long.
-func (t *Tab) takePulse(session string) error {
+func (t *Tab) takePulse(ctx context.Context, session string) error {
 	messages, awaitsServer, awaitsXHR := t.Monitor.MessageCount(), t.Monitor.AwaitsDocument(t.TargetID()), t.Monitor.AwaitsXHR()
 	b, now := t.browser, time.Now()
 	b.mu.Lock()
@@ -90,7 +98,7 @@ func (t *Tab) takePulse(session string) error {
 	} else if t.main().navigation == started {
 		limit = 2 * hungAfter // no probe reaches the old page once the new one is due
 	}
-	if p.scripted < hungAfter && p.silent < limit {
+	if p.scripted < hungAfter && p.silent < limit || ctx.Value(patienceKey{}) != nil {
 		return nil
 	}
 	return t.declareHung(session)
@@ -105,7 +113,7 @@ func (t *Tab) declareHung(session string) error {
 	if p.scripted < hungAfter {
 		why = "it is busy, or blocked in a synchronous request"
 	}
-	return fault.New(fault.PageHung, "%s has not answered for %s: %s. Try again if it may finish, or navigate to stop it.", t.ID, p.silent.Truncate(time.Second), why)
+	return fault.New(fault.PageHung, "%s has not answered for %s: %s. Navigate to stop it, or give wait_for a timeout if it may finish.", t.ID, p.silent.Truncate(time.Second), why)
 }
 
 // whyLate is the cause of a context that has ended, or what its time went to, if that was
@@ -156,9 +164,9 @@ func (t *Tab) wait(ctx context.Context, session string, p *cdp.Pending, result a
 				return errDocumentGone
 			}
 			// Input goes to the main frame, but is answered by the frame that it hits.
-			err := t.takePulse(session)
+			err := t.takePulse(ctx, session)
 			for _, d := range acting {
-				err = cmp.Or(err, t.takePulse(d.session))
+				err = cmp.Or(err, t.takePulse(ctx, d.session))
 			}
 			if err != nil {
 				return err
@@ -178,7 +186,7 @@ func (t *Tab) await(ctx context.Context, done func() bool) error {
 			return Translate(cdp.ErrClosed)
 		default:
 		}
-		if err := t.takePulse(t.Session()); err != nil {
+		if err := t.takePulse(ctx, t.Session()); err != nil {
 			return err
 		}
 	}

@@ -38,7 +38,7 @@ var tips = []struct {
 func evaluate() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "evaluate", Doc: "Run JavaScript in the page and return its value as JSON. Promises are awaited and a function is called; with target, the element is el.",
-		Effect: engine.RunsScript, Timeout: navigationTimeout,
+		Effect: engine.RunsScript, Timeout: navigationTimeout, OutwaitsScripts: true,
 	}, func(ctx context.Context, c *engine.Call, a *evaluateArgs) (engine.Result, error) {
 		for _, t := range tips {
 			if t.script.MatchString(a.Expression) && c.Agent.FirstTime(t.tip) {

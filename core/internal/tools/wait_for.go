@@ -75,7 +75,7 @@ func (a *waitArgs) holds(ctx context.Context, t *engine.Tab) (bool, error) {
 func waitFor() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "wait_for", Doc: "Wait for one of text, target, url, network_idle or js (default 10 s), and report what changed.",
-		Effect: engine.RunsScript, Scope: engine.WatchesTab, Core: true, Diffs: true,
+		Effect: engine.RunsScript, Scope: engine.WatchesTab, Core: true, Diffs: true, OutwaitsScripts: true,
 	}, func(ctx context.Context, c *engine.Call, a *waitArgs) (engine.Result, error) {
 		result := engine.Result{Subject: a.String(), Quiet: true}
 		// A script may throw until what it looks for exists.
@@ -103,7 +103,7 @@ func waitFor() *engine.Tool {
 			result.Text = "Found " + a.String()
 			return result, nil
 		}
-		if err != nil && fault.CodeOf(context.Cause(ctx)) != fault.Timeout {
+		if fault.CodeOf(err) == fault.PageHung || err != nil && fault.CodeOf(context.Cause(ctx)) != fault.Timeout {
 			return result, err
 		}
 		if thrown != nil {
