@@ -98,10 +98,12 @@ func TestFilesChromePagesAndTheOwnPortAreForbiddenByEveryWay(t *testing.T) {
 	p.agent.Begins("batch_evaluate", Args{"urls": []string{p.redirectTo(own)}, "expression": "1"}).FailsWith("forbidden", "own port")
 
 	page := p.page("/links", `<a href="`+file+`">File</a> <a href="chrome://version" target=_blank>Version</a>
-		<a href="`+own+`">Own</a> <a href="`+own+`" target=_blank>Beside</a>`)
+		<a href="`+own+`">Own</a> <a href="`+own+`" target=_blank>Beside</a>
+		<button onclick="document.body.append(Object.assign(new Image(), {src: '`+file+`', onerror() { this.after('Broken') }}))">Picture</button>`)
 	p.visits(page)
-	p.clicks("text=File").Succeeds("Not allowed to load local resource")
-	p.clicks("text=Version").Succeeds("Not allowed to load local resource")
+	p.names(p.clicks("text=File"), "forbidden", "private.html was not opened", "Clicked")
+	p.clicks("text=Version").FailsWith("forbidden", "chrome://version", "Clicked")
+	p.agent.Calls("click", Args{"target": "text=Picture", "until": "Broken"})
 	p.evaluates(`fetch("`+own+`", {mode: "no-cors"}).then(() => "reached", () => "refused")`).Has(`"refused"`, "own port")
 	p.names(p.clicks("text=Beside"), "forbidden", "own port", "Clicked")
 	p.visits(page)

@@ -111,6 +111,8 @@ func (c *Call) settle(result Result, succeeded bool) (page.Settled, error) {
 	settled, err := c.action.Settle(ctx)
 	if err == nil && c.Tab.Status().Document != c.action.Before.Document {
 		err = c.Tab.Failure()
+	} else if address := c.Tab.Monitor.RefusedSince(c.action.Mark); err == nil && address != "" {
+		err = fault.New(fault.Forbidden, "The action was done, but %s was not opened: Chrome lets no site open such a URL. With --allow-file, navigate can.", c.showWholeURL(address))
 	}
 	if err == nil && succeeded && c.Tab.Obstacle() == nil {
 		if err = c.await(ctx); c.Tab.Interrupted(err) {

@@ -32,6 +32,9 @@ type consoleState struct {
 	errorsBefore int
 	withObjects  int
 	hasWorkers   bool
+	// refused is the last local URL that Chrome kept a page from opening.
+	refused   string
+	refusedAt int64
 }
 
 type stackTrace struct {
@@ -125,6 +128,20 @@ func (t *Tab) entryAdded(_ string, p *logEvent) {
 		e.Level = "debug"
 	}
 	t.addMessage(e.Level, e.Text, sourceOf(e.URL, e.Line))
+	// No navigation begins, so this is its only sign. An image's has another source.
+	if address, ok := strings.CutPrefix(e.Text, "Not allowed to load local resource: "); ok && e.Source == "security" {
+		t.console.refused, t.console.refusedAt = address, t.now.seq
+	}
+}
+
+// RefusedSince is a file: or chrome: URL that the page tried to open after the mark, or "".
+func (t *Tab) RefusedSince(m Mark) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.console.refusedAt > m.seq {
+		return t.console.refused
+	}
+	return ""
 }
 
 func (t *Tab) addMessage(level, text, source string) {
