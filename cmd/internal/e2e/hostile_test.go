@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -121,8 +122,11 @@ func TestWhatIsOverALimitIsRefusedAndWhatIsDeepIsRead(t *testing.T) {
 	p.names(p.agent.Begins("run_plan", Args{"steps": steps}), "too_large", "500 steps")
 	p.names(p.agent.Begins("set_page_data", nested(9000)), "too_large", "200 deep", "Nothing was done")
 	p.names(p.agent.Begins("evaluate", Args{"expression": strings.Repeat("1", 8<<20)}), "too_large", "Nothing was done")
-	if browser := p.home.Must("status", "--json"); strings.Contains(browser, "launched") {
-		t.Errorf("a refused call started the browser: %s", browser)
+	fields := slices.Repeat([]Args{{"target": "input", "value": "a"}}, 201)
+	p.agent.Begins("fill_form", Args{"fields": fields}).FailsWith("too_large", "200 fields", "Nothing was done")
+	var status struct{ Browser string }
+	if decodeJSON(t, p.home.Must("status", "--json"), &status); status.Browser != "" {
+		t.Errorf("a refused call started the browser: %s", status.Browser)
 	}
 
 	p.visits(p.page("/deep", `<body><script>

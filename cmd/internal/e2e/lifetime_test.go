@@ -205,7 +205,7 @@ func TestSettingsReachTheWorkbench(t *testing.T) {
 		h.Must(append([]string{"serve", "--detach"}, flags...)...)
 		return fullStatus(h).Ask
 	}
-	configure("ask = 'risky'")
+	configure("\ufeff# As Notepad saves it\r\nAsk = 'Risky'\r\n")
 	got := []string{askMode()}
 	agent := h.Agent("--ask", "none")
 	if s := awaitAgents(t, h, 1); s.Ask != "none" {

@@ -85,7 +85,14 @@ func TestSoak(t *testing.T) {
 	}
 	r.checkClaims(agents)
 	r.checkRecordings(agents)
-	t.Logf("a viewer saw %d events", events)
+	if t.Logf("a viewer saw %d events", events); int64(events) < r.total {
+		t.Error("the viewer saw fewer events than there were calls")
+	}
+	for _, fault := range []string{"killed workbench", "killed renderers", "killed browser"} {
+		if r.total >= longRun && r.injected[fault] == 0 {
+			t.Errorf("the run had no %s", fault)
+		}
+	}
 	r.checkMemory(memory)
 	if left := r.browserProcesses(); len(left) > 0 {
 		t.Errorf("%d browser processes are left", len(left))
@@ -254,10 +261,12 @@ func (r *run) checkMemory(samples []int) {
 		medians = append(medians, slices.Sorted(slices.Values(tenth))[len(tenth)/2])
 	}
 	summary := fmt.Sprintf("resident MB of the workbench, the median of each tenth: %v", medians)
-	if r.t.Log(summary); r.total < longRun || len(medians) < 10 {
+	if r.t.Log(summary); r.total < longRun {
 		return
 	}
-	if halfWay, end := medians[5], medians[9]; halfWay == 0 || end > halfWay+halfWay/10 {
+	if len(medians) < 10 || slices.Contains(medians, 0) {
+		r.t.Error("memory was not measured throughout")
+	} else if halfWay, end := medians[5], medians[9]; end > halfWay+halfWay/10 {
 		r.t.Errorf("memory grew by more than a tenth in the second half")
 	}
 }
