@@ -94,3 +94,12 @@ func TestTrimmingKeepsTheLatestAndWhatStillRuns(t *testing.T) {
 		t.Errorf("%d rows, %d calls, %d requests: %+v", len(r.Rows), len(r.calls), len(r.requests), r)
 	}
 }
+
+func TestARequestThatThePageGaveUpIsNoProblem(t *testing.T) {
+	for failure, want := range map[string]bool{"cancelled": false, "net::ERR_CONNECTION_RESET": true} {
+		ended := rec.Event{Kind: rec.KindRequest, Call: 1, Request: &rec.Request{ID: "r1", Exchange: rec.Exchange{Failure: failure}}}
+		if got := folded(call("a", 1, 0, "type"), ended).Rows[0].Problem(); got != want {
+			t.Errorf("%s: problem is %t", failure, got)
+		}
+	}
+}

@@ -83,8 +83,7 @@ func (r *Row) Problem() bool {
 // Bad is true of a request that failed. A missing favicon, or a request that
 // the page itself gave up, is no fault of the page.
 func Bad(x recordings.Exchange) bool {
-	return (x.Status >= 400 || x.Failure != "") &&
-		!strings.HasSuffix(x.URL, "/favicon.ico") && (x.Status >= 400 || !strings.Contains(x.Failure, "ERR_ABORTED"))
+	return x.Failed() && !strings.HasSuffix(x.URL, "/favicon.ico") && (x.Status >= 400 || !strings.Contains(x.Failure, "ERR_ABORTED"))
 }
 
 // Owns is true if other is this call or one of its steps.
