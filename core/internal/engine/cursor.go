@@ -130,3 +130,8 @@ func (c *Call) save(text string) (string, error) {
 	}
 	return file.Name(), file.Close()
 }
+
+// Later keeps the rest of a reply, and returns the cursor that Resume takes.
+func (c *Call) Later(rest func(ctx context.Context, c *Call, maxChars int) (Result, error)) string {
+	return c.Agent.cursors.keep(rest)
+}

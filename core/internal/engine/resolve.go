@@ -146,3 +146,20 @@ func (c *Call) logTarget() {
 func Recorded(arg string, e *page.Element) recordings.Element {
 	return recordings.Element{Arg: arg, Ref: e.Ref, Role: e.Role, Name: e.Name, Context: e.Context, Box: e.Box, Locator: e.Locator}
 }
+
+// Recheck readies a slot's element after a wait. One that was missing, or is no
+// longer what the gate saw, is looked for again and passes the gate.
+func (c *Call) Recheck(ctx context.Context, arg string) error {
+	if e := c.elements[arg]; e != nil {
+		if now, err := e.Refresh(ctx); err == nil && now.Identity() == e.Identity() {
+			return nil
+		}
+		// Neither the gate's word nor the human's holds for what has taken its place.
+		delete(c.elements, arg)
+		delete(c.passage.judged, arg)
+		c.passage.reason = ""
+	}
+	c.missing[arg] = fault.New(fault.NotFound, "%s matches nothing.", arg)
+	_, err := c.Late(ctx, arg)
+	return err
+}

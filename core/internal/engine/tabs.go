@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -257,4 +258,28 @@ func (a *Agent) Tab(id string) (*Tab, error) {
 	default:
 		return nil, othersTab(a.engine.tab(p), owner)
 	}
+}
+
+// ScratchTab opens a tab for the call alone. It has the agent's cookies, rules
+// and recording, but is never its current tab. done closes it.
+func (c *Call) ScratchTab(ctx context.Context) (t *Tab, done func(), err error) {
+	p, err := c.Agent.openPage(ctx, false, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	t = c.engine.tab(p)
+	t.lastCall.Store(c.ID)
+	c.engine.mu.Lock()
+	t.owner = c.Agent
+	c.engine.mu.Unlock()
+	done = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		_ = p.Close(ctx) // what the call found still stands
+	}
+	if err := p.Use(ctx); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return t, done, nil
 }
