@@ -14,6 +14,7 @@ import (
 )
 
 func TestSitesThatFailAreNamedAndTheNextCallWorks(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	p := startProving(t)
 	untrusted := httptest.NewUnstartedServer(p)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)

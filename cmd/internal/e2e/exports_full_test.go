@@ -163,6 +163,7 @@ func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
 }
 
 func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	home := NewHome(t)
 	home.Must("demo")
 	for range 20 {

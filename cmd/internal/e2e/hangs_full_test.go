@@ -8,6 +8,7 @@ import (
 )
 
 func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	p := startProving(t)
 	spinning := p.signal("/spinning")
 	page := p.page("/", `<script>document.title = "Ran"; function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
@@ -47,6 +48,7 @@ func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 }
 
 func TestATimeoutOfItsOwnLetsAScriptOrAWaitOutlastABusyPage(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	p := startProving(t)
 	working := p.signal("/working")
 	p.visits(p.page("/", `<script>function work() { for (const end = Date.now() + 5500; Date.now() < end;); return "Finished" }</script>`))

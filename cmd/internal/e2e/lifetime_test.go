@@ -174,6 +174,7 @@ func TestARelayListsTheToolsThatItsAgentHas(t *testing.T) {
 }
 
 func TestAHeldCallSendsProgress(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	h := NewHome(t)
 	h.Serve("--ask", "all")
 	for _, agent := range []*Agent{h.Agent(), h.HTTPAgent("web")} {

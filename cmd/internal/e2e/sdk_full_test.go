@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheOfficialSDKsOverStdioAndHTTP(t *testing.T) {
+	t.Parallel() // much of it is waiting
 	h, site := newUser(t), OpenShop(t)
 	err := os.CopyFS(h.WorkDir, os.DirFS("testdata/sdk"))
 	if err == nil {
