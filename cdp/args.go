@@ -36,6 +36,8 @@ func chromeArgs(o Options, headless, root bool) []string {
 		"Translate", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "OptimizationHints",
 		"AutofillServerCommunication", "NetworkTimeServiceQuerying", "PasswordLeakDetection", "LensOverlay",
 		"BackForwardCache", "PaintHolding", "HttpsUpgrades", "CalculateNativeWinOcclusion",
+		// A new frame and compositor for each document would slow every navigation.
+		"RenderDocument",
 		// The address bar's popups would cost every window a renderer.
 		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
 	}}

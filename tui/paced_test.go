@@ -34,5 +34,12 @@ func TestABurstIsOneFrameAndALoneEventIsNotDelayed(t *testing.T) {
 		time.Sleep(pace)
 		notice()
 		next(1, 0)
+		time.Sleep(pace)
+		for range 2 {
+			log.Append(recordings.Event{Kind: recordings.KindReply, Reply: &recordings.Reply{}})
+		}
+		next(2, 0)
+		notice()
+		next(1, rushPace)
 	})
 }

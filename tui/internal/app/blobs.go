@@ -100,7 +100,7 @@ func (m *Model) screen(r image.Rectangle) ([]draw.Line, draw.Line) {
 	} else if t := call.Target; t != nil && len(t.Elements) > 0 && (at != call || !reflowed(call)) {
 		spec.Mark = t.Elements[0].Box
 	}
-	pic, err := load(m, id, spec, func(data []byte) (*picture.Picture, error) { return picture.Render(data, spec) })
+	pic, err := load(m, id, spec, func(data []byte) (*picture.Picture, error) { return m.pictures.Render(data, spec) })
 	if err != nil {
 		return draw.Message("Cannot show the picture: "+err.Error(), w, h), nil
 	}

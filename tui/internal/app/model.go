@@ -13,6 +13,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/picture"
 )
 
 // Config is tui.Options, and the environment.
@@ -50,6 +51,7 @@ type Model struct {
 	dark          bool
 	theme         *draw.Theme
 	graphics      graphics
+	pictures      picture.Renderer
 
 	// home is what Run was given; s is on the screen, and may be a recording
 	// that was opened on top of it.

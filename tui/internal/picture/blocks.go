@@ -3,23 +3,15 @@
 package picture
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
-	_ "image/jpeg" // what page events hold
-	_ "image/png"  // what a reply may hold
 	"strings"
-
-	xdraw "golang.org/x/image/draw"
-	_ "golang.org/x/image/webp" // what a reply may hold
+	"sync"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 )
-
-// maxPixels keeps a forged recording from exhausting memory.
-const maxPixels = 64 << 20
 
 // Spec says how to draw a picture. It is comparable, so that it can be a cache key.
 type Spec struct {
@@ -44,26 +36,25 @@ type Picture struct {
 	Sequence string
 }
 
-// Render decodes an image and draws it as large as fits.
-func Render(data []byte, spec Spec) (*Picture, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("not a picture: %w", err)
-	}
-	if n := config.Width * config.Height; n <= 0 || n > maxPixels {
-		return nil, fmt.Errorf("cannot draw a picture of %d by %d pixels", config.Width, config.Height)
-	}
-	src, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("damaged picture: %w", err)
-	}
-	full := image.NewRGBA(image.Rect(0, 0, config.Width, config.Height))
-	xdraw.Draw(full, full.Rect, src, src.Bounds().Min, xdraw.Src)
+// Renderer draws pictures. It keeps the last one decoded, since the calls of a
+// fast run each mark their element in the same picture.
+type Renderer struct {
+	mu      sync.Mutex
+	data    []byte
+	decoded image.Image
+}
 
+// Render draws an image as large as fits.
+func (r *Renderer) Render(data []byte, spec Spec) (*Picture, error) {
+	src, err := r.decode(data)
+	if err != nil {
+		return nil, err
+	}
+	size := src.Bounds().Size()
 	// A cell is about twice as high as it is wide.
-	cols := max(min(spec.Cols, 2*spec.Rows*config.Width/config.Height), 1)
-	rows := max(min(spec.Rows, (cols*config.Height/config.Width+1)/2), 1)
-	small := shrink(full, cols, 2*rows)
+	cols := max(min(spec.Cols, 2*spec.Rows*size.X/size.Y), 1)
+	rows := max(min(spec.Rows, (cols*size.Y/size.X+1)/2), 1)
+	small := shrink(src, cols, 2*rows)
 	p := &Picture{Cols: cols}
 	if spec.Colour {
 		if spec.Coarse {
@@ -75,7 +66,8 @@ func Render(data []byte, spec Spec) (*Picture, error) {
 		p.Lines = shades(small, spec.mark(small))
 	}
 	if spec.Graphics.Protocol != Blocks {
-		outline(full, spec.mark(full), max(config.Width/300, 2))
+		full := toRGBA(src)
+		outline(full, spec.mark(full), max(size.X/300, 2))
 		p.Sequence, err = spec.Graphics.encode(full, cols, rows)
 	}
 	return p, err
@@ -88,27 +80,6 @@ func (s Spec) mark(img *image.RGBA) image.Rectangle {
 	}
 	k, b := float64(img.Rect.Dx())/float64(s.PageWidth), s.Mark
 	return image.Rect(int(b.X*k), int(b.Y*k), int((b.X+b.Width)*k)+1, int((b.Y+b.Height)*k)+1).Intersect(img.Rect)
-}
-
-// shrink averages the pixels under each new one, which keeps thin text visible.
-func shrink(src *image.RGBA, width, height int) *image.RGBA {
-	dst := image.NewRGBA(image.Rect(0, 0, width, height))
-	w, h := src.Rect.Dx(), src.Rect.Dy()
-	for y := range height {
-		for x := range width {
-			x0, y0 := x*w/width, y*h/height
-			x1, y1 := max((x+1)*w/width, x0+1), max((y+1)*h/height, y0+1)
-			var r, g, b int
-			for sy := y0; sy < y1; sy++ {
-				for row := src.Pix[src.PixOffset(x0, sy):src.PixOffset(x1, sy)]; len(row) >= 4; row = row[4:] {
-					r, g, b = r+int(row[0]), g+int(row[1]), b+int(row[2])
-				}
-			}
-			n := (x1 - x0) * (y1 - y0)
-			dst.SetRGBA(x, y, color.RGBA{R: uint8(r / n), G: uint8(g / n), B: uint8(b / n), A: 255})
-		}
-	}
-	return dst
 }
 
 // neutralise makes near-greys grey, which a small palette would turn into tints.
