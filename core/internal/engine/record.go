@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Taking a picture slows the next call. So within pictureGap of the last one,
-	// an uneventful call gets one only if the tab is then left alone for pictureDelay.
+	// Taking a picture slows the next call. So an uneventful call gets one only if the
+	// tab is then left alone for pictureDelay, or the last one is pictureGap behind.
 	pictureGap   = 300 * time.Millisecond
 	pictureDelay = 60 * time.Millisecond
 	pictureLimit = 2 * time.Second
@@ -28,9 +28,8 @@ const (
 // pictures is the state of a tab's pictures.
 type pictures struct {
 	mu sync.Mutex
-	// stale is true when a call has acted since the last picture.
-	stale bool
-	last  time.Time
+	// stale is when a call first acted after the last picture, or zero.
+	stale time.Time
 }
 
 // eventful is true of a reply that someone stepping through the run will stop at.
@@ -48,8 +47,10 @@ func (c *Call) recordPage(reply Reply) {
 		c.Emit(recordings.Event{Kind: recordings.KindPage, Page: t.treeEvent(c.Agent, s, recordedTree)})
 	}
 	t.pictures.mu.Lock()
-	t.pictures.stale = t.pictures.stale || c.action != nil || c.Spec.Diffs
-	due := t.pictures.stale && (eventful(reply) || time.Since(t.pictures.last) > pictureGap)
+	if t.pictures.stale.IsZero() && (c.action != nil || c.Spec.Diffs) {
+		t.pictures.stale = time.Now()
+	}
+	due := !t.pictures.stale.IsZero() && (eventful(reply) || time.Since(t.pictures.stale) > pictureGap)
 	if !due {
 		t.pictures.mu.Unlock()
 		select {
@@ -57,10 +58,10 @@ func (c *Call) recordPage(reply Reply) {
 		case <-c.Agent.ctx.Done():
 		}
 		t.pictures.mu.Lock()
-		due = t.pictures.stale && (t.lastCall.Load() == c.ID || c.Spec.Scope == BesideTab)
+		due = !t.pictures.stale.IsZero() && (t.lastCall.Load() == c.ID || c.Spec.Scope == BesideTab)
 	}
 	if due {
-		t.pictures.stale, t.pictures.last = false, time.Now()
+		t.pictures.stale = time.Time{}
 	}
 	t.pictures.mu.Unlock()
 	if !due {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/go-json-experiment/json"
@@ -25,6 +26,8 @@ type Document struct {
 	context   string
 	contextID int64
 	probe     sync.Once
+	// intercepting is true once a headless document's file choosers come here.
+	intercepting atomic.Bool
 
 	// Guarded by browser.mu.
 	parent *Document

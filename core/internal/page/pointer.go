@@ -188,7 +188,12 @@ func (e UnseenError) Unwrap() error { return e.error }
 // Click presses the element, and makes sure that the press reached it.
 func (e *Element) Click(ctx context.Context, p Press) error {
 	t := e.Doc.tab
-	defer e.disarm()
+	armed := true
+	defer func() {
+		if armed {
+			e.disarm()
+		}
+	}()
 	for attempt := range pressAttempts {
 		at, err := e.aim(ctx, aiming{enabled: true, guarded: true, steady: attempt > 0})
 		if err != nil {
@@ -212,6 +217,7 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 		case err != nil:
 			return t.unlessSequel(err)
 		case verdict == "pressed", verdict == "released", verdict == "" && e.Role == "iframe":
+			armed = len(e.Locator.Frames) > 0 // the verdict has ended its own frame's guard
 			return nil
 		case verdict == "unclicked":
 			return fault.New(fault.NotConfirmed, "%s was pressed but got no click: the page replaced, covered or disabled it before the release. Unless the press did what you meant, try again or use press_key Enter on it.", e)

@@ -65,7 +65,10 @@ func (a *Action) End() {
 
 func (a *Action) interceptChoosers(on bool) {
 	for _, d := range a.docs {
-		a.tab.browser.Send(d.session, "Page.setInterceptFileChooserDialog", Params{"enabled": on})
+		// A headless browser has no human to give them back to, and each switch delays the next command.
+		if !a.tab.browser.Info.Headless || on && !d.intercepting.Swap(true) {
+			a.tab.browser.Send(d.session, "Page.setInterceptFileChooserDialog", Params{"enabled": on})
+		}
 	}
 }
 
