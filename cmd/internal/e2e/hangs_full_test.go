@@ -19,6 +19,8 @@ func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 	// No call is running when this one hangs, and it hangs again once it is stopped.
 	p.visits(page)
 	p.clicks("#again").Reply()
+	p.human.Sees(`click button "Again and again"`)
+	p.human.SeesNo("K stop call")
 	for range 2 {
 		spinning()
 		p.human.Presses("K")

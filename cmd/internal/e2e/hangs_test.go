@@ -74,10 +74,11 @@ func TestInterruptedInputLeavesNothingDownAndParallelClicksAllLand(t *testing.T)
 		{"keydown", "press_key", Args{"key": "Control+Shift+k"}},
 	} {
 		p.evaluates(`getSelection().empty(), stopAt = "` + step.event + `"`)
+		step.args["why"] = "Stop at " + step.event
 		call := p.agent.Begins(step.tool, step.args)
 		Eventually(t, step.event, func() bool { return len(held) > 0 })
 		<-held
-		p.human.Sees("K stop call")
+		p.human.Sees("Stop at "+step.event, "K stop call") // K stops the call that the screen shows
 		p.human.Presses("K")
 		p.names(call, "cancelled", "may have taken effect")
 		release <- struct{}{}
