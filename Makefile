@@ -6,13 +6,16 @@ BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm
 CLIENTS := cmd/internal/e2e/testdata/clients
 JS := .ci/node_modules/.bin
-GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m $(TESTFLAGS)
+GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m -vet=off $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
+
+# The program is static, and tests and linters that agree with it share its build cache.
+export CGO_ENABLED := 0
 
 .PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench bench-go lint lint-go lint-js lint-python fmt clean
 
 build:
-	CGO_ENABLED=0 go build -o $(BIN) ./cmd/pitwall
+	go build -o $(BIN) ./cmd/pitwall
 
 browser: build
 	@$(BIN) doctor >/dev/null || $(BIN) doctor --fix
@@ -36,9 +39,9 @@ RACE_PACKAGES := ./...
 RACE := $(CURDIR)/.build/race
 
 test-race: browser
-	rm -rf "$(RACE)" && go build -race -o "$(RACE)/pitwall" ./cmd/pitwall
+	rm -rf "$(RACE)" && CGO_ENABLED=1 go build -race -o "$(RACE)/pitwall" ./cmd/pitwall
 	GORACE='log_path="$(RACE)/report" atexit_sleep_ms=0' E2E_PITWALL="$(RACE)/pitwall" \
-		go test -race -count=1 -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES); \
+		CGO_ENABLED=1 go test -race -vet=off -count=1 -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES); \
 		code=$$?; ! grep -sh '' "$(RACE)"/report.* && exit $$code
 
 # With FUZZSEED and a count for FUZZTIME, such as 5000x, a run can be repeated.
@@ -83,7 +86,7 @@ lint: lint-go lint-js lint-python
 
 lint-go:
 	golangci-lint run --build-tags full,interop ./...
-	for os in linux darwin windows; do GOOS=$$os CGO_ENABLED=0 go vet -tags full,interop ./... || exit 1; done
+	for os in linux darwin windows; do GOOS=$$os go vet -tags full,interop ./... || exit 1; done
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(JS)/biome check --error-on-warnings .
