@@ -106,8 +106,11 @@ func (s *Store) locked(ctx context.Context, writes bool, work func() error) erro
 		if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 			return err
 		}
-	} else if _, err := os.Stat(s.path(lockFile)); err != nil {
-		return work()
+	} else if !s.hasLockFile() {
+		// The first writer may begin meanwhile, and then the read is made again.
+		if err := work(); !s.hasLockFile() {
+			return err
+		}
 	}
 	lock := flock.New(s.path(lockFile))
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
@@ -115,6 +118,11 @@ func (s *Store) locked(ctx context.Context, writes bool, work func() error) erro
 	}
 	defer lock.Close()
 	return work()
+}
+
+func (s *Store) hasLockFile() bool {
+	_, err := os.Stat(s.path(lockFile))
+	return err == nil
 }
 
 // Load reads and verifies the store, and changes nothing in it.
