@@ -41,6 +41,9 @@ func TestHardSeeing(t *testing.T) {
 		{"rows tell repeated names apart", `<ul><li>Soft <button>Order</button><li>Hard <button>Order</button></ul>`, []string{"Soft", "Hard"}, nil},
 		{"a frame without a URL", `<iframe srcdoc="<button>Inside</button>"></iframe>`, []string{`button "Inside"`}, nil},
 		{"a sandboxed frame", `<iframe sandbox srcdoc="<button>Boxed</button>"></iframe>`, []string{`button "Boxed"`}, nil},
+		{"a sandboxed frame that is busy once it has loaded", `<iframe sandbox=allow-scripts srcdoc="<button>Boxed</button><script>
+			onload = () => scheduler.postTask(() => { for (const began = Date.now(); Date.now() - began < 300; ); }, {priority: 'user-blocking'})</script>"></iframe>`,
+			[]string{`button "Boxed"`}, nil},
 		{"a frame in a shadow root", `<div><template shadowrootmode=open><iframe srcdoc="<button>Deep</button>"></iframe></template></div>`,
 			[]string{`button "Deep"`}, nil},
 		{"closed roots within closed roots", `<x-a><template shadowrootmode=closed><x-b><template shadowrootmode=closed><button>Core</button></template></x-b></template></x-a>`,

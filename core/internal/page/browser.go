@@ -302,7 +302,10 @@ func (b *Browser) attached(parent string, p targetEvent) {
 	})
 	switch {
 	case t != nil && parent != "":
-		t.instrument(p.SessionID, p.TargetInfo.Type != "iframe")
+		worker := p.TargetInfo.Type != "iframe"
+		if setup := t.instrument(p.SessionID, worker); !worker {
+			b.update(func() { t.frame(string(p.TargetInfo.TargetID)).setup = setup })
+		}
 	case popup:
 		t.adopt()
 		b.update(func() { t.opener.popups = append(t.opener.popups, t) })

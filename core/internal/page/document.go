@@ -230,13 +230,23 @@ func (d *Document) child(ctx context.Context, key int) *Document {
 	if err != nil {
 		return nil
 	}
-	return locked(t, func() *Document {
+	setup := locked(t, func() *cdp.Pending {
 		if d.frames == nil {
 			d.frames = map[int]string{}
 		}
 		d.frames[key] = node.FrameID
-		return find()
+		if f := t.frames[node.FrameID]; f != nil {
+			return f.setup
+		}
+		return nil
 	})
+	if setup != nil {
+		// Chrome holds back only frames that make a request, so a sandboxed srcdoc loads before its scripts are in.
+		brief, cancel := context.WithTimeout(ctx, frameTimeout)
+		defer cancel()
+		_ = t.Wait(brief, t.Session(), setup, nil) // then it has no document yet
+	}
+	return locked(t, find)
 }
 
 // enclosing returns the document around this one and the key of its iframe there.

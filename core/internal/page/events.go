@@ -27,6 +27,8 @@ type frame struct {
 	loading     bool
 	// loadingSince is the tab's count of touches when loading began.
 	loadingSince int
+	// setup is the last command that readies the frame's own process, if it has one.
+	setup *cdp.Pending
 }
 
 func (t *Tab) main() *frame { return t.frames[string(t.targetID)] }
