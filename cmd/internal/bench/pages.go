@@ -14,8 +14,9 @@ var pageFiles embed.FS
 
 var pageTemplates = template.Must(template.ParseFS(pageFiles, "pages/pages.html"))
 
-// elementsPerRow counts a row, its four cells and its three controls.
-const elementsPerRow = 8
+// elementsPerRow counts a row, its three cells and its two controls. With a
+// checkbox too, 10,000 rows are more than the fastest peer loads within its own timeout.
+const elementsPerRow = 6
 
 func fieldLabels() []string { return []string{"Name", "Email", "Phone", "Street", "City", "Postcode"} }
 
@@ -47,7 +48,7 @@ func orderName(n int) string { return fmt.Sprintf("Order %05d", n) }
 func orderRows(n int) string {
 	var html strings.Builder
 	for i := 1; i <= n; i++ {
-		fmt.Fprintf(&html, `<tr><td><input type="checkbox" aria-label="Select"><td><a href="#%d">%s</a><td>%s<td><button>Delete</button></tr>`,
+		fmt.Fprintf(&html, `<tr><td><a href="#%d">%s</a><td>%s<td><button>Delete</button></tr>`,
 			i, orderName(i), fmt.Sprintf("%d.%02d", i*7, i%100))
 	}
 	return html.String()
