@@ -117,7 +117,7 @@ func (m *memory) attach(ctx context.Context, bench *core.Workbench) {
 	}
 }
 
-// follow saves whenever the workbench's state changes.
+// follow saves what changes without a command, such as a pause by Cortex.
 func (m *memory) follow(ctx context.Context) {
 	for after := uint64(0); m.path != ""; {
 		events, err := m.bench.Control().Events(ctx, after)
@@ -130,6 +130,11 @@ func (m *memory) follow(ctx context.Context) {
 		}
 		if changed {
 			m.update(func() {})
+		}
+		// Waking for each of a call's events would slow the call.
+		select {
+		case <-ctx.Done():
+		case <-time.After(100 * time.Millisecond):
 		}
 	}
 }
