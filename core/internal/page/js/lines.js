@@ -121,6 +121,11 @@ function matching(lines, query) {
   });
 }
 
+/** Whether matching kept a line for its frames alone. @param {Line} line @returns {boolean} */
+function onlyHoldsFrames(line) {
+  return line.kind === "frame" || (line.kids.length > 0 && line.kids.every(onlyHoldsFrames));
+}
+
 /**
  * Flattens lines for the Go side. One that is in sent goes as its key alone.
  * @param {Line[]} lines @param {WeakMap<Line, string | undefined>} [sent] Each line with its context then.

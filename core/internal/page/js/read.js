@@ -63,8 +63,16 @@ function countUnread(lines, hidden) {
  */
 function look({ id, query, viewport }) {
   const root = id ? byID(id) : document.documentElement;
-  let lines = root ? new Reader({ allowance: viewport ? 0 : Infinity }).walk(root) : [];
-  if (query) lines = matching(lines, query.toLowerCase().split(/\s+/).filter(Boolean));
+  const wanted = query?.toLowerCase().split(/\s+/).filter(Boolean);
+  /** @param {Sieve} [sieve] */
+  const search = (sieve) => {
+    const all = root ? new Reader({ allowance: viewport ? 0 : Infinity, sieve }).walk(root) : [];
+    return wanted?.length ? matching(all, wanted) : all;
+  };
+  const sieve = wanted?.length && !viewport ? new Sieve(wanted) : undefined;
+  let lines = search(sieve);
+  // "No line matches" must not rest on a short cut.
+  if (sieve?.skipped && lines.every(onlyHoldsFrames)) lines = search();
   tellApart(lines);
   return { ...pageFacts(), ...pack(lines) };
 }

@@ -52,8 +52,9 @@ const probed = new WeakSet();
 const doubtful = new Set();
 
 class Reader {
-  /** @param {{allowance?: number, textCounts?: boolean, remember?: boolean}} options */
-  constructor({ allowance = Infinity, textCounts = false, remember = false }) {
+  /** @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options */
+  constructor({ allowance = Infinity, textCounts = false, remember = false, sieve }) {
+    this.sieve = sieve;
     /** How many lines a walk may read outside the viewport. */
     this.budget = allowance;
     this.textCounts = textCounts;
@@ -74,7 +75,7 @@ class Reader {
 
   /** @param {Element} root @param {boolean} [adopt] Also read what has scrolled into view. */
   walk(root, adopt = false) {
-    const small = this.budget === Infinity || !document.getElementsByTagName("*")[SMALL_PAGE];
+    const small = this.budget === Infinity || isSmallPage();
     this.allowance = small ? Infinity : this.budget;
     this.visits = 0;
     this.floating = null;
@@ -309,10 +310,14 @@ class Reader {
     const count = shadow ? 0 : el.childElementCount;
     const long = count > LONG_LIST;
     const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
+    const needles = long && this.sieve?.needlesFor(el);
     let index = 0;
     for (const node of childrenOf(el)) {
       // The last few children of a long list are often overlays.
-      this.child(node, block, scope, long && (index < from || index >= to) && index < count - 10);
+      const offscreen = long && (index < from || index >= to) && index < count - 10;
+      if (needles && index >= ALWAYS_READ && node instanceof Element && this.sieve?.rulesOut(node, needles))
+        endRun(block);
+      else this.child(node, block, scope, offscreen);
       if (long && node instanceof Element) index++;
     }
   }
@@ -359,6 +364,10 @@ class Reader {
     if (counts && this.allowance !== Infinity && !isInView(line)) this.allowance--;
     return line;
   }
+}
+
+function isSmallPage() {
+  return !document.getElementsByTagName("*")[SMALL_PAGE];
 }
 
 /** @param {Element} el @param {string} role @param {CSSStyleDeclaration} style */
