@@ -107,7 +107,9 @@ func readable(failure error) bool {
 func (c *Call) settle(result Result, succeeded bool) (page.Settled, error) {
 	ctx, cancel := c.limited()
 	defer cancel()
-	c.action.Quiet = result.Quiet
+	args := actingOf(c.Args)
+	c.action.Quiet, c.action.Allowance = result.Quiet, allowanceFor(c.viewBudget(shortView))
+	c.action.ReadNext = args.Until == "" && args.Settle == "" && c.Spec.Scope != WatchesTab
 	settled, err := c.action.Settle(ctx)
 	if err == nil && c.Tab.Status().Document != c.action.Before.Document {
 		err = c.Tab.Failure()

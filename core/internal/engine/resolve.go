@@ -32,8 +32,22 @@ func (c *Call) resolve() error {
 			return err
 		}
 	}
-	for _, slot := range slotsOf(c.Args) {
-		err := c.resolveSlot(ctx, slot, !slot.Late && !c.Spec.Impatient)
+	slots := slotsOf(c.Args)
+	wanted := make([]page.Wanted, len(slots))
+	for i, slot := range slots {
+		wanted[i] = page.Wanted{Target: slot.Target, Stakes: c.hasStakes(slot)}
+	}
+	known, err := c.Tab.ResolveRefs(ctx, wanted)
+	if err != nil {
+		return err
+	}
+	for i, slot := range slots {
+		if known[i] != nil {
+			err = c.fillSlot(slot, known[i])
+		} else {
+			err = c.resolveSlot(ctx, slot, !slot.Late && !c.Spec.Impatient)
+			clear(known) // it may have waited
+		}
 		if code := fault.CodeOf(err); slot.Late && (code == fault.NotFound || code == fault.Ambiguous || code == fault.StaleRef) {
 			c.missing[slot.Arg] = err
 		} else if err != nil {
@@ -55,6 +69,10 @@ func (c *Call) resolveSlot(ctx context.Context, slot Slot, patient bool) error {
 	if e == nil || err != nil {
 		return err
 	}
+	return c.fillSlot(slot, e)
+}
+
+func (c *Call) fillSlot(slot Slot, e *page.Element) error {
 	if e.Followed != "" {
 		c.Note(fmt.Sprintf("%s was re-rendered; followed it to %s.", e.Followed, e.Ref))
 	}

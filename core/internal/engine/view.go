@@ -85,7 +85,7 @@ func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
 	}
 	if r.Scope != (page.Scope{}) {
 		s, err = t.Look(ctx, r.Scope)
-	} else if s, err = t.View(ctx, min(budget.Lines, budget.Chars/20)+1, r.Filter != ax.Interactive); err == nil {
+	} else if s, err = t.View(ctx, allowanceFor(budget), r.Filter != ax.Interactive); err == nil {
 		gone = c.showChanges(t.Changes(), nil)
 		document, _ := t.known()
 		c.passChanges(changes, document != status.Document)
@@ -122,6 +122,9 @@ func (c *Call) viewBudget(maxChars int) ax.Budget {
 	limit.Lines -= 12
 	return limit
 }
+
+// allowanceFor is how many lines to read in order to fill a budget.
+func allowanceFor(b ax.Budget) int { return min(b.Lines, b.Chars/20) + 1 }
 
 // Header is the line that says where a tab is.
 func (c *Call) Header(title, url string) string {

@@ -89,9 +89,10 @@ func (c *Call) presses(slot Slot) bool {
 	return c.Effect() == Acts && slot.Text == nil && !watched
 }
 
+func (c *Call) hasStakes(slot Slot) bool { return c.presses(slot) || slot.Submits }
+
 func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Risk, page.Stakes, error) {
-	presses := c.presses(slot)
-	if !presses && !slot.Submits {
+	if !c.hasStakes(slot) {
 		return "", page.Stakes{}, nil
 	}
 	s, err := e.Stakes(ctx)
@@ -100,7 +101,7 @@ func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Ris
 		s, err = page.Stakes{Role: e.Role, Name: e.Name, Button: e.Submit}, nil
 	}
 	var risk gate.Risk
-	if presses {
+	if c.presses(slot) {
 		risk = gate.RiskOfPress(cmp.Or(s.Role, e.Role), cmp.Or(s.Name, e.Name), s.Dialog)
 	}
 	if slot.Submits || s.Submits {

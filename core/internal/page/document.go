@@ -38,6 +38,7 @@ type Document struct {
 	version int
 	nodes   map[int]ax.Node
 	lines   ax.Tree
+	ahead   *ahead
 }
 
 // Main returns the main frame's document, waiting if it is between two.
@@ -78,11 +79,12 @@ func (d *Document) Send(function string, request any) *cdp.Pending {
 			"silent":                true,
 		})
 	})
-	return d.tab.browser.Send(d.session, runtime.CommandCallFunctionOn, Params{
-		"functionDeclaration": "(name, request) => pitwall.call(name, request)",
-		"arguments":           []Params{{"value": function}, {"value": request}},
-		"uniqueContextId":     d.context,
-		"awaitPromise":        true,
+	// Chrome would compile each argument of a function as a script of its own.
+	argument, _ := json.Marshal(request, jsontext.AllowInvalidUTF8(true)) // plain data
+	return d.tab.browser.Send(d.session, runtime.CommandEvaluate, Params{
+		"expression":      fmt.Sprintf("pitwall.call(%q, %s)", function, argument),
+		"uniqueContextId": d.context,
+		"awaitPromise":    true,
 	})
 }
 

@@ -45,6 +45,11 @@ type Element struct {
 		Role string `json:"role"`
 		Name string `json:"name"`
 	} `json:"inside"`
+
+	// stakes came with the description, and answer the first question about them.
+	stakes *Stakes
+	// opened is what openField said when the field before it was done.
+	opened *field
 }
 
 // String is the element as a reply names it: [e7] button "Save".
@@ -253,6 +258,55 @@ func (t *Tab) Focused(ctx context.Context) (*Element, error) {
 		return &e, d.Complete(ctx, &e)
 	}
 	return nil, err
+}
+
+// Wanted is a target, and whether its Stakes will be asked for.
+type Wanted struct {
+	Target string
+	Stakes bool
+}
+
+// ResolveRefs is a short cut to Resolve: one round trip for all the targets that
+// are refs to elements of the main frame and are as the agent was told. The others
+// are nil.
+func (t *Tab) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, error) {
+	elements := make([]*Element, len(wanted))
+	var d *Document
+	var requests []Params
+	var places []int
+	for i, w := range wanted {
+		target, _ := ax.ParseTarget(w.Target) // Resolve reports a bad one
+		if id, ok := t.Refs.Lookup(target.Ref); ok {
+			if in := t.documentOf(id); in != nil && in == locked(t, func() *Document { return t.main().doc }) {
+				d, requests, places = in, append(requests, Params{"id": id.Key, "stakes": w.Stakes}), append(places, i)
+			}
+		}
+	}
+	if d == nil {
+		return elements, nil
+	}
+	var found []struct {
+		Element *Element `json:"element"`
+		Stakes  *Stakes  `json:"stakes"`
+	}
+	if err := d.Call(ctx, "describeAll", requests, &found); errors.Is(err, errDocumentGone) {
+		return elements, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for i, f := range found {
+		e := f.Element
+		if e == nil {
+			continue
+		}
+		if err := d.Complete(ctx, e); err != nil {
+			return nil, err
+		}
+		if told, ok := t.Refs.Told(e.ID); ok && told.Role == e.Role && told.Name == e.Name && (told.Context == "" || told.Context == e.Context) {
+			elements[places[i]], e.stakes = e, f.Stakes
+		}
+	}
+	return elements, nil
 }
 
 func (t *Tab) byRef(ctx context.Context, ref string) (*Element, error) {

@@ -55,6 +55,10 @@ type Stakes struct {
 
 // Stakes asks the page what is at stake in the element.
 func (e *Element) Stakes(ctx context.Context) (s Stakes, err error) {
+	if known := e.stakes; known != nil {
+		e.stakes = nil
+		return *known, nil
+	}
 	err = e.Call(ctx, "stakesOf", nil, &s)
 	return s, err
 }

@@ -70,29 +70,52 @@ func (l *lines) tree(doc int, known map[int]ax.Node) (ax.Tree, map[int]ax.Node) 
 	return tree, nodes
 }
 
+// remember makes a read's lines the document's. It runs under the tab's reading lock.
+func (d *Document) remember(l lines) {
+	d.lines, d.nodes = l.tree(d.number, d.nodes)
+	d.version = l.Version
+}
+
+// read runs read in read.js, unless settling has, and remembers the lines.
+func (d *Document) read(ctx context.Context, request Params) (lines, error) {
+	earlier, answers := d.takeAhead(request)
+	if answers {
+		return earlier, nil
+	}
+	var l lines
+	request["since"] = d.version
+	err := d.patiently(ctx, "read", request, &l)
+	if l.Version > 0 { // a frame that did not answer has not thereby changed
+		d.remember(l)
+	}
+	l.follow(earlier)
+	return l, err
+}
+
+// follow adds what an earlier read was told, which no later one hears again.
+func (l *lines) follow(earlier lines) {
+	l.Toasts, l.RemovedUnread = append(earlier.Toasts, l.Toasts...), earlier.RemovedUnread+l.RemovedUnread
+}
+
 // walk runs read or look in one document, and again after each thing that
 // Chrome reveals to it. It adds the document's own facts to s.
 func (d *Document) walk(ctx context.Context, function string, request Params, s *Snapshot) (ax.Tree, error) {
 	request = maps.Clone(request)
-	remembers := function == "read"
 	var l lines
 	var tree ax.Tree
 	controls, rows := 0, 0
 	for range 8 {
-		if remembers {
-			request["since"] = d.version
-		}
-		l = lines{}
-		if err := d.patiently(ctx, function, request, &l); err != nil {
-			return nil, err
-		}
-		if !remembers {
-			tree, _ = l.tree(d.number, nil)
-		} else if l.Version > 0 {
-			d.lines, d.nodes = l.tree(d.number, d.nodes)
-			d.version, tree = l.Version, d.lines
+		var err error
+		if function == "read" {
+			l, err = d.read(ctx, request)
+			tree = d.lines
 		} else {
-			tree = d.lines // a frame that did not answer has not thereby changed
+			l = lines{}
+			err = d.patiently(ctx, function, request, &l)
+			tree, _ = l.tree(d.number, nil)
+		}
+		if err != nil {
+			return nil, err
 		}
 		s.toasts, s.removed = append(s.toasts, l.Toasts...), s.removed+l.RemovedUnread
 		controls, rows = max(controls, l.Unread.Controls), max(rows, l.Unread.Rows)

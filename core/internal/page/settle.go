@@ -27,6 +27,9 @@ type Action struct {
 	Mark   monitor.Mark
 	// Quiet says that no input was sent, so an untouched page needs no frame.
 	Quiet bool
+	// ReadNext says that Diff follows Settle at once or, on a new document, View with Allowance.
+	ReadNext  bool
+	Allowance int
 
 	tab                    *Tab
 	docs                   []*Document
@@ -61,6 +64,9 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 func (a *Action) End() {
 	a.tab.browser.update(func() { a.tab.acting = nil })
 	a.interceptChoosers(false)
+	if a.ReadNext {
+		a.tab.outdateAhead()
+	}
 }
 
 func (a *Action) interceptChoosers(on bool) {
@@ -94,6 +100,9 @@ func (a *Action) Settle(ctx context.Context) (Settled, error) {
 	if t.isSequel(err) {
 		err = nil
 	}
+	if s.Downloading || locked(t, func() bool { return t.popupsAsked != a.popupsAsked }) {
+		t.outdateAhead()
+	}
 	if s.Downloading {
 		t.briefly(ctx, settleLimit, func() bool { return t.downloads > a.downloads })
 	}
@@ -121,7 +130,7 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 		}
 		began := time.Now()
 		for _, d := range docs {
-			err = d.settle(ctx, Params{"limit": (settleLimit - time.Since(began)).Milliseconds(), "loading": loading, "quiet": a.Quiet}, &s)
+			err = a.settleIn(ctx, d, settleLimit-time.Since(began), loading, &s)
 			if err != nil && !errors.Is(err, errDocumentGone) {
 				return s, err
 			}
@@ -142,14 +151,27 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 	return s, nil
 }
 
-// settle runs settle in settle.js and adds what it found to s.
-func (d *Document) settle(ctx context.Context, request Params, s *Settled) error {
+// settleIn runs settleAndRead in settle.js and adds what it found to s.
+func (a *Action) settleIn(ctx context.Context, d *Document, limit time.Duration, loading bool, s *Settled) error {
+	request, allowance := Params{"limit": limit.Milliseconds(), "loading": loading, "quiet": a.Quiet}, 0
+	if loading {
+		allowance = a.Allowance
+	}
+	if parent, _ := d.enclosing(); a.ReadNext && parent == nil {
+		request["read"] = d.askAhead(allowance)
+	}
 	// A document whose scripts are switched off has no timers to end the wait.
 	bounded, cancel := context.WithTimeout(ctx, 2*settleLimit)
 	defer cancel()
-	var own Settled
-	if err := d.Call(bounded, "settle", request, &own); err != nil && (bounded.Err() == nil || ctx.Err() != nil) {
+	var own struct {
+		Settled
+		Lines *lines `json:"lines"`
+	}
+	if err := d.Call(bounded, "settleAndRead", request, &own); err != nil && (bounded.Err() == nil || ctx.Err() != nil) {
 		return err
+	}
+	if own.Lines != nil {
+		d.keepAhead(*own.Lines, allowance)
 	}
 	s.Pending, s.Timer = max(s.Pending, own.Pending), max(s.Timer, own.Timer)
 	s.Rejections, s.Downloading = append(s.Rejections, own.Rejections...), s.Downloading || own.Downloading
@@ -171,6 +193,7 @@ func (a *Action) awaitFiles(ctx context.Context, limit time.Duration) bool {
 	if locked(t, framesDone) && t.Monitor.Loading(a.Mark) == 0 {
 		return false
 	}
+	t.outdateAhead()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if !t.briefly(ctx, limit, framesDone) {

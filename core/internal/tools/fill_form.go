@@ -51,8 +51,13 @@ func fillForm() *engine.Tool {
 		var lines, names []string
 		var first *fault.Error
 		failed := 0
-		for _, slot := range a.Slots() {
-			line, err := fillField(ctx, c, slot, result.Values)
+		slots := a.Slots()
+		for i, slot := range slots {
+			var how page.Typing
+			if i+1 < len(slots) {
+				how.Next = c.Element(slots[i+1].Arg)
+			}
+			line, err := fillField(ctx, c, slot, how, result.Values)
 			if e := c.Element(slot.Arg); e != nil {
 				names = append(names, ax.Clip(e.Name, 30))
 			}
@@ -83,9 +88,9 @@ var fieldFailures = []fault.Code{
 	fault.InvalidArgs, fault.NotFound, fault.Ambiguous, fault.StaleRef, fault.Covered, fault.Disabled, fault.NotConfirmed, fault.Forbidden,
 }
 
-func fillField(ctx context.Context, c *engine.Call, slot engine.Slot, values map[ax.ID]string) (string, error) {
+func fillField(ctx context.Context, c *engine.Call, slot engine.Slot, how page.Typing, values map[ax.ID]string) (string, error) {
 	if _, err := c.Late(ctx, slot.Arg); err != nil {
 		return "", err
 	}
-	return enter(ctx, c, slot.Arg, *slot.Text, page.Typing{}, values)
+	return enter(ctx, c, slot.Arg, *slot.Text, how, values)
 }

@@ -59,8 +59,8 @@ func enter(ctx context.Context, c *engine.Call, arg, text string, how page.Typin
 	values[entered.Field] = entered.Value
 	e := c.Element(arg)
 	switch {
-	case entered.Unverified:
-		return e.String() + " (it does not show its text, so that was not checked)", nil
+	case entered.Unverified != "":
+		return e.String() + " (" + entered.Unverified + ", so that was not checked)", nil
 	case how.Secret:
 		return e.String() + " value=[redacted]", nil
 	case entered.Toggle:

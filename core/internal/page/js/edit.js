@@ -38,15 +38,49 @@ function contentOf(el) {
 /**
  * Inspects a field and, if it is a plain one in plain sight, focuses it too.
  * That saves two round trips a field, which are most of a form's time.
- * @param {{id: number, select: "all" | "end"}} request
+ * `unheard` says that the page listens for nothing that tells keys from text that is inserted at once.
+ * @param {{id: number, select: "all" | "end", keys?: boolean}} request
  */
-function openField({ id, select }) {
+function openField({ id, select, keys }) {
   const field = inspectField({ id });
   const el = byID(field.id);
   const plain = field.kind === "text" && isTextField(el) && !field.readonly && !field.proxy && !refusesPresses(el);
   if (!plain || window !== top || !isShown(el) || isMoving(el) || !pointOn(el).point) return field;
   onlyTyped ??= true;
-  return { ...field, opened: focusField({ id: field.id, select }) };
+  const opened = focusField({ id: field.id, select });
+  // Only now, since some pages attach their masks on focus.
+  const unheard = keys && el.getRootNode() === document && !listensTo(el, "typing");
+  return { ...field, opened, unheard };
+}
+
+/** Whether text has arrived since a field was last focused. */
+let edited = false;
+addEventListener("input", (event) => (edited ||= event.isTrusted), { capture: true, passive: true });
+
+/**
+ * checkField for text that may still be on its way, since input and script reach the page
+ * by different ways. It is null if none arrives.
+ * @param {Parameters<typeof checkField>[0]} request
+ */
+async function checkOnArrival(request) {
+  if (!edited) {
+    await nextEvent("input", 30);
+    await nextTask();
+    labelIndex.clear();
+  }
+  return edited ? checkField(request) : null;
+}
+
+/** Reads a field back and, if it holds just what is wanted, opens the next. @param {{id: number, want?: string, next?: number}} request */
+function checkField({ id, want, next }) {
+  const reading = readField({ id });
+  if (!next || reading.content !== want) return reading;
+  try {
+    return { ...reading, next: openField({ id: next, select: "all" }) };
+  } catch (error) {
+    if (error instanceof Refusal) return reading; // it is asked again in its turn
+    throw error;
+  }
 }
 
 /** Says how a field takes its value. @param {{id: number}} request */
@@ -92,6 +126,7 @@ function inspectField({ id }) {
 function focusField({ id, select }) {
   let el = byID(id);
   el.focus({ preventScroll: true });
+  edited = false;
   const active = focused();
   // Some pages swap a field for the real one when it takes the focus.
   if (!el.isConnected && takesText(active)) el = active;

@@ -124,8 +124,15 @@ function shownFrames() {
     .map(idOf);
 }
 
-/** The line that el has in a snapshot, and those above it. @param {Element} el */
-function lineOf(el) {
+/** The baseline's lines, each with its context. */
+function linesInContext() {
+  const lines = baselineLines();
+  tellApart(lines);
+  return lines;
+}
+
+/** The line that el has in a snapshot, and those above it. @param {Element} el @param {Line[]} lines */
+function lineOf(el, lines) {
   /** @type {{line?: Line, above: Line[]}} */
   const found = { above: [] };
   /** @param {Line[]} lines */
@@ -134,8 +141,6 @@ function lineOf(el) {
       if (line.el === el && (!found.line || found.line.kind === "text"))
         Object.assign(found, { line, above: [...ancestors] });
     });
-  const lines = baselineLines();
-  tellApart(lines);
   search(lines);
   if (found.line) return found;
   const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
@@ -145,9 +150,18 @@ function lineOf(el) {
   return found;
 }
 
-/** @param {Element} el @param {boolean} [twin] Others match the same target. */
-function describe(el, twin = false) {
-  const { line, above } = lineOf(el);
+/** Describes those of the elements that are still there. @param {{id: number, stakes: boolean}[]} wanted */
+function describeAll(wanted) {
+  const lines = linesInContext();
+  return wanted.map(({ id, stakes }) => {
+    const el = elementsByID.get(id)?.deref();
+    return el?.isConnected ? { element: describe(el, false, lines), stakes: stakes ? stakesOf({ id }) : null } : {};
+  });
+}
+
+/** @param {Element} el @param {boolean} [twin] Others match the same target. @param {Line[]} [lines] */
+function describe(el, twin = false, lines = linesInContext()) {
+  const { line, above } = lineOf(el, lines);
   const role = line?.role ?? (roleOf(el) || el.localName);
   const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
   const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));

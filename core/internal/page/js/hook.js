@@ -160,6 +160,7 @@
   const fromInput = () => {
     chain = 0;
   };
+  Reflect.set(fromInput, token, true); // tells probe.js that it is not the page's
   const inputs =
     "pointermove pointerdown pointerup click keydown keyup input change focusin wheel scroll drop popstate";
   for (const type of [...inputs.split(" "), "DOMContentLoaded"]) on(type, fromInput);

@@ -2,15 +2,34 @@
 // the walk's question "does this element listen?" by cancelling its event.
 (() => {
   const token = "__PITWALL_TOKEN__";
-  const listenersOf = Reflect.get(globalThis, "getEventListeners") ?? countListeners();
+  const seesAll = Reflect.get(globalThis, "getEventListeners");
+  const listenersOf = seesAll ?? countListeners();
+
+  /** @param {Event} event @param {string[]} types */
+  const onTarget = (event, types) => {
+    const listeners = listenersOf(/** @type {SubmitEvent} */ (event).submitter ?? event.composedPath()[0]);
+    for (let i = 0; i < types.length; i++) if (listeners[types[i]]) return true;
+    return false;
+  };
+  /** @param {Event} event @param {string[]} types */
+  const onPath = (event, types) => {
+    if (!seesAll) return true;
+    const path = event.composedPath();
+    for (let at = 0; at < path.length; at++) {
+      const listeners = listenersOf(path[at]);
+      for (let i = 0; i < types.length; i++) {
+        const all = listeners[types[i]] ?? [];
+        for (let n = 0; n < all.length; n++) if (!all[n].listener[token]) return true;
+      }
+    }
+    return false;
+  };
   /** @param {string} kind @param {string[]} types */
-  const answer = (kind, types) => {
+  const answer = (kind, types, listens = onTarget) => {
     /** @param {Event} event */
     const reply = (event) => {
       event.stopImmediatePropagation();
-      const el = /** @type {SubmitEvent} */ (event).submitter ?? event.composedPath()[0];
-      const listeners = listenersOf(el);
-      for (let i = 0; i < types.length; i++) if (listeners[types[i]]) event.preventDefault();
+      if (listens(event, types)) event.preventDefault();
     };
     const listen = () => addEventListener(`${token}:${kind}`, reply, true);
     listen();
@@ -22,7 +41,9 @@
   answer("pointer", [...press, "mouseenter", "mouseover", "pointerenter", "drop"]);
   answer("click", ["click"]);
   answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
-  answer("keys", ["keydown", "keypress", "keyup"]);
+  const keys = ["keydown", "keypress", "keyup"];
+  answer("keys", keys);
+  answer("typing", [...keys, "beforeinput", "textInput", "input", "selectionchange"], onPath);
 
   // Chrome gives an extension no getEventListeners. There this file runs at
   // document start, and keeps its own count.

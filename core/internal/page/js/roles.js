@@ -230,7 +230,10 @@ function scrolls(el, style) {
   return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
 }
 
-/** Asks probe.js whether el has a listener of its own. @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys"} kind */
+/**
+ * Asks probe.js whether el has a listener of its own or, for typing, one around it.
+ * @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys" | "typing"} kind
+ */
 function listensTo(el, kind) {
   const type = `${TOKEN}:${kind}`;
   const root = el.getRootNode();

@@ -1,6 +1,7 @@
 // Waiting for what an action started, and for nothing else.
 
 const VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
+const ICON_SIZE = 48;
 
 let actionBegan = 0;
 let mutated = false;
@@ -71,9 +72,10 @@ function isAnimating() {
     root.getAnimations().some((animation) => {
       const effect = /** @type {KeyframeEffect} */ (animation.effect);
       if (!animates(animation, VISIBLE_PROPERTY) || Number(animation.startTime ?? Infinity) < actionBegan) return false;
-      // Ripples, and controls that react to the pointer, show nothing new.
+      // Ripples, icons, and controls that react to the pointer, show nothing new.
       const el = effect.target;
-      return el && !effect.pseudoElement && !climb(el, isControl) && (el.firstElementChild || el.textContent);
+      if (!el || effect.pseudoElement || climb(el, isControl)) return false;
+      return el.textContent?.trim() || (el.firstElementChild && Math.max(el.clientWidth, el.clientHeight) > ICON_SIZE);
     }),
   );
 }
@@ -92,11 +94,11 @@ function nextEvent(type, ms) {
   return new Promise((resolve) => {
     const done = () => {
       clearTimeout(timer);
-      removeEventListener(type, done);
+      removeEventListener(type, done, true);
       resolve();
     };
     const timer = setTimeout(done, ms);
-    addEventListener(type, done);
+    addEventListener(type, done, true);
   });
 }
 
@@ -120,6 +122,16 @@ async function settle({ limit, loading, quiet }) {
   }
   const { timer } = hookState();
   return { pending, timer, downloading, rejections: rejections.splice(0) };
+}
+
+/**
+ * Settles, and then reads a page that is small enough for the round trip to matter.
+ * @param {Parameters<typeof settle>[0] & {read?: Parameters<typeof read>[0]}} request
+ */
+async function settleAndRead(request) {
+  const settled = await settle(request);
+  labelIndex.clear();
+  return { ...settled, lines: request.read && isSmallPage() ? read(request.read) : undefined };
 }
 
 /** Resolves at the next mutation, or after ms. @param {{ms: number}} request @returns {Promise<void>} */

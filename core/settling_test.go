@@ -1,0 +1,34 @@
+package core_test
+
+import (
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+)
+
+func TestAnActionWaitsForContentThatFadesOut(t *testing.T) {
+	agent := testkit.Visit(t, `<button id=go onclick="panel.style.opacity = 0">Close</button>
+		<div id=panel style="transition:opacity .2s" ontransitionend="panel.remove()"><button>Inside</button></div>`)
+	agent.Click("#go").Has(`REMOVED`, `button "Inside"`).Lacks("pending")
+}
+
+func TestOnlyAnAnimationOfContentIsPending(t *testing.T) {
+	const page = `<style>p { width: 24px; transition: margin 60s } div:hover p { margin-left: 99px } .wide { width: 300px }</style><div><button id=go>Go</button>`
+	testkit.Visit(t, page+`<p><button aria-label=Copy></button>`).Click("#go").Lacks("pending")
+	testkit.Visit(t, page+`<p>Hi`).Click("#go").Has("Still pending: an animation")
+	testkit.Visit(t, page+`<p class=wide><img alt=Slide>`).Click("#go").Has("Still pending: an animation")
+}
+
+// Settling reads the page as it ends. What it saw must be neither lost nor the last word.
+func TestADiffCoversAllThatTheActionWaitedFor(t *testing.T) {
+	site := testkit.Serve(t)
+	site.Page("/frame", `<script>parent.document.body.append('Loaded')</script>`)
+	agent := testkit.NewAgent(t)
+	agent.Navigate(site.Page("/", `<button id=go>Go</button><p role=status id=toast></p><script>go.onclick = () => {
+		toast.textContent = 'Working';
+		setTimeout(() => {
+			toast.textContent = '';
+			document.body.append(Object.assign(document.createElement('iframe'), {src: '/frame'}));
+		}, 150) }</script>`))
+	agent.Click("#go").Has("Loaded", `"Working" (came and went)`)
+}
