@@ -17,6 +17,8 @@ func TestOnlyAnAnimationOfContentIsPending(t *testing.T) {
 	testkit.Visit(t, page+`<p><button aria-label=Copy></button>`).Click("#go").Lacks("pending")
 	testkit.Visit(t, page+`<p>Hi`).Click("#go").Has("Still pending: an animation")
 	testkit.Visit(t, page+`<p class=wide><img alt=Slide>`).Click("#go").Has("Still pending: an animation")
+	testkit.Visit(t, page+`<p style="display:inline"><img alt=Slide width=300 src=data:,>`).Click("#go").Has("Still pending: an animation")
+	testkit.Visit(t, page+`<p><input style="position:absolute">`).Click("#go").Has("Still pending: an animation")
 }
 
 // Settling reads the page as it ends. What it saw must be neither lost nor the last word.
@@ -31,4 +33,13 @@ func TestADiffCoversAllThatTheActionWaitedFor(t *testing.T) {
 			document.body.append(Object.assign(document.createElement('iframe'), {src: '/frame'}));
 		}, 150) }</script>`))
 	agent.Click("#go").Has("Loaded", `"Working" (came and went)`)
+}
+
+func TestAToastBeforeADialogIsReportedAfterIt(t *testing.T) {
+	agent := testkit.Visit(t, `<button id=go>Go</button><p role=status id=toast></p><script>go.onclick = () => {
+		toast.textContent = 'Saved';
+		requestAnimationFrame(() => setTimeout(() => { toast.textContent = ''; alert('Done') }, 150)) }</script>`)
+	agent.Click("#go").Has("Done")
+	agent.Must("handle_dialog", `{"action":"accept"}`).Has(`"Saved" (came and went)`)
+	agent.Must("evaluate", `{"expression":"1"}`).Lacks("Saved")
 }

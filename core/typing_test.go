@@ -50,3 +50,29 @@ func TestFillFormTypesNothingAfterADialog(t *testing.T) {
 	agent.Must("handle_dialog", `{"action":"accept"}`)
 	agent.Expect("[age.value, town.value]", []string{"7", ""})
 }
+
+func TestFillFormLetsThePageAnswerOneFieldBeforeItOpensTheNext(t *testing.T) {
+	const fields = `{"fields":[{"target":"#a","value":"a1"},{"target":"#b","value":"b2"}]}`
+	for _, listener := range []string{"", "onkeydown=;"} {
+		form := func(later, second string) string {
+			return `<input id=a ` + listener + ` oninput="setTimeout(() => { ` + later + ` })"><input id=b ` + second + `><input id=c>`
+		}
+		for _, page := range []string{
+			form("if (a.value.length == 2) c.focus()", ""),
+			form("a.focus(); a.setSelectionRange(9, 9)", ""),
+			form("b.readOnly = false", "readonly"),
+		} {
+			agent := testkit.Visit(t, page)
+			agent.Must("fill_form", fields)
+			agent.Expect("[a.value, b.value, c.value]", []string{"a1", "b2", ""})
+		}
+		testkit.Visit(t, form("a.value = a.value.replace('1', '')", "")).Fails("not_confirmed", "fill_form", fields).Has(`holds "a"`)
+	}
+}
+
+func TestTypeSendsKeysThatAClosedShadowRootMayHear(t *testing.T) {
+	agent := testkit.Visit(t, `<x-box id=box><input id=town aria-label=Town></x-box><script>keys = 0;
+		const slot = document.createElement('slot'); slot.onkeydown = () => keys++; box.attachShadow({mode: 'closed'}).append(slot)</script>`)
+	agent.Must("type", `{"target":"#town","text":"Spa"}`)
+	agent.Expect("keys", 3)
+}

@@ -141,6 +141,7 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 		if locked(t, func() bool {
 			return t.main().doc != main || t.main().navigation != idle && t.main().destination != a.Before.Navigating || t.main().navigation == requested
 		}) {
+			t.outdateAhead()
 			continue
 		}
 		if loading || waitedForFiles || !a.awaitFiles(ctx, settleLimit-time.Since(began)) {

@@ -22,7 +22,7 @@ func (a *typeArgs) Slots() []engine.Slot {
 
 func typeText() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "type", Doc: "Type into a field or editor with real keys, and check that it holds the text.",
+		Name: "type", Doc: "Type into a field or editor as a user would, and check that it holds the text.",
 		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *typeArgs) (engine.Result, error) {
 		result := engine.Result{Values: map[ax.ID]string{}}

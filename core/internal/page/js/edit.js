@@ -49,8 +49,13 @@ function openField({ id, select, keys }) {
   onlyTyped ??= true;
   const opened = focusField({ id: field.id, select });
   // Only now, since some pages attach their masks on focus.
-  const unheard = keys && el.getRootNode() === document && !listensTo(el, "typing");
+  const unheard = keys && !climb(el, mayHideListeners) && listensTo(el, "noTyping");
   return { ...field, opened, unheard };
+}
+
+/** The probe cannot see into a closed shadow root. @param {Element} el */
+function mayHideListeners(el) {
+  return el.localName.includes("-") || Boolean(shadowOf(el));
 }
 
 /** Whether text has arrived since a field was last focused. */
@@ -63,18 +68,25 @@ addEventListener("input", (event) => (edited ||= event.isTrusted), { capture: tr
  * @param {Parameters<typeof checkField>[0]} request
  */
 async function checkOnArrival(request) {
-  if (!edited) {
-    await nextEvent("input", 30);
-    await nextTask();
-    labelIndex.clear();
-  }
+  if (!edited) await nextEvent("input", 30);
   return edited ? checkField(request) : null;
 }
 
-/** Reads a field back and, if it holds just what is wanted, opens the next. @param {{id: number, want?: string, next?: number}} request */
-function checkField({ id, want, next }) {
+/**
+ * Reads a field back and, if it holds just what is wanted and the page has done with it, opens the next.
+ * @param {{id: number, want?: string, next?: number}} request
+ */
+async function checkField({ id, want, next }) {
+  const isIdle = () => {
+    const { hooked, busy } = hookState();
+    return hooked && !busy;
+  };
+  await nextTask();
+  // Pages move the focus or correct the text from a timer of no delay, which runs before a later one.
+  if (!isIdle()) await new Promise((resolve) => setTimeout(resolve));
+  labelIndex.clear();
   const reading = readField({ id });
-  if (!next || reading.content !== want) return reading;
+  if (!next || reading.content !== want || !isIdle()) return reading;
   try {
     return { ...reading, next: openField({ id: next, select: "all" }) };
   } catch (error) {

@@ -110,12 +110,16 @@ function tellApart(lines) {
   }
 }
 
+/** @param {Line} line @param {string[]} query */
+function holdsWords(line, query) {
+  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
+  return line.kind !== "structure" && query.every((word) => text.includes(word));
+}
+
 /** Keeps the lines that hold every word of query, with what is around and inside them. @param {Line[]} lines @param {string[]} query @returns {Line[]} */
 function matching(lines, query) {
   return lines.flatMap((line) => {
-    const text =
-      `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
-    if (line.kind !== "structure" && query.every((word) => text.includes(word))) return [line];
+    if (holdsWords(line, query)) return [line];
     const kids = matching(line.kids, query);
     return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
   });

@@ -2,6 +2,8 @@
 
 const NAME_LIMIT = 160;
 const CAPTION_LIMIT = 30;
+/** How many nodes away the text that a control borrows may be. */
+const BESIDE_STEPS = 4;
 const NAMED_BY_CONTENT = words(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading " +
     "columnheader rowheader cell gridcell tooltip clickable",
@@ -203,7 +205,7 @@ function columnHeading(cell) {
 function besideText(el, forward) {
   /** @type {Node | null} */
   let node = el;
-  for (let steps = 0; node && steps < 4; steps++) {
+  for (let steps = 0; node && steps < BESIDE_STEPS; steps++) {
     node = forward ? node.nextSibling : node.previousSibling;
     if (node instanceof Element && (isControl(node) || node.querySelector("input,select,textarea,button"))) break;
     if (node instanceof HTMLLabelElement && node.control) break; // it names another field

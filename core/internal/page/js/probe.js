@@ -12,17 +12,17 @@
     return false;
   };
   /** @param {Event} event @param {string[]} types */
-  const onPath = (event, types) => {
-    if (!seesAll) return true;
+  const nowhereOnPath = (event, types) => {
+    if (!seesAll) return false;
     const path = event.composedPath();
     for (let at = 0; at < path.length; at++) {
       const listeners = listenersOf(path[at]);
       for (let i = 0; i < types.length; i++) {
         const all = listeners[types[i]] ?? [];
-        for (let n = 0; n < all.length; n++) if (!all[n].listener[token]) return true;
+        for (let n = 0; n < all.length; n++) if (!all[n].listener[token]) return false;
       }
     }
-    return false;
+    return true;
   };
   /** @param {string} kind @param {string[]} types */
   const answer = (kind, types, listens = onTarget) => {
@@ -43,7 +43,8 @@
   answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
   const keys = ["keydown", "keypress", "keyup"];
   answer("keys", keys);
-  answer("typing", [...keys, "beforeinput", "textInput", "input", "selectionchange"], onPath);
+  // Asked this way round so that a probe that is missing means keys.
+  answer("noTyping", [...keys, "beforeinput", "textInput", "input", "selectionchange"], nowhereOnPath);
 
   // Chrome gives an extension no getEventListeners. There this file runs at
   // document start, and keeps its own count.

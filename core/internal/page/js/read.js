@@ -5,6 +5,10 @@ const CONTROL_SELECTOR = "a[href],button,input:not([type=hidden]),select,textare
 /** @type {WeakMap<Line, string | undefined>} */
 let sentLines = new WeakMap();
 let readVersion = 0;
+/** A read that the Go side may have stopped waiting for, as when a dialog opens. @type {Unclaimed | undefined} */
+let unclaimed;
+
+/** @typedef {{version: number, removedUnread: number, toasts: ReturnType<typeof takeToasts>}} Unclaimed */
 
 function pageFacts() {
   return { url: location.href, title: document.title, width: innerWidth, height: innerHeight, doubtful: doubtful.size };
@@ -33,8 +37,10 @@ function read({ since, allowance, textCounts, adopt }) {
   const lines = baselineLines(adopt);
   tellApart(lines);
   const memory = baseline?.memory;
-  const removedUnread = memory?.removedUnread;
+  const missed = unclaimed && since < unclaimed.version ? unclaimed : undefined;
+  const removedUnread = (missed?.removedUnread ?? 0) + (memory?.removedUnread ?? 0);
   if (memory) memory.removedUnread = 0;
+  unclaimed = undefined;
   return {
     ...pageFacts(),
     ...pack(lines, sentLines),
@@ -42,8 +48,15 @@ function read({ since, allowance, textCounts, adopt }) {
     partial: baseline?.partial,
     unread: allowance && baseline?.partial ? countUnread(lines, baseline.hidden) : undefined,
     removedUnread,
-    toasts: takeToasts(),
+    toasts: [...(missed?.toasts ?? []), ...takeToasts()],
   };
+}
+
+/** A read whose news is told again if it does not arrive. @param {Parameters<typeof read>[0]} request */
+function readAhead(request) {
+  const lines = read(request);
+  unclaimed = lines;
+  return lines;
 }
 
 /** Counts by selector what the budget left out. @param {Line[]} lines @param {Element[]} hidden */
@@ -71,8 +84,7 @@ function look({ id, query, viewport }) {
   };
   const sieve = wanted?.length && !viewport ? new Sieve(wanted) : undefined;
   let lines = search(sieve);
-  // "No line matches" must not rest on a short cut.
-  if (sieve?.skipped && lines.every(onlyHoldsFrames)) lines = search();
+  if (sieve?.spoils(lines)) lines = search();
   tellApart(lines);
   return { ...pageFacts(), ...pack(lines) };
 }

@@ -232,7 +232,7 @@ function scrolls(el, style) {
 
 /**
  * Asks probe.js whether el has a listener of its own or, for typing, one around it.
- * @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys" | "typing"} kind
+ * @param {Element} el @param {"press" | "pointer" | "click" | "down" | "keys" | "noTyping"} kind
  */
 function listensTo(el, kind) {
   const type = `${TOKEN}:${kind}`;

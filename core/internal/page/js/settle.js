@@ -75,9 +75,19 @@ function isAnimating() {
       // Ripples, icons, and controls that react to the pointer, show nothing new.
       const el = effect.target;
       if (!el || effect.pseudoElement || climb(el, isControl)) return false;
-      return el.textContent?.trim() || (el.firstElementChild && Math.max(el.clientWidth, el.clientHeight) > ICON_SIZE);
+      return el.textContent?.trim() || (el.firstElementChild && !isIcon(el));
     }),
   );
+}
+
+/** What it holds counts too, since a wrapper may have no size of its own. @param {Element} el */
+function isIcon(el) {
+  const sizeOf = (/** @type {Element} */ part) => {
+    const { width, height } = part.getBoundingClientRect();
+    return Math.max(width, height);
+  };
+  const parts = [el, ...el.querySelectorAll("*")];
+  return parts.every((part) => sizeOf(part) <= ICON_SIZE) && parts.some(sizeOf);
 }
 
 /** Resolves in a later task, once the page's promises have run. @returns {Promise<void>} */
@@ -131,7 +141,7 @@ async function settle({ limit, loading, quiet }) {
 async function settleAndRead(request) {
   const settled = await settle(request);
   labelIndex.clear();
-  return { ...settled, lines: request.read && isSmallPage() ? read(request.read) : undefined };
+  return { ...settled, lines: request.read && isSmallPage() ? readAhead(request.read) : undefined };
 }
 
 /** Resolves at the next mutation, or after ms. @param {{ms: number}} request @returns {Promise<void>} */

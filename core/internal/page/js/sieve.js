@@ -18,13 +18,14 @@ class Sieve {
   /** @param {string[]} query */
   constructor(query) {
     this.query = query;
-    this.skipped = 0;
+    /** The lists that lost items. @type {Element[]} */
+    this.thinned = [];
     this.suspects = [OPAQUE, "form,input,textarea,[id]", ...HOST_TAGS].join();
     /** @type {string | null} */
     this.stock = null;
   }
 
-  /** The runs of letters and digits that an item of list must hold. @param {Element} list */
+  /** The runs of letters or digits that an item of list must hold. @param {Element} list */
   needlesFor(list) {
     // These are named after all that they hold.
     const named = (/** @type {string} */ role) => [CONTROL_ROLES, ROW_ROLES].some((roles) => roles.has(role));
@@ -33,27 +34,62 @@ class Sieve {
       ...set,
     ]);
     this.stock ??= `${STOCK_WORDS} ${roles.join(" ")} ${generatedTexts()}`;
-    const stock = `${this.stock} ${list.closest("table")?.rows[0]?.textContent}`.toLowerCase();
-    return this.query.flatMap((word) => word.match(/[\p{L}\p{N}]+/gu) ?? []).filter((run) => !stock.includes(run));
+    const captions = [list, parentOf(list) ?? list].flatMap((el) => [besideText(el, false), besideText(el, true)]);
+    const stock = `${this.stock} ${captions} ${list.closest("table")?.rows[0]?.textContent}`.toLowerCase();
+    return this.query.flatMap((word) => word.match(/\p{L}+|\p{N}+/gu) ?? []).filter((run) => !stock.includes(run));
   }
 
-  /** @param {Element} item @param {string[]} needles */
-  rulesOut(item, needles) {
-    if (!needles.length || item instanceof HTMLFormElement) return false;
+  /** The items of list that cannot have a line that matches. @param {Element} list @returns {Set<Node>} */
+  rulesOut(list) {
+    const needles = this.needlesFor(list);
+    const out = new Set();
+    if (!needles.length) return out;
+    const nodes = [...childrenOf(list)];
+    const held = nodes.map((node) => {
+      const text = node instanceof Element ? this.wordsOf(node) : (node.nodeValue ?? "");
+      const lower = text?.toLowerCase();
+      return needles.map((needle) => lower?.includes(needle) ?? true);
+    });
+    let items = 0;
+    nodes.forEach((node, at) => {
+      if (!(node instanceof Element) || items++ < ALWAYS_READ) return;
+      // A control without a name borrows one from the nodes beside it.
+      const near = held.slice(Math.max(at - BESIDE_STEPS, 0), at + BESIDE_STEPS + 1);
+      if (needles.every((_, i) => near.some((has) => has[i]))) return;
+      // An inline item shares a line with its neighbours.
+      if (!/^(inline|contents|none)/.test(styleOf(node).display)) out.add(node);
+    });
+    if (out.size) this.thinned.push(list);
+    return out;
+  }
+
+  /** All that an item's lines can be made of, or null if only reading it can tell. @param {Element} item */
+  wordsOf(item) {
+    if (item instanceof HTMLFormElement) return null;
     const markup = item.outerHTML;
-    if (CUSTOM_TAG.test(markup)) return false;
+    if (CUSTOM_TAG.test(markup)) return null;
     let text = `${markup} ${item.textContent}`;
     for (const el of [item, ...item.querySelectorAll(this.suspects)]) {
-      if (el instanceof HTMLFormElement || shadowOf(el) || el.matches(OPAQUE)) return false;
+      if (el instanceof HTMLFormElement || shadowOf(el) || el.matches(OPAQUE)) return null;
       for (const label of el.id ? labelsOf(el) : []) text += ` ${label.outerHTML} ${label.textContent}`;
       if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) text += ` ${shownValue(el, "")}`;
     }
-    text = text.toLowerCase();
-    if (needles.every((needle) => text.includes(needle))) return false;
-    // An inline item shares a line with its neighbours.
-    if (/^(inline|contents|none)/.test(styleOf(item).display)) return false;
-    this.skipped++;
-    return true;
+    return text;
+  }
+
+  /**
+   * Whether a result needs the items that were left out: "no line matches" must not
+   * rest on a short cut, and a line that matches is shown with all that it holds.
+   * @param {Line[]} found
+   */
+  spoils(found) {
+    if (!this.thinned.length) return false;
+    let cut = false;
+    eachLine(found, (line) => {
+      cut ||=
+        line.kind !== "text" && holdsWords(line, this.query) && this.thinned.some((list) => within(list, line.el));
+    });
+    return cut || found.every(onlyHoldsFrames);
   }
 }
 

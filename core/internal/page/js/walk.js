@@ -310,13 +310,12 @@ class Reader {
     const count = shadow ? 0 : el.childElementCount;
     const long = count > LONG_LIST;
     const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
-    const needles = long && this.sieve?.needlesFor(el);
+    const ruledOut = long ? this.sieve?.rulesOut(el) : undefined;
     let index = 0;
     for (const node of childrenOf(el)) {
       // The last few children of a long list are often overlays.
       const offscreen = long && (index < from || index >= to) && index < count - 10;
-      if (needles && index >= ALWAYS_READ && node instanceof Element && this.sieve?.rulesOut(node, needles))
-        endRun(block);
+      if (ruledOut?.has(node)) endRun(block);
       else this.child(node, block, scope, offscreen);
       if (long && node instanceof Element) index++;
     }
