@@ -23,8 +23,9 @@ func goals() []goal {
 	faster := func(title, row string, times float64) goal {
 		return goal{title, fmt.Sprintf("%g× faster than the best peer", times), row, figure{row, peer}, 1 / times}
 	}
-	linear := func(what, row string) goal {
-		return goal{what + ", 10,000 to 100,000 elements", "linear: within 12×", row + " at 100000", figure{row + " at 10000", ours}, 12}
+	linear := func(what, row string, from int) goal {
+		title := fmt.Sprintf("%s, %s to %s elements", what, number(float64(from)), number(float64(10*from)))
+		return goal{title, "linear: within 12×", fmt.Sprint(row, " at ", 10*from), figure{fmt.Sprint(row, " at ", from), ours}, 12}
 	}
 	return []goal{
 		faster("The ten-step flow", "flow", 1.5),
@@ -39,11 +40,16 @@ func goals() []goal {
 		faster("Default snapshot, 1,000 rows", "rows1000", 15),
 		faster("Default snapshot, 10,000 rows", "rows10000", 50),
 		{"Search of 10,000 rows", "10× faster than the best peer's snapshot", "search", figure{"rows10000", peer}, 1.0 / 10},
+		{"The same, without a match", "10× faster than the best peer's snapshot", "miss", figure{"rows10000", peer}, 1.0 / 10},
 		faster("Start to first page", "start", 1.4),
 		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{"memory", peer}, 1.0 / 4},
 		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{"flow", oursBare}, 1.1},
-		linear("Snapshot", "snapshot"),
-		linear("Search", "search"),
+		linear("Snapshot", "snapshot", 1000),
+		linear("Snapshot", "snapshot", 10_000),
+		linear("Search", "search", 1000),
+		linear("Search", "search", 10_000),
+		linear("Search without a match", "miss", 1000),
+		linear("Search without a match", "miss", 10_000),
 		{"Click with its diff, 1,000 to 100,000 elements", "costs by the change: within 10×", "click at 100000", figure{"click at 1000", ours}, 10},
 		{"Time, 1,000 to 10,000 calls", "linear: within 12×", "time at 10000", figure{"time at 1000", ours}, 12},
 		{"Memory, 1,000 to 10,000 calls", "linear: within 12×", "memory at 10000", figure{"memory at 1000", ours}, 12},

@@ -17,7 +17,8 @@ func comparedRows() []row {
 		{"flow", "The ten-step flow"}, {"plan", "The flow as one plan"}, {"click", "Click"}, {"fill", "Fill six fields"},
 		{"evaluate", "Evaluate"}, {"navigate", "Navigate"}, {"react", "A task in a React app"},
 		{"article", "Snapshot, long article"}, {"rows1000", "Snapshot, 1,000 rows"}, {"rows10000", "Snapshot, 10,000 rows"},
-		{"search", "Search, 10,000 rows"}, {"start", "Start to first page"}, {"agents", "Eight flows at once"},
+		{"search", "Search, 10,000 rows"}, {"miss", "Search without a match, 10,000 rows"},
+		{"start", "Start to first page"}, {"agents", "Eight flows at once"},
 		{"flow characters", "Replies, the flow"}, {"plan characters", "Replies, the flow as one plan"},
 		{"react characters", "Replies, the React task"}, {"article characters", "Snapshot, long article"},
 		{"rows1000 characters", "Snapshot, 1,000 rows"}, {"rows10000 characters", "Snapshot, 10,000 rows"},
@@ -118,7 +119,7 @@ func (r *results) sections() []section {
 		{"elements", r.growth("elements", []int{1000, 10_000, 100_000}, [][3]string{
 			{"Navigate, with its view", "navigate", "pitwall"}, {"Navigate, bare CDP", "navigate", "floor"},
 			{"Default snapshot", "snapshot", "pitwall"}, {"Search of the whole page", "search", "pitwall"},
-			{"Walk of the whole page, bare CDP", "snapshot", "floor"},
+			{"Search without a match", "miss", "pitwall"}, {"Walk of the whole page, bare CDP", "snapshot", "floor"},
 			{"Click, with its diff", "click", "pitwall"}, {"Click, bare CDP", "click", "floor"}})},
 		{"calls", r.growth("calls", []int{2, 1000, 10_000}, [][3]string{
 			{"All calls so far", "time", "pitwall"}, {"Memory", "memory", "pitwall"},

@@ -20,6 +20,8 @@ func elementsWork(t *turn) {
 		if t.who.dialect.search != nil {
 			t.calm()
 			t.search(row("search"), rows)
+			t.calm()
+			t.searchInVain(row("miss"))
 		}
 		t.witnessed(v, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -221,16 +222,27 @@ func readWork(t *turn, row, page, last string) {
 func hugePageWork(t *turn) {
 	const rows = 10_000
 	readWork(t, "rows10000", fmt.Sprint("rows-", rows), orderName(rows))
+	if t.who.dialect.search != nil {
+		t.calm()
+		t.search("search", rows)
+		t.calm()
+		t.searchInVain("miss")
+	}
 	if t.err == nil && t.who.kind != bareCDP {
 		t.calm()
 		t.record("memory", t.seat.processes().withoutBrowser().megabytes())
-	}
-	if t.who.dialect.search != nil {
-		t.search("search", rows)
 	}
 }
 
 // search looks for the last order. A reply may echo the query, so it must hold a ref too.
 func (t *turn) search(row string, rows int) {
 	t.timed(row, func() { t.ref(t.do(t.who.dialect.search(orderName(rows))), "link", orderName(rows)) })
+}
+
+// searchInVain looks for what no row has, which makes Pitwall read every one.
+func (t *turn) searchInVain(row string) {
+	t.timed(row, func() {
+		reply := t.do(t.who.dialect.search("carburettor"))
+		t.check(!strings.Contains(reply, "link"), "a search for a word that is not on the page found %s", reply)
+	})
 }
