@@ -84,9 +84,11 @@ bench-go: browser
 
 lint: lint-go lint-js lint-python
 
+# Vet compiles every library again for another system, and needs none of it optimised.
 lint-go:
 	golangci-lint run --build-tags full,interop ./...
-	for os in linux darwin windows; do GOOS=$$os go vet -tags full,interop ./... || exit 1; done
+	go vet -tags full,interop ./...
+	for os in darwin windows; do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop ./... || exit 1; done
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(JS)/biome check --error-on-warnings .
