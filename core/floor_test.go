@@ -107,8 +107,8 @@ func BenchmarkSnapshotOf1000Rows(b *testing.B) {
 			agent.Must("view_page", nil).Has(`link "Order 0"`)
 		}
 	})
-	// A query has to read every row, where the default view stops at its budget.
-	b.Run("pitwall_whole_page", func(b *testing.B) {
+	// A query covers every row, where the default view stops at its budget.
+	b.Run("pitwall_search", func(b *testing.B) {
 		agent := recordedAgent(b, url)
 		for b.Loop() {
 			agent.Must("view_page", `{"query":"Order 999"}`).Has(`link "Order 999"`)
