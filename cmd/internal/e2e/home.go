@@ -68,10 +68,20 @@ func Main(m *testing.M) {
 	}))
 }
 
+// root is found before any test can change the working folder.
+var root = findRoot()
+
 // Root is the top folder of the source tree.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+func Root() string { return root }
+
+func findRoot() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // Binary returns the path of pitwall, which is built on first need.
