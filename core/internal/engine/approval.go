@@ -33,6 +33,8 @@ type passage struct {
 	toolEnds time.Time
 	// acting is the tab that it counts as acting on.
 	acting *Tab
+	// underWay is set while it counts as acting.
+	underWay atomic.Pointer[UnderWay]
 	// interruption is set while it runs, to what a takeover would end it with.
 	interruption atomic.Pointer[fault.Error]
 }
@@ -214,12 +216,39 @@ func (c *Call) enter() {
 		p.acting = c.Tab
 		c.engine.steering.act(c.Tab, 1)
 	}
+	if c.Effect() != Reads && !c.Human {
+		p.underWay.Store(&UnderWay{Mode: c.Agent.ask, Approved: p.approved != ""})
+	}
+}
+
+// UnderWay is an agent's action that has passed the gate and not yet been answered.
+type UnderWay struct {
+	// Mode is the agent's own ask mode.
+	Mode gate.Mode
+	// Approved is true if the human said yes to the action.
+	Approved bool
+}
+
+// ActionUnderWay returns the action that the tab's agent is carrying out in it.
+func (t *Tab) ActionUnderWay() (UnderWay, bool) {
+	t.engine.mu.Lock()
+	c := t.engine.running[t.lastCall.Load()]
+	t.engine.mu.Unlock()
+	if c == nil {
+		return UnderWay{}, false
+	}
+	action := c.passage.underWay.Load()
+	if action == nil {
+		return UnderWay{}, false
+	}
+	return *action, true
 }
 
 // exit undoes enter.
 func (c *Call) exit() {
 	p := &c.passage
 	p.interruption.Store(nil)
+	p.underWay.Store(nil)
 	if p.acting != nil {
 		c.engine.steering.act(p.acting, -1)
 		p.acting = nil

@@ -44,9 +44,13 @@ type Action struct {
 	// URL is where a request or a navigation goes, or else the call's page.
 	URL      string
 	Elements []Element
-	// Options are what the call chooses in those elements. A rule can stop one, and
-	// need not name it to allow the call.
+	// Options are what else the call sets off: an option that it chooses, or the
+	// button that Enter stands for. A rule can stop one, and need not name it to
+	// allow the call.
 	Options []Element
+	// Leads are the URLs of the links that the call follows and the forms that it
+	// sends. A rule can stop the call by one, and never allows it by one.
+	Leads []string
 	// Acts is true when the call can change the page or the browser.
 	Acts bool
 	Risk Risk

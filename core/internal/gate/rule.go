@@ -247,18 +247,32 @@ func (r rule) String() string {
 }
 
 // matches reports whether the rule covers an action. A rule that allows must
-// cover all of its elements; one that asks or denies, any.
+// cover all of its elements; one that asks or denies, any, and where they lead too.
 func (r rule) matches(a Action) bool {
 	if r.has("method") != (a.Method != "") {
 		return false
 	}
-	if len(a.Elements) == 0 {
+	if r.covers(a) {
+		return true
+	}
+	return r.effect != Allow && slices.ContainsFunc(a.Leads, func(url string) bool {
+		a.URL = url
+		return r.covers(a)
+	})
+}
+
+func (r rule) covers(a Action) bool {
+	elements := a.Elements
+	if r.effect != Allow {
+		elements = slices.Concat(a.Elements, a.Options)
+	}
+	if len(elements) == 0 {
 		return !r.has("role") && !r.has("name") && r.fits(a, Element{})
 	}
 	if r.effect == Allow {
-		return !slices.ContainsFunc(a.Elements, func(e Element) bool { return !r.fits(a, e) })
+		return !slices.ContainsFunc(elements, func(e Element) bool { return !r.fits(a, e) })
 	}
-	return slices.ContainsFunc(slices.Concat(a.Elements, a.Options), func(e Element) bool { return r.fits(a, e) })
+	return slices.ContainsFunc(elements, func(e Element) bool { return r.fits(a, e) })
 }
 
 func (r rule) fits(a Action, e Element) bool {
