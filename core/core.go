@@ -179,7 +179,7 @@ func Tools(g Grants) []Tool {
 	var list []Tool
 	for _, t := range tools.All() {
 		if g.config().Allows(t) {
-			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.Schema(), ReadOnly: t.Effect == engine.Reads})
+			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.Schema(), ReadOnly: t.ReadOnly})
 		}
 	}
 	return list

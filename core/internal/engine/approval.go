@@ -51,17 +51,6 @@ type question struct {
 	aims bool
 }
 
-// Asker is implemented by the arguments of tools that only put something to the
-// human. There is no point in asking whether they may.
-type Asker interface{ Asks() recordings.HoldKind }
-
-func (c *Call) asks() recordings.HoldKind {
-	if asker, ok := c.Args.(Asker); ok {
-		return asker.Asks()
-	}
-	return ""
-}
-
 func (c *Call) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 	t := gate.Ticket{
 		Hold:  recordings.Hold{Kind: kind, What: what},
@@ -85,7 +74,7 @@ func (c *Call) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 // passPause is the first stage. A paused call keeps its place in the agent's
 // order, so the calls that a pause does not hold must step out of that order.
 func (c *Call) passPause() error {
-	if c.Human || c.asks() == recordings.HoldTakeover {
+	if c.Human || c.intent().Asks == recordings.HoldTakeover {
 		c.admission.leave()
 		c.admission = new(queue).join()
 		return nil
@@ -183,7 +172,7 @@ func (c *Call) advance(v weight) (again bool, err error) {
 	}
 	// A late element adds nothing to what was approved unless it is a reason of its own.
 	covered := p.approved == v.subject || p.judged != nil && p.reason != "" && p.reason == v.reason && v.action.Risk == ""
-	if !covered && c.asks() == "" && (v.effect == gate.Ask || g.Concerns(c.Agent.Name)) {
+	if !covered && c.intent().needsApproval() && (v.effect == gate.Ask || g.Concerns(c.Agent.Name)) {
 		t := c.approvalTicket()
 		t.Reason, t.Subject, t.Action = v.reason, v.subject, v.action
 		if _, held := g.Earlier(t); held || v.effect == gate.Ask {
@@ -192,7 +181,7 @@ func (c *Call) advance(v weight) (again bool, err error) {
 	}
 	// A takeover either sees the call as running or is seen by it.
 	c.enter()
-	if c.asks() == recordings.HoldTakeover || !g.TakenOver() && (p.stepped || !g.Stopped(c.Agent.Name)) {
+	if c.intent().Asks == recordings.HoldTakeover || !g.TakenOver() && (p.stepped || !g.Stopped(c.Agent.Name)) {
 		return false, nil
 	}
 	c.stepAside()
@@ -206,17 +195,17 @@ func (c *Call) advance(v weight) (again bool, err error) {
 func (c *Call) enter() {
 	p := &c.passage
 	switch {
-	case c.Human || c.asks() != "" || c.Spec.Scope == HoldsNothing:
-	case c.Effect() == Reads:
+	case c.Human || !c.intent().needsApproval() || c.Spec.Scope == HoldsNothing:
+	case !c.intent().acts():
 		p.interruption.Store(&fault.Error{Code: fault.Held, Message: "The human has taken over the browser. Send the same call again to wait for them."})
 	default:
 		p.interruption.Store(&fault.Error{Code: fault.Cancelled, Message: "The human has taken over the browser. Your next call waits for them."})
 	}
-	if c.Tab != nil && c.Effect() != Reads && p.acting == nil {
+	if c.Tab != nil && c.intent().acts() && p.acting == nil {
 		p.acting = c.Tab
 		c.engine.steering.act(c.Tab, 1)
 	}
-	if c.Effect() != Reads && !c.Human {
+	if c.intent().acts() && !c.Human {
 		p.underWay.Store(&UnderWay{Mode: c.Agent.ask, Approved: p.approved != ""})
 	}
 }
@@ -305,7 +294,7 @@ func (c *Call) refreshLate() error {
 
 func (c *Call) seekApproval(t gate.Ticket) error {
 	p := &c.passage
-	q := &question{agent: c.Agent, tab: c.Tab, spec: c.Spec, judged: maps.Clone(p.judged), aims: len(slotsOf(c.Args)) > 0}
+	q := &question{agent: c.Agent, tab: c.Tab, spec: c.Spec, judged: maps.Clone(p.judged), aims: len(c.intent().Slots) > 0}
 	if slots := c.freshSlots(); len(slots) > 0 {
 		ctx, cancel := c.limited()
 		q.highlight = c.elements[slots[0].Arg].Highlight(ctx)
@@ -343,11 +332,11 @@ func (c *Call) amend(answer gate.Answer) (err error) {
 	if e, ok := answer.Data.(*page.Element); ok {
 		e.Tell()
 		c.Note("The human retargeted this call to " + e.InContext() + ".")
-		return c.SetArgs(withValue(c.Args, slotsOf(c.Args)[0].Arg, e.Ref))
+		return c.SetArgs(withValue(c.Args, c.intent().Slots[0].Arg, e.Ref))
 	}
 	// The human edits what the log shows, where a name stands for a typed password.
 	typed := map[string]string{}
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if e := c.elements[slot.Arg]; e != nil && e.Secret != "" && slot.Text != nil {
 			typed[c.shownText(slot)] = *slot.Text
 		}
@@ -355,12 +344,12 @@ func (c *Call) amend(answer gate.Answer) (err error) {
 	if err := c.SetArgs(answer.Args); err != nil {
 		return err
 	}
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if slot.Text != nil {
 			*slot.Text = cmp.Or(typed[*slot.Text], *slot.Text)
 		}
 	}
-	if id := actingOf(c.Args).Tab; id != "" && c.Tab != nil {
+	if id := commonOf(c.Args).Tab; id != "" && c.Tab != nil {
 		tab, err := c.Agent.Tab(id)
 		if err != nil {
 			return err

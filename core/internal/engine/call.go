@@ -47,7 +47,7 @@ type Call struct {
 	Agent *Agent
 	Spec  *Tool
 	// Args is a pointer to the tool's argument struct.
-	Args any
+	Args Args
 	// Tab is nil for tools that have none, until they call UseTab.
 	Tab *Tab
 
@@ -82,19 +82,13 @@ func (c *Call) Engine() *Engine { return c.engine }
 // Note adds a line to the reply.
 func (c *Call) Note(line string) { c.notes = append(c.notes, line) }
 
-// Effect is what the call can do.
-func (c *Call) Effect() Effect {
-	if args, ok := c.Args.(interface{ Effect() Effect }); ok {
-		return args.Effect()
-	}
-	return c.Spec.Effect
-}
+func (c *Call) intent() Intent { return intentOf(c.Args) }
 
 // Timeout is how long each stage that works in the page may take.
 func (c *Call) Timeout() time.Duration {
 	c.engine.mu.Lock()
 	defer c.engine.mu.Unlock()
-	given := time.Duration(actingOf(c.Args).Timeout) * time.Millisecond
+	given := time.Duration(commonOf(c.Args).Timeout) * time.Millisecond
 	return cmp.Or(given, c.Agent.settings.Timeout, c.Spec.Timeout, defaultTimeout)
 }
 
@@ -105,7 +99,7 @@ func (c *Call) limited() (context.Context, context.CancelFunc) {
 		return context.WithCancel(c.ctx)
 	}
 	ctx := c.ctx
-	if c.Spec.OutwaitsScripts && actingOf(c.Args).Timeout > 0 {
+	if c.Spec.OutwaitsScripts && commonOf(c.Args).Timeout > 0 {
 		ctx = page.Patiently(ctx)
 	}
 	return context.WithTimeoutCause(ctx, timeout,

@@ -97,7 +97,7 @@ func onlyTook(change ax.Change, value string) bool {
 // checkKept fails if a text field took its value, and the page then put the old
 // one back: no diff shows that.
 func (c *Call) checkKept(changes []ax.Change, values map[ax.ID]string) error {
-	if len(values) == 0 || len(changes) >= len(values) || slices.ContainsFunc(slotsOf(c.Args), func(s Slot) bool { return s.Submits }) {
+	if len(values) == 0 || len(changes) >= len(values) || c.intent().pressesKey() {
 		return nil
 	}
 	// A snapshot shows only the start of a long text, and of an editor's what it draws.

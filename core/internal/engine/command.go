@@ -183,10 +183,10 @@ func (s *steering) call(ctx context.Context, c recordings.Command) (string, erro
 	acts := false
 	if tool, err := a.FindTool(c.Tool); err == nil {
 		args, err := tool.Parse(c.Args)
-		if _, asks := args.(Asker); asks {
+		if !intentOf(args).needsApproval() {
 			return "", fmt.Errorf("%s would only ask you", c.Tool)
 		}
-		acts = err == nil && (&Call{Spec: tool, Args: args}).Effect() != Reads
+		acts = err == nil && intentOf(args).acts()
 	}
 	reply := a.Start(ctx, Request{Tool: c.Tool, Args: c.Args, Human: true})()
 	first, _, _ := strings.Cut(reply.Text, "\n")

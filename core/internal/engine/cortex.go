@@ -79,7 +79,7 @@ func (t *Tab) firstHint() bool {
 // consult shows Cortex a call that has ended, logs what it makes of it, and adds
 // any hint or advice to the reply. A plan is seen through its steps.
 func (c *Call) consult(after *aftermath, failure error) {
-	if c.Spec == nil || c.Human || c.Tool == "run_plan" {
+	if c.Spec == nil || c.Human || c.intent().Plan != nil {
 		return
 	}
 	e := c.engine
@@ -125,7 +125,7 @@ func (c *Call) consult(after *aftermath, failure error) {
 }
 
 func (c *Call) hint(event *recordings.Cortex) string {
-	if c.Tool != "navigate" && c.Tool != "view_page" || c.Parent != nil || len(event.Predictions) == 0 || event.Predictions[0].P < hintFrom {
+	if !c.Spec.Surveys || c.Parent != nil || len(event.Predictions) == 0 || event.Predictions[0].P < hintFrom {
 		return ""
 	}
 	var next []string

@@ -107,7 +107,7 @@ func (c *Call) cut(text string, limit ax.Budget) string {
 	rest := strings.TrimPrefix(text[end:], "\n")
 	if where == "" {
 		tool := "view_page"
-		if c.Tool == "console_logs" || c.Tool == "network_monitor" {
+		if c.Spec != nil && c.Spec.TakesCursor {
 			tool = c.Tool
 		}
 		where = tool + " cursor=" + c.Agent.cursors.keepText(rest)

@@ -16,14 +16,14 @@ import (
 func (c *Call) describe() string {
 	copied := c.Spec.newArgs()
 	_ = json.Unmarshal(c.loggedArgs(), copied) // huge arguments are left out
-	for _, slot := range slotsOf(copied) {
+	for _, slot := range intentOf(copied).Slots {
 		if slot.Text != nil {
 			*slot.Text = ""
 		}
 	}
 	rest := essentials(copied)
 	var aims []string
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		root, _, _ := strings.Cut(slot.Arg, ".")
 		delete(rest, root)
 		aim := c.describeTarget(slot)

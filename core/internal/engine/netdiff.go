@@ -90,7 +90,7 @@ func (d *tabDiff) lines(ctx context.Context, c *Call, several, last bool) []stri
 	passing := d.passing(now.Tree)
 	moved := fresh || status.URL != d.url
 	header := c.Header(status.Title, status.URL)
-	snapshot := actingOf(c.Args).Snapshot
+	snapshot := commonOf(c.Args).Snapshot
 	switch {
 	case snapshot != nil && !*snapshot && moved:
 		return []string{header}

@@ -68,7 +68,7 @@ func (c *Call) observe(result Result, failure error) (aftermath, error) {
 			failure = err
 		}
 	}
-	if _, keyed := c.Args.(interface{ MovesFocus() }); acted && !result.Quiet && failure == nil && !after.viewed && c.Tab.Obstacle() == nil &&
+	if keyed := c.intent().movesFocus(); acted && !result.Quiet && failure == nil && !after.viewed && c.Tab.Obstacle() == nil &&
 		c.Tab.Status().Navigating == "" && len(result.Values) == 0 && (keyed || after.unchanged) {
 		after.lines = append(after.lines, c.action.QuietEffects(ctx, !after.effects.Navigated)...)
 	}
@@ -107,7 +107,7 @@ func readable(failure error) bool {
 func (c *Call) settle(result Result, succeeded bool) (page.Settled, error) {
 	ctx, cancel := c.limited()
 	defer cancel()
-	args := actingOf(c.Args)
+	args := commonOf(c.Args)
 	c.action.Quiet, c.action.Allowance = result.Quiet, allowanceFor(c.viewBudget(shortView))
 	c.action.ReadNext = args.Until == "" && args.Settle == "" && c.Spec.Scope != WatchesTab
 	settled, err := c.action.Settle(ctx)
@@ -131,7 +131,7 @@ func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath)
 	document, url := t.known()
 	newDocument := status.Document != document
 	after.effects.Navigated = newDocument || url != "" && status.URL != url
-	snapshot := actingOf(c.Args).Snapshot
+	snapshot := commonOf(c.Args).Snapshot
 	var changes []ax.Change
 	if !newDocument {
 		var err error

@@ -110,10 +110,10 @@ func (c *Call) SetArgs(raw []byte) error {
 		return err
 	}
 	c.Args = args
-	if p, ok := args.(interface{ Texts() []string }); ok {
+	if p := c.intent().Plan; p != nil {
 		c.planned = append(p.Texts(), c.Agent.plans.Texts()...) // it may go on with a stopped one
 	}
-	return c.checkDestinations()
+	return c.completeURLs()
 }
 
 // answer takes the call from its validation to its logged reply.
@@ -151,7 +151,7 @@ func (c *Call) run() (result Result, after aftermath, err error) {
 			return result, after, err
 		}
 	}
-	if c.Tab != nil && c.Effect() != Reads {
+	if c.Tab != nil && c.intent().acts() {
 		c.begin()
 	}
 	if c.Spec.Scope == WatchesTab {
@@ -188,7 +188,7 @@ func (c *Call) takeTurn() error {
 		return nil
 	}
 	var err error
-	if id := actingOf(c.Args).Tab; id != "" {
+	if id := commonOf(c.Args).Tab; id != "" {
 		c.Tab, err = c.Agent.Tab(id)
 	} else if c.Tab = c.Agent.Current(); c.Tab == nil {
 		c.Tab, err = c.Agent.OpenTab(c.ctx, false)

@@ -8,15 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
-	"github.com/pitwall-dev/pitwall/recordings"
 )
-
-// WithholdPlan blanks all in a plan that could be typed text. Each step is
-// logged by itself, once its target is known.
-func WithholdPlan(p *plan.Plan) { p.Blank(withholdStrings, recordings.Withheld) }
 
 // replyParts is a reply before it was put together, for the plan that it is a step of.
 type replyParts struct {
@@ -66,10 +62,10 @@ func (h *planHost) Complete(tool string, args map[string]any, tab string) map[st
 	if err != nil {
 		return args
 	}
-	if _, takes := spec.newArgs().(interface{ shared() *Shared }); !takes {
+	if !spec.newArgs().common().onPage {
 		return args
 	}
-	shared := actingOf(h.call.Args).Shared
+	shared := commonOf(h.call.Args).Shared
 	shared.Why = h.call.loggedWhy()
 	if shared.Tab = cmp.Or(tab, shared.Tab); spec.Scope == HoldsDesk && tab == "" {
 		shared.Tab = "" // there it names the tab to close or select
@@ -78,7 +74,7 @@ func (h *planHost) Complete(tool string, args map[string]any, tab string) map[st
 }
 
 func (h *planHost) Finish(args map[string]any) map[string]any {
-	own := actingOf(h.call.Args)
+	own := commonOf(h.call.Args)
 	return withDefaults(args, Acting{Until: own.Until, Settle: own.Settle})
 }
 
@@ -104,11 +100,11 @@ func (h *planHost) Vet(tool string, raw json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	for _, address := range destinationsOf(args) {
-		if strings.HasPrefix(cleanAddress(*address), "/") {
+	for _, url := range intentOf(args).URLs {
+		if address.StartsAtRoot(*url) {
 			continue // it depends on the page that the step finds
 		}
-		whole, err := completeURL(*address, "")
+		whole, err := address.Complete(*url, "")
 		if err == nil {
 			err = a.MayOpen(whole)
 		}
@@ -136,7 +132,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 		step := parts.call
 		// It is redacted before the plan shortens it, which could cut a secret in two.
 		out.Said = c.engine.Log.Redactor().Text(parts.head)
-		out.Reads = step.Args != nil && (step.Effect() == Reads || step.Effect() >= RunsScript && len(destinationsOf(step.Args)) == 0 || step.Spec.Diffs)
+		out.Reads = step.Args != nil && (step.intent().Effect == Reads || step.intent().Effect >= RunsScript && len(intentOf(step.Args).URLs) == 0 || step.Spec.Diffs)
 		out.Notes = slices.DeleteFunc(slices.Clone(parts.lines), parts.aboutPage)
 		if out.Said == "" {
 			out.Said = strings.TrimSpace(tool + " " + reply.Subject)
@@ -161,7 +157,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 // aboutPage is true of the lines that the plan's own diff stands in for.
 func (p *replyParts) aboutPage(line string) bool {
 	if line == p.after.view {
-		asked := actingOf(p.call.Args).Snapshot
+		asked := commonOf(p.call.Args).Snapshot
 		return asked == nil || !*asked
 	}
 	return slices.ContainsFunc([]string{"NEW ", "CHANGED ", "REMOVED ", "GONE ", "… ", "URL: ", "A dialog is open: "},

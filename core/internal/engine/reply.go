@@ -79,7 +79,7 @@ func (c *Call) explain(err error) *fault.Error {
 	}
 	var verdict string
 	switch {
-	case c.Spec == nil || c.Spec.Effect == Reads || c.Args != nil && c.Effect() == Reads || c.Spec.Scope == HoldsNothing:
+	case c.Spec == nil || c.Spec.ReadOnly || c.Args != nil && !c.intent().acts() || c.Spec.Scope == HoldsNothing:
 	case failure.Code == fault.Held || failure.Code == fault.Denied:
 	case c.action == nil, !c.touched() && c.Spec.Scope == HoldsTab && !c.Spec.Recovers:
 		verdict = " Nothing was done."
@@ -96,14 +96,14 @@ func (c *Call) explain(err error) *fault.Error {
 
 func (c *Call) subject() string {
 	var names []string
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if e := c.elements[slot.Arg]; e != nil {
 			names = append(names, ax.Label(e.Role, ax.Clip(e.Name, 60)))
 		} else if slot.Target != "" {
 			names = append(names, ax.Clip(slot.Target, 60))
 		}
 	}
-	for _, address := range destinationsOf(c.Args) {
+	for _, address := range c.intent().URLs {
 		names = append(names, c.showURL(*address))
 	}
 	return strings.Join(names[:min(len(names), 3)], ", ")

@@ -27,12 +27,12 @@ func (c *Call) resolve() error {
 	}
 	ctx, cancel := c.limited()
 	defer cancel()
-	if c.Effect() != Reads || c.Spec.Diffs {
+	if c.intent().acts() || c.Spec.Diffs {
 		if err := c.Tab.EnsureBaseline(ctx); err != nil {
 			return err
 		}
 	}
-	slots := slotsOf(c.Args)
+	slots := c.intent().Slots
 	wanted := make([]page.Wanted, len(slots))
 	for i, slot := range slots {
 		wanted[i] = page.Wanted{Target: slot.Target, Stakes: c.hasStakes(slot)}
@@ -87,7 +87,7 @@ func (c *Call) find(ctx context.Context, target string, patient bool) (*page.Ele
 	if parsed, _ := ax.ParseTarget(target); !patient || fault.CodeOf(err) != fault.NotFound || parsed.Ref != "" || parsed.Point != nil {
 		return e, err
 	}
-	if actingOf(c.Args).Timeout == 0 {
+	if commonOf(c.Args).Timeout == 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, appearLimit, fault.New(fault.Timeout, "The target did not appear."))
 		defer cancel()
@@ -112,7 +112,7 @@ func (c *Call) Late(ctx context.Context, arg string) (*page.Element, error) {
 	if !missing {
 		return c.elements[arg], nil
 	}
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if slot.Arg == arg && fault.CodeOf(err) == fault.NotFound {
 			if err = c.resolveSlot(ctx, slot, true); err == nil {
 				delete(c.missing, arg)
@@ -148,11 +148,11 @@ func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Eleme
 
 // logTarget logs the call as it is about to run.
 func (c *Call) logTarget() {
-	target := recordings.Target{Args: c.loggedArgs(), Acts: c.Effect() != Reads, Risk: c.risk}
+	target := recordings.Target{Args: c.loggedArgs(), Acts: c.intent().acts(), Risk: c.risk}
 	if c.Tab != nil {
 		target.URL = c.engine.Log.Redactor().URL(c.Tab.Status().URL)
 	}
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if e := c.elements[slot.Arg]; e != nil {
 			target.Elements = append(target.Elements, Recorded(slot.Arg, e))
 		}

@@ -98,7 +98,7 @@ func (c *Call) inFront(ctx context.Context, failure error, again func() error) e
 
 // applySettings is the last stage before a tool runs.
 func (c *Call) applySettings() error {
-	a, args := c.Agent, actingOf(c.Args)
+	a, args := c.Agent, commonOf(c.Args)
 	if c.Tab == nil || c.Human {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (c *Call) applySettings() error {
 			c.Note(fmt.Sprintf("Tip: configure_session timeout=%d makes that the default.", args.Timeout))
 		}
 	}
-	if focus == "keep" && c.Effect() != Reads {
+	if focus == "keep" && c.intent().acts() {
 		return c.Tab.Activate(c.ctx)
 	}
 	return nil

@@ -9,19 +9,6 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 )
 
-// Effect is what a call can do. It follows from the arguments where they have
-// an Effect method, and otherwise from the tool.
-type Effect int
-
-// The effects. All but Reads are actions.
-const (
-	Reads Effect = iota
-	Acts
-	Uploads
-	RunsScript
-	SendsCDP
-)
-
 // Scope is what a call holds while it runs.
 type Scope int
 
@@ -42,9 +29,9 @@ const (
 // Spec describes a tool.
 type Spec struct {
 	Name, Doc string
-	// Effect is the most that the tool can do.
-	Effect Effect
-	Scope  Scope
+	// ReadOnly tells clients that no arguments make the tool act.
+	ReadOnly bool
+	Scope    Scope
 	// Core tools are in the short list. NeedsCDP ones take a grant.
 	Core, NeedsCDP bool
 	// Timeout is the default. Zero is ten seconds, and less than zero is none.
@@ -57,28 +44,38 @@ type Spec struct {
 	Impatient bool
 	// OutwaitsScripts gives a busy page all of a timeout that the call itself names.
 	OutwaitsScripts bool
+	// Surveys is true of a tool that shows the agent a page, after which a hint is of use.
+	Surveys bool
+	// TakesCursor is true of a tool that can go on with a reply that was cut.
+	TakesCursor bool
+}
+
+// Args is a pointer to a tool's argument struct, which is also its schema.
+// Embedding Shared or Acting gives all but Intent.
+type Args interface {
+	// Check refuses what a schema cannot express, and may fill in defaults.
+	Check() error
+	// Intent says what the call will do. It is asked only after Check has passed.
+	Intent() Intent
+	common() common
 }
 
 // Tool is a tool's definition.
 type Tool struct {
 	Spec
-	newArgs func() any
+	newArgs func() Args
 	run     func(ctx context.Context, c *Call) (Result, error)
 }
 
-// Define makes a tool whose schema is the struct A. The pipeline also looks
-// for these methods on *A:
-//
-//	Check() error             rejects what a schema cannot express
-//	Slots() []Slot            its targets and typed text
-//	Effect() Effect           when that depends on the arguments
-//	Destinations() []*string  URLs that it opens; they are completed and checked
-//	Withhold()                blanks, in a copy, what must not be logged
-func Define[A any](spec Spec, run func(ctx context.Context, c *Call, args *A) (Result, error)) *Tool {
+// Define makes a tool whose arguments are the struct A.
+func Define[A any, P interface {
+	*A
+	Args
+}](spec Spec, run func(ctx context.Context, c *Call, args P) (Result, error)) *Tool {
 	return &Tool{
 		Spec:    spec,
-		newArgs: func() any { return new(A) },
-		run:     func(ctx context.Context, c *Call) (Result, error) { return run(ctx, c, c.Args.(*A)) },
+		newArgs: func() Args { return P(new(A)) },
+		run:     func(ctx context.Context, c *Call) (Result, error) { return run(ctx, c, c.Args.(P)) },
 	}
 }
 
@@ -86,84 +83,26 @@ func Define[A any](spec Spec, run func(ctx context.Context, c *Call, args *A) (R
 func (t *Tool) Schema() json.RawMessage { return schema.Of(t.newArgs()) }
 
 // Parse reads and checks arguments.
-func (t *Tool) Parse(raw json.RawMessage) (any, error) {
+func (t *Tool) Parse(raw json.RawMessage) (Args, error) {
 	args := t.newArgs()
 	if err := schema.Parse(raw, args); err != nil {
 		return nil, err
 	}
-	if checked, ok := args.(interface{ Check() error }); ok {
-		if err := checked.Check(); err != nil {
+	if err := args.Check(); err != nil {
+		return nil, err
+	}
+	for _, slot := range args.Intent().Slots {
+		if slot.Target == "" && slot.Optional {
+			continue
+		}
+		if _, err := ax.ParseTarget(slot.Target); err != nil {
 			return nil, err
 		}
 	}
-	for _, slot := range slotsOf(args) {
-		if slot.Target != "" || !slot.Optional {
-			if _, err := ax.ParseTarget(slot.Target); err != nil {
-				return nil, err
-			}
-		}
+	if err := args.common().check(); err != nil {
+		return nil, err
 	}
-	return args, actingOf(args).check()
-}
-
-// Shared are the arguments that every tool takes. Embed it with `hide:"true"`:
-// the server's instructions describe them once.
-type Shared struct {
-	Tab     string `json:"tab,omitempty"`
-	Timeout int    `json:"timeout,omitempty"`
-	Why     string `json:"why,omitempty"`
-}
-
-func (s *Shared) shared() *Shared { return s }
-
-// reasoned is implemented by arguments that have a why.
-type reasoned interface{ Reason() *string }
-
-// Reason points to the agent's reason.
-func (s *Shared) Reason() *string { return &s.Why }
-
-// Acting are the arguments that every action takes. Embed it with `hide:"true"`.
-type Acting struct {
-	Shared
-	Until    string `json:"until,omitempty"`
-	Settle   string `json:"settle,omitempty" enum:"load,network_idle"`
-	Snapshot *bool  `json:"snapshot,omitempty"`
-}
-
-func (a *Acting) acting() *Acting { return a }
-
-// actingOf returns the shared arguments, with zero values for those that args lacks.
-func actingOf(args any) Acting {
-	switch a := args.(type) {
-	case interface{ acting() *Acting }:
-		return *a.acting()
-	case interface{ shared() *Shared }:
-		return Acting{Shared: *a.shared()}
-	}
-	return Acting{}
-}
-
-// Slot is an argument that names an element, with any text typed into it.
-type Slot struct {
-	// Arg is the argument's path: "target", "fields.1.target".
-	Arg, Target string
-	// Text points into the arguments. It is logged only once the element is known.
-	Text *string
-	// Options are the labels or values that the call chooses in it.
-	Options []string
-	// Optional slots may have no target. With Focus, the focused element then stands in.
-	Optional, Focus bool
-	// Late slots may be missing at first; the tool asks again with Call.Late.
-	Late bool
-	// Submits is true when the call may submit the element's form.
-	Submits bool
-}
-
-func slotsOf(args any) []Slot {
-	if slotted, ok := args.(interface{ Slots() []Slot }); ok {
-		return slotted.Slots()
-	}
-	return nil
+	return args, nil
 }
 
 // Result is a tool's own part of a reply. It counts even beside an error.

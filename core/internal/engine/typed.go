@@ -91,18 +91,17 @@ func (c *Call) loggedArgs() json.RawMessage {
 	if json.Unmarshal(raw, copied) != nil {
 		return withholdStrings(raw)
 	}
-	if own, ok := copied.(interface{ Withhold() }); ok {
-		own.Withhold()
+	if p := copied.Intent().Plan; p != nil {
+		// Each step is logged by itself, once its target is known.
+		p.Blank(withholdStrings, recordings.Withheld)
 	}
-	for _, slot := range slotsOf(copied) {
+	for _, slot := range intentOf(copied).Slots {
 		if slot.Text != nil {
 			*slot.Text = c.loggedText(slot)
 		}
 	}
-	if args, ok := copied.(reasoned); ok {
-		*args.Reason() = c.loggedWhy()
-	}
-	for _, url := range destinationsOf(copied) {
+	*copied.common().why = c.loggedWhy()
+	for _, url := range intentOf(copied).URLs {
 		*url = c.engine.Log.Redactor().URL(*url)
 	}
 	raw, _ = json.Marshal(copied)
@@ -133,11 +132,11 @@ func (c *Call) loggedText(slot Slot) string {
 // what another step of its plan does.
 func (c *Call) loggedWhy() string {
 	const shortest = 4 // anything less is part of other words
-	args, ok := c.Args.(reasoned)
-	if !ok || *args.Reason() == "" {
+	why := commonOf(c.Args).Why
+	if why == "" {
 		return ""
 	}
-	why, standIns := *args.Reason(), map[string]string{}
+	standIns := map[string]string{}
 	quotes := func(text string) bool { return len(text) >= shortest && strings.Contains(why, text) }
 	for _, text := range cmp.Or(c.Parent, c).planned {
 		// Where these go is not known, so those that are plain words are kept.
@@ -145,7 +144,7 @@ func (c *Call) loggedWhy() string {
 			standIns[text] = recordings.Withheld
 		}
 	}
-	for _, slot := range slotsOf(c.Args) {
+	for _, slot := range c.intent().Slots {
 		if slot.Text != nil && quotes(*slot.Text) {
 			standIns[*slot.Text] = c.loggedText(slot)
 		}

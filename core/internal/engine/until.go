@@ -83,7 +83,7 @@ func (w Condition) Holds(ctx context.Context, t *page.Tab) (bool, error) {
 
 // await waits for what an action's settle and until arguments ask for.
 func (c *Call) await(ctx context.Context) error {
-	args := actingOf(c.Args)
+	args := commonOf(c.Args)
 	what := "settle=" + args.Settle
 	var err error
 	switch args.Settle {

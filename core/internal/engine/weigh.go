@@ -25,13 +25,13 @@ type weight struct {
 
 // freshSlots are the slots with an element that the gate has not passed yet.
 func (c *Call) freshSlots() []Slot {
-	return slices.DeleteFunc(slotsOf(c.Args), func(s Slot) bool { return c.elements[s.Arg] == nil || c.passage.judged[s.Arg] != nil })
+	return slices.DeleteFunc(c.intent().Slots, func(s Slot) bool { return c.elements[s.Arg] == nil || c.passage.judged[s.Arg] != nil })
 }
 
 func (c *Call) weigh() (weight, error) {
 	g := c.engine.steering.gate
-	a := gate.Action{Agent: c.Agent.Name, Tool: c.Spec.Name, Acts: c.Effect() != Reads, Mode: c.Agent.ask}
-	a.Risk = map[Effect]gate.Risk{Uploads: gate.RiskUpload, RunsScript: gate.RiskScript, SendsCDP: gate.RiskCDP}[c.Effect()]
+	a := gate.Action{Agent: c.Agent.Name, Tool: c.Spec.Name, Acts: c.intent().acts(), Mode: c.Agent.ask}
+	a.Risk = c.intent().risk()
 	if !g.Open(a.Mode) {
 		a.Digest = c.digest()
 	}
@@ -39,7 +39,7 @@ func (c *Call) weigh() (weight, error) {
 	if c.Tab != nil {
 		status := c.Tab.Status()
 		a.URL, subject = status.URL, append(subject, status.Document, status.URL, status.Dialog)
-		if answers, ok := c.Args.(interface{ Accepts() bool }); ok && answers.Accepts() {
+		if c.intent().AcceptsDialog {
 			// Saying yes in advance says yes to any question.
 			if a.Risk = gate.RiskDialog; status.Dialog != nil {
 				a.Risk = gate.RiskOfDialog(status.Dialog.Message)
@@ -66,7 +66,7 @@ func (c *Call) weigh() (weight, error) {
 		a.Risk, subject = cmp.Or(a.Risk, risk), append(subject, slot.Arg, e.ID.Doc, e.Identity(), stakes)
 	}
 	w := weight{action: a, subject: fmt.Sprintln(subject...)}
-	destinations := destinationsOf(c.Args)
+	destinations := c.intent().URLs
 	if len(destinations) == 0 {
 		w.effect, w.reason = g.Judge(a)
 	}
@@ -79,17 +79,11 @@ func (c *Call) weigh() (weight, error) {
 	return w, nil
 }
 
-// presses reports whether the call activates a slot's element. Arguments for
-// which that is not "unless it types there" say so with a Presses method.
-func (c *Call) presses(slot Slot) bool {
-	if args, ok := c.Args.(interface{ Presses() bool }); ok {
-		return args.Presses()
-	}
-	watched := c.Spec.Scope == WatchesTab && slot.Arg == "target"
-	return c.Effect() == Acts && slot.Text == nil && !watched
-}
+func (c *Call) presses(slot Slot) bool { return slot.activates() }
 
-func (c *Call) hasStakes(slot Slot) bool { return c.presses(slot) || slot.Submits }
+func submits(slot Slot) bool { return keyOf(slot.Key) == "Enter" }
+
+func (c *Call) hasStakes(slot Slot) bool { return c.presses(slot) || submits(slot) }
 
 func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Risk, page.Stakes, error) {
 	if !c.hasStakes(slot) {
@@ -104,7 +98,7 @@ func (c *Call) riskOf(ctx context.Context, slot Slot, e *page.Element) (gate.Ris
 	if c.presses(slot) {
 		risk = gate.RiskOfPress(cmp.Or(s.Role, e.Role), cmp.Or(s.Name, e.Name), s.Dialog)
 	}
-	if slot.Submits || s.Submits {
+	if submits(slot) || s.Submits {
 		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Button: s.Button, Action: s.Action, Card: s.Card}))
 	}
 	return risk, s, err

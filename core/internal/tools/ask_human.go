@@ -39,17 +39,21 @@ func (a *askArgs) Check() error {
 	return nil
 }
 
-func (a *askArgs) Asks() recordings.HoldKind {
+func (a *askArgs) Intent() engine.Intent {
 	if a.Takeover {
-		return recordings.HoldTakeover
+		return engine.Intent{Asks: recordings.HoldTakeover}
 	}
-	return recordings.HoldQuestion
+	return engine.Intent{Asks: recordings.HoldQuestion}
 }
 
 func askHuman() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "ask_human", Doc: "Ask the human a question, or to take over for a sign-in or captcha, and wait for the answer.",
-		Scope: engine.HoldsNothing, Core: true, Timeout: -1,
+		Name:     "ask_human",
+		Doc:      "Ask the human a question, or to take over for a sign-in or captcha, and wait for the answer.",
+		Scope:    engine.HoldsNothing,
+		Core:     true,
+		Timeout:  -1,
+		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, a *askArgs) (engine.Result, error) {
 		result, err := c.AskHuman(a.Question, a.Options)
 		result.Subject = a.Question

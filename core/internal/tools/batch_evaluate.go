@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -34,20 +35,12 @@ func (a *batchArgs) Check() error {
 	if len(a.URLs) == 0 || strings.TrimSpace(a.Expression) == "" {
 		return invalid("batch_evaluate needs urls and an expression.")
 	}
-	for i, address := range a.URLs {
-		if address == "" || engine.Scheme(address) == "javascript" {
+	for i, link := range a.URLs {
+		if link == "" || address.Scheme(link) == "javascript" {
 			return invalid("urls.%d is not the address of a page.", i)
 		}
 	}
 	return nil
-}
-
-func (a *batchArgs) Destinations() []*string {
-	all := make([]*string, len(a.URLs))
-	for i := range all {
-		all[i] = &a.URLs[i]
-	}
-	return all
 }
 
 // batchResult is what one page gave.
@@ -58,18 +51,28 @@ type batchResult struct {
 	Error  string          `json:"error,omitempty"`
 }
 
+func (a *batchArgs) Intent() engine.Intent {
+	intent := engine.Intent{Effect: engine.RunsScript}
+	for i := range a.URLs {
+		intent.URLs = append(intent.URLs, &a.URLs[i])
+	}
+	return intent
+}
+
 func batchEvaluate() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "batch_evaluate", Doc: "Run one expression on each URL, in tabs that close again.",
-		Effect: engine.RunsScript, Scope: engine.HoldsDesk, Timeout: 50 * time.Second,
+		Name:    "batch_evaluate",
+		Doc:     "Run one expression on each URL, in tabs that close again.",
+		Scope:   engine.HoldsDesk,
+		Timeout: 50 * time.Second,
 	}, func(ctx context.Context, c *engine.Call, a *batchArgs) (engine.Result, error) {
 		results, errs := make([]batchResult, len(a.URLs)), make([]error, len(a.URLs))
 		var pages errgroup.Group
 		pages.SetLimit(batchTabs)
-		for i, address := range a.URLs {
-			results[i].URL = c.Engine().Log.Redactor().URL(address)
+		for i, link := range a.URLs {
+			results[i].URL = c.Engine().Log.Redactor().URL(link)
 			pages.Go(func() error {
-				errs[i] = c.Agent.Blame(evaluateAt(ctx, c, address, a, &results[i]))
+				errs[i] = c.Agent.Blame(evaluateAt(ctx, c, link, a, &results[i]))
 				return nil
 			})
 		}
@@ -99,7 +102,7 @@ func batchEvaluate() *engine.Tool {
 	})
 }
 
-func evaluateAt(ctx context.Context, c *engine.Call, address string, a *batchArgs, into *batchResult) error {
+func evaluateAt(ctx context.Context, c *engine.Call, link string, a *batchArgs, into *batchResult) error {
 	if ctx.Err() != nil {
 		return fault.New(fault.CodeOf(context.Cause(ctx)), "The call ended before this page was opened.")
 	}
@@ -113,7 +116,7 @@ func evaluateAt(ctx context.Context, c *engine.Call, address string, a *batchArg
 	defer done()
 	action := t.Begin()
 	defer action.End()
-	if download, err := t.Navigate(ctx, address); err != nil || download {
+	if download, err := t.Navigate(ctx, link); err != nil || download {
 		return cmp.Or(err, fault.New(fault.NavigationFailed, "It is a download and not a page."))
 	}
 	if _, err = action.Settle(ctx); err == nil && a.Settle != "" {

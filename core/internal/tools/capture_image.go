@@ -61,10 +61,17 @@ func (a *captureArgs) Check() error {
 	return nil
 }
 
+func (a *captureArgs) Intent() engine.Intent {
+	return engine.Intent{Slots: a.slots()}
+}
+
 func captureImage() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "capture_image", Doc: "A picture of the viewport, an element or the whole page, or a PDF. For looks; view_page reads for less.",
-		Core: true, Timeout: navigationTimeout,
+		Name:     "capture_image",
+		Doc:      "A picture of the viewport, an element or the whole page, or a PDF. For looks; view_page reads for less.",
+		Core:     true,
+		Timeout:  navigationTimeout,
+		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, a *captureArgs) (engine.Result, error) {
 		format := cmp.Or(a.Format, "jpeg")
 		name, save := a.file()

@@ -36,10 +36,16 @@ func (a *cdpArgs) Check() error {
 	return nil
 }
 
+func (*cdpArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.SendsCDP}
+}
+
 func rawCDP() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "cdp", Doc: "Send one Chrome DevTools Protocol command to the tab.",
-		Effect: engine.SendsCDP, NeedsCDP: true, Timeout: navigationTimeout,
+		Name:     "cdp",
+		Doc:      "Send one Chrome DevTools Protocol command to the tab.",
+		NeedsCDP: true,
+		Timeout:  navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *cdpArgs) (engine.Result, error) {
 		result := engine.Result{Subject: a.Method, Quiet: true}
 		if address, ok := a.Params["url"].(string); ok && (a.Method == "Page.navigate" || a.Method == "Target.createTarget") {

@@ -26,10 +26,16 @@ func (a *clickArgs) Check() error {
 	return err
 }
 
+func (a *clickArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, Slots: a.pressed()}
+}
+
 func click() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "click", Doc: `Click one element and report what that caused. target: a ref (e12), button "Save", text=Sign in, x,y or CSS.`,
-		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+		Name:    "click",
+		Doc:     `Click one element and report what that caused. target: a ref (e12), button "Save", text=Sign in, x,y or CSS.`,
+		Core:    true,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *clickArgs) (engine.Result, error) {
 		modifiers, _ := keys.Modifiers(a.Modifiers) // checked
 		press := page.Press{Button: cmp.Or(a.Button, "left"), Count: max(a.Count, 1), Modifiers: modifiers}

@@ -18,20 +18,18 @@ import (
 
 // configureArgs has a tab and a timeout of its own: they are defaults to keep.
 type configureArgs struct {
-	Tab         string  `json:"tab,omitempty"`
-	Timeout     *int    `json:"timeout,omitempty"`
-	Focus       string  `json:"focus,omitempty" enum:"auto,never,keep"`
-	Profile     string  `json:"profile,omitempty"`
-	Viewport    any     `json:"viewport,omitempty" doc:"1280x720"`
-	Device      *string `json:"device,omitempty" doc:"iphone, ipad, pixel, desktop"`
-	ColorScheme string  `json:"color_scheme,omitempty" enum:"light,dark,auto" alias:"colour_scheme,colorScheme"`
-	Locale      *string `json:"locale,omitempty"`
-	Offline     *bool   `json:"offline,omitempty"`
-	Close       bool    `json:"close,omitempty"`
-	Why         string  `json:"why,omitempty" hide:"true"`
+	Tab             string  `json:"tab,omitempty"`
+	Timeout         *int    `json:"timeout,omitempty"`
+	Focus           string  `json:"focus,omitempty" enum:"auto,never,keep"`
+	Profile         string  `json:"profile,omitempty"`
+	Viewport        any     `json:"viewport,omitempty" doc:"1280x720"`
+	Device          *string `json:"device,omitempty" doc:"iphone, ipad, pixel, desktop"`
+	ColorScheme     string  `json:"color_scheme,omitempty" enum:"light,dark,auto" alias:"colour_scheme,colorScheme"`
+	Locale          *string `json:"locale,omitempty"`
+	Offline         *bool   `json:"offline,omitempty"`
+	Close           bool    `json:"close,omitempty"`
+	engine.Reasoned `hide:"true"`
 }
-
-func (a *configureArgs) Reason() *string { return &a.Why }
 
 func (a *configureArgs) Check() error {
 	if a.Timeout != nil && (*a.Timeout < 0 || *a.Timeout > engine.MaxWait) {
@@ -41,7 +39,7 @@ func (a *configureArgs) Check() error {
 	return err
 }
 
-func (a *configureArgs) Effect() engine.Effect {
+func (a *configureArgs) effect() engine.Effect {
 	if a.Close || a.Profile != "" || a.emulates() {
 		return engine.Acts
 	}
@@ -108,10 +106,16 @@ func parseViewport(given any) (width, height int, err error) {
 	return size.Width, size.Height, nil
 }
 
+func (a *configureArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect()}
+}
+
 func configureSession() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "configure_session", Doc: "Set defaults for your calls and what your tabs emulate. profile asks the human for their sign-ins; close ends the browser.",
-		Effect: engine.Acts, Scope: engine.HoldsDesk, Timeout: -1,
+		Name:    "configure_session",
+		Doc:     "Set defaults for your calls and what your tabs emulate. profile asks the human for their sign-ins; close ends the browser.",
+		Scope:   engine.HoldsDesk,
+		Timeout: -1,
 	}, func(ctx context.Context, c *engine.Call, a *configureArgs) (engine.Result, error) {
 		var done []string
 		if a.Tab != "" {

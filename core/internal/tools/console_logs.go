@@ -28,10 +28,17 @@ func (a *consoleArgs) Check() error {
 	return a.check(a.Action)
 }
 
+func (*consoleArgs) Intent() engine.Intent {
+	return engine.Intent{}
+}
+
 func consoleLogs() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "console_logs", Doc: "The tab's console messages and uncaught errors. start and finish bracket a capture; wait awaits the next match.",
-		Scope: engine.BesideTab,
+		Name:        "console_logs",
+		Doc:         "The tab's console messages and uncaught errors. start and finish bracket a capture; wait awaits the next match.",
+		Scope:       engine.BesideTab,
+		ReadOnly:    true,
+		TakesCursor: true,
 	}, func(ctx context.Context, c *engine.Call, a *consoleArgs) (engine.Result, error) {
 		if a.Cursor != "" {
 			return c.Resume(ctx, a.Cursor, 0)

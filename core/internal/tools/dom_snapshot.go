@@ -16,10 +16,16 @@ type domSnapshotArgs struct {
 	MaybeTargeted
 }
 
+func (a *domSnapshotArgs) Intent() engine.Intent {
+	return engine.Intent{Slots: a.slots()}
+}
+
 func domSnapshot() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "dom_snapshot", Doc: "The rendered DOM tree with boxes, styles and paint order (higher is on top), for layout faults.",
-		Timeout: navigationTimeout,
+		Name:     "dom_snapshot",
+		Doc:      "The rendered DOM tree with boxes, styles and paint order (higher is on top), for layout faults.",
+		Timeout:  navigationTimeout,
+		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, _ *domSnapshotArgs) (engine.Result, error) {
 		lines, total, err := c.Tab.DOMTree(ctx, c.Target(), mostTreeLines)
 		if err != nil {

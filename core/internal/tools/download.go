@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/downloads"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
@@ -30,7 +31,7 @@ func (a *downloadArgs) Check() error {
 	switch {
 	case (a.Action == "start") != (a.URL != ""):
 		return invalid("action=start needs a url, and no other action takes one.")
-	case engine.Scheme(a.URL) == "javascript":
+	case address.Scheme(a.URL) == "javascript":
 		return invalid("A javascript: URL cannot be downloaded.")
 	case a.StartWait != nil && (*a.StartWait < 0 || *a.StartWait > engine.MaxWait):
 		return invalid("start_wait is in milliseconds, from 0 to %d.", engine.MaxWait)
@@ -38,19 +39,24 @@ func (a *downloadArgs) Check() error {
 	return nil
 }
 
-func (a *downloadArgs) Destinations() []*string { return []*string{&a.URL} }
-
-func (a *downloadArgs) Effect() engine.Effect {
+func (a *downloadArgs) effect() engine.Effect {
 	if a.Action == "start" || a.Action == "cancel" {
 		return engine.Acts
 	}
 	return engine.Reads
 }
 
+func (a *downloadArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect(), URLs: []*string{&a.URL}}
+}
+
 func download() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "download", Doc: "Your downloads. status waits for them to finish and gives their paths; start saves a url.",
-		Effect: engine.Acts, Scope: engine.WatchesTab, Recovers: true, Timeout: navigationTimeout,
+		Name:     "download",
+		Doc:      "Your downloads. status waits for them to finish and gives their paths; start saves a url.",
+		Scope:    engine.WatchesTab,
+		Recovers: true,
+		Timeout:  navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *downloadArgs) (engine.Result, error) {
 		manager := c.Engine().Downloads
 		chosen := func(d downloads.Download) bool { return c.Agent.HasHad(d.Tab) && (a.ID == "" || d.ID == a.ID) }
@@ -101,9 +107,9 @@ func awaitDownloads(ctx context.Context, m *downloads.Manager, chosen func(downl
 	return downloadReport(m.Collect(chosen), "No downloads."), err
 }
 
-func startDownload(ctx context.Context, c *engine.Call, address string) (engine.Result, error) {
+func startDownload(ctx context.Context, c *engine.Call, link string) (engine.Result, error) {
 	m, from := c.Engine().Downloads, c.Tab
-	if engine.Scheme(address) != "blob" { // which lives in the page that made it
+	if address.Scheme(link) != "blob" { // which lives in the page that made it
 		scratch, done, err := c.ScratchTab(ctx)
 		if err != nil {
 			return engine.Result{}, err
@@ -116,7 +122,7 @@ func startDownload(ctx context.Context, c *engine.Call, address string) (engine.
 	begun := func(d downloads.Download) bool {
 		return d.Tab == from.ID && !slices.ContainsFunc(before, func(old downloads.Download) bool { return old.ID == d.ID })
 	}
-	if err := from.Save(ctx, address); err != nil {
+	if err := from.Save(ctx, link); err != nil {
 		return engine.Result{}, err
 	}
 	if err := m.Await(ctx, func(all []downloads.Download) bool { return slices.ContainsFunc(all, begun) }); err != nil {

@@ -13,13 +13,17 @@ type dragArgs struct {
 	To            string `json:"to"`
 }
 
-func (a *dragArgs) Slots() []engine.Slot {
-	return []engine.Slot{{Arg: "from", Target: a.From}, {Arg: "to", Target: a.To}}
+func (a *dragArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{
+		{Arg: "from", Target: a.From, Presses: true},
+		{Arg: "to", Target: a.To, Presses: true},
+	}}
 }
 
 func drag() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "drag", Doc: "Drag from one target to another; points draw on a canvas or move a slider.", Effect: engine.Acts,
+		Name: "drag",
+		Doc:  "Drag from one target to another; points draw on a canvas or move a slider.",
 	}, func(ctx context.Context, c *engine.Call, _ *dragArgs) (engine.Result, error) {
 		from, to := c.Element("from"), c.Element("to")
 		reacted, err := from.DragTo(ctx, to)

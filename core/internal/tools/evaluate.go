@@ -35,10 +35,16 @@ var tips = []struct {
 	{regexp.MustCompile(`body\.(innerText|textContent|innerHTML)\s*$`), "view_page with filter=text or query reads frames and shadow roots too."},
 }
 
+func (a *evaluateArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.RunsScript, Slots: a.slots()}
+}
+
 func evaluate() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "evaluate", Doc: "Run JavaScript in the page and return its value as JSON. Promises are awaited and a function is called; with target, the element is el.",
-		Effect: engine.RunsScript, Timeout: navigationTimeout, OutwaitsScripts: true,
+		Name:            "evaluate",
+		Doc:             "Run JavaScript in the page and return its value as JSON. Promises are awaited and a function is called; with target, the element is el.",
+		Timeout:         navigationTimeout,
+		OutwaitsScripts: true,
 	}, func(ctx context.Context, c *engine.Call, a *evaluateArgs) (engine.Result, error) {
 		for _, t := range tips {
 			if t.script.MatchString(a.Expression) && c.Agent.FirstTime(t.tip) {

@@ -24,9 +24,14 @@ func (a *uploadArgs) Check() error {
 	return nil
 }
 
+func (a *uploadArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Uploads, Slots: a.pressed()}
+}
+
 func fileUpload() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "file_upload", Doc: "Give files from the upload folders to a file input, or to whatever opens the chooser.", Effect: engine.Uploads,
+		Name: "file_upload",
+		Doc:  "Give files from the upload folders to a file input, or to whatever opens the chooser.",
 	}, func(ctx context.Context, c *engine.Call, a *uploadArgs) (engine.Result, error) {
 		var paths, names []string
 		for _, given := range a.Paths {

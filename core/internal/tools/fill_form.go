@@ -33,8 +33,8 @@ func (a *fillArgs) Check() error {
 	return nil
 }
 
-// Slots are late: filling one field may be what shows the next.
-func (a *fillArgs) Slots() []engine.Slot {
+// slots are late: filling one field may be what shows the next.
+func (a *fillArgs) slots() []engine.Slot {
 	slots := make([]engine.Slot, len(a.Fields))
 	for i := range a.Fields {
 		slots[i] = engine.Slot{Arg: fmt.Sprintf("fields.%d.target", i), Target: a.Fields[i].Target, Text: &a.Fields[i].Value, Late: true}
@@ -42,16 +42,22 @@ func (a *fillArgs) Slots() []engine.Slot {
 	return slots
 }
 
+func (a *fillArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, Slots: a.slots()}
+}
+
 func fillForm() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "fill_form", Doc: "Set several fields in order: text, select (by label), checkbox or radio (true/false), date, range. Gives a status per field.",
-		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+		Name:    "fill_form",
+		Doc:     "Set several fields in order: text, select (by label), checkbox or radio (true/false), date, range. Gives a status per field.",
+		Core:    true,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *fillArgs) (engine.Result, error) {
 		result := engine.Result{Values: map[ax.ID]string{}}
 		var lines, names []string
 		var first *fault.Error
 		failed := 0
-		slots := a.Slots()
+		slots := a.slots()
 		for i, slot := range slots {
 			var how page.Typing
 			if i+1 < len(slots) {

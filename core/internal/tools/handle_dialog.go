@@ -13,15 +13,19 @@ type dialogArgs struct {
 	Text          *string `json:"text,omitempty" doc:"For a prompt"`
 }
 
-// Accepts tells the gate whether the call says yes to a dialog.
-func (a *dialogArgs) Accepts() bool { return a.Action == "accept" }
+func (a *dialogArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, AcceptsDialog: a.Action == "accept"}
+}
 
 func handleDialog() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "handle_dialog", Doc: "Answer the open alert, confirm, prompt or beforeunload dialog, or else the next one.",
-		Effect: engine.Acts, Scope: engine.BesideTab, Core: true, Timeout: navigationTimeout,
+		Name:    "handle_dialog",
+		Doc:     "Answer the open alert, confirm, prompt or beforeunload dialog, or else the next one.",
+		Scope:   engine.BesideTab,
+		Core:    true,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *dialogArgs) (engine.Result, error) {
-		answer := page.Answer{Accept: a.Accepts(), Text: a.Text}
+		answer := page.Answer{Accept: a.Action == "accept", Text: a.Text}
 		d, err := c.Tab.AnswerDialog(ctx, answer)
 		if err != nil {
 			return engine.Result{}, err

@@ -12,12 +12,14 @@ type hoverArgs struct {
 	Targeted
 }
 
-// Presses tells the gate that the element's name is no risk.
-func (*hoverArgs) Presses() bool { return false }
+func (a *hoverArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, Slots: a.slots()}
+}
 
 func hover() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "hover", Doc: "Move the pointer onto an element; it stays there.", Effect: engine.Acts,
+		Name: "hover",
+		Doc:  "Move the pointer onto an element; it stays there.",
 	}, func(ctx context.Context, c *engine.Call, _ *hoverArgs) (engine.Result, error) {
 		if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Hover(ctx) }); err != nil {
 			return engine.Result{}, err

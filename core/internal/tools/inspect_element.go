@@ -46,9 +46,15 @@ func (a *inspectArgs) Check() error {
 	return nil
 }
 
+func (a *inspectArgs) Intent() engine.Intent {
+	return engine.Intent{Slots: a.slots()}
+}
+
 func inspectElement() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "inspect_element", Doc: "An element's box, its computed styles with the rule that sets each, and why it is hidden.",
+		Name:     "inspect_element",
+		Doc:      "An element's box, its computed styles with the rule that sets each, and why it is hidden.",
+		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, a *inspectArgs) (engine.Result, error) {
 		e, properties := c.Target(), a.properties()
 		asked := len(properties) > 0

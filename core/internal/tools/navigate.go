@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
@@ -27,21 +28,26 @@ func (a *navigateArgs) Check() error {
 	return nil
 }
 
-func (a *navigateArgs) Destinations() []*string { return []*string{&a.URL} }
-func (a *navigateArgs) Effect() engine.Effect   { return effectOfOpening(a.URL) }
-
 // effectOfOpening counts a URL that carries its own code as a script.
-func effectOfOpening(address string) engine.Effect {
-	if scheme := engine.Scheme(address); scheme == "javascript" || scheme == "data" {
+func effectOfOpening(link string) engine.Effect {
+	if address.CarriesCode(link) {
 		return engine.RunsScript
 	}
 	return engine.Acts
 }
 
+func (a *navigateArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}}
+}
+
 func navigate() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "navigate", Doc: "Open a URL, or go back, forward or reload. Replies with a short view of the page.",
-		Effect: engine.RunsScript, Core: true, Recovers: true, Timeout: navigationTimeout,
+		Name:     "navigate",
+		Doc:      "Open a URL, or go back, forward or reload. Replies with a short view of the page.",
+		Core:     true,
+		Recovers: true,
+		Timeout:  navigationTimeout,
+		Surveys:  true,
 	}, func(ctx context.Context, c *engine.Call, a *navigateArgs) (engine.Result, error) {
 		if a.URL != "" {
 			return open(ctx, c, a.URL)
@@ -54,9 +60,9 @@ func navigate() *engine.Tool {
 }
 
 // open loads a URL in the call's tab.
-func open(ctx context.Context, c *engine.Call, address string) (engine.Result, error) {
-	if engine.Scheme(address) == "javascript" {
-		_, script, _ := strings.Cut(address, ":")
+func open(ctx context.Context, c *engine.Call, link string) (engine.Result, error) {
+	if address.Scheme(link) == "javascript" {
+		_, script, _ := strings.Cut(link, ":")
 		if decoded, err := url.PathUnescape(script); err == nil {
 			script = decoded
 		}
@@ -65,10 +71,10 @@ func open(ctx context.Context, c *engine.Call, address string) (engine.Result, e
 		}
 		return runScript(ctx, c, script)
 	}
-	download, err := c.Tab.Navigate(ctx, address)
+	download, err := c.Tab.Navigate(ctx, link)
 	if errors.As(err, new(page.StuckError)) && !c.Tab.Borrowed() {
 		if err = c.ReplaceTab(ctx); err == nil {
-			download, err = c.Tab.Navigate(ctx, address)
+			download, err = c.Tab.Navigate(ctx, link)
 		}
 	}
 	if err != nil {

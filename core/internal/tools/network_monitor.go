@@ -48,8 +48,8 @@ func (a *networkArgs) Check() error {
 	return a.check(a.Action)
 }
 
-// Effect counts a mock that is not plain data as a script: it may stand in for one.
-func (a *networkArgs) Effect() engine.Effect {
+// effect counts a mock that is not plain data as a script: it may stand in for one.
+func (a *networkArgs) effect() engine.Effect {
 	switch body, _ := textOrJSON(a.Body); {
 	case len(body) > 0 && !json.Valid(body):
 		return engine.RunsScript
@@ -59,12 +59,17 @@ func (a *networkArgs) Effect() engine.Effect {
 	return engine.Reads
 }
 
+func (a *networkArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect()}
+}
+
 func networkMonitor() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "network_monitor",
 		Doc: "The tab's requests. detail (id): headers, bodies, WebSocket frames. start and finish bracket a capture; " +
 			"wait awaits the next match. route mocks (status, body) or blocks (abort) a pattern.",
-		Effect: engine.RunsScript, Scope: engine.BesideTab,
+		Scope:       engine.BesideTab,
+		TakesCursor: true,
 	}, func(ctx context.Context, c *engine.Call, a *networkArgs) (engine.Result, error) {
 		if a.Cursor != "" {
 			return c.Resume(ctx, a.Cursor, a.MaxChars)

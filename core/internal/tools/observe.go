@@ -38,23 +38,23 @@ func (a *observeArgs) Check() error {
 	return engine.CheckUntil(a.Until)
 }
 
-func (a *observeArgs) Slots() []engine.Slot {
-	return append(a.MaybeTargeted.Slots(),
-		engine.Slot{Arg: "click_first", Target: a.ClickFirst, Optional: true},
-		engine.Slot{Arg: "then_click", Target: a.ThenClick, Optional: true, Late: true})
-}
-
-func (a *observeArgs) Effect() engine.Effect {
+func (a *observeArgs) Intent() engine.Intent {
+	intent := engine.Intent{Slots: append(a.slots(),
+		engine.Slot{Arg: "click_first", Target: a.ClickFirst, Presses: true, Optional: true},
+		engine.Slot{Arg: "then_click", Target: a.ThenClick, Presses: true, Optional: true, Late: true},
+	)}
 	if a.ThenClick != "" || a.ClickFirst != "" {
-		return engine.Acts
+		intent.Effect = engine.Acts
 	}
-	return engine.Reads
+	return intent
 }
 
 func observe() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "observe", Doc: "List an element's or the page's changes with their times, for duration or until a condition holds. then_click clicks at that moment; click_first once watching has begun.",
-		Effect: engine.Acts, Scope: engine.WatchesTab, Timeout: 45 * time.Second,
+		Name:    "observe",
+		Doc:     "List an element's or the page's changes with their times, for duration or until a condition holds. then_click clicks at that moment; click_first once watching has begun.",
+		Scope:   engine.WatchesTab,
+		Timeout: 45 * time.Second,
 	}, func(ctx context.Context, c *engine.Call, a *observeArgs) (engine.Result, error) {
 		if time.Duration(a.Duration) >= c.Timeout()/time.Millisecond {
 			return engine.Result{}, invalid("duration must be less than the timeout, %d ms.", c.Timeout().Milliseconds())

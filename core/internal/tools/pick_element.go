@@ -15,12 +15,17 @@ type pickArgs struct {
 	Prompt        string `json:"prompt,omitempty" doc:"What to point at"`
 }
 
-func (*pickArgs) Asks() recordings.HoldKind { return recordings.HoldPick }
+func (*pickArgs) Intent() engine.Intent {
+	return engine.Intent{Asks: recordings.HoldPick}
+}
 
 func pickElement() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "pick_element", Doc: "Ask the human to point at an element. Replies with its ref, selector, box and HTML.",
-		Scope: engine.WatchesTab, Timeout: -1,
+		Name:     "pick_element",
+		Doc:      "Ask the human to point at an element. Replies with its ref, selector, box and HTML.",
+		Scope:    engine.WatchesTab,
+		Timeout:  -1,
+		ReadOnly: true,
 	}, func(_ context.Context, c *engine.Call, a *pickArgs) (engine.Result, error) {
 		return c.AskHuman(cmp.Or(ax.Clip(strings.TrimSpace(a.Prompt), maxQuestion), "Pick an element"), nil)
 	})

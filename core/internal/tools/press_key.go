@@ -24,29 +24,27 @@ func (a *keyArgs) Check() error {
 	return err
 }
 
-func (a *keyArgs) Slots() []engine.Slot {
+// isText is true of a key that may be part of a password, typed a key at a time.
+func (a *keyArgs) isText() bool {
 	_, key, _ := keys.ParseChord(a.Key)
-	slot := engine.Slot{Arg: "target", Target: a.Target, Optional: true, Focus: true, Submits: key.Key == "Enter"}
-	// A password can be typed a key at a time.
-	if utf8.RuneCountInString(key.Key) == 1 && utf8.RuneCountInString(a.Key) == 1 || secrets.Mentions(a.Key) {
+	isCharacter := utf8.RuneCountInString(key.Key) == 1 && utf8.RuneCountInString(a.Key) == 1
+	return isCharacter || secrets.Mentions(a.Key)
+}
+
+func (a *keyArgs) Intent() engine.Intent {
+	slot := engine.Slot{Arg: "target", Target: a.Target, Key: a.Key, Optional: true, Focus: true}
+	if a.isText() {
 		slot.Text = &a.Key
 	}
-	return []engine.Slot{slot}
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}}
 }
-
-// Presses tells the gate whether the key activates its element.
-func (a *keyArgs) Presses() bool {
-	_, key, _ := keys.ParseChord(a.Key)
-	return key.Key == "Enter" || key.Key == " " || secrets.Mentions(a.Key)
-}
-
-// MovesFocus has the reply say where the focus went.
-func (*keyArgs) MovesFocus() {}
 
 func pressKey() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "press_key", Doc: "Press a key or chord on target, or on whatever has the focus.",
-		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+		Name:    "press_key",
+		Doc:     "Press a key or chord on target, or on whatever has the focus.",
+		Core:    true,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *keyArgs) (engine.Result, error) {
 		if a.Target != "" {
 			if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Focus(ctx) }); err != nil {
@@ -62,7 +60,7 @@ func pressKey() *engine.Tool {
 			if err != nil {
 				return engine.Result{}, err
 			}
-			if key = typed; secret && a.Slots()[0].Text != nil {
+			if key = typed; secret && a.isText() {
 				shown = "a key"
 			}
 		}

@@ -23,13 +23,15 @@ func (a *scrollArgs) Check() error {
 	return nil
 }
 
-// Presses tells the gate that the element's name is no risk.
-func (*scrollArgs) Presses() bool { return false }
+func (a *scrollArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: engine.Acts, Slots: a.slots()}
+}
 
 func scroll() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "scroll", Doc: "Scroll the page, or with direction a target; a target alone is brought into view. Replies with what is on screen.",
-		Effect: engine.Acts, Core: true,
+		Name: "scroll",
+		Doc:  "Scroll the page, or with direction a target; a target alone is brought into view. Replies with what is on screen.",
+		Core: true,
 	}, func(ctx context.Context, c *engine.Call, a *scrollArgs) (engine.Result, error) {
 		e := c.Target()
 		if e != nil && a.Direction == "" && a.Amount == 0 {

@@ -15,13 +15,16 @@ type selectArgs struct {
 	Values []string `json:"values" doc:"Labels or values"`
 }
 
-func (a *selectArgs) Slots() []engine.Slot {
-	return []engine.Slot{{Arg: "target", Target: a.Target, Options: a.Values}}
+func (a *selectArgs) Intent() engine.Intent {
+	slot := engine.Slot{Arg: "target", Target: a.Target, Presses: true, Options: a.Values}
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}}
 }
 
 func selectOption() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "select_option", Doc: "Choose options in a select, combobox or listbox.", Effect: engine.Acts, Timeout: navigationTimeout,
+		Name:    "select_option",
+		Doc:     "Choose options in a select, combobox or listbox.",
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *selectArgs) (engine.Result, error) {
 		var labels []string
 		err := c.OnElement(ctx, "target", func(e *page.Element) (err error) {

@@ -25,17 +25,22 @@ func (a *pageDataArgs) Check() error {
 	return nil
 }
 
-func (a *pageDataArgs) Effect() engine.Effect {
+func (a *pageDataArgs) effect() engine.Effect {
 	if a.Path != "" {
 		return engine.Uploads
 	}
 	return engine.Acts
 }
 
+func (a *pageDataArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect()}
+}
+
 func setPageData() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "set_page_data", Doc: "Put large data, or a file from the upload folders, at window.pitwallData[key] for evaluate.",
-		Effect: engine.Uploads, Timeout: navigationTimeout,
+		Name:    "set_page_data",
+		Doc:     "Put large data, or a file from the upload folders, at window.pitwallData[key] for evaluate.",
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *pageDataArgs) (engine.Result, error) {
 		kind, what := "text", "a string"
 		data, isText := textOrJSON(a.Data)

@@ -42,7 +42,7 @@ func (a *storageArgs) Check() error {
 	return nil
 }
 
-func (a *storageArgs) Effect() engine.Effect {
+func (a *storageArgs) effect() engine.Effect {
 	if a.Action == "" || a.Action == "get" {
 		return engine.Reads
 	}
@@ -52,10 +52,14 @@ func (a *storageArgs) Effect() engine.Effect {
 // covers is true for the kind that was named, and for all if none was.
 func (a *storageArgs) covers(kind string) bool { return a.Kind == "" || a.Kind == kind }
 
+func (a *storageArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect()}
+}
+
 func storage() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "storage", Doc: "The page's cookies, local or session storage. delete without key clears the kind. save and load keep a sign-in in a file.",
-		Effect: engine.Acts,
+		Name: "storage",
+		Doc:  "The page's cookies, local or session storage. delete without key clears the kind. save and load keep a sign-in in a file.",
 	}, func(ctx context.Context, c *engine.Call, a *storageArgs) (result engine.Result, err error) {
 		if a.Action != "load" && c.Tab.Origin() == "" {
 			return result, fault.New(fault.Unsupported, "%s is not on a site. Navigate to one first.", c.Tab.ID)

@@ -29,13 +29,16 @@ func (a *switchArgs) Check() error {
 	return nil
 }
 
-func (a *switchArgs) Destinations() []*string { return []*string{&a.URL} }
-func (a *switchArgs) Effect() engine.Effect   { return effectOfOpening(a.URL) }
+func (a *switchArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}}
+}
 
 func switchTab() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "switch_tab", Doc: "Open a tab, select one as your current tab, close it, activate it (bring it to the front) or release it to the user.",
-		Effect: engine.RunsScript, Scope: engine.HoldsDesk, Timeout: navigationTimeout,
+		Name:    "switch_tab",
+		Doc:     "Open a tab, select one as your current tab, close it, activate it (bring it to the front) or release it to the user.",
+		Scope:   engine.HoldsDesk,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result, error) {
 		switch a.Action {
 		case "open":

@@ -44,3 +44,5 @@ func (d tabData) String() string {
 type sharedOnly struct {
 	engine.Shared `hide:"true"`
 }
+
+func (*sharedOnly) Intent() engine.Intent { return engine.Intent{} }

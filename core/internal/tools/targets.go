@@ -10,16 +10,18 @@ type Targeted struct {
 	Target string `json:"target" alias:"ref,selector"`
 }
 
-// Slots tells the pipeline what to resolve.
-func (t *Targeted) Slots() []engine.Slot { return []engine.Slot{{Arg: "target", Target: t.Target}} }
+func (t *Targeted) slots() []engine.Slot { return []engine.Slot{{Arg: "target", Target: t.Target}} }
+
+func (t *Targeted) pressed() []engine.Slot {
+	return []engine.Slot{{Arg: "target", Target: t.Target, Presses: true}}
+}
 
 // MaybeTargeted is the target argument of a tool that can do without.
 type MaybeTargeted struct {
 	Target string `json:"target,omitempty" alias:"ref,selector"`
 }
 
-// Slots tells the pipeline what to resolve.
-func (t *MaybeTargeted) Slots() []engine.Slot {
+func (t *MaybeTargeted) slots() []engine.Slot {
 	return []engine.Slot{{Arg: "target", Target: t.Target, Optional: true}}
 }
 

@@ -16,14 +16,20 @@ type typeArgs struct {
 	Submit bool   `json:"submit,omitempty" doc:"Press Enter afterwards"`
 }
 
-func (a *typeArgs) Slots() []engine.Slot {
-	return []engine.Slot{{Arg: "target", Target: a.Target, Text: &a.Text, Submits: a.Submit}}
+func (a *typeArgs) Intent() engine.Intent {
+	slot := engine.Slot{Arg: "target", Target: a.Target, Text: &a.Text}
+	if a.Submit {
+		slot.Key = "Enter"
+	}
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}}
 }
 
 func typeText() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "type", Doc: "Type into a field or editor as a user would, and check that it holds the text.",
-		Effect: engine.Acts, Core: true, Timeout: navigationTimeout,
+		Name:    "type",
+		Doc:     "Type into a field or editor as a user would, and check that it holds the text.",
+		Core:    true,
+		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *typeArgs) (engine.Result, error) {
 		result := engine.Result{Values: map[ax.ID]string{}}
 		line, err := enter(ctx, c, "target", a.Text, page.Typing{Append: a.Clear != nil && !*a.Clear, Keys: true}, result.Values)

@@ -28,10 +28,19 @@ func (a *viewArgs) Check() error {
 	return nil
 }
 
+func (a *viewArgs) Intent() engine.Intent {
+	return engine.Intent{Slots: a.slots()}
+}
+
 func viewPage() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "view_page", Doc: `Read the page as lines like [e3] button "Save"; e3 is a ref to target. A long page starts at the viewport.`,
-		Core: true, Timeout: 30 * time.Second,
+		Name:        "view_page",
+		Doc:         `Read the page as lines like [e3] button "Save"; e3 is a ref to target. A long page starts at the viewport.`,
+		Core:        true,
+		Timeout:     30 * time.Second,
+		ReadOnly:    true,
+		Surveys:     true,
+		TakesCursor: true,
 	}, func(ctx context.Context, c *engine.Call, a *viewArgs) (result engine.Result, err error) {
 		if a.Cursor != "" {
 			result, err = c.Resume(ctx, a.Cursor, a.MaxChars)

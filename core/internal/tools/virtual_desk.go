@@ -11,7 +11,10 @@ import (
 
 func virtualDesk() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "virtual_desk", Doc: "List the tabs with their owners, and the browser's status.", Scope: engine.HoldsDesk,
+		Name:     "virtual_desk",
+		Doc:      "List the tabs with their owners, and the browser's status.",
+		Scope:    engine.HoldsDesk,
+		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, _ *sharedOnly) (engine.Result, error) {
 		b, err := c.Engine().NeedBrowser(ctx)
 		if err != nil {

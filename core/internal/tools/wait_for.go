@@ -32,7 +32,7 @@ func (a *waitArgs) Check() error {
 	return nil
 }
 
-func (a *waitArgs) Effect() engine.Effect {
+func (a *waitArgs) effect() engine.Effect {
 	if a.JS != "" {
 		return engine.RunsScript
 	}
@@ -72,10 +72,18 @@ func (a *waitArgs) holds(ctx context.Context, t *engine.Tab) (bool, error) {
 	return err == nil && holds != a.Gone, err
 }
 
+func (a *waitArgs) Intent() engine.Intent {
+	return engine.Intent{Effect: a.effect()}
+}
+
 func waitFor() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "wait_for", Doc: "Wait for one of text, target, url, network_idle or js (default 10 s), and report what changed.",
-		Effect: engine.RunsScript, Scope: engine.WatchesTab, Core: true, Diffs: true, OutwaitsScripts: true,
+		Name:            "wait_for",
+		Doc:             "Wait for one of text, target, url, network_idle or js (default 10 s), and report what changed.",
+		Scope:           engine.WatchesTab,
+		Core:            true,
+		Diffs:           true,
+		OutwaitsScripts: true,
 	}, func(ctx context.Context, c *engine.Call, a *waitArgs) (engine.Result, error) {
 		result := engine.Result{Subject: a.String(), Quiet: true}
 		// A script may throw until what it looks for exists.

@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/keys"
+	"github.com/pitwall-dev/pitwall/core/internal/plan"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// Intent is what a tool says that it will do with its arguments. The gate, the
+// log and, through the log, replay, the exporters and the screen know a tool by
+// this alone.
+type Intent struct {
+	Effect Effect
+	// Slots are the arguments that name elements.
+	Slots []Slot
+	// URLs point to the arguments that the call opens. The pipeline completes and
+	// checks them, and skips those that are empty.
+	URLs []*string
+	// AcceptsDialog is true when the call says yes to a dialog.
+	AcceptsDialog bool
+	// Asks is set when all that the call does is to put something to the human.
+	Asks recordings.HoldKind
+	// Plan is set when the call makes other calls, which pass the gate one by one.
+	Plan *plan.Plan
+}
+
+// Effect is what a call can do.
+type Effect int
+
+// The effects. All but Reads are actions.
+const (
+	Reads Effect = iota
+	Acts
+	Uploads
+	RunsScript
+	SendsCDP
+)
+
+// Slot is an argument that names an element, with the input that the element gets.
+type Slot struct {
+	// Arg is the argument's path: "target", "fields.1.target".
+	Arg    string
+	Target string
+
+	// Presses is true when the pointer goes down on the element, or is released over it.
+	Presses bool
+	// Text points into the arguments. It is logged only once the element is known.
+	Text *string
+	// Options are the labels or values that the call chooses in the element.
+	Options []string
+	// Key is the chord that is pressed in the element, after any text.
+	Key string
+
+	// Optional slots may have no target. With Focus, the focused element then stands in.
+	Optional bool
+	Focus    bool
+	// Late slots may be missing at first; the tool asks again with Call.Late.
+	Late bool
+}
+
+// activates is true of a press, and of the keys that stand for one.
+func (s Slot) activates() bool {
+	key := keyOf(s.Key)
+	return s.Presses || key == "Enter" || key == " " || key == anyKey
+}
+
+// anyKey stands for a key that is a secret, and so is not known at the gate.
+const anyKey = "*any*"
+
+// keyOf is the key of a chord without its modifiers, or "" for no chord.
+func keyOf(chord string) string {
+	if secrets.Mentions(chord) {
+		return anyKey
+	}
+	_, key, _ := keys.ParseChord(chord) // the tool has checked it
+	return key.Key
+}
+
+// intentOf is the zero Intent for arguments that could not be read.
+func intentOf(args Args) Intent {
+	if args == nil {
+		return Intent{}
+	}
+	intent := args.Intent()
+	intent.URLs = slices.DeleteFunc(intent.URLs, func(url *string) bool { return *url == "" })
+	return intent
+}
+
+func (i Intent) acts() bool { return i.Effect != Reads }
+
+// needsApproval is false where there is no point in asking the human whether a call may run.
+func (i Intent) needsApproval() bool { return i.Asks == "" && i.Plan == nil }
+
+// movesFocus is true of a key that goes to whatever has the focus.
+func (i Intent) movesFocus() bool {
+	return slices.ContainsFunc(i.Slots, func(s Slot) bool { return s.Focus })
+}
+
+func (i Intent) pressesKey() bool {
+	return slices.ContainsFunc(i.Slots, func(s Slot) bool { return s.Key != "" })
+}
+
+// risk is the risk that a call has whatever its elements are.
+func (i Intent) risk() gate.Risk {
+	switch i.Effect {
+	case Uploads:
+		return gate.RiskUpload
+	case RunsScript:
+		return gate.RiskScript
+	case SendsCDP:
+		return gate.RiskCDP
+	}
+	return ""
+}
+
+// Risk judges a call that has not been made, as the gate would from its
+// arguments and the elements that they named. It cannot see a page's forms and dialogs.
+func (t *Tool) Risk(raw json.RawMessage, elements []recordings.Element) (gate.Risk, error) {
+	args, err := t.Parse(raw)
+	if err != nil {
+		return "", err
+	}
+	intent := intentOf(args)
+	risk := intent.risk()
+	for _, slot := range intent.Slots {
+		for _, e := range elements {
+			if cmp.Or(e.Arg, "target") == slot.Arg && slot.activates() {
+				risk = cmp.Or(risk, gate.RiskOfPress(e.Role, e.Name, ""))
+			}
+		}
+		for _, option := range slot.Options {
+			risk = cmp.Or(risk, gate.RiskOfPress("option", option, ""))
+		}
+	}
+	return risk, nil
+}
