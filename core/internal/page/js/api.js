@@ -1,5 +1,35 @@
-// The one entry point of the isolated world. A script adds its functions to
-// `api`, and the Go side calls them by name.
+// The one entry point of the isolated world. The Go side calls the functions
+// in `api` by name.
+
+import { listenForEffects, quietEffects } from "./action/effects.js";
+import { begin, hasMutated, nextChange, settle, settleAndRead } from "./action/settle.js";
+import { fieldOf } from "./aria/fields.js";
+import { labelIndex } from "./aria/labels.js";
+import { passwordFields } from "./aria/secrets.js";
+import { byID, idOf } from "./dom/ids.js";
+import { nextFrame } from "./dom/wait.js";
+import { styleBanner } from "./features/banner.js";
+import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
+import { followHuman } from "./features/human.js";
+import { inspectElement } from "./features/inspect.js";
+import { saveURL } from "./features/save.js";
+import { seedStorage, useStorage } from "./features/storage.js";
+import { clearTimers } from "./features/timers.js";
+import { startWatch, stopWatch } from "./features/watch.js";
+import { aim, middleOf, wasHovered } from "./input/aim.js";
+import { beginDrag, tookDrag } from "./input/drag.js";
+import { checkField, checkOnArrival, focusField, inspectField, offerPaste, openField } from "./input/edit.js";
+import { shownFrames, throughFrame } from "./input/frames.js";
+import { disarm, listenForPresses } from "./input/press.js";
+import { reveal, scrollSome } from "./input/scroll.js";
+import { beforeOpening, choose, optionLabels, selectAround, setPicker, shownOptions } from "./input/select.js";
+import { choiceState, radioNamed, readStepper } from "./input/widget.js";
+import { Refusal } from "./refusal.js";
+import { takeDoubtful, withInternals } from "./snapshot/doubtful.js";
+import { adoptInternals, adoptRoot, look, read, showsText } from "./snapshot/read.js";
+import { describe, describeAll, describeFocused } from "./target/describe.js";
+import { find, findAt } from "./target/find.js";
+import { markupOf, pickNode, stakesOf } from "./target/pick.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const api = {
@@ -40,6 +70,28 @@ const api = {
   nextFrame,
   nextChange,
   hasMutated,
+  beginDrag,
+  bringIntoPicture,
+  catchUp: () => {},
+  choiceState,
+  clearTimers,
+  encodeWebP,
+  followHuman,
+  inspectElement,
+  markupOf,
+  measurePage,
+  quietEffects,
+  radioNamed,
+  readStepper,
+  saveURL,
+  seedStorage,
+  stakesOf,
+  startWatch,
+  stopWatch,
+  styleBanner,
+  tookDrag,
+  useStorage,
+  visibleBoxes,
 };
 
 /** @param {string} name @param {unknown} request */
@@ -53,4 +105,8 @@ async function callAPI(name, request) {
   }
 }
 
-Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot });
+// The press guard listens first, so that a press that it stops reaches no other listener.
+listenForPresses();
+listenForEffects();
+
+Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });

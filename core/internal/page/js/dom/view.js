@@ -1,0 +1,56 @@
+// What is drawn, and where.
+
+import { parentOf, rootOf, shadowOf } from "./tree.js";
+
+/** @type {{el: Element, style: CSSStyleDeclaration} | null} */
+let lastStyled = null;
+
+/** getComputedStyle, for code that asks about one element several times in a row. @param {Element} el */
+export function styleOf(el) {
+  if (lastStyled?.el !== el) lastStyled = { el, style: getComputedStyle(el) };
+  return lastStyled.style;
+}
+
+/** @param {Element} el @returns {boolean} */
+export function isShown(el) {
+  if (el instanceof HTMLAreaElement) return imageOf(el)?.checkVisibility() ?? false;
+  if (el.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(el);
+  return parent !== null && getComputedStyle(el).display === "contents" && isShown(parent);
+}
+
+/** The image that an area of a map lies on. @param {HTMLAreaElement} area */
+export function imageOf(area) {
+  return rootOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`);
+}
+
+/** @param {DOMRect} box */
+export function inViewport(box) {
+  return box.bottom >= 0 && box.right >= 0 && box.top < innerHeight && box.left < innerWidth;
+}
+
+export function focused() {
+  let el = document.activeElement;
+  while (el && shadowOf(el)?.activeElement) el = shadowOf(el)?.activeElement ?? null;
+  return el;
+}
+
+/** @param {number} x @param {number} y */
+export function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  while (el) {
+    const inner = shadowOf(el)?.elementFromPoint(x, y);
+    if (!inner || inner === el || rootOf(inner) !== shadowOf(el)) break;
+    el = inner;
+  }
+  return el;
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style */
+export function scrolls(el, style) {
+  // One axis is quicker to ask for, and is visible only if the other cannot scroll.
+  if (style.overflowY === "visible" || el === document.documentElement) return false;
+  if (!/auto|scroll/.test(style.overflow)) return false;
+  if (el === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
+  return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
+}
