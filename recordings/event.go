@@ -4,6 +4,8 @@ package recordings
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -113,6 +115,8 @@ type Target struct {
 	Acts bool `json:"acts,omitempty"`
 	// Risk says why the call looks hard to undo, whether or not it was stopped.
 	Risk string `json:"risk,omitempty"`
+	// Intent is what the tool says of the call. Step has it for older recordings too.
+	Intent *Intent `json:"intent,omitempty"`
 }
 
 // Element is an element that a call's argument named.
@@ -126,6 +130,17 @@ type Element struct {
 	Context string  `json:"context,omitempty"`
 	Box     Box     `json:"box,omitzero"`
 	Locator Locator `json:"locator,omitzero"`
+}
+
+var landmarks = []string{
+	"main", "banner", "navigation", "contentinfo", "complementary", "form", "search", "region", "dialog", "alertdialog",
+}
+
+// InRow reports whether the element's context is one of many alike, and so part
+// of what the element is, unlike a landmark.
+func (el Element) InRow() bool {
+	role, _, _ := strings.Cut(el.Context, " ")
+	return el.Context != "" && !slices.Contains(landmarks, role)
 }
 
 // Box is a rectangle in CSS pixels of the tab's viewport.
@@ -204,6 +219,8 @@ type Reply struct {
 	// Image is a picture that was part of the reply.
 	Image   BlobID  `json:"image,omitempty"`
 	Effects Effects `json:"effects,omitzero"`
+	// Outcome is what Text says about the call itself, as data.
+	Outcome Outcome `json:"outcome,omitzero"`
 }
 
 // Effects are the consequences of a call as of its reply.
@@ -226,6 +243,10 @@ type Change struct {
 	Line string `json:"line"`
 	// Was is the line before it CHANGED.
 	Was string `json:"was,omitempty"`
+	// Node and Before are Line and Was as data.
+	Node   Node  `json:"node,omitzero"`
+	Before Node  `json:"before,omitzero"`
+	Cause  Cause `json:"cause,omitzero"`
 }
 
 // Exchange is a request in brief. Status is zero if it failed or is pending.
@@ -234,12 +255,13 @@ type Exchange struct {
 	URL     string `json:"url"`
 	Status  int    `json:"status,omitempty"`
 	Failure string `json:"failure,omitempty"`
+	Cause   Cause  `json:"cause,omitzero"`
 }
 
 // Failed is true for an error status, and for any failure but "cancelled", which
 // is that of a request that the page itself gave up.
 func (x Exchange) Failed() bool {
-	return x.Status >= 400 || x.Failure != "" && x.Failure != "cancelled"
+	return x.Status >= 400 || (x.Failure != "" && x.Failure != "cancelled")
 }
 
 // Page is a tab at one call. The tree and the picture may come in separate
@@ -251,6 +273,8 @@ type Page struct {
 	// Tree is the snapshot as text, a line a node, with two spaces a level. The
 	// first byte of each line is '+' if the agent has been sent it, else '-'.
 	Tree BlobID `json:"tree,omitempty"`
+	// Nodes is the same snapshot as data: a Tree in JSON.
+	Nodes BlobID `json:"nodes,omitempty"`
 	// Picture is a JPEG of the viewport, which is Width by Height CSS pixels.
 	Picture BlobID `json:"picture,omitempty"`
 	Width   int    `json:"width,omitempty"`
@@ -265,7 +289,8 @@ type Console struct {
 	// Source is where it came from: app.js:41.
 	Source string `json:"source,omitempty"`
 	// Dropped counts messages before this one that were not logged.
-	Dropped int `json:"dropped,omitempty"`
+	Dropped int   `json:"dropped,omitempty"`
+	Cause   Cause `json:"cause,omitzero"`
 }
 
 // Request is one HTTP request or WebSocket.

@@ -91,6 +91,7 @@ func (x *export) filter() {
 			}
 			if x.opts.NoResults && unchecked[e.Call] {
 				reply.Text = "[left out]"
+				reply.Outcome.Result = ""
 			}
 			e.Reply = &reply
 		}
@@ -161,7 +162,7 @@ func (x *export) blobIDs() []BlobID {
 	var ids []BlobID
 	for _, e := range x.events {
 		if e.Page != nil {
-			ids = append(ids, e.Page.Tree, e.Page.Picture)
+			ids = append(ids, e.Page.Tree, e.Page.Nodes, e.Page.Picture)
 		}
 		if e.Reply != nil {
 			ids = append(ids, e.Reply.Image)

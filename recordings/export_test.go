@@ -100,7 +100,7 @@ func TestImportRecorder(t *testing.T) {
 func TestAReportTakesNoCancelledRequestForAProblem(t *testing.T) {
 	r := newRun(t.TempDir(), "http://shop.test", Run{})
 	for _, failure := range []string{"cancelled", "net::ERR_CONNECTION_RESET"} {
-		r.call("click", `{}`, Reply{URL: "/", Effects: Effects{Requests: []Exchange{{"GET", "http://shop.test/search", 0, failure}}}})
+		r.call("click", `{}`, Reply{URL: "/", Effects: Effects{Requests: []Exchange{{Method: "GET", URL: "http://shop.test/search", Failure: failure}}}})
 	}
 	r.Close()
 	text, _ := exported(t, open(t, r.folder), ExportOptions{Format: "markdown"})

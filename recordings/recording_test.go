@@ -133,7 +133,7 @@ func BenchmarkOpen10000Calls(b *testing.B) {
 	r := newRun(b.TempDir(), "http://shop.test", Run{})
 	for range 10_000 {
 		r.call("click", `{"target":"e7"}`, Reply{URL: "/orders", Text: strings.Repeat("CHANGED [e7] button \"Save\"\n", 12),
-			Effects: Effects{Changes: []Change{{Op: "NEW", Line: `alert "Saved"`}}, Requests: []Exchange{{"POST", "http://shop.test/api/items", 200, ""}}}},
+			Effects: Effects{Changes: []Change{{Op: "NEW", Line: `alert "Saved"`}}, Requests: []Exchange{{Method: "POST", URL: "http://shop.test/api/items", Status: 200}}}},
 			Element{Arg: "target", Ref: "e7", Role: "button", Name: "Save", Locator: Locator{CSS: "#save"}})
 		r.log(Event{Kind: KindPage, Page: &Page{Tree: blobID(nil), Picture: blobID(nil)}})
 	}

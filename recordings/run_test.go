@@ -56,12 +56,12 @@ func shopRun(dir, origin string, status int) string {
 	r.call("navigate", `{"url":"`+origin+`/login"}`, Reply{URL: "/login", Effects: Effects{Navigated: true}})
 	r.Redactor().Learn("PASSWORD", password, "password")
 	r.call("type", string(marshal(object{"target": "e2", "text": password, "submit": true})),
-		Reply{URL: "/orders", Effects: Effects{Navigated: true, Requests: []Exchange{{"POST", origin + "/login", 303, ""}}}},
+		Reply{URL: "/orders", Effects: Effects{Navigated: true, Requests: []Exchange{{Method: "POST", URL: origin + "/login", Status: 303}}}},
 		Element{Arg: "target", Ref: "e2", Role: "textbox", Name: "Password", Locator: Locator{CSS: "#password", Tag: "input"}})
 	r.log(Event{Kind: KindPage, Page: &Page{Tree: r.Put("agent", []byte("+[e7] button \"Save\"\n-text "+markup))}})
 	r.log(Event{Kind: KindPage, Page: &Page{Picture: r.Put("agent", picture.Bytes()), Width: 800, Height: 600}})
 	r.call("click", `{"target":"e7"}`, Reply{URL: "/orders", Text: markup, Effects: Effects{Alerts: []string{markup},
-		Requests: []Exchange{{"POST", origin + "/api/items", status, ""}}}},
+		Requests: []Exchange{{Method: "POST", URL: origin + "/api/items", Status: status}}}},
 		Element{Arg: "target", Ref: "e7", Role: "button", Name: "Save", Locator: Locator{CSS: "#save"}})
 	r.call("click", `{"target":"e9"}`, Reply{URL: "/orders", Code: "denied"},
 		Element{Arg: "target", Ref: "e9", Role: "button", Name: "Delete", Context: `row "Beta"`, Locator: Locator{CSS: "#beta button"}})

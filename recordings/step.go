@@ -87,7 +87,7 @@ func (f *fold) add(e *Event) {
 	}
 	switch s := &f.steps[at]; {
 	case e.Kind == KindTarget && e.Target != nil:
-		s.Target, s.Tab = e.Target, cmp.Or(e.Tab, s.Tab)
+		s.Target, s.Tab = withIntent(s.Invocation, e.Target), cmp.Or(e.Tab, s.Tab)
 		if len(e.Target.Args) > 0 {
 			s.Args = e.Target.Args
 		}
@@ -97,14 +97,14 @@ func (f *fold) add(e *Event) {
 		f.visit(s.Address())
 		f.visit(e.Target.URL)
 	case e.Kind == KindReply && e.Reply != nil:
-		s.Reply, s.Tab = e.Reply, cmp.Or(s.Tab, e.Tab)
+		s.Reply, s.Tab = withOutcome(s.Tool, s.Target, e.Reply), cmp.Or(s.Tab, e.Tab)
 		f.visit(e.Reply.URL)
 	case e.Kind == KindDecision && e.Decision != nil:
 		s.Decisions = append(s.Decisions, *e.Decision)
 	case e.Kind == KindPage && e.Page != nil:
 		p, was := e.Page, s.Page
-		s.Page = Page{cmp.Or(p.URL, was.URL), cmp.Or(p.Title, was.Title), cmp.Or(p.Tree, was.Tree),
-			cmp.Or(p.Picture, was.Picture), cmp.Or(p.Width, was.Width), cmp.Or(p.Height, was.Height)}
+		s.Page = Page{URL: cmp.Or(p.URL, was.URL), Title: cmp.Or(p.Title, was.Title), Tree: cmp.Or(p.Tree, was.Tree), Nodes: cmp.Or(p.Nodes, was.Nodes),
+			Picture: cmp.Or(p.Picture, was.Picture), Width: cmp.Or(p.Width, was.Width), Height: cmp.Or(p.Height, was.Height)}
 	case e.Kind == KindConsole && e.Console != nil:
 		s.Console = append(s.Console, e.Console)
 	case e.Kind == KindDownload && e.Download != nil:
@@ -128,6 +128,14 @@ func (f *fold) visit(address string) {
 // Origin is that of the first page of the step's run. Comparisons take URLs
 // relative to it, so a run on one server can be held against a run on another.
 func (s Step) Origin() string { return s.home }
+
+// Intent is what the tool said of the call, or zero if the call had no target.
+func (s Step) Intent() Intent {
+	if s.Target == nil {
+		return Intent{}
+	}
+	return *withIntent(s.Invocation, s.Target).Intent
+}
 
 // Address is the step's url argument, if it has one.
 func (s Step) Address() string {
@@ -249,14 +257,6 @@ func describe(el Element) string {
 		return name + " in " + el.Context
 	}
 	return name
-}
-
-// InRow reports whether the element's context is one of many alike, and so part
-// of what the element is, unlike a landmark.
-func (el Element) InRow() bool {
-	role, _, _ := strings.Cut(el.Context, " ")
-	return el.Context != "" && !slices.Contains([]string{"main", "banner", "navigation", "contentinfo", "complementary",
-		"form", "search", "region", "dialog", "alertdialog"}, role)
 }
 
 // outcome is "ok" or the code of the failure.
