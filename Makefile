@@ -6,7 +6,9 @@ BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm
 CLIENTS := cmd/internal/e2e/testdata/clients
 JS := .ci/node_modules/.bin
-GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m -vet=off $(TESTFLAGS)
+# How many tests of a package run at once. They spend much of their time waiting.
+PARALLEL := 3
+GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
 
 # The program is static, and tests and linters that agree with it share its build cache.

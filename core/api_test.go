@@ -19,6 +19,7 @@ var updateAPI = flag.Bool("update-api", false, "add new exported names to testda
 // An exported name is a promise, so adding one is a step of its own and no flag
 // removes one.
 func TestExportedAPI(t *testing.T) {
+	t.Parallel()
 	const golden = "testdata/api.txt"
 	var now []string
 	for _, pkg := range []string{"core", "cdp", "cortex", "recordings", "tui"} {

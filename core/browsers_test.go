@@ -35,6 +35,7 @@ func usersTabIsInFront(t *testing.T, agent *testkit.Agent) {
 }
 
 func TestEverydayBrowser(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension} {
 		t.Run(string(kind), func(t *testing.T) { shareEverydayBrowser(t, kind) })
 	}
@@ -155,15 +156,10 @@ func workAlone(t *testing.T, agent *testkit.Agent, url, saved string) {
 }
 
 func TestWebDriverBrowser(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Connect(t, testkit.Open(t, core.Options{Browser: cdp.Options{WebDriver: testkit.StartChromedriver(t)}}), core.AgentOptions{})
 	agent.Navigate(testkit.Serve(t).Page("/", `<button onclick="textContent = confirm('Sure?')">Go</button>`))
 	agent.Click("text=Go").Has("Sure?")
 	agent.Must("handle_dialog", `{"action":"accept"}`).Has("true")
 	agent.Must("virtual_desk", nil).Has("webdriver")
-}
-
-func TestHardPagesInOtherBrowsers(t *testing.T) {
-	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension, cdp.WebDriver} {
-		testkit.RunIn(t, kind, TestHardPages, TestImageMapsAndFramesWrittenByScript)
-	}
 }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestCortexHintsLearnsAndStoresNothingFromThePage(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	url := testkit.Serve(t).Page("/zebra", `<title>Zebra</title><h1>Zebra bank</h1>
 		<label>Zebra name <input id=zebra></label><label>Key <input type=password></label><button>Enter</button>`)

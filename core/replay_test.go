@@ -57,6 +57,7 @@ func timesReceived(site *testkit.Site, request string) int {
 }
 
 func TestReplay(t *testing.T) {
+	t.Parallel()
 	w := recorder{dir: t.TempDir()}
 	w.Workbench = testkit.Open(t, core.Options{RecordingsDir: w.dir})
 	serve := func(t *testing.T) *testkit.Site {

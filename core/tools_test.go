@@ -11,16 +11,17 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
 )
 
 // listed is about what tools/list sends.
 func listed(t *testing.T, g core.Grants) []byte {
 	t.Helper()
-	var list []args
+	var list []testkit.Args
 	for _, tool := range core.Tools(g) {
-		list = append(list, args{"name": tool.Name, "description": tool.Description, "inputSchema": tool.Schema, "annotations": args{"readOnlyHint": tool.ReadOnly, "destructiveHint": false}})
+		list = append(list, testkit.Args{"name": tool.Name, "description": tool.Description, "inputSchema": tool.Schema, "annotations": testkit.Args{"readOnlyHint": tool.ReadOnly, "destructiveHint": false}})
 	}
-	encoded, err := json.Marshal(args{"tools": list})
+	encoded, err := json.Marshal(testkit.Args{"tools": list})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,6 +29,7 @@ func listed(t *testing.T, g core.Grants) []byte {
 }
 
 func TestTheToolListIsSmallAndPlain(t *testing.T) {
+	t.Parallel()
 	all, short := listed(t, core.Grants{AllowCDP: true}), listed(t, core.Grants{Tools: "core"})
 	t.Logf("all: %d characters, core: %d", len(all), len(short))
 	if len(all) > 18_000 || len(short) > 8_000 {
@@ -108,6 +110,7 @@ func toolReference(t *testing.T) string {
 }
 
 func TestToolReferenceIsCurrent(t *testing.T) {
+	t.Parallel()
 	const path = "../docs/tools.md"
 	want := toolReference(t)
 	if os.Getenv("UPDATE") != "" {

@@ -20,6 +20,7 @@ const deleteBeta = `{"target":"#b"}`
 var impatient = core.AgentOptions{Hold: time.Millisecond}
 
 func TestADeniedCallNeverReachesTheSite(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	ends := s.begins("click", deleteBeta)
 	hold := s.card(`click button "Delete" in row "Beta"`, "risky (name)", "/orders")
@@ -33,6 +34,7 @@ func TestADeniedCallNeverReachesTheSite(t *testing.T) {
 }
 
 func TestWhatACallCanDoFollowsFromItsArguments(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", impatient)
 	s.agent.Must("type", `{"target":"#amount","text":"5"}`)
 	for _, c := range [][3]string{
@@ -50,6 +52,7 @@ func TestWhatACallCanDoFollowsFromItsArguments(t *testing.T) {
 }
 
 func TestTheSameCallCollectsItsApprovalAndRunsOnce(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", impatient)
 	s.agent.Fails("held", "click", deleteBeta).Has("Nobody is watching", "same call again")
 	hold := s.card()
@@ -66,6 +69,7 @@ func TestTheSameCallCollectsItsApprovalAndRunsOnce(t *testing.T) {
 }
 
 func TestAnElementThatChangesIsAskedAboutAgain(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	ends := s.begins("click", deleteBeta)
 	hold := s.card("Beta")
@@ -83,6 +87,7 @@ func TestAnElementThatChangesIsAskedAboutAgain(t *testing.T) {
 }
 
 func TestEditRetargetAndAlways(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	ends := s.begins("type", `{"target":"#amount","text":"500","submit":true}`)
 	hold := s.card(`"500"`, "Amount")
@@ -105,6 +110,7 @@ func TestEditRetargetAndAlways(t *testing.T) {
 }
 
 func TestACancelledOrStoppedCallNeverRuns(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	ctx, cancel := context.WithCancel(t.Context())
 	wait := s.agent.Start(ctx, "click", testkit.Args{"target": "#b"}, nil)
@@ -126,6 +132,7 @@ func TestACancelledOrStoppedCallNeverRuns(t *testing.T) {
 }
 
 func TestTwentyHeldCallsStarveNobody(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	var ends []func(string) testkit.Reply
 	var holds []int64
@@ -147,6 +154,7 @@ func TestTwentyHeldCallsStarveNobody(t *testing.T) {
 }
 
 func TestPauseStepAndResume(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	alpha := s.agent.View().Refs("button", "Delete")[0]
 	s.do(command{Op: recordings.OpPause})
@@ -167,6 +175,7 @@ func TestPauseStepAndResume(t *testing.T) {
 }
 
 func TestAFormThatChangesIsAskedAboutAgain(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	s.agent.Must("type", `{"target":"#amount","text":"5"}`)
 	ends := s.begins("click", `{"target":"text=Pay now"}`)
@@ -179,6 +188,7 @@ func TestAFormThatChangesIsAskedAboutAgain(t *testing.T) {
 }
 
 func TestElementsThatAppearOrChangeLaterPassTheGateToo(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{Hold: time.Millisecond})
 	for _, before := range []string{"", "<button id=erase>Next</button>"} {
 		s.site = testkit.Serve(t)
@@ -195,6 +205,7 @@ func TestElementsThatAppearOrChangeLaterPassTheGateToo(t *testing.T) {
 }
 
 func TestAnOptionIsJudgedLikeAButton(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{Hold: time.Millisecond})
 	s.agent.Navigate(s.site.Page("/bulk", `<select id=do aria-label=Actions onchange="fetch('/' + value, {method: 'POST'})">
 		<option>Choose<option value=x>Delete selected<option value=sort>Order by date</select>`))
@@ -206,6 +217,7 @@ func TestAnOptionIsJudgedLikeAButton(t *testing.T) {
 }
 
 func TestAReasonThatQuotesAPasswordIsLoggedWithoutIt(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/login", `<input id=q aria-label=Find><input id=pw type=password>`))
 	s.agent.Must("type", `{"target":"#q","text":"red shoes","why":"find red shoes"}`)
@@ -238,6 +250,7 @@ func TestAReasonThatQuotesAPasswordIsLoggedWithoutIt(t *testing.T) {
 }
 
 func TestAnEditKeepsThePasswordThatTheLogHides(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/login", signIn))
 	s.do(command{Op: recordings.OpAddRule, Text: "tool:type"})
@@ -251,6 +264,7 @@ func TestAnEditKeepsThePasswordThatTheLogHides(t *testing.T) {
 }
 
 func TestTheHeldElementIsHighlightedInChrome(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "risky", core.AgentOptions{})
 	picture := func() string { return string(s.agent.Must("capture_image", `{"format":"png"}`).Image) }
 	plain := picture()

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSteeringInOtherBrowsers(t *testing.T) {
+	t.Parallel()
 	both := []func(*testing.T){TestEditRetargetAndAlways, TestRulesStopCallsAndRequests, TestPickingInChrome, TestWhatTheHumanDidInChromeReplays}
 	testkit.RunIn(t, cdp.Attached, append(slices.Clone(both), TestRulesStopANewTabsFirstRequest)...)
 	testkit.RunIn(t, cdp.Extension, append(both, aHungPageThatCannotBeStoppedIsLeft)...)
@@ -20,6 +21,7 @@ func TestSteeringInOtherBrowsers(t *testing.T) {
 }
 
 func TestTheAllowlistBindsTheAgentAndNotTheUser(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension} {
 		t.Run(string(kind), func(t *testing.T) {
 			user, outside := testkit.StartEveryday(t, kind, cdp.Options{}), testkit.Serve(t)
@@ -43,7 +45,7 @@ func TestTheAllowlistBindsTheAgentAndNotTheUser(t *testing.T) {
 func aHungPageThatCannotBeStoppedIsLeft(t *testing.T) {
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/spin", `<button onclick="for (;;);">Spin</button>`))
-	s.agent.Fails("page_hung", "click", `{"target":"button"}`)
+	s.agent.Impatient().Fails("page_hung", "click", `{"target":"button"}`)
 	if said, err := s.try(command{Op: recordings.OpStop}); err == nil {
 		t.Errorf("the human was told %q", said)
 	}

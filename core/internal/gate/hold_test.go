@@ -80,6 +80,7 @@ func (b *bench) approvedLate() {
 }
 
 func TestHolds(t *testing.T) {
+	t.Parallel()
 	story(t, "the first answer wins", func(b *bench) {
 		ends := b.begin(b.Wait, ticket("Delete"))
 		if b.Decide(1, Answer{Verdict: Picked}) == nil {
@@ -166,6 +167,7 @@ func TestHolds(t *testing.T) {
 }
 
 func TestPause(t *testing.T) {
+	t.Parallel()
 	step := func(b *bench) {
 		_, err := b.Step("")
 		b.must(err)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestTheHumansCallsHideNothingFromTheAgent(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.agent.Eval(`void addEventListener("message", () => { save.textContent = "Saved"; console.error("no stock") })`)
 	// The agent's own call has ended by the time that the page hears of it.

@@ -17,6 +17,7 @@ i::before { content: "★"; display: block; height: 90px }</style>
 for (const type of ["pointerdown", "mousedown", "pointerup", "click"]) addEventListener(type, () => fetch("/" + type, {method: "POST"}), true)</script>`
 
 func TestPickingInChrome(t *testing.T) {
+	t.Parallel()
 	s, human := atTheWindow(t)
 	s.site.Page("/inner", `<body style="margin:0"><button style="width:100%;height:100px" onclick="fetch('/inner', {method: 'POST'})">Framed</button>`)
 	s.agent.Must("navigate", testkit.Args{"url": s.site.Page("/shelves", shelves), "settle": "load"})
@@ -66,6 +67,7 @@ func TestPickingInChrome(t *testing.T) {
 }
 
 func TestPickingFromTheTerminal(t *testing.T) {
+	t.Parallel()
 	s := shared(t, impatient)
 	name := s.agent.Name()
 	s.agent.Navigate(s.site.Page("/card", `<form id=f><input id=pw type=password value=hunter2><input type=hidden value=tok123></form>`))
@@ -85,6 +87,7 @@ func TestPickingFromTheTerminal(t *testing.T) {
 }
 
 func TestAskingTheHuman(t *testing.T) {
+	t.Parallel()
 	s := asking(t, "all", core.AgentOptions{})
 	ends := s.begins("ask_human", `{"question":"Which size?","options":["S","M"]}`)
 	asked := s.next(func(e recordings.Event) bool { return e.Hold != nil }).Hold

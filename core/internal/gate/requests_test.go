@@ -16,6 +16,7 @@ import (
 )
 
 func TestRulesStopCallsAndRequests(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.do(command{Op: recordings.OpAddRule, Text: "deny role:button name:save"})
 	s.agent.Fails("denied", "click", `{"target":"#save"}`).Has("deny role:button name:save")
@@ -32,6 +33,7 @@ func TestRulesStopCallsAndRequests(t *testing.T) {
 
 // A tab that the user's modifier opens sends its request before it is attached.
 func TestRulesStopANewTabsFirstRequest(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.do(command{Op: recordings.OpAddRule, Text: "method:POST"})
 	home := s.agent.Navigate(s.site.Page("/forms", `<form method=post action=/held><button id=same>Go</button></form>
@@ -68,6 +70,7 @@ func (s *scene) tries(forbidden *testkit.Site, base string) {
 }
 
 func TestTheAllowlistHoldsAgainstRedirectsPopupsAndScripts(t *testing.T) {
+	t.Parallel()
 	outside := testkit.Serve(t)
 	bench := testkit.Open(t, core.Options{AllowOrigins: []string{"127.0.0.1"}})
 	s := stage(t, bench, core.AgentOptions{})
@@ -82,6 +85,7 @@ func TestTheAllowlistHoldsAgainstRedirectsPopupsAndScripts(t *testing.T) {
 }
 
 func TestTheAllowlistHoldsAgainstWebSockets(t *testing.T) {
+	t.Parallel()
 	inside, outside := testkit.Serve(t), testkit.Serve(t)
 	// Not testkit.Open, whose own resolver rules would take the place of the allowlist's.
 	bench, err := core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true}, AllowOrigins: []string{inside.URL}})
@@ -100,12 +104,14 @@ func TestTheAllowlistHoldsAgainstWebSockets(t *testing.T) {
 }
 
 func TestTheBrowserCannotOpenTheWorkbenchsOwnPort(t *testing.T) {
+	t.Parallel()
 	own := testkit.Serve(t)
 	bench := testkit.Open(t, core.Options{OwnPorts: func() []int { return []int{origins.Port(own.URL)} }})
 	stage(t, bench, core.AgentOptions{}).tries(own, own.URL)
 }
 
 func TestASecretStaysOnItsSite(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{Grants: core.Grants{Secrets: map[string]core.Secret{"SHOP": {Value: password}}}})
 	login := s.site.Page("/login", `<input id=pw type=password aria-label=Password><input id=note aria-label=Note>
 		<iframe src={{other}}/frame></iframe>`)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestWhatTheHumanDidInChromeReplays(t *testing.T) {
+	t.Parallel()
 	s, human := atTheWindow(t)
 	s.agent.Navigate(s.site.Page("/login", signIn))
 	s.do(command{Op: recordings.OpTakeOver})

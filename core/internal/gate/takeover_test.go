@@ -51,6 +51,7 @@ func (s *scene) humanCalls() (calls []string) {
 }
 
 func TestTakeoverInChrome(t *testing.T) {
+	t.Parallel()
 	s, human := atTheWindow(t)
 	login := s.site.Page("/login", signIn)
 	spy := s.begins("wait_for", `{"js":"window.watched = true, document.getElementById('pw')?.value","timeout":60000}`)
@@ -89,6 +90,7 @@ func TestTakeoverInChrome(t *testing.T) {
 }
 
 func TestTakeoverFromTheTerminal(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/login", signIn))
 	s.do(command{Op: recordings.OpTakeOver})
@@ -105,6 +107,7 @@ func TestTakeoverFromTheTerminal(t *testing.T) {
 }
 
 func TestStopFreesAHungPage(t *testing.T) {
+	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/spin", `<button onclick="navigator.sendBeacon('/spinning'); for (;;);">Spin</button>`))
 	ends := s.agent.Begin("click", `{"target":"text=Spin"}`)

@@ -8,11 +8,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 // Args are a call's arguments. Wherever they are taken, so is a string of JSON
@@ -22,10 +24,28 @@ type Args = map[string]any
 // Agent is an agent that fails its test when a call goes wrong.
 type Agent struct {
 	*core.Agent
-	t testing.TB
+	t     testing.TB
+	waits timeouts.Set
 }
 
-// NewAgent connects a fresh agent to the shared workbench.
+// Impatient returns the same agent with short timeouts, for calls that wait for
+// what never comes: a missing element, a cover that stays, the end of an endless
+// loop. Use it for no call that should succeed, which a busy machine would fail.
+func (a *Agent) Impatient() *Agent {
+	return &Agent{Agent: a.Agent, t: a.t, waits: ShortTimeouts()}
+}
+
+// ShortTimeouts are those of an impatient agent.
+func ShortTimeouts() timeouts.Set {
+	return timeouts.Set{
+		Appear:        300 * time.Millisecond,
+		Ready:         200 * time.Millisecond,
+		Hung:          time.Second,
+		ReplayElement: time.Second,
+	}
+}
+
+// NewAgent connects a fresh agent to the test's shared workbench.
 func NewAgent(t testing.TB) *Agent {
 	t.Helper()
 	return Connect(t, Shared(t), core.AgentOptions{})
@@ -39,13 +59,13 @@ func Connect(t testing.TB, w *core.Workbench, opts core.AgentOptions) *Agent {
 	}
 	opts.CloseTabs = true
 	// Tests ask for it only to keep their cookies apart, and the extension has none.
-	opts.Isolated = opts.Isolated && elsewhere.kind != cdp.Extension
+	opts.Isolated = opts.Isolated && browserKind(t) != cdp.Extension
 	agent, err := w.Agent(opts)
 	if err != nil {
 		t.Fatalf("connecting an agent: %v", err)
 	}
 	t.Cleanup(func() { _ = agent.Close() }) // the test may have closed it or its workbench
-	return &Agent{Agent: agent, t: t}
+	return &Agent{Agent: agent, t: t, waits: timeouts.Default()}
 }
 
 // Visit serves html and returns a fresh agent that has it open.
@@ -67,7 +87,7 @@ func (a *Agent) Begin(tool string, args any) (wait func() (Reply, error)) {
 	if text, ok := args.(string); ok {
 		args = json.RawMessage(text)
 	}
-	ctx, cancel := context.WithTimeout(a.t.Context(), Patience)
+	ctx, cancel := context.WithTimeout(timeouts.With(a.t.Context(), a.waits), Patience)
 	finish := a.Start(ctx, tool, args, nil)
 	return func() (Reply, error) {
 		defer cancel()

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -52,8 +53,8 @@ func Succeeds(t testing.TB, err error) {
 	}
 }
 
-// runBeside runs a program for the length of the test, and returns its output.
-func runBeside(t testing.TB, name string, args ...string) *bufio.Scanner {
+// runDuringTest runs a program for the length of the test, and returns its output.
+func runDuringTest(t testing.TB, name string, args ...string) *bufio.Scanner {
 	cmd := exec.Command(name, args...)
 	out, err := cmd.StdoutPipe()
 	Succeeds(t, err)
@@ -74,9 +75,10 @@ func StartEveryday(t testing.TB, kind cdp.Kind, opts cdp.Options) *Everyday {
 	chrome, err := cdp.Find("")
 	Succeeds(t, err)
 	o := &u.options
-	o.Chrome, o.Args = filepath.Join(home, "chrome"), append(o.Args, loopbackOnly)
+	o.Chrome = filepath.Join(home, "chrome")
+	o.Args = append(o.Args, loopbackOnly)
 	Succeeds(t, os.WriteFile(o.Chrome, fmt.Appendf(nil, asTheUserStartsIt, chrome), 0o700))
-	display := runBeside(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-nolisten", "unix")
+	display := runDuringTest(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-nolisten", "unix")
 	display.Scan()
 	o.Env = []string{"DISPLAY=:" + display.Text(), "HOME=" + home, "XDG_CONFIG_HOME="}
 	if o.UserDataDir == "" {
@@ -88,7 +90,8 @@ func StartEveryday(t testing.TB, kind cdp.Kind, opts cdp.Options) *Everyday {
 		Succeeds(t, err)
 		o.Args = append(o.Args, "--load-extension="+dir, "--disable-extensions-except="+dir)
 	} else {
-		u.Reach, o.Transport = cdp.Options{Attach: true, UserDataDir: o.UserDataDir}, "port"
+		u.Reach = cdp.Options{Attach: true, UserDataDir: o.UserDataDir}
+		o.Transport = "port"
 	}
 	u.Start()
 	t.Cleanup(func() { Succeeds(t, u.Close()) })
@@ -124,7 +127,7 @@ func (u *Everyday) Opens(url string) (eval func(expression string) string) {
 
 // StartChromedriver runs a WebDriver endpoint for the length of the test.
 func StartChromedriver(t testing.TB) (url string) {
-	for out := runBeside(t, "chromedriver", "--port=0"); out.Scan(); {
+	for out := runDuringTest(t, "chromedriver", "--port=0"); out.Scan(); {
 		if _, port, ok := strings.Cut(out.Text(), "started successfully on port "); ok {
 			return "http://127.0.0.1:" + strings.TrimSuffix(port, ".")
 		}
@@ -133,36 +136,42 @@ func StartChromedriver(t testing.TB) (url string) {
 	return ""
 }
 
-// elsewhere is set while RunIn runs.
-var elsewhere struct {
-	kind   cdp.Kind
-	shared *core.Workbench
+// browserKinds has the kind of browser of the tests that RunIn is running.
+var browserKinds byTest[cdp.Kind]
+
+func browserKind(t testing.TB) cdp.Kind {
+	kind, _ := browserKinds.get(t)
+	return kind
 }
 
-// RunIn runs tests with another kind of browser behind Shared and Open. In the
-// user's browser, a tab of the user's keeps the agents' in the background.
+// RunIn runs tests, one after another, with another kind of browser behind Shared
+// and Open. In the user's browser, a tab of the user's keeps the agents' in the
+// background.
 func RunIn(t *testing.T, kind cdp.Kind, tests ...func(*testing.T)) {
 	t.Run(string(kind), func(t *testing.T) {
-		elsewhere.kind = kind
-		t.Cleanup(func() { elsewhere.kind, elsewhere.shared = "", nil })
-		elsewhere.shared = Open(t, core.Options{DownloadHash: true})
-		for _, test := range tests {
-			name := runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()
-			t.Run(name[strings.LastIndex(name, ".")+1:], test)
+		browserKinds.set(t, kind)
+		workbenches.lent.set(t, Open(t, core.Options{DownloadHash: true}))
+		for i, test := range tests {
+			path := runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()
+			name := path[strings.LastIndex(path, ".")+1:]
+			// The extra level waits for a test that calls t.Parallel.
+			t.Run(strconv.Itoa(i+1), func(t *testing.T) { t.Run(name, test) })
 		}
 	})
 }
 
 // reach turns the options of a launch into those of the browser that RunIn is using.
 func reach(t testing.TB, opts cdp.Options) cdp.Options {
-	switch elsewhere.kind {
+	kind := browserKind(t)
+	switch kind {
 	case cdp.Attached, cdp.Extension:
-		user := StartEveryday(t, elsewhere.kind, opts)
+		user := StartEveryday(t, kind, opts)
 		user.Opens(Serve(t).Page("/", "The user's tab"))
 		return user.Reach
 	case cdp.WebDriver:
 		opts.WebDriver = StartChromedriver(t)
 	}
-	opts.Headless, opts.Args = true, append(opts.Args, loopbackOnly)
+	opts.Headless = true
+	opts.Args = append(opts.Args, loopbackOnly)
 	return opts
 }

@@ -50,11 +50,11 @@ func HardPages(t testing.TB, dir string) []HardPage {
 	return cases
 }
 
-// RunHardPages runs every case in dir as a subtest, on any kind of workbench.
-func RunHardPages(t *testing.T, w *core.Workbench, dir string) {
+// RunHardPages runs every case in dir as a subtest.
+func RunHardPages(t *testing.T, dir string) {
 	t.Helper()
 	for _, c := range HardPages(t, dir) {
-		t.Run(c.Name, func(t *testing.T) { c.Run(t, w) })
+		t.Run(c.Name, func(t *testing.T) { c.Run(t, Shared(t)) })
 	}
 }
 
@@ -72,9 +72,14 @@ func (c HardPage) Run(t testing.TB, w *core.Workbench) {
 
 	for _, step := range c.Steps {
 		args := expand(agent, step.Args, file)
-		reply, err := agent.Call(step.Tool, args)
+		wantError := step.ExpectError != ""
+		caller := agent
+		if wantError {
+			caller = agent.Impatient()
+		}
+		reply, err := caller.Call(step.Tool, args)
 		t.Logf("%s %v\n%s", step.Tool, args, reply.Text)
-		if wantError := step.ExpectError != ""; wantError != (err != nil) {
+		if wantError != (err != nil) {
 			t.Fatalf("%s: want an error: %t; got %v", step.Tool, wantError, err)
 		}
 		reply.Match(step.ExpectError)

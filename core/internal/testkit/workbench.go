@@ -4,9 +4,10 @@
 //	func TestMain(m *testing.M) { testkit.Main(m) }
 //
 //	func TestSave(t *testing.T) {
+//		t.Parallel()
 //		agent := testkit.Visit(t, `<button onclick="this.disabled = true">Save</button>`)
 //		agent.Must("click", testkit.Args{"target": agent.Ref("button", "Save")}).Has("CHANGED")
-//		agent.Fails("disabled", "click", `{"target":"text=Save"}`)
+//		agent.Impatient().Fails("disabled", "click", `{"target":"text=Save"}`)
 //	}
 package testkit
 
@@ -14,33 +15,24 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync"
 	"testing"
 	"time"
 
 	"go.uber.org/goleak"
 
-	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
 // Patience is how long a test waits for something that should happen.
 const Patience = 60 * time.Second
 
-// shared costs nothing until a test calls a tool: Chrome starts on first need.
-var shared = sync.OnceValues(func() (*core.Workbench, error) {
-	return core.Open(context.Background(), core.Options{Browser: cdp.Options{Headless: true, Args: []string{loopbackOnly}}, DownloadHash: true})
-})
-
-// Main runs a package's tests and then closes the workbench that they share. A
+// Main runs a package's tests and then closes the workbenches that they share. A
 // goroutine that is left after that fails them.
 func Main(m *testing.M) {
 	code := m.Run()
-	if w, err := shared(); err == nil {
-		if err := w.Close(); err != nil {
-			fmt.Fprintln(os.Stderr, "closing the shared workbench:", err)
-			code = 1
-		}
+	if err := workbenches.close(); err != nil {
+		fmt.Fprintln(os.Stderr, "closing the shared workbenches:", err)
+		code = 1
 	}
 	if err := goleak.Find(); err != nil && code == 0 {
 		fmt.Fprintln(os.Stderr, err)
@@ -49,16 +41,14 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// Shared returns the headless workbench of this test binary. A test that
-// changes its settings or harms its browser needs Open instead.
+// Shared returns a headless workbench that the test and its subtests have to
+// themselves, and that later tests use again. Call t.Parallel first. A test must
+// undo what it changes; one that needs options or harms its browser needs Open.
 func Shared(t testing.TB) *core.Workbench {
 	t.Helper()
-	if elsewhere.shared != nil {
-		return elsewhere.shared
-	}
-	w, err := shared()
+	w, err := workbenches.borrow(t)
 	if err != nil {
-		t.Fatalf("opening the shared workbench: %v", err)
+		t.Fatalf("opening a shared workbench: %v", err)
 	}
 	return w
 }

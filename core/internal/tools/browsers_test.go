@@ -10,6 +10,7 @@ import (
 )
 
 func TestToolsInTheUsersBrowser(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension} {
 		testkit.RunIn(t, kind, TestStartingADownloadLeavesThePageAlone, // first, as it wants no other's cookies
 			TestCancellingADownload, TestConsoleHasTheFirstMomentFramesAndWorkers, TestRequestDetailIsRedactedAndBounded,

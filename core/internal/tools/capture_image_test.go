@@ -28,6 +28,7 @@ func isGreen(picture image.Image, x, y int) bool {
 }
 
 func TestEvenNoiseFitsTheLimits(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<canvas id=c width=1200 height=700></canvas><script>
 		const noise = new ImageData(1200, 700)
 		for (let i = 0, seed = 1; i < noise.data.length; i++) noise.data[i] = i % 4 == 3 ? 255 : (seed = seed * 16807 % 2147483647) % 256
@@ -38,6 +39,7 @@ func TestEvenNoiseFitsTheLimits(t *testing.T) {
 }
 
 func TestPicturesOfAnElementAndOfTheWholePage(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<body style="margin:0"><p hidden id=gone>Gone</p><div style="height:3000px"></div>
 		<div id=box style="margin-left:40px;width:200px;height:100px;background:#0f0"></div>`)
 	whole := decodePicture(t, agent.Must("capture_image", `{"full_page":true}`).Has("×3100"), "jpeg")
@@ -55,6 +57,7 @@ func TestPicturesOfAnElementAndOfTheWholePage(t *testing.T) {
 }
 
 func TestMarksAreDrawnOnThePictureAlone(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/frame", `<body style="margin:0"><button style="width:100px;height:40px">Inner</button>`)
 	agent := testkit.NewAgent(t)
@@ -73,6 +76,7 @@ func TestMarksAreDrawnOnThePictureAlone(t *testing.T) {
 }
 
 func TestSavedFilesStayInTheOutputFolder(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<h1>Invoice</h1>`)
 	var dir string
 	for args, magic := range map[string]string{`{"format":"pdf"}`: "%PDF", `{"save":"shot.png"}`: "\x89PNG", `{"save":true}`: "\xff\xd8"} {

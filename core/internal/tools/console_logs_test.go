@@ -8,6 +8,7 @@ import (
 )
 
 func TestConsoleHasTheFirstMomentFramesAndWorkers(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/frame", `<script>console.warn("from the frame")</script>`)
 	site.Page("/worker.js", `console.log("from the worker"); fetch("/by-worker"); throw new Error("worker broke")`)
@@ -31,6 +32,7 @@ func TestConsoleHasTheFirstMomentFramesAndWorkers(t *testing.T) {
 }
 
 func TestACaptureHasItsOwnMessagesAndABanner(t *testing.T) {
+	t.Parallel()
 	const banner = `getComputedStyle(document.documentElement, "::after").content`
 	agent := testkit.Visit(t, `<script>console.log("before")</script>
 		<button style="position:fixed;bottom:0;left:45%;width:10%" onclick="console.log('during')">Log</button>`)
@@ -55,12 +57,14 @@ func TestACaptureHasItsOwnMessagesAndABanner(t *testing.T) {
 }
 
 func TestConsoleWaitsForTheNextMatch(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<script>console.log("old news"); setInterval(() => console.log("tick"), 50)</script>`)
 	agent.Must("console_logs", `{"action":"wait","pattern":"tick"}`).Has("log: tick")
 	agent.Fails("timeout", "console_logs", `{"action":"wait","pattern":"old","timeout":100}`).Has("log: old news")
 }
 
 func TestFiftyThousandConsoleLines(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<script>
 		async function flood() {
 			console.error("the cause")
@@ -78,6 +82,7 @@ func TestFiftyThousandConsoleLines(t *testing.T) {
 }
 
 func TestAPopupsFirstErrorIsInTheReplyThatOpenedIt(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/popup", `<script>console.error("popup broke")</script>`)
 	agent := testkit.NewAgent(t)

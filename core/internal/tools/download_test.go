@@ -28,6 +28,7 @@ func downloaded(t *testing.T, reply testkit.Reply) string {
 }
 
 func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/export", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="orders.csv"`)
@@ -51,6 +52,7 @@ func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
 }
 
 func TestStartingADownloadLeavesThePageAlone(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/private.txt", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, "for "+r.Header.Get("Cookie")) })
 	site.Page("/data.bin", "bytes")
@@ -69,6 +71,7 @@ func TestStartingADownloadLeavesThePageAlone(t *testing.T) {
 }
 
 func TestCancellingADownload(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/endless.bin", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")

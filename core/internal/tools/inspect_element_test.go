@@ -8,6 +8,7 @@ import (
 )
 
 func TestInspectNamesTheRuleThatWins(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/app.css", "body { font-size: 20px }\n#note { color: blue; margin: 4px }\n.note { color: red; padding-left: 3px !important }\n@media print { #note { margin: 0 } }")
 	agent := testkit.NewAgent(t)
@@ -22,6 +23,7 @@ func TestInspectNamesTheRuleThatWins(t *testing.T) {
 }
 
 func TestInspectSaysWhyAnElementIsHidden(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<style>
 		.closed { display: none }</style>
 		<div class=closed><button id=a>A</button></div>
@@ -42,6 +44,7 @@ func TestInspectSaysWhyAnElementIsHidden(t *testing.T) {
 }
 
 func TestDOMSnapshotHasBoxesStylesAndPaintOrder(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<main><div id=top style="position:fixed;z-index:5;left:10px;top:20px;width:30px;height:40px">Top</div>
 		<div id=under style="position:relative"><template shadowrootmode=closed><b>Inside</b></template></div><p hidden>Unseen</p></main>
 		<script>document.write("<ul>" + "<li>row".repeat(3000))</script>`)

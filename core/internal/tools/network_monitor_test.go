@@ -14,6 +14,7 @@ import (
 )
 
 func TestRequestDetailIsRedactedAndBounded(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/api/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Set-Cookie", "crumb=fresh-crumb")
@@ -43,6 +44,7 @@ func TestRequestDetailIsRedactedAndBounded(t *testing.T) {
 }
 
 func TestWaitingForEachPhaseOfARequest(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	step := make(chan struct{})
 	site.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
@@ -75,6 +77,7 @@ func TestWaitingForEachPhaseOfARequest(t *testing.T) {
 }
 
 func TestWebSocketFrames(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/live", func(w http.ResponseWriter, r *http.Request) {
 		conn, err := websocket.Accept(w, r, nil)
@@ -101,6 +104,7 @@ func TestWebSocketFrames(t *testing.T) {
 }
 
 func TestRoutesMockAndBlock(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/api/items", "real")
 	site.Page("/frame", `<script>fetch("/api/items").then(r => r.text()).then(text => document.body.append("frame got " + text))</script><body>`)
@@ -124,6 +128,7 @@ func TestRoutesMockAndBlock(t *testing.T) {
 }
 
 func TestARedirectIsARequestForEachHop(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Handle("/order", http.RedirectHandler("/thanks", http.StatusSeeOther))
 	site.Page("/thanks", "Thanks")
@@ -135,6 +140,7 @@ func TestARedirectIsARequestForEachHop(t *testing.T) {
 }
 
 func TestTheLogHasAPageWithItsAssetsUnderItsCall(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	bodies := map[string]string{"/app.js": "console.log('up')", "/app.css": "p { color: red }", "/logo.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`}
 	for at, body := range bodies {

@@ -19,6 +19,7 @@ const countdown = `<p>Steps run from 1 to ready</p><p id=state>idle</p><button i
 	}</script>`
 
 func TestObserveListsEveryStep(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, countdown)
 	agent.Must("observe", `{"target":"#state","duration":50}`).Has("0 changes")
 	agent.Must("observe", `{"target":"#state","click_first":"#go","until":"ready","then_click":"text=Claim"}`).
@@ -27,6 +28,7 @@ func TestObserveListsEveryStep(t *testing.T) {
 }
 
 func TestObserveThePageAndRunOutOfTime(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, countdown)
 	agent.Must("observe", `{"click_first":"#go","until":"css=.done"}`).Has(`p#state text "two"`, `added button "Claim"`)
 	agent.Fails("timeout", "observe", `{"until":"never","duration":100,"then_click":"text=Claim"}`).Has("0 changes")
@@ -35,6 +37,7 @@ func TestObserveThePageAndRunOutOfTime(t *testing.T) {
 }
 
 func TestARiskyButtonThatAppearsLateStillMeetsTheGate(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Ask: "risky", Hold: 50 * time.Millisecond})
 	site := testkit.Serve(t)
 	agent.Navigate(site.Page("/", `<button id=go onclick="setTimeout(() => later.innerHTML = '<form action=/gone><button>Delete all</button></form>', 50)">Start</button><p id=later>`))

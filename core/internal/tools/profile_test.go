@@ -12,6 +12,7 @@ import (
 )
 
 func TestAProfileIsUsedOnlyOnceTheHumanAgrees(t *testing.T) {
+	t.Parallel()
 	url, dir := testkit.Serve(t).Page("/", "Shop"), t.TempDir()
 	own := testkit.Open(t, core.Options{Browser: cdp.Options{UserDataDir: dir}})
 	user := testkit.Connect(t, own, core.AgentOptions{})

@@ -12,6 +12,7 @@ import (
 )
 
 func TestBatchEvaluateAnswersForEachPage(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Handle("/loop", http.RedirectHandler("/loop", http.StatusFound))
 	agent := testkit.NewAgent(t)
@@ -28,6 +29,7 @@ func TestBatchEvaluateAnswersForEachPage(t *testing.T) {
 }
 
 func TestPageDataArrivesWhole(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "logo.bin"), []byte{0, 255, 7}, 0o600); err != nil {
 		t.Fatal(err)
@@ -43,6 +45,7 @@ func TestPageDataArrivesWhole(t *testing.T) {
 }
 
 func TestEmulationHoldsInEveryTabOfItsAgentAlone(t *testing.T) {
+	t.Parallel()
 	const facts = `[innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, navigator.language, 1234.5.toLocaleString()]`
 	url := testkit.Serve(t).Page("/", `<meta name=viewport content="width=device-width"><a href=/ target=_blank>Again</a>`)
 	agent, other := testkit.NewAgent(t), testkit.NewAgent(t)
@@ -70,6 +73,7 @@ func TestEmulationHoldsInEveryTabOfItsAgentAlone(t *testing.T) {
 }
 
 func TestDefaultsAreSuggestedAndKept(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, "First")
 	first := agent.View().Tab
 	agent.Must("switch_tab", `{"action":"open"}`)
@@ -85,6 +89,7 @@ func TestDefaultsAreSuggestedAndKept(t *testing.T) {
 }
 
 func TestClosingTheBrowser(t *testing.T) {
+	t.Parallel()
 	w := testkit.Open(t, core.Options{})
 	agent := testkit.Connect(t, w, core.AgentOptions{})
 	agent.Eval("window.kept = 1")
@@ -96,6 +101,7 @@ func TestClosingTheBrowser(t *testing.T) {
 }
 
 func TestRawCDPNeedsItsGrant(t *testing.T) {
+	t.Parallel()
 	testkit.NewAgent(t).Fails("forbidden", "cdp", `{"method":"Browser.getVersion"}`)
 	agent := isolatedAgent(t, core.Grants{AllowCDP: true})
 	agent.Must("cdp", `{"method":"Browser.getVersion"}`).Has("protocolVersion")
@@ -105,6 +111,7 @@ func TestRawCDPNeedsItsGrant(t *testing.T) {
 }
 
 func TestAViewportLargerThanTheWindowTakesClicksAndPictures(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button style="position:fixed;right:0;bottom:0;width:200px;height:200px;background:#0f0" onclick="this.remove()">Corner</button>`)
 	agent.Must("configure_session", `{"viewport":"2000x1500"}`)
 	if picture := decodePicture(t, agent.Must("capture_image", nil).Has("800×600"), "jpeg"); !isGreen(picture, 740, 540) {
@@ -114,6 +121,7 @@ func TestAViewportLargerThanTheWindowTakesClicksAndPictures(t *testing.T) {
 }
 
 func TestAPictureBeingTakenDoesNotUndoANewViewport(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, "Page")
 	for width := 900; width < 1300; width += 100 {
 		picture := agent.Begin("capture_image", nil)
@@ -126,6 +134,7 @@ func TestAPictureBeingTakenDoesNotUndoANewViewport(t *testing.T) {
 }
 
 func TestEmulationDoesNotBringHeadlessBack(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, "")
 	agent.Must("configure_session", `{"locale":"de-DE"}`)
 	agent.Expect(`navigator.language + /Headless/.test(navigator.userAgent)`, "de-DEfalse")

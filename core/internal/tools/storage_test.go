@@ -15,6 +15,7 @@ func isolatedAgent(t *testing.T, grants core.Grants) *testkit.Agent {
 }
 
 func TestStorageGetSetDelete(t *testing.T) {
+	t.Parallel()
 	agent := isolatedAgent(t, core.Grants{})
 	agent.Fails("unsupported", "storage", nil)
 	agent.Navigate(testkit.Serve(t).Page("/", "Shop"))
@@ -34,6 +35,7 @@ func TestStorageGetSetDelete(t *testing.T) {
 }
 
 func TestASavedSignInLoadsIntoAFreshBrowser(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "who", Value: "signed-in-ada", HttpOnly: true, Path: "/"})

@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"testing"
@@ -10,6 +10,7 @@ import (
 const clickLog = `<script>hits = []; addEventListener('click', e => e.isTrusted && hits.push(e.composedPath()[0].id), true)</script>`
 
 func TestHardClickReachesItsTarget(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"under a fixed footer": `<div style="height:3000px"></div><button id=go>Go</button><div style="height:3000px"></div>
 			<footer style="position:fixed;inset:35% 0 0;background:#ccc"></footer>`,
@@ -39,6 +40,7 @@ func TestHardClickReachesItsTarget(t *testing.T) {
 }
 
 func TestHardClickIsRefusedAndNothingIsHit(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, code, html string }{
 		{"a transparent cover", "covered", `<button id=go>Go</button><div style="position:fixed;inset:0;opacity:0"></div>`},
 		{"a cover that appears on hover", "covered", `<button id=go onpointerenter="cover.hidden = false">Go</button><div id=cover hidden style="position:fixed;inset:0"></div>`},
@@ -49,30 +51,33 @@ func TestHardClickIsRefusedAndNothingIsHit(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			agent := testkit.Visit(t, c.html+clickLog)
-			agent.Fails(c.code, "click", `{"target":"#go","timeout":700}`)
+			agent.Impatient().Fails(c.code, "click", `{"target":"#go"}`)
 			agent.Expect("hits", []string{})
 		})
 	}
 }
 
 func TestHardCoverInAParentFrameStopsTheClick(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.Page("/pay", `<button onclick="this.textContent = 'Paid'">Pay</button>`)
 	agent.Navigate(site.Page("/", `<iframe src="{{other}}/pay" style="margin-top:2000px"></iframe>
 		<div role=dialog aria-label=Offer style="position:fixed;inset:0"><button onclick="this.parentNode.remove()">Close</button></div>`))
 	agent.Must("wait_for", `{"text":"Pay"}`)
-	agent.Fails("covered", "click", testkit.Args{"target": `button "Pay"`, "timeout": 1500}).Has("Offer")
+	agent.Impatient().Fails("covered", "click", testkit.Args{"target": `button "Pay"`}).Has("Offer")
 	agent.Click(`button "Close"`)
 	agent.Click(`button "Pay"`).Has("Paid")
 }
 
 func TestHardCanvasByPoint(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<body style="margin:0"><canvas width=400 height=300 style="margin-left:50px" onclick="at = [event.offsetX, event.offsetY]"></canvas>`)
 	agent.Click("170,40")
 	agent.Expect("at", []int{120, 40})
 }
 
 func TestHardTyping(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, html, text, read, want string }{
 		{"a field that is replaced on focus", `<input id=f onfocus="const n = document.createElement('input'); n.id = 'f'; this.replaceWith(n); n.focus()">`, "Spa", "f.value", "Spa"},
 		{"boxes that pass the focus on", `<p id=code><input id=f maxlength=1><input maxlength=1><input maxlength=1></p>
@@ -92,14 +97,16 @@ func TestHardTyping(t *testing.T) {
 }
 
 func TestHardTypingThatThePageCutsIsReported(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=f maxlength=5><input id=fixed readonly value=kept>`)
 	reply, _ := agent.Call("type", `{"target":"#f","text":"Silverstone"}`)
 	reply.Has(`"Silve"`)
-	agent.Fails("disabled", "type", `{"target":"#fixed","text":"new","timeout":300}`)
+	agent.Impatient().Fails("disabled", "type", `{"target":"#fixed","text":"new"}`)
 	agent.Expect("fixed.value", "kept")
 }
 
 func TestHardHTML5Drag(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<p id=card draggable=true ondragstart="event.dataTransfer.setData('text', 'card 7')">Card</p>
 		<p id=bin style="height:80px" ondragover="event.preventDefault()" ondrop="this.textContent = 'Got ' + event.dataTransfer.getData('text')">Bin</p>
 		<div id=rock style="height:40px"></div><div id=wall style="height:40px"></div>`)
@@ -108,6 +115,7 @@ func TestHardHTML5Drag(t *testing.T) {
 }
 
 func TestHardScrollFindsTheMainScroller(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<body style="margin:0;height:100vh;overflow:hidden;display:flex">
 		<nav id=side style="width:150px;overflow:auto"><p style="height:5000px">Menu</nav>
 		<div id=content style="flex:1;overflow:auto"><p style="height:5000px">Text</div>`)

@@ -1,6 +1,6 @@
 //go:build full
 
-package core_test
+package page_test
 
 import (
 	"io"
@@ -15,7 +15,7 @@ import (
 // These tests act through tools alone. They use JavaScript only to ask a widget
 // what it now holds.
 
-const nodeModules = "../cmd/internal/e2e/testdata/npm/node_modules"
+const nodeModules = "../../../cmd/internal/e2e/testdata/npm/node_modules"
 
 // widgetSite serves testdata/widgets, the npm packages and AdminLTE's own pages.
 func widgetSite(t *testing.T) *testkit.Site {
@@ -61,6 +61,7 @@ func fillIn(agent *testkit.Agent, pairs ...string) {
 }
 
 func TestWidgetReactForm(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "react.html", "Entry")
 	fillIn(agent, `textbox "Name"`, "Zoë Park", `textbox "Phone"`, "5550107788", `combobox "Team"`, "Green",
 		"[type=date]", "2031-04-09", `slider "Laps"`, "57", `textbox "Notes"`, "Wet\nrace", `checkbox "I accept"`, "true")
@@ -72,6 +73,7 @@ func TestWidgetReactForm(t *testing.T) {
 }
 
 func TestWidgetQuill(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "quill.html", "An old draft")
 	editor := agent.View().Match(`\[(e\d+)\] textbox.*An old draft`)[1]
 	agent.Must("type", testkit.Args{"target": editor, "text": "Box this lap\nTyres: "})
@@ -83,6 +85,7 @@ func TestWidgetQuill(t *testing.T) {
 }
 
 func TestWidgetMonaco(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "monaco.html", "Editor ready")
 	editor := agent.View().Match(`\[(e\d+)\] textbox "Editor content" value="old = 1 older = 2"`)[1]
 	// Typed key by key, this would gain brackets, indents and completions.
@@ -95,6 +98,7 @@ func TestWidgetMonaco(t *testing.T) {
 }
 
 func TestWidgetSortable(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "sortable.html", "Fuel")
 	agent.Must("drag", testkit.Args{"from": "text=Tyres", "to": "#done"})
 	agent.Expect("[order(todo), order(done)]", []string{"Fuel Wings", "Tyres"})
@@ -105,6 +109,7 @@ func TestWidgetSortable(t *testing.T) {
 }
 
 func TestWidgetShoelace(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "shoelace.html", "Components ready")
 	fillIn(agent, `textbox "Driver"`, "Zoë", `textbox "Notes"`, "Push now", `checkbox "Refuel"`, "true", `slider "Wing"`, "65")
 	agent.Must("select_option", testkit.Args{"target": `combobox "Tyres"`, "values": []string{"Medium"}})
@@ -121,6 +126,7 @@ func TestWidgetShoelace(t *testing.T) {
 }
 
 func TestWidgetAGGrid(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, "ag-grid.html", "Car 003")
 	agent.Must("click", testkit.Args{"target": "text=Team 3", "count": 2})
 	agent.Must("type", testkit.Args{"target": `textbox "Input Editor"`, "text": "Works team", "submit": true})
@@ -138,6 +144,7 @@ func TestWidgetAGGrid(t *testing.T) {
 }
 
 func TestWidgetSwaggerUI(t *testing.T) {
+	t.Parallel()
 	site, agent := openWidget(t, "swagger.html", "Add a lap")
 	site.HandleFunc("POST /api/laps", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -154,6 +161,7 @@ func TestWidgetSwaggerUI(t *testing.T) {
 const adminLTE = "npm/admin-lte/dist/"
 
 func TestWidgetAdminLTE(t *testing.T) {
+	t.Parallel()
 	_, agent := openWidget(t, adminLTE+"tables/simple.html", "Bordered Table")
 	agent.Click("text=Forms").Has("General Elements")
 	agent.Click("text=General Elements").Has("forms/general.html")

@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"testing"
@@ -7,6 +7,7 @@ import (
 )
 
 func TestHardBeforeUnloadNeverHangs(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.Page("/next", `<h1>Next page</h1>`)
 	agent.Navigate(site.Page("/", `<a href=/next>Leave</a><script>onbeforeunload = e => e.preventDefault()</script>`))
@@ -18,6 +19,7 @@ func TestHardBeforeUnloadNeverHangs(t *testing.T) {
 }
 
 func TestHardAlertWhileLoading(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	agent.Navigate(site.Page("/", `<script>alert('Welcome back')</script><h1>Home</h1>`)).Has("Welcome back")
 	agent.Fails("dialog_open", "view_page", nil).Has("Welcome back")
@@ -26,6 +28,7 @@ func TestHardAlertWhileLoading(t *testing.T) {
 }
 
 func TestHardRoutesAndHistory(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.Page("/far", `<h1>Far away</h1><button onclick="this.textContent = 'Pressed'">Press</button>`)
 	agent.Navigate(site.Page("/", `<h1 id=h>Start</h1><button id=go>Route</button><a href="{{other}}/far">Out</a><script>
@@ -45,6 +48,7 @@ func TestHardRoutesAndHistory(t *testing.T) {
 }
 
 func TestHardPopupThatClosesItself(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.Page("/consent", `<button onclick="opener.postMessage('Signed in', '*'); window.close()">Allow</button>`)
 	agent.Navigate(site.Page("/", `<button onclick="window.open('{{other}}/consent', 'c', 'popup')">Connect</button><h1 id=h></h1>
@@ -52,4 +56,14 @@ func TestHardPopupThatClosesItself(t *testing.T) {
 	agent.Click("text=Connect").Has("/consent")
 	agent.Click(`button "Allow"`).Has("closed")
 	agent.Must("wait_for", `{"text":"Signed in"}`)
+}
+
+func TestImageMapsAndFramesWrittenByScript(t *testing.T) {
+	t.Parallel()
+	agent := testkit.Visit(t, `<iframe id=f></iframe><p style="height:2000px"></p>
+		<img width=200 height=100 usemap=#m src="data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7">
+		<map name=m><area shape=rect coords=0,0,50,50 href=#west alt=West><area shape=circle coords=150,50,20 href=#east alt=East></map>
+		<script>f.contentDocument.write('<div onclick="this.textContent = 7 * 6">Written</div>'); f.contentDocument.close()</script>`)
+	agent.Click(`link "East"`).Has("#east")
+	agent.Click(`clickable "Written"`).Has(`"42"`)
 }

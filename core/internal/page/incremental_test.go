@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"fmt"
@@ -15,6 +15,7 @@ import (
 // The diff's walk reuses what it remembers; view_page's starts afresh. After
 // any edits the two must have recorded the same tree.
 func TestTheRememberingWalkAgreesWithAFreshOne(t *testing.T) {
+	t.Parallel()
 	html, err := os.ReadFile("testdata/churn.html")
 	if err != nil {
 		t.Fatal(err)
@@ -48,8 +49,8 @@ func TestTheRememberingWalkAgreesWithAFreshOne(t *testing.T) {
 		agent.Navigate(fmt.Sprintf("%s?%d", url, seed*7919))
 		for round := range 15 {
 			agent.Eval("churn()")
-			remembered := treeAfter("evaluate", args{"expression": "churn()", "why": t.Name()})
-			if diff := cmp.Diff(treeAfter("view_page", args{"why": t.Name()}), remembered); diff != "" {
+			remembered := treeAfter("evaluate", testkit.Args{"expression": "churn()", "why": t.Name()})
+			if diff := cmp.Diff(treeAfter("view_page", testkit.Args{"why": t.Name()}), remembered); diff != "" {
 				t.Errorf("seed %d, round %d (-fresh +remembered):\n%s", seed, round, diff)
 			}
 		}

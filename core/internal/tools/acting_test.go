@@ -1,4 +1,4 @@
-package core_test
+package tools_test
 
 import (
 	"os"
@@ -11,10 +11,11 @@ import (
 )
 
 func TestParallelCallsRunInOrder(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button id=b onclick="log += '.'">Add</button><script>log = ''</script>`)
 	var waits []func() (testkit.Reply, error)
 	for i := range 10 {
-		waits = append(waits, agent.Begin("click", `{"target":"#b"}`), agent.Begin("evaluate", args{"expression": "log += " + string(rune('0'+i))}))
+		waits = append(waits, agent.Begin("click", `{"target":"#b"}`), agent.Begin("evaluate", testkit.Args{"expression": "log += " + string(rune('0'+i))}))
 	}
 	for _, wait := range waits {
 		if _, err := wait(); err != nil {
@@ -25,6 +26,7 @@ func TestParallelCallsRunInOrder(t *testing.T) {
 }
 
 func TestAClickWhoseButtonSlidesAwayOnThePressStillLands(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=f onblur="warn.hidden = false"><p id=warn hidden style="height:90px">Required</p>
 		<p><button id=go onclick="clicks++">Go</button><script>clicks = 0; f.focus()</script>`)
 	agent.Click("#go")
@@ -32,6 +34,7 @@ func TestAClickWhoseButtonSlidesAwayOnThePressStillLands(t *testing.T) {
 }
 
 func TestKindsOfClickAndKey(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=f><button id=b>B</button><script>log = [];
 		for (const type of ['dblclick', 'contextmenu']) b.addEventListener(type, e => { e.preventDefault(); log.push(type + (e.shiftKey ? '+shift' : '')) });
 		f.onkeydown = e => { if (e.key == 'k') log.push(e.ctrlKey ? 'ctrl+k' : 'k') }</script>`)
@@ -44,9 +47,10 @@ func TestKindsOfClickAndKey(t *testing.T) {
 }
 
 func TestFillFormGivesAStatusPerField(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=a><input id=day type=date><label><input id=gift type=checkbox onchange="note.hidden = false">Gift</label>
 		<textarea id=note hidden aria-label=Note></textarea><select id=size><option>S<option value=l>Large</select>`)
-	agent.Fails("invalid_args", "fill_form", args{"fields": []args{
+	agent.Fails("invalid_args", "fill_form", testkit.Args{"fields": []testkit.Args{
 		{"target": "#a", "value": "one"}, {"target": "#day", "value": "9 April"}, {"target": "#gift", "value": true},
 		{"target": `textbox "Note"`, "value": "hi"}, {"target": "#size", "value": "Huge"},
 	}}).Has("2 of 5", "YYYY-MM-DD", `checkbox "Gift" checked`, `textbox "Note" value="hi"`, `"S", "Large"`).Lacks("Nothing was done")
@@ -54,6 +58,7 @@ func TestFillFormGivesAStatusPerField(t *testing.T) {
 }
 
 func TestSelectOptionInACustomCombobox(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<div id=box role=combobox aria-label=Tyre aria-expanded=false tabindex=0>Choose</div>
 		<ul id=list role=listbox hidden><li role=option>Soft<li role=option>Hard</ul><script>
 		box.onclick = () => { list.hidden = false; box.ariaExpanded = true };
@@ -64,6 +69,7 @@ func TestSelectOptionInACustomCombobox(t *testing.T) {
 }
 
 func TestUploadsComeOnlyFromTheUploadFolders(t *testing.T) {
+	t.Parallel()
 	inside, outside := t.TempDir(), t.TempDir()
 	for _, path := range []string{filepath.Join(inside, "a.txt"), filepath.Join(inside, ".env"), filepath.Join(outside, "key")} {
 		if err := os.WriteFile(path, []byte("x"), 0o600); err != nil {
@@ -76,7 +82,7 @@ func TestUploadsComeOnlyFromTheUploadFolders(t *testing.T) {
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Grants: core.Grants{WorkDir: inside}})
 	agent.Navigate(testkit.Serve(t).Page("/", `<input id=f type=file hidden><input id=text>`))
 	for _, path := range []string{"link", ".env", "../" + filepath.Base(outside) + "/key", filepath.Join(outside, "key")} {
-		agent.Fails("forbidden", "file_upload", args{"target": "#f", "paths": path})
+		agent.Fails("forbidden", "file_upload", testkit.Args{"target": "#f", "paths": path})
 	}
 	agent.Fails("not_found", "file_upload", `{"target":"#f","paths":["b.txt"]}`)
 	agent.Fails("invalid_args", "file_upload", `{"target":"#f","paths":["a.txt","a.txt"]}`)
@@ -85,6 +91,7 @@ func TestUploadsComeOnlyFromTheUploadFolders(t *testing.T) {
 }
 
 func TestEvaluate(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<p id=p>Hi</p><script>runs = 0</script>`)
 	for script, want := range map[string]string{
 		"1 + 1":                                 "2",
@@ -98,20 +105,21 @@ func TestEvaluate(t *testing.T) {
 		"null":                                  "null",
 		`'\ud83e'`:                              "\"\ufffd\"",
 	} {
-		if got := agent.Must("evaluate", args{"expression": script}).Text; got != want {
+		if got := agent.Must("evaluate", testkit.Args{"expression": script}).Text; got != want {
 			t.Errorf("%s gave %s, want %s", script, got, want)
 		}
 	}
 	agent.Must("evaluate", `{"target":"#p","expression":"el.textContent"}`).Has(`"Hi"`)
 	agent.Must("evaluate", `{"target":"#p","expression":"node => node.id"}`).Has(`"p"`)
-	agent.Fails("script_error", "evaluate", args{"expression": "runs++; JSON.parse('return')"}).Has("SyntaxError")
-	agent.Fails("script_error", "evaluate", args{"expression": "Promise.reject(new Error('no'))"}).Has("Error: no")
+	agent.Fails("script_error", "evaluate", testkit.Args{"expression": "runs++; JSON.parse('return')"}).Has("SyntaxError")
+	agent.Fails("script_error", "evaluate", testkit.Args{"expression": "Promise.reject(new Error('no'))"}).Has("Error: no")
 	agent.Expect("runs", 1)
 	agent.Must("evaluate", `{"expression":"p.click()"}`).Has("Tip:")
 	agent.Must("evaluate", `{"expression":"p.click()"}`).Lacks("Tip:")
 }
 
 func TestWaitFor(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<p id=spin>Loading</p>`)
 	agent.Fails("timeout", "wait_for", `{"text":"Done","timeout":200}`)
 	agent.Fails("assertion_failed", "wait_for", `{"target":"#spin","gone":true,"assert":true}`)
@@ -130,39 +138,33 @@ func TestWaitFor(t *testing.T) {
 }
 
 func TestTabsBelongToTheirAgent(t *testing.T) {
+	t.Parallel()
 	url := testkit.Serve(t).Page("/", `<title>Home</title><a href="/?next" target=_blank>Next</a>`)
 	agent, other := testkit.NewAgent(t), testkit.NewAgent(t)
 	first := agent.Navigate(url).Tab
 	link := agent.Ref("link", "Next")
 	second := agent.Click(link).Has("new tab", "?next").Tab
-	agent.Fails("not_found", "click", args{"target": link}).Has("in tab " + first)
+	agent.Fails("not_found", "click", testkit.Args{"target": link}).Has("in tab " + first)
 	agent.Must("tab_status", nil).Has(second, "Home", "errors: 0")
-	other.Fails("forbidden", "view_page", args{"tab": first})
-	other.Fails("forbidden", "switch_tab", args{"action": "close", "tab": first})
+	other.Fails("forbidden", "view_page", testkit.Args{"tab": first})
+	other.Fails("forbidden", "switch_tab", testkit.Args{"action": "close", "tab": first})
 	other.Must("virtual_desk", nil).Has(first + ` "Home"`).Has(agent.Name())
 	agent.Must("switch_tab", `{"action":"close"}`).Has("Closed "+second, "current tab is "+first)
-	third := agent.Must("switch_tab", args{"action": "open", "url": url}).Has(`link "Next"`).Tab
-	agent.Must("switch_tab", args{"action": "activate", "tab": first})
-	agent.Must("switch_tab", args{"action": "release"}).Has("Released " + third)
+	third := agent.Must("switch_tab", testkit.Args{"action": "open", "url": url}).Has(`link "Next"`).Tab
+	agent.Must("switch_tab", testkit.Args{"action": "activate", "tab": first})
+	agent.Must("switch_tab", testkit.Args{"action": "release"}).Has("Released " + third)
 	agent.Must("evaluate", `{"expression":"navigator.webdriver"}`).Has("false")
 }
 
-func TestImageMapsAndFramesWrittenByScript(t *testing.T) {
-	agent := testkit.Visit(t, `<iframe id=f></iframe><p style="height:2000px"></p>
-		<img width=200 height=100 usemap=#m src="data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7">
-		<map name=m><area shape=rect coords=0,0,50,50 href=#west alt=West><area shape=circle coords=150,50,20 href=#east alt=East></map>
-		<script>f.contentDocument.write('<div onclick="this.textContent = 7 * 6">Written</div>'); f.contentDocument.close()</script>`)
-	agent.Click(`link "East"`).Has("#east")
-	agent.Click(`clickable "Written"`).Has(`"42"`)
-}
-
 func TestAPopupThatItsOpenerWrites(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button onclick="const w = window.open(''); w.document.write('<button>Print</button>'); w.document.close()">Open</button>`)
 	agent.Click(`button "Open"`).Has("new tab", `button "Print"`)
 	agent.Click(`button "Print"`).Has("No change")
 }
 
 func TestScrollSaysWhatCameIntoViewAndWhatWasLoaded(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<body><script>let n = 0;
 		const more = () => { for (let i = 0; i < 20; i++) document.body.insertAdjacentHTML('beforeend', '<p style="height:100px">Item ' + ++n) };
 		more(); addEventListener('scroll', more, {once: true})</script>`)

@@ -1,10 +1,11 @@
 //go:build full
 
-package core_test
+package page_test
 
 import "testing"
 
 func TestWidgetSnapshotsAgreeWithChrome(t *testing.T) {
+	t.Parallel()
 	var controls, lacking, glyphs int
 	for _, p := range []struct{ page, ready, open string }{
 		{"react.html", "Entry", ""},

@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"net/http"
@@ -8,6 +8,7 @@ import (
 )
 
 func TestRolesAndNamesAreChromes(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Handle("/", http.FileServer(http.Dir("testdata")))
 	agent := testkit.NewOracleAgent(t)

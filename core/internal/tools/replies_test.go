@@ -1,4 +1,4 @@
-package core_test
+package tools_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 )
 
 func TestOneReplyHoldsAllThatAClickCaused(t *testing.T) {
+	t.Parallel()
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.HandleFunc("POST /api/items", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, `{"error":"title is required"}`, http.StatusInternalServerError)
@@ -28,6 +29,7 @@ func TestOneReplyHoldsAllThatAClickCaused(t *testing.T) {
 }
 
 func TestChangesThatNoMutationShows(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<style>#more{display:none} #on:checked ~ #more{display:block}</style>
 		<input type=checkbox id=on aria-label=More><p id=more>Fine print</p>
 		<label for=town id=name>Town</label><input id=town>
@@ -40,6 +42,7 @@ func TestChangesThatNoMutationShows(t *testing.T) {
 }
 
 func TestWhatArrivesLaterIsInTheNextReply(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	site, agent := testkit.Serve(t), testkit.NewAgent(t)
 	site.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { <-release })
@@ -50,6 +53,7 @@ func TestWhatArrivesLaterIsInTheNextReply(t *testing.T) {
 }
 
 func TestTheBrowsersOwnValidationIsReported(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<form><input required aria-label=Email><button>Send</button></form>`)
 	agent.Click(`button "Send"`).Has(`Not submitted: textbox "Email"`)
 }
@@ -77,26 +81,28 @@ func allPages(t *testing.T, agent *testkit.Agent, reply testkit.Reply) string {
 	t.Helper()
 	text := reply.Text
 	for withinLimit(t, reply); cursorPattern.MatchString(reply.Text); withinLimit(t, reply) {
-		reply = agent.Must("view_page", args{"cursor": reply.Match(cursorPattern.String())[1]})
+		reply = agent.Must("view_page", testkit.Args{"cursor": reply.Match(cursorPattern.String())[1]})
 		text += "\n" + reply.Text
 	}
 	return text
 }
 
 func TestALargeTableIsCountedPagedAndDiffed(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, table(1000))
 	first := agent.Must("view_page", nil).Has("1000 table rows")
 	first.Has(fmt.Sprintf("%d more controls", 1000-len(first.Refs("button", "Delete"))))
 	if got := strings.Count(allPages(t, agent, first), `button "Delete"`); got != 1000 {
 		t.Errorf("paging showed %d of 1000 buttons", got)
 	}
-	far := agent.Must("view_page", args{"query": `"Part 900 `}).Refs("button", "Delete")
+	far := agent.Must("view_page", testkit.Args{"query": `"Part 900 `}).Refs("button", "Delete")
 	agent.Click(far[0]).Has(`REMOVED row "Part 900 0.00"`).Lacks("NEW", "Part 901")
 	agent.Must("view_page", nil).Has("Part 901").Lacks(`"Part 0 `)
-	agent.Must("evaluate", args{"expression": `document.querySelectorAll('td')[1500].textContent = 'Edited'`}).Has(`CHANGED row "Edited`)
+	agent.Must("evaluate", testkit.Args{"expression": `document.querySelectorAll('td')[1500].textContent = 'Edited'`}).Has(`CHANGED row "Edited`)
 }
 
 func TestLongValuesAreCutAndReachable(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<p>`+strings.Repeat("wörd ", 6000)+`THE END`)
 	if text := allPages(t, agent, agent.Must("view_page", `{"filter":"text"}`)); strings.Count(text, "wörd") != 6000 || !strings.Contains(text, "THE END") {
 		t.Errorf("paging showed %d of 6000 words", strings.Count(text, "wörd"))
@@ -114,6 +120,7 @@ func TestLongValuesAreCutAndReachable(t *testing.T) {
 }
 
 func TestADeepPageIsRead(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<body><script>let at = document.body;
 		for (let i = 0; i < 1200; i++) at = at.appendChild(document.createElement('span'));
 		at.innerHTML = '<button>Bottom</button>'</script>`)

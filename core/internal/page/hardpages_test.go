@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"testing"
@@ -7,5 +7,6 @@ import (
 )
 
 func TestHardPages(t *testing.T) {
-	testkit.RunHardPages(t, testkit.Shared(t), "testdata/hardpages")
+	t.Parallel()
+	testkit.RunHardPages(t, "testdata/hardpages")
 }

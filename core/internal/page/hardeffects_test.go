@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"testing"
@@ -8,7 +8,8 @@ import (
 
 // TestHardActionsThatDidNotWorkSaySo holds actions that look done from the outside.
 func TestHardActionsThatDidNotWorkSaySo(t *testing.T) {
-	const click, typing = `{"target":"#go","timeout":700}`, `{"target":"#go","text":"a,b,"}`
+	t.Parallel()
+	const click, typing = `{"target":"#go"}`, `{"target":"#go","text":"a,b,"}`
 	for _, c := range []struct{ name, code, tool, args, html string }{
 		{"replaced at the press", "not_confirmed", "click", click,
 			`<p onmousedown="this.innerHTML += ''"><button id=go onclick="hits++">Go</button>`},
@@ -23,13 +24,14 @@ func TestHardActionsThatDidNotWorkSaySo(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			agent := testkit.Visit(t, `<script>hits = 0</script>`+c.html)
-			agent.Fails(c.code, c.tool, c.args)
+			agent.Impatient().Fails(c.code, c.tool, c.args)
 			agent.Expect("hits", 0)
 		})
 	}
 }
 
 func TestHardActionsHappenOnce(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<script>hits = []</script>
 		<input id=tags onkeydown="if (event.key == ',') { hits.push(this.value); this.value = ''; return false }">
 		<input id=town onchange="bar.innerHTML += ''"><p id=bar><button onclick="hits.push('saved')">Save</button></p>
@@ -47,6 +49,7 @@ func TestHardActionsHappenOnce(t *testing.T) {
 }
 
 func TestHardEffectsThatNoLineShows(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<ul role=listbox tabindex=0 id=list aria-label=Tyres onkeydown="if (event.key == 'x') this.setAttribute('aria-activedescendant', 'wet')">
 		<li role=option id=wet>Wet</ul><button onclick="document.title = 'Lap 2'">Next</button>
 		<button onclick="host.attachShadow({mode: 'open'}).innerHTML = '<button>Late</button>'">Attach</button><div id=host></div>
@@ -61,6 +64,7 @@ func TestHardEffectsThatNoLineShows(t *testing.T) {
 }
 
 func TestHardPageThatIsAllFrame(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<iframe id=editor srcdoc="<body contenteditable><p style='height:900px'>Old"></iframe>`)
 	agent.Must("scroll", `{"direction":"down","amount":100}`).Has("by 100 px")
 	agent.Must("type", `{"target":"#editor","text":"New"}`)
@@ -68,6 +72,7 @@ func TestHardPageThatIsAllFrame(t *testing.T) {
 }
 
 func TestHardWidgetsMadeOfRoles(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<div id=heat role=slider tabindex=0 aria-label=Heat aria-valuenow=20 aria-valuemax=90 style="height:20px"
 		onkeydown="this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)"></div>
 		<fieldset id=size><label><input type=radio name=s>Small</label><label><input type=radio name=s id=large>Large</label></fieldset>
@@ -88,6 +93,7 @@ func TestHardWidgetsMadeOfRoles(t *testing.T) {
 }
 
 func TestHardTextTargetIsTheTextItself(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<ul><li><input type=checkbox><label id=task>Buy milk</label></ul><p><input type=checkbox id=bare> Remember</p>
 		<div onclick=""><p id=red>Red<p id=green>Green<p id=blue>Blue</div>`+clickLog)
 	for _, text := range []string{"Buy milk", "Remember", "Blue"} {
@@ -97,6 +103,7 @@ func TestHardTextTargetIsTheTextItself(t *testing.T) {
 }
 
 func TestHardFormOfSkinsAndMasks(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<p style="position:relative"><input type=checkbox id=quiet style="opacity:0">
 		<ins style="position:absolute;left:0;width:30px;height:24px" onclick="quiet.click()"></ins></p>
 		<input id=card oninput="this.value = this.value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 ')"><input id=start type=time>
@@ -109,6 +116,7 @@ func TestHardFormOfSkinsAndMasks(t *testing.T) {
 }
 
 func TestHardOverlaysWithoutRoles(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button id=copy onclick="snack.style.opacity = 1">Copy</button><div id=snack style="position:fixed;bottom:0;opacity:0">Copied</div>
 		<button id=save onclick="const note = document.body.appendChild(document.createElement('p')); note.textContent = 'Kept'; setTimeout(() => note.remove(), 250)">Save</button>
 		<button id=ask onclick="veil.hidden = box.hidden = false">Ask</button>
@@ -116,5 +124,5 @@ func TestHardOverlaysWithoutRoles(t *testing.T) {
 	agent.Click("#copy").Has(`NEW text "Copied"`)
 	agent.Click("#save").Has(`"Kept"`)
 	agent.Click("#ask")
-	agent.Fails("covered", "click", `{"target":"#copy","timeout":700}`).Has("cookies", `button "Agree"`)
+	agent.Impatient().Fails("covered", "click", `{"target":"#copy"}`).Has("cookies", `button "Agree"`)
 }

@@ -1,4 +1,4 @@
-package core_test
+package tools_test
 
 import (
 	"testing"
@@ -10,6 +10,7 @@ const listening = `<div id=around><input id=town aria-label=Town value=old></div
 	heard = []; note = (event) => heard.push(event.isTrusted && event.type)</script>`
 
 func TestTypeSendsKeysWhereverThePageCouldHearThem(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ script, event string }{
 		"on an ancestor":    {`around.onkeyup = note`, "keyup"},
 		"on the document":   {`document.addEventListener('keydown', note, true)`, "keydown"},
@@ -26,6 +27,7 @@ func TestTypeSendsKeysWhereverThePageCouldHearThem(t *testing.T) {
 }
 
 func TestTextThatNobodyHearsIsStillTheUsersEdit(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=code minlength=5 onchange="seen = [event.isTrusted, code.validity.tooShort, navigator.userActivation.hasBeenActive]">
 		<textarea id=note>Box</textarea><input id=short maxlength=3>`)
 	agent.Must("type", `{"target":"#code","text":"abc"}`)
@@ -36,6 +38,7 @@ func TestTextThatNobodyHearsIsStillTheUsersEdit(t *testing.T) {
 }
 
 func TestFillFormGoesOnOnlyFromAFieldThatHoldsItsText(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=a oninput="a.value = a.value.toUpperCase()"><input id=b onchange="c.replaceWith(c.cloneNode())">
 		<input id=c aria-label=C><input id=d maxlength=2><input id=e>`)
 	agent.Fails("not_confirmed", "fill_form", `{"fields":[{"target":"#a","value":"one"},{"target":"#b","value":"two"},
@@ -44,6 +47,7 @@ func TestFillFormGoesOnOnlyFromAFieldThatHoldsItsText(t *testing.T) {
 }
 
 func TestFillFormTypesNothingAfterADialog(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<input id=age aria-label=Age onchange="alert('Too young')"><input id=town aria-label=Town>`)
 	agent.Fails("dialog_open", "fill_form", `{"fields":[{"target":"#age","value":"7"},{"target":"#town","value":"Spa"}]}`).
 		Has(`Filled`, "a dialog opened", "Stopped at #town", "Too young")
@@ -52,6 +56,7 @@ func TestFillFormTypesNothingAfterADialog(t *testing.T) {
 }
 
 func TestFillFormLetsThePageAnswerOneFieldBeforeItOpensTheNext(t *testing.T) {
+	t.Parallel()
 	const fields = `{"fields":[{"target":"#a","value":"a1"},{"target":"#b","value":"b2"}]}`
 	for _, listener := range []string{"", "onkeydown=;"} {
 		form := func(later, second string) string {
@@ -71,6 +76,7 @@ func TestFillFormLetsThePageAnswerOneFieldBeforeItOpensTheNext(t *testing.T) {
 }
 
 func TestTypeSendsKeysThatAClosedShadowRootMayHear(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<x-box id=box><input id=town aria-label=Town></x-box><script>keys = 0;
 		const slot = document.createElement('slot'); slot.onkeydown = () => keys++; box.attachShadow({mode: 'closed'}).append(slot)</script>`)
 	agent.Must("type", `{"target":"#town","text":"Spa"}`)

@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 )
 
 func TestHardSeeing(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, html string
 		has, lacks []string
@@ -68,6 +69,7 @@ func longList(rows int) string {
 }
 
 func TestHardModalAtTheEndOfALongPageIsShownFirst(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, longList(2000)+`<div role=dialog aria-modal=true aria-label=Cookies style="position:fixed;inset:0;background:#fff"><button>Agree</button></div>`)
 	view := agent.Must("view_page", nil).Has(`button "Agree"`)
 	if before, _, _ := strings.Cut(view.Text, "Agree"); strings.Contains(before, "Entry") {
@@ -76,6 +78,7 @@ func TestHardModalAtTheEndOfALongPageIsShownFirst(t *testing.T) {
 }
 
 func TestHardLongPageIsBoundedButWhollyReachable(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, longList(3000))
 	view := agent.Must("view_page", nil).Has("cursor")
 	if lines := strings.Count(view.Text, "\n") + 1; len(view.Text) > 10_000 || lines > 250 {
@@ -86,6 +89,7 @@ func TestHardLongPageIsBoundedButWhollyReachable(t *testing.T) {
 }
 
 func TestHardToastThatCameAndWentIsReported(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button id=go>Copy</button><script>go.onclick = () => {
 		const toast = document.body.appendChild(document.createElement('div'));
 		toast.role = 'status'; toast.textContent = 'Link copied'; setTimeout(() => toast.remove(), 80) }</script>`)

@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"testing"
@@ -7,12 +7,14 @@ import (
 )
 
 func TestAnActionWaitsForContentThatFadesOut(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button id=go onclick="panel.style.opacity = 0">Close</button>
 		<div id=panel style="transition:opacity .2s" ontransitionend="panel.remove()"><button>Inside</button></div>`)
 	agent.Click("#go").Has(`REMOVED`, `button "Inside"`).Lacks("pending")
 }
 
 func TestOnlyAnAnimationOfContentIsPending(t *testing.T) {
+	t.Parallel()
 	const page = `<style>p { width: 24px; transition: margin 60s } div:hover p { margin-left: 99px } .wide { width: 300px }</style><div><button id=go>Go</button>`
 	testkit.Visit(t, page+`<p><button aria-label=Copy></button>`).Click("#go").Lacks("pending")
 	testkit.Visit(t, page+`<p>Hi`).Click("#go").Has("Still pending: an animation")
@@ -23,6 +25,7 @@ func TestOnlyAnAnimationOfContentIsPending(t *testing.T) {
 
 // Settling reads the page as it ends. What it saw must be neither lost nor the last word.
 func TestADiffCoversAllThatTheActionWaitedFor(t *testing.T) {
+	t.Parallel()
 	site := testkit.Serve(t)
 	site.Page("/frame", `<script>parent.document.body.append('Loaded')</script>`)
 	agent := testkit.NewAgent(t)
@@ -36,6 +39,7 @@ func TestADiffCoversAllThatTheActionWaitedFor(t *testing.T) {
 }
 
 func TestAToastBeforeADialogIsReportedAfterIt(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, `<button id=go>Go</button><p role=status id=toast></p><script>go.onclick = () => {
 		toast.textContent = 'Saved';
 		requestAnimationFrame(() => setTimeout(() => { toast.textContent = ''; alert('Done') }, 150)) }</script>`)

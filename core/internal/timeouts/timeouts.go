@@ -1,0 +1,47 @@
+// Package timeouts holds the waits that a call sits through before it gives up.
+// They travel in the call's context, so that a test can shorten them for one
+// call on a workbench that other tests use too.
+package timeouts
+
+import (
+	"context"
+	"time"
+)
+
+// Set is one value for each wait.
+type Set struct {
+	// Appear is how long a target gets to appear when the call gives no timeout.
+	Appear time.Duration
+	// Ready is how long an element gets to become enabled, shown and uncovered.
+	Ready time.Duration
+	// Hung is how long a page's script may keep its renderer from answering.
+	Hung time.Duration
+	// ReplayElement is how long a replay waits for an element to be there.
+	ReplayElement time.Duration
+}
+
+// Default returns the waits of every call outside tests.
+func Default() Set {
+	return Set{
+		Appear:        time.Second,
+		Ready:         1500 * time.Millisecond,
+		Hung:          4 * time.Second,
+		ReplayElement: 5 * time.Second,
+	}
+}
+
+type key struct{}
+
+// With returns a context whose calls use set.
+func With(ctx context.Context, set Set) context.Context {
+	return context.WithValue(ctx, key{}, set)
+}
+
+// Of returns the waits of the call that ctx belongs to.
+func Of(ctx context.Context) Set {
+	set, ok := ctx.Value(key{}).(Set)
+	if !ok {
+		return Default()
+	}
+	return set
+}
