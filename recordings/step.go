@@ -36,93 +36,18 @@ type Step struct {
 	Console   []*Console  `json:"console,omitempty"`
 	Downloads []*Download `json:"downloads,omitempty"`
 
+	// Agent made the call, and EndTab is the tab that it left the agent on.
+	Agent  string `json:"-"`
+	EndTab string `json:"-"`
+	// Held is set while the call waits for the human.
+	Held   *Hold   `json:"-"`
+	Cortex *Cortex `json:"-"`
+
 	// home is the origin of the run's first page.
 	home string
 	// replay is true in a run that replays another, and plan for a call whose
 	// work was done by other calls.
 	replay, plan bool
-}
-
-// Steps folds the recording into its calls.
-func (r *Recording) Steps() []Step { return Steps(r.events) }
-
-// Steps folds one agent's events into its calls, in the order of their arrival.
-// The steps share the events' payloads.
-func Steps(events []Event) []Step {
-	f := fold{calls: map[int64]int{}, requests: map[string][2]int{}}
-	for i := range events {
-		f.add(&events[i])
-	}
-	for i := range f.steps {
-		f.steps[i].home, f.steps[i].replay = f.home, f.replay
-	}
-	return f.steps
-}
-
-type fold struct {
-	steps []Step
-	calls map[int64]int
-	// requests holds the step and the place in it of each request, which stays
-	// with the call that it began in.
-	requests map[string][2]int
-	home     string
-	replay   bool
-}
-
-func (f *fold) add(e *Event) {
-	if e.Kind == KindStart && e.Run != nil {
-		f.replay = e.Run.ReplayOf != ""
-	}
-	if e.Kind == KindCall && e.Invocation != nil {
-		if parent, ok := f.calls[e.Parent]; ok && e.Parent != 0 {
-			f.steps[parent].plan = true
-		}
-		f.calls[e.Call] = len(f.steps)
-		f.steps = append(f.steps, Step{N: len(f.steps) + 1, Call: e.Call, Parent: e.Parent, Tab: e.Tab, Time: e.Time, Invocation: *e.Invocation})
-		return
-	}
-	at, ok := f.calls[e.Call]
-	if !ok {
-		return
-	}
-	switch s := &f.steps[at]; {
-	case e.Kind == KindTarget && e.Target != nil:
-		s.Target, s.Tab = withIntent(s.Invocation, e.Target), cmp.Or(e.Tab, s.Tab)
-		if len(e.Target.Args) > 0 {
-			s.Args = e.Target.Args
-		}
-		if strings.Contains(s.Why, Withheld) {
-			s.Why, _ = s.args()["why"].(string)
-		}
-		f.visit(s.Address())
-		f.visit(e.Target.URL)
-	case e.Kind == KindReply && e.Reply != nil:
-		s.Reply, s.Tab = withOutcome(s.Tool, s.Target, e.Reply), cmp.Or(s.Tab, e.Tab)
-		f.visit(e.Reply.URL)
-	case e.Kind == KindDecision && e.Decision != nil:
-		s.Decisions = append(s.Decisions, *e.Decision)
-	case e.Kind == KindPage && e.Page != nil:
-		p, was := e.Page, s.Page
-		s.Page = Page{URL: cmp.Or(p.URL, was.URL), Title: cmp.Or(p.Title, was.Title), Tree: cmp.Or(p.Tree, was.Tree), Nodes: cmp.Or(p.Nodes, was.Nodes),
-			Picture: cmp.Or(p.Picture, was.Picture), Width: cmp.Or(p.Width, was.Width), Height: cmp.Or(p.Height, was.Height)}
-	case e.Kind == KindConsole && e.Console != nil:
-		s.Console = append(s.Console, e.Console)
-	case e.Kind == KindDownload && e.Download != nil:
-		s.Downloads = append(slices.DeleteFunc(s.Downloads, func(d *Download) bool { return d.ID == e.Download.ID }), e.Download)
-	case e.Kind == KindRequest && e.Request != nil:
-		if place, ok := f.requests[e.Request.ID]; ok {
-			f.steps[place[0]].Requests[place[1]] = e.Request
-			break
-		}
-		f.requests[e.Request.ID] = [2]int{at, len(s.Requests)}
-		s.Requests = append(s.Requests, e.Request)
-	}
-}
-
-func (f *fold) visit(address string) {
-	if f.home == "" {
-		f.home = loose.Origin(address)
-	}
 }
 
 // Origin is that of the first page of the step's run. Comparisons take URLs
