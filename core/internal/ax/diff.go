@@ -24,6 +24,8 @@ type Change struct {
 	Was Node
 	// Row is the context of a control.
 	Row string
+	// Cause is filled in by whoever read the page; Diff leaves it unknown.
+	Cause Cause
 }
 
 // IsAlert is true of a message or dialog that the change put before the user.

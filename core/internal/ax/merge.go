@@ -19,6 +19,7 @@ func Merge(changes []Change, now Tree) []Change {
 			index[c.Node.ID], folded = len(folded), append(folded, c)
 			continue
 		}
+		cause := folded[i].Cause.Or(c.Cause)
 		switch first := &folded[i]; {
 		case first.Op == Gone:
 			*first = c
@@ -30,6 +31,7 @@ func Merge(changes []Change, now Tree) []Change {
 		default:
 			first.Op, first.Node = c.Op, c.Node
 		}
+		folded[i].Cause = cause
 	}
 	merged, texts := folded[:0], 0
 	for _, c := range folded {

@@ -155,7 +155,7 @@ func (c *Call) begin() {
 	for _, e := range c.elements {
 		elements = append(elements, e)
 	}
-	c.action = c.Tab.Begin(elements...)
+	c.action = c.Tab.BeginCall(c.ID, elements...)
 }
 
 // touched reports whether anything was sent that may have changed the page.

@@ -26,6 +26,8 @@ type Document struct {
 	context   string
 	contextID int64
 	probe     sync.Once
+	// loadedBy is the call that loaded the document, or 0.
+	loadedBy int64
 	// intercepting is true once a headless document's file choosers come here.
 	intercepting atomic.Bool
 

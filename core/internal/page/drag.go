@@ -60,8 +60,8 @@ func (e *Element) dragTo(ctx context.Context, to *Element) error {
 	if err := t.Frames(ctx, 1); err != nil {
 		return err
 	}
-	e.Doc.Send("begin", nil)
-	to.Doc.Send("begin", nil)
+	e.Doc.begin()
+	to.Doc.begin()
 	to.Doc.Send("beginDrag", Params{"id": to.ID.Key})
 	// Waiting keeps the press, which takes another way to the page, behind these.
 	if err := e.Call(ctx, "beginDrag", nil, nil); err != nil {

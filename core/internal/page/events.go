@@ -151,7 +151,7 @@ func (t *Tab) contextCreated(session string, p pageEvent) {
 		f := t.frame(c.AuxData.FrameID)
 		t.dropDocument(f)
 		t.browser.lastDoc++
-		f.doc = &Document{tab: t, frame: f, number: t.browser.lastDoc, session: session, context: c.UniqueID, contextID: c.ID}
+		f.doc = &Document{tab: t, frame: f, number: t.browser.lastDoc, session: session, context: c.UniqueID, contextID: c.ID, loadedBy: t.loadingCall()}
 		if f == t.main() && len(t.banners) > 0 {
 			t.drawBanner()
 		}

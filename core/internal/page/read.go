@@ -24,7 +24,8 @@ type Snapshot struct {
 	UnreadControls, Rows int
 
 	document int
-	toasts   []ax.Node
+	toasts   []ax.Change
+	causes   causes
 	removed  int
 }
 
@@ -46,8 +47,9 @@ type lines struct {
 		Controls int `json:"controls"`
 		Rows     int `json:"rows"`
 	} `json:"unread"`
-	RemovedUnread int       `json:"removedUnread"`
-	Toasts        []ax.Node `json:"toasts"`
+	RemovedUnread int                 `json:"removedUnread"`
+	Toasts        []toast             `json:"toasts"`
+	Causes        map[int]scriptCause `json:"causes"`
 }
 
 // tree rebuilds a document's lines from those that changed and those known.
@@ -95,6 +97,14 @@ func (d *Document) read(ctx context.Context, request Params) (lines, error) {
 // follow adds what an earlier read was told, which no later one hears again.
 func (l *lines) follow(earlier lines) {
 	l.Toasts, l.RemovedUnread = append(earlier.Toasts, l.Toasts...), earlier.RemovedUnread+l.RemovedUnread
+	if l.Causes == nil {
+		l.Causes = map[int]scriptCause{}
+	}
+	for key, cause := range earlier.Causes {
+		if later, ok := l.Causes[key]; !ok || later < cause {
+			l.Causes[key] = cause
+		}
+	}
 }
 
 // walk runs read or look in one document, and again after each thing that
@@ -117,7 +127,11 @@ func (d *Document) walk(ctx context.Context, function string, request Params, s 
 		if err != nil {
 			return nil, err
 		}
-		s.toasts, s.removed = append(s.toasts, l.Toasts...), s.removed+l.RemovedUnread
+		for _, message := range l.Toasts {
+			s.toasts = append(s.toasts, ax.Change{Op: ax.Gone, Node: message.Node, Cause: d.cause(message.Cause)})
+		}
+		s.removed += l.RemovedUnread
+		s.causes.add(d, l.Causes)
 		controls, rows = max(controls, l.Unread.Controls), max(rows, l.Unread.Rows)
 		if l.Doubtful == 0 {
 			break
@@ -163,7 +177,7 @@ func (d *Document) gather(ctx context.Context, function string, request Params, 
 
 func (t *Tab) snapshot(ctx context.Context, from *Document, function string, request Params) (Snapshot, error) {
 	for attempt := 0; ; attempt++ {
-		var s Snapshot
+		s := Snapshot{causes: causes{}}
 		d := from
 		if d == nil {
 			var err error
@@ -244,7 +258,7 @@ func (t *Tab) sync(ctx context.Context, adopt bool) error {
 	}
 	if s.document == t.baseline.document {
 		earlier := len(t.changes) > 0
-		t.changes = append(append(t.changes, ax.Diff(t.baseline.Tree, s.Tree)...), cameAndWent(t.baseline.Tree, s)...)
+		t.changes = append(append(t.changes, s.causes.explain(ax.Diff(t.baseline.Tree, s.Tree))...), cameAndWent(t.baseline.Tree, s)...)
 		if earlier {
 			t.changes = ax.Merge(t.changes, s.Tree)
 		}
@@ -253,7 +267,7 @@ func (t *Tab) sync(ctx context.Context, adopt bool) error {
 	}
 	if s.removed > 0 {
 		unread := ax.Node{Kind: ax.Text, Role: fmt.Sprintf("%d elements", s.removed), States: "outside the part that was read"}
-		t.changes = append(t.changes, ax.Change{Op: ax.Removed, Node: unread})
+		t.changes = append(t.changes, ax.Change{Op: ax.Removed, Node: unread, Cause: s.causes[ax.ID{}]})
 	}
 	t.baseline = s
 	return nil
@@ -271,9 +285,9 @@ func cameAndWent(before ax.Tree, s Snapshot) []ax.Change {
 		}
 	}
 	var changes []ax.Change
-	for _, n := range s.toasts {
-		if !shown[n.Name] {
-			changes = append(changes, ax.Change{Op: ax.Gone, Node: n})
+	for _, gone := range s.toasts {
+		if !shown[gone.Node.Name] {
+			changes = append(changes, gone)
 		}
 	}
 	return changes

@@ -37,10 +37,14 @@ type Action struct {
 }
 
 // Begin starts an action on the given elements. End must follow.
-func (t *Tab) Begin(elements ...*Element) *Action {
+func (t *Tab) Begin(elements ...*Element) *Action { return t.BeginCall(0, elements...) }
+
+// BeginCall is Begin for the call with this id, which becomes the cause of what the action changes.
+func (t *Tab) BeginCall(call int64, elements ...*Element) *Action {
 	a := &Action{Before: t.Status(), Mark: t.Monitor.Mark(), tab: t}
 	t.browser.update(func() {
 		a.popupsAsked, a.downloads, t.chooser = t.popupsAsked, t.downloads, nil
+		t.call = call
 		if main := t.main().doc; main != nil {
 			a.docs = append(a.docs, main)
 		}
@@ -54,7 +58,7 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 		t.browser.update(func() { t.acting = a.docs })
 	}
 	for _, d := range a.docs {
-		d.Send("begin", nil)
+		d.begin()
 	}
 	a.interceptChoosers(true)
 	return a
@@ -62,7 +66,10 @@ func (t *Tab) Begin(elements ...*Element) *Action {
 
 // End gives file choosers back to the human.
 func (a *Action) End() {
-	a.tab.browser.update(func() { a.tab.acting = nil })
+	a.tab.browser.update(func() {
+		a.tab.acting = nil
+		a.tab.call = 0
+	})
 	a.interceptChoosers(false)
 	if a.ReadNext {
 		a.tab.outdateAhead()

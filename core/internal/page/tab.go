@@ -60,6 +60,7 @@ type Tab struct {
 	pulses          map[string]*pulse // by session
 	reads           ownWork
 	acting          []*Document // where input is being sent, unless a navigation came before it
+	call            int64       // the call whose action is under way, or 0
 	leaving         bool        // a dialog was dismissed in order to navigate
 	stopped         bool        // a script of this document had to be ended
 	// calm ends when something keeps the renderer from answering.

@@ -666,6 +666,41 @@ function reveal({ id }) {
   el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 }
 
+// causes.js
+var BACKGROUND = -2;
+var UNKNOWN = -1;
+var LOAD = 0;
+function strongerCause(a, b) {
+  if (a === void 0) return b;
+  return b === void 0 || a > b ? a : b;
+}
+
+// token.js
+var TOKEN = "__PITWALL_TOKEN__";
+
+// action/hook.js
+function tellHook(type, detail) {
+  dispatchEvent(new CustomEvent(`${TOKEN}:${type}`, { detail }));
+}
+function hookState() {
+  let state = { hooked: false, busy: 0, timer: 0, cause: UNKNOWN };
+  const hear = (event) => {
+    const answer = String(
+      /** @type {CustomEvent} */
+      event.detail
+    );
+    const [busy, timer, cause] = answer.split(" ").map(Number);
+    state = { hooked: true, busy: busy || 0, timer: timer || 0, cause: Number.isInteger(cause) ? cause : UNKNOWN };
+  };
+  addEventListener(`${TOKEN}:answer`, hear);
+  tellHook("ask");
+  removeEventListener(`${TOKEN}:answer`, hear);
+  return state;
+}
+function beginScript() {
+  tellHook("script");
+}
+
 // snapshot/lines.js
 function newBlock(el) {
   return { el, lines: [], runs: 0, run: null, own: false, links: [] };
@@ -737,6 +772,158 @@ function onlyHoldsFrames(line) {
   return line.kind === "frame" || line.kids.length > 0 && line.kids.every(onlyHoldsFrames);
 }
 
+// snapshot/pack.js
+var runKeys = /* @__PURE__ */ new WeakMap();
+function keyOf({ el, run }) {
+  if (run === void 0) return idOf(el);
+  const keys = runKeys.get(el) ?? [];
+  runKeys.set(el, keys);
+  keys[run] ??= newID();
+  return keys[run];
+}
+function pack(lines, sent) {
+  const order = [];
+  const changed = [];
+  eachLine(lines, (line, ancestors) => {
+    const key = keyOf(line);
+    order.push(key, ancestors.length);
+    if (sent?.has(line) && sent.get(line) === line.context) return;
+    sent?.set(line, line.context);
+    changed.push({
+      key,
+      kind: line.kind,
+      role: line.role,
+      name: line.name,
+      value: line.value || void 0,
+      states: line.states || void 0,
+      context: line.context || void 0,
+      cells: line.cells || void 0,
+      inView: isInView(line) || void 0,
+      inline: line.inline,
+      modal: line.modal || void 0,
+      unread: line.unread
+    });
+  });
+  return { order, changed };
+}
+
+// snapshot/blame.js
+var INLINE_TAGS = words("a abbr b bdi br cite code del em i ins kbd label mark q s small span strong sub sup time u");
+var Blame = class {
+  constructor() {
+    this.marks = /* @__PURE__ */ new WeakMap();
+    this.isEmpty = true;
+    this.removals = /* @__PURE__ */ new Set();
+  }
+  /**
+   * Leaves a mark, and says whether that changed anything.
+   * @param {Element} el @param {keyof Marks} kind @param {number} cause
+   */
+  mark(el, kind, cause) {
+    this.isEmpty = false;
+    const marks = this.marks.get(el) ?? {};
+    const before = marks[kind];
+    marks[kind] = strongerCause(before, cause);
+    this.marks.set(el, marks);
+    return marks[kind] !== before;
+  }
+  /** Marks el and its ancestors. @param {Element} el @param {keyof Marks} kind @param {number} cause */
+  markUpwards(el, kind, cause) {
+    climb(el, (at) => !this.mark(at, kind, cause));
+  }
+  /** @param {MutationRecord} record @param {Element} el Its target. @param {number} cause @param {Memory} memory */
+  noteMutation(record, el, cause, memory) {
+    if (record.type === "attributes") {
+      this.mark(el, memory.concealed.has(el) ? "placed" : "restyled", cause);
+      this.markUpwards(el, "restyledInside", cause);
+      return;
+    }
+    let changesText = record.type === "characterData";
+    for (const nodes of [record.addedNodes, record.removedNodes]) {
+      for (const node of nodes) {
+        if (!(node instanceof Element) || INLINE_TAGS.has(node.localName)) changesText = true;
+        if (!(node instanceof Element)) continue;
+        this.mark(node, "placed", cause);
+        if (nodes === record.removedNodes) this.removals.add(cause);
+      }
+    }
+    this.markUpwards(el, "content", cause);
+    const block = changesText ? climb(el, (at) => memory.blocks.has(at)) : null;
+    if (block) this.mark(block, "text", cause);
+  }
+  /** The strongest mark of a kind on el and its ancestors. @param {Element} el @param {keyof Marks} kind */
+  inherited(el, kind) {
+    let cause;
+    for (let at = (
+      /** @type {Element | null} */
+      el
+    ); at; at = parentOf(at)) {
+      cause = strongerCause(cause, this.marks.get(at)?.[kind]);
+    }
+    return cause;
+  }
+  /** The cause of a change in what a line itself says. @param {Line} line */
+  ownCause(line) {
+    const marks = this.marks.get(line.el) ?? {};
+    if (line.kind === "text") return marks.text;
+    return line.kind === "control" ? strongerCause(marks.content, marks.restyled) : marks.content;
+  }
+  /** @param {Line} line @param {boolean} isNew */
+  causeOfShown(line, isNew) {
+    const direct = strongerCause(this.inherited(line.el, "placed"), this.ownCause(line));
+    if (direct !== void 0) return direct;
+    const inside = this.marks.get(line.el)?.restyledInside;
+    return isNew ? inside ?? this.inherited(line.el, "restyled") : inside;
+  }
+  /** @param {Line} line */
+  causeOfVanished(line) {
+    const removed = this.inherited(line.el, "placed");
+    if (removed !== void 0) return removed;
+    const emptied = isShown(line.el) ? this.ownCause(line) : void 0;
+    return emptied ?? this.inherited(line.el, "restyled");
+  }
+  /** The cause of a message that el shows now. @param {Element} el */
+  causeOfMessage(el) {
+    const marks = this.marks.get(el);
+    return strongerCause(this.inherited(el, "placed"), marks?.content) ?? marks?.restyled ?? UNKNOWN;
+  }
+  /**
+   * The causes, by key, of the lines that differ between two reads. Key 0 stands for
+   * changes that have no line: a new order, and removals from a part that was not read.
+   * @param {Line[]} before @param {Line[]} after
+   */
+  causesOf(before, after) {
+    const causes = {};
+    if (this.isEmpty) return causes;
+    const earlier = /* @__PURE__ */ new Map();
+    eachLine(before, (line) => earlier.set(keyOf(line), line));
+    eachLine(after, (line) => {
+      const key = keyOf(line);
+      const was = earlier.get(key);
+      earlier.delete(key);
+      if (was !== line) causes[key] = this.causeOfShown(line, was === void 0);
+    });
+    for (const [key, line] of earlier) causes[key] = this.causeOfVanished(line);
+    if (this.removals.size === 1) causes[0] = [...this.removals][0];
+    return causes;
+  }
+};
+var blame = new Blame();
+var blamedLines = [];
+function forgetBlame() {
+  blame = new Blame();
+}
+function takeCauses(lines) {
+  const causes = blame.causesOf(blamedLines, lines);
+  forgetBlame();
+  blamedLines = lines;
+  return causes;
+}
+function blameInput(event) {
+  const [field] = event.composedPath();
+  if (field instanceof Element) blame.mark(field, "content", hookState().cause);
+}
+
 // snapshot/context.js
 function tellApart(lines) {
   const byName = /* @__PURE__ */ new Map();
@@ -776,22 +963,20 @@ function lookForToasts() {
     const floats = () => TOAST.test(suspect.getAttribute("class") ?? "") || appended.has(suspect) || getComputedStyle(suspect).position === "fixed";
     const el = suspect.closest(live) ?? suspect.querySelector(live) ?? (floats() ? suspect : null);
     const text = el && isShown(el) ? plainText(el, 200) : "";
-    if (el && text && text.length < 200) toasts.set(text, { el, role: roleOf(el) || "text" });
+    if (el && text && text.length < 200)
+      toasts.set(text, { el, role: roleOf(el) || "text", cause: toasts.get(text)?.cause ?? blame.causeOfMessage(el) });
   }
   toastSuspects.clear();
 }
 function takeToasts() {
   const gone = [];
-  for (const [name, { el, role }] of toasts) {
+  for (const [name, { el, role, cause }] of toasts) {
     const faded = !el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    if (faded || plainText(el, 200) !== name) gone.push({ role, name });
+    if (faded || plainText(el, 200) !== name) gone.push({ role, name, cause });
   }
   toasts.clear();
   return gone;
 }
-
-// token.js
-var TOKEN = "__PITWALL_TOKEN__";
 
 // dom/listeners.js
 function listensTo(el, kind) {
@@ -912,6 +1097,10 @@ var Memory = class {
     this.blocks.set(el, lines);
     if (incomplete) this.incomplete.add(el);
   }
+  /** @param {Element} el */
+  forget(el) {
+    if (this.blocks.has(el)) this.blocks.set(el, null);
+  }
   /** @param {Element} el @param {boolean} control */
   watch(el, control) {
     if (!control && this.watched.has(el)) return;
@@ -927,7 +1116,7 @@ var Memory = class {
     climb(el, (at) => {
       if (this.touched.has(at)) return true;
       this.touched.add(at);
-      this.blocks.delete(at);
+      this.forget(at);
       for (const control of this.named.get(at) ?? []) this.invalidate(control, false);
       return false;
     });
@@ -948,7 +1137,7 @@ var Memory = class {
       watch.state = state;
     }
     if (!adopt) return;
-    for (const el of this.incomplete) this.blocks.delete(el);
+    for (const el of this.incomplete) this.forget(el);
     this.incomplete.clear();
   }
   settle() {
@@ -1297,10 +1486,13 @@ var DEEP_ATTRIBUTES = words("aria-hidden inert role aria-disabled disabled open 
 var baseline = null;
 function invalidateChanged(records) {
   const memory = baseline?.memory;
-  for (const record of memory ? records : []) {
+  if (!memory) return;
+  const { cause } = hookState();
+  for (const record of records) {
     const { target, attributeName } = record;
     const el = target instanceof ShadowRoot ? target.host : target instanceof Element ? target : parentOf(target);
-    if (!memory || !el) continue;
+    if (!el) continue;
+    blame.noteMutation(record, el, cause, memory);
     memory.invalidate(el, attributeName !== null && DEEP_ATTRIBUTES.has(attributeName));
     suspectToast(el);
     for (const node of record.addedNodes) {
@@ -1369,41 +1561,6 @@ function selectorOf(el) {
     path.unshift(index > 1 || at.nextElementSibling ? `${tag}:nth-child(${index})` : tag);
   }
   return (root instanceof ShadowRoot ? [":host", ...path] : path).join(" > ");
-}
-
-// snapshot/pack.js
-var runKeys = /* @__PURE__ */ new WeakMap();
-function keyOf({ el, run }) {
-  if (run === void 0) return idOf(el);
-  const keys = runKeys.get(el) ?? [];
-  runKeys.set(el, keys);
-  keys[run] ??= newID();
-  return keys[run];
-}
-function pack(lines, sent) {
-  const order = [];
-  const changed = [];
-  eachLine(lines, (line, ancestors) => {
-    const key = keyOf(line);
-    order.push(key, ancestors.length);
-    if (sent?.has(line) && sent.get(line) === line.context) return;
-    sent?.set(line, line.context);
-    changed.push({
-      key,
-      kind: line.kind,
-      role: line.role,
-      name: line.name,
-      value: line.value || void 0,
-      states: line.states || void 0,
-      context: line.context || void 0,
-      cells: line.cells || void 0,
-      inView: isInView(line) || void 0,
-      inline: line.inline,
-      modal: line.modal || void 0,
-      unread: line.unread
-    });
-  });
-  return { order, changed };
 }
 
 // snapshot/sieve.js
@@ -1502,7 +1659,10 @@ function pageFacts() {
   return { url: location.href, title: document.title, width: innerWidth, height: innerHeight, doubtful: doubtful.size };
 }
 function read({ since, allowance, textCounts, adopt }) {
-  if (allowance) restartBaseline(allowance, textCounts);
+  if (allowance) {
+    restartBaseline(allowance, textCounts);
+    forgetBlame();
+  }
   if (since !== readVersion) sentLines = /* @__PURE__ */ new WeakMap();
   const lines = baselineLines(adopt);
   tellApart(lines);
@@ -1518,6 +1678,7 @@ function read({ since, allowance, textCounts, adopt }) {
     partial: baseline?.partial,
     unread: allowance && baseline?.partial ? countUnread(lines, baseline.hidden) : void 0,
     removedUnread,
+    causes: { ...missed?.causes, ...takeCauses(lines) },
     toasts: [...missed?.toasts ?? [], ...takeToasts()]
   };
 }
@@ -1807,27 +1968,13 @@ addEventListener(
   },
   true
 );
-function begin() {
+function begin(request) {
   actionBegan = Number(document.timeline.currentTime);
   rejections = [];
   mutated = false;
   downloading = false;
   onlyTyped = void 0;
-  dispatchEvent(new Event(`${TOKEN}:begin`));
-}
-function hookState() {
-  let state = { hooked: false, busy: 0, timer: 0 };
-  const hear = (event) => {
-    const [busy, timer] = String(
-      /** @type {CustomEvent} */
-      event.detail
-    ).split(" ").map(Number);
-    state = { hooked: true, busy: busy || 0, timer: timer || 0 };
-  };
-  addEventListener(`${TOKEN}:answer`, hear);
-  dispatchEvent(new Event(`${TOKEN}:ask`));
-  removeEventListener(`${TOKEN}:answer`, hear);
-  return state;
+  tellHook("begin", request?.call || UNKNOWN);
 }
 function isAnimating() {
   return [document, ...shadowRoots].some(
@@ -1870,6 +2017,7 @@ async function settle({ limit, loading, quiet }) {
 }
 async function settleAndRead(request) {
   const settled = await settle(request);
+  tellHook("end");
   labelIndex.clear();
   return { ...settled, lines: request.read && isSmallPage() ? readAhead(request.read) : void 0 };
 }
@@ -2087,25 +2235,25 @@ function shownAttribute(el, name) {
   return value && name === "value" && secretKind(el) ? "[redacted]" : value && clip(value, 120);
 }
 function whyHidden(el) {
-  const blame = (at, property) => ({
+  const blame2 = (at, property) => ({
     reason: `${property}: ${getComputedStyle(at).getPropertyValue(property)} on ${at === el ? "itself" : `its ancestor ${tagOf(at)}`}`,
     id: idOf(at),
     property
   });
   const having = (from, property, value) => climb(from, (at) => getComputedStyle(at).getPropertyValue(property) === value);
   const undisplayed = having(el, "display", "none");
-  if (undisplayed) return blame(undisplayed, "display");
+  if (undisplayed) return blame2(undisplayed, "display");
   const { visibility } = getComputedStyle(el);
   if (visibility !== "visible") {
     const source = climb(el, (at) => getComputedStyle(parentOf(at) ?? at).visibility !== visibility);
-    return blame(source ?? el, "visibility");
+    return blame2(source ?? el, "visibility");
   }
   const skipped = having(parentOf(el), "content-visibility", "hidden");
-  if (skipped) return blame(skipped, "content-visibility");
+  if (skipped) return blame2(skipped, "content-visibility");
   if (!isShown(el))
     return { reason: el.closest("details:not([open])") ? "it is in a closed <details>" : "it is not rendered" };
   const clear = having(el, "opacity", "0");
-  if (clear) return blame(clear, "opacity");
+  if (clear) return blame2(clear, "opacity");
   const box = el.getBoundingClientRect();
   if (getComputedStyle(el).display === "contents") return void 0;
   if (!box.width || !box.height)
@@ -2123,13 +2271,13 @@ function whyHidden(el) {
     return box.bottom <= outer.top || box.top >= outer.bottom || box.right <= outer.left || box.left >= outer.right || !outer.height;
   });
   if (clipper)
-    return { ...blame(clipper, "overflow"), reason: `it is outside the box of ${tagOf(clipper)}, which clips it` };
+    return { ...blame2(clipper, "overflow"), reason: `it is outside the box of ${tagOf(clipper)}, which clips it` };
   if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0)
     return { reason: "it is placed off the page", id: idOf(el), property: box.right + scrollX <= 0 ? "left" : "top" };
   if (!hit) return void 0;
   const style = getComputedStyle(el);
-  if (style.clipPath !== "none") return blame(el, "clip-path");
-  if (style.getPropertyValue("clip") !== "auto") return blame(el, "clip");
+  if (style.clipPath !== "none") return blame2(el, "clip-path");
+  if (style.getPropertyValue("clip") !== "auto") return blame2(el, "clip");
   if (style.pointerEvents === "none" || within(el, hit)) return void 0;
   return { reason: `it is covered by ${tagOf(hit)}` };
 }
@@ -2815,6 +2963,7 @@ var api = {
   scrollSome,
   reveal,
   begin,
+  beginScript,
   settle,
   settleAndRead,
   nextFrame,
@@ -2855,5 +3004,6 @@ async function callAPI(name, request) {
 }
 listenForPresses();
 listenForEffects();
+addEventListener("input", blameInput, { capture: true, passive: true });
 Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });
 })();

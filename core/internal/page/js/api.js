@@ -2,6 +2,7 @@
 // in `api` by name.
 
 import { listenForEffects, quietEffects } from "./action/effects.js";
+import { beginScript } from "./action/hook.js";
 import { begin, hasMutated, nextChange, settle, settleAndRead } from "./action/settle.js";
 import { fieldOf } from "./aria/fields.js";
 import { labelIndex } from "./aria/labels.js";
@@ -25,6 +26,7 @@ import { reveal, scrollSome } from "./input/scroll.js";
 import { beforeOpening, choose, optionLabels, selectAround, setPicker, shownOptions } from "./input/select.js";
 import { choiceState, radioNamed, readStepper } from "./input/widget.js";
 import { Refusal } from "./refusal.js";
+import { blameInput } from "./snapshot/blame.js";
 import { takeDoubtful, withInternals } from "./snapshot/doubtful.js";
 import { adoptInternals, adoptRoot, look, read, showsText } from "./snapshot/read.js";
 import { describe, describeAll, describeFocused } from "./target/describe.js";
@@ -65,6 +67,7 @@ const api = {
   scrollSome,
   reveal,
   begin,
+  beginScript,
   settle,
   settleAndRead,
   nextFrame,
@@ -108,5 +111,6 @@ async function callAPI(name, request) {
 // The press guard listens first, so that a press that it stops reaches no other listener.
 listenForPresses();
 listenForEffects();
+addEventListener("input", blameInput, { capture: true, passive: true });
 
 Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });

@@ -4,6 +4,7 @@ import { labelIndex } from "../aria/labels.js";
 import { nameOf } from "../aria/names.js";
 import { isControl, roleOf } from "../aria/roles.js";
 import { secretKind } from "../aria/secrets.js";
+import { UNKNOWN } from "../causes.js";
 import { animates, MOVING_PROPERTY } from "../dom/animations.js";
 import { flushMutations, mutationListeners, observeRoot, shadowRoots } from "../dom/mutations.js";
 import { climb } from "../dom/tree.js";
@@ -11,6 +12,7 @@ import { nextEvent, nextFrame, nextTask } from "../dom/wait.js";
 import { read, readAhead } from "../snapshot/read.js";
 import { isSmallPage } from "../snapshot/walk.js";
 import { TOKEN } from "../token.js";
+import { hookState, tellHook } from "./hook.js";
 
 const VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
 const ICON_SIZE = 48;
@@ -63,29 +65,14 @@ addEventListener(
   true,
 );
 
-/** Tells hook.js that what starts from now on is the action's doing. */
-export function begin() {
+/** Tells hook.js that what starts from now on is the action's doing. @param {{call?: number} | null} request */
+export function begin(request) {
   actionBegan = Number(document.timeline.currentTime);
   rejections = [];
   mutated = false;
   downloading = false;
   onlyTyped = undefined;
-  dispatchEvent(new Event(`${TOKEN}:begin`));
-}
-
-/** What hook.js is waiting for, if it is there. */
-export function hookState() {
-  let state = { hooked: false, busy: 0, timer: 0 };
-  const hear = (/** @type {Event} */ event) => {
-    const [busy, timer] = String(/** @type {CustomEvent} */ (event).detail)
-      .split(" ")
-      .map(Number);
-    state = { hooked: true, busy: busy || 0, timer: timer || 0 };
-  };
-  addEventListener(`${TOKEN}:answer`, hear);
-  dispatchEvent(new Event(`${TOKEN}:ask`));
-  removeEventListener(`${TOKEN}:answer`, hear);
-  return state;
+  tellHook("begin", request?.call || UNKNOWN);
 }
 
 /** Whether the action started an animation that reveals, hides or moves content. */
@@ -140,6 +127,7 @@ export async function settle({ limit, loading, quiet }) {
  */
 export async function settleAndRead(request) {
   const settled = await settle(request);
+  tellHook("end");
   labelIndex.clear();
   return { ...settled, lines: request.read && isSmallPage() ? readAhead(request.read) : undefined };
 }

@@ -1,6 +1,7 @@
 // Fields: finding the one that takes the text, focusing it and reading it back.
 
-import { hookState, noteTyping } from "../action/settle.js";
+import { hookState } from "../action/hook.js";
+import { noteTyping } from "../action/settle.js";
 import { contentOf, fieldNamedBy, fieldOf, takesText } from "../aria/fields.js";
 import { labelIndex } from "../aria/labels.js";
 import { isDisabled, isTextField, PICKER_TYPES, roleOf } from "../aria/roles.js";

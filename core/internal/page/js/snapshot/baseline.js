@@ -1,8 +1,10 @@
 // The lines that diffs are made from, kept up to date as the page changes.
 
+import { hookState } from "../action/hook.js";
 import { mutationListeners, observeRoot } from "../dom/mutations.js";
 import { parentOf } from "../dom/tree.js";
 import { words } from "../text.js";
+import { blame } from "./blame.js";
 import { tellApart } from "./context.js";
 import { appended, suspectToast } from "./toasts.js";
 import { Reader } from "./walk.js";
@@ -16,10 +18,13 @@ export let baseline = null;
 /** @param {MutationRecord[]} records */
 function invalidateChanged(records) {
   const memory = baseline?.memory;
-  for (const record of memory ? records : []) {
+  if (!memory) return;
+  const { cause } = hookState();
+  for (const record of records) {
     const { target, attributeName } = record;
     const el = target instanceof ShadowRoot ? target.host : target instanceof Element ? target : parentOf(target);
-    if (!memory || !el) continue;
+    if (!el) continue;
+    blame.noteMutation(record, el, cause, memory);
     memory.invalidate(el, attributeName !== null && DEEP_ATTRIBUTES.has(attributeName));
     suspectToast(el);
     for (const node of record.addedNodes) {

@@ -11,7 +11,7 @@ import { mayFloat } from "./toasts.js";
 /** What a Reader keeps between walks. */
 export class Memory {
   constructor() {
-    /** @type {WeakMap<Element, Line[]>} */
+    /** The lines of each block, or null once they are out of date. @type {WeakMap<Element, Line[] | null>} */
     this.blocks = new WeakMap();
     /** @type {WeakSet<Element>} */
     this.seen = new WeakSet();
@@ -57,6 +57,11 @@ export class Memory {
     if (incomplete) this.incomplete.add(el);
   }
 
+  /** @param {Element} el */
+  forget(el) {
+    if (this.blocks.has(el)) this.blocks.set(el, null);
+  }
+
   /** @param {Element} el @param {boolean} control */
   watch(el, control) {
     if (!control && this.watched.has(el)) return;
@@ -74,7 +79,7 @@ export class Memory {
     climb(el, (at) => {
       if (this.touched.has(at)) return true;
       this.touched.add(at);
-      this.blocks.delete(at);
+      this.forget(at);
       for (const control of this.named.get(at) ?? []) this.invalidate(control, false);
       return false;
     });
@@ -96,7 +101,7 @@ export class Memory {
       watch.state = state;
     }
     if (!adopt) return;
-    for (const el of this.incomplete) this.blocks.delete(el);
+    for (const el of this.incomplete) this.forget(el);
     this.incomplete.clear();
   }
 

@@ -9,7 +9,7 @@ import { eachLine, isInView } from "./lines.js";
 const runKeys = new WeakMap();
 
 /** A number that stays the same from walk to walk. @param {Line} line */
-function keyOf({ el, run }) {
+export function keyOf({ el, run }) {
   if (run === undefined) return idOf(el);
   const keys = runKeys.get(el) ?? [];
   runKeys.set(el, keys);

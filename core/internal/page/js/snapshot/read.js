@@ -6,6 +6,7 @@ import { closedRoots, rootOf } from "../dom/tree.js";
 import { isShown } from "../dom/view.js";
 import { tidy } from "../text.js";
 import { baseline, baselineLines, restartBaseline } from "./baseline.js";
+import { forgetBlame, takeCauses } from "./blame.js";
 import { tellApart } from "./context.js";
 import { doubtful } from "./doubtful.js";
 import { eachLine, matching } from "./lines.js";
@@ -22,7 +23,7 @@ let readVersion = 0;
 /** A read that the Go side may have stopped waiting for, as when a dialog opens. @type {Unclaimed | undefined} */
 let unclaimed;
 
-/** @typedef {{version: number, removedUnread: number, toasts: ReturnType<typeof takeToasts>}} Unclaimed */
+/** @typedef {{version: number, removedUnread: number, causes: ReturnType<typeof takeCauses>, toasts: ReturnType<typeof takeToasts>}} Unclaimed */
 
 function pageFacts() {
   return { url: location.href, title: document.title, width: innerWidth, height: innerHeight, doubtful: doubtful.size };
@@ -34,7 +35,10 @@ function pageFacts() {
  *   An allowance starts afresh. since is the version that the Go side holds.
  */
 export function read({ since, allowance, textCounts, adopt }) {
-  if (allowance) restartBaseline(allowance, textCounts);
+  if (allowance) {
+    restartBaseline(allowance, textCounts);
+    forgetBlame();
+  }
   if (since !== readVersion) sentLines = new WeakMap();
   const lines = baselineLines(adopt);
   tellApart(lines);
@@ -50,6 +54,7 @@ export function read({ since, allowance, textCounts, adopt }) {
     partial: baseline?.partial,
     unread: allowance && baseline?.partial ? countUnread(lines, baseline.hidden) : undefined,
     removedUnread,
+    causes: { ...missed?.causes, ...takeCauses(lines) },
     toasts: [...(missed?.toasts ?? []), ...takeToasts()],
   };
 }

@@ -4,6 +4,7 @@ import { plainText } from "../aria/names.js";
 import { roleOf } from "../aria/roles.js";
 import { isShown } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
+import { blame } from "./blame.js";
 
 const TOAST = /toast|snack|notif|flash|alert|message/i;
 
@@ -11,7 +12,7 @@ const TOAST = /toast|snack|notif|flash|alert|message/i;
 const toastSuspects = new Set();
 /** Added to the body itself, as only what floats above the page is. @type {WeakSet<Element>} */
 export const appended = new WeakSet();
-/** Messages seen since the last read, by text. @type {Map<string, {el: Element, role: string}>} */
+/** Messages seen since the last read, by text. @type {Map<string, {el: Element, role: string, cause: number}>} */
 export const toasts = new Map();
 
 /** Whether el is where a toast without a role would be, or is called like one. @param {Element} el */
@@ -37,7 +38,8 @@ function lookForToasts() {
       getComputedStyle(suspect).position === "fixed";
     const el = suspect.closest(live) ?? suspect.querySelector(live) ?? (floats() ? suspect : null);
     const text = el && isShown(el) ? plainText(el, 200) : "";
-    if (el && text && text.length < 200) toasts.set(text, { el, role: roleOf(el) || "text" });
+    if (el && text && text.length < 200)
+      toasts.set(text, { el, role: roleOf(el) || "text", cause: toasts.get(text)?.cause ?? blame.causeOfMessage(el) });
   }
   toastSuspects.clear();
 }
@@ -45,9 +47,9 @@ function lookForToasts() {
 /** The messages that came and went since the last call. */
 export function takeToasts() {
   const gone = [];
-  for (const [name, { el, role }] of toasts) {
+  for (const [name, { el, role, cause }] of toasts) {
     const faded = !el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    if (faded || plainText(el, 200) !== name) gone.push({ role, name });
+    if (faded || plainText(el, 200) !== name) gone.push({ role, name, cause });
   }
   toasts.clear();
   return gone;
