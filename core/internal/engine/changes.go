@@ -131,7 +131,7 @@ func (c *Call) recordChanges(changes []ax.Change, after *aftermath) {
 		if i >= recordedChanges {
 			continue
 		}
-		recorded := recordings.Change{Op: string(change.Op), Line: c.changeLine(change)}
+		recorded := recordings.Change{Op: string(change.Op), Line: c.changeLine(change), Cause: recordings.Cause(change.Cause)}
 		if change.Was.Role != "" {
 			recorded.Was = change.Was.Line(c.Tab.Refs.For(change.Node))
 		}

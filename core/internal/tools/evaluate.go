@@ -59,6 +59,7 @@ func evaluate() *engine.Tool {
 func runScript(ctx context.Context, c *engine.Call, script string) (engine.Result, error) {
 	result := engine.Result{Subject: ax.Clip(strings.Join(strings.Fields(script), " "), 60), Quiet: true}
 	c.Tab.Touch()
+	c.Tab.BeginScript(c.Target())
 	value, err := c.Tab.Evaluate(ctx, script, c.Target())
 	switch {
 	case c.Tab.Interrupted(err):
