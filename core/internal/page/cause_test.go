@@ -1,4 +1,4 @@
-package core_test
+package page_test
 
 import (
 	"fmt"
