@@ -45,5 +45,9 @@ linters:
             - {pkg: github.com/pitwall-dev/pitwall/cortex, desc: the TUI is a fold over recordings}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Names that are exported only for Pitwall's own wiring are deprecated for others, and say "Pitwall" in the notice.
+      - linters: [staticcheck]
+        text: "SA1019: .* is deprecated: .*Pitwall"
 formatters:
   enable: [gofmt, goimports]

@@ -14,7 +14,7 @@ NPM_CI := npm ci --ignore-scripts
 # The program is static, and tests and linters that agree with it share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench bench-go lint lint-go lint-js lint-python fmt clean
+.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench bench-go lint lint-go lint-js lint-python apidiff fmt clean
 
 build:
 	go build -o $(BIN) ./cmd/pitwall
@@ -86,11 +86,27 @@ bench-go: browser
 
 lint: lint-go lint-js lint-python
 
-# Vet compiles every library again for another system, and needs none of it optimised.
+# golangci-lint runs vet for this system. For the others vet compiles every library again, and needs none of it optimised.
+OTHER_SYSTEMS = $(filter-out $(shell go env GOOS),linux darwin windows)
+
 lint-go:
 	golangci-lint run --build-tags full,interop ./...
-	go vet -tags full,interop ./...
-	for os in darwin windows; do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop ./... || exit 1; done
+	for os in $(OTHER_SYSTEMS); do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop ./... || exit 1; done
+
+# Fails if the Go API of the released commit is broken.
+RELEASED := 21fe591
+APIDIFF := go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f -m
+MODULE = $(shell go list -m)
+
+apidiff: .build/$(RELEASED).api
+	$(APIDIFF) -incompatible $< $(MODULE) >.build/apidiff.txt 2>.build/apidiff.log || { cat .build/apidiff.log; exit 1; }
+	@if grep . .build/apidiff.txt; then echo "These changes break the API of $(RELEASED)."; exit 1; fi
+
+.build/%.api:
+	@git cat-file -e '$*^{commit}' || { echo "This clone lacks the commit $*. Run: git fetch --unshallow"; exit 1; }
+	mkdir -p .build
+	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $* | tar -x -C "$$source" && \
+		cd "$$source" && $(APIDIFF) -w api $(MODULE) && mv api "$(CURDIR)/$@"
 
 lint-js: .ci/node_modules/.package-lock.json
 	$(JS)/biome check --error-on-warnings .

@@ -126,7 +126,7 @@ type sessionReply struct {
 func (s *Session) post(ctx context.Context, path string, args any) (r sessionReply, err error) {
 	body, err := json.Marshal(args)
 	if err != nil {
-		return r, &Error{Code: "invalid_args", Text: "invalid_args: " + err.Error()}
+		return r, &Error{Code: CodeInvalidArgs, Text: "invalid_args: " + err.Error()}
 	}
 	if string(body) == "null" {
 		body = nil
@@ -142,9 +142,9 @@ func (s *Session) post(ctx context.Context, path string, args any) (r sessionRep
 		err = json.NewDecoder(answer.Body).Decode(&r)
 	}
 	if err != nil {
-		r.Code = "browser_unavailable"
+		r.Code = CodeBrowserUnavailable
 		if ctx.Err() != nil {
-			r.Code = "cancelled"
+			r.Code = CodeCancelled
 		}
 		r.Text = fmt.Sprintf("%s: The workbench did not answer (%v). The call may or may not have taken effect.", r.Code, err)
 	}

@@ -88,9 +88,13 @@ func (c *Control) Do(ctx context.Context, cmd recordings.Command) (string, error
 }
 
 // SetHold changes how long calls wait for the human.
+//
+// Deprecated: This is Pitwall's own wiring. Use Options.Hold or AgentOptions.Hold.
 func (c *Control) SetHold(d time.Duration) { c.engine.SetHold(d) }
 
 // Notify adds a row to the timeline.
+//
+// Deprecated: This is Pitwall's own wiring. It serves the host and the demo.
 func (c *Control) Notify(n recordings.Notice) { c.engine.Notify("", n.Level, n.Text) }
 
 // Watch says that a human is watching until the returned function is called.
@@ -155,7 +159,7 @@ type Result struct {
 
 // Error is a call that failed.
 type Error struct {
-	// Code is stable: invalid_args, not_found, covered…
+	// Code is one of the Code constants.
 	Code string
 	// Text is the whole reply, starting with the code.
 	Text string

@@ -50,12 +50,16 @@ type Options struct {
 	// AllowOrigins, if not empty, lists the only origins that pages may load.
 	AllowOrigins []string
 	// OwnPorts returns loopback ports that the browser must not open.
+	//
+	// Deprecated: This is Pitwall's own wiring. Use AllowOrigins or Rules.
 	OwnPorts func() []int
 
 	// Grants apply to every agent.
 	Grants Grants
 
 	// Version is written into recordings.
+	//
+	// Deprecated: This is Pitwall's own wiring. Use AgentOptions.Labels.
 	Version string
 	// Logger receives diagnostics. Nil drops them.
 	Logger *slog.Logger
@@ -90,6 +94,8 @@ type AgentOptions struct {
 	// Name is shown to the human. A number is added if it is taken.
 	Name string
 	// Via is how the agent is connected: stdio, http, script or go (the default).
+	//
+	// Deprecated: This is Pitwall's own wiring. Leave it empty.
 	Via string
 	// Scripted labels the agent as a fixed script and not a model.
 	Scripted bool
@@ -102,6 +108,8 @@ type AgentOptions struct {
 	CloseTabs bool
 	// Restarted makes its first call answer "browser_restarted", for an agent
 	// whose earlier workbench went away.
+	//
+	// Deprecated: This is Pitwall's own wiring. Only its relay needs it.
 	Restarted bool
 	// Ask applies to this agent where it is stricter than the workbench's mode.
 	Ask string

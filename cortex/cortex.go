@@ -1,6 +1,8 @@
 // Package cortex tells what kind of page an agent is on, learns which tool tends
 // to come next, and notices when the agent is stuck. It uses no model and no
 // network, and stores page types and tool names only.
+//
+// Classify, Read and Reset are for any program. The rest serves package core.
 package cortex
 
 import (
@@ -21,6 +23,8 @@ const (
 )
 
 // Options configures a Cortex. The zero value learns in memory alone.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 type Options struct {
 	// Dir is the store. Several processes may share it.
 	Dir string
@@ -31,6 +35,8 @@ type Options struct {
 }
 
 // Cortex is what has been learned. It is safe for concurrent use.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 type Cortex struct {
 	opts    Options
 	starter starter
@@ -48,6 +54,8 @@ type Cortex struct {
 }
 
 // Open reads the store, if there is one.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 func Open(opts Options) *Cortex {
 	c := &Cortex{opts: opts, disk: store.Store{Dir: opts.Dir}, wake: make(chan struct{}, 1)}
 	var err error

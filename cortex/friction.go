@@ -29,7 +29,7 @@ func (f *friction) see(call Call) (kind, advice string) {
 	switch {
 	case call.Code != "" && slices.ContainsFunc(f.failed, same):
 		return "repeated failure", "This call has failed before. Read the error, look with view_page, then change the call or use ask_human."
-	case call.Tool == "evaluate" && f.struggled():
+	case call.RunsScript && f.struggled():
 		f.failed = nil
 		return "evaluate after errors", "A script skips the checks that made those calls fail. Find the element with view_page query=… and act on its ref."
 	case call.Code != "":
@@ -55,7 +55,7 @@ func (f *friction) struggled() bool {
 	weight := 0
 	for _, call := range f.failed {
 		switch {
-		case call.Tool == "evaluate":
+		case call.RunsScript:
 		case slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "covered", "disabled", "not_confirmed"}, call.Code):
 			weight += 2
 		default:
@@ -67,7 +67,7 @@ func (f *friction) struggled() bool {
 
 // visit is true when the agent has gone twice round the same pages.
 func (f *friction) visit(call Call) bool {
-	if call.Code == "" && slices.Contains([]string{"type", "fill_form", "select_option", "file_upload"}, call.Tool) {
+	if call.Code == "" && call.EntersData {
 		f.trail = nil
 	}
 	if call.Place == 0 || len(f.trail) > 0 && f.trail[len(f.trail)-1] == call.Place {

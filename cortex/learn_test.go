@@ -142,11 +142,25 @@ func TestTheStarterTableIsCheckedAndSumsToOne(t *testing.T) {
 	}
 }
 
+func TestAnyToolThatNavigatesBeginsARun(t *testing.T) {
+	dir := t.TempDir()
+	session(Options{Dir: dir}, func(w *Watcher) {
+		w.Observe(Call{Tool: "made_up", PageType: "login", Described: true, Navigates: true})
+		calls(w, "click")
+	})
+	learned := read(t, dir).Learned
+	if len(learned) != 1 || learned[0].After != "made_up" {
+		t.Errorf("learned %+v", learned)
+	}
+}
+
 func TestFriction(t *testing.T) {
 	miss := func(args uint64) Call { return Call{Tool: "click", Code: "not_found", Args: args} }
 	at := func(place uint64) Call { return Call{Tool: "click", Acted: true, Place: place} }
 	idle, look, script := Call{Tool: "click", Acted: true, NoChange: true}, Call{Tool: "view_page"}, Call{Tool: "evaluate", Acted: true}
 	typed, held := Call{Tool: "type", Acted: true}, Call{Tool: "click", Code: "held"}
+	newScript := Call{Tool: "made_up", Acted: true, Described: true, RunsScript: true}
+	newInput := Call{Tool: "made_up", Acted: true, Described: true, EntersData: true}
 	dir := t.TempDir()
 	for i, c := range []struct {
 		want  string
@@ -164,6 +178,9 @@ func TestFriction(t *testing.T) {
 		{"", []Call{at(1), at(2), typed, at(1), at(2), typed, at(1)}},
 		{"evaluate after errors", []Call{miss(1), look, script}},
 		{"", []Call{{Tool: "evaluate", Code: "script_error", Args: 1}, script}},
+		{"evaluate after errors", []Call{miss(1), newScript}},
+		{"", []Call{miss(1), {Tool: "evaluate", Acted: true, Described: true}}},
+		{"", []Call{at(1), at(2), newInput, at(1), at(2), newInput, at(1)}},
 	} {
 		session(Options{Dir: dir, FrictionLog: i > 0}, func(w *Watcher) {
 			for j, call := range c.calls {
@@ -177,7 +194,7 @@ func TestFriction(t *testing.T) {
 			}
 		})
 	}
-	want := map[string]int{"no effect": 1, "going round": 2, "evaluate after errors": 1}
+	want := map[string]int{"no effect": 1, "going round": 2, "evaluate after errors": 2}
 	if diff := cmp.Diff(want, read(t, dir).Friction); diff != "" {
 		t.Errorf("only those who opted in count (-want +got):\n%s", diff)
 	}

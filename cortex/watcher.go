@@ -2,6 +2,7 @@ package cortex
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 const runWindow = time.Minute
 
 // Call is a call that has ended.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 type Call struct {
 	Tool string
 	// PageType is that of the page after the call.
@@ -23,9 +26,34 @@ type Call struct {
 	// Args and Place are equal for calls with the same arguments, and for calls that
 	// ended on the same page. Zero is no page. Neither is stored.
 	Args, Place uint64
+
+	// Described is true when the three fields below are filled in. Otherwise they
+	// follow from Tool, if it is one of the tools that Pitwall was released with.
+	Described bool
+	// Navigates is true of a call whose purpose is to take its tab to another page.
+	// It begins a run.
+	Navigates bool
+	// RunsScript is true of a call that runs the agent's own script in its tab.
+	RunsScript bool
+	// EntersData is true of a call that types, chooses an option or uploads.
+	EntersData bool
+}
+
+// described fills in what a caller that gives only the tool's name leaves out.
+// New tools describe themselves, and are not added here.
+func (c Call) described() Call {
+	if c.Described {
+		return c
+	}
+	c.Navigates = c.Tool == "navigate"
+	c.RunsScript = c.Tool == "evaluate"
+	c.EntersData = slices.Contains([]string{"type", "fill_form", "select_option", "file_upload"}, c.Tool)
+	return c
 }
 
 // Insight is what Cortex makes of a call.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 type Insight struct {
 	// Predictions are for the next call, likeliest first.
 	Predictions []Prediction
@@ -35,6 +63,8 @@ type Insight struct {
 }
 
 // Watcher follows one agent. It is safe for concurrent use.
+//
+// Deprecated: This is Pitwall's own wiring. A workbench runs Cortex itself.
 type Watcher struct {
 	cortex *Cortex
 
@@ -50,6 +80,7 @@ func (c *Cortex) Watch() *Watcher { return &Watcher{cortex: c} }
 
 // Observe learns from a call. It never waits for the store.
 func (w *Watcher) Observe(call Call) Insight {
+	call = call.described()
 	call.PageType = cmp.Or(call.PageType, unknown)
 	if !store.IsName(call.Tool) || !store.IsName(call.PageType) {
 		return Insight{}
@@ -74,7 +105,7 @@ func (w *Watcher) follow(call Call) {
 	case call.Code != "":
 		w.endRun()
 		return
-	case call.Tool == "navigate":
+	case call.Navigates:
 		w.endRun()
 		w.beginRun()
 	case w.window == nil:

@@ -47,7 +47,7 @@ func callCommand() *cobra.Command {
 		args, err := callArgs(words[0], words[1:], *output, cmd.InOrStdin())
 		var result core.Result
 		if err != nil {
-			err = &core.Error{Code: "invalid_args", Text: fmt.Sprintf("invalid_args: %v. Nothing was done.", err)}
+			err = &core.Error{Code: core.CodeInvalidArgs, Text: fmt.Sprintf("invalid_args: %v. Nothing was done.", err)}
 		} else {
 			result, err = callSession(cmd, c, *session, words[0], args)
 		}

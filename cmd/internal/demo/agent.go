@@ -13,6 +13,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -95,9 +96,9 @@ func (a *agent) call(ctx context.Context, c *client.Client, s step) (string, err
 		switch code, _, _ := strings.Cut(text, ":"); {
 		case !result.IsError:
 			return text, nil
-		case code == "denied" || code == "cancelled":
+		case code == core.CodeDenied || code == core.CodeCancelled:
 			return "", nil
-		case code != "held":
+		case code != core.CodeHeld:
 			return "", fmt.Errorf("%s answered %s", s.tool, text)
 		}
 	}

@@ -109,7 +109,7 @@ func (h *Host) httpAgent(ctx context.Context, client string) (link.Caller, func(
 func (h *Host) guard(next http.Handler) http.Handler {
 	var lastShown atomic.Int64
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, code, why := http.StatusForbidden, "forbidden", ""
+		status, code, why := http.StatusForbidden, core.CodeForbidden, ""
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		switch hostname := strings.ToLower((&url.URL{Host: r.Host}).Hostname()); {
 		case len(r.Header["Origin"]) > 0:

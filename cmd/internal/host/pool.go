@@ -53,7 +53,7 @@ func (p *pool) take(id string, create *core.AgentOptions) (_ *pooled, release fu
 	case create == nil:
 		return nil, nil, nil
 	case len(p.agents) >= maxPooled:
-		return nil, nil, &core.Error{Code: "too_large", Text: fmt.Sprintf("too_large: %d sessions are open, which is the limit. Close some first.", maxPooled)}
+		return nil, nil, &core.Error{Code: core.CodeTooLarge, Text: fmt.Sprintf("too_large: %d sessions are open, which is the limit. Close some first.", maxPooled)}
 	default:
 		a = &pooled{opts: *create}
 		if a.agent, a.leave, err = p.host.join(id, *create); err != nil {

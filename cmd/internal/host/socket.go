@@ -89,7 +89,7 @@ func (o otherRelease) Start(ctx context.Context, tool string, args any, progress
 	wait := o.Caller.Start(ctx, tool, args, progress)
 	return func() (core.Result, error) {
 		result, err := wait()
-		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Code == "invalid_args" {
+		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Code == core.CodeInvalidArgs {
 			result.Text = failure.Text + "\nThe list of tools may not fit: " + o.note + "."
 			err = &core.Error{Code: failure.Code, Text: result.Text}
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -31,9 +30,6 @@ type Server struct {
 	backend Backend
 }
 
-// askedTool carries the name that the client called past the library's lookup.
-const askedTool = "Pitwall-Tool"
-
 // New makes a server that lists these tools.
 func New(version string, tools []core.Tool, backend Backend) *Server {
 	s := &Server{backend: func(ctx context.Context, client string) (link.Caller, func(), error) {
@@ -51,18 +47,42 @@ func New(version string, tools []core.Tool, backend Backend) *Server {
 			s.greet(ctx, clientName(ctx))
 		}
 	})
-	// An unknown tool goes to the pipeline like any other, which shows it to the
-	// human and tells the model the nearest name. All tools share one handler.
-	hooks.AddBeforeCallTool(func(_ context.Context, _ any, req *mcp.CallToolRequest) {
-		req.Header = http.Header{askedTool: {req.Params.Name}}
-		if s.mcp.GetTool(req.Params.Name) == nil {
-			req.Params.Name = "navigate"
-		}
-	})
+	hooks.AddBeforeCallTool(s.admitUnknownTool)
 	s.mcp = server.NewMCPServer("pitwall", version, server.WithInstructions(core.Instructions()),
 		server.WithToolCapabilities(true), server.WithLogging(), server.WithRecovery(), server.WithHooks(hooks))
 	s.SetTools(tools)
 	return s
+}
+
+// unknownCall is a call of a tool that is not listed.
+type unknownCall struct {
+	tool string
+	args any
+}
+
+// admitUnknownTool lets a call of an unknown tool reach the pipeline, which shows
+// it to the human and tells the model the nearest name.
+//
+// mcp-go has no handler for unknown tools. It refuses them before any middleware
+// runs, a hook cannot answer, and a tool that a filter hides cannot be called. So
+// the call goes under the name of any listed tool, since all share one handler.
+func (s *Server) admitUnknownTool(_ context.Context, _ any, req *mcp.CallToolRequest) {
+	if s.mcp.GetTool(req.Params.Name) != nil {
+		return
+	}
+	for listed := range s.mcp.ListTools() {
+		req.Params.Arguments = unknownCall{tool: req.Params.Name, args: req.GetRawArguments()}
+		req.Params.Name = listed
+		return
+	}
+}
+
+// asked returns the tool and the arguments that the client sent.
+func asked(req mcp.CallToolRequest) (tool string, args any) {
+	if unknown, ok := req.Params.Arguments.(unknownCall); ok {
+		return unknown.tool, unknown.args
+	}
+	return req.Params.Name, req.GetRawArguments()
 }
 
 // SetTools replaces the list of tools and tells connected clients.
@@ -101,7 +121,8 @@ func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallTo
 		return reply(core.Result{}, err), nil
 	}
 	defer release()
-	wait := caller.Start(ctx, req.Header.Get(askedTool), req.GetRawArguments(), s.progress(ctx, req))
+	tool, args := asked(req)
+	wait := caller.Start(ctx, tool, args, s.progress(ctx, req))
 	if placed, ok := ctx.Value(placedKey{}).(func()); ok {
 		placed()
 	}
@@ -138,9 +159,9 @@ func Failure(err error) *core.Error {
 	if failure, ok := errors.AsType[*core.Error](err); ok {
 		return failure
 	}
-	code := "browser_unavailable"
+	code := core.CodeBrowserUnavailable
 	if errors.Is(err, context.Canceled) {
-		code = "cancelled"
+		code = core.CodeCancelled
 	}
 	return &core.Error{Code: code, Text: code + ": " + err.Error()}
 }

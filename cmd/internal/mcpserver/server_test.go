@@ -107,6 +107,18 @@ func TestBadMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
 	await(`"id":2,"result"`)
 }
 
+func TestAnUnknownToolReachesThePipelineAsItWasCalled(t *testing.T) {
+	var started []string
+	send, await := stdio(t, newServer(&started))
+	send(`"id":1,"method":"tools/call","params":{"name":"navigat","arguments":{"n":9007199254740993}}`)
+	await(`called navigat"`)
+	send(`"id":2,"method":"tools/call","params":{"name":"hlod"}`)
+	await(`called hlod"`)
+	if started[0] != `{"n":9007199254740993}` || started[1] != "%!s(<nil>)" {
+		t.Errorf("the arguments were %q", started)
+	}
+}
+
 func TestHTTPKnowsTheClientInEveryProtocolVersion(t *testing.T) {
 	endpoint, stop := newServer(new([]string)).HTTP(slog.New(slog.DiscardHandler))
 	defer stop()

@@ -181,7 +181,7 @@ func (r *relay) told(lost *link.Client) {
 
 // Lost is the answer to a call whose workbench went away.
 func Lost() *core.Error {
-	return &core.Error{Code: "browser_restarted", Text: "browser_restarted: The workbench ended during this call, " +
+	return &core.Error{Code: core.CodeBrowserRestarted, Text: "browser_restarted: The workbench ended during this call, " +
 		"so the call may or may not have taken effect. It was not sent again. Tabs and refs are gone: navigate, and check before you repeat it."}
 }
 

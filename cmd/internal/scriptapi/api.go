@@ -77,7 +77,7 @@ func Handler(version string, tools []core.Tool, sessions Sessions) http.Handler 
 			status = http.StatusMethodNotAllowed
 			w.Header().Set("Allow", http.MethodPost)
 		}
-		Refuse(w, status, "not_found", "There is no %s %s. Tools are at POST /tool/NAME, MCP is at /mcp, and GET /openapi.json lists the rest.", r.Method, r.URL.Path)
+		Refuse(w, status, core.CodeNotFound, "There is no %s %s. Tools are at POST /tool/NAME, MCP is at /mcp, and GET /openapi.json lists the rest.", r.Method, r.URL.Path)
 	})
 	return mux
 }
@@ -144,14 +144,14 @@ func (a api) call(w http.ResponseWriter, r *http.Request) {
 
 func (a api) noTool(w http.ResponseWriter, tool string) {
 	if tool == "cdp" {
-		Refuse(w, http.StatusNotFound, "forbidden", "The cdp tool needs a workbench started with --allow-cdp. Nothing was done.")
+		Refuse(w, http.StatusNotFound, core.CodeForbidden, "The cdp tool needs a workbench started with --allow-cdp. Nothing was done.")
 		return
 	}
 	var names []string
 	for _, t := range a.tools {
 		names = append(names, t.Name)
 	}
-	Refuse(w, http.StatusNotFound, "invalid_args", "Unknown tool %q. Nothing was done. The tools are %s.", tool, strings.Join(names, ", "))
+	Refuse(w, http.StatusNotFound, core.CodeInvalidArgs, "Unknown tool %q. Nothing was done. The tools are %s.", tool, strings.Join(names, ", "))
 }
 
 func noSession(w http.ResponseWriter, id string) {
@@ -165,14 +165,14 @@ func readObject(w http.ResponseWriter, r *http.Request) (json.RawMessage, bool) 
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		// Most clients send all before they read, and would see only a reset.
 		_, _ = io.CopyN(io.Discard, r.Body, 32*mcpserver.MaxRequest)
-		Refuse(w, http.StatusRequestEntityTooLarge, "too_large", "The body is over %d MiB. Nothing was done.", mcpserver.MaxRequest>>20)
+		Refuse(w, http.StatusRequestEntityTooLarge, core.CodeTooLarge, "The body is over %d MiB. Nothing was done.", mcpserver.MaxRequest>>20)
 		return nil, false
 	}
 	if err == nil {
 		body, err = Object(body)
 	}
 	if err != nil {
-		Refuse(w, http.StatusBadRequest, "invalid_args", "The body is %v. Nothing was done.", err)
+		Refuse(w, http.StatusBadRequest, core.CodeInvalidArgs, "The body is %v. Nothing was done.", err)
 	}
 	return body, err == nil
 }
@@ -201,7 +201,7 @@ func readInto(w http.ResponseWriter, r *http.Request, v any) bool {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(v)
 	if err != nil {
-		Refuse(w, http.StatusBadRequest, "invalid_args", "%v. Nothing was done.", err)
+		Refuse(w, http.StatusBadRequest, core.CodeInvalidArgs, "%v. Nothing was done.", err)
 	}
 	return err == nil
 }
