@@ -30,6 +30,7 @@ type Refs struct {
 	ids     map[string]ID
 	told    map[ID]Identity
 	twinned map[ID]bool
+	muted   bool
 }
 
 // NewRefs makes an empty table.
@@ -76,7 +77,20 @@ func (r *Refs) Lookup(ref string) (ID, bool) {
 func (r *Refs) Tell(id ID, what Identity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.told[id] = what
+	if !r.muted {
+		r.told[id] = what
+	}
+}
+
+// Mute makes Tell do nothing until unmute is called, for a reader other than the agent.
+func (r *Refs) Mute() (unmute func()) {
+	set := func(muted bool) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.muted = muted
+	}
+	set(true)
+	return func() { set(false) }
 }
 
 // Told returns what the agent was last told of a line, if anything.

@@ -67,13 +67,14 @@ type Agent struct {
 	Name   string
 	Grants Grants
 
-	engine  *Engine
-	config  AgentConfig
-	ask     gate.Mode
-	vault   *secrets.Vault
-	cursors cursors
-	plans   plan.Shelf
-	watcher *cortex.Watcher
+	engine     *Engine
+	config     AgentConfig
+	ask        gate.Mode
+	vault      *secrets.Vault
+	cursors    cursors
+	unfinished unfinished
+	plans      plan.Shelf
+	watcher    *cortex.Watcher
 	// admission keeps its calls in order until each has joined a tab's queue.
 	admission queue
 	record    func()

@@ -61,11 +61,11 @@ type Call struct {
 	elements        map[string]*page.Element
 	missing         map[string]error
 	action          *page.Action
-	passage         passage
+	clearance       clearance
 	// planned is, for a plan, what its steps may type.
 	planned []string
-	// risk is why the call looks hard to undo, as the gate judged it.
-	risk string
+	// unmute is set while a call of the human's has its tab.
+	unmute func()
 	// notes are lines for the reply that come from the pipeline's stages.
 	notes []string
 }
@@ -125,6 +125,10 @@ func (c *Call) Emit(event recordings.Event) {
 
 // ReleaseTab lets other calls use the tab while this one waits.
 func (c *Call) ReleaseTab() {
+	if c.unmute != nil {
+		c.unmute()
+		c.unmute = nil
+	}
 	c.turn.leave()
 	c.turn = nil
 }
@@ -138,6 +142,10 @@ func (c *Call) TakeTab(ctx context.Context) error {
 		return err
 	}
 	c.Tab.lastCall.Store(c.ID)
+	if c.Human && c.unmute == nil {
+		// What the human is shown is not what the agent was told.
+		c.unmute = c.Tab.Refs.Mute()
+	}
 	return nil
 }
 

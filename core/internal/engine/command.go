@@ -144,7 +144,7 @@ func (s *steering) amendable(hold int64) (*question, error) {
 	if !ok || t.Kind != recordings.HoldApproval {
 		return nil, errors.New("only a call that waits for approval can be changed")
 	}
-	if q.judged != nil {
+	if q.cleared.started {
 		return nil, errors.New("the call has begun, so it can only be approved or denied")
 	}
 	return q, nil

@@ -91,7 +91,7 @@ func (c *Call) consult(after *aftermath, failure error) {
 	if c.Args == nil {
 		call.Args = maphash.Bytes(e.insight.seed, c.Request.Args)
 	} else if failure != nil || !call.Acted {
-		call.Args = maphash.String(e.insight.seed, c.digest())
+		call.Args = maphash.String(e.insight.seed, digest(c.Args))
 	}
 	var page cortex.Page
 	t := c.Tab

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
 
 // describe is the call as the human decides on it:
 //
 //	click button "Delete" in row "Beta"
 //	type textbox "Amount" with "5" submit=true
-func (c *Call) describe() string {
+func (k *clearance) describe(receivers []page.Receiver) string {
+	c := k.call
 	copied := c.Spec.newArgs()
 	_ = json.Unmarshal(c.loggedArgs(), copied) // huge arguments are left out
 	for _, slot := range intentOf(copied).Slots {
@@ -49,7 +51,37 @@ func (c *Call) describe() string {
 	if c.Tab != nil && c.Spec.Scope == BesideTab && c.Tab.Status().Dialog != nil {
 		parts = append(parts, "on "+c.Tab.Status().Dialog.String())
 	}
-	return ax.Clip(ax.Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")), 1000)
+	return ax.Clip(ax.Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")), 1000) + k.consequences(receivers)
+}
+
+// consequences names what the call sets off besides the elements that it names.
+func (k *clearance) consequences(receivers []page.Receiver) string {
+	const most = 5
+	var names []string
+	for _, receiver := range receivers {
+		for _, control := range setOff(receiver) {
+			name := ax.Label(control.Role, ax.Clip(control.Name, 80))
+			if control.Name != "" && !k.names(control.Name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	if len(names) > most {
+		names = append(names[:most], "others")
+	}
+	return ", which reaches " + strings.Join(names, ", ")
+}
+
+func (k *clearance) names(name string) bool {
+	for _, e := range k.call.elements {
+		if e.Name == name {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Call) describeTarget(slot Slot) string {

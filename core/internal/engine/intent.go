@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/keys"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -64,22 +65,30 @@ type Slot struct {
 	Late bool
 }
 
-// activates is true of a press, and of the keys that stand for one.
-func (s Slot) activates() bool {
-	key := keyOf(s.Key)
-	return s.Presses || key == "Enter" || key == " " || key == anyKey
+// input is the press or key that the element gets, or nil.
+func (s Slot) input() *page.Input {
+	if s.Key != "" {
+		input := keyInput(s.Key)
+		return &input
+	}
+	if s.Presses {
+		return &page.Input{}
+	}
+	return nil
 }
 
-// anyKey stands for a key that is a secret, and so is not known at the gate.
-const anyKey = "*any*"
+// activates is true of a press, and of the keys that stand for one.
+func (s Slot) activates() bool {
+	input := s.input()
+	return input != nil && slices.Contains([]string{"", "Enter", " ", page.AnyKey}, input.Key)
+}
 
-// keyOf is the key of a chord without its modifiers, or "" for no chord.
-func keyOf(chord string) string {
+func keyInput(chord string) page.Input {
 	if secrets.Mentions(chord) {
-		return anyKey
+		return page.Input{Key: page.AnyKey}
 	}
 	_, key, _ := keys.ParseChord(chord) // the tool has checked it
-	return key.Key
+	return page.Input{Key: key.Key}
 }
 
 // intentOf is the zero Intent for arguments that could not be read.

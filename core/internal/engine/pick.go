@@ -215,7 +215,7 @@ func (s *steering) show(ctx context.Context, c recordings.Command) error {
 // arguments ask for. The hold time bounds it, and not the call's timeout.
 func (c *Call) AskHuman(what string, options []string) (Result, error) {
 	s, ctx := c.engine.steering, c.ctx
-	t := c.ticket(c.intent().Asks, ax.Plain(what))
+	t := c.clearance.ticket(c.intent().Asks, ax.Plain(what))
 	t.Options, t.Key, t.Data = options, t.Key+" "+t.Tab, &question{agent: c.Agent, tab: c.Tab}
 	_, again := s.gate.Earlier(t)
 	if tab := cmp.Or(c.Tab, c.Agent.Current()); tab != nil && t.Kind != recordings.HoldQuestion && !again {
@@ -232,7 +232,7 @@ func (c *Call) AskHuman(what string, options []string) (Result, error) {
 	case *page.Gesture:
 		return Result{}, fault.New(fault.Cancelled, "The human cancelled the pick.")
 	}
-	if err = cmp.Or(err, denial(answer)); err != nil {
+	if err = cmp.Or(err, c.clearance.denial(answer)); err != nil {
 		return Result{}, err
 	}
 	return Result{Text: "The human answered: " + ax.Plain(answer.Text), Data: map[string]string{"answer": answer.Text}}, nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -25,6 +27,8 @@ const MaxArgs = 8 << 20
 func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 	e := a.engine
 	c := &Call{Request: r, Agent: a, engine: e, began: time.Now()}
+	c.clearance.call = c
+	c.clearance.gate = e.steering.gate
 	c.ctx, c.stop = context.WithCancelCause(a.ctx)
 	e.mu.Lock()
 	if a.ctx.Err() != nil {
@@ -57,7 +61,10 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 		delete(e.running, c.ID)
 		e.mu.Unlock()
 		close(done)
-		c.recordPage(reply)
+		_ = c.Contain(func() error { // the reply has gone, and the bug is logged
+			c.recordPage(reply)
+			return nil
+		})
 	}()
 	return func() Reply {
 		<-done
@@ -67,17 +74,37 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 
 // validate finds the tool, reads the arguments and logs the call.
 func (c *Call) validate() error {
+	invalid := c.Contain(c.readArguments)
+	invocation := recordings.Invocation{Tool: ax.Clip(c.Tool, 100), Human: c.Human}
+	bug := c.Contain(func() error {
+		invocation.Args = c.loggedArgs()
+		invocation.Why = c.loggedWhy()
+		return nil
+	})
+	c.Emit(recordings.Event{Kind: recordings.KindCall, Invocation: &invocation})
+	return cmp.Or(invalid, bug)
+}
+
+func (c *Call) readArguments() error {
 	err := c.findTool()
 	if len(c.Request.Args) > MaxArgs {
-		err = fault.New(fault.TooLarge, "The arguments take %d bytes, and the limit is %d. Pass large data as a file, or split the call.", len(c.Request.Args), MaxArgs)
+		return fault.New(fault.TooLarge, "The arguments take %d bytes, and the limit is %d. Pass large data as a file, or split the call.", len(c.Request.Args), MaxArgs)
 	}
-	if err == nil {
-		err = c.SetArgs(c.Request.Args)
+	if err != nil {
+		return err
 	}
-	c.Emit(recordings.Event{Kind: recordings.KindCall, Invocation: &recordings.Invocation{
-		Tool: ax.Clip(c.Tool, 100), Args: c.loggedArgs(), Why: c.loggedWhy(), Human: c.Human,
-	}})
-	return err
+	return c.SetArgs(c.Request.Args)
+}
+
+// Contain turns a panic into an error. One call's bug must not end every agent's browser.
+func (c *Call) Contain(stage func() error) (err error) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			c.engine.config.Logger.Error("panic", "tool", c.Tool, "error", bug, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a bug in Pitwall: %v", bug)
+		}
+	}()
+	return stage()
 }
 
 func (c *Call) findTool() (err error) {
@@ -121,14 +148,29 @@ func (c *Call) answer(err error) Reply {
 	var result Result
 	var after aftermath
 	if err == nil {
-		result, after, err = c.run()
+		err = c.Contain(func() (err error) {
+			result, after, err = c.run()
+			return err
+		})
 	}
 	if c.action != nil {
 		c.action.End()
 	}
-	c.exit()
-	c.consult(&after, err)
-	reply := c.compose(result, after, err)
+	c.clearance.exit()
+	var reply Reply
+	bug := c.Contain(func() error {
+		if fault.CodeOf(err) == fault.Held {
+			c.clearance.keepUnfinished()
+		}
+		c.consult(&after, err)
+		reply = c.compose(result, after, err)
+		return nil
+	})
+	if bug != nil {
+		reply = Reply{Call: c.ID}
+		reply.Code = string(fault.Unsupported)
+		reply.Text = coded(bug).Error() + ". The reply could not be written, and the call may have taken effect."
+	}
 	c.Emit(recordings.Event{Kind: recordings.KindReply, Reply: &reply.Reply})
 	c.ReleaseTab()
 	c.admission.leave()
@@ -139,14 +181,7 @@ func (c *Call) answer(err error) Reply {
 }
 
 func (c *Call) run() (result Result, after aftermath, err error) {
-	defer func() {
-		// One tool's bug must not end every agent's browser.
-		if bug := recover(); bug != nil {
-			c.engine.config.Logger.Error("panic", "tool", c.Tool, "error", bug, "stack", string(debug.Stack()))
-			err = fmt.Errorf("a bug in Pitwall: %v", bug)
-		}
-	}()
-	for _, stage := range []func() error{c.passPause, c.takeTurn, c.resolve, c.passGate, c.applySettings} {
+	for _, stage := range []func() error{c.clearance.passPause, c.takeTurn, c.resolve, c.clearance.pass, c.applySettings} {
 		if err := stage(); err != nil {
 			return result, after, err
 		}
@@ -162,7 +197,8 @@ func (c *Call) run() (result Result, after aftermath, err error) {
 	if err := context.Cause(ctx); err != nil {
 		return result, after, err
 	}
-	result, err = c.Spec.run(ctx, c)
+	c.clearance.toolEnds, _ = ctx.Deadline()
+	result, err = c.Spec.run(page.WithPressGate(ctx, &c.clearance), c)
 	after, err = c.observe(result, err)
 	return result, after, err
 }

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
-
-// appearLimit is how long a target gets to appear when the call gives no timeout.
-const appearLimit = time.Second
 
 // resolve finds the elements that the arguments name.
 func (c *Call) resolve() error {
@@ -35,7 +32,7 @@ func (c *Call) resolve() error {
 	slots := c.intent().Slots
 	wanted := make([]page.Wanted, len(slots))
 	for i, slot := range slots {
-		wanted[i] = page.Wanted{Target: slot.Target, Stakes: c.hasStakes(slot)}
+		wanted[i] = page.Wanted{Target: slot.Target, Input: slot.input()}
 	}
 	known, err := c.Tab.ResolveRefs(ctx, wanted)
 	if err != nil {
@@ -83,18 +80,22 @@ func (c *Call) fillSlot(slot Slot, e *page.Element) error {
 
 // find resolves a target, giving one that is not a ref a moment to appear.
 func (c *Call) find(ctx context.Context, target string, patient bool) (*page.Element, error) {
-	e, err := c.Tab.Resolve(ctx, target)
+	resolve := c.Tab.Resolve
+	if c.Human {
+		resolve = c.Tab.Peek
+	}
+	e, err := resolve(ctx, target)
 	if parsed, _ := ax.ParseTarget(target); !patient || fault.CodeOf(err) != fault.NotFound || parsed.Ref != "" || parsed.Point != nil {
 		return e, err
 	}
 	if commonOf(c.Args).Timeout == 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, appearLimit, fault.New(fault.Timeout, "The target did not appear."))
+		ctx, cancel = context.WithTimeoutCause(ctx, timeouts.Of(ctx).Appear, fault.New(fault.Timeout, "The target did not appear."))
 		defer cancel()
 	}
 	missing := err
 	err = c.Tab.Poll(ctx, func() (bool, error) {
-		if e, err = c.Tab.Resolve(ctx, target); fault.CodeOf(err) == fault.NotFound {
+		if e, err = resolve(ctx, target); fault.CodeOf(err) == fault.NotFound {
 			return false, nil
 		}
 		return err == nil, err
@@ -116,8 +117,7 @@ func (c *Call) Late(ctx context.Context, arg string) (*page.Element, error) {
 		if slot.Arg == arg && fault.CodeOf(err) == fault.NotFound {
 			if err = c.resolveSlot(ctx, slot, true); err == nil {
 				delete(c.missing, arg)
-				c.passage.toolEnds, _ = ctx.Deadline()
-				err = c.passGate()
+				err = c.clearance.pass()
 			}
 		}
 	}
@@ -127,9 +127,13 @@ func (c *Call) Late(ctx context.Context, arg string) (*page.Element, error) {
 // OnElement acts on a slot's element, and once more on its successor if the
 // page rendered it again before the action began.
 func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Element) error) error {
-	e := c.elements[arg]
+	e, err := c.clearance.admitOn(ctx, c.elements[arg], nil, func() {})
+	if err != nil {
+		return err
+	}
+	c.elements[arg] = e
 	touches := c.Tab.Status().Touches
-	err := act(e)
+	err = act(e)
 	if _, unseen := errors.AsType[page.UnseenError](err); unseen && c.Tab.Status().Touches == touches+1 {
 		return c.inFront(ctx, err, func() error { return act(e) })
 	}
@@ -148,7 +152,7 @@ func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Eleme
 
 // logTarget logs the call as it is about to run.
 func (c *Call) logTarget() {
-	target := recordings.Target{Args: c.loggedArgs(), Acts: c.intent().acts(), Risk: c.risk}
+	target := recordings.Target{Args: c.loggedArgs(), Acts: c.intent().acts(), Risk: string(c.clearance.risk)}
 	if c.Tab != nil {
 		target.URL = c.engine.Log.Redactor().URL(c.Tab.Status().URL)
 	}
@@ -168,14 +172,17 @@ func Recorded(arg string, e *page.Element) recordings.Element {
 // Recheck readies a slot's element after a wait. One that was missing, or is no
 // longer what the gate saw, is looked for again and passes the gate.
 func (c *Call) Recheck(ctx context.Context, arg string) error {
+	if err := c.Proceed(); err != nil {
+		return err
+	}
 	if e := c.elements[arg]; e != nil {
 		if now, err := e.Refresh(ctx); err == nil && now.Identity() == e.Identity() {
 			return nil
 		}
 		// Neither the gate's word nor the human's holds for what has taken its place.
 		delete(c.elements, arg)
-		delete(c.passage.judged, arg)
-		c.passage.reason = ""
+		delete(c.clearance.elements, arg)
+		c.clearance.approvedReason = ""
 	}
 	c.missing[arg] = fault.New(fault.NotFound, "%s matches nothing.", arg)
 	_, err := c.Late(ctx, arg)

@@ -23,7 +23,7 @@ func (s *steering) takeOver() error {
 	}
 	// A call that is still watching the page would see what the human types.
 	for _, c := range s.engine.runningCalls() {
-		if cause := c.passage.interruption.Load(); cause != nil {
+		if cause := c.clearance.interruption.Load(); cause != nil {
 			c.stop(cause)
 		}
 	}

@@ -37,6 +37,8 @@ type Gate struct {
 	rules    []rule
 	paused   bool
 	pausedBy map[string]bool
+	// pauses counts the times that the human has paused.
+	pauses int
 	// spare holds the agents, or "" for any, whose next call may pass a pause.
 	spare    map[string]bool
 	takeover bool
@@ -62,7 +64,7 @@ func New(c Config) (*Gate, error) {
 		return nil, err
 	}
 	g := &Gate{
-		config: c, mode: mode, paused: c.Paused,
+		config: c, mode: mode, paused: c.Paused, pauses: 1,
 		pausedBy: map[string]bool{}, spare: map[string]bool{}, mail: map[string][]string{},
 	}
 	for _, text := range c.Rules {

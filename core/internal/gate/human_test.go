@@ -35,14 +35,7 @@ type scene struct {
 // shared sets a scene on the shared workbench, and leaves its gate open again.
 func shared(t *testing.T, opts core.AgentOptions) *scene {
 	s := stage(t, testkit.Shared(t), opts)
-	t.Cleanup(func() {
-		_, _ = s.try(command{Op: recordings.OpHandBack}) // there may be no takeover
-		s.do(command{Op: recordings.OpResume})
-		s.do(command{Op: recordings.OpAsk, Text: "none"})
-		for _, rule := range s.bench.Status().Rules {
-			s.do(command{Op: recordings.OpRemoveRule, Text: rule})
-		}
-	})
+	t.Cleanup(s.openGate)
 	return s
 }
 

@@ -15,6 +15,7 @@ func (g *Gate) Pause(agent string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	clear(g.spare)
+	g.pauses++
 	if agent == "" {
 		g.paused = true
 	} else {
@@ -80,11 +81,15 @@ func (g *Gate) TakenOver() bool {
 	return g.takeover
 }
 
-// Stopped is true while an agent is paused or the human has taken over.
-func (g *Gate) Stopped(agent string) bool {
+// PauseOf numbers the pause that an agent is in, or is zero if it is in none. A
+// call that was let through one pause is held by the next.
+func (g *Gate) PauseOf(agent string) int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.stopped(agent)
+	if g.paused || g.pausedBy[agent] {
+		return g.pauses
+	}
+	return 0
 }
 
 // Concerns is true if an agent is stopped or has a hold. Other agents' calls need

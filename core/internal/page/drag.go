@@ -52,7 +52,7 @@ func (e *Element) dragTo(ctx context.Context, to *Element) error {
 	if _, err := to.aim(ctx, aiming{}); err != nil {
 		return err
 	}
-	from, err := e.aim(ctx, aiming{enabled: true})
+	from, err := e.aimAdmitted(ctx, aiming{enabled: true})
 	if err != nil {
 		return err
 	}

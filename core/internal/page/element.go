@@ -46,8 +46,8 @@ type Element struct {
 		Name string `json:"name"`
 	} `json:"inside"`
 
-	// stakes came with the description, and answer the first question about them.
-	stakes *Stakes
+	// receiver came with the description, and answers the first question about it.
+	receiver *Receiver
 	// opened is what openField said when the field before it was done.
 	opened *field
 }
@@ -260,10 +260,10 @@ func (t *Tab) Focused(ctx context.Context) (*Element, error) {
 	return nil, err
 }
 
-// Wanted is a target, and whether its Stakes will be asked for.
+// Wanted is a target, and the input whose Receiver will be asked for, if any.
 type Wanted struct {
 	Target string
-	Stakes bool
+	Input  *Input
 }
 
 // ResolveRefs is a short cut to Resolve: one round trip for all the targets that
@@ -278,7 +278,7 @@ func (t *Tab) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, err
 		target, _ := ax.ParseTarget(w.Target) // Resolve reports a bad one
 		if id, ok := t.Refs.Lookup(target.Ref); ok {
 			if in := t.documentOf(id); in != nil && in == locked(t, func() *Document { return t.main().doc }) {
-				d, requests, places = in, append(requests, Params{"id": id.Key, "stakes": w.Stakes}), append(places, i)
+				d, requests, places = in, append(requests, Params{"id": id.Key, "input": w.Input}), append(places, i)
 			}
 		}
 	}
@@ -286,8 +286,8 @@ func (t *Tab) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, err
 		return elements, nil
 	}
 	var found []struct {
-		Element *Element `json:"element"`
-		Stakes  *Stakes  `json:"stakes"`
+		Element  *Element  `json:"element"`
+		Receiver *Receiver `json:"receiver"`
 	}
 	if err := d.Call(ctx, "describeAll", requests, &found); errors.Is(err, errDocumentGone) {
 		return elements, nil
@@ -303,7 +303,7 @@ func (t *Tab) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, err
 			return nil, err
 		}
 		if told, ok := t.Refs.Told(e.ID); ok && told.Role == e.Role && told.Name == e.Name && (told.Context == "" || told.Context == e.Context) {
-			elements[places[i]], e.stakes = e, f.Stakes
+			elements[places[i]], e.receiver = e, f.Receiver
 		}
 	}
 	return elements, nil

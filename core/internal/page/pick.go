@@ -36,33 +36,6 @@ func (t *Tab) Picked(ctx context.Context, g *Gesture) (*Element, error) {
 	return nil, fault.New(fault.NotFound, "What was picked is no longer in the page.")
 }
 
-// Stakes is what pressing an element, or Enter in it, would set off.
-type Stakes struct {
-	// Role and Name are those of the control that takes the press.
-	Role string `json:"role"`
-	Name string `json:"name"`
-	// Dialog is the text of the dialog that it is in.
-	Dialog string `json:"dialog"`
-	// Submits is true for a form's own button.
-	Submits bool `json:"submits"`
-	// Button, Action and Card describe its form.
-	Button string `json:"button"`
-	Action string `json:"action"`
-	Card   bool   `json:"card"`
-	// Filled changes with what the form's fields hold.
-	Filled int `json:"filled"`
-}
-
-// Stakes asks the page what is at stake in the element.
-func (e *Element) Stakes(ctx context.Context) (s Stakes, err error) {
-	if known := e.stakes; known != nil {
-		e.stakes = nil
-		return *known, nil
-	}
-	err = e.Call(ctx, "stakesOf", nil, &s)
-	return s, err
-}
-
 // Markup is the start of the element's HTML, without secret values.
 func (e *Element) Markup(ctx context.Context) (html string, err error) {
 	err = e.Call(ctx, "markupOf", nil, &html)

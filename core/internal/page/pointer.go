@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 const (
@@ -64,7 +65,7 @@ func (e *Element) aim(ctx context.Context, how aiming) (ax.Point, error) {
 			continue
 		}
 		waited := time.Since(began)
-		if waited > movingPatience || waited > patience && a.Problem != "moving" && a.Problem != "" || expiresSoon(ctx) {
+		if waited > movingPatience || waited > timeouts.Of(ctx).Ready && a.Problem != "moving" && a.Problem != "" || expiresSoon(ctx) {
 			return a.Point, e.obstacle(ctx, a, in)
 		}
 		// Other processes learn of a scroll with the next frames.
@@ -195,7 +196,7 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 		}
 	}()
 	for attempt := range pressAttempts {
-		at, err := e.aim(ctx, aiming{enabled: true, guarded: true, steady: attempt > 0})
+		at, err := e.aimAdmitted(ctx, aiming{enabled: true, guarded: true, steady: attempt > 0})
 		if err != nil {
 			return err
 		}

@@ -6,9 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -66,40 +65,75 @@ func batchEvaluate() *engine.Tool {
 		Scope:   engine.HoldsDesk,
 		Timeout: 50 * time.Second,
 	}, func(ctx context.Context, c *engine.Call, a *batchArgs) (engine.Result, error) {
-		results, errs := make([]batchResult, len(a.URLs)), make([]error, len(a.URLs))
-		var pages errgroup.Group
-		pages.SetLimit(batchTabs)
-		for i, link := range a.URLs {
-			results[i].URL = c.Engine().Log.Redactor().URL(link)
-			pages.Go(func() error {
-				errs[i] = c.Agent.Blame(evaluateAt(ctx, c, link, a, &results[i]))
-				return nil
-			})
+		batch, _ := c.Done().([]batchPage)
+		batch, err := visitPages(ctx, c, a, batch)
+		if err != nil && len(batch) == 0 {
+			return engine.Result{}, err
 		}
-		_ = pages.Wait() // each page has its own error
-		var lines []string
-		failed := 0
-		for i, r := range results {
-			outcome := cmp.Or(string(r.Value), "undefined")
-			if errs[i] != nil {
-				failed++
-				outcome = errs[i].Error()
-				results[i].Error = outcome
-			}
-			if r.Status >= 400 {
-				outcome = fmt.Sprintf("(HTTP %d) %s", r.Status, outcome)
-			}
-			lines = append(lines, ax.Plain(ax.Clip(r.URL, 200)+" → "+outcome))
-		}
-		result := engine.Result{Text: strings.Join(lines, "\n"), Data: results}
-		switch {
-		case failed == len(results):
-			return result, fault.New(cmp.Or(fault.CodeOf(errs[0]), fault.ScriptError), "No page gave a value.")
-		case failed > 0:
-			result.Text = fmt.Sprintf("%d of %d pages failed\n%s", failed, len(results), result.Text)
-		}
-		return result, nil
+		result, failure := batchReport(batch)
+		return result, cmp.Or(err, failure)
 	})
+}
+
+// batchPage is a page that has had its turn.
+type batchPage struct {
+	result batchResult
+	err    error
+}
+
+// visitPages goes on after the pages that are done, until all are or the gate stops it.
+func visitPages(ctx context.Context, c *engine.Call, a *batchArgs, done []batchPage) ([]batchPage, error) {
+	pages := make([]batchPage, len(a.URLs))
+	next := copy(pages, done)
+	tabs := make(chan struct{}, batchTabs)
+	var visits sync.WaitGroup
+	defer visits.Wait()
+	for ; next < len(pages); next++ {
+		tabs <- struct{}{}
+		if next > 0 {
+			c.Did(pages[:next])
+		}
+		if ctx.Err() == nil {
+			if err := c.Proceed(); err != nil {
+				return pages[:next], err
+			}
+		}
+		page, link := &pages[next], a.URLs[next]
+		page.result.URL = c.Engine().Log.Redactor().URL(link)
+		visits.Go(func() {
+			defer func() { <-tabs }()
+			page.err = c.Agent.Blame(c.Contain(func() error { return evaluateAt(ctx, c, link, a, &page.result) }))
+		})
+	}
+	return pages, nil
+}
+
+func batchReport(pages []batchPage) (engine.Result, error) {
+	var results []batchResult
+	var lines []string
+	failed := 0
+	for _, p := range pages {
+		r := p.result
+		outcome := cmp.Or(string(r.Value), "undefined")
+		if p.err != nil {
+			failed++
+			outcome = p.err.Error()
+			r.Error = outcome
+		}
+		if r.Status >= 400 {
+			outcome = fmt.Sprintf("(HTTP %d) %s", r.Status, outcome)
+		}
+		results = append(results, r)
+		lines = append(lines, ax.Plain(ax.Clip(r.URL, 200)+" → "+outcome))
+	}
+	result := engine.Result{Text: strings.Join(lines, "\n"), Data: results}
+	if failed == len(pages) {
+		return result, fault.New(cmp.Or(fault.CodeOf(pages[0].err), fault.ScriptError), "No page gave a value.")
+	}
+	if failed > 0 {
+		result.Text = fmt.Sprintf("%d of %d pages failed\n%s", failed, len(pages), result.Text)
+	}
+	return result, nil
 }
 
 func evaluateAt(ctx context.Context, c *engine.Call, link string, a *batchArgs, into *batchResult) error {

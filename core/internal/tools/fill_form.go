@@ -53,40 +53,56 @@ func fillForm() *engine.Tool {
 		Core:    true,
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *fillArgs) (engine.Result, error) {
-		result := engine.Result{Values: map[ax.ID]string{}}
-		var lines, names []string
-		var first *fault.Error
-		failed := 0
-		slots := a.slots()
-		for i, slot := range slots {
-			var how page.Typing
-			if i+1 < len(slots) {
-				how.Next = c.Element(slots[i+1].Arg)
-			}
-			line, err := fillField(ctx, c, slot, how, result.Values)
-			if e := c.Element(slot.Arg); e != nil {
-				names = append(names, ax.Clip(e.Name, 30))
-			}
-			if err == nil {
-				lines = append(lines, "Filled "+line)
-				continue
-			}
-			failure, coded := errors.AsType[*fault.Error](err)
-			if !coded || !slices.Contains(fieldFailures, failure.Code) {
-				result.Text = strings.Join(append(lines, "Stopped at "+ax.Plain(slot.Target)), "\n")
-				return result, err
-			}
-			if failed++; first == nil {
-				first = failure
-			}
-			lines = append(lines, "Failed "+failure.Error())
+		form, resumed := c.Done().(*filling)
+		if !resumed {
+			form = &filling{values: map[ax.ID]string{}}
 		}
-		result.Text, result.Subject = strings.Join(lines, "\n"), strings.Join(names, ", ")
-		if first != nil {
-			return result, fault.New(first.Code, "%d of %d fields failed.", failed, len(a.Fields))
+		slots := a.slots()
+		for i := len(form.lines); i < len(slots); i++ {
+			if err := form.fill(ctx, c, slots[i:]); err != nil {
+				text := strings.Join(append(form.lines, "Stopped at "+ax.Plain(slots[i].Target)), "\n")
+				return engine.Result{Text: text, Values: form.values}, err
+			}
+			c.Did(form)
+		}
+		result := engine.Result{Text: strings.Join(form.lines, "\n"), Subject: strings.Join(form.names, ", "), Values: form.values}
+		if len(form.failures) > 0 {
+			return result, fault.New(form.failures[0].Code, "%d of %d fields failed.", len(form.failures), len(a.Fields))
 		}
 		return result, nil
 	})
+}
+
+// filling is what has become of a form's fields so far.
+type filling struct {
+	// lines has a line for each field.
+	lines    []string
+	names    []string
+	failures []*fault.Error
+	values   map[ax.ID]string
+}
+
+// fill sets the first of the slots that are left. It fails only if the rest cannot be tried.
+func (f *filling) fill(ctx context.Context, c *engine.Call, left []engine.Slot) error {
+	var how page.Typing
+	if len(left) > 1 {
+		how.Next = c.Element(left[1].Arg)
+	}
+	line, err := fillField(ctx, c, left[0], how, f.values)
+	failure, coded := errors.AsType[*fault.Error](err)
+	switch {
+	case err == nil:
+		f.lines = append(f.lines, "Filled "+line)
+	case coded && slices.Contains(fieldFailures, failure.Code):
+		f.lines = append(f.lines, "Failed "+failure.Error())
+		f.failures = append(f.failures, failure)
+	default:
+		return err
+	}
+	if e := c.Element(left[0].Arg); e != nil {
+		f.names = append(f.names, ax.Clip(e.Name, 30))
+	}
+	return nil
 }
 
 // fieldFailures are one field's trouble, after which the next may still be filled.

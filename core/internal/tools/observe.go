@@ -95,10 +95,11 @@ func watchFor(ctx context.Context, c *engine.Call, a *observeArgs) (lines []stri
 		}
 		return err
 	}
-	if a.ClickFirst != "" && !c.Resumed() {
+	if a.ClickFirst != "" && c.Done() == nil {
 		if err := press("click_first"); err != nil {
 			return lines, err
 		}
+		c.Did("click_first")
 	}
 	duration := time.Duration(a.Duration) * time.Millisecond
 	if a.Until == "" {

@@ -67,7 +67,7 @@ func pressKey() *engine.Tool {
 		if _, _, err := keys.ParseChord(key); err != nil {
 			return engine.Result{}, invalid("A secret in key must be one key, pressed in a field.")
 		}
-		if err := c.Tab.PressKey(ctx, key, 1); err != nil {
+		if err := c.PressKey(ctx, key); err != nil {
 			return engine.Result{}, err
 		}
 		return engine.Result{Text: "Pressed " + shown + where, Subject: shown}, nil

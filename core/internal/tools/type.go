@@ -31,18 +31,29 @@ func typeText() *engine.Tool {
 		Core:    true,
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *typeArgs) (engine.Result, error) {
-		result := engine.Result{Values: map[ax.ID]string{}}
-		line, err := enter(ctx, c, "target", a.Text, page.Typing{Append: a.Clear != nil && !*a.Clear, Keys: true}, result.Values)
-		if err != nil {
-			return result, err
-		}
-		result.Text = "Typed into " + line
-		if a.Submit && c.Tab.Obstacle() == nil {
-			if err := c.Tab.PressKey(ctx, "Enter", 1); err != nil {
+		result, typed := c.Done().(engine.Result)
+		if !typed {
+			result.Values = map[ax.ID]string{}
+			how := page.Typing{Append: a.Clear != nil && !*a.Clear, Keys: true}
+			line, err := enter(ctx, c, "target", a.Text, how, result.Values)
+			if err != nil {
 				return result, err
 			}
-			result.Text += " and pressed Enter"
+			result.Text = "Typed into " + line
+			c.Did(result)
 		}
+		if !a.Submit || c.Tab.Obstacle() != nil {
+			return result, nil
+		}
+		if typed {
+			if err := c.Target().Focus(ctx); err != nil {
+				return result, err
+			}
+		}
+		if err := c.PressKey(ctx, "Enter"); err != nil {
+			return result, err
+		}
+		result.Text += " and pressed Enter"
 		return result, nil
 	})
 }

@@ -89,6 +89,12 @@ func waitFor() *engine.Tool {
 		// A script may throw until what it looks for exists.
 		var thrown error
 		test := func() (bool, error) {
+			if a.JS != "" {
+				// A script can act, so none runs during a pause.
+				if err := c.Proceed(); err != nil {
+					return false, err
+				}
+			}
 			holds, err := a.holds(ctx, c.Tab)
 			if thrown = nil; fault.CodeOf(err) == fault.ScriptError && !strings.Contains(err.Error(), "SyntaxError") {
 				thrown, err = err, nil

@@ -1563,6 +1563,132 @@ function selectorOf(el) {
   return (root instanceof ShadowRoot ? [":host", ...path] : path).join(" > ");
 }
 
+// target/describe.js
+function describeFocused() {
+  const el = focused();
+  return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
+}
+function labelOf(line) {
+  return `${line.role} ${JSON.stringify(line.name)}`;
+}
+function lineOf(el, lines) {
+  const found = { above: [] };
+  const search = (lines2) => eachLine(lines2, (line, ancestors) => {
+    if (line.el === el && (!found.line || found.line.kind === "text"))
+      Object.assign(found, { line, above: [...ancestors] });
+  });
+  search(lines);
+  if (found.line) return found;
+  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
+  const around = new Reader({ allowance: 50 }).walk(row ?? el);
+  search(around);
+  if (!found.line && row && row !== el) found.above = around.filter((line) => line.el === row);
+  return found;
+}
+function describe(el, twin = false, lines = linesInContext()) {
+  const { line, above } = lineOf(el, lines);
+  const role = line?.role ?? (roleOf(el) || el.localName);
+  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
+  const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
+  const placed = place ? labelOf(place) : "";
+  const box = el.getBoundingClientRect();
+  const field = fieldOf(el);
+  const form = (
+    /** @type {HTMLInputElement} */
+    (field ?? el).form
+  );
+  const submitter = form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
+  const control = climb(el instanceof HTMLLabelElement ? el.control ?? el : el, isControl);
+  return {
+    id: idOf(el),
+    role,
+    name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
+    context: row ? placed : line?.context || twin && surroundings(el) || placed,
+    box: { x: box.x, y: box.y, width: box.width, height: box.height },
+    shown: isShown(el),
+    origin: self.origin,
+    secret: field ? secretKind(field) : "",
+    params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
+    submit: submitter ? nameOf(submitter, "button") : "",
+    inside: control && control !== el ? { role: roleOf(control), name: nameOf(control, roleOf(control)) } : void 0,
+    locator: locatorOf(el)
+  };
+}
+
+// action/effects.js
+var SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow.*| )$/;
+var beforeInput = null;
+function positionOf(el) {
+  return `${Math.round(el.scrollLeft)},${Math.round(el.scrollTop)}`;
+}
+function activeItem() {
+  const el = focused();
+  return el?.ariaActiveDescendantElement ?? el;
+}
+function noteInput(event) {
+  if (beforeInput || !event.isTrusted) return;
+  const positions = /* @__PURE__ */ new Map();
+  climb(
+    /** @type {Element} */
+    event.composedPath()[0],
+    (at) => void positions.set(at, positionOf(at))
+  );
+  beforeInput = { positions, focus: activeItem(), title: document.title, input: event };
+}
+function noteScroll({ target }) {
+  if (target instanceof Element && beforeInput?.positions.has(target) === false) beforeInput.positions.set(target, "");
+}
+function listenForEffects() {
+  addEventListener(`${TOKEN}:begin`, () => beforeInput = null);
+  for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteInput, { capture: true, passive: true });
+  addEventListener("scroll", noteScroll, { capture: true, passive: true });
+}
+function scrollPatience(around, input) {
+  if (takesText(focused()) || !around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
+  if (!(input instanceof KeyboardEvent)) return 50;
+  if (input.defaultPrevented || !SCROLL_KEY.test(input.key)) return 0;
+  return input.key.startsWith("Arrow") || input.key === " " ? 100 : 600;
+}
+async function scrolledSince(from, input) {
+  const movers = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
+  const patience = scrollPatience([...from.keys()], input);
+  const began = performance.now();
+  for (let still = 0, last = ""; still < 4 && performance.now() - began < (movers().length ? 1500 : patience); ) {
+    await nextFrame();
+    const now = movers().map(positionOf).join();
+    [still, last] = [now && now === last ? still + 1 : 0, now];
+  }
+  return movers().findLast((el) => !isTextField(el));
+}
+async function quietEffects({ scrolling }) {
+  if (!beforeInput) return {};
+  const { positions, focus, title, input } = beforeInput;
+  const scroller = scrolling ? await scrolledSince(positions, input) : void 0;
+  const vertical = scroller && hasRoom(scroller, true);
+  const item = activeItem();
+  return {
+    scroller: scroller && scroller !== document.scrollingElement ? describe(scroller) : void 0,
+    scrolled: scroller && {
+      position: Math.abs(Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft)),
+      end: vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth
+    },
+    focus: input.type === "keydown" && item && item !== focus && item !== document.body ? describe(item) : void 0,
+    title: document.title === title ? "" : document.title
+  };
+}
+
+// dom/animations.js
+var MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
+function animates(animation, properties) {
+  const { effect } = animation;
+  if (animation.playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
+  if (animation.timeline !== document.timeline || effect.getComputedTiming().endTime === Infinity) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => properties.test(name)));
+}
+function isMoving(el) {
+  return climb(el, (at) => at.getAnimations().some((animation) => animates(animation, MOVING_PROPERTY))) !== null;
+}
+
 // snapshot/sieve.js
 var STOCK_WORDS = "text clickable iframe canvas video audio mixed checked type value redacted secret pressed selected class expanded collapsed current disabled readonly required invalid draggable options scrollable submit reset choose files resize handle";
 var OPAQUE = "iframe,frame,object,slot,img[usemap],[aria-labelledby]";
@@ -1729,203 +1855,6 @@ function showsText({ text }) {
     else if (line.kind !== "structure" && line.kind !== "frame") found ||= has(line.cells || line.name);
   });
   return found;
-}
-
-// target/pick.js
-var HTML_LIMIT = 600;
-function pickedElement(node) {
-  const el = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
-  return climb(el, isControl) ?? el.closest("svg") ?? el;
-}
-function markupOf({ id }) {
-  const el = byID(id);
-  const copy = document.implementation.createHTMLDocument().importNode(el, true);
-  const copies = [copy, ...copy.querySelectorAll("input")];
-  [el, ...el.querySelectorAll("input")].forEach((field, i) => {
-    const hidden = secretKind(field) || field.matches("input[type=hidden]");
-    if (hidden && field.hasAttribute("value")) copies[i].setAttribute("value", "[redacted]");
-  });
-  return clip(tidy(copy.outerHTML), HTML_LIMIT);
-}
-function stakesOf({ id }) {
-  const target = byID(id);
-  const el = target instanceof HTMLLabelElement ? target.control ?? target : climb(target, isControl) ?? fieldOf(target) ?? target;
-  const submits = "button:not([type]),[type=submit],[type=image]";
-  const own2 = (
-    /** @type {HTMLInputElement} */
-    el.form
-  );
-  const form = own2 instanceof HTMLFormElement ? own2 : el.closest("form");
-  const inForm = (selector) => form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
-  const button = el.matches(submits) ? el : inForm(submits)[0] ?? (takesText(el) ? buttonBeside(el) : null);
-  const action = button?.getAttribute("formaction") ?? (form && Element.prototype.getAttribute.call(form, "action"));
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
-  return {
-    role: roleOf(el),
-    name: nameOf(el, roleOf(el)),
-    submits: form !== null && el.matches(submits),
-    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
-    button: button ? nameOf(button, "button") : "",
-    action: action?.split(/[?#]/)[0] ?? "",
-    card: inForm("input").some((field) => secretKind(field) === "card"),
-    filled: digestOf(inForm("input:not([type=hidden]),select,textarea").map((field) => quietState(field, true)))
-  };
-}
-function digestOf(texts) {
-  let digest = 0;
-  for (const c of JSON.stringify(texts)) digest = Math.imul(digest ^ (c.codePointAt(0) ?? 0), 16777619);
-  return digest;
-}
-function buttonBeside(field) {
-  let around = parentOf(field);
-  for (let level = 0; around && level < 3; level++, around = parentOf(around)) {
-    const buttons = [...around.querySelectorAll("button,[role=button]")];
-    if (buttons.length > 8 || around.querySelectorAll("input,textarea").length > 1) return null;
-    const last = buttons.at(-1);
-    if (last && !climb(last, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at))) return last;
-  }
-  return null;
-}
-function pickNode(node) {
-  const real = node instanceof Node ? node : Reflect.get(node, "element");
-  if (real?.ownerDocument !== document) return 0;
-  for (let root = rootOf(real); root instanceof ShadowRoot; root = rootOf(root.host)) {
-    if (root.mode === "closed") adoptRoot(root);
-  }
-  return idOf(pickedElement(real));
-}
-
-// target/describe.js
-function describeFocused() {
-  const el = focused();
-  return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
-}
-function labelOf(line) {
-  return `${line.role} ${JSON.stringify(line.name)}`;
-}
-function lineOf(el, lines) {
-  const found = { above: [] };
-  const search = (lines2) => eachLine(lines2, (line, ancestors) => {
-    if (line.el === el && (!found.line || found.line.kind === "text"))
-      Object.assign(found, { line, above: [...ancestors] });
-  });
-  search(lines);
-  if (found.line) return found;
-  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
-  const around = new Reader({ allowance: 50 }).walk(row ?? el);
-  search(around);
-  if (!found.line && row && row !== el) found.above = around.filter((line) => line.el === row);
-  return found;
-}
-function describeAll(wanted) {
-  const lines = linesInContext();
-  return wanted.map(({ id, stakes }) => {
-    const el = elementsByID.get(id)?.deref();
-    return el?.isConnected ? { element: describe(el, false, lines), stakes: stakes ? stakesOf({ id }) : null } : {};
-  });
-}
-function describe(el, twin = false, lines = linesInContext()) {
-  const { line, above } = lineOf(el, lines);
-  const role = line?.role ?? (roleOf(el) || el.localName);
-  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
-  const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
-  const placed = place ? labelOf(place) : "";
-  const box = el.getBoundingClientRect();
-  const field = fieldOf(el);
-  const form = (
-    /** @type {HTMLInputElement} */
-    (field ?? el).form
-  );
-  const submitter = form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
-  const control = climb(el instanceof HTMLLabelElement ? el.control ?? el : el, isControl);
-  return {
-    id: idOf(el),
-    role,
-    name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
-    context: row ? placed : line?.context || twin && surroundings(el) || placed,
-    box: { x: box.x, y: box.y, width: box.width, height: box.height },
-    shown: isShown(el),
-    origin: self.origin,
-    secret: field ? secretKind(field) : "",
-    params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
-    submit: submitter ? nameOf(submitter, "button") : "",
-    inside: control && control !== el ? { role: roleOf(control), name: nameOf(control, roleOf(control)) } : void 0,
-    locator: locatorOf(el)
-  };
-}
-
-// action/effects.js
-var SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow.*| )$/;
-var beforeInput = null;
-function positionOf(el) {
-  return `${Math.round(el.scrollLeft)},${Math.round(el.scrollTop)}`;
-}
-function activeItem() {
-  const el = focused();
-  return el?.ariaActiveDescendantElement ?? el;
-}
-function noteInput(event) {
-  if (beforeInput || !event.isTrusted) return;
-  const positions = /* @__PURE__ */ new Map();
-  climb(
-    /** @type {Element} */
-    event.composedPath()[0],
-    (at) => void positions.set(at, positionOf(at))
-  );
-  beforeInput = { positions, focus: activeItem(), title: document.title, input: event };
-}
-function noteScroll({ target }) {
-  if (target instanceof Element && beforeInput?.positions.has(target) === false) beforeInput.positions.set(target, "");
-}
-function listenForEffects() {
-  addEventListener(`${TOKEN}:begin`, () => beforeInput = null);
-  for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteInput, { capture: true, passive: true });
-  addEventListener("scroll", noteScroll, { capture: true, passive: true });
-}
-function scrollPatience(around, input) {
-  if (takesText(focused()) || !around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
-  if (!(input instanceof KeyboardEvent)) return 50;
-  if (input.defaultPrevented || !SCROLL_KEY.test(input.key)) return 0;
-  return input.key.startsWith("Arrow") || input.key === " " ? 100 : 600;
-}
-async function scrolledSince(from, input) {
-  const movers = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
-  const patience = scrollPatience([...from.keys()], input);
-  const began = performance.now();
-  for (let still = 0, last = ""; still < 4 && performance.now() - began < (movers().length ? 1500 : patience); ) {
-    await nextFrame();
-    const now = movers().map(positionOf).join();
-    [still, last] = [now && now === last ? still + 1 : 0, now];
-  }
-  return movers().findLast((el) => !isTextField(el));
-}
-async function quietEffects({ scrolling }) {
-  if (!beforeInput) return {};
-  const { positions, focus, title, input } = beforeInput;
-  const scroller = scrolling ? await scrolledSince(positions, input) : void 0;
-  const vertical = scroller && hasRoom(scroller, true);
-  const item = activeItem();
-  return {
-    scroller: scroller && scroller !== document.scrollingElement ? describe(scroller) : void 0,
-    scrolled: scroller && {
-      position: Math.abs(Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft)),
-      end: vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth
-    },
-    focus: input.type === "keydown" && item && item !== focus && item !== document.body ? describe(item) : void 0,
-    title: document.title === title ? "" : document.title
-  };
-}
-
-// dom/animations.js
-var MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
-function animates(animation, properties) {
-  const { effect } = animation;
-  if (animation.playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
-  if (animation.timeline !== document.timeline || effect.getComputedTiming().endTime === Infinity) return false;
-  return effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => properties.test(name)));
-}
-function isMoving(el) {
-  return climb(el, (at) => at.getAnimations().some((animation) => animates(animation, MOVING_PROPERTY))) !== null;
 }
 
 // action/settle.js
@@ -2143,6 +2072,31 @@ async function encodeWebP({ picture, quality }) {
   if (!(canvas instanceof HTMLCanvasElement)) return "";
   Object.assign(canvas, { width: bitmap.width, height: bitmap.height }).getContext("2d")?.drawImage(bitmap, 0, 0);
   return canvas.toDataURL("image/webp", quality / 100).split(",")[1];
+}
+
+// target/pick.js
+var HTML_LIMIT = 600;
+function pickedElement(node) {
+  const el = node instanceof Element ? node : parentOf(node) ?? document.documentElement;
+  return climb(el, isControl) ?? el.closest("svg") ?? el;
+}
+function markupOf({ id }) {
+  const el = byID(id);
+  const copy = document.implementation.createHTMLDocument().importNode(el, true);
+  const copies = [copy, ...copy.querySelectorAll("input")];
+  [el, ...el.querySelectorAll("input")].forEach((field, i) => {
+    const hidden = secretKind(field) || field.matches("input[type=hidden]");
+    if (hidden && field.hasAttribute("value")) copies[i].setAttribute("value", "[redacted]");
+  });
+  return clip(tidy(copy.outerHTML), HTML_LIMIT);
+}
+function pickNode(node) {
+  const real = node instanceof Node ? node : Reflect.get(node, "element");
+  if (real?.ownerDocument !== document) return 0;
+  for (let root = rootOf(real); root instanceof ShadowRoot; root = rootOf(root.host)) {
+    if (root.mode === "closed") adoptRoot(root);
+  }
+  return idOf(pickedElement(real));
 }
 
 // features/human.js
@@ -2859,6 +2813,219 @@ function selectAround({ id }) {
   return select ? idOf(select) : 0;
 }
 
+// receiver/identify.js
+var LONGEST_LABEL = 6;
+function identify(el) {
+  const role = roleOf(el) || el.localName;
+  if (!isControl(el)) return { role, name: labelOf2(el) };
+  return { role, name: nameOf(el, role) || describe(el).name };
+}
+function labelOf2(el) {
+  const holdsControls = controlsIn(el)?.length !== 0;
+  const label = nameOf(el, roleOf(el)) || (holdsControls ? "" : plainText(el, 80));
+  return label.split(" ").length <= LONGEST_LABEL ? label : "";
+}
+function controlsIn(el) {
+  const controls = [];
+  const left = [el];
+  for (let seen = 0; left.length; seen++) {
+    if (seen > 2e3) return null;
+    const at = (
+      /** @type {Element} */
+      left.pop()
+    );
+    if (!isControl(at))
+      left.push(
+        ...childrenOf(at).filter((child) => child instanceof Element).reverse()
+      );
+    else if (isShown(at)) controls.push(at);
+  }
+  return controls;
+}
+
+// receiver/beside.js
+var BESIDE_GAP = 120;
+function buttonsBeside(field) {
+  const box = field.getBoundingClientRect();
+  let found = [];
+  let around = parentOf(field);
+  for (let level = 0; around && level < 8; level++, around = parentOf(around)) {
+    const controls = controlsIn(around);
+    if (!controls || controls.some((other) => other !== field && takesText(other))) break;
+    const buttons = controls.filter((other) => roleOf(other) === "button" && !isInOtherRow(other, field));
+    found = buttons.filter((button) => isBeside(button, field, box));
+    if (roleOf(field) === "searchbox" && found.length) return found.slice(0, 1);
+  }
+  return found;
+}
+function isInOtherRow(button, field) {
+  return climb(button, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at)) !== null;
+}
+function isBeside(button, field, box) {
+  const other = button.getBoundingClientRect();
+  const isOnItsLine = other.top < box.bottom && other.bottom > box.top;
+  const isJustUnder = other.top >= box.bottom && other.top - box.bottom < BESIDE_GAP;
+  return !within(button, field) && (isOnItsLine || isJustUnder);
+}
+
+// receiver/forms.js
+function isSubmitter(el) {
+  return (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && /^(submit|image)$/.test(el.type);
+}
+function formOf(el) {
+  const owner = (
+    /** @type {HTMLInputElement} */
+    el.form
+  );
+  const form = owner instanceof HTMLFormElement ? owner : climb(el, (at) => at instanceof HTMLFormElement);
+  return (
+    /** @type {HTMLFormElement | null} */
+    form
+  );
+}
+function inForm(form, selector) {
+  return form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
+}
+function defaultButton(form) {
+  if (!form) return null;
+  const buttons = [...rootOf(form).querySelectorAll("button,input[type=submit],input[type=image]")];
+  const native = buttons.find((button) => isSubmitter(button) && formOf(button) === form);
+  return native ?? inForm(form, "[type=submit]")[0] ?? null;
+}
+function submission(form, button) {
+  if (!form) return { form: null, leads: [] };
+  const action = button?.getAttribute("formaction") ?? attribute(form, "action");
+  const card = inForm(form, "input").some((field) => secretKind(field) === "card");
+  return { form: { action: action?.split(/[?#]/)[0] ?? "", card }, leads: resolved(action) };
+}
+function resolved(address) {
+  const url = address ? URL.parse(address, document.baseURI) : null;
+  return url ? [url.href] : [];
+}
+function digestOf(texts) {
+  let digest = 0;
+  for (const c of JSON.stringify(texts)) digest = Math.imul(digest ^ (c.codePointAt(0) ?? 0), 16777619);
+  return digest;
+}
+
+// receiver/options.js
+var ANY_KEY = "Any";
+function highlightedIn(el, isEnter) {
+  if (!isEnter && takesText(el)) return null;
+  const list = attribute(el, "aria-expanded") === "true" ? el.ariaControlsElements?.[0] : null;
+  return el.ariaActiveDescendantElement ?? list?.querySelector("[aria-selected=true]");
+}
+function optionsReached(el, key) {
+  if (el instanceof HTMLSelectElement) {
+    return selectOptionsReached(el, key).map((option) => ({ role: "option", name: tidy(option.label) }));
+  }
+  const isArrow = key.startsWith("Arrow") || key === ANY_KEY;
+  if (!isArrow || roleOf(el) !== "radio") return [];
+  const radios = radiosWith(el);
+  const step = /Up|Left/.test(key) ? -1 : 1;
+  const next = radios.at((radios.indexOf(el) + step) % radios.length);
+  return (key === ANY_KEY ? radios : next ? [next] : []).map(identify);
+}
+function radiosWith(radio) {
+  const group = climb(radio, (at) => roleOf(at) === "radiogroup");
+  const isSibling = (other) => radio instanceof HTMLInputElement ? attribute(other, "name") === radio.name && formOf(other) === radio.form : group && within(other, group);
+  return [...rootOf(radio).querySelectorAll("input[type=radio]:enabled,[role=radio]")].filter(isSibling);
+}
+function selectOptionsReached(select, key) {
+  const all = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+  const isOpen = select.matches(":open");
+  if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
+  const before = all.filter((option) => option.index < select.selectedIndex);
+  const after = all.filter((option) => option.index > select.selectedIndex);
+  switch (key) {
+    case "ArrowDown":
+    case "ArrowRight":
+      return after.slice(0, 1);
+    case "ArrowUp":
+    case "ArrowLeft":
+      return before.slice(-1);
+    case "PageDown":
+      return after;
+    case "PageUp":
+      return before;
+    case "Home":
+      return before.slice(0, 1);
+    case "End":
+      return after.slice(-1);
+  }
+  return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select, option, key)) : [];
+}
+function mayBeSpelt(select, option, letter) {
+  const label = tidy(option.label).toLowerCase();
+  const chosen = tidy(select.selectedOptions[0]?.label ?? "").toLowerCase();
+  let shared = 0;
+  while (shared < chosen.length && label[shared] === chosen[shared]) shared++;
+  return !option.selected && label.slice(0, shared + 1).includes(letter.toLowerCase());
+}
+
+// receiver/receiver.js
+function describeAll(wanted) {
+  const lines = linesInContext();
+  return wanted.map(({ id, input }) => {
+    const el = elementsByID.get(id)?.deref();
+    if (!el?.isConnected) return {};
+    return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
+  });
+}
+function receiverOf({ id, input, isHit }) {
+  const target = byID(id);
+  if (input.key) return keyReceiver(controlOf(target) ?? fieldOf(target) ?? target, input.key);
+  return activation(pressedBy(isHit ? target : likelyHit(target)));
+}
+function likelyHit(el) {
+  const { point } = pointOn(el);
+  const hit = point && elementAt(point.x, point.y);
+  return hit && within(hit, el) ? hit : el;
+}
+function controlOf(el) {
+  const nearest = climb(el, (at) => isControl(at) || Boolean(at instanceof HTMLLabelElement && at.control));
+  return nearest instanceof HTMLLabelElement ? nearest.control ?? nearest : nearest;
+}
+function pressedBy(hit) {
+  const control = controlOf(hit);
+  const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
+  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
+  if (isCommand && (!control || within(listener, control))) return listener;
+  return control ?? hit;
+}
+function receiver(el) {
+  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
+  return {
+    id: idOf(el),
+    ...identify(el),
+    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
+    filled: digestOf(fields.map((field) => quietState(field, true)))
+  };
+}
+function activation(el) {
+  const link = climb(el, (at) => at.matches("a[href],area[href]"));
+  const sent = submission(isSubmitter(el) ? formOf(el) : null, el);
+  const leads = [...sent.leads, ...resolved(link?.getAttribute("href"))];
+  return { ...receiver(el), activated: true, form: sent.form, leads };
+}
+function keyReceiver(el, key) {
+  const isEnter = key === "Enter" || key === ANY_KEY;
+  const isActivation = isEnter || key === " ";
+  const highlighted = isActivation && highlightedIn(el, isEnter);
+  const options = [...optionsReached(el, key), ...highlighted ? [identify(highlighted)] : []];
+  if (!isField(el)) return { ...isActivation ? activation(el) : receiver(el), options };
+  if (!isEnter) return { ...receiver(el), activated: key === " " && !takesText(el), options };
+  const form = formOf(el);
+  const button = defaultButton(form);
+  const beside = button && el instanceof HTMLInputElement ? [] : buttonsBeside(el);
+  const buttons = [.../* @__PURE__ */ new Set([...button ? [button] : [], ...beside])];
+  return { ...receiver(el), ...submission(form, button), buttons: buttons.map(identify), options };
+}
+function isField(el) {
+  return takesText(el) || el.matches("select,input[type=checkbox],input[type=radio]");
+}
+
 // target/find.js
 function find({ css, text, role, name, context }) {
   const ranks = css ? bySelector(css) : role ? byRole(role, name ?? "", context) : byText(text ?? "");
@@ -2985,7 +3152,7 @@ var api = {
   readStepper,
   saveURL,
   seedStorage,
-  stakesOf,
+  receiverOf,
   startWatch,
   stopWatch,
   styleBanner,

@@ -25,13 +25,14 @@ import { disarm, listenForPresses } from "./input/press.js";
 import { reveal, scrollSome } from "./input/scroll.js";
 import { beforeOpening, choose, optionLabels, selectAround, setPicker, shownOptions } from "./input/select.js";
 import { choiceState, radioNamed, readStepper } from "./input/widget.js";
+import { describeAll, receiverOf } from "./receiver/receiver.js";
 import { Refusal } from "./refusal.js";
 import { blameInput } from "./snapshot/blame.js";
 import { takeDoubtful, withInternals } from "./snapshot/doubtful.js";
 import { adoptInternals, adoptRoot, look, read, showsText } from "./snapshot/read.js";
-import { describe, describeAll, describeFocused } from "./target/describe.js";
+import { describe, describeFocused } from "./target/describe.js";
 import { find, findAt } from "./target/find.js";
-import { markupOf, pickNode, stakesOf } from "./target/pick.js";
+import { markupOf, pickNode } from "./target/pick.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const api = {
@@ -88,7 +89,7 @@ const api = {
   readStepper,
   saveURL,
   seedStorage,
-  stakesOf,
+  receiverOf,
   startWatch,
   stopWatch,
   styleBanner,

@@ -5,7 +5,7 @@ import { NAME_LIMIT, nameOf, plainText } from "../aria/names.js";
 import { surroundings } from "../aria/nearby.js";
 import { isControl, ROW_ROLES, roleOf } from "../aria/roles.js";
 import { secretKind } from "../aria/secrets.js";
-import { elementsByID, idOf } from "../dom/ids.js";
+import { idOf } from "../dom/ids.js";
 import { climb } from "../dom/tree.js";
 import { focused, isShown } from "../dom/view.js";
 import { linesInContext } from "../snapshot/baseline.js";
@@ -13,7 +13,6 @@ import { eachLine } from "../snapshot/lines.js";
 import { Reader } from "../snapshot/walk.js";
 import { clip } from "../text.js";
 import { locatorOf } from "./locator.js";
-import { stakesOf } from "./pick.js";
 
 /** @import { Line } from "../snapshot/lines.js" */
 
@@ -44,15 +43,6 @@ function lineOf(el, lines) {
   search(around);
   if (!found.line && row && row !== el) found.above = around.filter((line) => line.el === row);
   return found;
-}
-
-/** Describes those of the elements that are still there. @param {{id: number, stakes: boolean}[]} wanted */
-export function describeAll(wanted) {
-  const lines = linesInContext();
-  return wanted.map(({ id, stakes }) => {
-    const el = elementsByID.get(id)?.deref();
-    return el?.isConnected ? { element: describe(el, false, lines), stakes: stakes ? stakesOf({ id }) : null } : {};
-  });
 }
 
 /** @param {Element} el @param {boolean} [twin] Others match the same target. @param {Line[]} [lines] */
