@@ -178,6 +178,7 @@ func (a *Agent) leave() {
 	e.mu.Lock()
 	for _, t := range a.tabs {
 		t.owner, t.leftBy = nil, a.Name
+		t.ForgetAnswer()
 	}
 	if a.browserContext != "" && !a.config.KeepContext {
 		e.browser.Send("", "Target.disposeBrowserContext", map[string]string{"browserContextId": a.browserContext})

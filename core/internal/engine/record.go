@@ -100,7 +100,7 @@ func (t *Tab) pictureEvent(a *Agent) *recordings.Page {
 	if t.Obstacle() != nil {
 		return nil
 	}
-	picture, err := t.Shoot(ctx, page.Params{"format": "jpeg", "quality": 55, "optimizeForSpeed": true})
+	picture, err := t.Thumbnail(ctx)
 	if err != nil {
 		return nil
 	}

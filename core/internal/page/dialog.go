@@ -52,7 +52,7 @@ func (t *Tab) dialogOpened(_ string, p pageEvent) {
 		t.browser.Send(t.session, "Page.handleJavaScriptDialog", Answer{}.params(d))
 		return
 	}
-	if a := t.nextAnswer; a != nil {
+	if a := t.nextAnswer; a != nil && !t.humanDrives {
 		t.nextAnswer = nil
 		t.answered = append(t.answered, a.Verb()+" "+d.String())
 		t.browser.Send(t.session, "Page.handleJavaScriptDialog", a.params(d))
@@ -75,7 +75,7 @@ func (t *Tab) dialogClosed(_ string, p pageEvent) {
 }
 
 // AnswerDialog answers the open dialog and returns it. With none open it keeps
-// the answer for the next one and returns nil.
+// the answer for the document's next one and returns nil.
 func (t *Tab) AnswerDialog(ctx context.Context, a Answer) (*Dialog, error) {
 	var d *Dialog
 	t.browser.update(func() {
@@ -92,6 +92,23 @@ func (t *Tab) AnswerDialog(ctx context.Context, a Answer) (*Dialog, error) {
 		return nil, Translate(err)
 	}
 	return d, t.browser.until(ctx, func() bool { return t.dialog != d || t.closed })
+}
+
+// ForgetAnswer drops the answer that was kept for the next dialog. It is for
+// when the agent that gave it no longer has the tab.
+func (t *Tab) ForgetAnswer() {
+	t.browser.update(func() {
+		t.nextAnswer = nil
+		t.answered = nil
+	})
+}
+
+// setHumanDrives begins or ends a takeover, in which dialogs are the human's to answer.
+func (t *Tab) setHumanDrives(on bool) {
+	t.browser.update(func() {
+		t.humanDrives = on
+		t.nextAnswer = nil
+	})
 }
 
 // Answered returns the dialogs that a kept answer has met since it was last called.

@@ -81,6 +81,8 @@ func (t *Tab) handle(e cdp.Event) {
 	t.Monitor.Handle(e)
 	if e.Method == "CSS.styleSheetAdded" {
 		t.sheetAdded(e)
+	} else if e.Method == "Page.screencastFrame" {
+		t.frameCast(e)
 	} else if follow := t.follower(e.Method); follow != nil && e.Decode(&p) == nil {
 		t.browser.update(func() { follow(e.Session, p) })
 	}
@@ -222,6 +224,7 @@ func (t *Tab) navigated(_ string, p pageEvent) {
 	}
 	t.title, t.readiness, t.crashed, t.hung, t.dialog = "", "loading", false, false, nil
 	t.stopped, t.leaving = false, false
+	t.nextAnswer = nil
 	clear(t.pulses)
 	if p.Type == "BackForwardCacheRestore" {
 		t.readiness = "complete"

@@ -123,4 +123,3 @@ func (t *Tab) receiverUnder(ctx context.Context, at ax.Point) (*Receiver, error)
 	receiver, err := hit.Receiver(ctx, Input{})
 	return &receiver, err
 }
-

@@ -11,7 +11,11 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 )
 
-var returnsValue = regexp.MustCompile(`\breturn\b`)
+var (
+	returnsValue = regexp.MustCompile(`\breturn\b`)
+	// looksLikeStatement matches the expressions that a script would take for a block or a declaration.
+	looksLikeStatement = regexp.MustCompile(`^(\{|function|async function)`)
+)
 
 // Evaluate runs an agent's script in the page's own world and returns its value
 // as JSON, or nil for undefined. The script may be an expression, statements or
@@ -60,36 +64,66 @@ func (t *Tab) Evaluate(ctx context.Context, script string, e *Element) ([]byte, 
 	return value.Value, nil
 }
 
-// run tries the script as it is, then as the body of a function. Only a syntax
-// error leads to the second try, so nothing runs twice.
+// run runs the script once, in the first form in which it parses.
 func (d *Document) run(ctx context.Context, script string, subject []Params) (*runtime.RemoteObject, error) {
+	function, err := d.asFunction(ctx, script, subject != nil)
+	if err != nil {
+		return nil, err
+	}
 	context := locked(d.tab, func() string { return d.frame.pageContext })
-	asFunction := func(body string) (*runtime.RemoteObject, error) {
-		params := Params{"functionDeclaration": "async function (el) {\n" + body + "\n}", "uniqueContextId": context}
-		if subject != nil {
-			params = Params{"functionDeclaration": params["functionDeclaration"], "objectId": subject[0]["objectId"], "arguments": subject}
-		}
-		return d.remote(ctx, runtime.CommandCallFunctionOn, params)
-	}
-	trimmed := strings.TrimRight(strings.TrimSpace(script), ";")
-	var value *runtime.RemoteObject
-	var err error
-	if subject != nil || strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "function") || strings.HasPrefix(trimmed, "async function") {
-		if value, err = asFunction("return (" + trimmed + "\n)"); !errors.Is(err, errSyntax) {
-			return value, err
-		}
-	}
-	if subject == nil {
+	switch {
+	case function == "":
 		// REPL mode allows await at the top, and declaring the same name again.
-		value, err = d.remote(ctx, runtime.CommandEvaluate, Params{"expression": script, "uniqueContextId": context, "replMode": true})
+		return d.remote(ctx, runtime.CommandEvaluate, Params{"expression": script, "uniqueContextId": context, "replMode": true})
+	case subject == nil:
+		return d.remote(ctx, runtime.CommandCallFunctionOn, Params{"functionDeclaration": function, "uniqueContextId": context})
 	}
-	if errors.Is(err, errSyntax) && (subject != nil || returnsValue.MatchString(script)) {
-		return asFunction(script)
-	}
-	return value, err
+	return d.remote(ctx, runtime.CommandCallFunctionOn, Params{"functionDeclaration": function, "objectId": subject[0]["objectId"], "arguments": subject})
 }
 
-var errSyntax = errors.New("the script does not parse")
+// asFunction returns the function that stands for the script, or "" if the
+// script is to run as it is. It runs none of the script.
+func (d *Document) asFunction(ctx context.Context, script string, hasElement bool) (string, error) {
+	withBody := func(body string) string { return "async function (el) {\n" + body + "\n}" }
+	expression := strings.TrimRight(strings.TrimSpace(script), ";")
+	if hasElement || looksLikeStatement.MatchString(expression) {
+		function := withBody("return (" + expression + "\n)")
+		if ok, err := d.parses(ctx, "("+function+")"); ok || err != nil {
+			return function, err
+		}
+	}
+	if hasElement {
+		return withBody(script), nil
+	}
+	if !returnsValue.MatchString(script) {
+		return "", nil
+	}
+	if ok, err := d.parses(ctx, script); ok || err != nil {
+		return "", err
+	}
+	return withBody(script), nil
+}
+
+// parses reports whether source is a valid script, without running it. Chrome
+// cannot compile in REPL mode alone, so the source is evaluated with a last
+// statement that can never parse. The parser complains of that statement only
+// if all before it was in order.
+func (d *Document) parses(ctx context.Context, source string) (bool, error) {
+	const label = "pitwallEndOfScript"
+	var reply runtime.EvaluateResult
+	err := d.Command(ctx, runtime.CommandEvaluate, Params{"expression": source + "\n;break " + label, "uniqueContextId": d.context, "replMode": true}, &reply)
+	if err != nil {
+		return false, notRun(err)
+	}
+	return reply.ExceptionDetails != nil && strings.Contains(exceptionText(reply.ExceptionDetails), label), nil
+}
+
+// NotRunError is a failure that came before any of a script had run.
+type NotRunError struct{ error }
+
+func (e NotRunError) Unwrap() error { return e.error }
+
+func notRun(err error) error { return NotRunError{err} }
 
 func (d *Document) remote(ctx context.Context, method string, params Params) (*runtime.RemoteObject, error) {
 	params["awaitPromise"], params["userGesture"] = true, true
@@ -101,14 +135,12 @@ func (d *Document) remote(ctx context.Context, method string, params Params) (*r
 	if thrown == nil {
 		return reply.Result, nil
 	}
-	err := fault.New(fault.ScriptError, "%s", exceptionText(thrown))
-	// A SyntaxError thrown while running, as by JSON.parse, has a stack.
-	if e := thrown.Exception; e != nil && e.ClassName == "SyntaxError" && !strings.Contains(e.Description, "\n    at ") {
-		return nil, errors.Join(err, errSyntax)
-	}
-	return nil, err
+	return nil, fault.New(fault.ScriptError, "%s", exceptionText(thrown))
 }
 
 // Interrupted reports whether a script's error only means that the script made
 // the page navigate, close or open a dialog before it could return.
-func (t *Tab) Interrupted(err error) bool { return t.isSequel(err) }
+func (t *Tab) Interrupted(err error) bool {
+	_, early := errors.AsType[NotRunError](err)
+	return !early && t.isSequel(err)
+}

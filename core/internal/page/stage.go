@@ -65,6 +65,9 @@ func (s *Stage) Set(scene Scene) {
 	if s.scene = scene; scene == was {
 		return
 	}
+	if scene.Following != was.Following {
+		s.tab.setHumanDrives(scene.Following)
+	}
 	for session := range s.overlaid {
 		s.send(session, "Overlay.setInspectMode", Params{"mode": "none", "highlightConfig": Params{}})
 		s.send(session, "Overlay.hideHighlight", nil)

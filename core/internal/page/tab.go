@@ -56,6 +56,8 @@ type Tab struct {
 	seeds           map[string]string // origins by the scripts that fill their storage
 	sheets          map[string]sheet
 	shot            *cdp.Pending // the latest picture
+	cast            *cast
+	humanDrives     bool
 	touches         int
 	pulses          map[string]*pulse // by session
 	reads           ownWork
@@ -181,10 +183,7 @@ func (t *Tab) adopt() *cdp.Pending {
 	session := t.Session()
 	last := t.instrument(session, false)
 	b.Send(session, "Emulation.setFocusEmulationEnabled", Params{"enabled": true})
-	if !locked(t, func() bool { return t.alwaysDrawn }) {
-		// A tab that is being cast keeps drawing in the background. It need not send frames.
-		b.Send(session, "Page.startScreencast", Params{"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1 << 30})
-	}
+	b.update(t.keepDrawing)
 	return last
 }
 

@@ -1,0 +1,62 @@
+package page_test
+
+import (
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+const (
+	asksFirst = `<button id=go onclick="window.answer = confirm('Delete all?')">Go</button>`
+	accept    = `{"action":"accept"}`
+	dismiss   = `{"action":"dismiss"}`
+)
+
+// stillAsks checks that the page's dialog opens and waits for its answer.
+func stillAsks(agent *testkit.Agent) {
+	agent.Click("#go").Lacks("Accepted")
+	agent.Must("handle_dialog", dismiss).Has(`Dismissed confirm "Delete all?"`)
+	agent.Expect("window.answer", false)
+}
+
+func TestAnAnswerInAdvanceIsForOneDocument(t *testing.T) {
+	t.Parallel()
+	agent := testkit.Visit(t, asksFirst)
+	agent.Must("handle_dialog", accept)
+	agent.Eval("history.pushState(null, '', '#same')")
+	agent.Click("#go").Has("Accepted")
+	agent.Expect("window.answer", true)
+
+	agent.Must("handle_dialog", accept)
+	agent.Must("navigate", `{"action":"reload"}`)
+	stillAsks(agent)
+}
+
+func TestAnAnswerInAdvanceLeavesWithItsAgent(t *testing.T) {
+	t.Parallel()
+	bench := testkit.Open(t, core.Options{})
+	first := testkit.Connect(t, bench, core.AgentOptions{Name: "twin"})
+	first.Navigate(testkit.Serve(t).Page("/", asksFirst))
+	first.Must("handle_dialog", accept)
+	first.Close()
+	stillAsks(testkit.Connect(t, bench, core.AgentOptions{Name: "twin"}))
+}
+
+func TestAnAnswerInAdvanceNeverAnswersTheHuman(t *testing.T) {
+	t.Parallel()
+	control := testkit.Shared(t).Control()
+	agent := testkit.Visit(t, asksFirst)
+	do := func(command recordings.Command) {
+		t.Helper()
+		_, err := control.Do(t.Context(), command)
+		testkit.Succeeds(t, err)
+	}
+	agent.Must("handle_dialog", accept)
+	do(recordings.Command{Op: recordings.OpTakeOver})
+	do(recordings.Command{Op: recordings.OpCall, Agent: agent.Name(), Tool: "click", Args: []byte(`{"target":"#go"}`)})
+	do(recordings.Command{Op: recordings.OpHandBack})
+	agent.Must("handle_dialog", dismiss).Has(`Dismissed confirm "Delete all?"`)
+	agent.Expect("window.answer", false)
+}
