@@ -12,6 +12,6 @@ import (
 func TestHardPagesInOtherBrowsers(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []cdp.Kind{cdp.Attached, cdp.Extension, cdp.WebDriver} {
-		testkit.RunIn(t, kind, TestHardPages, TestImageMapsAndFramesWrittenByScript)
+		testkit.RunIn(t, kind, TestHardPages, TestImageMapsAndFramesWrittenByScript, TestTheRecordedPictureShowsWhatTheCallLeft)
 	}
 }

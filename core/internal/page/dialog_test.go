@@ -37,11 +37,20 @@ func TestAnAnswerInAdvanceIsForOneDocument(t *testing.T) {
 func TestAnAnswerInAdvanceLeavesWithItsAgent(t *testing.T) {
 	t.Parallel()
 	bench := testkit.Open(t, core.Options{})
-	first := testkit.Connect(t, bench, core.AgentOptions{Name: "twin"})
+	// An agent inherits the tabs that one of its name left open.
+	connect := func() *testkit.Agent {
+		agent := testkit.Connect(t, bench, core.AgentOptions{})
+		twin, err := bench.Agent(core.AgentOptions{Name: "twin"})
+		testkit.Succeeds(t, err)
+		testkit.Succeeds(t, agent.Close())
+		agent.Agent = twin
+		return agent
+	}
+	first := connect()
 	first.Navigate(testkit.Serve(t).Page("/", asksFirst))
 	first.Must("handle_dialog", accept)
-	first.Close()
-	stillAsks(testkit.Connect(t, bench, core.AgentOptions{Name: "twin"}))
+	testkit.Succeeds(t, first.Close())
+	stillAsks(connect())
 }
 
 func TestAnAnswerInAdvanceNeverAnswersTheHuman(t *testing.T) {
