@@ -20,6 +20,7 @@ import (
 type lab struct {
 	dir      string
 	pitwall  string
+	baseline string // another build, if one is compared
 	chrome   string
 	packages string // node_modules, once installed
 	site     *site
@@ -29,13 +30,29 @@ type lab struct {
 	seats map[string]*seat
 }
 
-func openLab(ctx context.Context, o options, progress io.Writer) (*lab, error) {
-	pitwall, err := filepath.Abs(o.pitwall)
+// findBuild returns the full path of a build of Pitwall that runs.
+func findBuild(ctx context.Context, path, flagName string) (string, error) {
+	full, err := filepath.Abs(path)
 	if err == nil {
-		err = exec.CommandContext(ctx, pitwall, "version").Run()
+		err = exec.CommandContext(ctx, full, "version").Run()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w. Build it with `make build`, or name another with -pitwall", o.pitwall, err)
+		return "", fmt.Errorf("cannot run %s: %w. Build it with `make build`, or name another with %s", path, err, flagName)
+	}
+	return full, nil
+}
+
+func openLab(ctx context.Context, o options, progress io.Writer) (*lab, error) {
+	pitwall, err := findBuild(ctx, o.pitwall, "-pitwall")
+	if err != nil {
+		return nil, err
+	}
+	var baseline string
+	if o.baseline != "" {
+		baseline, err = findBuild(ctx, o.baseline, "-baseline")
+		if err != nil {
+			return nil, err
+		}
 	}
 	chrome, err := cdp.Find(o.chrome)
 	if err != nil {
@@ -45,8 +62,16 @@ func openLab(ctx context.Context, o options, progress io.Writer) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{dir: dir, pitwall: pitwall, chrome: filepath.Join(dir, "chrome"), site: newSite(),
-		progress: progress, replies: o.replies, seats: map[string]*seat{}}
+	l := &lab{
+		dir:      dir,
+		pitwall:  pitwall,
+		baseline: baseline,
+		chrome:   filepath.Join(dir, "chrome"),
+		site:     newSite(),
+		progress: progress,
+		replies:  o.replies,
+		seats:    map[string]*seat{},
+	}
 	if err := os.WriteFile(l.chrome, []byte(chromeScript(chrome, os.Geteuid() == 0)), 0o700); err != nil {
 		l.close()
 		return nil, err
@@ -65,12 +90,12 @@ func chromeScript(chrome string, root bool) string {
 }
 
 func (l *lab) close() {
-	l.vacate()
+	l.closeSeats()
 	l.site.Close()
 	_ = os.RemoveAll(l.dir)
 }
 
-func (l *lab) vacate() {
+func (l *lab) closeSeats() {
 	for name, s := range l.seats {
 		s.close()
 		delete(l.seats, name)
@@ -111,7 +136,7 @@ func output(ctx context.Context, name string, args ...string) string {
 func (l *lab) play(ctx context.Context, w work, field []contestant) (outcome, error) {
 	field = slices.DeleteFunc(slices.Clone(field), func(c contestant) bool { return !w.takes(c) })
 	if w.alone {
-		l.vacate()
+		l.closeSeats()
 	}
 	got, failures := samples{}, map[string]error{}
 	first := -1 // a round to warm up

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -19,6 +20,7 @@ import (
 
 type options struct {
 	pitwall, chrome, cache, results, doc string
+	baseline                             string
 	only, work                           string
 	rounds                               int
 	replies, write                       bool
@@ -32,6 +34,7 @@ func main() {
 	flag.BoolVar(&o.replies, "replies", false, "print every call with its time and reply")
 	flag.BoolVar(&o.write, "write", false, "write the kept results into the doc and its chart")
 	flag.StringVar(&o.pitwall, "pitwall", ".build/pitwall", "the binary to measure")
+	flag.StringVar(&o.baseline, "baseline", "", "another build of Pitwall, to take turns with in place of the peers; keeps no results")
 	flag.StringVar(&o.chrome, "chrome", os.Getenv("CHROME_PATH"), "the browser for everyone, in place of the one Pitwall finds")
 	flag.StringVar(&o.cache, "cache", "", "where to install the peers, in place of the user's cache folder")
 	flag.StringVar(&o.results, "results", ".build/bench.json", "where the latest results of each work are kept")
@@ -54,8 +57,15 @@ func run(ctx context.Context, o options, out, progress io.Writer) error {
 	if o.only != "" && o.write {
 		return errors.New("-write needs everyone in one run, so it cannot go with -only")
 	}
+	if o.baseline != "" {
+		return compareBuilds(ctx, o, out, progress)
+	}
 	if o.work != "none" {
-		fresh, err := measure(ctx, o, progress)
+		field, err := choose(contestants(), o.only, "-only")
+		if err != nil {
+			return err
+		}
+		fresh, err := measure(ctx, o, field, progress)
 		if fresh != nil {
 			fmt.Fprint(out, fresh.tables())
 		}
@@ -77,13 +87,22 @@ func run(ctx context.Context, o options, out, progress io.Writer) error {
 	return kept.writeDoc(o.doc)
 }
 
+// compareBuilds has Pitwall and the baseline take turns, and prints their ratios.
+func compareBuilds(ctx context.Context, o options, out, progress io.Writer) error {
+	if o.only != "" || o.write {
+		return errors.New("-baseline runs two builds of Pitwall and keeps nothing, so it cannot go with -only or -write")
+	}
+	o.work = cmp.Or(o.work, baselineWork)
+	fresh, err := measure(ctx, o, baselineField(), progress)
+	if fresh != nil {
+		fmt.Fprint(out, "\n", fresh.againstBaseline())
+	}
+	return err
+}
+
 // measure does the chosen work. Each work is kept as it ends, so a run that is
 // cut short loses only one.
-func measure(ctx context.Context, o options, progress io.Writer) (*results, error) {
-	field, err := choose(contestants(), o.only, "-only")
-	if err != nil {
-		return nil, err
-	}
+func measure(ctx context.Context, o options, field []contestant, progress io.Writer) (*results, error) {
 	list, err := choose(works(), o.work, "-work")
 	switch {
 	case err != nil:
@@ -118,7 +137,7 @@ func measure(ctx context.Context, o options, progress io.Writer) (*results, erro
 		}
 		got.Busy = busy || machineIsBusy(ctx)
 		fresh.Work[w.name] = got
-		if err == nil && o.only == "" {
+		if err == nil && o.only == "" && o.baseline == "" {
 			err = keep(o.results, fresh.Setup, w.name, got)
 		}
 		failures = append(failures, err)

@@ -14,15 +14,11 @@ func elementsWork(t *turn) {
 		var v *visit
 		var snapshot string
 		t.timed(row("navigate"), func() { v = t.open(fmt.Sprint("rows-", rows)) })
-		t.calm()
+		t.awaitIdle()
 		t.timed(row("snapshot"), func() { snapshot = t.has(t.snapshot(), v.code) })
 		want := t.clicks(row("click"), snapshot)
-		if t.who.dialect.search != nil {
-			t.calm()
-			t.search(row("search"), rows)
-			t.calm()
-			t.searchInVain(row("miss"))
-		}
+		t.searches(row("search"), row("miss"), rows)
+		t.proveSearch(rows)
 		t.witnessed(v, want)
 	}
 }
@@ -47,7 +43,7 @@ func callsWork(t *turn) {
 	for _, total := range []int{1000, 10_000} {
 		callUpTo(total)
 		t.record(fmt.Sprint("time at ", total), ms(t.busy-before))
-		t.calm()
+		t.awaitIdle()
 		if t.err == nil {
 			t.record(fmt.Sprint("memory at ", total), t.seat.processes().withoutBrowser().megabytes())
 		}
@@ -61,7 +57,7 @@ func (t *turn) keys(row, previous, last string) {
 	if t.err == nil {
 		t.err = t.seat.screen.shows(t.ctx, last)
 	}
-	t.calm()
+	t.awaitIdle()
 	for n := 0; n < 60 && t.err == nil; n++ {
 		// Varied, so that keys do not fall in step with the screen's frames.
 		pause(t.ctx, 30*time.Millisecond+time.Duration(n)*700*time.Microsecond)
@@ -115,7 +111,7 @@ func agentsWork(t *turn) {
 	}
 	for round := -1; round < 2 && t.err == nil; round++ {
 		for _, s := range seats {
-			s.calm(t.ctx)
+			s.awaitIdle(t.ctx)
 		}
 		began := time.Now()
 		var flows sync.WaitGroup

@@ -78,15 +78,15 @@ func (s *seat) watch(ctx context.Context) (err error) {
 	if s.who.kind != ours {
 		return nil
 	}
-	if s.screen, err = openTerminal(s.command(s.lab.pitwall)); err != nil {
+	if s.screen, err = openTerminal(s.command(s.argv[0])); err != nil {
 		return err
 	}
 	return s.screen.shows(ctx, "navigate")
 }
 
-// calm waits until the seat has stopped working, so that what it put off is not
+// awaitIdle waits until the seat has stopped working, so that what it put off is not
 // paid for by the next contestant.
-func (s *seat) calm(ctx context.Context) {
+func (s *seat) awaitIdle(ctx context.Context) {
 	const window = 50 * time.Millisecond
 	all := s.processes()
 	before := all.cpu()

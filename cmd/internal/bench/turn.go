@@ -39,7 +39,7 @@ func (t *turn) take(w work) {
 		t.seat.close()
 	default:
 		t.lab.seats[t.who.name] = t.seat
-		t.seat.calm(t.ctx)
+		t.seat.awaitIdle(t.ctx)
 	}
 }
 
@@ -57,9 +57,9 @@ func (t *turn) watch() {
 	}
 }
 
-func (t *turn) calm() {
+func (t *turn) awaitIdle() {
 	if t.err == nil {
-		t.seat.calm(t.ctx)
+		t.seat.awaitIdle(t.ctx)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -80,7 +79,7 @@ func clickWork(t *turn) {
 
 // clicks presses the basket's button, and returns what the page should have seen.
 func (t *turn) clicks(row, snapshot string) map[string]span {
-	t.calm()
+	t.awaitIdle()
 	want := map[string]span{}
 	for n := 1; n <= repeats; n++ {
 		want[fmt.Sprint("click ", n)] = t.timed(row, func() {
@@ -105,7 +104,7 @@ func address(n int, ref func(label string) string) []field {
 func fillWork(t *turn) {
 	v := t.open("form")
 	snapshot := t.snapshot()
-	t.calm()
+	t.awaitIdle()
 	want := map[string]span{}
 	for n := range repeats {
 		fields := address(n, func(label string) string { return t.ref(snapshot, "textbox", label) })
@@ -119,7 +118,7 @@ func fillWork(t *turn) {
 
 func evaluateWork(t *turn) {
 	v := t.open("form")
-	t.calm()
+	t.awaitIdle()
 	for n := range repeats {
 		t.timed("evaluate", func() {
 			t.has(t.do(t.who.dialect.evaluate(fmt.Sprintf("document.querySelector('h1').textContent + %d", n))), fmt.Sprint(v.code, n))
@@ -132,7 +131,7 @@ const orderNote = "Leave it at the gate"
 func flowWork(t *turn) {
 	t.counted("flow", t.flow)
 	if t.who.kind == ours {
-		t.calm()
+		t.awaitIdle()
 		t.counted("plan", t.plan)
 	}
 }
@@ -211,7 +210,7 @@ func reactWork(t *turn) {
 // All but Pitwall send the whole page, so theirs must reach its last link.
 func readWork(t *turn, row, page, last string) {
 	v := t.open(page)
-	t.calm()
+	t.awaitIdle()
 	t.counted(row, func() {
 		if snapshot := t.has(t.snapshot(), v.code); !t.isPitwall() {
 			t.has(snapshot, last)
@@ -222,27 +221,10 @@ func readWork(t *turn, row, page, last string) {
 func hugePageWork(t *turn) {
 	const rows = 10_000
 	readWork(t, "rows10000", fmt.Sprint("rows-", rows), orderName(rows))
-	if t.who.dialect.search != nil {
-		t.calm()
-		t.search("search", rows)
-		t.calm()
-		t.searchInVain("miss")
-	}
+	t.searches("search", "miss", rows)
 	if t.err == nil && t.who.kind != bareCDP {
-		t.calm()
+		t.awaitIdle()
 		t.record("memory", t.seat.processes().withoutBrowser().megabytes())
 	}
-}
-
-// search looks for the last order. A reply may echo the query, so it must hold a ref too.
-func (t *turn) search(row string, rows int) {
-	t.timed(row, func() { t.ref(t.do(t.who.dialect.search(orderName(rows))), "link", orderName(rows)) })
-}
-
-// searchInVain looks for what no row has, which makes Pitwall read every one.
-func (t *turn) searchInVain(row string) {
-	t.timed(row, func() {
-		reply := t.do(t.who.dialect.search("carburettor"))
-		t.check(!strings.Contains(reply, "link"), "a search for a word that is not on the page found %s", reply)
-	})
+	t.proveSearch(rows)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestSitesThatFailAreNamedAndTheNextCallWorks(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	p := startProving(t)
 	untrusted := httptest.NewUnstartedServer(p)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -76,6 +76,7 @@ func TestSitesThatFailAreNamedAndTheNextCallWorks(t *testing.T) {
 }
 
 func TestFilesChromePagesAndTheOwnPortAreForbiddenByEveryWay(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	outside := t.TempDir()
 	private := filepath.Join(outside, "private.html")

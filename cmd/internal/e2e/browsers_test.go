@@ -9,6 +9,7 @@ import (
 )
 
 func TestProfilesAreListedKeptAndForgotten(t *testing.T) {
+	t.Parallel()
 	home, data := NewHome(t), t.TempDir()
 	home.Env = append(home.Env, "PITWALL_USER_DATA_DIR="+data)
 	expect := func(exit int, want string, args ...string) {
@@ -33,6 +34,7 @@ func TestProfilesAreListedKeptAndForgotten(t *testing.T) {
 }
 
 func TestExtensionIsWrittenOutAndStaysPaired(t *testing.T) {
+	t.Parallel()
 	home := NewHome(t)
 	dir := strings.TrimSpace(home.Must("extension", "--path"))
 	token := func(args ...string) string {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestShellCallsShareATab(t *testing.T) {
+	t.Parallel()
 	h, site := NewHome(t), OpenShop(t)
 	view := h.Must("call", "navigate", "url="+site.URL+"/login")
 	email := regexp.MustCompile(`\[(e\d+)\] textbox "Email"`).FindStringSubmatch(view)

@@ -18,6 +18,7 @@ func (o Output) says(t *testing.T, exit int, texts ...string) {
 }
 
 func TestAMistypedCommandIsNoVerdict(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Run("repaly", "last", "--yes").says(t, 2, "Did you mean", "replay", "pitwall --help")
 	h.Run("status").says(t, 1, "not running")
@@ -25,6 +26,7 @@ func TestAMistypedCommandIsNoVerdict(t *testing.T) {
 }
 
 func TestTwoBrowsersAreRefusedBeforeAnythingStarts(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	for _, command := range [][]string{{"serve"}, {"mcp"}, {"call", "view_page"}} {
 		h.Run(append(command, "--profile", "Work", "--extension")...).says(t, 2, "give only one")
@@ -32,6 +34,7 @@ func TestTwoBrowsersAreRefusedBeforeAnythingStarts(t *testing.T) {
 }
 
 func TestTheDemoReportsFlagsThatItCannotHonour(t *testing.T) {
+	t.Parallel()
 	out := NewHome(t).Run("demo", "--name", "mine", "--chrome", "./none")
 	out.says(t, 1, "--name is ignored", "no Chrome found")
 	if strings.Contains(out.Stderr, "--chrome is ignored") {
@@ -40,6 +43,7 @@ func TestTheDemoReportsFlagsThatItCannotHonour(t *testing.T) {
 }
 
 func TestABrokenConfigNeverStopsAnotherWorkbench(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Serve()
 	env := h.Env
@@ -63,6 +67,7 @@ func TestABrokenConfigNeverStopsAnotherWorkbench(t *testing.T) {
 }
 
 func TestDoctorChecksProfilesAndANamedBrowser(t *testing.T) {
+	t.Parallel()
 	h, data := NewHome(t), t.TempDir()
 	h.Env = append(h.Env, "PITWALL_USER_DATA_DIR="+data, "PITWALL_CHROME=./none")
 	_ = os.Mkdir(filepath.Join(data, "Profile 1"), 0o700)
@@ -73,6 +78,7 @@ func TestDoctorChecksProfilesAndANamedBrowser(t *testing.T) {
 }
 
 func TestDoctorChecksARunningBrowserAndWorkbench(t *testing.T) {
+	t.Parallel()
 	h, data := NewHome(t), t.TempDir()
 	t.Cleanup(func() { h.Run("stop") }) // before its profile is removed
 	status := h.Serve("--transport", "port", "--user-data-dir", data)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
+	t.Parallel()
 	home := NewHome(t)
 	out := home.Must("demo")
 	if missing := absent(out, []string{
@@ -34,6 +35,7 @@ func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
 }
 
 func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
+	t.Parallel()
 	// So short a hold makes the agent ask again and again, as it does for a slow reader.
 	human := NewHome(t).Human("demo", "--pace", "0", "--hold", "2s")
 	human.Sees("scripted", "POST /api/items 500", "Tour 2/5", "Press  ]  to jump")
@@ -67,6 +69,7 @@ func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
 }
 
 func TestTheDemoWithoutChromeSaysHowToGetIt(t *testing.T) {
+	t.Parallel()
 	missing := filepath.Join(t.TempDir(), "chrome")
 	if out := NewHome(t).Run("demo", "--chrome", missing); out.Exit == 0 || !strings.Contains(out.Stderr, missing) {
 		t.Errorf("got %+v", out)

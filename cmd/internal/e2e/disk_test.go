@@ -22,6 +22,7 @@ func withRoom(t *testing.T, h *Home, bytes int) {
 }
 
 func TestAFullDiskStopsOnlyTheRecording(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	withRoom(t, h, 64<<10)
 	site, agent, human := h.Start()
@@ -64,6 +65,7 @@ func TestAFullDiskStopsOnlyTheRecording(t *testing.T) {
 }
 
 func TestFoldersThatCannotBeWrittenStopNoCall(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	// Permissions mean nothing to root, but a file where a folder should be does.
 	for _, name := range []string{"recordings", "cortex", "output"} {
@@ -88,6 +90,7 @@ func TestFoldersThatCannotBeWrittenStopNoCall(t *testing.T) {
 }
 
 func TestAWorkbenchWithNoRoomToStartSaysSo(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	withRoom(t, h, 0)
 	agent := h.Agent()

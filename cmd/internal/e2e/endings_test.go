@@ -33,7 +33,7 @@ func script(t *testing.T, format string, args ...any) string {
 	// A child that is forked while the file is open for writing makes it busy.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	if err := os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\n"+format+"\n", args...), 0o700); err != nil {
+	if err := WriteProgram(path, fmt.Appendf(nil, "#!/bin/sh\n"+format+"\n", args...)); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -65,6 +65,7 @@ func (u *Human) hangsUp() {
 }
 
 func TestASignalGivesTheTerminalBack(t *testing.T) {
+	t.Parallel()
 	fresh, tty, err := pty.Open()
 	if err != nil {
 		t.Fatal(err)
@@ -99,6 +100,7 @@ func TestASignalGivesTheTerminalBack(t *testing.T) {
 }
 
 func TestAHangUpClosesTheBrowserAndSavesTheRecording(t *testing.T) {
+	t.Parallel()
 	h, temp := NewHome(t), shortTempDir(t)
 	h.Env = append(h.Env, "TMPDIR="+temp)
 	site, agent, human := h.Start()
@@ -131,6 +133,7 @@ func shortTempDir(t *testing.T) string {
 // A wrapper and a port are the hardest case: no signal and no closed pipe tells
 // Chrome that its owner has died.
 func TestAKilledScreenLeavesNoBrowserAndNoOpenGate(t *testing.T) {
+	t.Parallel()
 	h, profile := NewHome(t), t.TempDir()
 	site, agent, human := h.Start("--ask", "risky", "--transport", "port", "--user-data-dir", profile,
 		"--chrome", script(t, `"%s" "$@"; exit`, installedChrome(t)))
@@ -149,6 +152,7 @@ func TestAKilledScreenLeavesNoBrowserAndNoOpenGate(t *testing.T) {
 }
 
 func TestAKilledRelayOrViewerTakesNothingWithIt(t *testing.T) {
+	t.Parallel()
 	h, site, profile := NewHome(t), OpenShop(t), t.TempDir()
 	first := h.Agent("--linger", "0s", "--user-data-dir", profile, "--rule", "ask risk:script")
 	first.Calls("navigate", Args{"url": site.URL + "/login"})
@@ -182,6 +186,7 @@ func TestAKilledRelayOrViewerTakesNothingWithIt(t *testing.T) {
 }
 
 func TestACrashLeavesItsTraceInTheLog(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Must("serve", "--detach")
 	pid := h.Status().PID

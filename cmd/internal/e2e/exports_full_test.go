@@ -39,6 +39,7 @@ func nodeIn(t *testing.T, h *Home) func(args ...string) (string, error) {
 }
 
 func TestEveryKindOfStepIsExported(t *testing.T) {
+	t.Parallel()
 	home := NewHome(t)
 	node, hits := nodeIn(t, home), make(chan string, 100)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -118,6 +119,7 @@ func TestEveryKindOfStepIsExported(t *testing.T) {
 }
 
 func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
+	t.Parallel()
 	r := recordRun(t)
 	run := nodeIn(t, r.Home)
 	node := func(v shop.Variation, args ...string) (string, error) {
@@ -163,7 +165,7 @@ func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
 }
 
 func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	home := NewHome(t)
 	home.Must("demo")
 	for range 20 {

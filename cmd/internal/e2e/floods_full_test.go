@@ -25,6 +25,7 @@ func keepsAtMost(t *testing.T, list Reply, most int) {
 }
 
 func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	var served atomic.Int64
 	p.HandleFunc("/item/{n}", func(w http.ResponseWriter, r *http.Request) {
@@ -93,6 +94,7 @@ func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
 }
 
 func TestAHugeTableAndAHundredTabsAreCounted(t *testing.T) {
+	t.Parallel()
 	// A process for each tab would only measure Chrome.
 	p := startProving(t, "--chrome-arg=--renderer-process-limit=2")
 	p.page("/table", `<table id=rows style="table-layout: fixed; width: 400px"></table><script>

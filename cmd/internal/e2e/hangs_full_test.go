@@ -8,7 +8,7 @@ import (
 )
 
 func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	p := startProving(t)
 	spinning := p.signal("/spinning")
 	page := p.page("/", `<script>document.title = "Ran"; function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
@@ -50,7 +50,7 @@ func TestNavigateAndKGetOutOfEveryKindOfHang(t *testing.T) {
 }
 
 func TestATimeoutOfItsOwnLetsAScriptOrAWaitOutlastABusyPage(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	p := startProving(t)
 	working := p.signal("/working")
 	p.visits(p.page("/", `<script>function work() { for (const end = Date.now() + 5500; Date.now() < end;); return "Finished" }</script>`))

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAnEndlessLoopIsNamedAndLeftButABusyPageIsWaitedFor(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	spinning := p.signal("/spinning")
 	page := p.page("/", `<script>function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
@@ -37,6 +38,7 @@ func TestAnEndlessLoopIsNamedAndLeftButABusyPageIsWaitedFor(t *testing.T) {
 }
 
 func TestInterruptedInputLeavesNothingDownAndParallelClicksAllLand(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	// The page stands still in a synchronous request until the call is cancelled.
 	held, release := make(chan struct{}, 1), make(chan struct{})

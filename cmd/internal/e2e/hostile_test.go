@@ -36,6 +36,7 @@ add("button", {id: "act", ariaLabel: F, textContent: "x", onclick() {
 </script>`
 
 func TestPageTextNeverPassesForALineOfOursOrReachesTheTerminal(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	p.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -111,6 +112,7 @@ func TestPageTextNeverPassesForALineOfOursOrReachesTheTerminal(t *testing.T) {
 }
 
 func TestWhatIsOverALimitIsRefusedAndWhatIsDeepIsRead(t *testing.T) {
+	t.Parallel()
 	p := startProving(t)
 	steps := make([]Args, 501)
 	for i := range steps {

@@ -14,6 +14,7 @@ import (
 )
 
 func TestAnInstalledPitwallNeedsNothingFromItsSource(t *testing.T) {
+	t.Parallel()
 	clone, installed := filepath.Join(t.TempDir(), "clone"), t.TempDir()
 	run := func(dir string, words ...string) {
 		t.Helper()

@@ -57,6 +57,7 @@ func browsersOf(t *testing.T, profile string) int {
 }
 
 func TestTenRelaysMakeOneWorkbenchThatLingersAndEnds(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	agents := make([]*Agent, 10)
 	var starting sync.WaitGroup
@@ -84,6 +85,7 @@ func TestTenRelaysMakeOneWorkbenchThatLingersAndEnds(t *testing.T) {
 }
 
 func TestAKilledWorkbenchLeavesNothingAndNoCallIsSentTwice(t *testing.T) {
+	t.Parallel()
 	h, site, profile := NewHome(t), OpenShop(t), t.TempDir()
 	agent := h.Agent("--user-data-dir", profile)
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})
@@ -117,6 +119,7 @@ func TestAKilledWorkbenchLeavesNothingAndNoCallIsSentTwice(t *testing.T) {
 }
 
 func TestTheScreenAndTheAgentStartInEitherOrder(t *testing.T) {
+	t.Parallel()
 	h, site := NewHome(t), OpenShop(t)
 	agent := h.Agent()
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})
@@ -139,6 +142,7 @@ func TestTheScreenAndTheAgentStartInEitherOrder(t *testing.T) {
 }
 
 func TestARelaysSettingsAreItsOwn(t *testing.T) {
+	t.Parallel()
 	h, site := NewHome(t), OpenShop(t)
 	strict := h.Agent("--ask", "all", "--hold", "50ms", "--allow-cdp")
 	awaitAgents(t, h, 1)
@@ -163,6 +167,7 @@ func TestARelaysSettingsAreItsOwn(t *testing.T) {
 }
 
 func TestARelayListsTheToolsThatItsAgentHas(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Serve("--tools", "core")
 	for flags, grants := range map[string]core.Grants{"": {Tools: "core"}, "--tools all --allow-cdp": {AllowCDP: true}} {
@@ -174,7 +179,7 @@ func TestARelayListsTheToolsThatItsAgentHas(t *testing.T) {
 }
 
 func TestAHeldCallSendsProgress(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	h := NewHome(t)
 	h.Serve("--ask", "all")
 	for _, agent := range []*Agent{h.Agent(), h.HTTPAgent("web")} {
@@ -195,6 +200,7 @@ func TestAHeldCallSendsProgress(t *testing.T) {
 }
 
 func TestSettingsReachTheWorkbench(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	configure := func(content string) {
 		if err := os.WriteFile(filepath.Join(h.Dir, "config.toml"), []byte(content), 0o600); err != nil {

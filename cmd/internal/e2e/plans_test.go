@@ -14,6 +14,7 @@ import (
 
 // With -v, this prints the figures in docs/plans.md.
 func TestSignInAndSaveTakeOnePlan(t *testing.T) {
+	t.Parallel()
 	home, site := e2e.NewHome(t), e2e.OpenShop(t)
 	home.Serve()
 	steps := []e2e.Args{
@@ -43,6 +44,7 @@ func TestSignInAndSaveTakeOnePlan(t *testing.T) {
 }
 
 func TestAPlanFromTheShellTeachesCortex(t *testing.T) {
+	t.Parallel()
 	home, site := e2e.NewHome(t), e2e.OpenShop(t)
 	says := func(want string, args ...string) {
 		t.Helper()

@@ -76,3 +76,11 @@ func NewHeadedHome(t testing.TB) *Home {
 	h.Env = append(h.Env, "DISPLAY="+display, "WAYLAND_DISPLAY=", "PITWALL_HEADLESS=false")
 	return h
 }
+
+// WriteProgram writes an executable file. A child that another test starts meanwhile
+// would inherit the open file, which could then not be run ("text file busy").
+func WriteProgram(path string, content []byte) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, content, 0o700)
+}

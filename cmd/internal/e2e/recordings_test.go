@@ -63,6 +63,7 @@ func holdsNo(t *testing.T, files fs.FS, secrets ...string) (read int) {
 }
 
 func TestNoPasswordIsStoredOrExported(t *testing.T) {
+	t.Parallel()
 	const humans, scripts = "typed by/the+human 7", "kept-in-the-page-9"
 	home := NewHome(t)
 	site, agent, human := home.Start()
@@ -90,6 +91,7 @@ func TestNoPasswordIsStoredOrExported(t *testing.T) {
 }
 
 func TestARecordingIsViewedRerunAndRemoved(t *testing.T) {
+	t.Parallel()
 	r := recordRun(t)
 	r.Env = append(r.Env, "PITWALL_SECRET_PASSWORD="+shop.Password)
 	r.exits(t, 0, "list", r.id, "/login")

@@ -68,6 +68,7 @@ func (h *Home) exits(t *testing.T, code int, args string, texts ...string) strin
 }
 
 func TestARecordedRunIsATest(t *testing.T) {
+	t.Parallel()
 	r := recordRun(t)
 	mended := shop.Variation{SaveWorks: true}
 
@@ -164,6 +165,7 @@ func TestARecordedRunIsATest(t *testing.T) {
 }
 
 func TestReplayStopsAtAnElementThatIsGoneOrDoubled(t *testing.T) {
+	t.Parallel()
 	r := recordRun(t)
 	r.Env = append(r.Env, "PITWALL_SECRET_PASSWORD="+shop.Password)
 	for _, c := range []struct {
@@ -182,6 +184,7 @@ func TestReplayStopsAtAnElementThatIsGoneOrDoubled(t *testing.T) {
 }
 
 func TestRerunOfALiveRunNeedsNoSecret(t *testing.T) {
+	t.Parallel()
 	site, agent, human := Start(t)
 	agent.SignsIn(site)
 	human.Sees(`click button "Sign in"`, "/orders")

@@ -64,6 +64,7 @@ func otherModule(t *testing.T, source string) string {
 }
 
 func TestEveryScriptingExampleRuns(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(filepath.Join(Root(), "docs", "scripting.md"))
 	examples := regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```").FindAllStringSubmatch(string(page), -1)
 	if err != nil || len(examples) == 0 {
@@ -104,6 +105,7 @@ func TestEveryScriptingExampleRuns(t *testing.T) {
 }
 
 func TestThePythonPackageWorksBesideAnAgent(t *testing.T) {
+	t.Parallel()
 	h, site := scriptHome(t)
 	python := cleanPython(t, h)
 	h.Serve("--allow-cdp")

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheOfficialSDKsOverStdioAndHTTP(t *testing.T) {
-	t.Parallel() // much of it is waiting
+	t.Parallel()
 	h, site := newUser(t), OpenShop(t)
 	err := os.CopyFS(h.WorkDir, os.DirFS("testdata/sdk"))
 	if err == nil {
@@ -28,6 +28,7 @@ func TestTheOfficialSDKsOverStdioAndHTTP(t *testing.T) {
 }
 
 func TestConformanceScenarios(t *testing.T) {
+	t.Parallel()
 	h := newUser(t)
 	workbench, err := url.Parse(h.Serve().URL)
 	if err != nil {

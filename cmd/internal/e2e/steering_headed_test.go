@@ -36,6 +36,7 @@ func onScreen(t *testing.T, agent *Agent, selector string) []string {
 }
 
 func TestTheHumanTakesOverAndPicksInAVisibleChrome(t *testing.T) {
+	t.Parallel()
 	h := NewHeadedHome(t)
 	site, agent, human := h.Start()
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})

@@ -18,6 +18,7 @@ func findsInTree(human *Human, text string) {
 }
 
 func TestTheHumanDeniesEditsRetargetsAndApproves(t *testing.T) {
+	t.Parallel()
 	site, agent, human := Start(t, "--ask", "risky")
 	agent.SignsIn(site)
 
@@ -55,6 +56,7 @@ func TestTheHumanDeniesEditsRetargetsAndApproves(t *testing.T) {
 }
 
 func TestRulesPauseAndStop(t *testing.T) {
+	t.Parallel()
 	site, agent, human := Start(t)
 	agent.SignsIn(site)
 
@@ -91,6 +93,7 @@ func TestRulesPauseAndStop(t *testing.T) {
 }
 
 func TestOnlyTheHumanOpensTheGate(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	site, agent, human := h.Start("--ask", "risky", "--hold", "300ms")
 	agent.SignsIn(site)
@@ -127,6 +130,7 @@ func TestOnlyTheHumanOpensTheGate(t *testing.T) {
 }
 
 func TestTheHumanSignsInPicksAndAnswersFromTheTerminal(t *testing.T) {
+	t.Parallel()
 	site, agent, human := Start(t)
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})
 
@@ -166,6 +170,7 @@ func TestTheHumanSignsInPicksAndAnswersFromTheTerminal(t *testing.T) {
 }
 
 func TestAnAgentSignsInWithASecretThatItCannotTakeElsewhere(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Env = append(h.Env, "PITWALL_SECRET_SHOP="+shop.Password)
 	site, agent, human := h.Start()

@@ -67,6 +67,7 @@ func disguise(t *testing.T, h *Home, fields map[string]any) {
 }
 
 func TestAnotherVersionWorksAndSaysSo(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Serve()
 	disguise(t, h, map[string]any{"version": "9.9.9", "field_of_the_future": true})
@@ -80,6 +81,7 @@ func TestAnotherVersionWorksAndSaysSo(t *testing.T) {
 }
 
 func TestAnotherProtocolIsRefusedButCanStopTheWorkbench(t *testing.T) {
+	t.Parallel()
 	h := NewHome(t)
 	h.Serve()
 	disguise(t, h, map[string]any{"version": "9.9.9", "protocol": 99, "agent": "another shape"})

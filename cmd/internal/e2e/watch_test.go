@@ -59,6 +59,7 @@ func followsTheSave(t *testing.T, human *Human) {
 }
 
 func TestAHumanWatchesAnAgentOverStdio(t *testing.T) {
+	t.Parallel()
 	home, site := NewHome(t), OpenShop(t)
 	human := home.HumanAt(80, 24)
 	human.Sees("Waiting for an agent", "setup claude-code")
@@ -67,6 +68,7 @@ func TestAHumanWatchesAnAgentOverStdio(t *testing.T) {
 }
 
 func TestAHumanWatchesAnAgentOverHTTP(t *testing.T) {
+	t.Parallel()
 	home, site := NewHome(t), OpenShop(t)
 	human := home.Human()
 	savesInVain(t, home.HTTPAgent("courier"), site)
@@ -74,6 +76,7 @@ func TestAHumanWatchesAnAgentOverHTTP(t *testing.T) {
 }
 
 func TestALateHumanSeesTheWholeHistory(t *testing.T) {
+	t.Parallel()
 	home, site := NewHome(t), OpenShop(t)
 	agent := home.Agent()
 	savesInVain(t, agent, site)
@@ -87,6 +90,7 @@ func TestALateHumanSeesTheWholeHistory(t *testing.T) {
 }
 
 func TestTheTypedPasswordIsInNoReplyScreenOrFile(t *testing.T) {
+	t.Parallel()
 	home := NewHome(t)
 	site, agent, human := home.Start("--verbose")
 	agent.Calls("navigate", Args{"url": site.URL + "/login"})
@@ -167,6 +171,7 @@ func filesUnder(t *testing.T, dir string) map[string][]byte {
 }
 
 func TestMistakesAreNamedAndTheNextCallWorks(t *testing.T) {
+	t.Parallel()
 	site, agent, human := Start(t)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -190,6 +195,7 @@ func TestMistakesAreNamedAndTheNextCallWorks(t *testing.T) {
 }
 
 func TestAMissingChromeIsNamedAndFoundOnceItIsThere(t *testing.T) {
+	t.Parallel()
 	home, site := NewHome(t), OpenShop(t)
 	chrome := filepath.Join(t.TempDir(), "chrome")
 	agent := home.Agent("--chrome", chrome)
@@ -199,7 +205,7 @@ func TestAMissingChromeIsNamedAndFoundOnceItIsThere(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(chrome, []byte("#!/bin/sh\nexec '"+installed+"' \"$@\"\n"), 0o700); err != nil {
+	if err := WriteProgram(chrome, []byte("#!/bin/sh\nexec '"+installed+"' \"$@\"\n")); err != nil {
 		t.Fatal(err)
 	}
 	agent.Calls("navigate", Args{"url": site.URL}).Has(`button "Sign in"`)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestParallelReplaysTakeABrowserEachFromWebDriver(t *testing.T) {
+	t.Parallel()
 	cmd := exec.Command("chromedriver", "--port=0")
 	out, _ := cmd.StdoutPipe() // Start reports what is wrong
 	t.Cleanup(started(t, cmd, cmd.Start()).end)

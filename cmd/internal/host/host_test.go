@@ -76,6 +76,7 @@ func post(t *testing.T, h *Host, path, body, session string) (r scriptapi.Reply)
 }
 
 func TestRefusedRequestsRunNothing(t *testing.T) {
+	t.Parallel()
 	h := start(t, t.TempDir(), Options{})
 	for _, c := range []struct {
 		route, body, header string
@@ -107,6 +108,7 @@ func TestRefusedRequestsRunNothing(t *testing.T) {
 }
 
 func TestOpenAPIHasEveryTool(t *testing.T) {
+	t.Parallel()
 	var doc struct{ Paths map[string]json.RawMessage }
 	_, answer := request(t, start(t, t.TempDir(), Options{}), "GET /openapi.json", "")
 	if err := json.Unmarshal(answer, &doc); err != nil || !strings.Contains(string(doc.Paths["/tool/navigate"]), `"url"`) {
@@ -118,6 +120,7 @@ func TestOpenAPIHasEveryTool(t *testing.T) {
 }
 
 func TestSessionsHaveTheirOwnTabs(t *testing.T) {
+	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<p>here")) }))
 	defer site.Close()
 	state := t.TempDir()
@@ -172,6 +175,7 @@ func TestTheLibraryLooksWhereTheCommandPublishes(t *testing.T) {
 }
 
 func TestIdleHTTPAgentsAndSessionsEnd(t *testing.T) {
+	t.Parallel()
 	h := start(t, t.TempDir(), Options{Idle: 50 * time.Millisecond})
 	request(t, h, "POST /mcp", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"clientInfo":{"name":"My Editor\u001b"}}}`)
 	session := post(t, h, "/session/create", "", "").Session
@@ -215,6 +219,7 @@ func steer(t *testing.T, h *Host, op recordings.Op, text string) {
 }
 
 func TestTheGateOutlivesTheWorkbenchForTheSameAgents(t *testing.T) {
+	t.Parallel()
 	state := t.TempDir()
 	h := start(t, state, Options{Core: core.Options{Ask: "actions"}})
 	connect(t, h, link.RoleAgent, "first")
@@ -238,6 +243,7 @@ func TestTheGateOutlivesTheWorkbenchForTheSameAgents(t *testing.T) {
 }
 
 func TestTheHumansRulesAreKept(t *testing.T) {
+	t.Parallel()
 	state := t.TempDir()
 	opts := Options{Core: core.Options{Rules: []string{"deny tool:evaluate", "ask tool:click"}}}
 	h := start(t, state, opts)
@@ -253,6 +259,7 @@ func TestTheHumansRulesAreKept(t *testing.T) {
 }
 
 func TestKeptStateIsReadOrStopsTheStart(t *testing.T) {
+	t.Parallel()
 	const version1 = `{"format":1,"added_rules":["deny tool:click"],"agents":{"relay:A":{"ask":"all","all_paused":true,"seen":"2999-01-01T00:00:00Z"}}}`
 	for content, problem := range map[string]string{version1: "", `{"format":2}`: "upgrade", `{"form`: "gate.json", `{"format":1,"added_rules":["deny x:y"]}`: "gate.json"} {
 		claim, err := discovery.Place{State: t.TempDir(), Name: "default"}.Claim()

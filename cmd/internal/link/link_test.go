@@ -66,6 +66,7 @@ func dial(t testing.TB, socket string) *Client {
 }
 
 func TestCallsCrossTheLink(t *testing.T) {
+	t.Parallel()
 	socket, caller, stop := serve(t)
 	c := dial(t, socket)
 	const args = `{"n":12345678901234567890,"s":"<b>"}`
@@ -89,6 +90,7 @@ func TestCallsCrossTheLink(t *testing.T) {
 }
 
 func TestAnotherProtocolIsToldWhy(t *testing.T) {
+	t.Parallel()
 	socket, _, _ := serve(t)
 	conn, err := net.Dial("unix", socket)
 	if err != nil {

@@ -75,6 +75,7 @@ func stdio(t testing.TB, s *Server) (send func(string, ...any), await func(strin
 }
 
 func TestHeldCallsKeepTheirOrderAndStarveNobody(t *testing.T) {
+	t.Parallel()
 	var started, want []string
 	send, await := stdio(t, newServer(&started))
 	for id := 1; id <= 20; id++ {
@@ -97,6 +98,7 @@ func TestHeldCallsKeepTheirOrderAndStarveNobody(t *testing.T) {
 }
 
 func TestBadMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
+	t.Parallel()
 	var started []string
 	send, await := stdio(t, newServer(&started))
 	send(`not JSON`)
@@ -108,6 +110,7 @@ func TestBadMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
 }
 
 func TestAnUnknownToolReachesThePipelineAsItWasCalled(t *testing.T) {
+	t.Parallel()
 	var started []string
 	send, await := stdio(t, newServer(&started))
 	send(`"id":1,"method":"tools/call","params":{"name":"navigat","arguments":{"n":9007199254740993}}`)
@@ -120,6 +123,7 @@ func TestAnUnknownToolReachesThePipelineAsItWasCalled(t *testing.T) {
 }
 
 func TestHTTPKnowsTheClientInEveryProtocolVersion(t *testing.T) {
+	t.Parallel()
 	endpoint, stop := newServer(new([]string)).HTTP(slog.New(slog.DiscardHandler))
 	defer stop()
 	web := httptest.NewServer(endpoint)

@@ -77,7 +77,7 @@ func StartEveryday(t testing.TB, kind cdp.Kind, opts cdp.Options) *Everyday {
 	o := &u.options
 	o.Chrome = filepath.Join(home, "chrome")
 	o.Args = append(o.Args, loopbackOnly)
-	Succeeds(t, os.WriteFile(o.Chrome, fmt.Appendf(nil, asTheUserStartsIt, chrome), 0o700))
+	Succeeds(t, writeProgram(o.Chrome, fmt.Appendf(nil, asTheUserStartsIt, chrome)))
 	display := runDuringTest(t, "Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-nolisten", "unix")
 	display.Scan()
 	o.Env = []string{"DISPLAY=:" + display.Text(), "HOME=" + home, "XDG_CONFIG_HOME="}
@@ -174,4 +174,12 @@ func reach(t testing.TB, opts cdp.Options) cdp.Options {
 	opts.Headless = true
 	opts.Args = append(opts.Args, loopbackOnly)
 	return opts
+}
+
+// writeProgram writes an executable file. A child that another test starts meanwhile
+// would inherit the open file, which could then not be run ("text file busy").
+func writeProgram(path string, content []byte) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, content, 0o700)
 }

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"regexp"
+	"testing"
+)
+
+func TestTheBaselineRunsItsOwnBinary(t *testing.T) {
+	l := &lab{pitwall: "new", baseline: "old"}
+	for i, want := range []string{"new", "old"} {
+		argv, _ := baselineField()[i].launch(l, "home")
+		if argv[0] != want {
+			t.Errorf("contestant %d runs %q", i, argv)
+		}
+	}
+}
+
+func TestABuildIsHeldAgainstTheBaseline(t *testing.T) {
+	got := samples{}
+	got.add("flow", baselineName, 100)
+	got.add("flow", "pitwall", 109)
+	got.add("click", baselineName, 20)
+	got.add("click", "pitwall", 23)
+	r := newResults(setup{})
+	r.Work["flow"] = outcome{Samples: got}
+	text := r.againstBaseline()
+	for _, want := range []string{`flow, ms .* 1\.09 .* yes`, `Click, ms .* 1\.15 .*\*\*no`} {
+		if !regexp.MustCompile(want).MatchString(text) {
+			t.Errorf("no %s in:\n%s", want, text)
+		}
+	}
+}
