@@ -30,9 +30,6 @@ func send(t *testing.T, p *os.Process, signal syscall.Signal) {
 func script(t *testing.T, format string, args ...any) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "script")
-	// A child that is forked while the file is open for writing makes it busy.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
 	if err := WriteProgram(path, fmt.Appendf(nil, "#!/bin/sh\n"+format+"\n", args...)); err != nil {
 		t.Fatal(err)
 	}
