@@ -82,7 +82,8 @@ func (s *Session) find(ctx context.Context, opts ConnectOptions) error {
 		return ErrNotRunning
 	}
 	token, err := os.ReadFile(info.TokenFile)
-	s.url, s.token = info.URL, strings.TrimSpace(string(token))
+	s.url = info.URL
+	s.token = strings.TrimSpace(string(token))
 	return err
 }
 

@@ -121,7 +121,8 @@ func (a *Agent) Start(ctx context.Context, tool string, args any, progress func(
 	raw, ok := args.(json.RawMessage)
 	if !ok && args != nil {
 		var err error
-		if raw, err = json.Marshal(args); err != nil {
+		raw, err = json.Marshal(args)
+		if err != nil {
 			text := fault.New(fault.InvalidArgs, "The arguments are not JSON: %v", err).Error()
 			return func() (Result, error) { return Result{Text: text}, &Error{Code: string(fault.InvalidArgs), Text: text} }
 		}

@@ -141,7 +141,8 @@ func (c *Cortex) sync(wait time.Duration) {
 	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
 	c.mu.Lock()
-	added, friction := slices.Clone(c.unsaved), c.friction
+	added := slices.Clone(c.unsaved)
+	friction := c.friction
 	c.friction = nil
 	c.mu.Unlock()
 	if len(friction) > 0 {
@@ -157,13 +158,16 @@ func (c *Cortex) sync(wait time.Duration) {
 		warning, err = c.disk.Add(ctx, added)
 		c.warn(warning)
 	}
-	if c.fail(err); err != nil || c.disk.Head == before && len(added) == 0 {
+	c.fail(err)
+	if err != nil || c.disk.Head == before && len(added) == 0 {
 		return
 	}
 	fresh := newTable(c.starter, c.disk.Entries)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.saved, c.unsaved, c.table = c.disk.Entries, c.unsaved[len(added):], fresh
+	c.saved = c.disk.Entries
+	c.unsaved = c.unsaved[len(added):]
+	c.table = fresh
 	for _, e := range c.unsaved {
 		fresh.add(e)
 	}

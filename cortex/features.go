@@ -48,7 +48,9 @@ type features struct {
 
 func measure(title string, nodes []Node) *features {
 	f := &features{lead: topicsOf(title), status: hasStatus(title)}
-	menu, row, run := -1, -1, 0
+	menu := -1
+	row := -1
+	run := 0
 	previous := ""
 	for _, n := range nodes[:min(len(nodes), maxNodes)] {
 		if n.Depth <= menu {
@@ -68,7 +70,8 @@ func measure(title string, nodes []Node) *features {
 			f.rows++
 			row = n.Depth
 		default:
-			if run++; n.Role != "textbox" && n.Role != "spinbutton" || len(n.Name) > 12 || hasLetters(n.Name) && !hasDigits(n.Name) {
+			run++
+			if n.Role != "textbox" && n.Role != "spinbutton" || len(n.Name) > 12 || hasLetters(n.Name) && !hasDigits(n.Name) {
 				run = 0
 			}
 			f.boxes = max(f.boxes, run)
@@ -153,7 +156,8 @@ func (f *features) addHeading(n Node) {
 		return
 	}
 	topics := topicsOf(n.Name)
-	if f.headings++; f.headings <= 2 {
+	f.headings++
+	if f.headings <= 2 {
 		f.lead |= topics
 		f.status = f.status || hasStatus(n.Name)
 	}

@@ -35,12 +35,14 @@ func (f *friction) see(call Call) (kind, advice string) {
 	case call.Code != "":
 		f.failed = append(f.failed[max(len(f.failed)-9, 0):], call)
 	case call.NoChange:
-		if f.idle++; f.idle == idleActions {
+		f.idle++
+		if f.idle == idleActions {
 			f.idle = 0
 			return "no effect", "Your last three actions changed nothing. Look with view_page for the right control, or for a required field."
 		}
 	case call.Acted:
-		f.failed, f.idle = nil, 0
+		f.failed = nil
+		f.idle = 0
 	default:
 		f.failed = slices.DeleteFunc(f.failed, same)
 	}

@@ -95,7 +95,8 @@ func (t *table) support(from state) (total float64) {
 
 // predict lists the next tools, likeliest first.
 func (t *table) predict(from state) (list []Prediction) {
-	weights, total := map[string]float64{}, doubt
+	weights := map[string]float64{}
+	total := doubt
 	for tool, p := range t.starter[from.page][from.tool] {
 		weights[tool] = p * doubt
 	}

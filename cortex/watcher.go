@@ -92,7 +92,8 @@ func (w *Watcher) Observe(call Call) Insight {
 	if call.Code == "" {
 		insight.Predictions = w.cortex.predict(state{call.PageType, call.Tool})
 	}
-	if insight.Friction, insight.Advice = w.friction.see(call); insight.Friction != "" {
+	insight.Friction, insight.Advice = w.friction.see(call)
+	if insight.Friction != "" {
 		w.cortex.countFriction(insight.Friction)
 	}
 	return insight
@@ -111,7 +112,8 @@ func (w *Watcher) follow(call Call) {
 	case w.window == nil:
 		return
 	}
-	w.pages, w.tools = append(w.pages, call.PageType), append(w.tools, call.Tool)
+	w.pages = append(w.pages, call.PageType)
+	w.tools = append(w.tools, call.Tool)
 	if len(w.tools) == store.MaxCalls {
 		w.endRun()
 	}
@@ -138,7 +140,9 @@ func (w *Watcher) endRun() {
 	if len(w.tools) >= store.MinCalls {
 		w.cortex.learn(store.NewEntry(w.pages, w.tools))
 	}
-	w.window, w.pages, w.tools = nil, nil, nil
+	w.window = nil
+	w.pages = nil
+	w.tools = nil
 }
 
 // Close ends the agent's run and keeps it.

@@ -63,8 +63,11 @@ func callCommand() *cobra.Command {
 
 func callSession(cmd *cobra.Command, c *config.Config, session, tool string, args any) (core.Result, error) {
 	t := target(c, config.AsAgent, link.RoleSession)
-	t.Hello.ID, t.Hello.Agent, t.Hello.Insist = session, c.Agent(), c.GivesAgentSettings()
-	t.Hello.Agent.Name, t.Hello.Agent.Via = session, "script"
+	t.Hello.ID = session
+	t.Hello.Agent = c.Agent()
+	t.Hello.Insist = c.GivesAgentSettings()
+	t.Hello.Agent.Name = session
+	t.Hello.Agent.Via = "script"
 	client, err := t.Reach(cmd.Context())
 	if err != nil {
 		return core.Result{}, err
@@ -88,7 +91,8 @@ func callSession(cmd *cobra.Command, c *config.Config, session, tool string, arg
 func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (map[string]any, error) {
 	args := map[string]any{}
 	if len(words) > 0 && (words[0] == "-" || strings.HasPrefix(strings.TrimSpace(words[0]), "{")) {
-		data, err := []byte(words[0]), error(nil)
+		data := []byte(words[0])
+		err := error(nil)
 		if words[0] == "-" {
 			data, err = io.ReadAll(stdin)
 		}
@@ -112,7 +116,8 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		}
 		earlier, repeated := args[key]
 		items, _ := earlier.([]string)
-		switch kind := arguments.Properties[key].Type; {
+		kind := arguments.Properties[key].Type
+		switch {
 		case kind == "array" && !isJSONArray(value) && (!repeated || items != nil):
 			args[key] = append(items, value)
 		case repeated:

@@ -34,7 +34,8 @@ func saveImage(reply *scriptapi.Reply, file, dir string) (err error) {
 		return nil
 	case imageFormat(file) != "" && json.Unmarshal(reply.Data, &saved) == nil && imageFormat(saved.Path) == imageFormat(file):
 		// A PDF, or a picture at full size, is saved by the workbench and not sent.
-		if image, err = os.ReadFile(saved.Path); err != nil {
+		image, err = os.ReadFile(saved.Path)
+		if err != nil {
 			return err
 		}
 	default:
@@ -42,7 +43,8 @@ func saveImage(reply *scriptapi.Reply, file, dir string) (err error) {
 	}
 	if file != "" {
 		if err = os.WriteFile(file, image, 0o666); err == nil {
-			reply.Image, reply.ImageFile = nil, file
+			reply.Image = nil
+			reply.ImageFile = file
 			return nil
 		}
 	}
@@ -65,7 +67,8 @@ func saveAnew(reply *scriptapi.Reply, dir string) error {
 	}
 	_, err = f.Write(reply.Image)
 	if err = errors.Join(err, f.Close()); err == nil {
-		reply.Image, reply.ImageFile = nil, f.Name()
+		reply.Image = nil
+		reply.ImageFile = f.Name()
 	}
 	return err
 }

@@ -27,9 +27,11 @@ func compareCommand() *cobra.Command {
 				return exitError{2, err}
 			}
 			defer r.Close()
-			steps[i], ids[i] = r.Steps(), r.Run().ID
+			steps[i] = r.Steps()
+			ids[i] = r.Run().ID
 		}
-		c, show := recordings.Compare(steps[0], steps[1]), printComparison
+		c := recordings.Compare(steps[0], steps[1])
+		show := printComparison
 		if *asJSON {
 			show = printComparisonJSON
 		}
@@ -86,10 +88,12 @@ func printComparisonJSON(w io.Writer, ids [2]string, c recordings.Comparison) er
 		}
 		step := map[string]any{"differences": row.Differences}
 		if row.B != nil {
-			step["b"], step["step"] = row.B.N, row.B.String()
+			step["b"] = row.B.N
+			step["step"] = row.B.String()
 		}
 		if row.A != nil {
-			step["a"], step["step"] = row.A.N, row.A.String()
+			step["a"] = row.A.N
+			step["step"] = row.A.String()
 		}
 		steps = append(steps, step)
 	}

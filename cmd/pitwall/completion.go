@@ -28,7 +28,9 @@ func completionCommand() *cobra.Command {
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch root, out := cmd.Root(), cmd.OutOrStdout(); args[0] {
+			root := cmd.Root()
+			out := cmd.OutOrStdout()
+			switch args[0] {
 			case "bash":
 				return root.GenBashCompletionV2(out, true)
 			case "zsh":
@@ -46,7 +48,8 @@ func completionCommand() *cobra.Command {
 func completeFlags(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		complete := cobra.NoFileCompletions
-		switch kind, _ := pflag.UnquoteUsage(f); {
+		kind, _ := pflag.UnquoteUsage(f)
+		switch {
 		case f.Name == "name":
 			complete = completeWorkbenches
 		case f.Name == "profile":

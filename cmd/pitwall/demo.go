@@ -25,7 +25,8 @@ func demoCommand() *cobra.Command {
 	honoured := []string{"pace", "headless", "chrome", "chrome-arg", "chrome-env", "transport", "port", "no-record", "ask", "hold"}
 	c := configured(cmd)
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { f.Hidden = !slices.Contains(honoured, f.Name) })
-	cmd.Flag("port").DefValue, cmd.Flag("ask").DefValue = "0", "risky"
+	cmd.Flag("port").DefValue = "0"
+	cmd.Flag("ask").DefValue = "risky"
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cmd.Flags().Visit(func(f *pflag.Flag) {
 			if f.Hidden {

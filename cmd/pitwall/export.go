@@ -28,7 +28,8 @@ func exportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&opts.NoPictures, "no-pictures", false, "leave out pictures, which redaction cannot check")
 	cmd.Flags().BoolVar(&opts.NoResults, "no-results", false, "leave out the results of evaluate, storage and cdp")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if opts.Format = cmp.Or(opts.Format, formatOf(*output)); !slices.Contains(recordings.Formats(), opts.Format) {
+		opts.Format = cmp.Or(opts.Format, formatOf(*output))
+		if !slices.Contains(recordings.Formats(), opts.Format) {
 			return exitError{2, errors.New("choose a --format: " + formats)}
 		}
 		if opts.Format == "zip" && *output == "-" && isTerminal(os.Stdout) {

@@ -119,7 +119,8 @@ func named(cmd *cobra.Command) *config.Config {
 	c := config.New()
 	c.Bind(cmd.Flags(), "name")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		switch err := c.Load(); {
+		err := c.Load()
+		switch {
 		case err == nil:
 		case c.Dirs.State == "" || c.Name == "":
 			return exitError{2, err} // there is no telling which workbench is meant

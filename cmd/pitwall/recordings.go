@@ -128,8 +128,10 @@ func pruneCommand() *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "only say what would be removed")
 	c := configured(cmd, "keep-for", "keep-size")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		keep, verb := c.Retention, "Removed"
-		if keep.DryRun = *dryRun; keep.DryRun {
+		keep := c.Retention
+		verb := "Removed"
+		keep.DryRun = *dryRun
+		if keep.DryRun {
 			verb = "Would remove"
 		}
 		removed, err := recordings.Prune(c.Dirs.Recordings(), keep)

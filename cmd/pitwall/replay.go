@@ -51,7 +51,8 @@ func replayCommand() *cobra.Command {
 			"  pitwall replay last --until 6",
 		Args: recordingArgs(1, math.MaxInt), ValidArgsFunction: completeRecordings,
 	}
-	r, flags := &replayer{cmd: cmd}, cmd.Flags()
+	r := &replayer{cmd: cmd}
+	flags := cmd.Flags()
 	flags.BoolVarP(&r.yes, "yes", "y", false, "run risky steps without asking")
 	flags.IntVar(&r.request.From, "from", 0, "start at step `N`, on the page where it began")
 	flags.IntVar(&r.request.Until, "until", 0, "stop after step `N` and leave the page open in the workbench")
@@ -101,10 +102,12 @@ func (r *replayer) prepare(refs []string) error {
 	for _, ref := range refs {
 		run := &replayRun{request: r.request}
 		var err error
-		if run.request.Path, err = findRecording(ref); err != nil {
+		run.request.Path, err = findRecording(ref)
+		if err != nil {
 			return err
 		}
-		if run.job, err = rerun.Load(run.request); err != nil {
+		run.job, err = rerun.Load(run.request)
+		if err != nil {
 			return err
 		}
 		r.runs = append(r.runs, run)
@@ -150,7 +153,10 @@ func (r *replayer) confirm() error {
 func (r *replayer) inOwnBrowser(ctx context.Context) {
 	options := r.config.Options(version())
 	// Nobody is there to answer the gate, and the risky steps have their yes.
-	options.Ask, options.CortexDir, options.PauseOnFriction, options.Grants.Secrets = "none", "", false, nil
+	options.Ask = "none"
+	options.CortexDir = ""
+	options.PauseOnFriction = false
+	options.Grants.Secrets = nil
 	options.Rules = answered(options.Rules, r.yes)
 	workers := min(r.parallel, len(r.runs))
 	queue := make(chan *replayRun, len(r.runs))
@@ -161,7 +167,8 @@ func (r *replayer) inOwnBrowser(ctx context.Context) {
 	// A WebDriver endpoint lends a browser to each worker; otherwise they share one.
 	browsers := 1
 	if options.Browser.WebDriver != "" {
-		browsers, workers = workers, 1
+		browsers = workers
+		workers = 1
 	}
 	var all errgroup.Group
 	for range browsers {
@@ -171,7 +178,8 @@ func (r *replayer) inOwnBrowser(ctx context.Context) {
 			for range workers {
 				own.Go(func() error {
 					for run := range queue {
-						if run.err = err; err == nil {
+						run.err = err
+						if err == nil {
 							r.run(ctx, w, run)
 						}
 						r.printEnd(run)
@@ -179,7 +187,8 @@ func (r *replayer) inOwnBrowser(ctx context.Context) {
 					return nil
 				})
 			}
-			if _ = own.Wait(); err != nil {
+			_ = own.Wait()
+			if err != nil {
 				return nil
 			}
 			return w.Close()
@@ -210,10 +219,12 @@ func answered(rules []string, yes bool) (out []string) {
 }
 
 func (r *replayer) run(ctx context.Context, w *core.Workbench, run *replayRun) {
-	replay, start := run.job.Replay, time.Now()
+	replay := run.job.Replay
+	start := time.Now()
 	// A lone replay keeps the profile's sign-ins, if it was given one.
 	replay.Agent.Isolated = replay.Agent.Isolated || len(r.runs) > 1
-	replay.Agent.Ask, replay.Agent.CloseTabs = "", true
+	replay.Agent.Ask = ""
+	replay.Agent.CloseTabs = true
 	replay.Progress = func(step core.ReplayStep) { r.printStep(run, step) }
 	fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s (steps to run: %d)\n", inertLine(replay.ID), run.steps)
 	run.result, run.err = w.Replay(ctx, replay)

@@ -32,7 +32,8 @@ func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
 
 func (r *replayer) printEnd(run *replayRun) {
 	var text string
-	switch step := run.result.Divergence(); {
+	step := run.result.Divergence()
+	switch {
 	case run.err != nil:
 		r.cmd.PrintErrf("pitwall: %scould not run: %s\n", r.prefix(run), inert(run.err.Error()))
 		return
@@ -103,7 +104,8 @@ func writeJUnit(w io.Writer, runs []*replayRun) error {
 			c := junitCase{Name: fmt.Sprintf("step %d: %s", step.N, step.Title), Class: suite.Name,
 				Time: fmt.Sprintf("%.3f", step.Duration.Seconds()), Out: strings.Join(step.Notes, "\n")}
 			if len(step.Differences) > 0 {
-				c.Failure, suite.Failures = &junitProblem{step.Differences[0].String(), divergence(&step)}, 1
+				c.Failure = &junitProblem{step.Differences[0].String(), divergence(&step)}
+				suite.Failures = 1
 			}
 			suite.Cases = append(suite.Cases, c)
 		}

@@ -41,7 +41,8 @@ func (r *replayer) inWorkbench() error {
 	defer client.Close()
 	printNotes(r.cmd, client.Welcome.Notes...)
 
-	run, start := r.runs[0], time.Now()
+	run := r.runs[0]
+	start := time.Now()
 	run.request.Pick = r.watch
 	var replaying sync.WaitGroup
 	replaying.Go(func() {

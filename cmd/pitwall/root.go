@@ -54,8 +54,10 @@ func rootCommand() *cobra.Command {
 
 // attach shows a workbench that runs in another process.
 func attach(cmd *cobra.Command, c *config.Config) error {
-	t, mine := target(c, config.AsViewer, link.RoleViewer), c.Agent()
-	t.Hello.Ask, t.Hello.Hold = mine.Ask, mine.Hold
+	t := target(c, config.AsViewer, link.RoleViewer)
+	mine := c.Agent()
+	t.Hello.Ask = mine.Ask
+	t.Hello.Hold = mine.Hold
 	client, err := t.Join(cmd.Context())
 	if err != nil {
 		return err

@@ -37,15 +37,18 @@ func setupCommand() *cobra.Command {
 			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeClients,
 	}
-	in, flags := &installer{cmd: cmd}, cmd.Flags()
+	in := &installer{cmd: cmd}
+	flags := cmd.Flags()
 	flags.BoolVar(&in.print, "print", false, "print the settings to paste, and change nothing")
 	flags.BoolVar(&in.remove, "remove", false, "take Pitwall out again")
 	flags.BoolVar(&in.dryRun, "dry-run", false, "show the change without making it")
 	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
-	relayed, given := pflag.NewFlagSet("mcp", pflag.ContinueOnError), config.New()
+	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
+	given := config.New()
 	given.Bind(relayed)
 	relayed.VisitAll(func(f *pflag.Flag) {
-		f.Value, f.Hidden = relayedFlag{f.Value, f, &in.flags}, true
+		f.Value = relayedFlag{f.Value, f, &in.flags}
+		f.Hidden = true
 		flags.AddFlag(f)
 	})
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

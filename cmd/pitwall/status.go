@@ -41,7 +41,8 @@ func statusCommand() *cobra.Command {
 }
 
 func printStatus(w io.Writer, s link.Status) error {
-	life, paused := "", ""
+	life := ""
+	paused := ""
 	if s.Background {
 		life = ", in the background until unused"
 	}

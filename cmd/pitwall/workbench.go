@@ -78,7 +78,9 @@ func target(c *config.Config, as config.Joiner, role link.Role) relay.Target {
 // grants are for the replays that the human starts.
 func watch(ctx context.Context, c *config.Config, client *link.Client, grants core.Grants) error {
 	opts := screenOptions(c, client.Welcome.Status)
-	opts.Feed, opts.Steerer, opts.Rerun = client, client, rerun.Hook(client, grants, true)
+	opts.Feed = client
+	opts.Steerer = client
+	opts.Rerun = rerun.Hook(client, grants, true)
 	var following sync.WaitGroup
 	defer following.Wait()
 	ctx, cancel := context.WithCancel(ctx)

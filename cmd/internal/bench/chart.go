@@ -14,7 +14,8 @@ func (r *results) chart() string {
 	const columns, panelWidth, panelHeight, labelWidth, barWidth, margin = 3, 310, 132, 132, 112, 18
 	keys := []string{"flow", "flow characters", "react", "click", "fill", "navigate", "evaluate", "start", "memory", "article", "rows10000", "agents"}
 	field := slices.DeleteFunc(contestants(), func(c contestant) bool { return c.kind == oursBare || c.kind == tunedPeer })
-	width, height := columns*panelWidth+margin, len(keys)/columns*panelHeight+margin+24
+	width := columns*panelWidth + margin
+	height := len(keys)/columns*panelHeight + margin + 24
 
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" role="img">
@@ -34,7 +35,8 @@ text { font: 12px system-ui, sans-serif; fill: #424a53 } .title, text.ours { fon
 	}
 	rows := comparedRows()
 	for i, key := range keys {
-		x, y := float64(margin+i%columns*panelWidth), float64(margin+i/columns*panelHeight+12)
+		x := float64(margin + i%columns*panelWidth)
+		y := float64(margin + i/columns*panelHeight + 12)
 		text("title", x, y, rows[slices.IndexFunc(rows, func(w row) bool { return w.key == key })].title+", "+unitOf(key))
 		var longest float64
 		for _, c := range field {
@@ -47,7 +49,8 @@ text { font: 12px system-ui, sans-serif; fill: #424a53 } .title, text.ours { fon
 				continue
 			}
 			y += 19
-			class, length := map[kind]string{ours: "ours", peer: "peer", bareCDP: "floor"}[c.kind], max(1, barWidth*value/longest)
+			class := map[kind]string{ours: "ours", peer: "peer", bareCDP: "floor"}[c.kind]
+			length := max(1, barWidth*value/longest)
 			text(class, x, y, strings.TrimPrefix(c.title, "Chrome "))
 			fmt.Fprintf(&svg, `<rect class="%s" x="%.0f" y="%.0f" width="%.1f" height="12"/>`+"\n", class, x+labelWidth-30, y-10, length)
 			text(class, x+labelWidth-25+length, y, number(value))

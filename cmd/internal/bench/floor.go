@@ -60,7 +60,8 @@ func openFloor(ctx context.Context, chrome string, env []string) (*floor, error)
 	if err == nil {
 		err = browser.Call(ctx, "", "Target.attachToTarget", args{"targetId": ids.Target, "flatten": true}, &ids)
 	}
-	if f.session = ids.Session; err == nil {
+	f.session = ids.Session
+	if err == nil {
 		err = browser.Call(ctx, f.session, "Page.enable", nil, nil)
 	}
 	if err != nil {

@@ -138,7 +138,8 @@ func (l *lab) play(ctx context.Context, w work, field []contestant) (outcome, er
 	if w.alone {
 		l.closeSeats()
 	}
-	got, failures := samples{}, map[string]error{}
+	got := samples{}
+	failures := map[string]error{}
 	first := -1 // a round to warm up
 	if w.cold {
 		first = 0

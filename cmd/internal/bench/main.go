@@ -130,7 +130,8 @@ func measure(ctx context.Context, o options, field []contestant, progress io.Wri
 		if o.rounds > 0 {
 			w.rounds = o.rounds
 		}
-		began, busy := time.Now(), machineIsBusy(ctx)
+		began := time.Now()
+		busy := machineIsBusy(ctx)
 		got, err := l.play(ctx, w, field)
 		if ctx.Err() != nil {
 			return fresh, context.Cause(ctx)

@@ -109,7 +109,8 @@ func (all processes) cpu() time.Duration {
 func (all processes) kill() {
 	for _, p := range all {
 		if found, err := os.FindProcess(p.pid); err == nil {
-			_, _ = found.Kill(), found.Release()
+			_ = found.Kill()
+			_ = found.Release()
 		}
 	}
 	eventually(context.Background(), func() bool {

@@ -97,7 +97,9 @@ func (r *results) growth(unit string, sizes []int, lines [][3]string) string {
 	}
 	var rows [][]string
 	for _, line := range lines {
-		title, key, who := line[0], line[1], line[2]
+		title := line[0]
+		key := line[1]
+		who := line[2]
 		cells := []string{title + ", " + unitOf(key)}
 		for _, size := range sizes {
 			cells = append(cells, r.cell(fmt.Sprint(key, " at ", size), who))
@@ -170,9 +172,11 @@ func table(header []string, rows [][]string, firstNumber int) string {
 		for _, cells := range rows {
 			width = max(width, utf8.RuneCountInString(cells[column]))
 		}
-		format, end := "| %-*s ", "-"
+		format := "| %-*s "
+		end := "-"
 		if column >= firstNumber {
-			format, end = "| %*s ", ":"
+			format = "| %*s "
+			end = ":"
 		}
 		for i, cells := range lines {
 			if cells == nil {

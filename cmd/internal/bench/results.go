@@ -111,7 +111,9 @@ func (r *results) median(row, who string) (float64, bool) {
 func (r *results) best(row string, k kind) (who contestant, lowest float64, found bool) {
 	for _, c := range contestants() {
 		if value, ok := r.median(row, c.name); ok && c.kind == k && (!found || value < lowest) {
-			who, lowest, found = c, value, true
+			who = c
+			lowest = value
+			found = true
 		}
 	}
 	return who, lowest, found

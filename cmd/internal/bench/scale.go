@@ -61,9 +61,11 @@ func (t *turn) keys(row, previous, last string) {
 	for n := 0; n < 60 && t.err == nil; n++ {
 		// Varied, so that keys do not fall in step with the screen's frames.
 		pause(t.ctx, 30*time.Millisecond+time.Duration(n)*700*time.Microsecond)
-		key, want := "k", previous
+		key := "k"
+		want := previous
 		if n%2 == 1 {
-			key, want = "G", last
+			key = "G"
+			want = last
 		}
 		var took time.Duration
 		took, t.err = t.seat.screen.press(t.ctx, key, want)
@@ -84,7 +86,8 @@ func (t *turn) idle(row string) {
 	pause(t.ctx, 2*time.Second)
 	own := t.seat.processes().withoutBrowser()
 	for range 3 {
-		began, before := time.Now(), own.cpu()
+		began := time.Now()
+		before := own.cpu()
 		pause(t.ctx, time.Second)
 		t.record(row, 100*float64(max(own.cpu()-before, 0))/float64(time.Since(began)))
 	}
@@ -99,7 +102,8 @@ func agentsWork(t *turn) {
 		mate := &turn{ctx: t.ctx, lab: t.lab, who: t.who, got: samples{}}
 		if t.isPitwall() {
 			mate.seat = &seat{}
-			if mate.seat.caller, mate.err = t.seat.dial(t.ctx); mate.err == nil {
+			mate.seat.caller, mate.err = t.seat.dial(t.ctx)
+			if mate.err == nil {
 				defer mate.seat.caller.close()
 			}
 			mate.open("blank")
@@ -107,7 +111,8 @@ func agentsWork(t *turn) {
 			defer mate.seat.close()
 			seats = append(seats, mate.seat)
 		}
-		team, t.err = append(team, mate), mate.err
+		team = append(team, mate)
+		t.err = mate.err
 	}
 	for round := -1; round < 2 && t.err == nil; round++ {
 		for _, s := range seats {

@@ -42,8 +42,10 @@ func (l *lab) openSeat(ctx context.Context, who contestant) (*seat, error) {
 		return s, err
 	}
 	argv, env := who.launch(l, dir)
-	s.argv, s.env = argv, slices.Concat(s.env, env)
-	if s.caller, err = s.dial(ctx); err != nil {
+	s.argv = argv
+	s.env = slices.Concat(s.env, env)
+	s.caller, err = s.dial(ctx)
+	if err != nil {
 		s.sweep()
 		return nil, err
 	}
@@ -52,7 +54,8 @@ func (l *lab) openSeat(ctx context.Context, who contestant) (*seat, error) {
 
 func (s *seat) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env, cmd.Dir = s.env, s.dir
+	cmd.Env = s.env
+	cmd.Dir = s.dir
 	return cmd
 }
 
@@ -78,7 +81,8 @@ func (s *seat) watch(ctx context.Context) (err error) {
 	if s.who.kind != ours {
 		return nil
 	}
-	if s.screen, err = openTerminal(s.command(s.argv[0])); err != nil {
+	s.screen, err = openTerminal(s.command(s.argv[0]))
+	if err != nil {
 		return err
 	}
 	return s.screen.shows(ctx, "navigate")

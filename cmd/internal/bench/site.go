@@ -64,7 +64,8 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	v, page := found.(*visit), r.PathValue("page")
+	v := found.(*visit)
+	page := r.PathValue("page")
 	v.received.Store(page, string(body))
 	kind, content := render(page, v.code)
 	w.Header().Set("Content-Type", kind)

@@ -48,14 +48,16 @@ func openTerminal(cmd *exec.Cmd) (*terminal, error) {
 func (t *terminal) Write(output []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.undrawn, t.written = append(t.undrawn, output...), time.Now()
+	t.undrawn = append(t.undrawn, output...)
+	t.written = time.Now()
 	return len(output), nil
 }
 
 // text is the screen, and when it was last written to.
 func (t *terminal) text() (string, time.Time) {
 	t.mu.Lock()
-	output, written := t.undrawn, t.written
+	output := t.undrawn
+	written := t.written
 	t.undrawn = nil
 	t.mu.Unlock()
 	_, _ = t.emulator.Write(output)

@@ -25,7 +25,8 @@ type turn struct {
 
 // take runs a work in the contestant's seat, or in a new one if it must be alone.
 func (t *turn) take(w work) {
-	if t.seat = t.lab.seats[t.who.name]; t.seat == nil && !w.seatsItself {
+	t.seat = t.lab.seats[t.who.name]
+	if t.seat == nil && !w.seatsItself {
 		t.sit()
 		t.watch()
 	}
@@ -45,7 +46,8 @@ func (t *turn) take(w work) {
 
 // sit starts the contestant and has it open a first page.
 func (t *turn) sit() {
-	if t.seat, t.err = t.lab.openSeat(t.ctx, t.who); t.err != nil {
+	t.seat, t.err = t.lab.openSeat(t.ctx, t.who)
+	if t.err != nil {
 		t.seat = nil
 	}
 	t.open("blank")
@@ -87,7 +89,9 @@ func (t *turn) do(calls ...call) (reply string) {
 		text, err := t.seat.call(t.ctx, c)
 		took := time.Since(began)
 		t.check(err == nil, "%s: %w", c.tool, err)
-		reply, t.busy, t.chars = text, t.busy+took, t.chars+utf8.RuneCountInString(text)
+		reply = text
+		t.busy = t.busy + took
+		t.chars = t.chars + utf8.RuneCountInString(text)
 		if t.lab.replies {
 			fmt.Fprintf(t.lab.progress, "── %s, %.1f ms, %d characters: %.200s\n%.2500s\n", t.who, ms(took), utf8.RuneCountInString(text), c, text)
 		}
@@ -97,7 +101,8 @@ func (t *turn) do(calls ...call) (reply string) {
 
 // timed records how long the calls in steps took, without the checks between them.
 func (t *turn) timed(row string, steps func()) span {
-	before, began := t.busy, time.Now()
+	before := t.busy
+	began := time.Now()
 	steps()
 	t.record(row, ms(t.busy-before))
 	return span{began, time.Now()}

@@ -170,7 +170,8 @@ func (t *turn) flow() {
 // plan is the flow as one call. It names elements by role and name, so it needs
 // no snapshots, and its reply ends with a view of the last page.
 func (t *turn) plan() {
-	d, v := t.who.dialect, t.lab.site.visit("checkout")
+	d := t.who.dialect
+	v := t.lab.site.visit("checkout")
 	fields := address(1, func(label string) string { return fmt.Sprintf("textbox %q", label) })
 	var steps []args
 	for _, c := range []call{d.navigate(v.url), d.fill(fields)[0], d.typeText(`textbox "Note"`, orderNote), d.click(`checkbox "Accept the terms"`),

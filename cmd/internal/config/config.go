@@ -100,7 +100,8 @@ func (f flagValue) Type() string {
 // the secrets. It returns the first fault and reads on past it, so that even a
 // broken config names its workbench. Name is left empty if it is at fault itself.
 func (c *Config) Load() (err error) {
-	if c.Dirs, err = FindDirs(); err != nil {
+	c.Dirs, err = FindDirs()
+	if err != nil {
 		return err
 	}
 	return cmp.Or(c.readVariables(), c.readFile(), c.readSecrets())

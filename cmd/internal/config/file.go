@@ -84,7 +84,8 @@ func syntaxError(path, content string, err error) error {
 	}
 	row, _ := syntax.Position()
 	hint := `write key = "text", key = true or key = ["a", "b"]`
-	switch lines := strings.Split(content, "\n"); {
+	lines := strings.Split(content, "\n")
+	switch {
 	case row > len(lines):
 	case strings.ContainsAny(lines[row-1], "\u00a0“”‘’"):
 		hint = textfile.Pasted
@@ -105,10 +106,13 @@ func (c *Config) keyName(key string) (string, error) {
 			names[s.key()+"s"] = s.name
 		}
 	}
-	want, nearest, least := fold(strings.ToLower(key)), "", len(key)/3+2
+	want := fold(strings.ToLower(key))
+	nearest := ""
+	least := len(key)/3 + 2
 	for _, known := range slices.Sorted(maps.Keys(names)) {
 		if d := levenshtein.ComputeDistance(want, fold(known)); d < least {
-			nearest, least = known, d
+			nearest = known
+			least = d
 		}
 	}
 	switch {

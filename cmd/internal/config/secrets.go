@@ -60,7 +60,8 @@ func (c *Config) readSecrets() error {
 		if err != nil {
 			return fmt.Errorf("secrets: %w", err)
 		}
-		if values, err = parseSecrets(content); err != nil {
+		values, err = parseSecrets(content)
+		if err != nil {
 			return fmt.Errorf("%s:%w", c.secretsFile, err)
 		}
 	}
@@ -98,18 +99,21 @@ func parseSecrets(content string) (map[string]string, error) {
 	unescape := strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, `$`, `\n`, "\n")
 	for i, line := range strings.Split(content, "\n") {
 		// Files that were joined with cat have a byte order mark each.
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		m := assignment.FindStringSubmatch(line)
 		if m == nil {
 			return nil, fmt.Errorf("%d: expected NAME=value", i+1)
 		}
-		name, value := strings.TrimPrefix(strings.ToUpper(m[1]), secretPrefix), strings.TrimSpace(m[2])
+		name := strings.TrimPrefix(strings.ToUpper(m[1]), secretPrefix)
+		value := strings.TrimSpace(m[2])
 		if !typable.MatchString(name) {
 			return nil, fmt.Errorf("%d: a name takes the letters A to Z, digits, dots, dashes and underscores", i+1)
 		}
-		switch q := quoted.FindStringSubmatch(value); {
+		q := quoted.FindStringSubmatch(value)
+		switch {
 		case q != nil:
 			value = unescape.Replace(q[1]) + q[2]
 		case strings.IndexAny(value, `"'“”„‘’`) == 0:

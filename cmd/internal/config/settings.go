@@ -28,7 +28,9 @@ func (s setting) variable() string { return "PITWALL_" + strings.ToUpper(s.key()
 
 // settings is the one table behind flags, variables and the file.
 func (c *Config) settings() []setting {
-	o, b, g := &c.options, &c.options.Browser, &c.options.Grants
+	o := &c.options
+	b := &c.options.Browser
+	g := &c.options.Grants
 	return []setting{
 		{"name", ofWorkbench, text{&c.Name, workbenchName}, "`NAME` of the workbench; each has its own browser"},
 		{"port", ofWorkbench, port{&c.Port}, "HTTP `PORT` on loopback, or the next free one; 0 is any"},

@@ -33,7 +33,8 @@ type text struct {
 
 func (v text) String() string { return *v.to }
 func (v text) set(s, base string) (err error) {
-	if s = strings.TrimSpace(s); v.clean != nil {
+	s = strings.TrimSpace(s)
+	if v.clean != nil {
 		if s == "" {
 			return errors.New("it is empty")
 		}
@@ -174,7 +175,8 @@ func origin(s, _ string) (string, error) {
 
 func header(s, _ string) (string, error) {
 	name, value, ok := strings.Cut(s, ":")
-	if name = strings.TrimSpace(name); !ok || !httpguts.ValidHeaderFieldName(name) {
+	name = strings.TrimSpace(name)
+	if !ok || !httpguts.ValidHeaderFieldName(name) {
 		// The text may be a credential, so it is not repeated.
 		return "", errors.New(`a header is written "Name: value"`)
 	}

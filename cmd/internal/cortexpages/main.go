@@ -65,13 +65,15 @@ func run(ctx context.Context, list string) error {
 		return err
 	}
 	r := reader{agent: agent, control: w.Control()}
-	sites, pages := map[string]*httptest.Server{}, map[string]page{}
+	sites := map[string]*httptest.Server{}
+	pages := map[string]page{}
 	for line := range strings.Lines(string(lines)) {
 		fields := strings.Fields(line)
 		if len(fields) != 3 || fields[0] == "#" {
 			continue
 		}
-		spec, file := fields[0], fields[1]
+		spec := fields[0]
+		file := fields[1]
 		if sites[spec] == nil {
 			root, err := unpack(ctx, spec, filepath.Join(dir, strconv.Itoa(len(sites))))
 			if err != nil {
@@ -80,7 +82,8 @@ func run(ctx context.Context, list string) error {
 			sites[spec] = serve(root)
 			defer sites[spec].Close()
 		}
-		if pages[spec+" "+file], err = r.read(ctx, sites[spec].URL+"/"+file); err != nil {
+		pages[spec+" "+file], err = r.read(ctx, sites[spec].URL+"/"+file)
+		if err != nil {
 			return fmt.Errorf("reading %s of %s: %w", file, spec, err)
 		}
 	}
@@ -129,7 +132,8 @@ func (r *reader) read(ctx context.Context, url string) (page, error) {
 	var result core.Result
 	var err error
 	for range 3 { // on a busy machine a heavy page can be taken for hung
-		if result, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000}); err == nil {
+		result, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
+		if err == nil {
 			break
 		}
 	}
@@ -146,7 +150,8 @@ func (r *reader) read(ctx context.Context, url string) (page, error) {
 			return page{}, err
 		}
 		for _, e := range events {
-			if r.seq = e.Seq; e.Kind == recordings.KindReply && e.Reply.Code == "" {
+			r.seq = e.Seq
+			if e.Kind == recordings.KindReply && e.Reply.Code == "" {
 				call = e.Call
 			}
 			if e.Kind == recordings.KindPage && e.Call == call && e.Page.Tree != "" {

@@ -65,7 +65,8 @@ func (a *agent) play(ctx context.Context, goOn <-chan struct{}) error {
 		if s.hint != "" {
 			a.hint(s.hint)
 		}
-		if last, err = a.call(ctx, c, s); err != nil {
+		last, err = a.call(ctx, c, s)
+		if err != nil {
 			return err
 		}
 	}
@@ -93,7 +94,8 @@ func (a *agent) call(ctx context.Context, c *client.Client, s step) (string, err
 			return "", fmt.Errorf("%s: %w", s.tool, err)
 		}
 		text := mcp.GetTextFromContent(result.Content[0])
-		switch code, _, _ := strings.Cut(text, ":"); {
+		code, _, _ := strings.Cut(text, ":")
+		switch {
 		case !result.IsError:
 			return text, nil
 		case code == core.CodeDenied || code == core.CodeCancelled:

@@ -41,7 +41,8 @@ func watch(ctx context.Context, human link.Human, t *timeline) error {
 			case e.Kind == recordings.KindHeld:
 				command := recordings.Command{Op: recordings.OpApprove, Hold: e.Hold.ID}
 				if e.Hold.Kind == recordings.HoldPick {
-					command.Op, command.Target = recordings.OpPick, pickedOrder
+					command.Op = recordings.OpPick
+					command.Target = pickedOrder
 				}
 				if _, err := human.Do(ctx, command); err != nil {
 					return fmt.Errorf("the scripted human could not %s: %w", command.Op, err)
@@ -84,10 +85,12 @@ func (t *timeline) reply(call int64, r *recordings.Reply) {
 		}
 	}
 	for _, message := range r.Effects.Errors {
-		mark, details = "!", append(details, "console error: "+message)
+		mark = "!"
+		details = append(details, "console error: "+message)
 	}
 	if r.Code != "" {
-		mark, details = "✗", append(details, r.Text)
+		mark = "✗"
+		details = append(details, r.Text)
 	}
 	fmt.Fprintf(t.out, "%2d %s %-52s %7s %5dt\n", call, mark, t.tools[call]+" "+r.Subject, r.Duration.Round(time.Millisecond), r.Tokens)
 	for _, line := range details {

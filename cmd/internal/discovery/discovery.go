@@ -175,7 +175,9 @@ func removeSocket(path string) {
 
 // Publish tells other processes that the workbench is ready.
 func (c *Claim) Publish(info Info) error {
-	info.Format, info.PID, info.Socket = 1, os.Getpid(), c.Socket
+	info.Format = 1
+	info.PID = os.Getpid()
+	info.Socket = c.Socket
 	return WriteJSON(c.infoPath(), info)
 }
 

@@ -14,7 +14,8 @@ import (
 // Token returns the HTTP token and a private file that holds it. A given token
 // is on disk only while the workbench runs; otherwise the kept one is used.
 func (c *Claim) Token(given string) (token, path string, err error) {
-	if given = strings.TrimSpace(given); given == "" {
+	given = strings.TrimSpace(given)
+	if given == "" {
 		return KeptToken(c.State)
 	}
 	path = c.Path("token")
@@ -37,7 +38,8 @@ func KeptToken(state string) (token, path string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", "", err
 	}
-	if token = strings.TrimSpace(string(data)); token != "" {
+	token = strings.TrimSpace(string(data))
+	if token != "" {
 		return token, path, os.Chmod(path, 0o600)
 	}
 	token = rand.Text()

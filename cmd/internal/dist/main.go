@@ -41,9 +41,12 @@ func release(version, out string, platforms []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		folder, pack, extension := fmt.Sprintf("pitwall_%s_%s_%s", version, goos, goarch), packTar, ".tar.gz"
+		folder := fmt.Sprintf("pitwall_%s_%s_%s", version, goos, goarch)
+		pack := packTar
+		extension := ".tar.gz"
 		if goos == "windows" {
-			pack, extension = packZip, ".zip"
+			pack = packZip
+			extension = ".zip"
 		}
 		var archive bytes.Buffer
 		if err := pack(&archive, folder, files); err != nil {
@@ -126,7 +129,8 @@ func licences(env []string) ([]byte, error) {
 
 func goTool(env []string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = env, os.Stderr
+	cmd.Env = env
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	return string(out), err
 }

@@ -50,7 +50,8 @@ func (r *report) profile(o cdp.Options) {
 
 func (r *report) launch(ctx context.Context, o cdp.Options, path string) {
 	// A temporary profile, since a workbench may be using the configured one.
-	o.UserDataDir, o.Profile = "", ""
+	o.UserDataDir = ""
+	o.Profile = ""
 	browser, err := cdp.Open(ctx, o)
 	if err != nil {
 		r.line(fail, "chrome", "%s does not start: %v\nReinstall it, or name another browser with --chrome.", path, err)

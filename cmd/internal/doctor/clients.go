@@ -42,7 +42,8 @@ func (r *report) client(client setup.Client, settings *setup.Settings, server se
 		if _, err := exec.LookPath(server.Command[0]); err != nil {
 			problems = append(problems, client.Title+" runs "+server.Command[0]+", which is not there"+again)
 		}
-		switch theirs := server.Env["PITWALL_HOME"]; {
+		theirs := server.Env["PITWALL_HOME"]
+		switch {
 		case os.Getenv("PITWALL_HOME") != "" && theirs != dirs.State:
 			problems = append(problems, client.Title+" is not given this PITWALL_HOME, so its agent may not show here"+again)
 		case os.Getenv("PITWALL_HOME") == "" && theirs != "":

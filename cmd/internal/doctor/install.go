@@ -73,7 +73,9 @@ func install(ctx context.Context, out io.Writer) error {
 		fmt.Fprintln(out, "$", command)
 		words := strings.Fields(command)
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, out, out
+		cmd.Stdin = os.Stdin
+		cmd.Stdout = out
+		cmd.Stderr = out
 		// One broken repository fails an update, yet the install may still work.
 		if err := cmd.Run(); err != nil && command == commands[len(commands)-1] {
 			return fmt.Errorf("`%s` failed (%w). Run it yourself, or install Chrome from https://www.google.com/chrome", command, err)

@@ -39,7 +39,8 @@ func (h *Home) Agent(flags ...string) *Agent {
 	h.t.Helper()
 	cmd := h.Command(append([]string{"mcp"}, flags...)...)
 	replies, stdout := io.Pipe()
-	cmd.Stdout, cmd.Stderr = stdout, h.t.Output()
+	cmd.Stdout = stdout
+	cmd.Stderr = h.t.Output()
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		h.t.Fatal(err)
@@ -126,7 +127,8 @@ func (a *Agent) Begins(tool string, args any) *Call {
 	go func() {
 		defer close(c.done)
 		result, err := a.Client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
-		if c.err = err; err != nil {
+		c.err = err
+		if err != nil {
 			return
 		}
 		c.reply = Reply{IsError: result.IsError, t: a.t}

@@ -138,7 +138,9 @@ func (h *Home) Command(args ...string) *exec.Cmd {
 
 func (h *Home) command(ctx context.Context, args []string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, cmp.Or(h.Program, Binary(h.t)), args...)
-	cmd.Env, cmd.Dir, cmd.WaitDelay = h.Env, h.WorkDir, 5*time.Second
+	cmd.Env = h.Env
+	cmd.Dir = h.WorkDir
+	cmd.WaitDelay = 5 * time.Second
 	return cmd
 }
 
@@ -155,7 +157,8 @@ func (h *Home) Run(args ...string) Output {
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := h.command(ctx, args)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil || err != nil && !exited {
 		h.t.Fatalf("pitwall %v did not finish: %v\n%s%s", args, err, &stdout, &stderr)

@@ -89,7 +89,8 @@ func Start(ctx context.Context, opts Options) (_ *Host, err error) {
 
 	h.Token = cmp.Or(opts.Token, rand.Text())
 	if opts.Claim != nil {
-		if h.Token, h.tokenFile, err = opts.Claim.Token(opts.Token); err != nil {
+		h.Token, h.tokenFile, err = opts.Claim.Token(opts.Token)
+		if err != nil {
 			return nil, fmt.Errorf("keeping the token: %w", err)
 		}
 	}
@@ -130,7 +131,8 @@ func (h *Host) open(ctx context.Context, port int) (err error) {
 		}
 		return ports
 	}
-	if h.Workbench, err = core.Open(ctx, o); err != nil {
+	h.Workbench, err = core.Open(ctx, o)
+	if err != nil {
 		return h.memory.explain(err)
 	}
 	h.memory.attach(h.serving, h.Workbench)
@@ -195,7 +197,8 @@ func (h *Host) Status() link.Status {
 // Watch gives the human's side to a viewer, until it leaves.
 func (h *Host) Watch() (human link.Human, leave func()) {
 	control := h.Workbench.Control()
-	unwatch, gone := control.Watch(), h.presence.enter(true)
+	unwatch := control.Watch()
+	gone := h.presence.enter(true)
 	return replaying{steering{control, h.memory}, h}, func() {
 		unwatch()
 		gone()
@@ -213,7 +216,8 @@ func (h *Host) join(id string, opts core.AgentOptions) (agent *core.Agent, leave
 	gone := h.presence.enter(false)
 	opts.Name = agentName(opts.Name)
 	opts.Isolated = opts.Isolated || h.opts.Agent.Isolated
-	if agent, err = h.Workbench.Agent(opts); err != nil {
+	agent, err = h.Workbench.Agent(opts)
+	if err != nil {
 		gone()
 		return nil, nil, err
 	}

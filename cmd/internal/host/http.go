@@ -31,7 +31,8 @@ const (
 // listen takes the first free loopback port from this one on.
 func listen(port int) (listener net.Listener, err error) {
 	for p := port; p < min(port+portsToTry, 1<<16); p++ {
-		if listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", p)); err == nil {
+		listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", p))
+		if err == nil {
 			return listener, nil
 		}
 		if port == 0 {
@@ -96,7 +97,8 @@ func (h *Host) serveHTTP(listener net.Listener) {
 func (h *Host) httpAgent(ctx context.Context, client string) (link.Caller, func(), error) {
 	named, _ := ctx.Value(pathAgentKey{}).(string)
 	opts := h.opts.Agent
-	opts.Name, opts.Via = cmp.Or(named, client), "http"
+	opts.Name = cmp.Or(named, client)
+	opts.Via = "http"
 	a, release, err := h.pool.take(httpPrefix+opts.Name, &opts)
 	if err != nil {
 		return nil, nil, err
@@ -109,15 +111,19 @@ func (h *Host) httpAgent(ctx context.Context, client string) (link.Caller, func(
 func (h *Host) guard(next http.Handler) http.Handler {
 	var lastShown atomic.Int64
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, code, why := http.StatusForbidden, core.CodeForbidden, ""
+		status := http.StatusForbidden
+		code := core.CodeForbidden
+		why := ""
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		switch hostname := strings.ToLower((&url.URL{Host: r.Host}).Hostname()); {
+		hostname := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+		switch {
 		case len(r.Header["Origin"]) > 0:
 			why = "The request has an Origin header, and web pages may not call Pitwall."
 		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, hostname):
 			why = "The Host header must be 127.0.0.1 or localhost."
 		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(h.Token)) != 1:
-			status, code = http.StatusUnauthorized, "unauthorized"
+			status = http.StatusUnauthorized
+			code = "unauthorized"
 			why = "The token is missing or wrong. Send Authorization: Bearer TOKEN; `pitwall status` names the file that holds it."
 			w.Header().Set("WWW-Authenticate", `Bearer realm="pitwall"`)
 		default:

@@ -126,7 +126,8 @@ func (m *memory) follow(ctx context.Context) {
 		}
 		changed := false
 		for _, e := range events {
-			after, changed = e.Seq, changed || e.Kind == recordings.KindState
+			after = e.Seq
+			changed = changed || e.Kind == recordings.KindState
 		}
 		if changed {
 			m.update(func() {})
@@ -166,7 +167,8 @@ func (m *memory) joined(ctx context.Context, id, name string) (err error) {
 }
 
 func (m *memory) restore(ctx context.Context, g gate, agent string) error {
-	now, modes := m.bench.Status(), config.AskModes()
+	now := m.bench.Status()
+	modes := config.AskModes()
 	var commands []recordings.Command
 	if slices.Index(modes, g.Ask) > slices.Index(modes, cmp.Or(now.Ask, "none")) {
 		commands = append(commands, recordings.Command{Op: recordings.OpAsk, Text: g.Ask})
@@ -204,7 +206,8 @@ func (m *memory) overrule(c recordings.Command) {
 			case c.Op == recordings.OpAsk:
 				g.Ask = ""
 			case c.Op == recordings.OpResume && c.Agent == "":
-				g.AllPaused, g.Paused = false, false
+				g.AllPaused = false
+				g.Paused = false
 			}
 			m.awaited[id] = g
 		}

@@ -56,7 +56,8 @@ func (p *pool) take(id string, create *core.AgentOptions) (_ *pooled, release fu
 		return nil, nil, &core.Error{Code: core.CodeTooLarge, Text: fmt.Sprintf("too_large: %d sessions are open, which is the limit. Close some first.", maxPooled)}
 	default:
 		a = &pooled{opts: *create}
-		if a.agent, a.leave, err = p.host.join(id, *create); err != nil {
+		a.agent, a.leave, err = p.host.join(id, *create)
+		if err != nil {
 			return nil, nil, err
 		}
 		a.timer = time.AfterFunc(p.idle, func() {

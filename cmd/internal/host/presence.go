@@ -35,7 +35,8 @@ func (p *presence) enter(viewer bool) (leave func()) {
 	count := func(n int) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if p.all += n; viewer {
+		p.all += n
+		if viewer {
 			p.viewers += n
 		}
 		if p.all == 0 && p.timer != nil {

@@ -17,7 +17,9 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 	defer leave()
 	ctx, cancel := h.Context(ctx)
 	defer cancel()
-	opts.Feed, opts.Steerer, opts.OwnsBrowser = human, human, true
+	opts.Feed = human
+	opts.Steerer = human
+	opts.OwnsBrowser = true
 	opts.Rerun = rerun.Hook(human, core.Grants{}, true)
 	return tui.Run(ctx, opts)
 }
@@ -27,7 +29,8 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 func Snippets(program string, flags []string, url, tokenFile string) []tui.Snippet {
 	var words, args string
 	for _, flag := range flags {
-		words, args = words+" "+ShellWord(flag), args+fmt.Sprintf(",%q", flag)
+		words = words + " " + ShellWord(flag)
+		args = args + fmt.Sprintf(",%q", flag)
 	}
 	setup := ShellWord(program) + " setup"
 	return []tui.Snippet{

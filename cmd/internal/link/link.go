@@ -100,7 +100,8 @@ func (c *call) UnmarshalJSON(data []byte) error {
 		Args json.RawMessage `json:"args"`
 	}
 	err := json.Unmarshal(data, &raw)
-	if c.Tool = raw.Tool; raw.Args != nil {
+	c.Tool = raw.Tool
+	if raw.Args != nil {
 		c.Args = raw.Args
 	}
 	return err

@@ -103,7 +103,8 @@ func (s *server) run(ctx context.Context) {
 			r, err := finish()
 			r.ID = req.ID
 			if failure, ok := errors.AsType[*core.Error](err); ok {
-				r.Code, r.Text = failure.Code, failure.Text
+				r.Code = failure.Code
+				r.Text = failure.Text
 			} else if r.EOF = errors.Is(err, io.EOF); err != nil {
 				r.Error = err.Error()
 			}
@@ -134,7 +135,8 @@ func (s *server) begin(ctx context.Context, req request) (finish func() (respons
 		}
 	}
 	return func() (r response, err error) {
-		switch human := s.access.Human; {
+		human := s.access.Human
+		switch {
 		case human == nil || req.Call != nil:
 			err = errors.New("this connection may not make that request")
 		case req.After != nil:

@@ -34,7 +34,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	defer cancel()
 	running.Go(func() { session.notify(ctx) })
 
-	lines, ended := make(chan []byte), make(chan error, 1)
+	lines := make(chan []byte)
+	ended := make(chan error, 1)
 	go func() { ended <- readLines(ctx, in, lines) }()
 	for {
 		select {

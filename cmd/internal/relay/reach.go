@@ -62,7 +62,8 @@ func (t Target) dial(ctx context.Context, place discovery.Place) (*link.Client, 
 	}
 	hello := t.Hello
 	if t.As != config.AsVisitor {
-		if hello.Notes, err = t.Config.Compare(info.Settings, t.As); err != nil {
+		hello.Notes, err = t.Config.Compare(info.Settings, t.As)
+		if err != nil {
 			return nil, &link.Refusal{Reason: err.Error()}
 		}
 	}
@@ -92,7 +93,8 @@ func (t Target) Reach(ctx context.Context) (*link.Client, error) {
 			return client, err
 		}
 		if exited == nil {
-			if exited, err = t.spawn(); err != nil {
+			exited, err = t.spawn()
+			if err != nil {
 				return nil, fmt.Errorf("starting a workbench: %w", err)
 			}
 		}
@@ -132,7 +134,9 @@ func (t Target) spawn() (<-chan error, error) {
 	}
 	var said bytes.Buffer
 	cmd := exec.Command(self, "serve", "--background")
-	cmd.Env, cmd.Stderr, cmd.SysProcAttr = t.Config.Environment(t.As), &said, detached()
+	cmd.Env = t.Config.Environment(t.As)
+	cmd.Stderr = &said
+	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ const lookEvery = 500 * time.Millisecond
 func Serve(ctx context.Context, c *config.Config, version string, in io.Reader, out, diagnostics io.Writer) (ok bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	agent := c.Agent()
-	agent.Via, agent.Grants.WorkDir = "stdio", config.WorkDir()
+	agent.Via = "stdio"
+	agent.Grants.WorkDir = config.WorkDir()
 	r := &relay{
 		ctx: ctx, diagnostics: diagnostics, turn: make(chan struct{}), named: make(chan struct{}),
 		target: Target{c, config.AsAgent, link.Hello{Role: link.RoleAgent, Version: version, ID: rand.Text(), Agent: agent}},
@@ -121,7 +122,8 @@ func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error
 			}
 			return nil, err
 		}
-		r.client, r.refusal = client, nil
+		r.client = client
+		r.refusal = nil
 		for _, note := range client.Welcome.Notes {
 			fmt.Fprintln(r.diagnostics, "pitwall:", note)
 		}
@@ -191,7 +193,8 @@ type offer struct{ coreOnly, cdp bool }
 // offer adds the running workbench's grants to the relay's own.
 func (r *relay) offer() offer {
 	c := r.target.Config
-	g, place := c.Options("").Grants, Place(c)
+	g := c.Options("").Grants
+	place := Place(c)
 	o := offer{g.Tools == "core", g.AllowCDP}
 	if info, err := place.Read(); err == nil && place.Running() {
 		if !c.Given("tools") {

@@ -52,19 +52,24 @@ func Load(req Request) (*Job, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", req.Path, err)
 		}
-		j.ID, j.Steps = filepath.Base(req.Path), steps
+		j.ID = filepath.Base(req.Path)
+		j.Steps = steps
 		return j, nil
 	}
 	r, err := recordings.Open(req.Path)
 	if err != nil {
 		return nil, err
 	}
-	j.recording, j.Blobs, j.ID, j.Steps = r, r, r.Run().ID, r.Steps()
+	j.recording = r
+	j.Blobs = r
+	j.ID = r.Run().ID
+	j.Steps = r.Steps()
 	if r.Run().Labels[shop.Label] == "" || j.Offline {
 		return j, nil
 	}
 	if j.BaseURL == "" {
-		if j.shop, err = shop.Start(); err != nil {
+		j.shop, err = shop.Start()
+		if err != nil {
 			return nil, errors.Join(err, j.Close())
 		}
 		j.BaseURL = j.shop.URL
@@ -73,7 +78,8 @@ func Load(req Request) (*Job, error) {
 	maps.Copy(secrets, j.Agent.Grants.Secrets)
 	// The user's own secret of that name is for another site.
 	secrets[shop.Secret] = core.Secret{Value: shop.Password, Origins: []string{j.BaseURL}}
-	j.Agent.Grants.Secrets, j.Agent.Labels = secrets, map[string]string{shop.Label: j.BaseURL}
+	j.Agent.Grants.Secrets = secrets
+	j.Agent.Labels = map[string]string{shop.Label: j.BaseURL}
 	return j, nil
 }
 
@@ -130,7 +136,8 @@ func Serve(ctx context.Context, w *core.Workbench, c recordings.Command, keep fu
 
 // In has a workbench replay a file, and leave its tabs open.
 func In(ctx context.Context, workbench recordings.Steerer, req Request) (result core.ReplayResult, err error) {
-	if req.Path, err = filepath.Abs(req.Path); err != nil {
+	req.Path, err = filepath.Abs(req.Path)
+	if err != nil {
 		return result, err
 	}
 	args, err := json.Marshal(req)

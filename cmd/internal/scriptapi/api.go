@@ -52,7 +52,8 @@ func NewReply(r core.Result, err error) Reply {
 	reply := Reply{OK: err == nil, Text: r.Text, Data: r.Data, Tab: r.Tab, Image: r.Image, ImageType: r.ImageType}
 	if err != nil {
 		failure := mcpserver.Failure(err)
-		reply.Code, reply.Text = failure.Code, failure.Text
+		reply.Code = failure.Code
+		reply.Text = failure.Text
 	}
 	return reply
 }

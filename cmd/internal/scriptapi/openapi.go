@@ -21,7 +21,8 @@ func openAPI(version string, tools []core.Tool) object {
 		panic(err) // the frame is compiled in
 	}
 	info := doc["info"].(object)
-	info["version"], info["description"] = version, core.Instructions()
+	info["version"] = version
+	info["description"] = core.Instructions()
 	reply := object{"$ref": "#/components/responses/Reply"}
 	for _, t := range tools {
 		doc["paths"].(object)["/tool/"+t.Name] = object{"post": object{

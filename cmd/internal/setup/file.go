@@ -37,9 +37,12 @@ func readFile(path string) (file, error) {
 	if err != nil {
 		return f, errors.Unwrap(err)
 	}
-	f.exists, f.mode, f.text = true, info.Mode().Perm(), string(data)
+	f.exists = true
+	f.mode = info.Mode().Perm()
+	f.text = string(data)
 	if rest, marked := strings.CutPrefix(f.text, byteOrderMark); marked {
-		f.mark, f.text = byteOrderMark, rest
+		f.mark = byteOrderMark
+		f.text = rest
 	}
 	for i, line := range strings.Split(f.text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {

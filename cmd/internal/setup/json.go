@@ -48,14 +48,17 @@ func (f jsonFormat) unreadable(text string) string {
 		return ""
 	}
 	for v := range root.All() {
-		extras, last := []hujson.Extra{v.BeforeExtra, v.AfterExtra}, hujson.Value{}
+		extras := []hujson.Extra{v.BeforeExtra, v.AfterExtra}
+		last := hujson.Value{}
 		switch inner := v.Value.(type) {
 		case *hujson.Object:
-			if extras = append(extras, inner.AfterExtra); len(inner.Members) > 0 {
+			extras = append(extras, inner.AfterExtra)
+			if len(inner.Members) > 0 {
 				last = inner.Members[len(inner.Members)-1].Value
 			}
 		case *hujson.Array:
-			if extras = append(extras, inner.AfterExtra); len(inner.Elements) > 0 {
+			extras = append(extras, inner.AfterExtra)
+			if len(inner.Elements) > 0 {
 				last = inner.Elements[len(inner.Elements)-1]
 			}
 		}
@@ -75,7 +78,8 @@ func (jsonFormat) show(path []string, entry any) string {
 
 // member finds a key as clients do: the last of its name counts.
 func member(v hujson.Value, key string) (o *hujson.Object, index int) {
-	if o, _ = v.Value.(*hujson.Object); o != nil {
+	o, _ = v.Value.(*hujson.Object)
+	if o != nil {
 		for i, m := range slices.Backward(o.Members) {
 			if m.Name.Value.(hujson.Literal).String() == key {
 				return o, i
@@ -140,7 +144,8 @@ func commaAfter(o *hujson.Object, i int) int {
 // cutMember keeps the comments around the member.
 func cutMember(text string, object hujson.Value, o *hujson.Object, i int) string {
 	m := o.Members[i]
-	before, after := text[:m.Name.StartOffset], text[m.Value.EndOffset:]
+	before := text[:m.Name.StartOffset]
+	after := text[m.Value.EndOffset:]
 	if comma := commaAfter(o, i); comma >= 0 {
 		after = text[m.Value.EndOffset:comma] + text[comma+1:]
 	} else if i > 0 {
@@ -148,7 +153,8 @@ func cutMember(text string, object hujson.Value, o *hujson.Object, i int) string
 		before = before[:comma] + before[comma+1:]
 	}
 	end := len(text) - object.EndOffset + 1
-	switch start := lineStart(before, len(before)); {
+	start := lineStart(before, len(before))
+	switch {
 	case blank(before[object.StartOffset+1:]) && blank(after[:len(after)-end]):
 		return before[:object.StartOffset+1] + after[len(after)-end:]
 	case !blank(before[start:]):
@@ -181,8 +187,10 @@ func indentAt(text string, at int) string {
 func (s jsonStyle) appendMember(text string, object hujson.Value, o *hujson.Object, key string, value any) string {
 	closing := object.EndOffset - 1
 	before := strings.TrimRight(text[:closing], " \t\r\n")
-	after, outer := text[len(before):], indentAt(text, object.StartOffset)
-	indent, trailing := outer+s.indent, ""
+	after := text[len(before):]
+	outer := indentAt(text, object.StartOffset)
+	indent := outer + s.indent
+	trailing := ""
 	oneLine := !strings.Contains(text[object.StartOffset:closing], "\n")
 	if n := len(o.Members); n > 0 {
 		last := o.Members[n-1]
@@ -191,8 +199,10 @@ func (s jsonStyle) appendMember(text string, object hujson.Value, o *hujson.Obje
 		} else {
 			before = before[:last.Value.EndOffset] + "," + before[last.Value.EndOffset:]
 		}
-		if indent = indentAt(text, last.Name.StartOffset); oneLine {
-			s, indent = jsonStyle{}, " "
+		indent = indentAt(text, last.Name.StartOffset)
+		if oneLine {
+			s = jsonStyle{}
+			indent = " "
 		}
 	} else if oneLine && s.newline != "" {
 		after = s.newline + outer + text[closing:]

@@ -81,8 +81,10 @@ func (c Client) Read() (*Settings, error) {
 func (c Client) read(path string) (*Settings, error) {
 	s := &Settings{Path: path, client: c}
 	var err error
-	if s.file, err = readFile(path); err == nil {
-		if s.values, err = c.format.decode(s.file.text); err != nil && strings.ContainsAny(s.file.text, "\u00a0“”") {
+	s.file, err = readFile(path)
+	if err == nil {
+		s.values, err = c.format.decode(s.file.text)
+		if err != nil && strings.ContainsAny(s.file.text, "\u00a0“”") {
 			err = fmt.Errorf("%w (the file has no-break spaces or curly quotes, as text from a web page does)", err)
 		}
 	}
@@ -127,7 +129,8 @@ func (s *Settings) Add(server Server) (*Change, error) {
 	if len(server.Command) == 2 && len(old.Command) > 2 && old.Command[1] == "mcp" {
 		server.Command = slices.Concat(server.Command, old.Command[2:])
 	}
-	has, want := s.entry(), s.client.entry(server)
+	has := s.entry()
+	want := s.client.entry(server)
 	if lookup(has, "command") == nil {
 		has = nil // one that is reached by URL is replaced whole
 	}
@@ -144,7 +147,8 @@ func (s *Settings) merge(text string, path []string, has, want any) (_ string, e
 		return s.client.format.put(text, path, want)
 	}
 	for _, key := range orderedKeys(wanted) {
-		if text, err = s.merge(text, slices.Concat(path, []string{key}), lookup(has, key), wanted[key]); err != nil {
+		text, err = s.merge(text, slices.Concat(path, []string{key}), lookup(has, key), wanted[key])
+		if err != nil {
 			return "", err
 		}
 	}
@@ -213,7 +217,8 @@ func covers(has any, want table) bool {
 func without(t table, path []string) table {
 	t = maps.Clone(t)
 	if inner, _ := t[path[0]].(table); len(path) > 1 {
-		if inner = without(inner, path[1:]); len(inner) > 0 {
+		inner = without(inner, path[1:])
+		if len(inner) > 0 {
 			t[path[0]] = inner
 			return t
 		}

@@ -56,17 +56,21 @@ func statements(text string) ([]statement, error) {
 		node := parser.Expression()
 		s := statement{header: node.Kind != unstable.KeyValue}
 		if !s.header {
-			s.path, s.depth = slices.Clone(under), len(under)
+			s.path = slices.Clone(under)
+			s.depth = len(under)
 		}
 		for keys := node.Key(); keys.Next(); {
 			key := keys.Node()
 			if len(s.path) == s.depth {
 				s.start = int(key.Raw.Offset)
 			}
-			s.path, s.keyEnd = append(s.path, string(key.Data)), int(key.Raw.Offset+key.Raw.Length)
+			s.path = append(s.path, string(key.Data))
+			s.keyEnd = int(key.Raw.Offset + key.Raw.Length)
 		}
-		if s.end = int(node.Raw.Offset + node.Raw.Length); s.header {
-			s.end, under = s.keyEnd, s.path
+		s.end = int(node.Raw.Offset + node.Raw.Length)
+		if s.header {
+			s.end = s.keyEnd
+			under = s.path
 		}
 		all = append(all, s)
 	}
@@ -95,7 +99,8 @@ func (f tomlFormat) put(text string, path []string, value any) (string, error) {
 	}
 	nl := newline(text)
 	if entry, ok := value.(table); ok && path[len(path)-1] == serverName {
-		if text, err = f.remove(text, path); !blank(text) {
+		text, err = f.remove(text, path)
+		if !blank(text) {
 			text = withFinalNewline(text) + nl
 		}
 		text += "[" + dottedKey(path) + "]" + nl
@@ -127,7 +132,8 @@ func (f tomlFormat) remove(text string, path []string) (string, error) {
 	for _, s := range slices.Backward(all) {
 		switch {
 		case hasPrefix(s.path, path):
-			start, end := lineStart(text, s.start), lineEnd(text, s.end)
+			start := lineStart(text, s.start)
+			end := lineEnd(text, s.end)
 			// The blank line above a header goes with it, unless it is still needed.
 			if above := lineStart(text, max(start-1, 0)); s.header && blank(text[above:start]) && blank(text[end:lineEnd(text, end)]) {
 				start = above
@@ -149,7 +155,8 @@ func withValue(in any, path []string, value any) any {
 	if !ok {
 		t = table{}
 	}
-	if t[path[0]] = withValue(t[path[0]], path[1:], value); t[path[0]] == nil {
+	t[path[0]] = withValue(t[path[0]], path[1:], value)
+	if t[path[0]] == nil {
 		delete(t, path[0])
 	}
 	return t

@@ -31,7 +31,8 @@ func (s *Shop) routes() http.Handler {
 
 func (s *Shop) private(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		switch cookie, err := r.Cookie(sessionCookie); {
+		cookie, err := r.Cookie(sessionCookie)
+		switch {
 		case err == nil && cookie.Value == s.session:
 			next(w, r)
 		case r.Method == http.MethodGet:

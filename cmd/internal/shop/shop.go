@@ -91,7 +91,8 @@ func (s *Shop) Close() error {
 func (s *Shop) Reset(v Variation) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.variation, s.received = v, nil
+	s.variation = v
+	s.received = nil
 	s.orders = []order{
 		{1, "Alpha", "48.50"},
 		{2, "Beta", "12.00"},

@@ -49,7 +49,8 @@ func Decode(data []byte) (text string, err error) {
 	if len(data) >= 2 {
 		little := data[1] == 0 || bytes.HasPrefix(data, []byte{0xff, 0xfe})
 		if big := data[0] == 0 || bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || little {
-			if data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
+			data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -57,7 +58,8 @@ func Decode(data []byte) (text string, err error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.Trim(string(data), "\ufeff\x1a"))
 	n := 0
 	for line := range strings.Lines(text) {
-		if n++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		n++
+		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return text, &Error{n, "the text is not UTF-8; save the file as UTF-8"}
 		}
 	}
@@ -78,7 +80,8 @@ func JSON(data []byte) (json.RawMessage, error) {
 	}
 	at := max(0, min(int(syntax.Offset), len(text))-1)
 	problem := syntax.Error()
-	switch r, _ := utf8.DecodeRuneInString(text[at:]); {
+	r, _ := utf8.DecodeRuneInString(text[at:])
+	switch {
 	case strings.ContainsRune("\u00a0“”‘’", r):
 		problem = Pasted
 	case r == '/' || r == '#':

@@ -72,7 +72,8 @@ func (l Loop) Run(ctx context.Context, browser Caller) error {
 	spent := map[string]bool{}
 	for step := 1; step <= l.MaxSteps; step++ {
 		var err error
-		if s.Menu, err = l.menu(ctx, browser, spent); err != nil {
+		s.Menu, err = l.menu(ctx, browser, spent)
+		if err != nil {
 			return err
 		}
 		i, err := l.Chooser.Choose(ctx, s)

@@ -26,7 +26,8 @@ func main() {
 }
 
 func run() error {
-	loop, texts := Loop{Chooser: Heuristic{}, Log: os.Stdout}, Texts{}
+	loop := Loop{Chooser: Heuristic{}, Log: os.Stdout}
+	texts := Texts{}
 	url := flag.String("url", "", "the page to start on")
 	flag.StringVar(&loop.Goal, "goal", "", "what to do, in words")
 	flag.StringVar(&loop.Until, "until", "", "text whose appearance means success")
@@ -36,7 +37,8 @@ func run() error {
 	model := flag.String("model", "", "the model to ask at -endpoint")
 	flag.Func("text", "`Field=text` to type (repeatable); without any, the model writes", func(s string) error {
 		field, text, ok := strings.Cut(s, "=")
-		if texts[field] = text; !ok {
+		texts[field] = text
+		if !ok {
 			return errors.New("write Field=text")
 		}
 		return nil
@@ -45,11 +47,13 @@ func run() error {
 	if *url == "" || loop.Goal == "" || loop.Until == "" {
 		return errors.New("-url, -goal and -until are required")
 	}
-	if loop.Writer = texts; *endpoint == "" {
+	loop.Writer = texts
+	if *endpoint == "" {
 		fmt.Println("Choosing with a word-matching heuristic, not a model.")
 	} else {
 		api := OpenAI{URL: *endpoint, Model: *model, Key: os.Getenv("OPENAI_API_KEY")}
-		if loop.Chooser = api; len(texts) == 0 {
+		loop.Chooser = api
+		if len(texts) == 0 {
 			loop.Writer = api
 		}
 	}

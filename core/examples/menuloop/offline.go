@@ -14,14 +14,16 @@ type Heuristic struct{}
 
 // Choose implements Chooser.
 func (Heuristic) Choose(_ context.Context, s Situation) (int, error) {
-	best, most := GiveUp, 0
+	best := GiveUp
+	most := 0
 	for i, choice := range s.Menu {
 		n := overlap(s.Goal, choice.Name)
 		if n > 0 && choice.TakesText() {
 			return i, nil
 		}
 		if n > most {
-			best, most = i, n
+			best = i
+			most = n
 		}
 	}
 	return best, nil

@@ -68,7 +68,8 @@ func (o OpenAI) ask(ctx context.Context, s Situation, question string) (string, 
 		return "", err
 	}
 	defer resp.Body.Close()
-	if body, err = io.ReadAll(resp.Body); err != nil {
+	body, err = io.ReadAll(resp.Body)
+	if err != nil {
 		return "", err
 	}
 	var completion struct{ Choices []struct{ Message message } }

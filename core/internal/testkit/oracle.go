@@ -43,7 +43,8 @@ var iconGlyph = regexp.MustCompile(`\p{Co}`)
 // has a name, the role and the name must both agree; where it has none, the role.
 func (a *Agent) Oracle() Agreement {
 	a.t.Helper()
-	have, want := a.snapshotControls(), a.chromeControls()
+	have := a.snapshotControls()
+	want := a.chromeControls()
 	result := Agreement{Controls: len(want)}
 	for i, c := range want {
 		if iconGlyph.MatchString(c.name) {

@@ -16,6 +16,7 @@ func Root(leaves [][]byte) [sha256.Size]byte {
 		return sha256.Sum256(slices.Concat([]byte{0}, leaves[0]))
 	}
 	split := 1 << (bits.Len(uint(len(leaves)-1)) - 1)
-	left, right := Root(leaves[:split]), Root(leaves[split:])
+	left := Root(leaves[:split])
+	right := Root(leaves[split:])
 	return sha256.Sum256(slices.Concat([]byte{1}, left[:], right[:]))
 }

@@ -147,7 +147,9 @@ func (s *Store) load() error {
 			return fmt.Errorf("%w: line %d of %s is not an entry", ErrDamaged, i+1, patternsFile)
 		}
 	}
-	s.Entries, s.Head, s.lines = entries, actual, lines
+	s.Entries = entries
+	s.Head = actual
+	s.lines = lines
 	return nil
 }
 
@@ -216,14 +218,17 @@ func (s *Store) write(added []Entry) error {
 	var lines [][]byte
 	for i, e := range s.Entries {
 		if !e.Expired() {
-			entries, lines = append(entries, e), append(lines, s.lines[i])
+			entries = append(entries, e)
+			lines = append(lines, s.lines[i])
 		}
 	}
 	for _, e := range added {
-		entries, lines = append(entries, e), append(lines, encode(e))
+		entries = append(entries, e)
+		lines = append(lines, encode(e))
 	}
 	extra := max(len(lines)-maxEntries, 0)
-	entries, lines = entries[extra:], lines[extra:]
+	entries = entries[extra:]
+	lines = lines[extra:]
 	head := headOf(lines)
 	// An earlier writer may have died with only its next head matching the entries.
 	var unfinished Head
@@ -238,7 +243,9 @@ func (s *Store) write(added []Entry) error {
 	if err := s.replace(patternsFile, bytes.Join(lines, []byte("\n"))); err != nil {
 		return err
 	}
-	s.Entries, s.Head, s.lines = entries, head, lines
+	s.Entries = entries
+	s.Head = head
+	s.lines = lines
 	return os.Rename(s.path(nextHeadFile), s.path(headFile))
 }
 
