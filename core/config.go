@@ -13,12 +13,26 @@ import (
 
 func (o Options) config() engine.Config {
 	return engine.Config{
-		Tools: tools.All(), Browser: o.Browser, NoSettleHook: o.NoSettleHook,
-		RecordingsDir: o.RecordingsDir, OutputDir: o.OutputDir,
-		Downloads: downloads.Options{Dir: o.DownloadDir, Hash: o.DownloadHash, Naming: o.DownloadNaming},
-		CortexDir: o.CortexDir, FrictionLog: o.FrictionLog, PauseOnFriction: o.PauseOnFriction,
-		Gate: gate.Config{Ask: o.Ask, Paused: o.Paused, Rules: o.Rules, AllowOrigins: o.AllowOrigins, OwnPorts: o.OwnPorts},
-		Hold: o.Hold, Grants: o.Grants.config(), Version: o.Version, Logger: o.Logger,
+		Tools:           tools.All(),
+		Browser:         o.Browser,
+		NoSettleHook:    o.NoSettleHook,
+		RecordingsDir:   o.RecordingsDir,
+		OutputDir:       o.OutputDir,
+		Downloads:       downloads.Options{Dir: o.DownloadDir, Hash: o.DownloadHash, Naming: o.DownloadNaming},
+		CortexDir:       o.CortexDir,
+		FrictionLog:     o.FrictionLog,
+		PauseOnFriction: o.PauseOnFriction,
+		Gate: gate.Config{
+			Ask:          o.Ask,
+			Paused:       o.Paused,
+			Rules:        o.Rules,
+			AllowOrigins: o.AllowOrigins,
+			OwnPorts:     o.OwnPorts,
+		},
+		Hold:    o.Hold,
+		Grants:  o.Grants.config(),
+		Version: o.Version,
+		Logger:  o.Logger,
 	}
 }
 
@@ -28,9 +42,14 @@ func (o Options) Validate() error { return o.config().Validate() }
 
 func (o AgentOptions) config() engine.AgentConfig {
 	return engine.AgentConfig{
-		Name: o.Name, Run: recordings.Run{Via: o.Via, Scripted: o.Scripted, Labels: o.Labels},
-		Isolated: o.Isolated, CloseTabs: o.CloseTabs, Restarted: o.Restarted,
-		Ask: o.Ask, Hold: o.Hold, Grants: o.Grants.config(),
+		Name:      o.Name,
+		Run:       recordings.Run{Via: o.Via, Scripted: o.Scripted, Labels: o.Labels},
+		Isolated:  o.Isolated,
+		CloseTabs: o.CloseTabs,
+		Restarted: o.Restarted,
+		Ask:       o.Ask,
+		Hold:      o.Hold,
+		Grants:    o.Grants.config(),
 	}
 }
 
@@ -40,6 +59,11 @@ func (g Grants) config() engine.Grants {
 		vault[name] = secrets.Secret(secret)
 	}
 	return engine.Grants{
-		Tools: g.Tools, AllowFile: g.AllowFile, AllowCDP: g.AllowCDP, UploadDirs: g.UploadDirs, WorkDir: g.WorkDir, Secrets: vault,
+		Tools:      g.Tools,
+		AllowFile:  g.AllowFile,
+		AllowCDP:   g.AllowCDP,
+		UploadDirs: g.UploadDirs,
+		WorkDir:    g.WorkDir,
+		Secrets:    vault,
 	}
 }

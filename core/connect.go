@@ -61,7 +61,9 @@ func (s *Session) find(ctx context.Context, opts ConnectOptions) error {
 		URL       string `json:"url"`
 		TokenFile string `json:"token_file"`
 	}
-	data, err := os.ReadFile(filepath.Join(cmp.Or(opts.Home, usualStateDir()), "workbenches", cmp.Or(opts.Workbench, "default"), "workbench.json"))
+	home := cmp.Or(opts.Home, usualStateDir())
+	name := cmp.Or(opts.Workbench, "default")
+	data, err := os.ReadFile(filepath.Join(home, "workbenches", name, "workbench.json"))
 	if errors.Is(err, os.ErrNotExist) {
 		return ErrNotRunning
 	}
@@ -110,10 +112,11 @@ func (s *Session) Close() error {
 	defer s.client.CloseIdleConnections()
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
-	if r, err := s.post(ctx, "/session/close", nil); r.Code != "unknown_session" {
-		return err
+	reply, err := s.post(ctx, "/session/close", nil)
+	if reply.Code == "unknown_session" {
+		return nil // it has ended already
 	}
-	return nil
+	return err
 }
 
 type sessionReply struct {

@@ -24,7 +24,7 @@ func Open(ctx context.Context, opts Options) (*Workbench, error) {
 	}
 	if opts.Eager {
 		if _, err := e.NeedBrowser(ctx); err != nil {
-			_ = e.Close() // err is the news
+			_ = e.Close() // err is the cause
 			return nil, &Error{Code: string(fault.CodeOf(err)), Text: err.Error()}
 		}
 	}
@@ -118,14 +118,10 @@ func (a *Agent) Call(ctx context.Context, tool string, args any) (Result, error)
 // Start returns. progress, which may be nil, is told why the call is waiting,
 // every few seconds while it is.
 func (a *Agent) Start(ctx context.Context, tool string, args any, progress func(string)) (wait func() (Result, error)) {
-	raw, ok := args.(json.RawMessage)
-	if !ok && args != nil {
-		var err error
-		raw, err = json.Marshal(args)
-		if err != nil {
-			text := fault.New(fault.InvalidArgs, "The arguments are not JSON: %v", err).Error()
-			return func() (Result, error) { return Result{Text: text}, &Error{Code: string(fault.InvalidArgs), Text: text} }
-		}
+	raw, err := encodeArgs(args)
+	if err != nil {
+		failure := &Error{Code: CodeInvalidArgs, Text: err.Error()}
+		return func() (Result, error) { return Result{Text: failure.Text}, failure }
 	}
 	answer := a.agent.Start(ctx, engine.Request{Tool: tool, Args: raw, Progress: progress})
 	return func() (Result, error) {
@@ -136,6 +132,18 @@ func (a *Agent) Start(ctx context.Context, tool string, args any, progress func(
 		}
 		return result, nil
 	}
+}
+
+func encodeArgs(args any) (json.RawMessage, error) {
+	raw, isRaw := args.(json.RawMessage)
+	if isRaw || args == nil {
+		return raw, nil
+	}
+	raw, err := json.Marshal(args)
+	if err != nil {
+		return nil, fault.New(fault.InvalidArgs, "The arguments are not JSON: %v", err)
+	}
+	return raw, nil
 }
 
 // Close cancels the agent's calls and ends its recording.

@@ -17,7 +17,8 @@ import (
 
 const (
 	// openWait and writeWait bound the wait for another process's lock.
-	openWait, writeWait = time.Second, 5 * time.Second
+	openWait  = time.Second
+	writeWait = 5 * time.Second
 	// maxUnsaved is how many runs are kept in memory when there is nowhere to save them.
 	maxUnsaved = 500
 )
@@ -60,7 +61,7 @@ func Open(opts Options) *Cortex {
 	c := &Cortex{opts: opts, disk: store.Store{Dir: opts.Dir}, wake: make(chan struct{}, 1)}
 	var err error
 	c.starter, err = readStarter(starterFile)
-	c.fail(err)
+	c.warnOf(err)
 	c.table = newTable(c.starter, nil)
 	if opts.Dir != "" {
 		c.sync(openWait)
@@ -78,7 +79,7 @@ func (c *Cortex) Close() {
 	c.mu.Lock()
 	if !c.closed {
 		if len(c.unsaved) > 0 {
-			c.nudge()
+			c.requestSync()
 		}
 		c.closed = true
 		close(c.wake)
@@ -87,8 +88,8 @@ func (c *Cortex) Close() {
 	c.worker.Wait()
 }
 
-// nudge has the worker sync. The lock is held.
-func (c *Cortex) nudge() {
+// requestSync wakes the worker. The lock is held.
+func (c *Cortex) requestSync() {
 	if c.closed {
 		return
 	}
@@ -102,7 +103,7 @@ func (c *Cortex) nudge() {
 func (c *Cortex) refresh() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.nudge()
+	c.requestSync()
 }
 
 func (c *Cortex) learn(e store.Entry) {
@@ -115,7 +116,7 @@ func (c *Cortex) learn(e store.Entry) {
 		c.unsaved = append(c.unsaved, e)
 	}
 	c.table.add(e)
-	c.nudge()
+	c.requestSync()
 }
 
 func (c *Cortex) countFriction(kind string) {
@@ -123,7 +124,7 @@ func (c *Cortex) countFriction(kind string) {
 	defer c.mu.Unlock()
 	if c.opts.FrictionLog && c.opts.Dir != "" {
 		c.friction = append(c.friction, kind)
-		c.nudge()
+		c.requestSync()
 	}
 }
 
@@ -146,7 +147,7 @@ func (c *Cortex) sync(wait time.Duration) {
 	c.friction = nil
 	c.mu.Unlock()
 	if len(friction) > 0 {
-		c.fail(c.disk.Count(ctx, friction))
+		c.warnOf(c.disk.Count(ctx, friction))
 	}
 	var err error
 	before := c.disk.Head
@@ -158,8 +159,9 @@ func (c *Cortex) sync(wait time.Duration) {
 		warning, err = c.disk.Add(ctx, added)
 		c.warn(warning)
 	}
-	c.fail(err)
-	if err != nil || c.disk.Head == before && len(added) == 0 {
+	c.warnOf(err)
+	unchanged := c.disk.Head == before && len(added) == 0
+	if err != nil || unchanged {
 		return
 	}
 	fresh := newTable(c.starter, c.disk.Entries)
@@ -173,7 +175,7 @@ func (c *Cortex) sync(wait time.Duration) {
 	}
 }
 
-func (c *Cortex) fail(err error) {
+func (c *Cortex) warnOf(err error) {
 	if err != nil {
 		c.warn(err.Error())
 	}

@@ -9,7 +9,8 @@ const (
 	// maxNodes bounds the time that a page takes to classify.
 	maxNodes = 800
 	// A text counts as prose from proseLength bytes, and for at most longestProse.
-	proseLength, longestProse = 140, 500
+	proseLength  = 140
+	longestProse = 500
 )
 
 // Node is one line of a page's accessibility tree, as a snapshot prints it.
@@ -70,8 +71,9 @@ func measure(title string, nodes []Node) *features {
 			f.rows++
 			row = n.Depth
 		default:
-			run++
-			if n.Role != "textbox" && n.Role != "spinbutton" || len(n.Name) > 12 || hasLetters(n.Name) && !hasDigits(n.Name) {
+			if isDigitBox(n) {
+				run++
+			} else {
 				run = 0
 			}
 			f.boxes = max(f.boxes, run)
@@ -80,6 +82,14 @@ func measure(title string, nodes []Node) *features {
 		}
 	}
 	return f
+}
+
+// isDigitBox is true of a field that may take one digit of a code. It has no name,
+// or a short one such as "Digit 1".
+func isDigitBox(n Node) bool {
+	isField := n.Role == "textbox" || n.Role == "spinbutton"
+	onlyWords := hasLetters(n.Name) && !hasDigits(n.Name)
+	return isField && len(n.Name) <= 12 && !onlyWords
 }
 
 func (f *features) addMenu(n Node) {
@@ -135,14 +145,15 @@ func (f *features) add(n Node, previous string) {
 func (f *features) addField(n Node) {
 	topics := topicsOf(n.Name)
 	secret := strings.HasPrefix(n.States, "secret") || strings.Contains(n.States, "value=[redacted]")
+	namesCode := topics.has(code) && !topics.has(password|address)
 	switch {
-	case topics&card != 0:
+	case topics.has(card):
 		f.cards++
-	case topics&code != 0 && topics&(password|address) == 0 && (secret || topics&verify != 0):
+	case namesCode && (secret || topics.has(verify)):
 		f.codes++
 	case secret:
 		f.passwords++
-	case n.Role == "searchbox" || topics&search != 0:
+	case n.Role == "searchbox" || topics.has(search):
 		f.searches++
 		return
 	}
@@ -184,7 +195,12 @@ func (f *features) addText(n Node, previous string) {
 // countStep follows labels such as "1 Account", "2 Address" and "Step 3".
 func (f *features) countStep(name string) {
 	name = strings.TrimPrefix(name, "Step ")
-	if name != "" && len(name) <= 60 && int(name[0]) == '1'+f.steps && (len(name) == 1 || name[1] == ' ' || strings.HasPrefix(name[1:], ". ")) {
+	if name == "" || len(name) > 60 {
+		return
+	}
+	isNext := int(name[0]) == '1'+f.steps
+	standsAlone := len(name) == 1 || name[1] == ' ' || strings.HasPrefix(name[1:], ". ")
+	if isNext && standsAlone {
 		f.steps++
 	}
 }

@@ -54,17 +54,17 @@ func (f *friction) see(call Call) (kind, advice string) {
 
 // struggled is true after a failure to reach an element, or two of any other kind.
 func (f *friction) struggled() bool {
-	weight := 0
+	score := 0
 	for _, call := range f.failed {
 		switch {
 		case call.RunsScript:
 		case slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "covered", "disabled", "not_confirmed"}, call.Code):
-			weight += 2
+			score += 2
 		default:
-			weight++
+			score++
 		}
 	}
-	return weight >= 2
+	return score >= 2
 }
 
 // visit is true when the agent has gone twice round the same pages.

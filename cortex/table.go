@@ -19,11 +19,11 @@ const (
 	weeklyDecay = 0.95
 	// minSupport is the weight from which local counts are used: three recent calls.
 	minSupport = 2.5
-	// doubt is the weight left to the starter table, or else to tools not yet seen.
+	// priorWeight is the weight left to the starter table, or else to tools not yet seen.
 	// With it, five calls alike reach the 0.9 that a hint takes.
-	doubt = 0.5
-	// unlikely predictions are left out.
-	unlikely = 0.02
+	priorWeight = 0.5
+	// minChance is the chance below which a prediction is left out.
+	minChance = 0.02
 
 	starterSum = "d10514652ff4219b409c59154e9a8df21748fc714e663fcef9c4f28c9b5ef1fa"
 )
@@ -78,7 +78,7 @@ func (t *table) add(e store.Entry) {
 	}
 	weight := math.Pow(weeklyDecay, max(time.Since(e.Time).Hours(), 0)/(7*24))
 	for i, tool := range e.Tools[1:] {
-		from := state{e.Pages[i], e.Tools[i]}
+		from := state{page: e.Pages[i], tool: e.Tools[i]}
 		if t.counts[from] == nil {
 			t.counts[from] = map[string]float64{}
 		}
@@ -96,9 +96,9 @@ func (t *table) support(from state) (total float64) {
 // predict lists the next tools, likeliest first.
 func (t *table) predict(from state) (list []Prediction) {
 	weights := map[string]float64{}
-	total := doubt
+	total := priorWeight
 	for tool, p := range t.starter[from.page][from.tool] {
-		weights[tool] = p * doubt
+		weights[tool] = p * priorWeight
 	}
 	if support := t.support(from); support >= minSupport {
 		total += support
@@ -107,8 +107,8 @@ func (t *table) predict(from state) (list []Prediction) {
 		}
 	}
 	for tool, weight := range weights {
-		if p := math.Round(1000*weight/total) / 1000; p >= unlikely {
-			list = append(list, Prediction{tool, p})
+		if p := math.Round(1000*weight/total) / 1000; p >= minChance {
+			list = append(list, Prediction{Tool: tool, P: p})
 		}
 	}
 	slices.SortFunc(list, func(a, b Prediction) int { return cmp.Or(cmp.Compare(b.P, a.P), cmp.Compare(a.Tool, b.Tool)) })

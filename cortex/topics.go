@@ -65,3 +65,6 @@ func topicsOf(text string) (topics topic) {
 	}
 	return topics
 }
+
+// has is true if t includes any of the topics in other.
+func (t topic) has(other topic) bool { return t&other != 0 }

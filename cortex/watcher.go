@@ -90,7 +90,7 @@ func (w *Watcher) Observe(call Call) Insight {
 	w.follow(call)
 	var insight Insight
 	if call.Code == "" {
-		insight.Predictions = w.cortex.predict(state{call.PageType, call.Tool})
+		insight.Predictions = w.cortex.predict(state{page: call.PageType, tool: call.Tool})
 	}
 	insight.Friction, insight.Advice = w.friction.see(call)
 	if insight.Friction != "" {

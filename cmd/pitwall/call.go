@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -76,7 +77,7 @@ func callSession(cmd *cobra.Command, c *config.Config, session, tool string, arg
 	printNotes(cmd, client.Welcome.Notes...)
 	var told sync.Map
 	result, err := client.Start(cmd.Context(), tool, args, func(why string) {
-		// A plan's steps are in its reply; only a wait for the human is news.
+		// A plan's steps are in its reply; only a wait for the human is worth printing.
 		if _, again := told.LoadOrStore(why, true); !again && !strings.HasPrefix(why, "Step ") {
 			printNotes(cmd, why)
 		}
@@ -90,17 +91,9 @@ func callSession(cmd *cobra.Command, c *config.Config, session, tool string, arg
 // callArgs reads a JSON object, key=value words, or the one and then the other.
 func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (map[string]any, error) {
 	args := map[string]any{}
-	if len(words) > 0 && (words[0] == "-" || strings.HasPrefix(strings.TrimSpace(words[0]), "{")) {
-		data := []byte(words[0])
-		err := error(nil)
-		if words[0] == "-" {
-			data, err = io.ReadAll(stdin)
-		}
-		if err == nil {
-			data, err = scriptapi.Object(data)
-		}
-		var fields map[string]json.RawMessage
-		if err = cmp.Or(err, json.Unmarshal(data, &fields)); err != nil {
+	if len(words) > 0 && standsForObject(words[0]) {
+		fields, err := readFields(words[0], stdin)
+		if err != nil {
 			return nil, fmt.Errorf("the arguments are %w", err)
 		}
 		for key, value := range fields {
@@ -128,10 +121,33 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 			args[key] = value // text=007 stays text
 		}
 	}
-	if _, given := args["format"]; tool == "capture_image" && !given && imageFormat(imageFile) != "" {
-		args["format"] = imageFormat(imageFile)
+	// The name of the image's file chooses the format, for a tool that offers it.
+	format := imageFormat(imageFile)
+	if args["format"] == nil && slices.Contains(arguments.Properties["format"].Enum, format) {
+		args["format"] = format
 	}
 	return args, nil
+}
+
+func standsForObject(word string) bool {
+	return word == "-" || strings.HasPrefix(strings.TrimSpace(word), "{")
+}
+
+// readFields reads the JSON object in word, or in stdin if word is "-".
+func readFields(word string, stdin io.Reader) (fields map[string]json.RawMessage, err error) {
+	data := []byte(word)
+	if word == "-" {
+		data, err = io.ReadAll(stdin)
+		if err != nil {
+			return nil, err
+		}
+	}
+	object, err := scriptapi.Object(data)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(object, &fields)
+	return fields, err
 }
 
 func isJSONArray(s string) bool { return json.Unmarshal([]byte(s), new([]any)) == nil }
@@ -143,6 +159,6 @@ func printReply(w io.Writer, reply scriptapi.Reply, asJSON bool) error {
 	if reply.ImageFile != "" {
 		reply.Text += "\nSaved " + reply.ImageFile
 	}
-	_, err := fmt.Fprintln(w, inert(reply.Text))
+	_, err := fmt.Fprintln(w, printable(reply.Text))
 	return err
 }

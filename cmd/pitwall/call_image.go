@@ -42,14 +42,15 @@ func saveImage(reply *scriptapi.Reply, file, dir string) (err error) {
 		return fmt.Errorf("the reply holds no image, so %s was not written", file)
 	}
 	if file != "" {
-		if err = os.WriteFile(file, image, 0o666); err == nil {
+		err = os.WriteFile(file, image, 0o666)
+		if err == nil {
 			reply.Image = nil
 			reply.ImageFile = file
 			return nil
 		}
 	}
 	if len(reply.Image) > 0 {
-		err = errors.Join(err, saveAnew(reply, dir))
+		err = errors.Join(err, saveInNewFile(reply, dir))
 	}
 	if err != nil {
 		return fmt.Errorf("saving the image: %w", err)
@@ -57,7 +58,7 @@ func saveImage(reply *scriptapi.Reply, file, dir string) (err error) {
 	return nil
 }
 
-func saveAnew(reply *scriptapi.Reply, dir string) error {
+func saveInNewFile(reply *scriptapi.Reply, dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -66,7 +67,8 @@ func saveAnew(reply *scriptapi.Reply, dir string) error {
 		return err
 	}
 	_, err = f.Write(reply.Image)
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		reply.Image = nil
 		reply.ImageFile = f.Name()
 	}

@@ -12,10 +12,11 @@ import (
 
 func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "compare A B",
-		Short:   "Show where two runs differ; exit 0 if they do not, 1 if they do",
-		Example: "  pitwall compare good.zip last",
-		Args:    recordingArgs(2, 2), ValidArgsFunction: completeRecordings,
+		Use:               "compare A B",
+		Short:             "Show where two runs differ; exit 0 if they do not, 1 if they do",
+		Example:           "  pitwall compare good.zip last",
+		Args:              recordingArgs(2, 2),
+		ValidArgsFunction: completeRecordings,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
@@ -24,7 +25,7 @@ func compareCommand() *cobra.Command {
 		for i, ref := range refs {
 			r, err := openRecording(ref)
 			if err != nil {
-				return exitError{2, err}
+				return exitError{code: 2, cause: err}
 			}
 			defer r.Close()
 			steps[i] = r.Steps()
@@ -36,7 +37,7 @@ func compareCommand() *cobra.Command {
 			show = printComparisonJSON
 		}
 		if err := show(cmd.OutOrStdout(), ids, c); err != nil {
-			return exitError{2, err}
+			return exitError{code: 2, cause: err}
 		}
 		if c.First >= 0 {
 			return exitError{code: 1}
@@ -50,28 +51,28 @@ func printComparison(w io.Writer, ids [2]string, c recordings.Comparison) error 
 	if c.First < 0 {
 		fmt.Fprintln(w, "Same: no step differs in what was done or in what came of it.")
 	} else {
-		fmt.Fprintf(w, "First difference at %s\n", inertLine(c.Rows[c.First]))
+		fmt.Fprintf(w, "First difference at %s\n", printableLine(c.Rows[c.First]))
 	}
 	for _, row := range c.Rows {
 		switch {
 		case len(row.Differences) == 0:
 		case row.A == nil || row.B == nil:
-			fmt.Fprintf(w, "\n%s\n", inertLine(row))
+			fmt.Fprintf(w, "\n%s\n", printableLine(row))
 		default:
 			inB := ""
 			if row.B.N != row.A.N {
 				inB = fmt.Sprintf(" (%d in B)", row.B.N)
 			}
-			fmt.Fprintf(w, "\nstep %d%s: %s\n", row.A.N, inB, inertLine(row.A))
+			fmt.Fprintf(w, "\nstep %d%s: %s\n", row.A.N, inB, printableLine(row.A))
 			for _, d := range row.Differences {
-				fmt.Fprintf(w, "  %s\n", inertLine(d))
+				fmt.Fprintf(w, "  %s\n", printableLine(d))
 			}
 		}
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\n\tRECORDING\tCALLS\tTIME\tTOKENS")
 	for i, t := range []recordings.Totals{c.A, c.B} {
-		fmt.Fprintf(table, "%c\t%s\t%d\t%s\t~%d\n", 'A'+i, inertLine(ids[i]), t.Calls, briefly(t.Time), t.Tokens)
+		fmt.Fprintf(table, "%c\t%s\t%d\t%s\t~%d\n", 'A'+i, printableLine(ids[i]), t.Calls, roundDuration(t.Time), t.Tokens)
 	}
 	return table.Flush()
 }
@@ -97,5 +98,5 @@ func printComparisonJSON(w io.Writer, ids [2]string, c recordings.Comparison) er
 		}
 		steps = append(steps, step)
 	}
-	return writeJSON(w, map[string]any{"same": c.First < 0, "a": run{ids[0], c.A}, "b": run{ids[1], c.B}, "steps": steps})
+	return writeJSON(w, map[string]any{"same": c.First < 0, "a": run{ID: ids[0], Totals: c.A}, "b": run{ID: ids[1], Totals: c.B}, "steps": steps})
 }

@@ -74,7 +74,7 @@ func completeWorkbenches(*cobra.Command, []string, string) ([]string, cobra.Shel
 
 func completeProfiles(_ *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	for _, p := range cdp.Profiles(cdp.Options{}) {
-		names = append(names, cobra.CompletionWithDesc(inertLine(p.ID), inertLine(p.Name)))
+		names = append(names, cobra.CompletionWithDesc(printableLine(p.ID), printableLine(p.Name)))
 	}
 	return names, noFiles
 }
@@ -95,7 +95,7 @@ func completeRecordings(_ *cobra.Command, _ []string, typed string) ([]string, c
 	infos, _ := recordings.List(dir)
 	names := []string{"last"}
 	for _, info := range infos {
-		names = append(names, cobra.CompletionWithDesc(inertLine(info.ID), inertLine(fmt.Sprint(info.Calls, " calls ", info.URL))))
+		names = append(names, cobra.CompletionWithDesc(printableLine(info.ID), printableLine(fmt.Sprint(info.Calls, " calls ", info.URL))))
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveKeepOrder
 }

@@ -73,7 +73,7 @@ func showCortex(ctx context.Context, w io.Writer, dir string) error {
 		fmt.Fprintln(table, "\nFRICTION\tTIMES")
 	}
 	for _, kind := range slices.Sorted(maps.Keys(s.Friction)) {
-		fmt.Fprintf(table, "%s\t%d\n", inertLine(kind), s.Friction[kind])
+		fmt.Fprintf(table, "%s\t%d\n", printableLine(kind), s.Friction[kind])
 	}
 	return table.Flush()
 }

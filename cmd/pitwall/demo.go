@@ -34,8 +34,11 @@ func demoCommand() *cobra.Command {
 			}
 		})
 		opts := demo.Options{
-			Core: c.Options(version()), Pace: *pace, Program: host.ShellWord(program()), Out: cmd.OutOrStdout(),
-			Screen: interactive(),
+			Core:    c.Options(version()),
+			Pace:    *pace,
+			Program: host.ShellWord(program()),
+			Out:     cmd.OutOrStdout(),
+			Screen:  interactive(),
 		}
 		// The usual port and ask mode belong to the user's own workbench.
 		if c.Given("port") {

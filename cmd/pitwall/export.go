@@ -19,7 +19,8 @@ func exportCommand() *cobra.Command {
 		Short: "Write a recording as a report, a test or a file to share",
 		Example: "  pitwall export last -o run.html\n  pitwall export last --format playwright -o shop.spec.js\n" +
 			"  pitwall export last --format zip --no-pictures --no-results -o run.zip",
-		Args: recordingArgs(1, 1), ValidArgsFunction: completeRecordings,
+		Args:              recordingArgs(1, 1),
+		ValidArgsFunction: completeRecordings,
 	}
 	var opts recordings.ExportOptions
 	formats := strings.Join(recordings.Formats(), ", ")
@@ -30,10 +31,10 @@ func exportCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts.Format = cmp.Or(opts.Format, formatOf(*output))
 		if !slices.Contains(recordings.Formats(), opts.Format) {
-			return exitError{2, errors.New("choose a --format: " + formats)}
+			return exitError{code: 2, cause: errors.New("choose a --format: " + formats)}
 		}
 		if opts.Format == "zip" && *output == "-" && isTerminal(os.Stdout) {
-			return exitError{2, errors.New("a zip needs a file: add -o run.zip")}
+			return exitError{code: 2, cause: errors.New("a zip needs a file: add -o run.zip")}
 		}
 		r, err := openRecording(args[0])
 		if err != nil {
@@ -51,7 +52,7 @@ func exportCommand() *cobra.Command {
 			cmd.PrintErrln("Wrote", *output)
 		}
 		for _, note := range notes {
-			cmd.PrintErrln(inertLine(note))
+			cmd.PrintErrln(printableLine(note))
 		}
 		return err
 	}

@@ -54,7 +54,7 @@ func usageError(cmd *cobra.Command, err error) error {
 	if err == nil {
 		return nil
 	}
-	return exitError{2, fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())}
+	return exitError{code: 2, cause: fmt.Errorf("%w\nSee: %s --help", err, cmd.CommandPath())}
 }
 
 func main() { os.Exit(run()) }
@@ -79,7 +79,7 @@ func run() int {
 	}
 	exit, ok := errors.AsType[exitError](err)
 	if !ok {
-		exit = exitError{1, err}
+		exit = exitError{code: 1, cause: err}
 	}
 	if exit.cause != nil {
 		fmt.Fprintln(os.Stderr, "pitwall:", exit.cause)
@@ -106,7 +106,7 @@ func configured(cmd *cobra.Command, names ...string) *config.Config {
 			err = c.CheckBrowser()
 		}
 		if err != nil {
-			return exitError{2, err}
+			return exitError{code: 2, cause: err}
 		}
 		return nil
 	}
@@ -123,7 +123,7 @@ func named(cmd *cobra.Command) *config.Config {
 		switch {
 		case err == nil:
 		case c.Dirs.State == "" || c.Name == "":
-			return exitError{2, err} // there is no telling which workbench is meant
+			return exitError{code: 2, cause: err} // there is no telling which workbench is meant
 		default:
 			printNotes(cmd, err.Error())
 		}

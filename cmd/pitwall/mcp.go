@@ -27,7 +27,7 @@ func runRelay(cmd *cobra.Command, c *config.Config) error {
 	if isTerminal(os.Stdin) {
 		printNotes(cmd, "waiting for an MCP client on standard input; for the screen, run `pitwall`")
 	}
-	outliveReaders()
+	ignoreBrokenPipes()
 	if !relay.Serve(cmd.Context(), c, version(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()) {
 		return exitError{code: 1}
 	}

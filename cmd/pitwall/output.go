@@ -22,9 +22,9 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 // interactive reports whether a screen can run.
 func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
 
-// outliveReaders keeps a closed standard output or error from killing a command
+// ignoreBrokenPipes keeps a closed standard output or error from killing a command
 // that has things to close.
-func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+func ignoreBrokenPipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func printNotes(cmd *cobra.Command, notes ...string) {
 	for _, note := range notes {
@@ -39,8 +39,8 @@ func writeJSON(w io.Writer, v any) error {
 	return out.Encode(v)
 }
 
-// inert keeps a page's text from sending commands to the terminal.
-func inert(text string) string {
+// printable keeps a page's text from sending commands to the terminal.
+func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
@@ -49,8 +49,10 @@ func inert(text string) string {
 	}, text)
 }
 
-// inertLine makes text from a recording safe to print on one line.
-func inertLine(text any) string { return inert(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) }
+// printableLine makes text from a recording safe to print on one line.
+func printableLine(text any) string {
+	return printable(strings.Join(strings.Fields(fmt.Sprint(text)), " "))
+}
 
 func byteCount(n int64) string {
 	if n < 1<<20 {
@@ -59,7 +61,7 @@ func byteCount(n int64) string {
 	return fmt.Sprintf("%.1f MB", float64(n)/(1<<20))
 }
 
-func briefly(d time.Duration) time.Duration {
+func roundDuration(d time.Duration) time.Duration {
 	if d < time.Second {
 		return d.Round(time.Millisecond)
 	}

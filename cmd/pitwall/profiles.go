@@ -47,8 +47,11 @@ sign in to should last from one start to the next.`,
 
 func profileCommand(verb, short, done string, act func(cdp.Profile) error) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: verb + " NAME", Short: short, Example: "  pitwall profiles " + verb + " Work",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: completeProfiles,
+		Use:               verb + " NAME",
+		Short:             short,
+		Example:           "  pitwall profiles " + verb + " Work",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeProfiles,
 	}
 	c := configured(cmd, "user-data-dir")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -79,7 +82,7 @@ func printProfiles(w io.Writer, profiles []cdp.Profile) error {
 		if !p.Kept.IsZero() {
 			kept = p.Kept.Local().Format("2006-01-02 15:04")
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", inertLine(p.Name), inertLine(p.ID), cmp.Or(inertLine(p.Account), "-"), kept)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", printableLine(p.Name), printableLine(p.ID), cmp.Or(printableLine(p.Account), "-"), kept)
 	}
 	return table.Flush()
 }

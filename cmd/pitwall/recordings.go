@@ -47,7 +47,8 @@ func recordingArgs(least, most int) cobra.PositionalArgs {
 
 func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"},
+		Use:     "list",
+		Aliases: []string{"ls"},
 		Short:   "List the recordings, newest first",
 		Example: "  pitwall list\n  pitwall list --json | jq -r '.[0].path'",
 		Args:    cobra.NoArgs,
@@ -80,7 +81,7 @@ func listCommand() *cobra.Command {
 			} else if info.CutShort {
 				about = "(cut short) " + about
 			}
-			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n", inertLine(info.ID), info.Calls, info.Failed, briefly(info.Duration), byteCount(info.Size), inertLine(about))
+			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n", printableLine(info.ID), info.Calls, info.Failed, roundDuration(info.Duration), byteCount(info.Size), printableLine(about))
 		}
 		return table.Flush()
 	}
@@ -89,10 +90,11 @@ func listCommand() *cobra.Command {
 
 func rmCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "rm REC...",
-		Short:   "Remove recordings",
-		Example: "  pitwall rm last",
-		Args:    recordingArgs(1, math.MaxInt), ValidArgsFunction: completeRecordings,
+		Use:               "rm REC...",
+		Short:             "Remove recordings",
+		Example:           "  pitwall rm last",
+		Args:              recordingArgs(1, math.MaxInt),
+		ValidArgsFunction: completeRecordings,
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			// All are found first: "last" would mean another after each removal.
 			var paths []string
@@ -138,7 +140,7 @@ func pruneCommand() *cobra.Command {
 		var total int64
 		for _, info := range removed {
 			total += info.Size
-			fmt.Fprintln(cmd.OutOrStdout(), inertLine(info.ID))
+			fmt.Fprintln(cmd.OutOrStdout(), printableLine(info.ID))
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s %d of the recordings, %s.\n", verb, len(removed), byteCount(total))
 		return err

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -49,7 +50,8 @@ func replayCommand() *cobra.Command {
 			"browser with no model, and stops at the first step whose effects differ from those recorded.",
 		Example: "  pitwall replay last\n  pitwall replay --yes --base-url http://localhost:3000 --junit replay.xml --parallel 4 runs/*.zip\n" +
 			"  pitwall replay last --until 6",
-		Args: recordingArgs(1, math.MaxInt), ValidArgsFunction: completeRecordings,
+		Args:              recordingArgs(1, math.MaxInt),
+		ValidArgsFunction: completeRecordings,
 	}
 	r := &replayer{cmd: cmd}
 	flags := cmd.Flags()
@@ -66,7 +68,7 @@ func replayCommand() *cobra.Command {
 	cmd.RunE = func(_ *cobra.Command, refs []string) error {
 		defer r.close()
 		if err := r.prepare(refs); err != nil {
-			return exitError{2, err}
+			return exitError{code: 2, cause: err}
 		}
 		if r.request.Until > 0 || r.watch {
 			return r.inWorkbench()
@@ -113,11 +115,11 @@ func (r *replayer) prepare(refs []string) error {
 		r.runs = append(r.runs, run)
 		preview, err := run.job.Preview()
 		if err != nil {
-			problems = errors.Join(problems, fmt.Errorf("%s: %s", inertLine(run.job.ID), inertLine(err)))
+			problems = errors.Join(problems, fmt.Errorf("%s: %s", printableLine(run.job.ID), printableLine(err)))
 		}
 		run.steps = preview.Steps
 		for _, risk := range preview.Risks {
-			risks = append(risks, r.prefix(run)+inertLine(risk))
+			risks = append(risks, r.prefix(run)+printableLine(risk))
 		}
 	}
 	if len(risks) > 0 {
@@ -152,7 +154,7 @@ func (r *replayer) confirm() error {
 // inOwnBrowser runs the replays in a workbench that nobody else can join.
 func (r *replayer) inOwnBrowser(ctx context.Context) {
 	options := r.config.Options(version())
-	// Nobody is there to answer the gate, and the risky steps have their yes.
+	// Nobody is there to answer the gate, and the risky steps have been confirmed.
 	options.Ask = "none"
 	options.CortexDir = ""
 	options.PauseOnFriction = false
@@ -172,31 +174,34 @@ func (r *replayer) inOwnBrowser(ctx context.Context) {
 	}
 	var all errgroup.Group
 	for range browsers {
-		all.Go(func() error {
-			w, err := core.Open(ctx, options)
-			var own errgroup.Group
-			for range workers {
-				own.Go(func() error {
-					for run := range queue {
-						run.err = err
-						if err == nil {
-							r.run(ctx, w, run)
-						}
-						r.printEnd(run)
-					}
-					return nil
-				})
-			}
-			_ = own.Wait()
-			if err != nil {
-				return nil
-			}
-			return w.Close()
-		})
+		all.Go(func() error { return r.inOneBrowser(ctx, options, workers, queue) })
 	}
 	if err := all.Wait(); err != nil {
 		printNotes(r.cmd, err.Error())
 	}
+}
+
+// inOneBrowser opens a workbench and has workers take runs from the queue. If it
+// cannot be opened, each run that they take reports that.
+func (r *replayer) inOneBrowser(ctx context.Context, options core.Options, workers int, queue <-chan *replayRun) error {
+	w, openErr := core.Open(ctx, options)
+	var working sync.WaitGroup
+	for range workers {
+		working.Go(func() {
+			for run := range queue {
+				run.err = openErr
+				if openErr == nil {
+					r.run(ctx, w, run)
+				}
+				r.printEnd(run)
+			}
+		})
+	}
+	working.Wait()
+	if openErr != nil {
+		return nil
+	}
+	return w.Close()
 }
 
 // answered turns the rules that would ask into their answer.
@@ -226,7 +231,7 @@ func (r *replayer) run(ctx context.Context, w *core.Workbench, run *replayRun) {
 	replay.Agent.Ask = ""
 	replay.Agent.CloseTabs = true
 	replay.Progress = func(step core.ReplayStep) { r.printStep(run, step) }
-	fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s (steps to run: %d)\n", inertLine(replay.ID), run.steps)
+	fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s (steps to run: %d)\n", printableLine(replay.ID), run.steps)
 	run.result, run.err = w.Replay(ctx, replay)
 	run.took = time.Since(start)
 }
@@ -249,7 +254,7 @@ func (r *replayer) verdict() error {
 	}
 	if r.junit != "" {
 		if err := replaceFile(r.junit, func(w io.Writer) error { return writeJUnit(w, r.runs) }); err != nil {
-			return exitError{2, err}
+			return exitError{code: 2, cause: err}
 		}
 	}
 	if failed > 0 {

@@ -15,7 +15,7 @@ func (r *replayer) prefix(run *replayRun) string {
 	if r.cmd.Flags().NArg() < 2 {
 		return ""
 	}
-	return inertLine(run.job.ID) + "  "
+	return printableLine(run.job.ID) + "  "
 }
 
 func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
@@ -23,9 +23,9 @@ func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
 	if len(step.Differences) > 0 {
 		mark = "✗"
 	}
-	text := fmt.Sprintf("%s%3d %s %s  %s\n", r.prefix(run), step.N, mark, inertLine(step.Title), briefly(step.Duration))
+	text := fmt.Sprintf("%s%3d %s %s  %s\n", r.prefix(run), step.N, mark, printableLine(step.Title), roundDuration(step.Duration))
 	for _, note := range step.Notes {
-		text += fmt.Sprintf("%s      %s\n", r.prefix(run), inertLine(note))
+		text += fmt.Sprintf("%s      %s\n", r.prefix(run), printableLine(note))
 	}
 	fmt.Fprint(r.cmd.OutOrStdout(), text)
 }
@@ -35,7 +35,7 @@ func (r *replayer) printEnd(run *replayRun) {
 	step := run.result.Divergence()
 	switch {
 	case run.err != nil:
-		r.cmd.PrintErrf("pitwall: %scould not run: %s\n", r.prefix(run), inert(run.err.Error()))
+		r.cmd.PrintErrf("pitwall: %scould not run: %s\n", r.prefix(run), printable(run.err.Error()))
 		return
 	case step != nil:
 		text = "\n" + r.prefix(run) + divergence(step)
@@ -43,7 +43,7 @@ func (r *replayer) printEnd(run *replayRun) {
 			text += "\nSee it: pitwall view " + run.result.Recording + "\n"
 		}
 	default:
-		text = fmt.Sprintf("%sSame: every step went as recorded, in %s.\n", r.prefix(run), briefly(run.took))
+		text = fmt.Sprintf("%sSame: every step went as recorded, in %s.\n", r.prefix(run), roundDuration(run.took))
 	}
 	fmt.Fprint(r.cmd.OutOrStdout(), text)
 }
@@ -51,15 +51,15 @@ func (r *replayer) printEnd(run *replayRun) {
 // divergence sets expected and actual side by side.
 func divergence(step *core.ReplayStep) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Diverged at step %d: %s\n\n", step.N, inertLine(step.Title))
+	fmt.Fprintf(&out, "Diverged at step %d: %s\n\n", step.N, printableLine(step.Title))
 	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "  \tEXPECTED\tACTUAL")
 	for _, d := range step.Differences {
-		fmt.Fprintf(table, "  %.100s\t%.200s\t%.200s\n", inertLine(d.What), inertLine(d.A), inertLine(d.B))
+		fmt.Fprintf(table, "  %.100s\t%.200s\t%.200s\n", printableLine(d.What), printableLine(d.A), printableLine(d.B))
 	}
 	_ = table.Flush() // a Builder takes all
 	if step.Reply != "" {
-		fmt.Fprintf(&out, "\nIts reply:\n  %s\n", strings.ReplaceAll(inert(step.Reply), "\n", "\n  "))
+		fmt.Fprintf(&out, "\nIts reply:\n  %s\n", strings.ReplaceAll(printable(step.Reply), "\n", "\n  "))
 	}
 	return out.String()
 }
@@ -101,20 +101,31 @@ func writeJUnit(w io.Writer, runs []*replayRun) error {
 	for _, run := range runs {
 		suite := junitSuite{Name: run.job.ID, Time: fmt.Sprintf("%.3f", run.took.Seconds())}
 		for _, step := range run.result.Steps {
-			c := junitCase{Name: fmt.Sprintf("step %d: %s", step.N, step.Title), Class: suite.Name,
-				Time: fmt.Sprintf("%.3f", step.Duration.Seconds()), Out: strings.Join(step.Notes, "\n")}
+			c := junitCase{
+				Name:  fmt.Sprintf("step %d: %s", step.N, step.Title),
+				Class: suite.Name,
+				Time:  fmt.Sprintf("%.3f", step.Duration.Seconds()),
+				Out:   strings.Join(step.Notes, "\n"),
+			}
 			if len(step.Differences) > 0 {
-				c.Failure = &junitProblem{step.Differences[0].String(), divergence(&step)}
+				c.Failure = &junitProblem{Message: step.Differences[0].String(), Text: divergence(&step)}
 				suite.Failures = 1
 			}
 			suite.Cases = append(suite.Cases, c)
 		}
 		if run.err != nil {
 			suite.Errors = 1
-			suite.Cases = append(suite.Cases, junitCase{Name: "replay", Class: suite.Name, Time: "0", Error: &junitProblem{"could not run", run.err.Error()}})
+			suite.Cases = append(suite.Cases, junitCase{
+				Name:  "replay",
+				Class: suite.Name,
+				Time:  "0",
+				Error: &junitProblem{Message: "could not run", Text: run.err.Error()},
+			})
 		}
 		suite.Tests = len(suite.Cases)
-		report.junitCounts = junitCounts{report.Tests + suite.Tests, report.Failures + suite.Failures, report.Errors + suite.Errors}
+		report.Tests += suite.Tests
+		report.Failures += suite.Failures
+		report.Errors += suite.Errors
 		report.Suites = append(report.Suites, suite)
 	}
 	data, err := xml.MarshalIndent(report, "", "  ")

@@ -36,7 +36,7 @@ func (r *replayer) inWorkbench() error {
 	defer cancel()
 	client, err := reachForRerun(ctx, r.cmd, r.config)
 	if err != nil {
-		return exitError{2, err}
+		return exitError{code: 2, cause: err}
 	}
 	defer client.Close()
 	printNotes(r.cmd, client.Welcome.Notes...)
@@ -54,7 +54,7 @@ func (r *replayer) inWorkbench() error {
 		// Quitting stops the replay, but one that has just ended gets to say how.
 		defer time.AfterFunc(time.Second, cancel).Stop()
 	} else {
-		fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s in workbench %q (steps to run: %d)\n", inertLine(run.job.ID), r.config.Name, run.steps)
+		fmt.Fprintf(r.cmd.OutOrStdout(), "Replaying %s in workbench %q (steps to run: %d)\n", printableLine(run.job.ID), r.config.Name, run.steps)
 	}
 	replaying.Wait()
 	if errors.Is(run.err, context.Canceled) {

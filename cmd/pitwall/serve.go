@@ -35,7 +35,7 @@ func serveCommand() *cobra.Command {
 			printNotes(cmd, client.Welcome.Notes...)
 			return printStatus(cmd.OutOrStdout(), client.Welcome.Status)
 		}
-		outliveReaders()
+		ignoreBrokenPipes()
 		echo := cmd.ErrOrStderr()
 		if *background {
 			echo = io.Discard // whoever started it reads only why it ended

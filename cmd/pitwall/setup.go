@@ -35,7 +35,8 @@ func setupCommand() *cobra.Command {
 			"Any flag of `pitwall mcp` may be given, and is written into the client's command.",
 		Example: "  pitwall setup claude-code\n  pitwall setup codex --ask risky --headless\n" +
 			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeClients,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeClients,
 	}
 	in := &installer{cmd: cmd}
 	flags := cmd.Flags()
@@ -47,7 +48,7 @@ func setupCommand() *cobra.Command {
 	given := config.New()
 	given.Bind(relayed)
 	relayed.VisitAll(func(f *pflag.Flag) {
-		f.Value = relayedFlag{f.Value, f, &in.flags}
+		f.Value = relayedFlag{Value: f.Value, flag: f, words: &in.flags}
 		f.Hidden = true
 		flags.AddFlag(f)
 	})
@@ -59,11 +60,11 @@ func setupCommand() *cobra.Command {
 		case len(args) == 0 && flags.NFlag() == 0:
 			return listClients(cmd.OutOrStdout(), clients)
 		case len(args) == 0:
-			return exitError{2, errors.New("name a client; `pitwall setup` lists them")}
+			return exitError{code: 2, cause: errors.New("name a client; `pitwall setup` lists them")}
 		}
 		client, err := setup.Find(clients, args[0])
 		if err = cmp.Or(err, given.CheckBrowser()); err != nil {
-			return exitError{2, err}
+			return exitError{code: 2, cause: err}
 		}
 		if in.file != "" {
 			client.Files = []string{in.file}
@@ -86,7 +87,7 @@ func (f relayedFlag) Set(value string) error {
 	}
 	// The client starts Pitwall in a folder of its own choosing.
 	kind, _ := pflag.UnquoteUsage(f.flag)
-	if isPath := kind == "FILE" || kind == "DIR" || kind == "PATH" && filepath.Base(value) != value; isPath && value != "" && value[0] != '~' {
+	if isPath(kind, value) && value != "" && value[0] != '~' {
 		value, _ = filepath.Abs(value) // Set has done the same
 	}
 	switch name := "--" + f.flag.Name; f.flag.NoOptDefVal {
@@ -98,6 +99,15 @@ func (f relayedFlag) Set(value string) error {
 		*f.words = append(*f.words, name+"="+value)
 	}
 	return nil
+}
+
+// isPath is true of a flag's value that names a file. A PATH without a folder is
+// a program, which is looked up.
+func isPath(kind, value string) bool {
+	if kind == "PATH" {
+		return filepath.Base(value) != value
+	}
+	return kind == "FILE" || kind == "DIR"
 }
 
 func (in *installer) server() setup.Server {
@@ -142,7 +152,7 @@ func (in *installer) run(client setup.Client) error {
 	case change.Diff == "":
 		fmt.Fprintf(out, "%s is already set up in %s; nothing changed.\n", client.Title, settings.Path)
 	default:
-		fmt.Fprintf(out, "%s\n\n%s\n%s\n", settings.Path, inert(change.Diff), in.outcome(client, dryRun))
+		fmt.Fprintf(out, "%s\n\n%s\n%s\n", settings.Path, printable(change.Diff), in.outcome(client, dryRun))
 	}
 	if !in.remove {
 		printNotes(in.cmd, settings.Obstacles()...)
@@ -170,7 +180,7 @@ func listClients(w io.Writer, clients []setup.Client) error {
 	for _, client := range clients {
 		settings, err := client.Read()
 		if err != nil {
-			fmt.Fprintf(table, "%s\tunreadable\t%s\n", client.ID, inertLine(err))
+			fmt.Fprintf(table, "%s\tunreadable\t%s\n", client.ID, printableLine(err))
 			continue
 		}
 		state := "-"

@@ -13,10 +13,11 @@ import (
 
 func viewCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "view [REC]",
-		Short:   "Step through a recording, with no browser",
-		Example: "  pitwall view last\n  pitwall view run.zip",
-		Args:    recordingArgs(0, 1), ValidArgsFunction: completeRecordings,
+		Use:               "view [REC]",
+		Short:             "Step through a recording, with no browser",
+		Example:           "  pitwall view last\n  pitwall view run.zip",
+		Args:              recordingArgs(0, 1),
+		ValidArgsFunction: completeRecordings,
 	}
 	c := configured(cmd, "name", "secrets", "linger")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -33,7 +34,10 @@ func viewCommand() *cobra.Command {
 			return errors.New("the screen needs a terminal. Without one, use `pitwall export REC --format markdown`")
 		}
 		return tui.Run(cmd.Context(), tui.Options{
-			Feed: r, Name: r.Run().ID, RecordingPath: path, RecordingsDir: c.Dirs.Recordings(),
+			Feed:          r,
+			Name:          r.Run().ID,
+			RecordingPath: path,
+			RecordingsDir: c.Dirs.Recordings(),
 			Rerun: func(ctx context.Context, path string, until int) error {
 				client, err := reachForRerun(ctx, cmd, c)
 				if err != nil {

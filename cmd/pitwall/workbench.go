@@ -35,11 +35,19 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 	}
 	options := c.Options(version())
 	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
-	defer pruneBehind(c, options.Logger)()
+	defer pruneInBackground(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{
-		Core: options, Port: c.Port, Token: os.Getenv("PITWALL_TOKEN"), Agent: core.AgentOptions{Isolated: c.Isolated}, Idle: c.Idle,
-		Claim: claim, Settings: c.Summary(), OwnAsk: c.Source("ask") == config.FromFlag, OwnRules: c.Given("rule"),
-		Background: background, Linger: c.Linger,
+		Core:       options,
+		Port:       c.Port,
+		Token:      os.Getenv("PITWALL_TOKEN"),
+		Agent:      core.AgentOptions{Isolated: c.Isolated},
+		Idle:       c.Idle,
+		Claim:      claim,
+		Settings:   c.Summary(),
+		OwnAsk:     c.Source("ask") == config.FromFlag,
+		OwnRules:   c.Given("rule"),
+		Background: background,
+		Linger:     c.Linger,
 	})
 	if err != nil {
 		if echo == io.Discard {
@@ -53,8 +61,8 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 	return errors.Join(err, h.Close())
 }
 
-// pruneBehind applies the retention without delaying the start of a workbench.
-func pruneBehind(c *config.Config, logger *slog.Logger) (wait func()) {
+// pruneInBackground applies the retention without delaying the start of a workbench.
+func pruneInBackground(c *config.Config, logger *slog.Logger) (wait func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -13,7 +13,8 @@ const lastLink = "Back to the top"
 // prose with footnotes, tables, references and boxes of related links. Its words
 // are made up, and the same every time.
 func article() string {
-	const sections, footnotes = 36, 300
+	const sections = 36
+	const footnotes = 300
 	a := &author{Rand: rand.New(rand.NewPCG(1, 2))}
 	a.write(`<nav aria-label="Contents"><ol>`)
 	for i := range sections {
@@ -62,7 +63,8 @@ type author struct {
 func (a *author) write(format string, values ...any) { fmt.Fprintf(&a.html, format, values...) }
 
 func (a *author) words(n int) string {
-	const consonants, vowels = "bdfgklmnprstv", "aeiou"
+	const consonants = "bdfgklmnprstv"
+	const vowels = "aeiou"
 	var text []byte
 	for range n {
 		for range 1 + a.IntN(4) {

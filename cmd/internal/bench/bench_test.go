@@ -146,7 +146,7 @@ func TestAnEffectMustFallWithinItsCall(t *testing.T) {
 	}
 }
 
-func TestOnlyASeatsOwnProcessesAreItsFamily(t *testing.T) {
+func TestOnlyAnInstancesOwnProcessesAreItsFamily(t *testing.T) {
 	all := processes{{pid: 9, parent: 8}, {pid: 5, parent: 1}, {pid: 6, parent: 1, marked: true},
 		{pid: 7, parent: 6, marked: true}, {pid: 8, parent: 7}, {pid: 10, parent: 5}}
 	var got []int

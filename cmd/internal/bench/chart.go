@@ -11,7 +11,14 @@ import (
 // from zero on a scale of its own. The background is drawn too, since an image
 // cannot know the colours of the page around it.
 func (r *results) chart() string {
-	const columns, panelWidth, panelHeight, labelWidth, barWidth, margin = 3, 310, 132, 132, 112, 18
+	const (
+		columns     = 3
+		panelWidth  = 310
+		panelHeight = 132
+		labelWidth  = 132
+		barWidth    = 112
+		margin      = 18
+	)
 	keys := []string{"flow", "flow characters", "react", "click", "fill", "navigate", "evaluate", "start", "memory", "article", "rows10000", "agents"}
 	field := slices.DeleteFunc(contestants(), func(c contestant) bool { return c.kind == oursBare || c.kind == tunedPeer })
 	width := columns*panelWidth + margin

@@ -32,15 +32,72 @@ func (c contestant) isPeer() bool { return c.kind == peer || c.kind == tunedPeer
 func contestants() []contestant {
 	actions := []string{"flow", "click", "fill", "evaluate", "navigate", "react"}
 	return []contestant{
-		{"pitwall", "Pitwall", ours, pitwallDialect(), launchPitwall(), nil},
-		{"playwright", "Playwright MCP", peer, playwrightDialect(), launchPlaywright(), nil},
-		{"devtools", "Chrome DevTools MCP", peer, devtoolsDialect(true), launchDevtools, nil},
-		{"agent-browser", "agent-browser", peer, agentBrowserDialect(false), launchAgentBrowser(), nil},
-		{"floor", "Bare CDP", bareCDP, floorDialect(), nil, nil},
-		{"pitwall-bare", "Pitwall, no recording or screen", oursBare, pitwallDialect(), launchPitwall("--no-record"), actions},
-		{"playwright-tuned", "Playwright MCP, `--timeout-settle 0`", tunedPeer, playwrightDialect(), launchPlaywright("--timeout-settle", "0"), actions},
-		{"devtools-tuned", "Chrome DevTools MCP, `waitForStableDom: false`", tunedPeer, devtoolsDialect(false), launchDevtools, []string{"evaluate"}},
-		{"agent-browser-tuned", "agent-browser, `batch`", tunedPeer, agentBrowserDialect(true), launchAgentBrowser("--tools", "core,debug"), []string{"flow", "fill"}},
+		{
+			name:    "pitwall",
+			title:   "Pitwall",
+			kind:    ours,
+			dialect: pitwallDialect(),
+			launch:  launchPitwall(),
+		},
+		{
+			name:    "playwright",
+			title:   "Playwright MCP",
+			kind:    peer,
+			dialect: playwrightDialect(),
+			launch:  launchPlaywright(),
+		},
+		{
+			name:    "devtools",
+			title:   "Chrome DevTools MCP",
+			kind:    peer,
+			dialect: devtoolsDialect(true),
+			launch:  launchDevtools,
+		},
+		{
+			name:    "agent-browser",
+			title:   "agent-browser",
+			kind:    peer,
+			dialect: agentBrowserDialect(false),
+			launch:  launchAgentBrowser(),
+		},
+		{
+			name:    "floor",
+			title:   "Bare CDP",
+			kind:    bareCDP,
+			dialect: floorDialect(),
+		},
+		{
+			name:    "pitwall-bare",
+			title:   "Pitwall, no recording or screen",
+			kind:    oursBare,
+			dialect: pitwallDialect(),
+			launch:  launchPitwall("--no-record"),
+			only:    actions,
+		},
+		{
+			name:    "playwright-tuned",
+			title:   "Playwright MCP, `--timeout-settle 0`",
+			kind:    tunedPeer,
+			dialect: playwrightDialect(),
+			launch:  launchPlaywright("--timeout-settle", "0"),
+			only:    actions,
+		},
+		{
+			name:    "devtools-tuned",
+			title:   "Chrome DevTools MCP, `waitForStableDom: false`",
+			kind:    tunedPeer,
+			dialect: devtoolsDialect(false),
+			launch:  launchDevtools,
+			only:    []string{"evaluate"},
+		},
+		{
+			name:    "agent-browser-tuned",
+			title:   "agent-browser, `batch`",
+			kind:    tunedPeer,
+			dialect: agentBrowserDialect(true),
+			launch:  launchAgentBrowser("--tools", "core,debug"),
+			only:    []string{"flow", "fill"},
+		},
 	}
 }
 

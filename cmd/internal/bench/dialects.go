@@ -51,41 +51,45 @@ func each[T any](fields []field, convert func(field) T) []T {
 func pitwallDialect() dialect {
 	return dialect{
 		refPattern: `\[(e\d+)\] %s "%s`,
-		navigate:   func(url string) call { return call{"navigate", args{"url": url}} },
-		snapshot:   call{"view_page", args{}},
-		search:     func(text string) call { return call{"view_page", args{"query": text}} },
+		navigate:   func(url string) call { return call{tool: "navigate", args: args{"url": url}} },
+		snapshot:   call{tool: "view_page", args: args{}},
+		search:     func(text string) call { return call{tool: "view_page", args: args{"query": text}} },
 		fill: func(fields []field) []call {
 			return []call{{"fill_form", args{"fields": each(fields, func(f field) args { return args{"target": f.ref, "value": f.value} })}}}
 		},
-		typeText: func(ref, text string) call { return call{"type", args{"target": ref, "text": text}} },
-		click:    func(ref string) call { return call{"click", args{"target": ref}} },
-		waitFor:  func(text string) call { return call{"wait_for", args{"text": text}} },
-		evaluate: func(expression string) call { return call{"evaluate", args{"expression": expression}} },
+		typeText: func(ref, text string) call { return call{tool: "type", args: args{"target": ref, "text": text}} },
+		click:    func(ref string) call { return call{tool: "click", args: args{"target": ref}} },
+		waitFor:  func(text string) call { return call{tool: "wait_for", args: args{"text": text}} },
+		evaluate: func(expression string) call { return call{tool: "evaluate", args: args{"expression": expression}} },
 	}
 }
 
 func playwrightDialect() dialect {
 	return dialect{
 		refPattern: `- '?%s "%s[^\n]*?\[ref=(\w+)\]`,
-		navigate:   func(url string) call { return call{"browser_navigate", args{"url": url}} },
-		snapshot:   call{"browser_snapshot", args{}},
-		search:     func(text string) call { return call{"browser_find", args{"text": text}} },
+		navigate:   func(url string) call { return call{tool: "browser_navigate", args: args{"url": url}} },
+		snapshot:   call{tool: "browser_snapshot", args: args{}},
+		search:     func(text string) call { return call{tool: "browser_find", args: args{"text": text}} },
 		fill: func(fields []field) []call {
 			return []call{{"browser_fill_form", args{"fields": each(fields, func(f field) args {
 				return args{"target": f.ref, "name": f.label, "type": "textbox", "value": f.value}
 			})}}}
 		},
-		typeText: func(ref, text string) call { return call{"browser_type", args{"target": ref, "text": text}} },
-		click:    func(ref string) call { return call{"browser_click", args{"target": ref}} },
-		waitFor:  func(text string) call { return call{"browser_wait_for", args{"text": text}} },
-		evaluate: func(expression string) call { return call{"browser_evaluate", args{"function": "() => " + expression}} },
+		typeText: func(ref, text string) call {
+			return call{tool: "browser_type", args: args{"target": ref, "text": text}}
+		},
+		click:   func(ref string) call { return call{tool: "browser_click", args: args{"target": ref}} },
+		waitFor: func(text string) call { return call{tool: "browser_wait_for", args: args{"text": text}} },
+		evaluate: func(expression string) call {
+			return call{tool: "browser_evaluate", args: args{"function": "() => " + expression}}
+		},
 	}
 }
 
 func devtoolsDialect(waitForStableDOM bool) dialect {
 	onPage := func(tool string, a args) call {
 		a["pageId"] = 1
-		return call{tool, a}
+		return call{tool: tool, args: a}
 	}
 	return dialect{
 		refPattern: `uid=(\w+) %s "%s`,
@@ -106,12 +110,12 @@ func devtoolsDialect(waitForStableDOM bool) dialect {
 // agentBrowserDialect has no tool for a form, and batch is not among its default tools.
 func agentBrowserDialect(batch bool) dialect {
 	fill := func(ref, text string) call {
-		return call{"agent_browser_fill", args{"selector": "@" + ref, "text": text}}
+		return call{tool: "agent_browser_fill", args: args{"selector": "@" + ref, "text": text}}
 	}
 	return dialect{
 		refPattern: `- %s "%s[^\n]*?ref=(e\d+)`,
-		navigate:   func(url string) call { return call{"agent_browser_open", args{"url": url}} },
-		snapshot:   call{"agent_browser_snapshot", args{}},
+		navigate:   func(url string) call { return call{tool: "agent_browser_open", args: args{"url": url}} },
+		snapshot:   call{tool: "agent_browser_snapshot", args: args{}},
 		fill: func(fields []field) []call {
 			if batch {
 				return []call{{"agent_browser_batch", args{"commands": each(fields, func(f field) []string { return []string{"fill", "@" + f.ref, f.value} })}}}
@@ -119,9 +123,11 @@ func agentBrowserDialect(batch bool) dialect {
 			return each(fields, func(f field) call { return fill(f.ref, f.value) })
 		},
 		typeText: fill,
-		click:    func(ref string) call { return call{"agent_browser_click", args{"selector": "@" + ref}} },
-		waitFor:  func(text string) call { return call{"agent_browser_wait_for_text", args{"text": text}} },
-		evaluate: func(expression string) call { return call{"agent_browser_eval", args{"script": expression}} },
+		click:    func(ref string) call { return call{tool: "agent_browser_click", args: args{"selector": "@" + ref}} },
+		waitFor:  func(text string) call { return call{tool: "agent_browser_wait_for_text", args: args{"text": text}} },
+		evaluate: func(expression string) call {
+			return call{tool: "agent_browser_eval", args: args{"script": expression}}
+		},
 	}
 }
 

@@ -22,17 +22,17 @@ type floor struct {
 }
 
 func floorDialect() dialect {
-	script := func(expression string) call { return call{"evaluate", args{"text": expression}} }
+	script := func(expression string) call { return call{tool: "evaluate", args: args{"text": expression}} }
 	return dialect{
 		refPattern: `\[(\d+)\] %s "%s`,
-		navigate:   func(url string) call { return call{"navigate", args{"text": url}} },
+		navigate:   func(url string) call { return call{tool: "navigate", args: args{"text": url}} },
 		snapshot:   script(floorScript + ";floor.walk()"),
 		fill: func(fields []field) []call {
-			return each(fields, func(f field) call { return call{"type", args{"ref": f.ref, "text": f.value}} })
+			return each(fields, func(f field) call { return call{tool: "type", args: args{"ref": f.ref, "text": f.value}} })
 		},
-		typeText: func(ref, text string) call { return call{"type", args{"ref": ref, "text": text}} },
-		click:    func(ref string) call { return call{"click", args{"ref": ref}} },
-		follow:   func(ref string) call { return call{"follow", args{"ref": ref}} },
+		typeText: func(ref, text string) call { return call{tool: "type", args: args{"ref": ref, "text": text}} },
+		click:    func(ref string) call { return call{tool: "click", args: args{"ref": ref}} },
+		follow:   func(ref string) call { return call{tool: "follow", args: args{"ref": ref}} },
 		waitFor:  func(text string) call { return script(floorScript + ";floor.appears(" + strconv.Quote(text) + ")") },
 		evaluate: script,
 	}

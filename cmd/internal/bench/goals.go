@@ -21,39 +21,51 @@ type goal struct {
 
 func goals() []goal {
 	faster := func(title, row string, times float64) goal {
-		return goal{title, fmt.Sprintf("%g× faster than the best peer", times), row, figure{row, peer}, 1 / times}
+		return goal{
+			title:   title,
+			wanted:  fmt.Sprintf("%g× faster than the best peer", times),
+			row:     row,
+			against: figure{row: row, kind: peer},
+			limit:   1 / times,
+		}
 	}
 	linear := func(what, row string, from int) goal {
 		title := fmt.Sprintf("%s, %s to %s elements", what, number(float64(from)), number(float64(10*from)))
-		return goal{title, "linear: within 12×", fmt.Sprint(row, " at ", 10*from), figure{fmt.Sprint(row, " at ", from), ours}, 12}
+		return goal{
+			title:   title,
+			wanted:  "linear: within 12×",
+			row:     fmt.Sprint(row, " at ", 10*from),
+			against: figure{row: fmt.Sprint(row, " at ", from), kind: ours},
+			limit:   12,
+		}
 	}
 	return []goal{
 		faster("The ten-step flow", "flow", 1.5),
-		{"The ten-step flow", "within 1.4× of bare CDP", "flow", figure{"flow", bareCDP}, 1.4},
-		{"Reply characters in that flow", "half of the best peer's", "flow characters", figure{"flow characters", peer}, 1.0 / 2},
-		{"The same as one plan", "a third of the best peer's", "plan characters", figure{"flow characters", peer}, 1.0 / 3},
-		{"Click, with its diff", "no slower than the best peer without one", "click", figure{"click", peer}, 1},
+		{"The ten-step flow", "within 1.4× of bare CDP", "flow", figure{row: "flow", kind: bareCDP}, 1.4},
+		{"Reply characters in that flow", "half of the best peer's", "flow characters", figure{row: "flow characters", kind: peer}, 1.0 / 2},
+		{"The same as one plan", "a third of the best peer's", "plan characters", figure{row: "flow characters", kind: peer}, 1.0 / 3},
+		{"Click, with its diff", "no slower than the best peer without one", "click", figure{row: "click", kind: peer}, 1},
 		faster("Fill six fields", "fill", 3),
 		faster("Evaluate", "evaluate", 5),
-		{"Navigate, with its view", "no slower than the best peer without one", "navigate", figure{"navigate", peer}, 1},
+		{"Navigate, with its view", "no slower than the best peer without one", "navigate", figure{row: "navigate", kind: peer}, 1},
 		faster("Default snapshot, long article", "article", 5),
 		faster("Default snapshot, 1,000 rows", "rows1000", 15),
 		faster("Default snapshot, 10,000 rows", "rows10000", 50),
-		{"Search of 10,000 rows", "10× faster than the best peer's snapshot", "search", figure{"rows10000", peer}, 1.0 / 10},
-		{"The same, without a match", "10× faster than the best peer's snapshot", "miss", figure{"rows10000", peer}, 1.0 / 10},
+		{"Search of 10,000 rows", "10× faster than the best peer's snapshot", "search", figure{row: "rows10000", kind: peer}, 1.0 / 10},
+		{"The same, without a match", "10× faster than the best peer's snapshot", "miss", figure{row: "rows10000", kind: peer}, 1.0 / 10},
 		faster("Start to first page", "start", 1.4),
-		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{"memory", peer}, 1.0 / 4},
-		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{"flow", oursBare}, 1.1},
+		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{row: "memory", kind: peer}, 1.0 / 4},
+		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{row: "flow", kind: oursBare}, 1.1},
 		linear("Snapshot", "snapshot", 1000),
 		linear("Snapshot", "snapshot", 10_000),
 		linear("Search", "search", 1000),
 		linear("Search", "search", 10_000),
 		linear("Search without a match", "miss", 1000),
 		linear("Search without a match", "miss", 10_000),
-		{"Click with its diff, 1,000 to 100,000 elements", "costs by the change: within 10×", "click at 100000", figure{"click at 1000", ours}, 10},
-		{"Time, 1,000 to 10,000 calls", "linear: within 12×", "time at 10000", figure{"time at 1000", ours}, 12},
-		{"Memory, 1,000 to 10,000 calls", "linear: within 12×", "memory at 10000", figure{"memory at 1000", ours}, 12},
-		{"Key to paint after 10,000 calls", "within 3× of an empty run", "key at 10000", figure{"key at 2", ours}, 3},
+		{"Click with its diff, 1,000 to 100,000 elements", "costs by the change: within 10×", "click at 100000", figure{row: "click at 1000", kind: ours}, 10},
+		{"Time, 1,000 to 10,000 calls", "linear: within 12×", "time at 10000", figure{row: "time at 1000", kind: ours}, 12},
+		{"Memory, 1,000 to 10,000 calls", "linear: within 12×", "memory at 10000", figure{row: "memory at 1000", kind: ours}, 12},
+		{"Key to paint after 10,000 calls", "within 3× of an empty run", "key at 10000", figure{row: "key at 2", kind: ours}, 3},
 	}
 }
 

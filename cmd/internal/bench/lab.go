@@ -26,8 +26,8 @@ type lab struct {
 	site     *site
 	progress io.Writer
 	replies  bool
-	// seats stay open from one work to the next.
-	seats map[string]*seat
+	// instances stay open from one work to the next.
+	instances map[string]*instance
 }
 
 // findBuild returns the full path of a build of Pitwall that runs.
@@ -63,14 +63,14 @@ func openLab(ctx context.Context, o options, progress io.Writer) (*lab, error) {
 		return nil, err
 	}
 	l := &lab{
-		dir:      dir,
-		pitwall:  pitwall,
-		baseline: baseline,
-		chrome:   filepath.Join(dir, "chrome"),
-		site:     newSite(),
-		progress: progress,
-		replies:  o.replies,
-		seats:    map[string]*seat{},
+		dir:       dir,
+		pitwall:   pitwall,
+		baseline:  baseline,
+		chrome:    filepath.Join(dir, "chrome"),
+		site:      newSite(),
+		progress:  progress,
+		replies:   o.replies,
+		instances: map[string]*instance{},
 	}
 	if err := os.WriteFile(l.chrome, []byte(chromeScript(chrome, os.Geteuid() == 0)), 0o700); err != nil {
 		l.close()
@@ -90,15 +90,15 @@ func chromeScript(chrome string, root bool) string {
 }
 
 func (l *lab) close() {
-	l.closeSeats()
+	l.closeInstances()
 	l.site.Close()
 	_ = os.RemoveAll(l.dir)
 }
 
-func (l *lab) closeSeats() {
-	for name, s := range l.seats {
+func (l *lab) closeInstances() {
+	for name, s := range l.instances {
 		s.close()
-		delete(l.seats, name)
+		delete(l.instances, name)
 	}
 }
 
@@ -136,7 +136,7 @@ func output(ctx context.Context, name string, args ...string) string {
 func (l *lab) play(ctx context.Context, w work, field []contestant) (outcome, error) {
 	field = slices.DeleteFunc(slices.Clone(field), func(c contestant) bool { return !w.takes(c) })
 	if w.alone {
-		l.closeSeats()
+		l.closeInstances()
 	}
 	got := samples{}
 	failures := map[string]error{}

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// seatVariable marks a seat's processes, since daemons leave the process tree.
-const seatVariable = "BENCH_SEAT"
+// instanceVariable marks an instance's processes, since daemons leave the process tree.
+const instanceVariable = "BENCH_SEAT"
 
 type process struct {
 	pid, parent int
@@ -37,8 +37,8 @@ func parentOf(stat []byte) (parent int, alive bool) {
 	return parent, err == nil && state != "Z"
 }
 
-// processes are those that the seat started, and their descendants.
-func (s *seat) processes() processes {
+// processes are those that the instance started, and their descendants.
+func (s *instance) processes() processes {
 	entries, _ := os.ReadDir("/proc") // measure has checked for Linux
 	var all processes
 	for _, entry := range entries {
@@ -47,8 +47,11 @@ func (s *seat) processes() processes {
 			continue
 		}
 		if parent, alive := parentOf(procFile(pid, "stat")); alive {
-			all = append(all, process{pid: pid, parent: parent,
-				marked: bytes.Contains(procFile(pid, "environ"), []byte(seatVariable+"="+s.dir+"\x00"))})
+			all = append(all, process{
+				pid:    pid,
+				parent: parent,
+				marked: bytes.Contains(procFile(pid, "environ"), []byte(instanceVariable+"="+s.dir+"\x00")),
+			})
 		}
 	}
 	family := all.family()

@@ -77,8 +77,13 @@ func (r *results) losses() string {
 	var rows [][]string
 	for _, w := range comparedRows() {
 		own, ok := r.median(w.key, "pitwall")
+		if !ok {
+			continue
+		}
 		for _, k := range []kind{peer, tunedPeer} {
-			if who, value, found := r.best(w.key, k); ok && found && value < own && number(value) != number(own) {
+			who, value, found := r.best(w.key, k)
+			visiblyLower := value < own && number(value) != number(own)
+			if found && visiblyLower {
 				rows = append(rows, []string{w.title + ", " + unitOf(w.key), who.title, number(value), number(own)})
 			}
 		}
@@ -199,8 +204,8 @@ func (r *results) writeDoc(path string) error {
 	if err != nil {
 		return err
 	}
-	doc, err := splice(string(data), append(r.sections(), section{"losses", r.losses()},
-		section{"setup", fmt.Sprintf("- Hardware: %s.\n- Versions: %s.\n", r.Setup.Hardware, r.Setup.Software) + r.warning()}))
+	doc, err := splice(string(data), append(r.sections(), section{name: "losses", text: r.losses()},
+		section{name: "setup", text: fmt.Sprintf("- Hardware: %s.\n- Versions: %s.\n", r.Setup.Hardware, r.Setup.Software) + r.warning()}))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -110,7 +110,11 @@ func (r *results) median(row, who string) (float64, bool) {
 // best is the lowest median among contestants of a kind.
 func (r *results) best(row string, k kind) (who contestant, lowest float64, found bool) {
 	for _, c := range contestants() {
-		if value, ok := r.median(row, c.name); ok && c.kind == k && (!found || value < lowest) {
+		value, ok := r.median(row, c.name)
+		if !ok || c.kind != k {
+			continue
+		}
+		if !found || value < lowest {
 			who = c
 			lowest = value
 			found = true

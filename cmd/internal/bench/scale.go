@@ -45,7 +45,7 @@ func callsWork(t *turn) {
 		t.record(fmt.Sprint("time at ", total), ms(t.busy-before))
 		t.awaitIdle()
 		if t.err == nil {
-			t.record(fmt.Sprint("memory at ", total), t.seat.processes().withoutBrowser().megabytes())
+			t.record(fmt.Sprint("memory at ", total), t.instance.processes().withoutBrowser().megabytes())
 		}
 	}
 	t.keys("key at 10000", answer(made-1), answer(made))
@@ -55,7 +55,7 @@ func callsWork(t *turn) {
 // keys moves the selection between the last two calls, whose replies tell which is shown.
 func (t *turn) keys(row, previous, last string) {
 	if t.err == nil {
-		t.err = t.seat.screen.shows(t.ctx, last)
+		t.err = t.instance.screen.shows(t.ctx, last)
 	}
 	t.awaitIdle()
 	for n := 0; n < 60 && t.err == nil; n++ {
@@ -68,7 +68,7 @@ func (t *turn) keys(row, previous, last string) {
 			want = last
 		}
 		var took time.Duration
-		took, t.err = t.seat.screen.press(t.ctx, key, want)
+		took, t.err = t.instance.screen.press(t.ctx, key, want)
 		t.record(row, ms(took))
 	}
 }
@@ -84,7 +84,7 @@ func (t *turn) idle(row string) {
 		return
 	}
 	pause(t.ctx, 2*time.Second)
-	own := t.seat.processes().withoutBrowser()
+	own := t.instance.processes().withoutBrowser()
 	for range 3 {
 		began := time.Now()
 		before := own.cpu()
@@ -97,25 +97,28 @@ func (t *turn) idle(row string) {
 // and its browser; each peer runs eight times, as it would for eight editors.
 func agentsWork(t *turn) {
 	team := []*turn{t}
-	seats := []*seat{t.seat}
+	instances := []*instance{t.instance}
 	for len(team) < 8 && t.err == nil {
 		mate := &turn{ctx: t.ctx, lab: t.lab, who: t.who, got: samples{}}
 		if t.isPitwall() {
-			mate.seat = &seat{}
-			mate.seat.caller, mate.err = t.seat.dial(t.ctx)
+			mate.instance = &instance{}
+			mate.instance.caller, mate.err = t.instance.dial(t.ctx)
 			if mate.err == nil {
-				defer mate.seat.caller.close()
+				defer mate.instance.caller.close()
 			}
 			mate.open("blank")
-		} else if mate.sit(); mate.seat != nil {
-			defer mate.seat.close()
-			seats = append(seats, mate.seat)
+		} else {
+			mate.start()
+			if mate.instance != nil {
+				defer mate.instance.close()
+				instances = append(instances, mate.instance)
+			}
 		}
 		team = append(team, mate)
 		t.err = mate.err
 	}
 	for round := -1; round < 2 && t.err == nil; round++ {
-		for _, s := range seats {
+		for _, s := range instances {
 			s.awaitIdle(t.ctx)
 		}
 		began := time.Now()
@@ -132,7 +135,7 @@ func agentsWork(t *turn) {
 		}
 	}
 	var megabytes float64
-	for _, s := range seats {
+	for _, s := range instances {
 		megabytes += s.processes().megabytes()
 	}
 	t.record("agents memory", megabytes)

@@ -27,7 +27,7 @@ func TestASearchWithoutAMatchMustBeAbleToFindOne(t *testing.T) {
 		{miss: "Gave up.", afterPlanting: "Gave up.", want: "no link"},
 	} {
 		server := &scriptedServer{replies: []string{found, c.miss, "", c.afterPlanting}}
-		turn := &turn{ctx: t.Context(), lab: &lab{}, who: contestants()[0], seat: &seat{caller: server, dir: t.TempDir()}, got: samples{}}
+		turn := &turn{ctx: t.Context(), lab: &lab{}, who: contestants()[0], instance: &instance{caller: server, dir: t.TempDir()}, got: samples{}}
 		turn.searches("search", "miss", 7)
 		turn.proveSearch(7)
 		failed := turn.err != nil

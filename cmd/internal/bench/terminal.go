@@ -15,7 +15,10 @@ import (
 	"github.com/creack/pty"
 )
 
-const screenWidth, screenHeight = 160, 45
+const (
+	screenWidth  = 160
+	screenHeight = 45
+)
 
 // terminal is a pty with Pitwall's screen in it. It reads all output at once but
 // draws it only when asked, so that emulating costs no contestant any time.

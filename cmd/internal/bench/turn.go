@@ -12,56 +12,56 @@ import (
 // turn is one contestant's go at a work. After its first failure every step
 // does nothing, so a work reads as a script.
 type turn struct {
-	ctx  context.Context
-	lab  *lab
-	who  contestant
-	seat *seat
-	got  samples
-	err  error
+	ctx      context.Context
+	lab      *lab
+	who      contestant
+	instance *instance
+	got      samples
+	err      error
 	// busy and chars add up the time and the replies of all calls.
 	busy  time.Duration
 	chars int
 }
 
-// take runs a work in the contestant's seat, or in a new one if it must be alone.
+// take runs a work in the contestant's instance, or in a new one if it must be alone.
 func (t *turn) take(w work) {
-	t.seat = t.lab.seats[t.who.name]
-	if t.seat == nil && !w.seatsItself {
-		t.sit()
+	t.instance = t.lab.instances[t.who.name]
+	if t.instance == nil && !w.startsItself {
+		t.start()
 		t.watch()
 	}
 	if t.err == nil {
 		w.run(t)
 	}
-	delete(t.lab.seats, t.who.name)
+	delete(t.lab.instances, t.who.name)
 	switch {
-	case t.seat == nil:
+	case t.instance == nil:
 	case w.alone || t.err != nil:
-		t.seat.close()
+		t.instance.close()
 	default:
-		t.lab.seats[t.who.name] = t.seat
-		t.seat.awaitIdle(t.ctx)
+		t.lab.instances[t.who.name] = t.instance
+		t.instance.awaitIdle(t.ctx)
 	}
 }
 
-// sit starts the contestant and has it open a first page.
-func (t *turn) sit() {
-	t.seat, t.err = t.lab.openSeat(t.ctx, t.who)
+// start launches the contestant and has it open a first page.
+func (t *turn) start() {
+	t.instance, t.err = t.lab.startInstance(t.ctx, t.who)
 	if t.err != nil {
-		t.seat = nil
+		t.instance = nil
 	}
 	t.open("blank")
 }
 
 func (t *turn) watch() {
 	if t.err == nil {
-		t.err = t.seat.watch(t.ctx)
+		t.err = t.instance.watch(t.ctx)
 	}
 }
 
 func (t *turn) awaitIdle() {
 	if t.err == nil {
-		t.seat.awaitIdle(t.ctx)
+		t.instance.awaitIdle(t.ctx)
 	}
 }
 
@@ -86,7 +86,7 @@ func (t *turn) do(calls ...call) (reply string) {
 			return ""
 		}
 		began := time.Now()
-		text, err := t.seat.call(t.ctx, c)
+		text, err := t.instance.call(t.ctx, c)
 		took := time.Since(began)
 		t.check(err == nil, "%s: %w", c.tool, err)
 		reply = text
@@ -105,7 +105,7 @@ func (t *turn) timed(row string, steps func()) span {
 	began := time.Now()
 	steps()
 	t.record(row, ms(t.busy-before))
-	return span{began, time.Now()}
+	return span{from: began, to: time.Now()}
 }
 
 func (t *turn) record(row string, value float64) { t.got.add(row, t.who.name, value) }

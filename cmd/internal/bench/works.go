@@ -15,12 +15,12 @@ type work struct {
 	run    func(*turn)
 	// kinds says who takes part. Empty is everyone.
 	kinds []kind
-	// alone gives each turn a new seat, with no other contestant running.
+	// alone gives each turn a new instance, with no other contestant running.
 	alone bool
 	// cold leaves out the round that warms up.
 	cold bool
-	// seatsItself leaves starting the contestant to run.
-	seatsItself   bool
+	// startsItself leaves starting the contestant to run.
+	startsItself  bool
 	needsPackages bool
 }
 
@@ -41,7 +41,7 @@ func works() []work {
 		{name: "article", rounds: 5, run: func(t *turn) { readWork(t, "article", "article", lastLink) }},
 		{name: "rows1000", rounds: 5, run: func(t *turn) { readWork(t, "rows1000", "rows-1000", orderName(1000)) }},
 		{name: "rows10000", rounds: 2, run: hugePageWork, alone: true, cold: true},
-		{name: "start", rounds: 11, run: startWork, alone: true, seatsItself: true},
+		{name: "start", rounds: 11, run: startWork, alone: true, startsItself: true},
 		{name: "elements", rounds: 3, run: elementsWork, kinds: []kind{ours, bareCDP}, cold: true},
 		{name: "calls", rounds: 1, run: callsWork, kinds: []kind{ours}, alone: true, cold: true},
 		{name: "agents", rounds: 1, run: agentsWork, kinds: []kind{ours, peer}, alone: true, cold: true},
@@ -54,7 +54,7 @@ const repeats = 5
 
 func startWork(t *turn) {
 	began := time.Now()
-	t.sit()
+	t.start()
 	t.record("start", ms(time.Since(began)))
 }
 
@@ -96,7 +96,7 @@ func address(n int, ref func(label string) string) []field {
 	values := []string{"Ada Quill %d", "ada%d@example.com", "555 010%d", "%d Pit Lane", "Upper Apex %d", "AP%d 4GP"}
 	var fields []field
 	for i, label := range fieldLabels() {
-		fields = append(fields, field{label, ref(label), fmt.Sprintf(values[i], n)})
+		fields = append(fields, field{label: label, ref: ref(label), value: fmt.Sprintf(values[i], n)})
 	}
 	return fields
 }
@@ -178,7 +178,7 @@ func (t *turn) plan() {
 		d.click(`button "Place order"`), d.waitFor("Order placed"), d.click(`link "View receipt"`)} {
 		steps = append(steps, args{"tool": c.tool, "args": c.args})
 	}
-	t.has(t.do(call{"run_plan", args{"steps": steps}}), "Receipt "+v.code)
+	t.has(t.do(call{tool: "run_plan", args: args{"steps": steps}}), "Receipt "+v.code)
 	t.ordered(v, fields)
 }
 
@@ -225,7 +225,7 @@ func hugePageWork(t *turn) {
 	t.searches("search", "miss", rows)
 	if t.err == nil && t.who.kind != bareCDP {
 		t.awaitIdle()
-		t.record("memory", t.seat.processes().withoutBrowser().megabytes())
+		t.record("memory", t.instance.processes().withoutBrowser().megabytes())
 	}
 	t.proveSearch(rows)
 }

@@ -70,7 +70,7 @@ func (c *Config) Bind(flags *pflag.FlagSet, names ...string) {
 		if len(names) > 0 && !slices.Contains(names, s.name) {
 			continue
 		}
-		f := flags.VarPF(flagValue{c, s}, s.name, "", s.help)
+		f := flags.VarPF(flagValue{config: c, setting: s}, s.name, "", s.help)
 		if _, ok := s.value.(toggle); ok {
 			f.NoOptDefVal = "true"
 		}

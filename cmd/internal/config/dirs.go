@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Dirs are the folders in which Pitwall keeps things.
@@ -23,7 +24,7 @@ type Dirs struct {
 func FindDirs() (Dirs, error) {
 	if home := os.Getenv("PITWALL_HOME"); home != "" {
 		home, err := absolute(home, "")
-		return Dirs{home, home, home}, err
+		return Dirs{Config: home, Data: home, State: home}, err
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
@@ -35,15 +36,15 @@ func FindDirs() (Dirs, error) {
 	switch runtime.GOOS {
 	case "darwin":
 		dir := filepath.Join(home, "Library", "Application Support", "pitwall")
-		return Dirs{dir, dir, dir}, nil
+		return Dirs{Config: dir, Data: dir, State: dir}, nil
 	case "windows":
 		local := under("LOCALAPPDATA", `AppData\Local`)
-		return Dirs{under("APPDATA", `AppData\Roaming`), local, local}, nil
+		return Dirs{Config: under("APPDATA", `AppData\Roaming`), Data: local, State: local}, nil
 	}
 	// MCP clients drop XDG_STATE_HOME from a relay's environment, and the relay
 	// must still find the workbench that a terminal started.
 	state := filepath.Join(home, ".local", "state", "pitwall")
-	return Dirs{under("XDG_CONFIG_HOME", ".config"), under("XDG_DATA_HOME", ".local/share"), state}, nil
+	return Dirs{Config: under("XDG_CONFIG_HOME", ".config"), Data: under("XDG_DATA_HOME", ".local/share"), State: state}, nil
 }
 
 // File is the path of config.toml.
@@ -61,7 +62,7 @@ func (d Dirs) Output() string { return filepath.Join(d.Data, "output") }
 // absolute expands ~, which no shell has done for a path from a config file or
 // an MCP client, and resolves the path against base or the working folder.
 func absolute(path, base string) (string, error) {
-	if path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+	if startsAtHome(path) {
 		home, err := os.UserHomeDir()
 		if err != nil {
 			return "", err
@@ -72,6 +73,11 @@ func absolute(path, base string) (string, error) {
 		path = filepath.Join(base, path)
 	}
 	return filepath.Abs(path)
+}
+
+func startsAtHome(path string) bool {
+	rest, ok := strings.CutPrefix(path, "~")
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]))
 }
 
 // WorkDir is the working folder, or "" if that is too wide to upload from.

@@ -35,7 +35,7 @@ func (c *Config) readFile() error {
 	if err := toml.Unmarshal([]byte(content), &table); err != nil {
 		return syntaxError(path, content, err)
 	}
-	// A newer file is bound to have unknown keys, so its version is the news.
+	// A newer file is bound to have unknown keys, so report its version instead.
 	if v, ok := table["version"].(int64); ok && v > fileVersion {
 		return fmt.Errorf("%s has version %d, and this Pitwall reads version %d: upgrade Pitwall", path, v, fileVersion)
 	}
@@ -145,7 +145,7 @@ func (c *Config) setKey(name string, given any) error {
 	}
 	for _, item := range items {
 		if err := s.value.set(item, c.Dirs.Config); err != nil {
-			return itemError{item, err}
+			return itemError{item: item, error: err}
 		}
 	}
 	c.sources[name] = FromFile

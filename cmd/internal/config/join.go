@@ -136,7 +136,8 @@ func (c *Config) Environment(as Joiner) []string {
 		if _, repeatable := s.value.(list); repeatable {
 			drop(s.variable() + "S")
 		}
-		if c.Given(s.name) && (s.scope != ofAgent || as != AsAgent || c.undoesFile(s)) {
+		staysWithAgent := s.scope == ofAgent && as == AsAgent && !c.undoesFile(s)
+		if c.Given(s.name) && !staysWithAgent {
 			env = append(env, s.variable()+"="+s.value.String())
 		}
 	}

@@ -27,7 +27,7 @@ func (v age) set(s, base string) error {
 			return nil
 		}
 	}
-	if (duration{v.to, true}).set(s, base) != nil {
+	if (duration{to: v.to, zeroOK: true}).set(s, base) != nil {
 		return fmt.Errorf("%q is not an age such as 30d or 12h, or 0 for no limit", s)
 	}
 	return nil

@@ -26,7 +26,7 @@ func (c *Config) setSecretOrigins(given any) error {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		origins, err := c.originsOf(name, table[name])
 		if err != nil {
-			return itemError{name, err}
+			return itemError{item: name, error: err}
 		}
 		c.secretOrigins[strings.ToUpper(name)] = origins
 	}
@@ -69,7 +69,9 @@ func (c *Config) readSecrets() error {
 		name, value, _ := strings.Cut(entry, "=")
 		name, ok := strings.CutPrefix(name, secretPrefix)
 		name = strings.ToUpper(name)
-		if _, inFile := values[name]; ok && value != "" && (!inFile || c.Source("secrets") != FromFlag) {
+		_, inFile := values[name]
+		fileWins := inFile && c.Source("secrets") == FromFlag
+		if ok && value != "" && !fileWins {
 			values[name] = value
 		}
 	}

@@ -9,8 +9,8 @@ import (
 type scope int
 
 const (
-	ofWorkbench scope = iota // fixed at the start; a different wish is reported
-	ofBrowser                // names the browser; a different wish is an error
+	ofWorkbench scope = iota // fixed at the start; another value is reported
+	ofBrowser                // names the browser; another value is an error
 	ofAgent                  // a relay applies it to its own agent
 )
 

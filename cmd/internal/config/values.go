@@ -107,7 +107,7 @@ func (v list) String() string {
 
 func (v list) set(s, base string) error {
 	var item string
-	if err := (text{&item, v.clean}).set(s, base); err != nil {
+	if err := (text{to: &item, clean: v.clean}).set(s, base); err != nil {
 		return err
 	}
 	if item == "" {

@@ -19,7 +19,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -129,19 +128,18 @@ type reader struct {
 
 // read returns the tree that a navigate leaves, which is what Cortex is given.
 func (r *reader) read(ctx context.Context, url string) (page, error) {
-	var result core.Result
-	var err error
+	err := checkExists(url)
+	if err != nil {
+		return page{}, err
+	}
 	for range 3 { // on a busy machine a heavy page can be taken for hung
-		result, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
+		_, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
 		if err == nil {
 			break
 		}
 	}
 	if err != nil {
 		return page{}, err
-	}
-	if strings.HasPrefix(result.Text, "HTTP ") {
-		return page{}, errors.New("there is no such file")
 	}
 	var call int64
 	for {
@@ -155,19 +153,29 @@ func (r *reader) read(ctx context.Context, url string) (page, error) {
 				call = e.Call
 			}
 			if e.Kind == recordings.KindPage && e.Call == call && e.Page.Tree != "" {
-				tree, err := r.control.Blob(ctx, e.Page.Tree)
-				return page{e.Page.Title, parse(string(tree))}, err
+				tree, err := recordings.ReadTree(ctx, r.control, *e.Page)
+				return page{Title: e.Page.Title, Nodes: cortexNodes(tree)}, err
 			}
 		}
 	}
 }
 
-var treeLine = regexp.MustCompile(`(?m)^[+-]( *)(?:\[e\d+\] )?(\S+)(?: ("(?:[^"\\]|\\.)*"))?(?: value="(?:[^"\\]|\\.)*")?(.*?)(?: in .*)?$`)
+// checkExists keeps the server's own error page from being stored under a label.
+func checkExists(url string) error {
+	answer, err := http.Head(url)
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	if answer.StatusCode != http.StatusOK {
+		return errors.New("there is no such file")
+	}
+	return nil
+}
 
-func parse(tree string) (nodes []cortex.Node) {
-	for _, m := range treeLine.FindAllStringSubmatch(tree, -1) {
-		name, _ := strconv.Unquote(m[3]) // no quotes, no name
-		nodes = append(nodes, cortex.Node{Depth: len(m[1]) / 2, Role: m[2], Name: name, States: strings.TrimSpace(m[4])})
+func cortexNodes(tree recordings.Tree) (nodes []cortex.Node) {
+	for _, n := range tree.Nodes {
+		nodes = append(nodes, cortex.Node{Depth: n.Depth, Role: n.Role, Name: n.Name, States: n.States})
 	}
 	return nodes
 }

@@ -76,7 +76,11 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 		Port: o.Port,
 		Core: core.Options{
 			Browser: cdp.Options{
-				Chrome: b.Chrome, Args: b.Args, Env: b.Env, Transport: b.Transport, Headless: b.Headless || !o.Screen,
+				Chrome:    b.Chrome,
+				Args:      b.Args,
+				Env:       b.Env,
+				Transport: b.Transport,
+				Headless:  b.Headless || !o.Screen,
 			},
 			Ask:           cmp.Or(o.Core.Ask, "risky"),
 			Hold:          o.Core.Hold,
@@ -85,7 +89,8 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 			Version:       o.Core.Version,
 		},
 		Agent: core.AgentOptions{
-			Scripted: true, Labels: map[string]string{shop.Label: site.URL},
+			Scripted: true,
+			Labels:   map[string]string{shop.Label: site.URL},
 			// The workbench's own secrets would bind a replay too, which has a shop of its own.
 			Grants: core.Grants{
 				Secrets: map[string]core.Secret{shop.Secret: {Value: shop.Password, Origins: []string{site.URL}}},
@@ -99,7 +104,8 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 // onScreen plays the agent for as long as the human watches.
 func onScreen(ctx context.Context, a *agent, recordingsDir string) error {
 	return a.host.Screen(ctx, tui.Options{
-		Name: "demo", RecordingsDir: recordingsDir,
+		Name:          "demo",
+		RecordingsDir: recordingsDir,
 		Tour: func(ctx context.Context, goOn <-chan struct{}) error {
 			err := a.play(ctx, goOn)
 			if err != nil && ctx.Err() == nil {

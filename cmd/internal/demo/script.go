@@ -30,36 +30,48 @@ func script(origin string) []step {
 	return []step{
 		{
 			hint: "A scripted agent is about to drive a real Chrome.",
-			tool: "navigate", args: args{"url": origin + "/login", "why": "Check that new items can be saved"},
+			tool: "navigate",
+			args: args{"url": origin + "/login", "why": "Check that new items can be saved"},
 		},
 		{
-			hint: "It signs in with a password that it is never told.", linger: 1,
-			tool: "fill_form", args: args{"why": "Sign in", "fields": []args{
+			hint:   "It signs in with a password that it is never told.",
+			linger: 1,
+			tool:   "fill_form",
+			args: args{"why": "Sign in", "fields": []args{
 				{"target": `textbox "Email"`, "value": shop.Email},
 				{"target": `textbox "Password"`, "value": "{{secret:" + shop.Secret + "}}"},
 			}},
 		},
 		{tool: "click", args: args{"target": `button "Sign in"`}},
 		{
-			hint: "It adds an item. The Call pane shows just what a model would read.", linger: 1,
-			tool: "type", args: args{"target": `textbox "Title"`, "text": "Soft tyres"},
+			hint:   "It adds an item. The Call pane shows just what a model would read.",
+			linger: 1,
+			tool:   "type",
+			args:   args{"target": `textbox "Title"`, "text": "Soft tyres"},
 		},
 		{tool: "click", args: args{"target": `button "Save"`, "why": "Save the new item"}},
 		{tool: "network_monitor", args: args{"failed": true}},
 		{
-			reads: `\b(r\d+)\b`, into: "id", waits: true,
-			tool: "network_monitor", args: args{"action": "detail"},
+			reads: `\b(r\d+)\b`,
+			into:  "id",
+			waits: true,
+			tool:  "network_monitor",
+			args:  args{"action": "detail"},
 		},
 		{tool: "view_page", args: args{"query": "Beta"}},
 		{
-			reads: `\[(e\d+)\] button "Delete"`, into: "target",
+			reads: `\[(e\d+)\] button "Delete"`,
+			into:  "target",
 			// The tour knows this call by the first word of its reason.
-			tool: "click", args: args{"why": "Beta looks like a test order"},
+			tool: "click",
+			args: args{"why": "Beta looks like a test order"},
 		},
 		{linger: 1, tool: "pick_element", args: args{"prompt": "What should I look at next?"}},
 		{
-			reads: `\[(e\d+)\]`, into: "target",
-			tool: "inspect_element", args: args{},
+			reads: `\[(e\d+)\]`,
+			into:  "target",
+			tool:  "inspect_element",
+			args:  args{},
 		},
 	}
 }

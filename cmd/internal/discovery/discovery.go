@@ -62,7 +62,7 @@ func (p Place) Running() bool {
 func Running(state string) (names []string) {
 	entries, _ := os.ReadDir(Place{State: state}.Path("")) // missing until one has run
 	for _, entry := range entries {
-		if (Place{state, entry.Name()}).Running() {
+		if (Place{State: state, Name: entry.Name()}).Running() {
 			names = append(names, entry.Name())
 		}
 	}
@@ -91,8 +91,8 @@ func (p Place) AwaitGone(ctx context.Context, pid int) error {
 	return nil
 }
 
-// Turn waits until no other process is starting this workbench.
-func (p Place) Turn(ctx context.Context) (done func(), err error) {
+// LockStart waits until no other process is starting this workbench.
+func (p Place) LockStart(ctx context.Context) (done func(), err error) {
 	if err := os.MkdirAll(p.Path(""), 0o700); err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (p Place) Claim() (*Claim, error) {
 	if old, err := p.Read(); err == nil {
 		removeSocket(old.Socket)
 	}
-	c.withdraw()
+	c.unpublish()
 	if err := c.shortenSocket(); err != nil {
 		c.Release()
 		return nil, err
@@ -181,7 +181,7 @@ func (c *Claim) Publish(info Info) error {
 	return WriteJSON(c.infoPath(), info)
 }
 
-func (c *Claim) withdraw() {
+func (c *Claim) unpublish() {
 	os.Remove(c.infoPath())
 	os.Remove(c.Path("token"))
 	removeSocket(c.Socket)
@@ -190,7 +190,7 @@ func (c *Claim) withdraw() {
 // Release gives the name up. The lock file stays, because two processes could
 // otherwise hold locks on different files of one path.
 func (c *Claim) Release() {
-	c.withdraw()
+	c.unpublish()
 	c.lock.Close()
 }
 

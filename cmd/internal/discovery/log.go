@@ -22,7 +22,7 @@ func (p Place) OpenLog(echo io.Writer) io.WriteCloser {
 	if err == nil {
 		_ = debug.SetCrashOutput(file, debug.CrashOptions{}) // standard error gets it anyway
 	}
-	return log{file, echo}
+	return log{file: file, echo: echo}
 }
 
 // log has a nil file if it could not be opened, which a write only reports.

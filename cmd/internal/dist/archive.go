@@ -23,7 +23,12 @@ func packTar(w io.Writer, folder string, files []file) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		err := archive.WriteHeader(&tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamp()})
+		err := archive.WriteHeader(&tar.Header{
+			Name:    folder + "/" + f.name,
+			Mode:    int64(f.mode),
+			Size:    int64(len(f.data)),
+			ModTime: stamp(),
+		})
 		if err == nil {
 			_, err = archive.Write(f.data)
 		}

@@ -92,7 +92,7 @@ func contents(version, goos, goarch string) ([]file, error) {
 				return err
 			}
 			data, err := os.ReadFile(path)
-			files = append(files, file{filepath.ToSlash(path), 0o644, data})
+			files = append(files, file{name: filepath.ToSlash(path), mode: 0o644, data: data})
 			return err
 		})
 		if err != nil {

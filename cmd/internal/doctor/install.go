@@ -60,7 +60,9 @@ func (m machine) installCommands() ([]string, error) {
 func install(ctx context.Context, out io.Writer) error {
 	release, _ := os.ReadFile("/etc/os-release") // missing anywhere but on Linux
 	commands, err := machine{
-		os: runtime.GOOS, root: os.Geteuid() == 0, ubuntu: strings.Contains("\n"+string(release), "\nID=ubuntu"),
+		os:     runtime.GOOS,
+		root:   os.Geteuid() == 0,
+		ubuntu: strings.Contains("\n"+string(release), "\nID=ubuntu"),
 		has: func(program string) bool {
 			_, err := exec.LookPath(program)
 			return err == nil

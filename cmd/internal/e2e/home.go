@@ -163,7 +163,7 @@ func (h *Home) Run(args ...string) Output {
 	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil || err != nil && !exited {
 		h.t.Fatalf("pitwall %v did not finish: %v\n%s%s", args, err, &stdout, &stderr)
 	}
-	return Output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
 }
 
 // Must runs a command that has to exit 0, and returns its standard output.

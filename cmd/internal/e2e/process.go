@@ -22,7 +22,7 @@ func started(t testing.TB, cmd *exec.Cmd, err error) *process {
 	if err != nil {
 		t.Fatalf("starting %v: %v", cmd.Args, err)
 	}
-	p := &process{cmd, make(chan struct{})}
+	p := &process{cmd: cmd, exited: make(chan struct{})}
 	go func() {
 		defer close(p.exited)
 		_ = cmd.Wait() // ProcessState has the outcome

@@ -41,7 +41,7 @@ func OpenShop(t testing.TB) *Shop {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.Close() })
-	return &Shop{s, t}
+	return &Shop{Shop: s, t: t}
 }
 
 func (s *Shop) matching(request string) []shop.Request {

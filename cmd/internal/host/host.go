@@ -60,7 +60,7 @@ type Host struct {
 	tokenFile string
 	presence  *presence
 	pool      *pool
-	memory    *memory
+	gates     *gateStore
 
 	// serving ends first, so that callers hear of a lost workbench and not of a
 	// cancelled call.
@@ -80,7 +80,7 @@ func Start(ctx context.Context, opts Options) (_ *Host, err error) {
 	h.shutDown = sync.OnceValue(h.close)
 	h.presence = &presence{}
 	h.pool = newPool(h, cmp.Or(opts.Idle, 30*time.Minute))
-	h.memory = recall(opts, h.log)
+	h.gates = loadGates(opts, h.log)
 	defer func() {
 		if err != nil {
 			_ = h.Close() // the first error is the cause
@@ -119,11 +119,11 @@ func Start(ctx context.Context, opts Options) (_ *Host, err error) {
 }
 
 func (h *Host) open(ctx context.Context, port int) (err error) {
-	if h.memory.loadError != nil {
-		return h.memory.loadError
+	if h.gates.loadError != nil {
+		return h.gates.loadError
 	}
 	o := h.opts.Core
-	o.Rules = h.memory.withAdded(o.Rules)
+	o.Rules = h.gates.withAdded(o.Rules)
 	o.OwnPorts = func() []int {
 		ports := []int{port}
 		if h.opts.Core.OwnPorts != nil {
@@ -133,11 +133,11 @@ func (h *Host) open(ctx context.Context, port int) (err error) {
 	}
 	h.Workbench, err = core.Open(ctx, o)
 	if err != nil {
-		return h.memory.explain(err)
+		return h.gates.explain(err)
 	}
-	h.memory.attach(h.serving, h.Workbench)
-	h.running.Go(func() { h.memory.follow(h.serving) })
-	h.running.Go(func() { h.memory.refresh(h.serving) })
+	h.gates.attach(h.serving, h.Workbench)
+	h.running.Go(func() { h.gates.follow(h.serving) })
+	h.running.Go(func() { h.gates.refresh(h.serving) })
 	return nil
 }
 
@@ -149,7 +149,12 @@ func (h *Host) publish() error {
 	if err := h.serveSocket(claim.Socket); err != nil {
 		return err
 	}
-	return claim.Publish(discovery.Info{Version: h.opts.Core.Version, URL: h.URL, TokenFile: h.tokenFile, Settings: h.opts.Settings})
+	return claim.Publish(discovery.Info{
+		Version:   h.opts.Core.Version,
+		URL:       h.URL,
+		TokenFile: h.tokenFile,
+		Settings:  h.opts.Settings,
+	})
 }
 
 // Context derives a context that also ends when the workbench should: it was
@@ -164,7 +169,7 @@ func (h *Host) Context(parent context.Context) (context.Context, context.CancelF
 func (h *Host) Close() error { return h.shutDown() }
 
 func (h *Host) close() (err error) {
-	h.memory.freeze()
+	h.gates.freeze()
 	h.cancel()
 	h.presence.stop()
 	h.pool.stop()
@@ -183,10 +188,19 @@ func (h *Host) close() (err error) {
 func (h *Host) Status() link.Status {
 	s := h.Workbench.Status()
 	status := link.Status{
-		Version: h.opts.Core.Version, PID: os.Getpid(), URL: h.URL, TokenFile: h.tokenFile,
-		Browser: s.Browser, Agents: append([]string{}, s.Agents...), Viewers: h.presence.viewing(), Held: s.Held,
-		Ask: s.Ask, Paused: s.Paused || s.Takeover, Recording: s.Recording,
-		Recordings: append([]string{}, s.Recordings...), Background: h.opts.Background,
+		Version:    h.opts.Core.Version,
+		PID:        os.Getpid(),
+		URL:        h.URL,
+		TokenFile:  h.tokenFile,
+		Browser:    s.Browser,
+		Agents:     append([]string{}, s.Agents...),
+		Viewers:    h.presence.viewing(),
+		Held:       s.Held,
+		Ask:        s.Ask,
+		Paused:     s.Paused || s.Takeover,
+		Recording:  s.Recording,
+		Recordings: append([]string{}, s.Recordings...),
+		Background: h.opts.Background,
 	}
 	if h.opts.Claim != nil {
 		status.Name = h.opts.Claim.Name
@@ -199,7 +213,7 @@ func (h *Host) Watch() (human link.Human, leave func()) {
 	control := h.Workbench.Control()
 	unwatch := control.Watch()
 	gone := h.presence.enter(true)
-	return replaying{steering{control, h.memory}, h}, func() {
+	return replaying{Human: steering{Control: control, gates: h.gates}, host: h}, func() {
 		unwatch()
 		gone()
 	}
@@ -222,14 +236,14 @@ func (h *Host) join(id string, opts core.AgentOptions) (agent *core.Agent, leave
 		return nil, nil, err
 	}
 	leave = func() {
-		h.memory.left(id, agent.Name())
+		h.gates.left(id, agent.Name())
 		if err := agent.Close(); err != nil {
 			h.log.Warn("closing an agent", "agent", agent.Name(), "error", err)
 		}
 		h.log.Info("agent left", "agent", agent.Name())
 		gone()
 	}
-	if err := h.memory.joined(h.serving, id, agent.Name()); err != nil {
+	if err := h.gates.joined(h.serving, id, agent.Name()); err != nil {
 		leave()
 		return nil, nil, err
 	}

@@ -3,17 +3,12 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
-	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
@@ -61,7 +56,7 @@ func (h *Host) serveHTTP(listener net.Listener) {
 
 	var connections sync.WaitGroup
 	server := &http.Server{
-		Handler:           h.guard(mux),
+		Handler:           h.authorize(mux),
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
 		BaseContext:       func(net.Listener) context.Context { return h.serving },
@@ -104,37 +99,4 @@ func (h *Host) httpAgent(ctx context.Context, client string) (link.Caller, func(
 		return nil, nil, err
 	}
 	return a.agent, release, nil
-}
-
-// guard keeps out web pages, which send Origin or, after DNS rebinding, their
-// own Host, and other users, who lack the token.
-func (h *Host) guard(next http.Handler) http.Handler {
-	var lastShown atomic.Int64
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status := http.StatusForbidden
-		code := core.CodeForbidden
-		why := ""
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		hostname := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
-		switch {
-		case len(r.Header["Origin"]) > 0:
-			why = "The request has an Origin header, and web pages may not call Pitwall."
-		case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, hostname):
-			why = "The Host header must be 127.0.0.1 or localhost."
-		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(h.Token)) != 1:
-			status = http.StatusUnauthorized
-			code = "unauthorized"
-			why = "The token is missing or wrong. Send Authorization: Bearer TOKEN; `pitwall status` names the file that holds it."
-			w.Header().Set("WWW-Authenticate", `Bearer realm="pitwall"`)
-		default:
-			next.ServeHTTP(w, r)
-			return
-		}
-		// A client that retries must not fill the timeline. Clients ask for /health
-		// without the token to learn whether the port is Pitwall's.
-		if now, last := time.Now().Unix(), lastShown.Load(); r.URL.Path != "/health" && now-last >= 10 && lastShown.CompareAndSwap(last, now) {
-			h.notify("warning", fmt.Sprintf("Refused an HTTP request (%d). %s", status, why))
-		}
-		scriptapi.Refuse(w, status, code, "%s", why)
-	})
 }

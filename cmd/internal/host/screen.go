@@ -29,8 +29,8 @@ func (h *Host) Screen(ctx context.Context, opts tui.Options) error {
 func Snippets(program string, flags []string, url, tokenFile string) []tui.Snippet {
 	var words, args string
 	for _, flag := range flags {
-		words = words + " " + ShellWord(flag)
-		args = args + fmt.Sprintf(",%q", flag)
+		words += " " + ShellWord(flag)
+		args += fmt.Sprintf(",%q", flag)
 	}
 	setup := ShellWord(program) + " setup"
 	return []tui.Snippet{

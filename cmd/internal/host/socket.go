@@ -65,7 +65,7 @@ func (h *Host) admit(hello link.Hello) (access link.Access, err error) {
 			hello.Version, mine, config.NameFlag(h.opts.Claim.Name))
 		access.Welcome.Notes = append(access.Welcome.Notes, note)
 		if access.Caller != nil {
-			access.Caller = otherRelease{access.Caller, note}
+			access.Caller = otherRelease{Caller: access.Caller, note: note}
 		}
 		if hello.Role == link.RoleAgent {
 			h.notify("warning", fmt.Sprintf("An agent has connected through Pitwall %s, and this workbench is %s", hello.Version, mine))

@@ -114,7 +114,7 @@ func (c *Client) send(ctx context.Context, req request, progress func(string)) f
 	c.mu.Lock()
 	c.lastID++
 	req.ID = c.lastID
-	c.waiting[req.ID] = waiter{answer, progress}
+	c.waiting[req.ID] = waiter{answer: answer, progress: progress}
 	c.mu.Unlock()
 	err := ctx.Err()
 	if err == nil {
@@ -162,7 +162,7 @@ func (r response) err() error {
 
 // Start is core.Agent.Start across the connection.
 func (c *Client) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
-	wait := c.send(ctx, request{Call: &call{tool, args}}, progress)
+	wait := c.send(ctx, request{Call: &call{Tool: tool, Args: args}}, progress)
 	return func() (core.Result, error) {
 		r, err := wait()
 		return core.Result{Text: r.Text, Image: r.Bytes, ImageType: r.MIME, Data: r.Data, Tab: r.Tab}, err

@@ -39,18 +39,10 @@ func Serve(ctx context.Context, conn net.Conn, version string, admit func(Hello)
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	w := newWire(conn)
-	var hello Hello
 	if conn.SetReadDeadline(time.Now().Add(handshakeLimit)) != nil {
 		return
 	}
-	// Another protocol's Hello may not fit this one's types, but its number does.
-	err := w.in.Decode(&hello)
-	if _, misfit := errors.AsType[*json.UnmarshalTypeError](err); misfit && (hello.Role == RoleStatus || hello.Role == RoleStop) {
-		err = nil
-	} else if hello.Protocol != Protocol && hello.Role != RoleStatus && hello.Role != RoleStop {
-		err = fmt.Errorf("the running workbench is Pitwall %s and this is Pitwall %s, and they cannot work together. "+
-			"End it with `pitwall stop` and try again, or add --name NAME for a separate workbench", version, hello.Version)
-	}
+	hello, err := readHello(w, version)
 	var access Access
 	if err == nil {
 		access, err = admit(hello)
@@ -65,8 +57,26 @@ func Serve(ctx context.Context, conn net.Conn, version string, admit func(Hello)
 		defer access.Leave()
 	}
 	if w.send(access.Welcome) == nil && conn.SetReadDeadline(time.Time{}) == nil {
-		(&server{wire: w, access: access, wantData: hello.Role == RoleSession}).run(ctx)
+		s := &server{wire: w, access: access, wantData: hello.Role == RoleSession}
+		s.run(ctx)
 	}
+}
+
+// readHello returns an error unless this release can serve the peer.
+func readHello(w *wire, version string) (Hello, error) {
+	var hello Hello
+	err := w.in.Decode(&hello)
+	// Another protocol's Hello may not fit this one's types, but its number and role do.
+	_, otherTypes := errors.AsType[*json.UnmarshalTypeError](err)
+	anyProtocol := hello.Role == RoleStatus || hello.Role == RoleStop
+	if anyProtocol && otherTypes {
+		return hello, nil
+	}
+	if !anyProtocol && hello.Protocol != Protocol {
+		return hello, fmt.Errorf("the running workbench is Pitwall %s and this is Pitwall %s, and they cannot work together. "+
+			"End it with `pitwall stop` and try again, or add --name NAME for a separate workbench", version, hello.Version)
+	}
+	return hello, err
 }
 
 type server struct {
@@ -105,12 +115,14 @@ func (s *server) run(ctx context.Context) {
 			if failure, ok := errors.AsType[*core.Error](err); ok {
 				r.Code = failure.Code
 				r.Text = failure.Text
-			} else if r.EOF = errors.Is(err, io.EOF); err != nil {
+			} else if err != nil {
+				r.EOF = errors.Is(err, io.EOF)
 				r.Error = err.Error()
 			}
 			// A call that the closing workbench cut short is reported as lost. An
 			// answer that cannot be sent must not leave its caller waiting.
-			if err != nil && open.Err() != nil || s.send(r) != nil {
+			cutShort := err != nil && open.Err() != nil
+			if cutShort || s.send(r) != nil {
 				s.conn.Close()
 			}
 		})

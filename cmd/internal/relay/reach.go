@@ -81,7 +81,7 @@ func (t Target) Reach(ctx context.Context) (*link.Client, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*reachLimit)
 	defer cancel()
-	done, err := Place(t.Config).Turn(ctx)
+	done, err := Place(t.Config).LockStart(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("starting a workbench: %w", Explain(err))
 	}
@@ -112,7 +112,7 @@ func (t Target) Reach(ctx context.Context) (*link.Client, error) {
 	}
 }
 
-// Explain adds the cure to an error that comes from the disk.
+// Explain adds what to do about it to an error that comes from the disk.
 func Explain(err error) error {
 	for _, cause := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EROFS, syscall.ENOTDIR, fs.ErrPermission} {
 		if _, ofFile := errors.AsType[*fs.PathError](err); ofFile && errors.Is(err, cause) {
@@ -132,10 +132,10 @@ func (t Target) spawn() (<-chan error, error) {
 	if err != nil { // an upgrade has removed this release's folder
 		self = os.Args[0]
 	}
-	var said bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.Command(self, "serve", "--background")
 	cmd.Env = t.Config.Environment(t.As)
-	cmd.Stderr = &said
+	cmd.Stderr = &stderr
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -144,7 +144,7 @@ func (t Target) spawn() (<-chan error, error) {
 	// Reaps the workbench if it ends first; otherwise this process's exit ends it.
 	go func() {
 		why := fmt.Sprint(cmd.Wait(), "; `pitwall logs", config.NameFlag(t.Config.Name), "` may say why")
-		if _, reason, ok := strings.Cut("\n"+said.String(), "\npitwall: "); ok {
+		if _, reason, ok := strings.Cut("\n"+stderr.String(), "\npitwall: "); ok {
 			why = strings.TrimSpace(reason)
 		}
 		exited <- fmt.Errorf("the workbench could not start: %s", why)

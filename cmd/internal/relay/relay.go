@@ -17,9 +17,9 @@ import (
 	"github.com/pitwall-dev/pitwall/core"
 )
 
-// lookEvery is how often a relay without a workbench looks for a new one. It
+// reconnectInterval is how often a relay without a workbench looks for a new one. It
 // starts one only for a call, or `pitwall stop` could never win.
-const lookEvery = 500 * time.Millisecond
+const reconnectInterval = 500 * time.Millisecond
 
 // Serve speaks MCP on in and out until in ends, and reports whether all went
 // well. Notes and failures go to diagnostics as they happen.
@@ -29,13 +29,20 @@ func Serve(ctx context.Context, c *config.Config, version string, in io.Reader, 
 	agent.Via = "stdio"
 	agent.Grants.WorkDir = config.WorkDir()
 	r := &relay{
-		ctx: ctx, diagnostics: diagnostics, turn: make(chan struct{}), named: make(chan struct{}),
-		target: Target{c, config.AsAgent, link.Hello{Role: link.RoleAgent, Version: version, ID: rand.Text(), Agent: agent}},
+		ctx:         ctx,
+		diagnostics: diagnostics,
+		latestSent:  make(chan struct{}),
+		named:       make(chan struct{}),
+		target: Target{
+			Config: c,
+			As:     config.AsAgent,
+			Hello:  link.Hello{Role: link.RoleAgent, Version: version, ID: rand.Text(), Agent: agent},
+		},
 	}
-	close(r.turn)
+	close(r.latestSent)
 	if info, err := Place(c).Read(); err == nil && Place(c).Running() {
 		_, r.refusal = c.Compare(info.Settings, config.AsAgent)
-		r.say(r.refusal)
+		r.report(r.refusal)
 	}
 	r.offered = r.offer()
 	r.server = mcpserver.New(version, r.offered.tools(), r.backend)
@@ -48,7 +55,7 @@ func Serve(ctx context.Context, c *config.Config, version string, in io.Reader, 
 	if r.client != nil {
 		r.client.Close()
 	}
-	r.say(err)
+	r.report(err)
 	return err == nil && r.refusal == nil
 }
 
@@ -59,18 +66,19 @@ type relay struct {
 	nameOnce    sync.Once
 	named       chan struct{}
 
-	// turn is closed once the latest call has been sent.
-	turnMu sync.Mutex
-	turn   chan struct{}
+	// latestSent is closed once the latest call has been sent.
+	orderMu    sync.Mutex
+	latestSent chan struct{}
 
-	mu      sync.Mutex
-	target  Target
-	client  *link.Client
-	offered offer
-	refusal error
-	said    string
-	// stake is the connection whose tabs and refs the agent believes in.
-	stake *link.Client
+	mu           sync.Mutex
+	target       Target
+	client       *link.Client
+	offered      offer
+	refusal      error
+	lastReported string
+	// lastUsed served the agent's previous call. If the next call gets another
+	// connection, the agent's tabs and refs are gone and it must be told.
+	lastUsed *link.Client
 }
 
 func (r *relay) backend(_ context.Context, client string) (link.Caller, func(), error) {
@@ -97,7 +105,7 @@ func (r *relay) keepConnected() {
 			}
 		}
 		select {
-		case <-time.After(lookEvery):
+		case <-time.After(reconnectInterval):
 		case <-r.ctx.Done():
 			return
 		}
@@ -113,12 +121,12 @@ func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error
 	}
 	if r.client == nil {
 		t := r.target
-		t.Hello.Agent.Restarted = r.stake != nil
+		t.Hello.Agent.Restarted = r.lastUsed != nil
 		client, err := reach(t, r.ctx)
 		if err != nil {
 			if !errors.Is(err, ErrNotRunning) && r.ctx.Err() == nil {
 				r.refusal = err
-				r.say(err)
+				r.report(err)
 			}
 			return nil, err
 		}
@@ -133,15 +141,15 @@ func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error
 		}
 	}
 	if forCall {
-		r.stake = r.client
+		r.lastUsed = r.client
 	}
 	return r.client, nil
 }
 
-// say reports a failure once, however often it recurs.
-func (r *relay) say(err error) {
-	if err != nil && err.Error() != r.said {
-		r.said = err.Error()
+// report prints a failure once, however often it recurs.
+func (r *relay) report(err error) {
+	if err != nil && err.Error() != r.lastReported {
+		r.lastReported = err.Error()
 		fmt.Fprintln(r.diagnostics, "pitwall:", err)
 	}
 }
@@ -150,12 +158,12 @@ func (r *relay) say(err error) {
 // blocking the reader, which must go on hearing pings and cancellations.
 func (r *relay) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
 	sent := make(chan struct{})
-	r.turnMu.Lock()
-	turn := r.turn
-	r.turn = sent
-	r.turnMu.Unlock()
+	r.orderMu.Lock()
+	previousSent := r.latestSent
+	r.latestSent = sent
+	r.orderMu.Unlock()
 	return func() (core.Result, error) {
-		<-turn
+		<-previousSent
 		client, err := r.connect(Target.Reach, true)
 		if err != nil {
 			close(sent)
@@ -165,26 +173,29 @@ func (r *relay) Start(ctx context.Context, tool string, args any, progress func(
 		close(sent)
 		result, err := wait()
 		if errors.Is(err, link.ErrLost) {
-			r.told(client)
+			r.forgetLost(client)
 			err = Lost()
 		}
 		return result, err
 	}
 }
 
-// told spares the agent a second browser_restarted for the same loss.
-func (r *relay) told(lost *link.Client) {
+// forgetLost spares the agent a second browser_restarted for the same loss.
+func (r *relay) forgetLost(lost *link.Client) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.stake == lost {
-		r.stake = nil
+	if r.lastUsed == lost {
+		r.lastUsed = nil
 	}
 }
 
 // Lost is the answer to a call whose workbench went away.
 func Lost() *core.Error {
-	return &core.Error{Code: core.CodeBrowserRestarted, Text: "browser_restarted: The workbench ended during this call, " +
-		"so the call may or may not have taken effect. It was not sent again. Tabs and refs are gone: navigate, and check before you repeat it."}
+	return &core.Error{
+		Code: core.CodeBrowserRestarted,
+		Text: "browser_restarted: The workbench ended during this call, " +
+			"so the call may or may not have taken effect. It was not sent again. Tabs and refs are gone: navigate, and check before you repeat it.",
+	}
 }
 
 // offer is the part of an agent's grants that decides its list of tools.
@@ -193,9 +204,9 @@ type offer struct{ coreOnly, cdp bool }
 // offer adds the running workbench's grants to the relay's own.
 func (r *relay) offer() offer {
 	c := r.target.Config
-	g := c.Options("").Grants
+	grants := c.Options("").Grants
 	place := Place(c)
-	o := offer{g.Tools == "core", g.AllowCDP}
+	o := offer{coreOnly: grants.Tools == "core", cdp: grants.AllowCDP}
 	if info, err := place.Read(); err == nil && place.Running() {
 		if !c.Given("tools") {
 			o.coreOnly = info.Settings["tools"] == "core"

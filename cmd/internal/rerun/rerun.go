@@ -41,7 +41,13 @@ type Job struct {
 // Load reads the file, and starts a shop if it is a run of the demo.
 func Load(req Request) (*Job, error) {
 	j := &Job{Replay: core.Replay{
-		From: req.From, Until: req.Until, BaseURL: req.BaseURL, Offline: req.Offline, Strict: req.Strict, Pick: req.Pick, Agent: req.Agent,
+		From:    req.From,
+		Until:   req.Until,
+		BaseURL: req.BaseURL,
+		Offline: req.Offline,
+		Strict:  req.Strict,
+		Pick:    req.Pick,
+		Agent:   req.Agent,
 	}}
 	if flow := readFlow(req.Path); flow != nil {
 		flow, err := textfile.JSON(flow)
@@ -92,12 +98,22 @@ func readFlow(path string) []byte {
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, largest))
-	start, _ := textfile.Decode(data[:min(len(data), 4<<10)]) // a fault is reported once it is known to be a flow
-	start = strings.TrimSpace(start)
-	if err != nil || filepath.Ext(path) == ".jsonl" || !strings.HasPrefix(start, "{") && (filepath.Ext(path) != ".json" || start == "") {
+	if err != nil || !isFlow(filepath.Ext(path), data) {
 		return nil
 	}
 	return data
+}
+
+func isFlow(extension string, data []byte) bool {
+	start, _ := textfile.Decode(data[:min(len(data), 4<<10)]) // a fault is reported once it is known to be a flow
+	start = strings.TrimSpace(start)
+	switch extension {
+	case ".jsonl":
+		return false
+	case ".json":
+		return start != ""
+	}
+	return strings.HasPrefix(start, "{")
 }
 
 // Close releases the recording and stops the shop.

@@ -65,7 +65,7 @@ type api struct {
 
 // Handler serves the Script API. The caller checks the token, Origin and Host.
 func Handler(version string, tools []core.Tool, sessions Sessions) http.Handler {
-	a := api{sessions, tools}
+	a := api{sessions: sessions, tools: tools}
 	description := sync.OnceValue(func() any { return openAPI(version, tools) })
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /session/create", a.create)
@@ -92,7 +92,12 @@ func (a api) create(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	id := strings.ToLower(rand.Text())
-	_, release, err := a.sessions.Use(id, &core.AgentOptions{Name: cmp.Or(asked.Name, "script"), Via: "script", Isolated: asked.Isolated, CloseTabs: true})
+	_, release, err := a.sessions.Use(id, &core.AgentOptions{
+		Name:      cmp.Or(asked.Name, "script"),
+		Via:       "script",
+		Isolated:  asked.Isolated,
+		CloseTabs: true,
+	})
 	if err != nil {
 		Write(w, http.StatusServiceUnavailable, NewReply(core.Result{}, err))
 		return
@@ -122,7 +127,7 @@ func (a api) call(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	tool := r.PathValue("name")
-	if !slices.ContainsFunc(a.tools, func(t core.Tool) bool { return t.Name == tool }) {
+	if !hasTool(a.tools, tool) {
 		a.noTool(w, tool)
 		return
 	}
@@ -143,9 +148,17 @@ func (a api) call(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func hasTool(tools []core.Tool, name string) bool {
+	return slices.ContainsFunc(tools, func(t core.Tool) bool { return t.Name == name })
+}
+
+func needsCDPGrant(tool string) bool {
+	return hasTool(core.Tools(core.Grants{AllowCDP: true}), tool) && !hasTool(core.Tools(core.Grants{}), tool)
+}
+
 func (a api) noTool(w http.ResponseWriter, tool string) {
-	if tool == "cdp" {
-		Refuse(w, http.StatusNotFound, core.CodeForbidden, "The cdp tool needs a workbench started with --allow-cdp. Nothing was done.")
+	if needsCDPGrant(tool) {
+		Refuse(w, http.StatusNotFound, core.CodeForbidden, "The %s tool needs a workbench started with --allow-cdp. Nothing was done.", tool)
 		return
 	}
 	var names []string

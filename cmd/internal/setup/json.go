@@ -73,7 +73,7 @@ func (f jsonFormat) unreadable(text string) string {
 }
 
 func (jsonFormat) show(path []string, entry any) string {
-	return scalar(path[len(path)-1]) + ": " + jsonStyle{"\n", "  "}.encode(entry, "") + "\n"
+	return scalar(path[len(path)-1]) + ": " + jsonStyle{newline: "\n", indent: "  "}.encode(entry, "") + "\n"
 }
 
 // member finds a key as clients do: the last of its name counts.
@@ -171,12 +171,12 @@ type jsonStyle struct{ newline, indent string }
 func styleOf(text string, root hujson.Value) jsonStyle {
 	members := root.Value.(*hujson.Object).Members
 	if len(members) == 0 {
-		return jsonStyle{newline(text), "  "}
+		return jsonStyle{newline: newline(text), indent: "  "}
 	}
 	if !strings.Contains(text[root.StartOffset:root.EndOffset], "\n") {
 		return jsonStyle{}
 	}
-	return jsonStyle{newline(text), cmp.Or(indentAt(text, members[0].Name.StartOffset), "  ")}
+	return jsonStyle{newline: newline(text), indent: cmp.Or(indentAt(text, members[0].Name.StartOffset), "  ")}
 }
 
 func indentAt(text string, at int) string {

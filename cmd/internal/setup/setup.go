@@ -108,7 +108,7 @@ func (s *Settings) Server() (_ Server, found bool) {
 }
 
 // Obstacles names what would keep the client from using a correct entry, each
-// with its cure.
+// with how to fix it.
 func (s *Settings) Obstacles() (obstacles []string) {
 	if what := s.client.format.unreadable(s.file.text); what != "" {
 		obstacles = append(obstacles, fmt.Sprintf("%s has %s, which %s cannot read; correct the file", s.Path, what, s.client.Title))
@@ -251,10 +251,11 @@ func (s *Settings) show(entry any) string {
 func diff(before, after string) string {
 	const wholeText = 1000
 	d, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), wholeText) // the edits are its own
+	marks := map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}
 	var out strings.Builder
 	for _, hunk := range d.Hunks {
 		for _, line := range hunk.Lines {
-			out.WriteString(map[udiff.OpKind]string{udiff.Delete: "- ", udiff.Insert: "+ ", udiff.Equal: "  "}[line.Kind] + line.Content)
+			out.WriteString(marks[line.Kind] + line.Content)
 		}
 	}
 	return out.String()

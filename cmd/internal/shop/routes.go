@@ -126,7 +126,7 @@ func (v view) Copies(button string) int {
 
 func (s *Shop) render(w http.ResponseWriter, status int, page, problem string) {
 	s.mu.Lock()
-	v := view{s.variation, slices.Clone(s.orders), problem}
+	v := view{Variation: s.variation, Orders: slices.Clone(s.orders), Problem: problem}
 	s.mu.Unlock()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")

@@ -128,7 +128,7 @@ func (s *Shop) record(next http.Handler) http.Handler {
 			return
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		request := Request{r.Method, r.URL.Path, string(body)}
+		request := Request{Method: r.Method, Path: r.URL.Path, Body: string(body)}
 
 		s.mu.Lock()
 		if !strings.HasPrefix(request.Path, "/static/") {

@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/e2e"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
 )
 
 type args = e2e.Args
@@ -37,6 +38,17 @@ type agent struct {
 type claim struct {
 	what    string
 	certain bool
+	// failure is the reply of a call that failed. If the recording says that the call
+	// sent no input, the site may hold nothing.
+	failure string
+}
+
+// allows reports whether the site may have received this under the token.
+func (c claim) allows(received []string) bool {
+	if len(received) == 0 {
+		return !c.certain
+	}
+	return len(received) == 1 && received[0] == c.what
 }
 
 type reply struct{ code, text string }
@@ -67,7 +79,7 @@ func (a *agent) callWithin(limit time.Duration, tool string, arguments args) rep
 	if result.IsError {
 		r.code, _, _ = strings.Cut(r.text, ":")
 	}
-	if !strings.Contains(r.text, "It was not sent again") { // a relay's own word
+	if r.text != relay.Lost().Text { // no workbench made that one
 		a.replies = append(a.replies, r.text)
 	}
 	return r
@@ -102,14 +114,17 @@ func (a *agent) does(tool string, arguments args, texts ...string) bool {
 // recover loads the page. Each fault may cost one call that reports it, and one
 // that was under way.
 func (a *agent) recover() {
-	for calm := 0; calm < 3; calm++ {
+	for tries := 0; tries < 3; tries++ {
 		if a.disturbed() {
-			calm, a.faultsSeen = 0, a.faults.Load()
+			tries = 0
+			a.faultsSeen = a.faults.Load()
 		}
 		r := a.call("navigate", args{"url": a.site.URL + "/page"})
-		if a.size = "S"; r.code == "" {
+		a.size = "S"
+		if r.code == "" {
 			return
-		} else if r.code == noReply {
+		}
+		if r.code == noReply {
 			a.connect()
 		}
 		a.t.Logf("agent %d recovers from %.100q", a.number, r.text)
@@ -124,15 +139,15 @@ func (a *agent) sends(button, tool string, arguments args, texts ...string) bool
 	a.claims[a.token] = claim{what: what}
 	r, ok := a.expect("", tool, arguments, texts...)
 	if !ok {
-		if strings.Contains(r.text, "Nothing was") && tool != "run_plan" {
-			a.claims[a.token] = claim{}
+		if tool != "run_plan" { // a plan sends nothing itself, but its steps do
+			a.claims[a.token] = claim{what: what, failure: r.text}
 		}
 		return false
 	}
 	for start := time.Now(); len(a.site.received(a.token)) == 0 && !a.disturbed() && time.Since(start) < e2e.Patience; {
 		time.Sleep(time.Millisecond)
 	}
-	a.claims[a.token] = claim{what, !a.disturbed() || strings.Contains(r.text, "Stored "+a.token)}
+	a.claims[a.token] = claim{what: what, certain: !a.disturbed() || strings.Contains(r.text, "Stored "+a.token)}
 	return true
 }
 
@@ -195,7 +210,8 @@ func (a *agent) act() bool {
 		arguments["until"] = word + " " + a.token
 		return arguments
 	}
-	switch n := a.random.IntN(100); {
+	n := a.random.IntN(100)
+	switch {
 	case n < 20:
 		return a.sends("send", "click", button("Save"))
 	case n < 45:
@@ -231,9 +247,9 @@ func (a *agent) act() bool {
 		}
 	case a.client.Relay != nil:
 		a.claims[a.token] = claim{what: "send-" + a.size}
-		relay := a.client.Relay
+		process := a.client.Relay
 		killed := make(chan error)
-		time.AfterFunc(time.Duration(a.random.IntN(30))*time.Millisecond, func() { killed <- relay.Kill() })
+		time.AfterFunc(time.Duration(a.random.IntN(30))*time.Millisecond, func() { killed <- process.Kill() })
 		a.callWithin(time.Second, "click", button("Save"))
 		<-killed
 		a.connect()
@@ -243,7 +259,8 @@ func (a *agent) act() bool {
 }
 
 func (a *agent) look() bool {
-	switch n := a.random.IntN(60); {
+	n := a.random.IntN(60)
+	switch {
 	case n < 20:
 		return a.does("view_page", nil, `value="`+a.token+`"`)
 	case n < 25:

@@ -23,7 +23,8 @@ func openSite(t *testing.T) *site {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /page", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") })
 	mux.HandleFunc("POST /hit", func(w http.ResponseWriter, r *http.Request) {
-		token, what := r.FormValue("token"), r.FormValue("what")
+		token := r.FormValue("token")
+		what := r.FormValue("what")
 		s.mu.Lock()
 		s.hits[token] = append(s.hits[token], what)
 		s.mu.Unlock()

@@ -83,9 +83,10 @@ func TestSoak(t *testing.T) {
 	if r.calls.Load() < r.total {
 		t.Errorf("the run ended before its %d calls", r.total)
 	}
-	r.checkClaims(agents)
-	r.checkRecordings(agents)
-	if t.Logf("a viewer saw %d events", events); int64(events) < r.total {
+	refusals := r.checkRecordings(agents)
+	r.checkClaims(agents, refusals)
+	t.Logf("a viewer saw %d events", events)
+	if int64(events) < r.total {
 		t.Error("the viewer saw fewer events than there were calls")
 	}
 	for _, fault := range []string{"killed workbench", "killed renderers", "killed browser"} {
@@ -117,7 +118,8 @@ func (r *run) view(ctx context.Context) (events int) {
 				if e.Seq != last+1 {
 					r.t.Errorf("the viewer got event %d after %d", e.Seq, last)
 				}
-				last, events = e.Seq, events+1
+				last = e.Seq
+				events = events + 1
 			}
 		}
 		viewer.Close()
@@ -188,13 +190,16 @@ func (r *run) browserProcesses() map[int]string {
 	return found
 }
 
-func (r *run) checkClaims(agents []*agent) {
+func (r *run) checkClaims(agents []*agent, refusals map[string]bool) {
 	tally := map[string]int{}
 	for _, a := range agents {
 		for token, c := range a.claims {
+			if refusals[c.failure] {
+				c = claim{}
+			}
 			got := r.site.hits[token]
 			delete(r.site.hits, token)
-			if len(got) > 1 || len(got) == 1 && got[0] != c.what || len(got) == 0 && c.certain {
+			if !c.allows(got) {
 				r.t.Errorf("%s: the replies meant %+v, and the site received %q", token, c, got)
 			}
 			switch {
@@ -207,6 +212,9 @@ func (r *run) checkClaims(agents []*agent) {
 			}
 		}
 	}
+	if tally["never"] > 0 && len(refusals) == 0 {
+		r.t.Error("no recording marks a failed call as having sent nothing")
+	}
 	if len(r.site.hits) > 0 || tally["exactly once"] < int(r.total/20) {
 		r.t.Errorf("of %v, the site also received %v", tally, r.site.hits)
 	}
@@ -214,13 +222,16 @@ func (r *run) checkClaims(agents []*agent) {
 }
 
 // checkRecordings looks for every reply that an agent got, the reply to every
-// call of a recording that was closed, and every blob.
-func (r *run) checkRecordings(agents []*agent) {
+// call of a recording that was closed, and every blob. It returns the replies of
+// the calls that failed before they sent any input.
+func (r *run) checkRecordings(agents []*agent) (refusals map[string]bool) {
+	refusals = map[string]bool{}
 	var infos []recordings.Info
 	if err := json.Unmarshal([]byte(r.home.Must("list", "--json")), &infos); err != nil {
 		r.t.Fatal(err)
 	}
-	recorded, blobs := map[string]int{}, 0
+	recorded := map[string]int{}
+	blobs := 0
 	for _, info := range infos {
 		recording, err := recordings.Open(info.Path)
 		if err != nil {
@@ -230,6 +241,9 @@ func (r *run) checkRecordings(agents []*agent) {
 			ids := []recordings.BlobID{step.Page.Tree, step.Page.Picture}
 			if step.Reply != nil {
 				recorded[step.Reply.Text]++
+				if step.Reply.Code != "" && step.Reply.Outcome.Action == recordings.ActionNotSent {
+					refusals[step.Reply.Text] = true
+				}
 				ids = append(ids, step.Reply.Image)
 			} else if !info.CutShort {
 				r.t.Errorf("%s: step %d has no reply", info.ID, step.N)
@@ -246,13 +260,15 @@ func (r *run) checkRecordings(agents []*agent) {
 	replies := 0
 	for _, a := range agents {
 		for _, text := range a.replies {
-			if recorded[text]--; recorded[text] < 0 {
+			recorded[text]--
+			if recorded[text] < 0 {
 				r.t.Errorf("agent %d got a reply that no recording has:\n%s", a.number, text)
 			}
 			replies++
 		}
 	}
 	r.t.Logf("looked for %d replies and %d blobs in %d recordings", replies, blobs, len(infos))
+	return refusals
 }
 
 func (r *run) checkMemory(samples []int) {
@@ -261,7 +277,8 @@ func (r *run) checkMemory(samples []int) {
 		medians = append(medians, slices.Sorted(slices.Values(tenth))[len(tenth)/2])
 	}
 	summary := fmt.Sprintf("resident MB of the workbench, the median of each tenth: %v", medians)
-	if r.t.Log(summary); r.total < longRun {
+	r.t.Log(summary)
+	if r.total < longRun {
 		return
 	}
 	if len(medians) < 10 || slices.Contains(medians, 0) {

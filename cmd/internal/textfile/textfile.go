@@ -60,7 +60,7 @@ func Decode(data []byte) (text string, err error) {
 	for line := range strings.Lines(text) {
 		n++
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return text, &Error{n, "the text is not UTF-8; save the file as UTF-8"}
+			return text, &Error{Line: n, Problem: "the text is not UTF-8; save the file as UTF-8"}
 		}
 	}
 	return text, nil
@@ -94,7 +94,7 @@ func JSON(data []byte) (json.RawMessage, error) {
 		at = strings.LastIndexByte(text[:at], ',')
 		problem = fmt.Sprintf("JSON takes no comma before %c", r)
 	}
-	return nil, &Error{LineAt(text, at), problem}
+	return nil, &Error{Line: LineAt(text, at), Problem: problem}
 }
 
 // Pasted is what to say of characters that only look like quotes or spaces.

@@ -99,13 +99,13 @@ func (a *Agent) snapshotControls() (controls []control) {
 func refControls(text string) (controls []control) {
 	for _, m := range refLine.FindAllStringSubmatch(text, -1) {
 		name, _ := strconv.Unquote(m[3]) // no quotes, no name
-		controls = append(controls, control{m[2], name})
+		controls = append(controls, control{role: m[2], name: name})
 	}
 	// A native select has its options on its own line.
 	for _, list := range optionList.FindAllString(text, -1) {
 		for _, label := range quoted.FindAllString(list, -1) {
 			name, _ := strconv.Unquote(label)
-			controls = append(controls, control{"option", name})
+			controls = append(controls, control{role: "option", name: name})
 		}
 	}
 	return controls
@@ -129,7 +129,7 @@ func (a *Agent) chromeControls() (controls []control) {
 	var walk func(axNode)
 	walk = func(n axNode) {
 		if !n.Ignored && slices.Contains(controlRoles, n.Role.Value) {
-			controls = append(controls, control{n.Role.Value, n.Name.Value})
+			controls = append(controls, control{role: n.Role.Value, name: n.Name.Value})
 		}
 		// A date's digits and picker button are the browser's own parts of one control.
 		if !slices.Contains([]string{"Date", "DateTime", "InputTime"}, n.Role.Value) {

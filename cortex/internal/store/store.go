@@ -58,7 +58,13 @@ type Entry struct {
 
 // NewEntry makes the entry of a run that ended now.
 func NewEntry(pages, tools []string) Entry {
-	return Entry{Version, time.Now().UTC().Truncate(time.Second), pages, tools, hashOf(pages, tools)}
+	return Entry{
+		Version: Version,
+		Time:    time.Now().UTC().Truncate(time.Second),
+		Pages:   pages,
+		Tools:   tools,
+		Hash:    hashOf(pages, tools),
+	}
 }
 
 func hashOf(pages, tools []string) string {
@@ -74,8 +80,16 @@ var nameForm = regexp.MustCompile(`^[a-z_]{1,40}$`)
 func IsName(name string) bool { return nameForm.MatchString(name) }
 
 func (e Entry) valid() bool {
-	return e.Version == Version && len(e.Tools) == len(e.Pages) && len(e.Tools) >= MinCalls && len(e.Tools) <= MaxCalls &&
-		e.Hash == hashOf(e.Pages, e.Tools) && !slices.ContainsFunc(slices.Concat(e.Pages, e.Tools), func(s string) bool { return !IsName(s) })
+	calls := len(e.Tools)
+	if calls != len(e.Pages) || calls < MinCalls || calls > MaxCalls {
+		return false
+	}
+	for _, name := range slices.Concat(e.Pages, e.Tools) {
+		if !IsName(name) {
+			return false
+		}
+	}
+	return e.Version == Version && e.Hash == hashOf(e.Pages, e.Tools)
 }
 
 // Head is the root of the Merkle tree whose leaves are the lines of the entries.
@@ -86,7 +100,7 @@ type Head struct {
 }
 
 func headOf(lines [][]byte) Head {
-	return Head{Version, len(lines), fmt.Sprintf("%x", merkle.Root(lines))}
+	return Head{Version: Version, Size: len(lines), Root: fmt.Sprintf("%x", merkle.Root(lines))}
 }
 
 // Store is a folder and what was last read from it. It is for one goroutine.
@@ -284,7 +298,7 @@ func (s *Store) Count(ctx context.Context, kinds []string) error {
 		for _, kind := range kinds {
 			counts[kind]++
 		}
-		return s.replace(frictionFile, encode(frictionLog{Version, counts}))
+		return s.replace(frictionFile, encode(frictionLog{Version: Version, Counts: counts}))
 	})
 }
 

@@ -16,8 +16,8 @@ type caller interface {
 	close()
 }
 
-// seat is one contestant, running in a home of its own.
-type seat struct {
+// instance is one contestant, running in a home of its own.
+type instance struct {
 	caller
 	lab  *lab
 	who  contestant
@@ -28,14 +28,19 @@ type seat struct {
 	screen *terminal
 }
 
-func (l *lab) openSeat(ctx context.Context, who contestant) (*seat, error) {
+func (l *lab) startInstance(ctx context.Context, who contestant) (*instance, error) {
 	dir, err := os.MkdirTemp(l.dir, "")
 	if err != nil {
 		return nil, err
 	}
 	// Nothing else is inherited: no proxy, and no settings of the user's.
-	s := &seat{lab: l, who: who, dir: dir, env: []string{seatVariable + "=" + dir, "HOME=" + dir, "TMPDIR=" + dir,
-		"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor"}}
+	s := &instance{
+		lab: l,
+		who: who,
+		dir: dir,
+		env: []string{instanceVariable + "=" + dir, "HOME=" + dir, "TMPDIR=" + dir,
+			"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor"},
+	}
 	if who.kind == bareCDP {
 		f, err := openFloor(ctx, l.chrome, s.env)
 		s.caller = f
@@ -46,13 +51,13 @@ func (l *lab) openSeat(ctx context.Context, who contestant) (*seat, error) {
 	s.env = slices.Concat(s.env, env)
 	s.caller, err = s.dial(ctx)
 	if err != nil {
-		s.sweep()
+		s.killLeftovers()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *seat) command(argv ...string) *exec.Cmd {
+func (s *instance) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env = s.env
 	cmd.Dir = s.dir
@@ -60,7 +65,7 @@ func (s *seat) command(argv ...string) *exec.Cmd {
 }
 
 // dial starts the server. For Pitwall each further one is another agent.
-func (s *seat) dial(ctx context.Context) (caller, error) {
+func (s *instance) dial(ctx context.Context) (caller, error) {
 	log, err := os.Create(filepath.Join(s.dir, "stderr"))
 	if err != nil {
 		return nil, err
@@ -77,7 +82,7 @@ func (s *seat) dial(ctx context.Context) (caller, error) {
 }
 
 // watch attaches Pitwall's screen to the workbench that the relay started.
-func (s *seat) watch(ctx context.Context) (err error) {
+func (s *instance) watch(ctx context.Context) (err error) {
 	if s.who.kind != ours {
 		return nil
 	}
@@ -88,9 +93,9 @@ func (s *seat) watch(ctx context.Context) (err error) {
 	return s.screen.shows(ctx, "navigate")
 }
 
-// awaitIdle waits until the seat has stopped working, so that what it put off is not
+// awaitIdle waits until the instance has stopped working, so that what it put off is not
 // paid for by the next contestant.
-func (s *seat) awaitIdle(ctx context.Context) {
+func (s *instance) awaitIdle(ctx context.Context) {
 	const window = 50 * time.Millisecond
 	all := s.processes()
 	before := all.cpu()
@@ -104,18 +109,18 @@ func (s *seat) awaitIdle(ctx context.Context) {
 	}
 }
 
-func (s *seat) close() {
+func (s *instance) close() {
 	started := s.processes()
 	if s.screen != nil {
 		s.screen.close()
 	}
 	s.caller.close()
 	started.kill()
-	s.sweep()
+	s.killLeftovers()
 }
 
-// sweep ends the daemons and browsers that outlive a server.
-func (s *seat) sweep() {
+// killLeftovers ends the daemons and browsers that outlive a server.
+func (s *instance) killLeftovers() {
 	s.processes().kill()
 	_ = os.RemoveAll(s.dir) // the lab tries again
 }
