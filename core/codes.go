@@ -1,6 +1,6 @@
 package core
 
-// The values of Error.Code. docs/faults.md says when each is given.
+// The values of Error.Code. docs/pages.md says when each is given.
 const (
 	CodeInvalidArgs        = "invalid_args"
 	CodeNotFound           = "not_found"
