@@ -2,9 +2,9 @@ package recordings
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/pitwall-dev/pitwall/recordings/internal/align"
+	"github.com/pitwall-dev/pitwall/recordings/internal/compare"
+	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
@@ -33,8 +33,6 @@ type Difference struct {
 	B string `json:"b"`
 }
 
-const none = "none"
-
 // String reads: POST /api/items 200 → 500.
 func (d Difference) String() string { return d.What + " " + d.A + " → " + d.B }
 
@@ -57,82 +55,41 @@ func (r Row) String() string {
 // done or in what came of it. It ignores ids, times and refs.
 func Compare(a, b []Step) Comparison {
 	c := Comparison{First: -1, A: total(a), B: total(b)}
-	// A replay leaves out what was not executed, and that is no difference.
-	replayed := len(a) > 0 && a[0].replay || len(b) > 0 && b[0].replay
-	keys := func(steps []Step, side string) (keys []align.Key) {
-		for _, s := range steps {
-			key := align.Key{Kind: s.Tool, Detail: s.targets() + loose.URL(s.Address(), s.home)}
-			if replayed && !s.replay && !s.Executed() {
-				key.Kind += side
-			}
-			keys = append(keys, key)
+	for i, pair := range compare.Runs(each(a, Step.digest), each(b, Step.digest)) {
+		row := Row{Differences: differences(pair.Differences)}
+		if pair.A >= 0 {
+			row.A = &a[pair.A]
 		}
-		return keys
-	}
-	for _, pair := range align.Pairs(keys(a, " A"), keys(b, " B")) {
-		var row Row
-		switch i, j := pair[0], pair[1]; {
-		case j < 0:
-			if row.A = &a[i]; !replayed || a[i].replay || a[i].Executed() {
-				row.Differences = []Difference{{"step", a[i].String(), none}}
-			}
-		case i < 0:
-			if row.B = &b[j]; !replayed || b[j].replay || b[j].Executed() {
-				row.Differences = []Difference{{"step", none, b[j].String()}}
-			}
-		default:
-			row = Row{&a[i], &b[j], append(diffInput(a[i], b[j]), CompareEffects(a, i, b, j)...)}
+		if pair.B >= 0 {
+			row.B = &b[pair.B]
 		}
 		if c.First < 0 && len(row.Differences) > 0 {
-			c.First = len(c.Rows)
+			c.First = i
 		}
 		c.Rows = append(c.Rows, row)
 	}
 	return c
 }
 
+// CompareEffects finds where what came of a[i] and of b[j] differs: outcome,
+// URL, request statuses, alerts and console errors. It takes the whole runs
+// because an effect that is just in time for a reply in one run can be just
+// after it in the other, and that is no difference.
+func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
+	return differences(compare.Effects(onDemand(a), i, onDemand(b), j))
+}
+
+func onDemand(steps []Step) compare.Run {
+	return compare.Run{Len: len(steps), At: func(i int) digest.Step { return steps[i].digest() }}
+}
+
+func differences(found []compare.Difference) []Difference {
+	var public []Difference
+	for _, d := range found {
+		public = append(public, Difference(d))
+	}
+	return public
+}
+
 // Alike reports whether two texts are the same but for ids, times and refs.
 func Alike(a, b string) bool { return loose.Text(a, "") == loose.Text(b, "") }
-
-// targets names the step's elements in a way that holds from run to run.
-func (s Step) targets() string {
-	var names []string
-	for _, el := range s.elements() {
-		names = append(names, describe(el))
-	}
-	return loose.Text(strings.Join(names, ", "), s.home)
-}
-
-func diffInput(a, b Step) []Difference {
-	if a.Target == nil || b.Target == nil {
-		return nil // the outcome tells why
-	}
-	if a.targets() != b.targets() {
-		return []Difference{{"target", orNone(a.targets()), orNone(b.targets())}}
-	}
-	if x, y := a.ownArgs(), b.ownArgs(); x != y {
-		return []Difference{{"arguments", x, y}}
-	}
-	return nil
-}
-
-// ownArgs are the arguments that say what a step does, less those that say how
-// it is reported or that name something of one run only.
-func (s Step) ownArgs() string {
-	args := s.ArgsWith(named)
-	for _, name := range []string{"why", "tab", "timeout", "snapshot", "cursor", "capture_id", "id", "steps", "resume"} {
-		delete(args, name)
-	}
-	text := string(marshal(args))
-	if s.home != "" {
-		text = strings.ReplaceAll(text, s.home, "")
-	}
-	return text
-}
-
-func orNone(s string) string {
-	if s == "" {
-		return none
-	}
-	return s
-}

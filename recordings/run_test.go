@@ -41,7 +41,7 @@ func (r *run) call(tool, args string, reply Reply, elements ...Element) {
 	for i, x := range reply.Effects.Requests {
 		r.log(Event{Kind: KindRequest, Request: &Request{ID: fmt.Sprint("r", r.calls, i), Exchange: x, Type: "Fetch", Started: time.Now(),
 			RequestHeaders: map[string]string{"Cookie": "session=hunter5"},
-			RequestBody:    r.Put("agent", r.Redactor().Body("application/json", marshal(object{"password": password}))),
+			RequestBody:    r.Put("agent", r.Redactor().Body("application/json", marshal(map[string]any{"password": password}))),
 			ResponseBody:   r.Put("agent", []byte("echo "+password))}})
 	}
 	r.log(Event{Kind: KindReply, Reply: &reply})
@@ -55,7 +55,7 @@ func shopRun(dir, origin string, status int) string {
 	_ = jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8)), nil)
 	r.call("navigate", `{"url":"`+origin+`/login"}`, Reply{URL: "/login", Effects: Effects{Navigated: true}})
 	r.Redactor().Learn("PASSWORD", password, "password")
-	r.call("type", string(marshal(object{"target": "e2", "text": password, "submit": true})),
+	r.call("type", string(marshal(map[string]any{"target": "e2", "text": password, "submit": true})),
 		Reply{URL: "/orders", Effects: Effects{Navigated: true, Requests: []Exchange{{Method: "POST", URL: origin + "/login", Status: 303}}}},
 		Element{Arg: "target", Ref: "e2", Role: "textbox", Name: "Password", Locator: Locator{CSS: "#password", Tag: "input"}})
 	r.log(Event{Kind: KindPage, Page: &Page{Tree: r.Put("agent", []byte("+[e7] button \"Save\"\n-text "+markup))}})

@@ -3,13 +3,12 @@ package recordings
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
@@ -45,9 +44,10 @@ type Step struct {
 
 	// home is the origin of the run's first page.
 	home string
-	// replay is true in a run that replays another, and plan for a call whose
-	// work was done by other calls.
-	replay, plan bool
+	// replay is true in a run that replays another.
+	replay bool
+	// plan is true of a call whose work was done by other calls.
+	plan bool
 }
 
 // Origin is that of the first page of the step's run. Comparisons take URLs
@@ -72,68 +72,48 @@ func (s Step) Address() string {
 }
 
 // args returns the arguments, which the caller may change.
-func (s Step) args() map[string]any {
-	var args map[string]any
-	if json.Unmarshal(s.Args, &args) != nil || args == nil {
-		return map[string]any{}
-	}
-	return args
-}
+func (s Step) args() map[string]any { return digest.Decode(s.Args) }
 
 // ArgsWith returns the step's arguments with a new target for each of its
 // elements, for a run in which their refs mean nothing. Of a form that was only
 // partly filled, they hold that part.
 func (s Step) ArgsWith(target func(Element) string) map[string]any {
-	args := s.args()
-	for _, el := range s.elements() {
-		setPath(args, strings.Split(cmp.Or(el.Arg, "target"), "."), func() string { return target(el) })
-	}
-	if fields, ok := args["fields"].([]any); ok && s.partlyFilled() {
-		var filled []any
-		for i, field := range fields {
-			if slices.ContainsFunc(s.elements(), func(el Element) bool { return el.Arg == fmt.Sprintf("fields.%d.target", i) }) {
-				filled = append(filled, field)
-			}
-		}
-		args["fields"] = filled
-	}
-	return args
+	elements := s.elements()
+	step := digest.Step{Args: s.Args, Elements: each(elements, Element.digest), Partial: s.partlyFilled()}
+	return step.ArgsWith(func(want digest.Element) string {
+		i := slices.IndexFunc(elements, func(el Element) bool { return el.arg() == want.Arg })
+		return target(elements[i])
+	})
 }
 
-// setPath replaces the value at a path such as fields.1.target, if there is one.
-func setPath(in any, path []string, value func() string) {
-	switch in := in.(type) {
-	case map[string]any:
-		if next, ok := in[path[0]]; ok && len(path) == 1 {
-			in[path[0]] = value()
-		} else if ok {
-			setPath(next, path[1:], value)
-		}
-	case []any:
-		var i int
-		if json.Unmarshal([]byte(path[0]), &i) == nil && i >= 0 && i < len(in) && len(path) > 1 {
-			setPath(in[i], path[1:], value)
-		}
-	}
-}
+func (el Element) arg() string { return cmp.Or(el.Arg, "target") }
 
+// elements leaves out the fields of a form that refused their values.
 func (s Step) elements() []Element {
 	if s.Target == nil {
 		return nil
 	}
-	if s.partlyFilled() {
-		return slices.DeleteFunc(slices.Clone(s.Target.Elements), func(el Element) bool {
-			return !strings.Contains(s.Reply.Text, "\nFilled ["+el.Ref+"]")
-		})
+	if !s.partlyFilled() {
+		return s.Target.Elements
 	}
-	return s.Target.Elements
+	refused := func(el Element) bool { return !slices.Contains(s.Reply.Outcome.Filled, el.Arg) }
+	return slices.DeleteFunc(slices.Clone(s.Target.Elements), refused)
 }
 
-// partlyFilled is true of a fill_form that set some fields and refused others. It
+var (
+	// refusals are the failures of a call that never got to its element.
+	refusals = []string{"not_found", "ambiguous", "stale_ref", "invalid_args", "forbidden"}
+	// attempts are the codes of a call that was tried in the browser.
+	attempts = []string{
+		"", "covered", "disabled", "not_confirmed", "timeout", "assertion_failed", "navigation_failed",
+		"script_error", "page_hung", "page_crashed",
+	}
+)
+
+// partlyFilled is true of a call that set some fields and refused others. It
 // counts as a call that succeeded with the former, which the run went on to rely on.
 func (s Step) partlyFilled() bool {
-	return s.Tool == "fill_form" && s.Reply != nil && strings.Contains(s.Reply.Text, "\nFilled [") &&
-		slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "invalid_args", "forbidden"}, s.Reply.Code)
+	return s.Reply != nil && len(s.Reply.Outcome.Filled) > 0 && slices.Contains(refusals, s.Reply.Code)
 }
 
 // Executed reports whether the step itself was carried out in the browser,
@@ -141,58 +121,29 @@ func (s Step) partlyFilled() bool {
 // refused, that only asked the human or ran other calls, or that goes by an id
 // or a cursor of its own run.
 func (s Step) Executed() bool {
-	if s.Target == nil || s.Reply == nil || s.plan || slices.Contains([]string{"run_plan", "ask_human", "pick_element"}, s.Tool) {
+	if s.Target == nil || s.Reply == nil {
 		return false
 	}
-	if args := s.args(); args["id"] != nil || args["cursor"] != nil || args["capture_id"] != nil {
+	if s.plan || s.Intent().Once {
 		return false
 	}
-	switch s.Reply.Code {
-	case "", "covered", "disabled", "not_confirmed", "timeout", "assertion_failed", "navigation_failed",
-		"script_error", "page_hung", "page_crashed":
-		return true
-	}
-	return s.partlyFilled()
+	return slices.Contains(attempts, s.Reply.Code) || s.partlyFilled()
 }
 
 // String is the step as a timeline names it: click button "Save".
 func (s Step) String() string {
 	var subject string
-	if els := s.elements(); len(els) == 1 {
-		subject = describe(els[0])
+	elements := s.elements()
+	if len(elements) == 1 {
+		subject = elements[0].digest().String()
 	} else if s.Reply != nil {
 		subject = s.Reply.Subject
 	}
-	return strings.TrimSpace(s.Tool + " " + cmp.Or(subject, loose.Short(s.Address(), s.home)))
-}
-
-func named(el Element) string {
-	if el.Name == "" {
-		return el.Role
+	if subject == "" {
+		subject = loose.Short(s.Address(), s.home)
 	}
-	return el.Role + " " + string(marshal(el.Name))
+	return strings.TrimSpace(s.Tool + " " + subject)
 }
-
-func describe(el Element) string {
-	name := named(el)
-	if el.Role == "" {
-		name = cmp.Or(strings.TrimSpace(name), el.Locator.TestID, el.Locator.CSS)
-	}
-	if el.InRow() {
-		return name + " in " + el.Context
-	}
-	return name
-}
-
-// outcome is "ok" or the code of the failure.
-func (s Step) outcome() string {
-	if s.Reply == nil {
-		return "no reply"
-	}
-	return cmp.Or(s.Reply.Code, "ok")
-}
-
-func (s Step) succeeded() bool { return s.outcome() == "ok" || s.partlyFilled() }
 
 // Secrets returns the names of the secrets that the step needs, sorted.
 func (s Step) Secrets() []string {

@@ -14,14 +14,18 @@ const maxDepth = 1000
 // ReadTree returns the snapshot of a page event, or of a step's Page, in a
 // recording of any age. It is empty if the page has none.
 func ReadTree(ctx context.Context, from Feed, page Page) (Tree, error) {
+	return readTree(page, func(id BlobID) ([]byte, error) { return from.Blob(ctx, id) })
+}
+
+func readTree(page Page, blob func(BlobID) ([]byte, error)) (Tree, error) {
 	if page.Nodes == "" && page.Tree == "" {
 		return Tree{}, nil
 	}
 	if page.Nodes == "" {
-		printed, err := from.Blob(ctx, page.Tree)
+		printed, err := blob(page.Tree)
 		return legacy.Tree(string(printed)), err
 	}
-	data, err := from.Blob(ctx, page.Nodes)
+	data, err := blob(page.Nodes)
 	if err != nil {
 		return Tree{}, err
 	}

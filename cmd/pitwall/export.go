@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"fmt"
+
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -33,8 +35,8 @@ func exportCommand() *cobra.Command {
 		if !slices.Contains(recordings.Formats(), opts.Format) {
 			return exitError{code: 2, cause: errors.New("choose a --format: " + formats)}
 		}
-		if opts.Format == "zip" && *output == "-" && isTerminal(os.Stdout) {
-			return exitError{code: 2, cause: errors.New("a zip needs a file: add -o run.zip")}
+		if recordings.FormatIsBinary(opts.Format) && *output == "-" && isTerminal(os.Stdout) {
+			return exitError{code: 2, cause: fmt.Errorf("a %s needs a file: add -o run%s", opts.Format, recordings.FileExtension(opts.Format))}
 		}
 		r, err := openRecording(args[0])
 		if err != nil {

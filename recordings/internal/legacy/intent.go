@@ -39,7 +39,7 @@ func Intent(tool string, raw json.RawMessage) fact.Intent {
 		Once:       ownRunOnly || is("run_plan", "ask_human", "pick_element"),
 		Plan:       is("run_plan"),
 		Script:     script || args.JS != "",
-		RawData:    script || args.JS != "" || is("storage", "cdp"),
+		RawData:    script || is("storage", "cdp"),
 		Operations: operations(tool, args),
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
@@ -19,7 +20,8 @@ var prelude string
 
 // Playwright writes a test for @playwright/test, and names the steps left out.
 func (sc Script) Playwright(w io.Writer) (notes []string) {
-	imports, helpers, _ := strings.Cut(strings.ReplaceAll(strings.ReplaceAll(prelude, "\r", ""), "\nexport ", "\n"), "\n")
+	source := strings.ReplaceAll(prelude, "\r", "")
+	imports, helpers, _ := strings.Cut(strings.ReplaceAll(source, "\nexport ", "\n"), "\n")
 	fmt.Fprintf(w, "// Exported by Pitwall. BASE_URL runs it against another server.\n%s\n\n", imports)
 	fmt.Fprintf(w, "const base = process.env.BASE_URL ?? %s;\n\n", quote(sc.Origin))
 	if sc.Width > 0 && sc.Height > 0 {
@@ -27,39 +29,55 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 	}
 	answers := []any{}
 	for _, s := range sc.Steps {
-		if s.Tool == "handle_dialog" {
+		if s.answersDialog() {
 			answers = append(answers, s.answer())
 		}
 	}
 	fmt.Fprintf(w, "test(%s, async ({ page, context }) => {\n  const run = follow(context, %s);\n", quote(sc.Title), quote(answers))
 	tab := 0
 	for _, s := range sc.Steps {
-		lines := sc.actions(s)
-		if lines == nil && s.Acts && s.Tool != "handle_dialog" && s.Tool != "switch_tab" {
+		lines := translate(s, sc.statements)
+		if lines == nil && s.Acts && !s.answersDialog() && !s.ManagesTabs() {
 			notes = append(notes, omitted(s, "Playwright"))
 			fmt.Fprintf(w, "\n  // Step %d has no equivalent: %s\n", s.N, quote(s.Title))
 			continue
 		}
-		// A dialog is answered at once here, so what followed it is already under way.
-		step := "run.step"
-		if s.Tool == "handle_dialog" {
-			step = "test.step"
+		if lines != nil && s.Tab != tab && !s.ManagesTabs() {
+			tab = s.Tab
+			lines = slices.Insert(lines, 0, fmt.Sprintf("page = await run.tab(%d);", s.Tab))
 		}
-		if s.Tool != "switch_tab" && lines != nil && s.Tab != tab {
-			tab, lines = s.Tab, slices.Insert(lines, 0, fmt.Sprintf("page = await run.tab(%d);", s.Tab))
-		}
-		if s.Acts && s.Tool != "switch_tab" {
-			lines = append(lines, checks(s)...)
-		}
-		if until := s.Args.Text("until"); s.Acts && s.Tool != "observe" && !s.Navigated {
-			lines = append(lines, awaited(until)...)
-		}
-		if len(lines) > 0 {
-			fmt.Fprintf(w, "\n  await %s(%s, async () => {\n    %s\n  });\n", step, quote(fmt.Sprintf("%d. %s", s.N, s.Title)), strings.Join(lines, "\n    "))
-		}
+		writeStep(w, s, append(lines, afterwards(s)...))
 	}
 	fmt.Fprint(w, "});\n", helpers)
 	return notes
+}
+
+func writeStep(w io.Writer, s Step, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	// A dialog is answered at once here, so what followed it is already under way.
+	step := "run.step"
+	if s.answersDialog() {
+		step = "test.step"
+	}
+	title := quote(fmt.Sprintf("%d. %s", s.N, s.Title))
+	fmt.Fprintf(w, "\n  await %s(%s, async () => {\n    %s\n  });\n", step, title, strings.Join(lines, "\n    "))
+}
+
+// afterwards asserts what came of an action.
+func afterwards(s Step) []string {
+	if !s.Acts {
+		return nil
+	}
+	var lines []string
+	if !s.ManagesTabs() {
+		lines = checks(s)
+	}
+	if !s.Navigated && !s.Does(fact.DoWaitText, fact.DoWaitElement) {
+		lines = append(lines, awaited(s.Until)...)
+	}
+	return lines
 }
 
 func do(format string, args ...any) []string {
@@ -91,148 +109,155 @@ func chooseByRole(el Element, values []string) (lines []string) {
 
 // awaited waits for an until argument. One about the URL is covered by the step's own check.
 func awaited(until string) []string {
-	if css, ok := strings.CutPrefix(until, "css="); ok {
-		return waits(Step{Args: Args{"target": css}})
-	} else if strings.HasPrefix(until, "url=") {
+	switch {
+	case until == "" || strings.HasPrefix(until, "url="):
 		return nil
+	case strings.HasPrefix(until, "css="):
+		return awaitTarget(until, false)
 	}
-	return waits(Step{Args: Args{"text": strings.TrimPrefix(until, "text=")}})
+	return awaitText(strings.TrimPrefix(until, "text="), false)
 }
 
-func (sc Script) actions(s Step) []string {
-	a := s.Args
-	el, targeted := s.Elements["target"]
-	if !targeted && a["target"] != nil && s.Tool != "wait_for" {
+// statements translates one operation, or returns nil.
+func (sc Script) statements(s Step, op fact.Operation) []string {
+	el, targeted := s.Elements[op.Arg]
+	switch {
+	case op.Verb == fact.DoWaitElement && (!targeted || op.Gone):
+		return awaitTarget(op.Text, op.Gone)
+	case targeted:
+		return onElement(s, op, el)
+	case s.LacksElement(op):
 		return nil
 	}
-	switch s.Tool {
-	case "navigate":
-		if method, ok := map[string]string{"back": "goBack", "forward": "goForward", "reload": "reload"}[a.Text("action")]; ok {
-			return do("page.%s()", method)
-		}
-		return do("page.goto(%s)", sc.address(s))
-	case "click":
-		if el.Tag == "option" {
-			return do(`%s.locator("xpath=ancestor::select").selectOption({ label: %s })`, find(el), quote(el.Name))
-		}
-		return do("%s.click(%s)", find(el), clickOptions(a, el))
-	case "observe":
-		var lines []string
-		if first, ok := s.Elements["click_first"]; ok {
-			lines = do("%s.click()", find(first))
-		}
-		if lines = append(lines, awaited(a.Text("until"))...); a["then_click"] != nil {
-			lines = append(lines, do("%s.click()", find(s.Elements["then_click"]))...)
-		}
-		return lines
-	case "configure_session":
-		if width, height := s.viewport(); height > 0 {
-			return do("page.setViewportSize({ width: %d, height: %d })", width, height)
-		}
-	case "hover":
-		return do("%s.hover()", find(el))
-	case "type":
-		lines := do("page.keyboard.type(%s)", typed(a.Text("text")))
-		if targeted && a.Text("clear") == "false" {
-			lines = append(do(`%s.press("End")`, find(el)), lines...)
-		} else if targeted {
-			lines = set(el, a.Text("text"))
-		}
-		if a.Is("submit") {
-			lines = append(lines, do(`page.keyboard.press("Enter")`)...)
-		}
-		return lines
-	case "fill_form":
-		var lines []string
-		for _, f := range s.fields() {
-			lines = append(lines, set(f.Element, f.value)...)
-		}
-		return lines
-	case "select_option":
-		if el.Tag == "select" {
-			return do("%s.selectOption(%s)", find(el), quote(a.List("values")))
-		}
-		return chooseByRole(el, a.List("values"))
-	case "press_key":
-		key := typed(strings.Join(chord(a.Text("key")), "+"))
-		if !targeted {
-			return do("page.keyboard.press(%s)", key)
-		}
-		return do("%s.press(%s)", find(el), key)
-	case "scroll":
-		x, y := s.scrollBy()
-		switch {
-		case !targeted:
-			return do("page.mouse.wheel(%g, %g)", x, y)
-		case s.reveals():
-			return do("%s.scrollIntoViewIfNeeded()", find(el))
-		}
-		return do("%s.evaluate((e) => e.scrollBy(%g, %g))", find(el), x, y)
-	case "drag":
-		from, to := s.Elements["from"], s.Elements["to"]
-		// A list that follows the pointer needs more than one move.
-		return do("%s.dragTo(%s, %s)", find(from), find(to), quote(struct {
-			From  *Point `json:"sourcePosition,omitempty"`
-			To    *Point `json:"targetPosition,omitempty"`
-			Steps int    `json:"steps"`
-		}{from.At, to.At, 5}))
-	case "file_upload":
-		if el.Tag == "input" {
-			return do("%s.setInputFiles(%s)", find(el), quote(a.List("paths")))
-		}
-		return slices.Concat([]string{`const chooser = page.waitForEvent("filechooser");`}, do("%s.click()", find(el)),
-			do("(await chooser).setFiles(%s)", quote(a.List("paths"))))
-	case "evaluate":
+	return sc.onPage(s, op)
+}
+
+func (sc Script) onPage(s Step, op fact.Operation) []string {
+	switch op.Verb {
+	case fact.DoNavigate:
+		return do("page.goto(%s)", sc.address(op.URL, s))
+	case fact.DoBack:
+		return do("page.goBack()")
+	case fact.DoForward:
+		return do("page.goForward()")
+	case fact.DoReload:
+		return do("page.reload()")
+	case fact.DoResize:
+		return do("page.setViewportSize({ width: %d, height: %d })", op.Width, op.Height)
+	case fact.DoPress:
+		return do("page.keyboard.press(%s)", typedKey(op.Text))
+	case fact.DoScroll:
+		x, y := scrollBy(op)
+		return do("page.mouse.wheel(%d, %d)", x, y)
+	case fact.DoScript:
 		// The expression stays a string, so that it runs in the page and never in the test.
-		if targeted {
-			return do("%s.evaluate(script, %s)", find(el), quote(a.Text("expression")))
-		}
-		return do(`page.locator(":root").evaluate(script, %s)`, quote(a.Text("expression")))
-	case "switch_tab":
-		if a.Text("action") == "open" && a.Text("url") != "" {
-			return do("(await context.newPage()).goto(%s)", sc.address(s))
-		} else if a.Text("action") == "open" {
+		return do(`page.locator(":root").evaluate(script, %s)`, quote(op.Text))
+	case fact.DoOpenTab:
+		if op.URL == "" {
 			return do("context.newPage()")
-		} else if a.Text("action") == "close" {
-			return do("(await run.tab(%d)).close()", s.Tab)
 		}
-	case "wait_for":
-		return waits(s)
+		return do("(await context.newPage()).goto(%s)", sc.address(op.URL, s))
+	case fact.DoCloseTab:
+		return do("(await run.tab(%d)).close()", s.Tab)
+	case fact.DoWaitText:
+		return awaitText(op.Text, op.Gone)
+	case fact.DoWaitNetwork:
+		return do(`page.waitForLoadState("networkidle")`)
+	case fact.DoWaitScript:
+		if !op.Gone {
+			return do(`expect.poll(() => page.locator(":root").evaluate(script, %s).catch(() => false)).toBeTruthy()`, quote(op.Text))
+		}
+	case fact.DoWaitURL:
+		if s.URL != "" {
+			return do("%s", expectURL(s.URL))
+		}
 	}
 	return nil
 }
 
-func waits(s Step) []string {
-	a, not, line := s.Args, "", ""
-	if a.Is("gone") {
-		not = ".not"
-	}
-	el, found := s.Elements["target"]
-	switch {
-	case a.Text("text") != "":
-		line = fmt.Sprintf("expect.poll(() => shows(page, %s)).toBe(%t)", quote(a.Text("text")), not == "")
-	case a.Text("js") != "" && not == "":
-		line = fmt.Sprintf(`expect.poll(() => page.locator(":root").evaluate(script, %s).catch(() => false)).toBeTruthy()`, quote(a.Text("js")))
-	case a.Text("url") != "" && s.URL != "":
-		line = expectURL(s.URL)
-	case a.Is("network_idle"):
-		line = `page.waitForLoadState("networkidle")`
-	case found && not == "":
-		line = fmt.Sprintf("expect%s.toBeVisible()", find(el))
-	case a.Text("target") != "":
-		locator := fmt.Sprintf("locator(%s)", quote(a.Text("target")))
-		if text, ok := strings.CutPrefix(a.Text("target"), "text="); ok {
-			return waits(Step{Args: Args{"text": text, "gone": a["gone"]}})
-		} else if m := roleAndName.FindStringSubmatch(a.Text("target")); m != nil {
-			locator = byRole(m[1], m[2])
-		} else if refOrPoint.MatchString(a.Text("target")) {
-			return nil
+func onElement(s Step, op fact.Operation, el Element) []string {
+	switch op.Verb {
+	case fact.DoClick:
+		if el.Tag == "option" {
+			return do(`%s.locator("xpath=ancestor::select").selectOption({ label: %s })`, find(el), quote(el.Name))
 		}
-		line = fmt.Sprintf("expect(page.%s.first())%s.toBeVisible()", locator, not)
-	default:
+		return do("%s.click(%s)", find(el), clickOptions(op, el))
+	case fact.DoHover:
+		return do("%s.hover()", find(el))
+	case fact.DoFill:
+		return set(el, op.Text)
+	case fact.DoAppend:
+		return slices.Concat(do(`%s.press("End")`, find(el)), do("page.keyboard.type(%s)", typed(op.Text)))
+	case fact.DoSelect:
+		if el.Tag == "select" {
+			return do("%s.selectOption(%s)", find(el), list(op.Values))
+		}
+		return chooseByRole(el, op.Values)
+	case fact.DoPress:
+		return do("%s.press(%s)", find(el), typedKey(op.Text))
+	case fact.DoReveal:
+		return do("%s.scrollIntoViewIfNeeded()", find(el))
+	case fact.DoScroll:
+		x, y := scrollBy(op)
+		return do("%s.evaluate((e) => e.scrollBy(%d, %d))", find(el), x, y)
+	case fact.DoDrag:
+		return drag(el, s.Elements[op.To])
+	case fact.DoUpload:
+		return upload(el, op.Values)
+	case fact.DoScript:
+		return do("%s.evaluate(script, %s)", find(el), quote(op.Text))
+	case fact.DoWaitElement:
+		return do("expect%s.toBeVisible()", find(el))
+	}
+	return nil
+}
+
+func list(values []string) string { return quote(append([]string{}, values...)) }
+
+func typedKey(key string) string { return typed(strings.Join(chord(key), "+")) }
+
+func drag(from, to Element) []string {
+	type options struct {
+		From  *Point `json:"sourcePosition,omitempty"`
+		To    *Point `json:"targetPosition,omitempty"`
+		Steps int    `json:"steps"`
+	}
+	// A list that follows the pointer needs more than one move.
+	return do("%s.dragTo(%s, %s)", find(from), find(to), quote(options{From: from.At, To: to.At, Steps: 5}))
+}
+
+func upload(el Element, paths []string) []string {
+	if el.Tag == "input" {
+		return do("%s.setInputFiles(%s)", find(el), list(paths))
+	}
+	return slices.Concat(
+		[]string{`const chooser = page.waitForEvent("filechooser");`},
+		do("%s.click()", find(el)),
+		do("(await chooser).setFiles(%s)", list(paths)),
+	)
+}
+
+func awaitText(text string, gone bool) []string {
+	return do("expect.poll(() => shows(page, %s)).toBe(%t)", quote(text), !gone)
+}
+
+// awaitTarget waits for a target as the agent gave it.
+func awaitTarget(target string, gone bool) []string {
+	if strings.HasPrefix(target, "text=") {
+		return awaitText(strings.TrimPrefix(target, "text="), gone)
+	}
+	if refOrPoint.MatchString(target) {
 		return nil
 	}
-	return []string{"await " + line + ";"}
+	locator := fmt.Sprintf("locator(%s)", quote(strings.TrimPrefix(target, "css=")))
+	named := roleAndName.FindStringSubmatch(target)
+	if named != nil {
+		locator = byRole(named[1], named[2])
+	}
+	if gone {
+		return do("expect(page.%s.first()).not.toBeVisible()", locator)
+	}
+	return do("expect(page.%s.first()).toBeVisible()", locator)
 }
 
 var (
@@ -296,8 +321,7 @@ func regex(pattern string) string {
 	return "/" + out.String() + "/"
 }
 
-func (sc Script) address(s Step) string {
-	address := s.Args.Text("url")
+func (sc Script) address(address string, s Step) string {
 	if !strings.Contains(address, "://") && loose.Origin(s.URL) != "" {
 		address = s.URL // Pitwall completed it
 	}
@@ -315,7 +339,8 @@ func typed(text string) string {
 		if m[0] > done {
 			parts = append(parts, quote(text[done:m[0]]))
 		}
-		parts, done = append(parts, "secret("+quote(text[m[2]:m[3]])+")"), m[1]
+		parts = append(parts, "secret("+quote(text[m[2]:m[3]])+")")
+		done = m[1]
 	}
 	if done < len(text) || parts == nil {
 		parts = append(parts, quote(text[done:]))
@@ -323,19 +348,19 @@ func typed(text string) string {
 	return strings.Join(parts, " + ")
 }
 
-func clickOptions(a Args, el Element) string {
+func clickOptions(op fact.Operation, el Element) string {
 	options := map[string]any{}
 	if el.At != nil {
 		options["position"] = el.At
 	}
-	if b := a.Text("button"); b != "" && b != "left" {
-		options["button"] = b
+	if op.Button != "" && op.Button != "left" {
+		options["button"] = op.Button
 	}
-	if n := a.Number("count"); n > 1 {
-		options["clickCount"] = n
+	if op.Count > 1 {
+		options["clickCount"] = op.Count
 	}
-	if m := a.List("modifiers"); len(m) > 0 {
-		options["modifiers"] = chord(strings.Join(m, "+"))
+	if len(op.Values) > 0 {
+		options["modifiers"] = chord(strings.Join(op.Values, "+"))
 	}
 	if len(options) == 0 {
 		return ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
@@ -23,22 +24,16 @@ func (sc Script) Recorder() (flow any, notes []string) {
 		if i+1 < len(sc.Steps) && sc.Steps[i+1].Dialog {
 			steps = append(steps, in(s, preanswer(sc.Steps[i+1]))...)
 		}
-		own := recorderSteps(s)
+		own := translate(s, recorderSteps)
 		if own == nil {
-			if s.Acts && !s.Dialog && (s.Tool != "switch_tab" || s.Args.Text("action") == "open") {
+			if isMissed(s) {
 				notes = append(notes, omitted(s, "Recorder"))
 			}
 			continue
 		}
 		// A change of URL with no new document would make the player wait for ever.
-		if s.Navigated && slices.ContainsFunc(s.Responses, func(r Response) bool {
-			return r.Method == "GET" && r.URL == strings.Split(s.URL, "#")[0]
-		}) {
-			at := len(own) - 1
-			for at > 0 && own[at]["type"] == "keyUp" {
-				at--
-			}
-			own[at]["assertedEvents"] = []object{{"type": "navigation", "url": s.URL, "title": ""}}
+		if loadsDocument(s) {
+			expectNavigation(own, s.URL)
 		}
 		for _, alert := range s.Alerts {
 			stable, _, _ := strings.Cut(loose.Text(strings.TrimSuffix(alert, "…"), ""), loose.Any)
@@ -47,11 +42,32 @@ func (sc Script) Recorder() (flow any, notes []string) {
 		secrets = append(secrets, secretName.FindAllString(quote(own), -1)...)
 		steps = append(steps, in(s, own...)...)
 	}
-	if slices.Sort(secrets); len(secrets) > 0 {
+	slices.Sort(secrets)
+	if len(secrets) > 0 {
 		notes = append(notes, "Recorder has no variables: put the value in place of "+strings.Join(slices.Compact(secrets), ", ")+
 			" before playing the file anywhere but in pitwall replay.")
 	}
 	return object{"title": sc.Title, "steps": steps}, notes
+}
+
+// isMissed is true of an action that the player cannot do without. It finds tabs
+// by their URLs, and has been given the answer to a dialog in advance.
+func isMissed(s Step) bool {
+	return s.Acts && !s.Dialog && (!s.ManagesTabs() || s.Does(fact.DoOpenTab))
+}
+
+func loadsDocument(s Step) bool {
+	document, _, _ := strings.Cut(s.URL, "#")
+	return s.Navigated && slices.ContainsFunc(s.Responses, func(r Response) bool { return r.Method == "GET" && r.URL == document })
+}
+
+// expectNavigation marks the last step that is not the release of a key.
+func expectNavigation(steps []object, url string) {
+	at := len(steps) - 1
+	for at > 0 && steps[at]["type"] == "keyUp" {
+		at--
+	}
+	steps[at]["assertedEvents"] = []object{{"type": "navigation", "url": url, "title": ""}}
 }
 
 func setViewport(width, height int) object {
@@ -93,98 +109,101 @@ func waitForText(text string, gone bool) object {
 	return object{"type": "waitForExpression", "expression": expression}
 }
 
-func recorderSteps(s Step) []object {
-	a := s.Args
-	el, targeted := s.Elements["target"]
-	for _, el := range s.Elements {
-		if len(el.Frames) > 0 { // Recorder numbers frames, and a recording names them
-			return nil
-		}
-	}
-	if s.Tab != 0 && loose.Origin(s.Page) == "" || !targeted && a["target"] != nil {
+// recorderSteps translates one operation, or returns nil.
+func recorderSteps(s Step, op fact.Operation) []object {
+	el, targeted := s.Elements[op.Arg]
+	switch {
+	case len(el.Frames) > 0: // Recorder numbers frames, and a recording names them
 		return nil
+	case s.LacksElement(op), s.Tab != 0 && loose.Origin(s.Page) == "":
+		return nil
+	case targeted:
+		return recorderOnElement(op, el)
 	}
-	switch s.Tool {
-	case "navigate":
-		address := a.Text("url")
+	return recorderOnPage(s, op)
+}
+
+func recorderOnPage(s Step, op fact.Operation) []object {
+	switch op.Verb {
+	case fact.DoNavigate, fact.DoBack, fact.DoForward, fact.DoReload:
+		address := op.URL
 		if !strings.Contains(address, "://") {
 			address = s.URL
 		}
 		return []object{{"type": "navigate", "url": address}}
-	case "click":
-		if el.Tag == "option" {
-			return []object{once(el, `e.selected = true; e = e.closest("select"); `+announce)}
+	case fact.DoResize:
+		return []object{setViewport(op.Width, op.Height)}
+	case fact.DoPress:
+		return press(op.Text)
+	case fact.DoScroll:
+		return recorderOnElement(op, Element{CSS: "html"})
+	case fact.DoWaitText:
+		return []object{waitForText(op.Text, op.Gone)}
+	case fact.DoWaitScript:
+		if !op.Gone {
+			return []object{{"type": "waitForExpression", "expression": op.Text}}
 		}
-		step := click(el)
-		if a.Number("count") == 2 {
-			step["type"] = "doubleClick"
-		}
-		if button, ok := map[string]string{"right": "secondary", "middle": "auxiliary"}[a.Text("button")]; ok {
-			step["button"] = button
-		}
-		if held := a.List("modifiers"); len(held) > 0 {
-			return slices.Insert(press(strings.Join(held, "+")), len(held), step)
-		}
-		return []object{step}
-	case "switch_tab":
-		if a.Text("action") == "close" && s.Tab != 0 {
+	case fact.DoCloseTab:
+		if s.Tab != 0 {
 			return []object{{"type": "close"}}
 		}
-	case "handle_dialog":
+	case fact.DoAccept, fact.DoDismiss:
 		if !s.Dialog {
 			return []object{preanswer(s)}
 		}
-	case "configure_session":
-		if width, height := s.viewport(); height > 0 {
-			return []object{setViewport(width, height)}
-		}
-	case "hover":
+	}
+	return nil
+}
+
+func recorderOnElement(op fact.Operation, el Element) []object {
+	switch op.Verb {
+	case fact.DoClick:
+		return clickAs(op, el)
+	case fact.DoHover:
 		return []object{on(el, object{"type": "hover"})}
-	case "type":
-		if !targeted || a.Text("clear") == "false" {
-			return nil
-		}
-		steps := fill(el, a.Text("text"))
-		if a.Is("submit") {
-			steps = append(steps, press("Enter")...)
-		}
-		return steps
-	case "fill_form":
-		var steps []object
-		for _, f := range s.fields() {
-			steps = append(steps, fill(f.Element, f.value)...)
-		}
-		return steps
-	case "select_option":
-		return choose(el, a.List("values"))
-	case "press_key":
-		if targeted {
-			return append([]object{once(el, "e.focus();")}, press(a.Text("key"))...)
-		}
-		return press(a.Text("key"))
-	case "scroll":
-		x, y := s.scrollBy()
-		if !targeted {
-			el = Element{CSS: "html"}
-		} else if s.reveals() {
-			return []object{once(el, "e.scrollIntoView();")}
-		}
-		return []object{once(el, fmt.Sprintf("e.scrollBy(%g, %g);", x, y))}
-	case "wait_for":
-		switch {
-		case a.Text("text") != "":
-			return []object{waitForText(a.Text("text"), a.Is("gone"))}
-		case a.Text("js") != "" && !a.Is("gone"):
-			return []object{{"type": "waitForExpression", "expression": a.Text("js")}}
-		case targeted && !a.Is("gone"):
+	case fact.DoFill:
+		return fill(el, op.Text)
+	case fact.DoSelect:
+		return choose(el, op.Values)
+	case fact.DoPress:
+		return append([]object{once(el, "e.focus();")}, press(op.Text)...)
+	case fact.DoReveal:
+		return []object{once(el, "e.scrollIntoView();")}
+	case fact.DoScroll:
+		x, y := scrollBy(op)
+		return []object{once(el, fmt.Sprintf("e.scrollBy(%d, %d);", x, y))}
+	case fact.DoWaitElement:
+		if !op.Gone {
 			return []object{on(el, object{"type": "waitForElement"})}
 		}
 	}
 	return nil
 }
 
+// clickAs clicks with the operation's button, count and modifier keys.
+func clickAs(op fact.Operation, el Element) []object {
+	if el.Tag == "option" {
+		return []object{once(el, `e.selected = true; e = e.closest("select"); `+announce)}
+	}
+	step := click(el)
+	if op.Count == 2 {
+		step["type"] = "doubleClick"
+	}
+	switch op.Button {
+	case "right":
+		step["button"] = "secondary"
+	case "middle":
+		step["button"] = "auxiliary"
+	}
+	if len(op.Values) == 0 {
+		return []object{step}
+	}
+	keys := press(strings.Join(op.Values, "+"))
+	return slices.Insert(keys, len(keys)/2, step)
+}
+
 func click(el Element) object {
-	at := cmp.Or(el.At, &Point{el.Width / 2, el.Height / 2})
+	at := cmp.Or(el.At, &Point{X: el.Width / 2, Y: el.Height / 2})
 	return on(el, object{"type": "click", "offsetX": at.X, "offsetY": at.Y})
 }
 
@@ -210,7 +229,8 @@ func on(el Element, step object) object {
 	if el.TestID != "" && el.RowName == "" {
 		selectors = append(selectors, append(slices.Clone(el.Shadow), el.TestID))
 	}
-	step["target"], step["selectors"] = "main", append(selectors, append(slices.Clone(el.Shadow), el.CSS))
+	step["target"] = "main"
+	step["selectors"] = append(selectors, append(slices.Clone(el.Shadow), el.CSS))
 	return step
 }
 
@@ -231,7 +251,7 @@ const announce = `for (const type of ["input", "change"]) e.dispatchEvent(new Ev
 func choose(el Element, values []string) (steps []object) {
 	if el.Tag == "select" {
 		return []object{once(el, fmt.Sprintf(`const wanted = %s; for (const o of e.options) o.selected = wanted.includes(o.label) || wanted.includes(o.value); `,
-			quote(values))+announce)}
+			list(values))+announce)}
 	}
 	if el.Role != "listbox" {
 		steps = append(steps, click(el))

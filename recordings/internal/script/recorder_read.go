@@ -11,6 +11,25 @@ import (
 	"strings"
 )
 
+// Call is a step of a Recorder file as a call of Pitwall's.
+type Call struct {
+	// N counts the file's steps from 1.
+	N    int
+	Tool string
+	Args Args
+	Acts bool
+	// Tab is "main", or the URL by which the file knows another tab.
+	Tab string
+	// Elements are by the path of the argument that names them.
+	Elements map[string]Element
+	// Navigated is true if the file asserts a navigation, and URL is where to.
+	Navigated bool
+	URL       string
+}
+
+// Args are a call's arguments.
+type Args = map[string]any
+
 type recorderStep struct {
 	Target                                              string
 	Type, URL, Value, Key, Button, Expression, Operator string
@@ -25,50 +44,53 @@ type recorderStep struct {
 
 // ReadRecorder turns a Chrome DevTools Recorder file into calls. A step that
 // has no equivalent is an error, since a test that skips steps proves nothing.
-func ReadRecorder(data []byte) (Script, error) {
+func ReadRecorder(data []byte) ([]Call, error) {
 	var flow struct {
-		Title string
 		Steps []recorderStep
 	}
 	err := json.Unmarshal(data, &flow)
-	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && misfit.Field != "" {
+	misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err)
+	if isMisfit && misfit.Field != "" {
 		line := bytes.Count(data[:min(int(misfit.Offset), len(data))], []byte("\n")) + 1
-		return Script{}, fmt.Errorf("line %d of the Recorder file: %s cannot be a JSON %s", line, strings.ToLower(misfit.Field), misfit.Value)
-	} else if err != nil {
-		return Script{}, fmt.Errorf("not a Recorder file: %w", err)
+		return nil, fmt.Errorf("line %d of the Recorder file: %s cannot be a JSON %s", line, strings.ToLower(misfit.Field), misfit.Value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("not a Recorder file: %w", err)
 	}
 	if len(flow.Steps) == 0 || flow.Steps[0].Type == "" {
-		return Script{}, errors.New("not a Recorder file: it has no steps with a type")
+		return nil, errors.New("not a Recorder file: it has no steps with a type")
 	}
-	sc := Script{Title: flow.Title}
+	var calls []Call
 	var held []string
 	for i, from := range flow.Steps {
-		s := Step{N: i + 1, Acts: true, Page: cmp.Or(from.Target, "main")}
-		switch modifier := slices.Contains([]string{"Control", "Shift", "Alt", "Meta"}, from.Key); {
+		s := Call{N: i + 1, Acts: true, Tab: cmp.Or(from.Target, "main")}
+		modifier := slices.Contains([]string{"Control", "Shift", "Alt", "Meta"}, from.Key)
+		switch {
 		case from.Type == "keyDown" && modifier:
 			held = append(held, from.Key)
 			continue
-		case from.Type == "keyUp" || from.Type == "close" && s.Page == "main":
+		case from.Type == "keyUp" || (from.Type == "close" && s.Tab == "main"):
 			held = slices.DeleteFunc(held, func(k string) bool { return k == from.Key })
 			continue
 		}
 		if err := from.fill(&s, slices.Clone(held)); err != nil {
-			return Script{}, fmt.Errorf("step %d (%.40q) of the Recorder file: %w", i+1, from.Type, err)
+			return nil, fmt.Errorf("step %d (%.40q) of the Recorder file: %w", i+1, from.Type, err)
 		}
 		for _, event := range from.AssertedEvents {
 			if event.Type == "navigation" {
-				s.Navigated, s.URL = true, event.URL
+				s.Navigated = true
+				s.URL = event.URL
 			}
 		}
 		if from.Timeout > 0 {
 			s.Args["timeout"] = from.Timeout
 		}
-		sc.Steps = append(sc.Steps, s)
+		calls = append(calls, s)
 	}
-	return sc, nil
+	return calls, nil
 }
 
-func (from recorderStep) fill(s *Step, held []string) error {
+func (from recorderStep) fill(s *Call, held []string) error {
 	if len(from.Frame) > 0 && len(from.Selectors) == 0 && from.Type != "keyDown" {
 		return errors.New("a script or scroll inside a frame cannot be replayed")
 	}
@@ -82,39 +104,51 @@ func (from recorderStep) fill(s *Step, held []string) error {
 	}
 	switch from.Type {
 	case "setViewport":
-		s.Tool, s.Args = "configure_session", Args{"viewport": fmt.Sprintf("%gx%g", from.Width, from.Height)}
+		s.Tool = "configure_session"
+		s.Args = Args{"viewport": fmt.Sprintf("%gx%g", from.Width, from.Height)}
 	case "close":
-		s.Tool, s.Args = "switch_tab", Args{"action": "close", "tab": s.Page}
+		s.Tool = "switch_tab"
+		s.Args = Args{"action": "close", "tab": s.Tab}
 	case "navigate":
-		s.Tool, s.Args = "navigate", Args{"url": from.URL}
+		s.Tool = "navigate"
+		s.Args = Args{"url": from.URL}
 	case "click", "doubleClick":
-		s.Tool, s.Args = "click", Args{"target": fmt.Sprintf("%g,%g", from.OffsetX, from.OffsetY)} // of the element
+		s.Tool = "click"
+		s.Args = Args{"target": fmt.Sprintf("%g,%g", from.OffsetX, from.OffsetY)} // of the element
 		if from.Type == "doubleClick" {
 			s.Args["count"] = 2
 		}
-		if button, ok := map[string]string{"secondary": "right", "auxiliary": "middle"}[from.Button]; ok {
-			s.Args["button"] = button
+		switch from.Button {
+		case "secondary":
+			s.Args["button"] = "right"
+		case "auxiliary":
+			s.Args["button"] = "middle"
 		}
 		if len(held) > 0 {
 			s.Args["modifiers"] = held
 		}
 		return aim("target")
 	case "hover":
-		s.Tool, s.Args = "hover", Args{"target": ""}
+		s.Tool = "hover"
+		s.Args = Args{"target": ""}
 		return aim("target")
 	case "change":
-		s.Tool, s.Args = "fill_form", Args{"fields": []object{{"target": "", "value": from.Value}}}
+		s.Tool = "fill_form"
+		s.Args = Args{"fields": []object{{"target": "", "value": from.Value}}}
 		return aim("fields.0.target")
 	case "keyDown":
-		s.Tool, s.Args = "press_key", Args{"key": strings.Join(append(held, from.Key), "+")}
+		s.Tool = "press_key"
+		s.Args = Args{"key": strings.Join(append(held, from.Key), "+")}
 	case "scroll":
-		s.Tool, s.Args = "evaluate", Args{"expression": fmt.Sprintf("scrollTo(%g, %g)", from.X, from.Y)}
+		s.Tool = "evaluate"
+		s.Args = Args{"expression": fmt.Sprintf("scrollTo(%g, %g)", from.X, from.Y)}
 		if len(from.Selectors) > 0 {
 			s.Args = Args{"target": "", "expression": fmt.Sprintf("(e) => e.scrollTo(%g, %g)", from.X, from.Y)}
 			return aim("target")
 		}
 	case "waitForExpression":
-		s.Tool, s.Args = "wait_for", Args{"js": from.Expression}
+		s.Tool = "wait_for"
+		s.Args = Args{"js": from.Expression}
 	case "waitForElement":
 		return from.waitForElement(s, el)
 	default:
@@ -123,14 +157,13 @@ func (from recorderStep) fill(s *Step, held []string) error {
 	return nil
 }
 
-func (from recorderStep) waitForElement(s *Step, el Element) error {
-	s.Tool, s.Acts = "wait_for", false
+func (from recorderStep) waitForElement(s *Call, el Element) error {
+	s.Tool = "wait_for"
+	s.Acts = false
 	gone := from.Visible != nil && !*from.Visible
-	plain := (from.Count == nil || *from.Count == 1 && from.Operator != "<=") && len(from.Properties)+len(from.Attributes) == 0
-	css := el.CSS
-	if css == "" {
-		css = el.TestID
-	}
+	wantsOne := from.Count == nil || (*from.Count == 1 && from.Operator != "<=")
+	plain := wantsOne && len(from.Properties)+len(from.Attributes) == 0
+	css := cmp.Or(el.CSS, el.TestID)
 	switch {
 	case plain && css != "":
 		s.Args = Args{"target": css, "gone": gone}
@@ -139,14 +172,16 @@ func (from recorderStep) waitForElement(s *Step, el Element) error {
 	case css == "" || len(el.Shadow)+len(from.Frame) > 0:
 		return errors.New("counting or checking elements needs a CSS selector in the main document")
 	default:
-		operator, count := ">=", 1
+		operator := ">="
+		count := 1
 		if from.Operator == "==" || from.Operator == "<=" {
 			operator = from.Operator
 		}
 		if from.Count != nil {
 			count = *from.Count
 		}
-		s.Acts, s.Args = true, Args{"js": fmt.Sprintf(`((all, has = (o, want) => Object(want) === want ? Object.keys(want).every((k) => has(o?.[k], want[k])) : o === want) => `+
+		s.Acts = true
+		s.Args = Args{"js": fmt.Sprintf(`((all, has = (o, want) => Object(want) === want ? Object.keys(want).every((k) => has(o?.[k], want[k])) : o === want) => `+
 			`(all.length %s %d && all.every((e) => has(e, %s ?? {}) && Object.entries(%s ?? {}).every(([k, v]) => e.getAttribute(k) === v))) !== %t)([...document.querySelectorAll(%s)])`,
 			operator, count, quote(from.Properties), quote(from.Attributes), gone, quote(css))}
 	}
@@ -159,15 +194,17 @@ var ariaSelector = regexp.MustCompile(`^aria/(.*?)(?:\[role="(\w+)"\])?$`)
 func readSelectors(selectors []json.RawMessage) (el Element) {
 	var text string
 	for _, raw := range selectors {
-		chain := []string{""}
-		if json.Unmarshal(raw, &chain[0]) != nil && json.Unmarshal(raw, &chain) != nil || len(chain) == 0 {
+		chain := readChain(raw)
+		if len(chain) == 0 {
 			continue
 		}
 		last := strings.TrimPrefix(chain[len(chain)-1], "pierce/")
-		switch m := ariaSelector.FindStringSubmatch(last); {
+		m := ariaSelector.FindStringSubmatch(last)
+		switch {
 		case m != nil:
 			if el.Name == "" && len(chain) == 1 {
-				el.Name, el.Role = m[1], m[2]
+				el.Name = m[1]
+				el.Role = m[2]
 			}
 		case strings.HasPrefix(last, "text/"):
 			text = last[len("text/"):]
@@ -175,11 +212,25 @@ func readSelectors(selectors []json.RawMessage) (el Element) {
 		case strings.HasPrefix(last, "[data-") && el.TestID == "":
 			el.TestID = last
 		case el.CSS == "":
-			el.CSS, el.Shadow = last, chain[:len(chain)-1]
+			el.CSS = last
+			el.Shadow = chain[:len(chain)-1]
 		}
 	}
 	if el.Name == "" && el.CSS == "" && el.TestID == "" {
 		el.Name = text
 	}
 	return el
+}
+
+// readChain reads a selector, or a list of them that leads through shadow roots.
+func readChain(raw json.RawMessage) []string {
+	var single string
+	if json.Unmarshal(raw, &single) == nil {
+		return []string{single}
+	}
+	var chain []string
+	if json.Unmarshal(raw, &chain) != nil {
+		return nil
+	}
+	return chain
 }

@@ -4,9 +4,11 @@ package script
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
 
 // Script is the steps of a run that succeeded.
@@ -22,8 +24,9 @@ type Script struct {
 type Step struct {
 	N     int
 	Title string
-	Tool  string
-	Args  Args
+	fact.Intent
+	// Until is what the call waited for afterwards: text, css=… or url=….
+	Until string
 	// Tab counts the run's tabs from 0.
 	Tab int
 	// Page is the tab's URL beforehand.
@@ -43,41 +46,41 @@ type Step struct {
 	Alerts []string
 }
 
-// Args are a call's arguments. Each accessor gives the zero value for one that
-// is missing or of another type.
-type Args map[string]any
-
-// Text returns a string, or a number or boolean as text.
-func (a Args) Text(name string) string {
-	switch v := a[name].(type) {
-	case string:
-		return v
-	case float64, bool:
-		return quote(v)
-	}
-	return ""
+// ManagesTabs is true of a step that is about tabs, and not about a page.
+func (s Step) ManagesTabs() bool {
+	return s.Does(fact.DoOpenTab, fact.DoSelectTab, fact.DoCloseTab, fact.DoArrangeTab)
 }
 
-// Number returns a number.
-func (a Args) Number(name string) (n float64) {
-	_ = json.Unmarshal([]byte(a.Text(name)), &n)
-	return n
+// LacksElement is true of an operation on an element that was not recorded.
+func (s Step) LacksElement(op fact.Operation) bool {
+	_, recorded := s.Elements[op.Arg]
+	return op.Arg != "" && !recorded
 }
 
-// Is reports whether a boolean is true.
-func (a Args) Is(name string) bool { return a.Text(name) == "true" }
+func (s Step) answersDialog() bool { return s.Does(fact.DoAccept, fact.DoDismiss) }
 
-// List returns a list of strings, or a lone string as one.
-func (a Args) List(name string) []string {
-	items, ok := a[name].([]any)
-	if !ok && a[name] != nil {
-		items = []any{a[name]}
+// answer is what a step says to a dialog: a prompt's text, or yes or no.
+func (s Step) answer() any {
+	for _, op := range s.Operations {
+		if op.Verb == fact.DoAccept && op.Text != "" {
+			return op.Text
+		}
 	}
-	texts := []string{}
-	for _, item := range items {
-		texts = append(texts, fmt.Sprint(item))
+	return !s.Does(fact.DoDismiss)
+}
+
+// translate joins the translations of a step's operations. It returns nil if
+// any has none, since half a step would mislead.
+func translate[T any](s Step, one func(Step, fact.Operation) []T) []T {
+	var all []T
+	for _, op := range s.Operations {
+		translated := one(s, op)
+		if translated == nil {
+			return nil
+		}
+		all = append(all, translated...)
 	}
-	return texts
+	return all
 }
 
 // Element is the ways to find an element.
@@ -105,45 +108,15 @@ type Response struct {
 	Status      int
 }
 
-// field is one field of a fill_form step.
-type field struct {
-	Element
-	value string
-}
-
-func (s Step) fields() (fields []field) {
-	items, _ := s.Args["fields"].([]any)
-	for i, item := range items {
-		args, _ := item.(map[string]any)
-		if el, filled := s.Elements[fmt.Sprintf("fields.%d.target", i)]; filled {
-			fields = append(fields, field{el, Args(args).Text("value")})
-		}
-	}
-	return fields
-}
-
 func (e Element) toggles() bool {
 	return e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
 }
 
 // pops is true of a select that is made of ARIA roles.
 func (e Element) pops() bool {
-	return (e.Role == "combobox" || e.Role == "listbox") && e.Tag != "select" && e.Tag != "input" && e.Tag != "textarea"
-}
-
-// answer is what a handle_dialog step says: a prompt's text, or yes or no.
-func (s Step) answer() any {
-	accept := s.Args.Text("action") != "dismiss"
-	if text := s.Args.Text("text"); accept && text != "" {
-		return text
-	}
-	return accept
-}
-
-// viewport is the size that a configure_session step sets, or zero.
-func (s Step) viewport() (width, height int) {
-	_, _ = fmt.Sscanf(s.Args.Text("viewport"), "%dx%d", &width, &height) // it may set something else
-	return width, height
+	chooses := e.Role == "combobox" || e.Role == "listbox"
+	native := e.Tag == "select" || e.Tag == "input" || e.Tag == "textarea"
+	return chooses && !native
 }
 
 func checked(value string) bool {
@@ -154,14 +127,12 @@ func checked(value string) bool {
 	return true
 }
 
-// reveals is true of a scroll step that only brings its target into view.
-func (s Step) reveals() bool { return s.Args.Text("direction") == "" && s.Args.Number("amount") == 0 }
-
-// scrollBy is the distance of a scroll step.
-func (s Step) scrollBy() (x, y float64) {
-	const screenful, whole = 600, 999_999
-	amount := cmp.Or(s.Args.Number("amount"), screenful)
-	switch s.Args.Text("direction") {
+// scrollBy is the distance of a scroll.
+func scrollBy(op fact.Operation) (x, y int) {
+	const screenful = 600
+	const whole = 999_999
+	amount := cmp.Or(op.Count, screenful)
+	switch op.Text {
 	case "top":
 		return 0, -whole
 	case "bottom":
@@ -176,6 +147,12 @@ func (s Step) scrollBy() (x, y float64) {
 	return 0, amount
 }
 
+var keyNames = map[string]string{
+	"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt",
+	"esc": "Escape", "return": "Enter", "del": "Delete", "pageup": "PageUp", "pagedown": "PageDown",
+	"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+}
+
 // chord splits Control+k into its keys, named as the DOM names them.
 func chord(key string) []string {
 	parts := strings.Split(key, "+")
@@ -183,9 +160,8 @@ func chord(key string) []string {
 		parts = append(parts[:max(len(parts)-2, 0)], "+")
 	}
 	for i, p := range parts {
-		if name, ok := map[string]string{"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape",
-			"return": "Enter", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight", "del": "Delete",
-			"pageup": "PageUp", "pagedown": "PageDown"}[strings.ToLower(p)]; ok {
+		name, known := keyNames[strings.ToLower(p)]
+		if known {
 			parts[i] = name
 		} else if len(p) > 1 {
 			parts[i] = strings.ToUpper(p[:1]) + p[1:]
@@ -195,13 +171,7 @@ func chord(key string) []string {
 }
 
 // quote writes v as JSON, which is also a JavaScript literal on one line.
-func quote(v any) string {
-	var out strings.Builder
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v) // only values that came from JSON get here
-	return strings.TrimSuffix(out.String(), "\n")
-}
+func quote(v any) string { return digest.Quote(v) }
 
 func omitted(s Step, format string) string {
 	return fmt.Sprintf("Left out: step %d (%s), which %s has no step for.", s.N, s.Title, format)

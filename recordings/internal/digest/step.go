@@ -1,0 +1,174 @@
+// Package digest is a run as comparing and exporting see it: steps whose facts
+// have been worked out. It stands in for the types of package recordings, which
+// the packages beneath that one cannot import.
+package digest
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
+	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
+)
+
+// Step is one call.
+type Step struct {
+	N     int
+	Time  time.Time
+	Tool  string
+	Title string
+	Why   string
+	Args  json.RawMessage
+	// Address is the url argument.
+	Address string
+	// Home is the origin of the run's first page.
+	Home string
+	// Tab is the tab that the call ran on, and EndTab the one that it left the agent on.
+	Tab, EndTab string
+
+	Human    bool
+	InPlan   bool
+	InReplay bool
+	// Plan is true of a call whose work was done by other calls.
+	Plan bool
+
+	// Targeted is false, and the fields below it are zero, if the call was refused first.
+	Targeted bool
+	Acts     bool
+	StartURL string
+	Intent   fact.Intent
+	Elements []Element
+
+	// Outcome is OK, the code of a failure, or "no reply".
+	Outcome   string
+	Executed  bool
+	Succeeded bool
+	// Partial is true if the step succeeded only with its Elements, and failed with others.
+	Partial bool
+	// Reply is nil if the run ended first.
+	Reply *Reply
+
+	Decisions []string
+	Requests  []Request
+	Console   []Message
+	Downloads []Download
+	Page      Page
+}
+
+// OK is the outcome of a call that did not fail.
+const OK = "ok"
+
+// Short drops the run's own origin from an address.
+func (s Step) Short(address string) string { return loose.Short(address, s.Home) }
+
+// Element is an element that an argument named.
+type Element struct {
+	Arg        string
+	Role, Name string
+	// Row is the context that it is one of many alike in, if any: row "Beta".
+	Row                 string
+	Frames, Shadow      []string
+	CSS, TestID, Tag    string
+	X, Y, Width, Height float64
+}
+
+// Label is the role and name: button "Save".
+func (el Element) Label() string {
+	if el.Name == "" {
+		return el.Role
+	}
+	return el.Role + " " + Quote(el.Name)
+}
+
+// String is the label with the row, or else a selector.
+func (el Element) String() string {
+	name := strings.TrimSpace(el.Label())
+	if name == "" {
+		name = el.TestID
+	}
+	if name == "" {
+		name = el.CSS
+	}
+	if el.Row != "" {
+		return name + " in " + el.Row
+	}
+	return name
+}
+
+// Reply is the answer to a call, and what the call had caused by then.
+type Reply struct {
+	Text       string
+	Duration   time.Duration
+	Tokens     int
+	URL, Title string
+	// Image is a blob.
+	Image   string
+	Outcome fact.Outcome
+
+	Navigated      bool
+	Changes        []Change
+	Alerts, Errors []string
+	Requests       []Exchange
+}
+
+// Change is one line of a diff.
+type Change struct {
+	Op        string
+	Line, Was string
+	Node      fact.Node
+}
+
+// Exchange is a request in brief.
+type Exchange struct {
+	Method, URL string
+	Status      int
+	Failure     string
+	Failed      bool
+}
+
+// Pending is the result of a request that has none yet.
+const Pending = "pending"
+
+// Result is the status, or what there is in place of one.
+func (x Exchange) Result() string {
+	switch {
+	case x.Status != 0:
+		return strconv.Itoa(x.Status)
+	case x.Failure != "":
+		return x.Failure
+	}
+	return Pending
+}
+
+// Request is one HTTP request or WebSocket.
+type Request struct {
+	Exchange
+	Type, MIME string
+	Started    time.Time
+	Duration   time.Duration
+	Size       int64
+
+	RequestHeaders, ResponseHeaders map[string]string
+	// RequestBody and ResponseBody are blobs.
+	RequestBody, ResponseBody string
+}
+
+// Message is a console message.
+type Message struct{ Level, Text, Source string }
+
+// Download is a file that a page saved.
+type Download struct {
+	Name, State string
+	Size        int64
+}
+
+// Page is the tab after a step. Tree, Nodes and Picture are blobs.
+type Page struct {
+	Tree, Nodes, Picture string
+	Width, Height        int
+}
+
+// HasTree reports whether the page's snapshot was recorded.
+func (p Page) HasTree() bool { return p.Tree != "" || p.Nodes != "" }
