@@ -185,7 +185,9 @@ func (f *features) addText(n Node, previous string) {
 		f.prose += min(len(n.Name), longestProse)
 	case isFigure(n.Name):
 		f.figures++
-		f.status = f.status || len(n.Name) == 3 && hasStatus(n.Name) && f.figures == 1
+		if f.figures == 1 && len(n.Name) == 3 && hasStatus(n.Name) {
+			f.status = true
+		}
 	case len(n.Name) <= 60:
 		f.texts |= topicsOf(n.Name)
 	}

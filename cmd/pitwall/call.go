@@ -110,8 +110,9 @@ func callArgs(tool string, words []string, imageFile string, stdin io.Reader) (m
 		earlier, repeated := args[key]
 		items, _ := earlier.([]string)
 		kind := arguments.Properties[key].Type
+		isItem := kind == "array" && !isJSONArray(value)
 		switch {
-		case kind == "array" && !isJSONArray(value) && (!repeated || items != nil):
+		case isItem && (!repeated || items != nil):
 			args[key] = append(items, value)
 		case repeated:
 			return nil, fmt.Errorf("%s is given twice", key)

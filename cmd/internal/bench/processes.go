@@ -13,7 +13,7 @@ import (
 )
 
 // instanceVariable marks an instance's processes, since daemons leave the process tree.
-const instanceVariable = "BENCH_SEAT"
+const instanceVariable = "BENCH_INSTANCE"
 
 type process struct {
 	pid, parent int

@@ -90,8 +90,8 @@ func (t *turn) do(calls ...call) (reply string) {
 		took := time.Since(began)
 		t.check(err == nil, "%s: %w", c.tool, err)
 		reply = text
-		t.busy = t.busy + took
-		t.chars = t.chars + utf8.RuneCountInString(text)
+		t.busy += took
+		t.chars += utf8.RuneCountInString(text)
 		if t.lab.replies {
 			fmt.Fprintf(t.lab.progress, "── %s, %.1f ms, %d characters: %.200s\n%.2500s\n", t.who, ms(took), utf8.RuneCountInString(text), c, text)
 		}

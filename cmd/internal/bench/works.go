@@ -27,7 +27,9 @@ type work struct {
 func (w work) String() string { return w.name }
 
 func (w work) takes(c contestant) bool {
-	return (w.kinds == nil || slices.Contains(w.kinds, c.kind)) && (c.only == nil || slices.Contains(c.only, w.name))
+	invited := w.kinds == nil || slices.Contains(w.kinds, c.kind)
+	differs := c.only == nil || slices.Contains(c.only, w.name)
+	return invited && differs
 }
 
 func works() []work {

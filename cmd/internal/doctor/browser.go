@@ -29,7 +29,8 @@ func (r *report) browser(ctx context.Context, o cdp.Options, fix bool) {
 	case o.Chrome != "":
 		err = fmt.Errorf("%w\nNothing was installed, since Pitwall would still look for %s. Correct that setting or take it out", err, o.Chrome)
 	default:
-		if err = install(ctx, r.out); err == nil {
+		err = install(ctx, r.out)
+		if err == nil {
 			path, err = cdp.Find("")
 		}
 	}

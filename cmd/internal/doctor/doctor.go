@@ -1,4 +1,4 @@
-// Package doctor checks that Pitwall can run here, and names the cure for
+// Package doctor checks that Pitwall can run here, and says how to fix
 // whatever is in the way.
 package doctor
 

@@ -48,7 +48,8 @@ func Read(path string) (string, error) {
 func Decode(data []byte) (text string, err error) {
 	if len(data) >= 2 {
 		little := data[1] == 0 || bytes.HasPrefix(data, []byte{0xff, 0xfe})
-		if big := data[0] == 0 || bytes.HasPrefix(data, []byte{0xfe, 0xff}); big || little {
+		big := data[0] == 0 || bytes.HasPrefix(data, []byte{0xfe, 0xff})
+		if big || little {
 			data, err = unicode.UTF16(unicode.Endianness(little), unicode.UseBOM).NewDecoder().Bytes(data)
 			if err != nil {
 				return "", err

@@ -22,6 +22,7 @@ var page = `<button>Subscribe to the city news</button>` + strings.Repeat(`<a hr
 <button onclick="out.textContent = 'Thanks, ' + city.value">Subscribe</button><p role="alert" id="out"></p>`
 
 func TestTheHeuristicLearnsFromTheDiff(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Visit(t, page)
 	var log strings.Builder
 	loop := Loop{Goal: "subscribe to the news for my city", Until: "Thanks", Chooser: Heuristic{}, Writer: Texts{"city": "Oslo"}, MaxSteps: 5, MaxChoices: 5, Log: &log}
@@ -53,6 +54,7 @@ func mockModel(t *testing.T, answer func(prompt string) string) OpenAI {
 }
 
 func TestAnEndpointChoosesAndWrites(t *testing.T) {
+	t.Parallel()
 	model := mockModel(t, func(prompt string) string {
 		if strings.Contains(prompt, "\n6. ") {
 			t.Errorf("the menu is too long:\n%s", prompt)
@@ -71,6 +73,7 @@ func TestAnEndpointChoosesAndWrites(t *testing.T) {
 }
 
 func TestBadAnswersAreErrors(t *testing.T) {
+	t.Parallel()
 	model := mockModel(t, func(string) string { return "7" })
 	if _, err := model.Choose(t.Context(), Situation{Menu: make([]Choice, 2)}); err == nil || !strings.Contains(err.Error(), "from 0 to 2") {
 		t.Errorf("a choice off the menu gave %v", err)

@@ -45,7 +45,7 @@ func TestTheAllowlistBindsTheAgentAndNotTheUser(t *testing.T) {
 func aHungPageThatCannotBeStoppedIsLeft(t *testing.T) {
 	s := shared(t, core.AgentOptions{})
 	s.agent.Navigate(s.site.Page("/spin", `<button onclick="for (;;);">Spin</button>`))
-	s.agent.Impatient().Fails("page_hung", "click", `{"target":"button"}`)
+	s.agent.ExpectingHang().Fails("page_hung", "click", `{"target":"button"}`)
 	if said, err := s.try(command{Op: recordings.OpStop}); err == nil {
 		t.Errorf("the human was told %q", said)
 	}

@@ -29,20 +29,28 @@ type Agent struct {
 }
 
 // Impatient returns the same agent with short timeouts, for calls that wait for
-// what never comes: a missing element, a cover that stays, the end of an endless
-// loop. Use it for no call that should succeed, which a busy machine would fail.
+// what never comes, such as a missing element or the end of a cover. Use it for
+// no call that should succeed, which a busy machine would fail.
 func (a *Agent) Impatient() *Agent {
 	return &Agent{Agent: a.Agent, t: a.t, waits: ShortTimeouts()}
 }
 
-// ShortTimeouts are those of an impatient agent.
+// ShortTimeouts are those of an impatient agent. They leave Hung as it is, or a
+// busy machine could turn the expected failure into page_hung.
 func ShortTimeouts() timeouts.Set {
-	return timeouts.Set{
-		Appear:        300 * time.Millisecond,
-		Ready:         200 * time.Millisecond,
-		Hung:          time.Second,
-		ReplayElement: time.Second,
-	}
+	waits := timeouts.Default()
+	waits.Appear = 300 * time.Millisecond
+	waits.Ready = 200 * time.Millisecond
+	waits.ReplayElement = time.Second
+	return waits
+}
+
+// ExpectingHang returns the same agent, quick to call a page hung. It is for a
+// call that starts an endless loop.
+func (a *Agent) ExpectingHang() *Agent {
+	waits := a.waits
+	waits.Hung = time.Second
+	return &Agent{Agent: a.Agent, t: a.t, waits: waits}
 }
 
 // NewAgent connects a fresh agent to the test's shared workbench.
