@@ -19,6 +19,7 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export REC",
 		Short: "Write a recording as a report, a test or a file to share",
+		Long:  "Writes a recording in one of these formats:\n" + describeFormats(),
 		Example: "  pitwall export last -o run.html\n  pitwall export last --format playwright -o shop.spec.js\n" +
 			"  pitwall export last --format zip --no-pictures --no-results -o run.zip",
 		Args:              recordingArgs(1, 1),
@@ -59,6 +60,14 @@ func exportCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+func describeFormats() string {
+	var lines strings.Builder
+	for _, format := range recordings.Formats() {
+		fmt.Fprintf(&lines, "\n  %-12s %s", format, recordings.FormatDescription(format))
+	}
+	return lines.String()
 }
 
 // formatOf returns the format with the longest extension that name ends in.
