@@ -15,6 +15,10 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
+	"github.com/pitwall-dev/pitwall/recordings/internal/recent"
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 const (
@@ -22,6 +26,8 @@ const (
 	blobCacheSize = 32 << 20
 	// flushDelay bounds what a crash can lose of the events between replies.
 	flushDelay = 200 * time.Millisecond
+	// batchSize is the most events that a feed returns at once.
+	batchSize = 1000
 )
 
 // Log is a workbench's events: it redacts them, keeps the newest for viewers,
@@ -31,15 +37,21 @@ type Log struct {
 	dir        string
 	redactor   Redactor
 	compressor *zstd.Encoder
+	sweeper    sweeper
+	// entering is held for reading while an event or a blob is between the
+	// redactor and its place, so that a sweep can wait for it.
+	entering sync.RWMutex
 
 	mu      sync.Mutex
 	seq     uint64
-	ring    ring
-	cache   blobCache
+	ring    recent.Ring
+	cache   recent.Blobs
 	state   *State
-	writers map[string]*writer
+	writers map[string]*disk.Writer
 	// folders are all the recordings begun, oldest first, for finding blobs.
 	folders []string
+	// renamed leads from the blobs that a sweep has replaced to their successors.
+	renamed disk.Renames
 	// grew is closed by the next event, if a viewer is waiting for one.
 	grew    chan struct{}
 	flusher *time.Timer
@@ -53,8 +65,13 @@ type Log struct {
 // NewLog returns a log that records in dir, or nowhere if dir is empty.
 func NewLog(dir string) *Log {
 	return &Log{
-		dir: dir, compressor: newCompressor(), writers: map[string]*writer{}, cut: map[string]bool{},
-		ring: ring{limit: ringSize}, cache: blobCache{limit: blobCacheSize},
+		dir:        dir,
+		compressor: disk.NewCompressor(),
+		ring:       recent.Ring{Limit: ringSize},
+		cache:      recent.Blobs{Limit: blobCacheSize},
+		writers:    map[string]*disk.Writer{},
+		renamed:    disk.Renames{},
+		cut:        map[string]bool{},
 	}
 }
 
@@ -66,7 +83,13 @@ func (l *Log) Redactor() *Redactor { return &l.redactor }
 // closes it; an event without an agent goes to every open one. Append never
 // waits for a viewer.
 func (l *Log) Append(e Event) {
-	e = l.redactor.secrets().event(e)
+	if e.Kind == KindEnd {
+		l.sweep()
+	}
+	defer l.sweepSoon()
+	l.entering.RLock()
+	defer l.entering.RUnlock()
+	e = l.redacted(e)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
@@ -96,18 +119,29 @@ func (l *Log) Append(e Event) {
 	}
 }
 
+// redacted returns a deep copy of e without secrets.
+func (l *Log) redacted(e Event) Event {
+	out := redact.Value(&l.redactor.all, e)
+	// These say where the event belongs, and must not change in mid-run.
+	out.Agent = e.Agent
+	out.Tab = e.Tab
+	return out
+}
+
 // add logs e and writes it to one agent's recording, or with no agent to all.
 func (l *Log) add(e Event, agent string) {
 	l.seq++
-	e.Version, e.Seq, e.Time = formatVersion, l.seq, time.Now()
+	e.Version = formatVersion
+	e.Seq = l.seq
+	e.Time = time.Now()
 	line := marshal(e)
 	if line == nil { // a NaN, say
-		e.Kind = KindNotice
-		line = marshal(Event{Version: formatVersion, Seq: e.Seq, Time: e.Time, Kind: e.Kind, Agent: e.Agent, Call: e.Call,
-			Notice: &Notice{Level: "error", Text: "An event could not be encoded and was left out."}})
+		e = noticeInPlaceOf(e)
+		line = marshal(e)
 	}
-	l.ring.add(entry{seq: e.Seq, kind: e.Kind, agent: e.Agent, line: line})
-	l.each(agent, func(w *writer) error { return w.write(line) })
+	line = l.renamed.Apply(line)
+	l.ring.Add(entryOf(e, line))
+	l.each(agent, func(w *disk.Writer) error { return w.Write(line) })
 	if l.flusher == nil && len(l.writers) > 0 {
 		l.flusher = time.AfterFunc(flushDelay, func() {
 			l.mu.Lock()
@@ -119,6 +153,27 @@ func (l *Log) add(e Event, agent string) {
 	l.wake()
 }
 
+func noticeInPlaceOf(e Event) Event {
+	return Event{
+		Version: e.Version,
+		Seq:     e.Seq,
+		Time:    e.Time,
+		Kind:    KindNotice,
+		Agent:   e.Agent,
+		Call:    e.Call,
+		Notice:  &Notice{Level: "error", Text: "An event could not be encoded and was left out."},
+	}
+}
+
+// entryOf marks what a late viewer still needs: who is connected, and the settings.
+func entryOf(e Event, line []byte) recent.Entry {
+	entry := recent.Entry{Seq: e.Seq, Agent: e.Agent, Line: line, Last: e.Kind == KindEnd}
+	if e.Kind == KindJoin || e.Kind == KindStart || e.Kind == KindState {
+		entry.KeepAs = string(e.Kind)
+	}
+	return entry
+}
+
 func (l *Log) wake() {
 	if l.grew != nil {
 		close(l.grew)
@@ -126,8 +181,8 @@ func (l *Log) wake() {
 	}
 }
 
-func (l *Log) writersOf(agent string) []*writer {
-	var found []*writer
+func (l *Log) writersOf(agent string) []*disk.Writer {
+	var found []*disk.Writer
 	for name, w := range l.writers {
 		if agent == "" || name == agent {
 			found = append(found, w)
@@ -136,7 +191,7 @@ func (l *Log) writersOf(agent string) []*writer {
 	return found
 }
 
-func (l *Log) each(agent string, do func(*writer) error) {
+func (l *Log) each(agent string, do func(*disk.Writer) error) {
 	for _, w := range l.writersOf(agent) {
 		if err := do(w); err != nil {
 			l.check(err)
@@ -153,7 +208,7 @@ func (l *Log) begin(e *Event) {
 	if l.dir == "" {
 		return
 	}
-	w, err := newWriter(l.dir, e.Agent, time.Now())
+	w, err := disk.NewWriter(l.dir, e.Agent, time.Now(), l.compressor)
 	if err != nil {
 		l.cut[e.Agent] = true
 		l.check(err)
@@ -161,14 +216,14 @@ func (l *Log) begin(e *Event) {
 	}
 	delete(l.cut, e.Agent)
 	l.writers[e.Agent] = w
-	l.folders = append(l.folders, w.folder)
-	e.Run.ID = filepath.Base(w.folder)
+	l.folders = append(l.folders, w.Folder)
+	e.Run.ID = filepath.Base(w.Folder)
 }
 
 func (l *Log) end(agent string) {
 	if w := l.writers[agent]; w != nil {
 		delete(l.writers, agent)
-		l.check(w.close())
+		l.check(w.Close())
 	}
 }
 
@@ -181,7 +236,7 @@ func (l *Log) check(err error) {
 	l.err = err
 	for agent, w := range l.writers {
 		l.cut[agent] = true
-		_ = w.close() // err is the cause
+		_ = w.Close() // err is the cause
 	}
 	clear(l.writers)
 	l.add(Event{Kind: KindNotice, Notice: &Notice{Level: "error", Text: "Recording " + stopped(err)}}, "")
@@ -193,7 +248,8 @@ func stopped(cause error) string { return "stopped: " + cause.Error() }
 func (l *Log) restate(recording string) {
 	if l.state != nil {
 		state := *l.state
-		state.Recording, l.state = recording, &state
+		state.Recording = recording
+		l.state = &state
 		l.add(Event{Kind: KindState, State: l.state}, "")
 	}
 }
@@ -207,35 +263,40 @@ func (l *Log) Flush(agent string) {
 }
 
 func (l *Log) flush(agent string) {
-	l.each(agent, func(w *writer) error { return w.buf.Flush() })
+	l.each(agent, (*disk.Writer).Flush)
 }
 
 // Put stores content for one of the agent's events to refer to, and returns
 // once it is in the recording. Secrets are scrubbed from all but pictures.
 // Content that is empty or over 64 MB has the empty id.
 func (l *Log) Put(agent string, data []byte) BlobID {
-	if s := l.redactor.secrets(); !s.empty() && !isPicture(data) {
-		data = s.json(data)
+	defer l.sweepSoon()
+	l.entering.RLock()
+	defer l.entering.RUnlock()
+	isText := !redact.IsPicture(data)
+	if isText {
+		data = l.redactor.JSON(data)
 	}
-	if len(data) == 0 || len(data) > maxBlob {
+	if len(data) == 0 || len(data) > disk.MaxBlob {
 		return ""
 	}
-	id := blobID(data)
+	id := disk.BlobID(data)
 	l.mu.Lock()
 	writers := l.writersOf(agent)
+	delete(l.renamed, id)
 	l.mu.Unlock()
 
 	var err error
 	for _, w := range writers {
-		err = cmp.Or(err, writeBlob(w.folder, id, data, l.compressor))
+		err = cmp.Or(err, w.PutBlob(id, data, isText))
 	}
 	if err != nil || len(writers) == 0 {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.cache.put(id, data)
+		l.cache.Put(id, data)
 		l.check(err)
 	}
-	return id
+	return BlobID(id)
 }
 
 // Events waits for events after a sequence number. A viewer that is further
@@ -243,7 +304,8 @@ func (l *Log) Put(agent string, data []byte) BlobID {
 func (l *Log) Events(ctx context.Context, after uint64) ([]Event, error) {
 	for {
 		l.mu.Lock()
-		batch, closed := l.ring.after(after), l.closed
+		batch := l.ring.After(after, batchSize)
+		closed := l.closed
 		if l.grew == nil {
 			l.grew = make(chan struct{})
 		}
@@ -253,8 +315,8 @@ func (l *Log) Events(ctx context.Context, after uint64) ([]Event, error) {
 		if len(batch) > 0 {
 			events := make([]Event, len(batch))
 			for i, e := range batch {
-				if err := json.Unmarshal(e.line, &events[i]); err != nil {
-					return nil, fmt.Errorf("event %d: %w", e.seq, err)
+				if err := json.Unmarshal(e.Line, &events[i]); err != nil {
+					return nil, fmt.Errorf("event %d: %w", e.Seq, err)
 				}
 			}
 			return events, nil
@@ -274,13 +336,16 @@ func (l *Log) Events(ctx context.Context, after uint64) ([]Event, error) {
 // content has pushed it out.
 func (l *Log) Blob(_ context.Context, id BlobID) ([]byte, error) {
 	l.mu.Lock()
-	data, folders := l.cache.data[id], l.folders
+	id = BlobID(l.renamed.Latest(string(id)))
+	data := l.cache.Get(string(id))
+	folders := l.folders
 	l.mu.Unlock()
 	if data != nil {
 		return slices.Clone(data), nil
 	}
 	for _, folder := range slices.Backward(folders) {
-		if data, err := readBlob(os.DirFS(folder), id); !errors.Is(err, fs.ErrNotExist) {
+		data, err := readBlob(os.DirFS(folder), id)
+		if !errors.Is(err, fs.ErrNotExist) {
 			return data, err
 		}
 	}
@@ -293,7 +358,7 @@ func (l *Log) Recordings() []string {
 	defer l.mu.Unlock()
 	var folders []string
 	for _, w := range l.writers {
-		folders = append(folders, w.folder)
+		folders = append(folders, w.Folder)
 	}
 	slices.Sort(folders)
 	return folders
@@ -310,6 +375,8 @@ func (l *Log) Err() error {
 // Close ends the open recordings and returns Err. Viewers can still read what
 // was logged.
 func (l *Log) Close() error {
+	l.sweep()
+	l.sweeper.stop()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for agent := range l.writers {

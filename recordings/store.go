@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
 )
 
 // Info is a recording at a glance.
@@ -41,7 +43,7 @@ type Info struct {
 func List(dir string) ([]Info, error) {
 	infos, err := scan(dir)
 	for i := range infos {
-		infos[i].Size = folderSize(infos[i].Path)
+		infos[i].Size = disk.Size(infos[i].Path)
 		infos[i].count()
 	}
 	return infos, err
@@ -77,7 +79,7 @@ func peek(folder string) (Info, bool) {
 		return Info{}, false
 	}
 	defer f.Close()
-	info := Info{ID: filepath.Base(folder), Path: folder, Live: beingWritten(folder)}
+	info := Info{ID: filepath.Base(folder), Path: folder, Live: disk.BeingWritten(folder)}
 	if stat, err := f.Stat(); err == nil {
 		info.Started = stat.ModTime()
 	}
@@ -86,7 +88,8 @@ func peek(folder string) (Info, bool) {
 		e, err := decodeEvent(line)
 		ours = !errors.Is(err, errForeign) || !whole && startsLikeEvent(line)
 		if err == nil {
-			info.Agent, info.Started = e.Agent, e.Time
+			info.Agent = e.Agent
+			info.Started = e.Time
 			if e.Run != nil {
 				info.ReplayOf = e.Run.ReplayOf
 			}
@@ -127,18 +130,6 @@ func (info *Info) count() {
 		info.Duration = e.Time.Sub(info.Started)
 		return nil
 	})
-}
-
-func folderSize(folder string) (size int64) {
-	_ = filepath.WalkDir(folder, func(_ string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			if info, err := d.Info(); err == nil {
-				size += info.Size()
-			}
-		}
-		return nil
-	})
-	return size
 }
 
 // Find returns the path of a recording. ref is an id in dir, a path, the start
@@ -183,20 +174,7 @@ func Remove(folder string) error {
 	if info.Live {
 		return fmt.Errorf("%s is still being recorded", info.ID)
 	}
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if name := e.Name(); name != eventsFile && name != blobsDir && name != lockFile && name != ".DS_Store" {
-			return fmt.Errorf("%s also holds %s, which is no part of a recording; move that out first", folder, name)
-		}
-	}
-	// The log goes last, so that what an interruption leaves is still listed.
-	if err := os.RemoveAll(filepath.Join(folder, blobsDir)); err != nil {
-		return err
-	}
-	return os.RemoveAll(folder)
+	return disk.Remove(folder)
 }
 
 // The retention that Pitwall applies unless it is configured otherwise.
@@ -222,7 +200,7 @@ func Prune(dir string, keep Retention) ([]Info, error) {
 	var removed []Info
 	var total int64
 	for i, info := range infos {
-		info.Size = folderSize(info.Path)
+		info.Size = disk.Size(info.Path)
 		total += info.Size
 		old := keep.MaxAge > 0 && time.Since(info.Started) > keep.MaxAge
 		over := keep.MaxSize > 0 && total > keep.MaxSize && i > 0

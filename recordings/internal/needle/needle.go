@@ -6,203 +6,177 @@ package needle
 import (
 	"encoding/base64"
 	"encoding/json"
-	"html"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
-// Set replaces values with their stand-ins. It is immutable, and the nil Set is
-// empty.
+const (
+	// Shortest is the fewest bytes of a value that a Set looks for.
+	Shortest = 8
+	// longestEncoded bounds the values whose base64 forms are kept as well.
+	longestEncoded = 256
+	// Needles are indexed by their first four bytes, so that the time to search
+	// hardly depends on how many there are.
+	headSize   = 4
+	filterBits = 16
+)
+
+// Set replaces values with their stand-ins. The zero Set is empty. Only Replace
+// may be called concurrently.
 type Set struct {
-	all     []needle
-	byFirst [256][]needle
+	byHead map[uint32][]needle
+	// filter counts the needles by a hash of their head, to spare most look-ups.
+	filter *[1 << filterBits]uint16
 }
 
-type needle struct{ text, with string }
+// needle is one form of a value.
+type needle struct{ form, value, standIn string }
 
-// With returns a Set that also replaces value, and its base64 forms, by with.
-func (s *Set) With(value, with string) *Set {
-	next := &Set{}
-	if s != nil {
-		next.all = slices.Clone(s.all)
+func headOf(text string) uint32 {
+	return uint32(text[0])<<24 | uint32(text[1])<<16 | uint32(text[2])<<8 | uint32(text[3])
+}
+
+func slotOf(head uint32) uint32 { return head * 2654435761 >> (32 - filterBits) }
+
+// Add makes the Set replace value, and its base64 forms, by standIn.
+func (s *Set) Add(value, standIn string) {
+	if s.byHead == nil {
+		s.byHead = map[uint32][]needle{}
+		s.filter = new([1 << filterBits]uint16)
 	}
-	// A stand-in matches itself, so that replacing twice changes nothing.
-	next.add(with, with)
-	next.add(value, with)
+	for _, form := range formsOf(value) {
+		head := headOf(form)
+		s.byHead[head] = append(s.byHead[head], needle{form: form, value: value, standIn: standIn})
+		s.filter[slotOf(head)]++
+	}
+}
+
+// Remove undoes Add.
+func (s *Set) Remove(value string) {
+	for _, form := range formsOf(value) {
+		head := headOf(form)
+		before := len(s.byHead[head])
+		if before == 0 {
+			continue
+		}
+		left := slices.DeleteFunc(s.byHead[head], func(n needle) bool { return n.value == value })
+		s.filter[slotOf(head)] -= uint16(before - len(left))
+		s.byHead[head] = left
+		if len(left) == 0 {
+			delete(s.byHead, head)
+		}
+	}
+}
+
+func formsOf(value string) []string {
+	if len(value) < Shortest {
+		return nil
+	}
+	forms := []string{value}
+	if len(value) > longestEncoded {
+		return forms
+	}
 	quoted, _ := json.Marshal(value) // a string always encodes
 	for _, form := range []string{value, url.QueryEscape(value), string(quoted[1 : len(quoted)-1])} {
 		for shift := range 3 {
-			next.add(base64Core(base64.RawStdEncoding, form, shift), with)
-			next.add(base64Core(base64.RawURLEncoding, form, shift), with)
+			forms = append(forms, base64Core(base64.RawStdEncoding, form, shift), base64Core(base64.RawURLEncoding, form, shift))
 		}
 	}
-	for _, n := range next.all {
-		for b := range next.byFirst {
-			if byte(b) == n.text[0] || escapes(byte(b)) {
-				next.byFirst[b] = append(next.byFirst[b], n)
-			}
-		}
-	}
-	return next
-}
-
-func (s *Set) add(text, with string) {
-	if text != "" && !slices.ContainsFunc(s.all, func(n needle) bool { return n.text == text }) {
-		s.all = append(s.all, needle{text, with})
-	}
+	slices.Sort(forms)
+	return slices.Compact(forms)
 }
 
 // base64Core returns the characters that depend on value alone when it starts
 // shift bytes into a group of three.
 func base64Core(enc *base64.Encoding, value string, shift int) string {
 	text := enc.EncodeToString(append(make([]byte, shift), value...))
-	from, to := (shift*8+5)/6, (shift+len(value))*8/6
+	from := (shift*8 + 5) / 6
+	to := (shift + len(value)) * 8 / 6
 	return text[min(from, to):to]
 }
 
-// Replace returns text with the longest match at each place replaced.
-func (s *Set) Replace(text string) string {
-	if s == nil {
+// Replace returns text with the longest match at each place replaced. At each
+// brace, skip gives the length of a stand-in that is already there, or 0, so that
+// replacing twice changes nothing.
+func (s *Set) Replace(text string, skip func(rest string) int) string {
+	if len(s.byHead) == 0 {
 		return text
 	}
 	var out strings.Builder
 	done := 0
-	for i := 0; i < len(text); i++ {
-		size, with := 0, ""
-		for _, n := range s.byFirst[text[i]] {
-			if m := match(text[i:], n.text); m > size {
-				size, with = m, n.with
+	for i := 0; i+Shortest <= len(text); i++ {
+		head := headOf(text[i:])
+		if s.filter[slotOf(head)] == 0 && text[i] != '{' && !hasEscape(head) {
+			continue
+		}
+		best := found{}
+		s.search(text[i:], 0, 0, 0, &best)
+		if text[i] == '{' {
+			if size := skip(text[i:]); size > best.size {
+				i += size - 1
+				continue
 			}
 		}
-		if size > 0 {
+		if best.size > 0 {
 			out.WriteString(text[done:i])
-			out.WriteString(with)
-			done = i + size
+			out.WriteString(best.standIn)
+			done = i + best.size
 			i = done - 1
 		}
 	}
 	if done == 0 {
 		return text
 	}
-	return out.String() + text[done:]
+	out.WriteString(text[done:])
+	return out.String()
 }
 
-func escapes(b byte) bool { return b == '%' || b == '\\' || b == '&' || b == '+' }
+var isEscape = [256]bool{'%': true, '\\': true, '&': true, '+': true}
 
-// match returns the length of the longest spelling of value that text starts
-// with, or 0.
-func match(text, value string) int {
-	at := 0
-	for ; at < len(value) && at < len(text) && !escapes(text[at]); at++ {
-		if text[at] != value[at] {
-			return 0
-		}
-	}
-	for at > 0 && at < len(value) && !utf8.RuneStart(value[at]) {
-		at--
-	}
-	// "%25" is one character or three, so every reading is followed at once.
-	var a, b [8]int
-	ends, next := append(a[:0], at), b[:0]
-	for value = value[at:]; value != ""; {
-		r, size := utf8.DecodeRuneInString(value)
-		for _, end := range ends {
-			rest := text[end:]
-			if strings.HasPrefix(rest, value[:size]) && !slices.Contains(next, end+size) {
-				next = append(next, end+size)
-			}
-			for _, n := range escaped(rest, r, value[:size]) {
-				if n > 0 && !slices.Contains(next, end+n) {
-					next = append(next, end+n)
-				}
-			}
-		}
-		if len(next) == 0 {
-			return 0
-		}
-		ends, next, value = next, ends[:0], value[size:]
-	}
-	return slices.Max(ends)
+func hasEscape(head uint32) bool {
+	return isEscape[byte(head)] || isEscape[byte(head>>8)] || isEscape[byte(head>>16)] || isEscape[byte(head>>24)]
 }
 
-// escaped returns the lengths of r's escaped and twice escaped forms at the
-// start of text, each 0 if it is not there.
-func escaped(text string, r rune, char string) [2]int {
-	if text == "" {
-		return [2]int{}
-	}
-	switch text[0] {
-	case '+':
-		if r == ' ' {
-			return [2]int{1}
-		}
-	case '%':
-		if r == ' ' && strings.HasPrefix(text, "%2B") {
-			return [2]int{3}
-		}
-		return [2]int{percent(text, char, "%"), percent(text, char, "%25")}
-	case '\\':
-		return [2]int{backslash(text, r, `\`), backslash(text, r, `\\`)}
-	case '&':
-		if end := strings.IndexByte(text[:min(len(text), 12)], ';'); end > 0 && html.UnescapeString(text[:end+1]) == char {
-			return [2]int{end + 1}
-		}
-	}
-	return [2]int{}
+// found is the longest match so far.
+type found struct {
+	size    int
+	standIn string
 }
 
-func percent(text, char, lead string) int {
-	at := 0
-	for i := range len(char) {
-		n := hexAfter(text[at:], lead, 2, rune(char[i]))
-		if n == 0 {
-			return 0
+// search tries the needles under every head that text can be read to start with.
+// head holds the first have bytes, which were read from text[:at].
+func (s *Set) search(text string, at int, head uint32, have int, best *found) {
+	for ; have < headSize; have++ {
+		if at == len(text) {
+			return
 		}
-		at += n
+		if isEscape[text[at]] {
+			once, twice := readings(text[at:])
+			s.searchAfter(text, at, head, have, once, best)
+			s.searchAfter(text, at, head, have, twice, best)
+		}
+		head = head<<8 | uint32(text[at])
+		at++
 	}
-	return at
+	if s.filter[slotOf(head)] == 0 {
+		return
+	}
+	for _, n := range s.byHead[head] {
+		if size := match(text, n.form); size > best.size {
+			*best = found{size: size, standIn: n.standIn}
+		}
+	}
 }
 
-func backslash(text string, r rune, lead string) int {
-	rest, ok := strings.CutPrefix(text, lead)
-	if !ok || rest == "" {
-		return 0
+// searchAfter goes on with one reading of the escape at text[at].
+func (s *Set) searchAfter(text string, at int, head uint32, have int, r reading, best *found) {
+	if r.size == 0 {
+		return
 	}
-	if i := strings.IndexRune("\"\\/'\n\r\t\b\f", r); i >= 0 {
-		short := `"\/'nrtbf`[i]
-		if len(lead) == 2 && len(rest) > 1 && rest[0] == '\\' && rest[1] == short {
-			return 4
-		}
-		if rest[0] == short {
-			return len(lead) + 1
-		}
+	for i := 0; i < len(r.text) && have < headSize; i++ {
+		head = head<<8 | uint32(r.text[i])
+		have++
 	}
-	if rest[0] != 'u' {
-		return 0
-	}
-	at := 0
-	for _, unit := range utf16.AppendRune(nil, r) {
-		n := hexAfter(text[at:], lead+"u", 4, rune(unit))
-		if n == 0 {
-			return 0
-		}
-		at += n
-	}
-	return at
-}
-
-// hexAfter returns the length of lead and want in hex at the start of text, or 0.
-func hexAfter(text, lead string, digits int, want rune) int {
-	end := len(lead) + digits
-	if len(text) < end || !strings.HasPrefix(text, lead) {
-		return 0
-	}
-	if got, err := strconv.ParseUint(text[len(lead):end], 16, 16); err != nil || rune(got) != want {
-		return 0
-	}
-	return end
+	s.search(text, at+r.size, head, have, best)
 }

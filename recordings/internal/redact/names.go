@@ -1,0 +1,130 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+// class is what a name says about the value under it.
+type class int
+
+const (
+	ordinary class = iota
+	// token names tell if the value also looks random.
+	token
+	// param names tell only in a URL or a form: code and key.
+	param
+	// password names tell whatever the value looks like.
+	password
+	// number names tell if the value is digits or looks random: a PIN, a card's.
+	number
+)
+
+// The patterns see a name in snake case.
+var (
+	passwordName = regexp.MustCompile(`pass_?(word|wd|phrase|code)\d?(_?(confirm|confirmation|repeat|again|new|old))?$|(^|_)(pass|pwd|pw)\d?$`)
+	numberName   = regexp.MustCompile(`(^|_)(pin|otp|totp|cvv|cvc|csc)\d?$|(card|cc)_?num(ber)?$`)
+	tokenName    = regexp.MustCompile(`(tokens?|secret|authorization|cookie|credentials?|signature|csrf|xsrf|sess(ion)?_?id|saml_?response|code_?verifier)$` +
+		`|(api|access|private|secret|subscription|auth|sess|session|csrf|xsrf|signing|encryption)_?key$` +
+		`|(auth|authorization|device)_?code$|(token|secret|csrf|xsrf)_?value$` +
+		`|(^|_)(auth|jwt|sid|sig|session|bearer)$`)
+)
+
+// endings has, by its last letter, how each name that the patterns accept ends.
+// Most words end otherwise, and so never reach a pattern.
+var endings = byLastLetter(`token tokens secret authorization cookie credential credentials signature csrf xsrf
+	sid sessionid session_id session-id sess_id samlresponse saml_response verifier key code auth jwt sig session bearer
+	tokenvalue token_value secretvalue secret_value csrfvalue csrf_value xsrfvalue xsrf_value
+	password pass_word passwd phrase confirm confirmation repeat again new old pass pwd pw pin otp cvv cvc csc num number`)
+
+func byLastLetter(words string) (table [26][]string) {
+	for word := range strings.FieldsSeq(words) {
+		last := word[len(word)-1] - 'a'
+		table[last] = append(table[last], word)
+	}
+	return table
+}
+
+// mayTell is a fast first test of whether text ends in a telling name.
+func mayTell(text string) bool {
+	if len(text) < 2 || !isLetter(text[len(text)-1]) {
+		return false
+	}
+	for _, ending := range endings[lower(text[len(text)-1])-'a'] {
+		start := len(text) - len(ending)
+		if start >= 0 && lower(text[start]) == ending[0] && strings.EqualFold(text[start:], ending) {
+			return true
+		}
+	}
+	return false
+}
+
+func classOf(name string) class {
+	const longest = 200
+	name = strings.TrimRight(name[max(0, len(name)-longest):], "[]_")
+	if !mayTell(strings.TrimRight(name, "0123456789")) {
+		return ordinary
+	}
+	name = snakeCase(name)
+	switch {
+	case name == "code" || name == "key":
+		return param
+	case tokenName.MatchString(name):
+		return token
+	case passwordName.MatchString(name):
+		return password
+	case numberName.MatchString(name):
+		return number
+	}
+	return ordinary
+}
+
+// Telling reports whether a parameter or header is named like a credential.
+func Telling(name string) bool {
+	c := classOf(name)
+	return c != ordinary && c != param
+}
+
+// snakeCase turns X-CSRFToken, user[apiKey] and "API key" into lower-case words
+// with underscores between them.
+func snakeCase(name string) string {
+	var out []byte
+	for i := range len(name) {
+		c := name[i]
+		if !isAlphanumeric(c) {
+			continue
+		}
+		startsWord := i > 0 && (!isAlphanumeric(name[i-1]) || isUpper(c) && !isUpper(name[i-1]))
+		if startsWord && len(out) > 0 {
+			out = append(out, '_')
+		}
+		out = append(out, lower(c))
+	}
+	return string(out)
+}
+
+// secretName is what follows PITWALL_SECRET_ for a value found under name.
+func secretName(name string) string {
+	const longest = 32
+	name = strings.TrimPrefix(snakeCase(name), "x_")
+	if len(name) > longest || looksRandom(name) {
+		return "TOKEN" // such a name could be a secret itself
+	}
+	return strings.ToUpper(name)
+}
+
+func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool       { return isLower(c | 0x20) }
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+
+// isWordByte is true of the bytes that names and most tokens are made of.
+func isWordByte(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' }
+
+func lower(c byte) byte {
+	if isUpper(c) {
+		return c | 0x20
+	}
+	return c
+}

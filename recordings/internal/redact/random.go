@@ -1,0 +1,109 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	shortestRandom = 12
+	// longestValue bounds what is taken for one credential.
+	longestValue = 16 << 10
+)
+
+var (
+	// notAToken matches a URL, a path, a date, a mail address, a template and code.
+	notAToken = regexp.MustCompile(`^(\w+://|\.{0,2}/[a-z]+[/.]|\d{4}-\d\d-\d\d)|^[\w.+-]+@[a-z\d-]+(\.[a-z]+)+$|^(\$\{|\{\{|<)|^[\w.]+\(.*\)$`)
+	// hexOrDigits matches hashes, UUIDs and long numbers.
+	hexOrDigits = regexp.MustCompile(`[\da-fA-F]{12}`)
+	longNumber  = regexp.MustCompile(`[a-zA-Z]\d{6}|\d{6}[a-zA-Z]`)
+)
+
+// followers has, for each letter, those that often come after it in a word.
+var followers = [26]string{
+	"bcdfgiklmnprstuvwxy", "aeilorsuy", "acehiklortuy", "adegilmorsuvy", "abcdefgilmnopqrstuvwxy", "aefilortu",
+	"aeghilnorsu", "aeiortuy", "abcdefgklmnoprstvxz", "aeosu", "aeinsy", "adefilostuy", "abeimopsuy",
+	"acdefgiklnostuvy", "abcdfgijklmnoprstuvwxy", "aehiloprstu", "u", "acdegiklmnorstuvy", "acehiklmopstuwy",
+	"acehilorstuwy", "abcdegilmnprst", "aeio", "aehinors", "aceipt", "aeimnops", "aeio",
+}
+
+// looksRandom reports whether value reads as made by a machine, and not as words.
+func looksRandom(value string) bool {
+	if len(value) < shortestRandom || len(value) > longestValue {
+		return false
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return false
+	}
+	sample := value[:min(len(value), 200)]
+	if notAToken.MatchString(sample) || holdsStandIn(value) {
+		return false
+	}
+	return isAwkward(sample) || hexOrDigits.MatchString(sample) || longNumber.MatchString(sample)
+}
+
+// isAwkward is true if many neighbours in text are not such as words have: in the
+// whole of it, or in one part, as after the prefix of tok_live_9f8g7h6j.
+func isAwkward(text string) bool {
+	const fewestInPart = 4
+	pairs := 0
+	awkward := 0
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumeric(byte(r)) }) {
+		n := awkwardPairs(part)
+		if n >= fewestInPart && n*3 >= len(part) {
+			return true
+		}
+		pairs += len(part) - 1
+		awkward += n
+	}
+	return awkward >= 3 && awkward*4 >= pairs
+}
+
+func awkwardPairs(part string) (n int) {
+	for i := 1; i < len(part); i++ {
+		before := part[i-1]
+		c := part[i]
+		switch {
+		case isDigit(before) && isDigit(c), startsCamelWord(part[i:]):
+		case isDigit(before) || isDigit(c), isLower(before) && isUpper(c):
+			n++
+		case strings.IndexByte(followers[lower(before)-'a'], lower(c)) < 0:
+			n++
+		}
+	}
+	return n
+}
+
+// startsCamelWord is true of a capital with two small letters after it.
+func startsCamelWord(text string) bool {
+	return len(text) >= 3 && isUpper(text[0]) && isLower(text[1]) && isLower(text[2])
+}
+
+var (
+	// notAPassword matches a switch, a mask, and a sentence about passwords.
+	notAPassword = regexp.MustCompile(`^(true|false|null|undefined|[01]|[*•]+|Password)$|^[\pL ,.:!?']*([Pp]assword[ .:!?]| [Pp]assword$)[\pL ,.:!?'\d]*$`)
+	digitsOnly   = regexp.MustCompile(`^\d[\d -]{2,}$`)
+)
+
+// isCredential decides by name and shape together.
+func isCredential(c class, value string) bool {
+	if value == "" || holdsStandIn(value) {
+		return false
+	}
+	switch c {
+	case token:
+		return looksRandom(value)
+	case password:
+		return !notAPassword.MatchString(value)
+	case number:
+		return digitsOnly.MatchString(value) || looksRandom(value)
+	}
+	return false
+}
+
+// unmistakable is true of a password that no page is likely to hold as anything else.
+func unmistakable(value string) bool {
+	const digits = "0123456789"
+	mixed := strings.ContainsAny(value, digits) && strings.Trim(value, digits) != ""
+	return mixed && !strings.Contains(value, " ") || looksRandom(value)
+}
