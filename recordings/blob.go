@@ -6,9 +6,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 const eventsFile = disk.EventsFile
+
+func isPicture(data []byte) bool { return redact.IsPicture(data) }
 
 func blobName(id BlobID) string { return disk.BlobName(string(id)) }
 

@@ -63,12 +63,13 @@ func FuzzALearntSecretIsNeverLogged(f *testing.F) {
 		if !utf8.ValidString(secret) || strings.Contains(middle+" "+before+" "+after, mark) || len(secret) > 200 {
 			return
 		}
-		var r Redactor
+		l := &Log{}
+		r := l.Redactor()
 		r.Learn("PW", secret)
 		quoted := marshal(secret)
 		for _, spelling := range []string{secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret), string(quoted[1 : len(quoted)-1])} {
 			text := before + spelling + after
-			event := r.secrets().event(Event{
+			event := l.redacted(Event{
 				Invocation: &Invocation{Args: marshal(map[string]any{text: []string{text}})},
 				Request:    &Request{Exchange: Exchange{URL: text}, RequestHeaders: map[string]string{"X-Note": text, "Referer": text}},
 			})

@@ -95,7 +95,7 @@ func TestEventsAndBlobsAreScrubbedButCallersValuesAreNot(t *testing.T) {
 	text, jpeg := l.Put("a", []byte("is "+password)), l.Put("a", picture)
 	reply := &Reply{Text: password, Effects: Effects{Alerts: []string{password}}}
 	l.Append(Event{Kind: KindReply, Agent: "a", Reply: reply, Target: &Target{Args: marshal([]string{password})},
-		Request: &Request{Exchange: Exchange{URL: "/?token=hunter3"}, RequestHeaders: map[string]string{"Cookie": "hunter4"}}})
+		Request: &Request{Exchange: Exchange{URL: "/?token=hunter3x9Qz7Lm2"}, RequestHeaders: map[string]string{"Cookie": "hunter4"}}})
 	folder := l.Recordings()[0]
 	l.Close()
 
@@ -158,7 +158,8 @@ func TestWaitingViewerCanBeCancelled(t *testing.T) {
 
 func TestMemoryIsBoundedAndLateViewersStillLearnWhoIsThere(t *testing.T) {
 	l := NewLog("")
-	l.ring.limit, l.cache.limit = 4000, 4000
+	l.ring.Limit = 4000
+	l.cache.Limit = 4000
 	l.Append(Event{Kind: KindJoin, Agent: "gone"})
 	l.Append(Event{Kind: KindJoin, Agent: "here"})
 	l.Append(Event{Kind: KindEnd, Agent: "gone"})
@@ -185,7 +186,7 @@ func TestCallsGoOnWhenTheDiskFails(t *testing.T) {
 	l := NewLog(t.TempDir())
 	l.Append(Event{Kind: KindState, State: &State{Recording: "on"}})
 	l.Append(Event{Kind: KindStart, Agent: "a"})
-	l.writers["a"].file.Close()
+	l.writers["a"].Close()
 	l.Append(Event{Kind: KindCall, Agent: "a"})
 	l.Flush("a")
 	if l.Err() == nil || len(l.Recordings()) != 0 {

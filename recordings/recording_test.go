@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
 )
 
 const sample = "testdata/version1"
@@ -95,7 +97,7 @@ func TestBadFilesGetClearErrors(t *testing.T) {
 }
 
 func TestBlobsFromAZipAreChecked(t *testing.T) {
-	huge, forged := make([]byte, maxBlob+1), blobID([]byte("real"))
+	huge, forged := make([]byte, disk.MaxBlob+1), blobID([]byte("real"))
 	r := open(t, write(t, "a.zip", zipOf(map[string][]byte{
 		"run/" + eventsFile:             nil,
 		"run/" + blobName(blobID(huge)): newCompressor().EncodeAll(huge, nil),

@@ -22,15 +22,24 @@ func (r *Redactor) Learn(name, value string, params ...string) { r.all.Learn(nam
 
 // LearnAs is Learn for a value that has no name yet. It names the value KIND, or
 // KIND_2 if that is taken, and returns its stand-in.
+//
+// Deprecated: This is Pitwall's own wiring; use Learn.
 func (r *Redactor) LearnAs(kind, value string, params ...string) string {
 	return r.all.LearnTyped(kind, value, params...)
 }
+
+// Secrets returns the values that it knows, by name.
+//
+// Deprecated: This is Pitwall's own wiring, for replaying a run that is still going on.
+func (r *Redactor) Secrets() map[string]string { return r.all.Named() }
 
 // Text scrubs secrets from text.
 func (r *Redactor) Text(text string) string { return r.all.Text(text) }
 
 // Learnt scrubs from text or JSON only the secrets that were given to Learn. It is
 // for a reader who has asked for a page's token on purpose.
+//
+// Deprecated: This is Pitwall's own wiring; use Text or JSON.
 func (r *Redactor) Learnt(data []byte) []byte { return redact.EachString(data, r.all.Typed) }
 
 // URL is Text for a whole URL, which can still be parsed afterwards.
@@ -48,3 +57,5 @@ func (r *Redactor) JSON(doc []byte) []byte { return r.all.JSON(doc) }
 // Body is Text, and also hides the passwords among the fields of a form, JSON or
 // multipart body.
 func (r *Redactor) Body(contentType string, body []byte) []byte { return r.all.Body(contentType, body) }
+
+func unescape(text string) string { return redact.Unescape(text) }

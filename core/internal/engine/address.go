@@ -20,7 +20,7 @@ func (c *Call) completeURLs() error {
 	}
 	base, noTab := c.baseURL()
 	for _, url := range urls {
-		whole, err := address.Complete(*url, base)
+		whole, err := c.Agent.completeURL(*url, base)
 		if err != nil {
 			return cmp.Or(noTab, err)
 		}
@@ -48,16 +48,16 @@ func (c *Call) baseURL() (string, error) {
 // MayOpen says why the agent may not have this URL in a tab, if it may not.
 func (a *Agent) MayOpen(url string) error {
 	if !address.IsWeb(url) && !a.Grants.AllowFile {
-		return fault.New(fault.Forbidden, "%s may not be opened: a URL that is not http or https needs --allow-file.", a.showAddress(url))
+		return fault.New(fault.Forbidden, "%s may not be opened: a URL that is not http or https needs --allow-file.", showAddress(url))
 	}
 	if why := a.engine.steering.gate.Forbids(strings.TrimPrefix(url, "view-source:")); why != "" {
-		return fault.New(fault.Forbidden, "%s may not be opened: %s.", a.showAddress(url), strings.TrimSuffix(why, "."))
+		return fault.New(fault.Forbidden, "%s may not be opened: %s.", showAddress(url), strings.TrimSuffix(why, "."))
 	}
 	return nil
 }
 
-func (a *Agent) showAddress(address string) string {
-	return ax.Plain(ax.Clip(a.engine.Log.Redactor().URL(address), 200))
+func showAddress(address string) string {
+	return ax.Plain(ax.Clip(address, 200))
 }
 
 // Blame turns the failure to load a URL that the agent may not open, which a

@@ -71,7 +71,6 @@ type Engine struct {
 	names    page.Names
 	hub      *monitor.Hub
 	vault    *secrets.Vault
-	typed    secretNames
 	lastCall atomic.Int64
 	hold     atomic.Int64
 

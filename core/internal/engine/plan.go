@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 )
 
 // replyParts is a reply before it was put together, for the plan that it is a step of.
@@ -54,7 +55,8 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 	}
 	c.notes = append(c.notes, h.net.lines(c)...)
 	subject := ax.Count(len(report.Steps), "step")
-	return Result{Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
+	// Each step's reply has been redacted as that step asked.
+	return Result{Verbatim: true, Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
 }
 
 func (h *planHost) Complete(tool string, args map[string]any, tab string) map[string]any {
@@ -101,8 +103,8 @@ func (h *planHost) Vet(tool string, raw json.RawMessage) error {
 		return err
 	}
 	for _, url := range intentOf(args).URLs {
-		if address.StartsAtRoot(*url) {
-			continue // it depends on the page that the step finds
+		if address.StartsAtRoot(*url) || secrets.Mentions(*url) {
+			continue // it depends on the page that the step finds, or on the vault
 		}
 		whole, err := address.Complete(*url, "")
 		if err == nil {
@@ -130,8 +132,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 	out := plan.Outcome{Code: fault.Code(reply.Code), Text: reply.Text, Data: reply.Data, Said: reply.Text}
 	if parts := reply.parts; parts != nil {
 		step := parts.call
-		// It is redacted before the plan shortens it, which could cut a secret in two.
-		out.Said = c.engine.Log.Redactor().Text(parts.head)
+		out.Said = parts.head
 		out.Reads = step.Args != nil && (step.intent().Effect == Reads || step.intent().Effect >= RunsScript && len(intentOf(step.Args).URLs) == 0 || step.Spec.Diffs)
 		out.Notes = slices.DeleteFunc(slices.Clone(parts.lines), parts.aboutPage)
 		if out.Said == "" {

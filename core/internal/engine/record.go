@@ -89,7 +89,7 @@ func (t *Tab) treeEvent(a *Agent, s page.Snapshot, limit int) *recordings.Page {
 		text.WriteString(mark + strings.Repeat("  ", min(n.Depth, 30)) + n.Line(t.Refs.For(n)) + "\n")
 	}
 	log := t.engine.Log
-	return &recordings.Page{URL: log.Redactor().URL(s.URL), Title: s.Title, Tree: log.Put(a.Name, text.Bytes()), Width: s.Width, Height: s.Height}
+	return &recordings.Page{URL: s.URL, Title: s.Title, Tree: log.Put(a.Name, text.Bytes()), Width: s.Width, Height: s.Height}
 }
 
 // pictureEvent stores a picture of the viewport and returns the page that
@@ -105,5 +105,5 @@ func (t *Tab) pictureEvent(a *Agent) *recordings.Page {
 		return nil
 	}
 	s, status, log := t.Baseline(), t.Status(), t.engine.Log
-	return &recordings.Page{URL: log.Redactor().URL(status.URL), Title: status.Title, Picture: log.Put(a.Name, picture), Width: s.Width, Height: s.Height}
+	return &recordings.Page{URL: status.URL, Title: status.Title, Picture: log.Put(a.Name, picture), Width: s.Width, Height: s.Height}
 }

@@ -17,21 +17,16 @@ func (t *Tab) unplug() {
 }
 
 // Secrets are those that a replay of a recording may type: what every agent has
-// and, while it is being recorded here, what was typed into secret fields.
+// and, while it is being recorded here, what was redacted from it.
 func (e *Engine) Secrets(recording string) map[string]secrets.Secret {
 	all := map[string]secrets.Secret{}
 	maps.Copy(all, e.config.Grants.Secrets)
 	if !slices.ContainsFunc(e.Log.Recordings(), func(folder string) bool { return filepath.Base(folder) == recording }) {
 		return all
 	}
-	e.typed.mu.Lock()
-	typed := maps.Clone(e.typed.values)
-	e.typed.mu.Unlock()
-	for kind, values := range typed {
-		for _, value := range values {
-			if name := e.typed.of(kind, value); all[name].Value == "" {
-				all[name] = secrets.Secret{Value: value}
-			}
+	for name, value := range e.Log.Redactor().Secrets() {
+		if all[name].Value == "" {
+			all[name] = secrets.Secret{Value: value}
 		}
 	}
 	return all

@@ -30,7 +30,6 @@ func coded(err error) *fault.Error {
 // compose puts a reply together: the tool's own text or the error, then what
 // the call caused, redacted and within the limit.
 func (c *Call) compose(result Result, after aftermath, err error) Reply {
-	redactor := c.engine.Log.Redactor()
 	reply := Reply{Call: c.ID, Picture: result.Image, ImageType: result.ImageType}
 	head := result.Text
 	if err != nil {
@@ -42,15 +41,16 @@ func (c *Call) compose(result Result, after aftermath, err error) Reply {
 	if !c.Human {
 		lines = slices.Concat(lines, c.Agent.takeNews(), c.engine.steering.mail(c))
 	}
+	head = string(c.redactReply([]byte(head), result.Verbatim))
 	reply.parts = &replyParts{call: c, head: head, lines: lines, after: after, values: result.Values}
 	// What the call caused is worth more than the end of a long text.
 	limit := limitsFor(result.MaxChars)
-	tail := printable(redactor.Text(strings.Join(lines, "\n")))
+	tail := printable(string(c.redactReply([]byte(strings.Join(lines, "\n")), false)))
 	if tail != "" {
 		tail = c.cut(tail, ax.Budget{Chars: max(limit.Chars, shortView) - min(len(head), limit.Chars/2) - 1, Lines: limit.Lines - min(strings.Count(head, "\n")+1, limit.Lines/2)})
 		limit.Chars, limit.Lines = max(limit.Chars-utf8.RuneCountInString(tail)-1, 200), limit.Lines-strings.Count(tail, "\n")-1
 	}
-	reply.Text = strings.Trim(c.cut(printable(redactor.Text(head)), limit)+"\n"+tail, "\n")
+	reply.Text = strings.Trim(c.cut(printable(head), limit)+"\n"+tail, "\n")
 
 	reply.Duration, reply.Effects = time.Since(c.began), after.effects
 	reply.Tokens = (utf8.RuneCountInString(reply.Text) + 3) / 4
@@ -60,11 +60,13 @@ func (c *Call) compose(result Result, after aftermath, err error) Reply {
 		reply.Tokens += imageTokens
 	}
 	if data, err := json.Marshal(result.Data); err == nil && result.Data != nil {
-		reply.Data = redactor.JSON(data)
+		reply.Data = c.redactReply(data, result.Verbatim)
 	}
 	if c.Tab != nil {
 		status := c.Tab.Status()
-		reply.Tab, reply.URL, reply.Title = c.Tab.ID, redactor.URL(status.URL), status.Title
+		reply.Tab = c.Tab.ID
+		reply.URL = c.engine.Log.Redactor().URL(status.URL)
+		reply.Title = string(c.redactReply([]byte(status.Title), false))
 	}
 	return reply
 }
@@ -129,7 +131,7 @@ func printable(text string) string {
 }
 
 func (c *Call) showWholeURL(address string) string {
-	return ax.Plain(ax.Clip(c.engine.Log.Redactor().URL(address), 300))
+	return ax.Plain(ax.Clip(address, 300))
 }
 
 // showURL leaves out the origin where it is the tab's own.

@@ -154,7 +154,7 @@ func (c *Call) OnElement(ctx context.Context, arg string, act func(e *page.Eleme
 func (c *Call) logTarget() {
 	target := recordings.Target{Args: c.loggedArgs(), Acts: c.intent().acts(), Risk: string(c.clearance.risk)}
 	if c.Tab != nil {
-		target.URL = c.engine.Log.Redactor().URL(c.Tab.Status().URL)
+		target.URL = c.Tab.Status().URL
 	}
 	for _, slot := range c.intent().Slots {
 		if e := c.elements[slot.Arg]; e != nil {

@@ -127,7 +127,7 @@ func (s *steering) finishTyping(st *stage) {
 		return
 	}
 	if st.typing = nil; g.Element.Secret != "" && g.Text != "" {
-		g.Text = s.engine.learnSecret(g.Element.Secret, g.Text, g.Element.Params...)
+		g.Text = s.engine.Log.Redactor().LearnAs(g.Element.Secret, g.Text, g.Element.Params...)
 	}
 	s.step(st.tab, g)
 }
@@ -148,8 +148,7 @@ func (s *steering) step(t *Tab, g *page.Gesture) {
 	}
 	c := &Call{ID: s.engine.lastCall.Add(1), Agent: a, Tab: t, engine: s.engine}
 	t.lastCall.Store(c.ID)
-	redactor := s.engine.Log.Redactor()
-	target := recordings.Target{Acts: true, URL: redactor.URL(t.Status().URL)}
+	target := recordings.Target{Acts: true, URL: t.Status().URL}
 	args, subject, detail := map[string]any{}, "", ""
 	if e := g.Element; e != nil {
 		args["target"], subject = e.Locator.CSS, label(e.Identity())
@@ -167,7 +166,7 @@ func (s *steering) step(t *Tab, g *page.Gesture) {
 		}
 		subject = strings.TrimSuffix(g.Text+" in "+subject, " in ")
 	case "navigate":
-		subject = redactor.URL(g.Text)
+		subject = g.Text
 		args["url"] = subject
 	}
 	target.Args, _ = json.Marshal(args)

@@ -122,6 +122,9 @@ type Result struct {
 	View ViewKind
 	// Quiet is for actions that send no input: "No change" is not news.
 	Quiet bool
+	// Verbatim is for what the caller has read on purpose, such as a script's value.
+	// The reply then keeps the page's tokens, though never a typed secret.
+	Verbatim bool
 }
 
 // ViewKind is a view that the pipeline adds to a reply.

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/core/internal/page"
@@ -20,36 +19,6 @@ import (
 // maxLoggedArgs keeps one huge call from filling the log.
 const maxLoggedArgs = 1 << 20
 
-// secretNames names the texts typed into secret fields: PASSWORD, PASSWORD_2…
-type secretNames struct {
-	mu     sync.Mutex
-	values map[string][]string
-}
-
-func (s *secretNames) of(kind, value string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.values == nil {
-		s.values = map[string][]string{}
-	}
-	i := slices.Index(s.values[kind], value)
-	if i < 0 {
-		i, s.values[kind] = len(s.values[kind]), append(s.values[kind], value)
-	}
-	if i == 0 {
-		return strings.ToUpper(kind)
-	}
-	return fmt.Sprintf("%s_%d", strings.ToUpper(kind), i+1)
-}
-
-// learnSecret teaches the redactor a text typed into a secret field of this
-// kind, and returns what stands for it in the log.
-func (e *Engine) learnSecret(kind, text string, params ...string) string {
-	name := e.typed.of(kind, text)
-	e.Log.Redactor().Learn(name, text, params...)
-	return "{{secret:" + name + "}}"
-}
-
 func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
 	switch {
 	case slot.Text == nil || *slot.Text == "":
@@ -58,7 +27,7 @@ func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
 		_, _, err := c.Typed(slot.Arg, *slot.Text)
 		return err
 	case e.Secret != "":
-		c.engine.learnSecret(e.Secret, *slot.Text, e.Params...)
+		c.engine.Log.Redactor().LearnAs(e.Secret, *slot.Text, e.Params...)
 	}
 	return nil
 }
@@ -70,10 +39,7 @@ func (c *Call) Typed(arg, text string) (typed string, secret bool, err error) {
 	if !secrets.Mentions(text) {
 		return text, e.Secret != "", nil
 	}
-	typed, used, err := c.Agent.vault.Expand(text, e.Origin, cmp.Or(e.Secret, "text"))
-	for name, value := range used {
-		c.engine.Log.Redactor().Learn(name, value, e.Params...)
-	}
+	typed, err = c.Agent.fillSecrets(text, e.Origin, cmp.Or(e.Secret, "text"), nil, e.Params...)
 	return typed, true, err
 }
 
@@ -101,9 +67,6 @@ func (c *Call) loggedArgs() json.RawMessage {
 		}
 	}
 	*copied.common().why = c.loggedWhy()
-	for _, url := range intentOf(copied).URLs {
-		*url = c.engine.Log.Redactor().URL(*url)
-	}
 	raw, _ = json.Marshal(copied)
 	return raw
 }
@@ -115,7 +78,7 @@ func (c *Call) shownText(slot Slot) string {
 	case e == nil:
 		return recordings.Withheld
 	case e.Secret != "":
-		return c.engine.learnSecret(e.Secret, *slot.Text)
+		return c.engine.Log.Redactor().LearnAs(e.Secret, *slot.Text)
 	}
 	return *slot.Text
 }

@@ -75,13 +75,35 @@ func (r *Runner) arguments(ctx context.Context, i int, out *Outcome) (args map[s
 	if (args["assert"] == true || args["until"] != nil) && args["timeout"] == nil && step.Reply.Code == "" {
 		args["timeout"] = min(2*elementWait+3*step.Reply.Duration, 45*time.Second).Milliseconds()
 	}
-	if address := step.Address(); strings.Contains(address, "[redacted]") || strings.Contains(address, "{{secret:") {
+	if address := step.Address(); strings.Contains(address, "[redacted]") {
 		out.Notes = append(out.Notes, "a parameter of its URL was redacted, and is sent as recorded")
+	}
+	if err == nil {
+		err = r.fillSecrets(step, tab, args)
 	}
 	if step.Target.Acts && step.Why != "" {
 		args["why"] = step.Why
 	}
 	return args, err
+}
+
+// fillSecrets puts secrets back into a script or a stored value. The pipeline does
+// so itself for what is typed or opened.
+func (r *Runner) fillSecrets(step recordings.Step, tab string, args map[string]any) (err error) {
+	if !step.Intent().RawData {
+		return nil
+	}
+	for name, arg := range args {
+		text, isText := arg.(string)
+		if !isText || name == "why" {
+			continue
+		}
+		args[name], err = r.Agent.FillSecrets(text, tab)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var (

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -68,25 +69,38 @@ func (s *Script) Len() int { return len(s.chosen) }
 // StartsBlank reports whether the first step needs no page to be there already.
 func (s *Script) StartsBlank() bool { return origins.Of(s.all[s.chosen[0]].Target.URL) == "" }
 
-// Secrets returns the secrets that the steps type, each with the origins that it
+// Secrets returns the secrets in the steps' arguments, each with the origins that it
 // goes to. A secret that goes into a frame has none, as those are not recorded.
 func (s *Script) Secrets() map[string][]string {
-	secrets, framed := map[string][]string{}, map[string]bool{}
+	needed := map[string][]string{}
+	unplaced := map[string]bool{}
 	for _, i := range s.chosen {
 		step := s.all[i]
+		origin := s.destination(step)
 		for _, name := range step.Secrets() {
 			name = strings.ToUpper(name)
-			origin := origins.Of(s.rebase(step.Target.URL))
-			framed[name] = framed[name] || origin == "" ||
-				slices.ContainsFunc(step.Target.Elements, func(el recordings.Element) bool { return len(el.Locator.Frames) > 0 })
-			if framed[name] {
-				secrets[name] = nil
-			} else if !slices.Contains(secrets[name], origin) {
-				secrets[name] = append(secrets[name], origin)
+			unplaced[name] = unplaced[name] || origin == ""
+			if unplaced[name] {
+				needed[name] = nil
+			} else if !slices.Contains(needed[name], origin) {
+				needed[name] = append(needed[name], origin)
 			}
 		}
 	}
-	return secrets
+	return needed
+}
+
+// destination is the origin that a step's arguments go to, or "" if that is not known.
+func (s *Script) destination(step recordings.Step) string {
+	originOf := func(url string) string { return origins.Of(s.rebase(url)) }
+	inFrame := func(el recordings.Element) bool { return len(el.Locator.Frames) > 0 }
+	switch {
+	case step.Address() != "":
+		return secrets.Destination(step.Address(), originOf)
+	case slices.ContainsFunc(step.Target.Elements, inFrame), step.Intent().Script && step.Tab == "":
+		return ""
+	}
+	return originOf(step.Target.URL)
 }
 
 // Risks describes the steps that look hard to undo, with their origins.

@@ -19,6 +19,24 @@ var placeholder = regexp.MustCompile(`(?i)\{\{\s*secret\s*:\s*([\w.-]+)\s*\}\}`)
 // Mentions reports whether text holds a {{secret:NAME}}.
 func Mentions(text string) bool { return placeholder.MatchString(text) }
 
+// Replace puts what value returns for each name in place of its {{secret:NAME}}.
+func Replace(text string, value func(name string) string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(m string) string {
+		return value(placeholder.FindStringSubmatch(m)[1])
+	})
+}
+
+// Destination is the origin that a URL with secrets in it goes to. It is "" if that
+// depends on a secret, as a host's name is told to whoever resolves it.
+func Destination(link string, originOf func(url string) string) string {
+	one := originOf(Replace(link, func(string) string { return "1" }))
+	other := originOf(Replace(link, func(string) string { return "2" }))
+	if one != other {
+		return ""
+	}
+	return one
+}
+
 // Secret is a value that an agent can type but is never told.
 type Secret struct {
 	Value string
@@ -76,7 +94,7 @@ func (v *Vault) Expand(text, origin, fieldKind string) (expanded string, used ma
 	if matches == nil {
 		return text, nil, nil
 	}
-	here := place{origins.Of(origin), fieldKind}
+	here := place{origin: origins.Of(origin), fieldKind: fieldKind}
 	v.bound.Lock()
 	defer v.bound.Unlock()
 	used = map[string]string{}
@@ -87,7 +105,7 @@ func (v *Vault) Expand(text, origin, fieldKind string) (expanded string, used ma
 		if !ok {
 			return "", nil, v.missing(name)
 		}
-		id := identity{name, sha256.Sum256([]byte(s.Value))}
+		id := identity{name: name, value: sha256.Sum256([]byte(s.Value))}
 		if err := v.admit(id, s, here); err != nil {
 			return "", nil, err
 		}
@@ -97,9 +115,7 @@ func (v *Vault) Expand(text, origin, fieldKind string) (expanded string, used ma
 		}
 	}
 	maps.Copy(v.bound.places, fresh)
-	return placeholder.ReplaceAllStringFunc(text, func(m string) string {
-		return used[placeholder.FindStringSubmatch(m)[1]]
-	}), used, nil
+	return Replace(text, func(name string) string { return used[name] }), used, nil
 }
 
 func (v *Vault) admit(id identity, s Secret, here place) error {

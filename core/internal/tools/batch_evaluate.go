@@ -99,7 +99,7 @@ func visitPages(ctx context.Context, c *engine.Call, a *batchArgs, done []batchP
 			}
 		}
 		page, link := &pages[next], a.URLs[next]
-		page.result.URL = c.Engine().Log.Redactor().URL(link)
+		page.result.URL = link
 		visits.Go(func() {
 			defer func() { <-tabs }()
 			page.err = c.Agent.Blame(c.Contain(func() error { return evaluateAt(ctx, c, link, a, &page.result) }))
@@ -126,7 +126,7 @@ func batchReport(pages []batchPage) (engine.Result, error) {
 		results = append(results, r)
 		lines = append(lines, ax.Plain(ax.Clip(r.URL, 200)+" → "+outcome))
 	}
-	result := engine.Result{Text: strings.Join(lines, "\n"), Data: results}
+	result := engine.Result{Text: strings.Join(lines, "\n"), Data: results, Verbatim: true}
 	if failed == len(pages) {
 		return result, fault.New(cmp.Or(fault.CodeOf(pages[0].err), fault.ScriptError), "No page gave a value.")
 	}

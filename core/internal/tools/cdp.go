@@ -47,7 +47,7 @@ func rawCDP() *engine.Tool {
 		NeedsCDP: true,
 		Timeout:  navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *cdpArgs) (engine.Result, error) {
-		result := engine.Result{Subject: a.Method, Quiet: true}
+		result := engine.Result{Subject: a.Method, Quiet: true, Verbatim: true}
 		if address, ok := a.Params["url"].(string); ok && (a.Method == "Page.navigate" || a.Method == "Target.createTarget") {
 			if err := c.Agent.MayOpen(address); err != nil {
 				return result, err

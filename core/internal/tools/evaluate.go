@@ -75,7 +75,10 @@ func runScript(ctx context.Context, c *engine.Call, script string) (engine.Resul
 		if err != nil {
 			return result, err
 		}
-		result.Text, result.Data = string(plain), plain
+		c.NoteRead(script, plain)
+		result.Text = string(plain)
+		result.Data = plain
+		result.Verbatim = true
 	}
 	return result, nil
 }

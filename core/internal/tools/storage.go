@@ -107,9 +107,7 @@ func getStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	data := map[string]map[string]string{}
 	add := func(kind, name, value, flags string) {
 		if a.Key == "" {
-			// A list must not spill every token into the recording.
-			value = c.Engine().Log.Redactor().Headers(map[string]string{name: value})[name]
-			value = string(c.Engine().Log.Redactor().Body("", []byte(value)))
+			value = listed(c, name, value)
 		}
 		data[kind][name] = value
 		if a.Key == "" {
@@ -151,7 +149,18 @@ func getStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	if len(lines) == 0 && a.Key != "" {
 		return engine.Result{}, noSuchKey(c, a)
 	}
-	return engine.Result{Text: cmp.Or(strings.Join(lines, "\n"), "Nothing is stored for "+c.Tab.Origin()+"."), Data: data}, nil
+	return engine.Result{Text: cmp.Or(strings.Join(lines, "\n"), "Nothing is stored for "+c.Tab.Origin()+"."), Data: data, Verbatim: a.Key != ""}, nil
+}
+
+// listed redacts a stored value as a field of that name, since a list is not a
+// request for any one token.
+func listed(c *engine.Call, name, value string) string {
+	field, _ := json.Marshal([]any{map[string]string{name: value}}) // strings always encode
+	var redacted []map[string]string
+	if json.Unmarshal(c.Engine().Log.Redactor().Body("", field), &redacted) != nil {
+		return hiddenValue
+	}
+	return redacted[0][name]
 }
 
 func noSuchKey(c *engine.Call, a *storageArgs) error {

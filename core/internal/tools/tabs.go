@@ -21,7 +21,7 @@ type tabData struct {
 
 func describeTab(c *engine.Call, t *page.Tab) tabData {
 	status := t.Status()
-	data := tabData{Tab: t.ID, URL: c.Engine().Log.Redactor().URL(status.URL), Title: status.Title}
+	data := tabData{Tab: t.ID, URL: status.URL, Title: status.Title}
 	if t.InUse() {
 		data.Readiness, data.Errors = status.Readiness, t.Monitor.ErrorCount()
 	}

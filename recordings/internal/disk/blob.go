@@ -86,4 +86,3 @@ func ReadBlob(files fs.FS, id string) ([]byte, error) {
 	}
 	return data, nil
 }
-

@@ -70,7 +70,7 @@ type Operation struct {
 	Arg string `json:"arg,omitempty"`
 	To  string `json:"to,omitempty"`
 
-	URL    string   `json:"url,omitempty"`
+	URL    string   `json:"url,omitempty" redact:"argument"`
 	Text   string   `json:"text,omitempty"`
 	Values []string `json:"values,omitempty"`
 	// Button is left, right or middle. Empty is left.

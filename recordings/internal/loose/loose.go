@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 // Any stands for a part that may differ.
@@ -38,6 +40,8 @@ func Text(text, home string) string {
 }
 
 func mask(text string) string {
+	// Two runs number their secrets differently.
+	text = redact.StandIn.ReplaceAllString(text, Any)
 	return word.ReplaceAllStringFunc(volatile.ReplaceAllString(text, Any), func(w string) string {
 		if runs := digits.FindAllString(w, -1); len(runs) >= 2 || len(runs) == 1 && (len(runs[0]) >= 4 || len(w) >= 16) {
 			return Any
@@ -74,6 +78,16 @@ func Path(path string) string {
 	return strings.Join(segments, "/")
 }
 
+// parameter masks an id, and whatever has a telling name: older recordings hid
+// that even where it was an ordinary word.
+func parameter(key, value string) string {
+	value = Path(value)
+	if strings.Contains(value, Any) || value != "" && redact.Telling(key) {
+		return Any
+	}
+	return value
+}
+
 // URL is Short with its ids masked and its parameters sorted.
 func URL(address, home string) string {
 	if strings.HasPrefix(address, "blob:") {
@@ -98,8 +112,8 @@ func URL(address, home string) string {
 			}
 			if Origin(value) != "" {
 				value = URL(value, home)
-			} else if value = Path(value); strings.Contains(value, Any) || value == "[redacted]" || strings.HasPrefix(value, "{{secret:") {
-				value = Any
+			} else {
+				value = parameter(key, value)
 			}
 			pairs[i] = mask(key) + "=" + value
 		}

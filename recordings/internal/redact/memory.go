@@ -35,7 +35,11 @@ type memory struct {
 	lessons atomic.Uint64
 }
 
-type secret struct{ value, standIn string }
+type secret struct {
+	value, standIn string
+	// reformatted marks another form of a typed value, such as a card's without spaces.
+	reformatted bool
+}
 
 // pool is a bounded set of secrets.
 type pool struct {
@@ -128,9 +132,9 @@ func (m *memory) nextStandIn(name string) string {
 	}
 }
 
-func (m *memory) add(to *pool, value, standIn string) {
-	to.add(secret{value: value, standIn: standIn})
-	if distinctive(value) {
+func (m *memory) add(to *pool, s secret) {
+	to.add(s)
+	if distinctive(s.value) {
 		m.lessons.Add(1)
 	}
 }
@@ -147,7 +151,7 @@ func (m *memory) addTyped(standIn, value string, params []string) {
 	}
 	for _, form := range reformatted(value) {
 		if _, known := m.typed.renew(form); !known && form != "" {
-			m.add(&m.typed, form, standIn)
+			m.add(&m.typed, secret{value: form, standIn: standIn, reformatted: form != value})
 		}
 	}
 }
@@ -186,7 +190,7 @@ func (m *memory) remember(name, value string) string {
 	if name != "" {
 		standIn = m.nextStandIn(secretName(name))
 	}
-	m.add(&m.found, value, standIn)
+	m.add(&m.found, secret{value: value, standIn: standIn})
 	return standIn
 }
 

@@ -41,11 +41,13 @@ var (
 	// setItem("token", "
 	secondArgument = regexp.MustCompile(`^` + quote + `,\s*(` + quote + `)`)
 	// <token type="x">, and the same with its brackets escaped
-	elementContent = regexp.MustCompile(`^` + quote + `?(?:\s[^<>]*)?(?:>|&gt;|\\u003[eE])\s*(?:<!\[CDATA\[)?()`)
+	elementContent = regexp.MustCompile(`^` + quote + `?(?:\s[^<>]*?)?(?:>|&gt;|\\+u003[eE])\s*(?:<!\[CDATA\[)?()`)
 	// token is, and the blank line after the name of a multipart field
 	prose = regexp.MustCompile(`^(?:(?: is| was)?:? |"\r\n\r\n)(` + quote + `)?`)
 	// value="…" name=", which ends where the name begins
 	valueBefore = regexp.MustCompile(`\s(?:value|content)=\\?["']([^"'\\\s<>]+)\\?["'][^<>]*\s(?:name|id)=\\?["']?$`)
+	// ?user[, which ends where the name begins
+	nestedParameter = regexp.MustCompile(`[?&][\w%\[\]]+(?:\[|%5B)$`)
 	// escapeTail is what an escape leaves at the start of the word after it: 22 of %22.
 	escapeTail = regexp.MustCompile(`^(?:%(?:25)?[\da-fA-F]{2}|\\u[\da-fA-F]{4}|\\[nrt])`)
 )
@@ -138,7 +140,12 @@ func (n occurrence) isParameter() bool {
 // credential returns the value of the name, and whether it is one.
 func (n occurrence) credential() (sighting, bool) {
 	if n.isParameter() && n.text[n.end] == '=' {
-		return n.parameter()
+		return n.parameter(n.end + len("="))
+	}
+	for _, bracket := range []string{"]=", "%5D="} { // user[password]=
+		if strings.HasPrefix(n.text[n.end:], bracket) && nestedParameter.MatchString(n.text[max(0, n.start-gapWindow):n.start]) {
+			return n.parameter(n.end + len(bracket))
+		}
 	}
 	s, found := n.valueAfter(assignment)
 	if found {
@@ -184,14 +191,16 @@ func (n occurrence) judge(s sighting, certain bool) (sighting, bool) {
 	return s, isCredential(n.class, s.value) && (certain || len(s.value) >= shortest && unmistakable(s.value))
 }
 
-func (n occurrence) parameter() (sighting, bool) {
-	s := sighting{start: n.end + 1, name: n.name}
-	s.end = s.start + valueLength(n.text[s.start:], func(c byte) bool { return isTokenByte(c) || strings.IndexByte("=:!*@$|^", c) >= 0 })
-	raw := n.text[s.start:s.end]
+// parameter judges the value that starts at start, in a URL.
+func (n occurrence) parameter(start int) (sighting, bool) {
+	belongs := func(c byte) bool { return isTokenByte(c) || strings.IndexByte("=:!*@$|^", c) >= 0 }
+	plus := "+"
 	if n.class != token {
-		raw = strings.ReplaceAll(raw, "+", " ")
+		belongs = func(c byte) bool { return c > ' ' && strings.IndexByte(`&#"'<>\`+"`", c) < 0 }
+		plus = " "
 	}
-	s.value = decode(raw)
+	s := sighting{start: start, end: start + valueLength(n.text[start:], belongs), name: n.name}
+	s.value = decode(strings.ReplaceAll(n.text[s.start:s.end], "+", plus))
 	return s, isCredential(n.class, s.value)
 }
 

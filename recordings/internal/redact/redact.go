@@ -50,6 +50,23 @@ func (r *Redactor) LearnTyped(kind, value string, params ...string) string {
 	return standIn
 }
 
+// Named returns the values that have a name.
+func (r *Redactor) Named() map[string]string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	values := map[string]string{}
+	for _, p := range []*pool{&r.found, &r.typed} {
+		for e := p.byAge.Front(); e != nil; e = e.Next() {
+			s := e.Value.(secret)
+			name := StandIn.FindStringSubmatch(s.standIn)
+			if name != nil && name[1] != "" && !s.reformatted {
+				values[name[1]] = s.value
+			}
+		}
+	}
+	return values
+}
+
 // Lessons grows with each secret learnt. What was redacted when it was lower may
 // hold one that Known would now replace.
 func (r *Redactor) Lessons() uint64 { return r.lessons.Load() }
@@ -98,14 +115,15 @@ func replaceParams(query string, replace func(key, value string) (string, bool))
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
 		key, value, _ := strings.Cut(pair, "=")
-		if with, ok := replace(unescape(key), unescape(value)); ok {
+		if with, ok := replace(Unescape(key), Unescape(value)); ok {
 			pairs[i] = key + "=" + with
 		}
 	}
 	return strings.Join(pairs, "&")
 }
 
-func unescape(s string) string {
+// Unescape decodes a part of a query, or returns it as it is if it cannot.
+func Unescape(s string) string {
 	if plain, err := url.QueryUnescape(s); err == nil {
 		return plain
 	}

@@ -243,14 +243,33 @@ var CONTROL_SELECTOR = "a[href],button,input:not([type=hidden]),select,textarea,
 // aria/secrets.js
 var passwordFields = /* @__PURE__ */ new WeakSet();
 function secretKind(el) {
-  if (!(el instanceof HTMLInputElement) || !isTextField(el)) return "";
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) || !isTextField(el)) return "";
   if (el.type === "password") passwordFields.add(el);
   if (passwordFields.has(el)) return "password";
-  const label = el.getAttribute("aria-label") ?? el.labels?.[0]?.textContent ?? "";
-  const hints = `${el.getAttribute("autocomplete")} ${el.name} ${el.id} ${label}`.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase();
+  const label = labelOf(el);
+  const key = keyKind(label || el.placeholder || el.name || el.id) || (label ? keyKind(el.name) : "");
+  if (el instanceof HTMLTextAreaElement) return key;
+  const hints = wordsOf(`${el.getAttribute("autocomplete")} ${el.name} ${el.id} ${label}`);
   if (/\b(password|passwd|passphrase|passcode)\b/.test(hints)) return "password";
   if (/\b(t?otp|2fa|mfa|(one time|verification|authentication|sms) code)\b/.test(hints)) return "code";
-  return /\b(cc (number|num|csc)|card ?(number|num|no)|cv[vc]2?|security code)\b/.test(hints) ? "card" : "";
+  return /\b(cc (number|num|csc)|card ?(number|num|no)|cv[vc]2?|security code)\b/.test(hints) ? "card" : key;
+}
+function labelOf(el) {
+  const labelledBy = el.ariaLabelledByElements?.map((label2) => label2.textContent).join(" ");
+  const label = el.labels?.[0];
+  const own2 = label?.textContent?.replace(label.contains(el) ? el.textContent ?? "" : "", "");
+  return labelledBy || el.getAttribute("aria-label") || own2 || el.title;
+}
+function wordsOf(text) {
+  return text.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase().trim();
+}
+var KEY = /\b((?:api|access|secret|private|signing|encryption) ?key|(?:api|access|auth|bearer|refresh|session|bot|secret) ?token|(?:client|api|app|consumer|webhook|signing|shared) ?secret|^secret$)\b(.*)/;
+var ABOUT_A_KEY = /^ (names?|id|label|title|description|notes?|type|scopes?|url|path|file|header|prefix|expir\w+|lifetime)\b/;
+var BEFORE_A_KEY = /^(search|filter|find|name|describe|description)\b/;
+function keyKind(label) {
+  const words2 = wordsOf(label);
+  const [, kind = "", rest = ""] = KEY.exec(words2) ?? [];
+  return ABOUT_A_KEY.test(rest) || BEFORE_A_KEY.test(words2) ? "" : kind.replace(" ", "_");
 }
 
 // aria/states.js
@@ -1568,7 +1587,7 @@ function describeFocused() {
   const el = focused();
   return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
 }
-function labelOf(line) {
+function labelOf2(line) {
   return `${line.role} ${JSON.stringify(line.name)}`;
 }
 function lineOf(el, lines) {
@@ -1590,7 +1609,7 @@ function describe(el, twin = false, lines = linesInContext()) {
   const role = line?.role ?? (roleOf(el) || el.localName);
   const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
   const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
-  const placed = place ? labelOf(place) : "";
+  const placed = place ? labelOf2(place) : "";
   const box = el.getBoundingClientRect();
   const field = fieldOf(el);
   const form = (
@@ -2817,10 +2836,10 @@ function selectAround({ id }) {
 var LONGEST_LABEL = 6;
 function identify(el) {
   const role = roleOf(el) || el.localName;
-  if (!isControl(el)) return { role, name: labelOf2(el) };
+  if (!isControl(el)) return { role, name: labelOf3(el) };
   return { role, name: nameOf(el, role) || describe(el).name };
 }
-function labelOf2(el) {
+function labelOf3(el) {
   const holdsControls = controlsIn(el)?.length !== 0;
   const label = nameOf(el, roleOf(el)) || (holdsControls ? "" : plainText(el, 80));
   return label.split(" ").length <= LONGEST_LABEL ? label : "";
@@ -2989,7 +3008,7 @@ function controlOf(el) {
 function pressedBy(hit) {
   const control = controlOf(hit);
   const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
-  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
+  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf3(listener);
   if (isCommand && (!control || within(listener, control))) return listener;
   return control ?? hit;
 }
@@ -3045,7 +3064,7 @@ function byRole(role, name, context) {
   if (context) tellApart(lines);
   eachLine(lines, (line, above) => {
     if (line.role !== role || line.name.toLowerCase() !== lower) return;
-    if (context && line.context !== context && !above.some((outer) => labelOf(outer) === context)) return;
+    if (context && line.context !== context && !above.some((outer) => labelOf2(outer) === context)) return;
     ranks[line.name === name ? 0 : 1].push(line.el);
   });
   if (role === "option") ranks.push(queryAll("option").filter((option) => nameOf(option, role) === name));

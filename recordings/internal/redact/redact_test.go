@@ -1,4 +1,4 @@
-package recordings
+package redact
 
 import (
 	"encoding/base64"
@@ -14,7 +14,8 @@ import (
 )
 
 func TestSecretIsScrubbedInEveryEncoding(t *testing.T) {
-	inJSON := func(s string) string { q := must(json.Marshal(s)); return string(q[1 : len(q)-1]) }
+	t.Parallel()
+	inJSON := func(s string) string { q, _ := json.Marshal(s); return string(q[1 : len(q)-1]) }
 	encodings := map[string]func(string) string{
 		"plain": func(s string) string { return s },
 		"query": url.QueryEscape, "path": url.PathEscape, "json": inJSON, "html": html.EscapeString,
@@ -45,7 +46,7 @@ func TestSecretIsScrubbedInEveryEncoding(t *testing.T) {
 			for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
 				text := enc.EncodeToString([]byte("user: "[:shift] + value + "!"))
 				got := r.Text(url.QueryEscape(text))
-				if left := unescape(strings.Replace(got, "{{secret:PW}}", "", 1)); len(left) > 14 || left == text {
+				if left := Unescape(strings.Replace(got, "{{secret:PW}}", "", 1)); len(left) > 14 || left == text {
 					t.Fatalf("%q in base64 at %d: %s", value, shift, got)
 				}
 			}
@@ -54,6 +55,7 @@ func TestSecretIsScrubbedInEveryEncoding(t *testing.T) {
 }
 
 func TestShortAndPlainValuesAreHiddenOnlyAsParameters(t *testing.T) {
+	t.Parallel()
 	var r Redactor
 	r.Learn("A", "admin", "Field7")
 	r.Learn("B", "Sunshine")
@@ -73,13 +75,14 @@ func TestShortAndPlainValuesAreHiddenOnlyAsParameters(t *testing.T) {
 }
 
 func TestURL(t *testing.T) {
+	t.Parallel()
 	var r Redactor
 	for address, want := range map[string]string{
-		"https://ann:p@ss@shop.test/a@b?q=1":         "https://ann:redacted@shop.test/a@b?q=1",
-		"http://shop.test:80/?apiKey=k&author=x&pw=": "http://shop.test:80/?apiKey=[redacted]&author=x&pw=",
-		"/cb#access_token=t&state=s":                 "/cb#access_token=[redacted]&state=s",
-		"/#/reset?token=t":                           "/#/reset?token=[redacted]",
-		"/?passenger=1&shipping=2&max_tokens=3":      "/?passenger=1&shipping=2&max_tokens=3",
+		"https://ann:p@ss@shop.test/a@b?q=1":                    "https://ann:redacted@shop.test/a@b?q=1",
+		"http://shop.test:80/?apiKey=k8Zq2Lm9Xw4B&author=x&pw=": "http://shop.test:80/?apiKey={{secret:API_KEY}}&author=x&pw=",
+		"/cb#access_token=t8Zq2Lm9Xw4B&state=s":                 "/cb#access_token={{secret:ACCESS_TOKEN}}&state=s",
+		"/#/reset?token=u8Zq2Lm9Xw4B":                           "/#/reset?token={{secret:TOKEN}}",
+		"/?passenger=1&shipping=2&max_tokens=3":                 "/?passenger=1&shipping=2&max_tokens=3",
 	} {
 		if got := r.URL(address); got != want {
 			t.Errorf("URL(%q) = %q", address, got)
@@ -88,17 +91,19 @@ func TestURL(t *testing.T) {
 }
 
 func TestHeaders(t *testing.T) {
+	t.Parallel()
 	var r Redactor
 	got := r.Headers(map[string]string{"authorization": "Basic x", "Set-Cookie": "a=b", "X-CSRF-Token": "t", "X-Api-Key": "k",
-		"Referer": "/?token=t", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"})
-	want := map[string]string{"authorization": redacted, "Set-Cookie": redacted, "X-CSRF-Token": redacted, "X-Api-Key": redacted,
-		"Referer": "/?token=[redacted]", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"}
+		"Referer": "/?token=u8Zq2Lm9Xw4B", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"})
+	want := map[string]string{"authorization": Hidden, "Set-Cookie": Hidden, "X-CSRF-Token": Hidden, "X-Api-Key": Hidden,
+		"Referer": "/?token={{secret:TOKEN}}", "Accept": "*/*", "Access-Control-Allow-Credentials": "true"}
 	if !maps.Equal(got, want) {
 		t.Error(got)
 	}
 }
 
 func TestBody(t *testing.T) {
+	t.Parallel()
 	var r Redactor
 	r.Learn("PIN", "4711", "f2")
 	part := func(name, value string) string {
@@ -110,9 +115,9 @@ func TestBody(t *testing.T) {
 		{"", `v={"password":"x"}`, `v={"password":"[redacted]"}`},
 		{"application/json", `{"z": 1.50, "newPassword": "x", "n": [4711], "ok": true}`, `{"z": 1.50, "newPassword": "[redacted]", "n": ["{{secret:PIN}}"], "ok": true}`},
 		{"text/plain", `{"password":{"old":"x"},"name":"y"}`, `{"password":{"old":"[redacted]"},"name":"y"}`},
-		{"application/json", `{"v":"{\"token\":\"x\"}"}`, `{"v":"{\"token\":\"[redacted]\"}"}`},
+		{"application/json", `{"v":"{\"token\":\"x8Zq2Lm9Xw4B\"}"}`, `{"v":"{\"token\":\"{{secret:TOKEN}}\"}"}`},
 		{"application/json", `{"a":1,"password":"cut sho`, `{"a":1,"password":"[redacted]"`},
-		{"multipart/form-data; boundary=b", part("u", "ann") + part("password", "x") + "--b--", part("u", "ann") + part("password", redacted) + "--b--"},
+		{"multipart/form-data; boundary=b", part("u", "ann") + part("password", "x") + "--b--", part("u", "ann") + part("password", Hidden) + "--b--"},
 		{"text/html", "<p>Order 4711</p>", "<p>Order 4711</p>"},
 	} {
 		if got := r.Body(c.contentType, []byte(c.body)); string(got) != c.want {
@@ -144,7 +149,7 @@ func FuzzRedactedJSONStaysValid(f *testing.F) {
 
 func BenchmarkScrubTree(b *testing.B) {
 	var r Redactor
-	r.Learn("PW", password)
+	r.Learn("PW", "hunter2 & co")
 	tree := strings.Repeat("+  row \"Beta 12.00\"\n+    [e912] button \"Delete the autumn report\"\n", 2000)
 	b.SetBytes(int64(len(tree)))
 	for b.Loop() {

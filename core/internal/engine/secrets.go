@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/address"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+)
+
+// fillSecrets puts the agent's secrets in place of {{secret:NAME}} in a text that
+// goes to that kind of field on that origin, and teaches the redactor their values.
+func (a *Agent) fillSecrets(text, origin, kind string, escape func(string) string, params ...string) (string, error) {
+	filled, used, err := a.vault.Expand(text, origin, kind)
+	for name, value := range used {
+		a.engine.Log.Redactor().Learn(name, value, params...)
+	}
+	if err == nil && escape != nil {
+		filled = secrets.Replace(text, func(name string) string { return escape(used[name]) })
+	}
+	return filled, err
+}
+
+// FillSecrets is for a replay: it puts back the secrets that were redacted from a
+// script or a stored value, which is about to reach the agent's tab.
+func (a *Agent) FillSecrets(text, tab string) (string, error) {
+	if !secrets.Mentions(text) {
+		return text, nil
+	}
+	t := a.Current()
+	if tab != "" {
+		t, _ = a.Tab(tab) // without it there is no origin, which the vault refuses
+	}
+	origin := ""
+	if t != nil {
+		origin = t.Origin()
+	}
+	return a.fillSecrets(text, origin, "script", nil)
+}
+
+// completeURL completes a URL as people type it, and fills in the secrets that may
+// go to its origin.
+func (a *Agent) completeURL(link, base string) (string, error) {
+	if !secrets.Mentions(link) {
+		return address.Complete(link, base)
+	}
+	origin := secrets.Destination(link, func(blank string) string {
+		whole, _ := address.Complete(blank, base) // "" has no origin
+		return origins.Of(whole)
+	})
+	filled, err := a.fillSecrets(link, origin, "URL", escapeInURL)
+	if err != nil {
+		return "", err
+	}
+	return address.Complete(filled, base)
+}
+
+// escapeInURL is right in any part of a URL.
+func escapeInURL(value string) string {
+	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+}
+
+var scriptWord = regexp.MustCompile(`[\w-]{3,40}`)
+
+// NoteRead shows the redactor a script's result under the words of that script, as
+// localStorage.getItem("token") may be all that ever names the token.
+func (c *Call) NoteRead(script string, result json.RawMessage) {
+	const mostWords, longestResult = 40, 16 << 10
+	if len(result) > longestResult || !strings.HasPrefix(string(result), `"`) {
+		return
+	}
+	for _, word := range scriptWord.FindAllString(script, mostWords) {
+		c.engine.Log.Redactor().Text(word + " " + string(result))
+	}
+}
+
+// redactReply is the one place where a reply is redacted: before it is shortened,
+// and whatever tool made it. What a call has read on purpose keeps the page's own
+// tokens, which the log then takes out of its copy.
+func (c *Call) redactReply(data []byte, verbatim bool) []byte {
+	if verbatim {
+		return c.engine.Log.Redactor().Learnt(data)
+	}
+	return c.engine.Log.Redactor().JSON(data)
+}
