@@ -73,7 +73,7 @@ const apart = (text) => [...text].reverse().join("");
 console.log("reference", "$early");
 async function send(form) {
   const later = JSON.parse(apart(await (await fetch("/later")).text()));
-  console.log("signed in with eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEifQ." + later.jwt);
+  console.log("signed in with eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiJhZGEifQ." + later.jwt);
   console.error("refused: Bearer " + later.bearer);
   localStorage.setItem("refresh", JSON.stringify({ refreshToken: later.stored }));
   window.csrfValue = later.unnamed;
@@ -81,7 +81,7 @@ async function send(form) {
   await fetch("/save", { method: "POST", body: JSON.stringify({ query: 'mutation { link(apiKey: "' + later.graphql + '") { ok } }' }) });
   await fetch("/soap.xml");
   await fetch("/save?token=ETH&session=keynote&pageToken=abc&code=SUMMER2024SALE");
-  await fetch("/save", { headers: { "X-Api-Key": "$early" } });
+  await fetch("/save", { headers: { "X-Auth-Token": "$early" } });
   await (await fetch("/events")).text();
   const socket = new WebSocket("/socket", ["chat", later.socket]);
   await new Promise((done) => (socket.onmessage = done));

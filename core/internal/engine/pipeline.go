@@ -140,7 +140,10 @@ func (c *Call) SetArgs(raw []byte) error {
 	if p := c.intent().Plan; p != nil {
 		c.planned = append(p.Texts(), c.Agent.plans.Texts()...) // it may go on with a stopped one
 	}
-	return c.completeURLs()
+	if err := c.completeURLs(); err != nil {
+		return err
+	}
+	return c.refuseStraySecrets()
 }
 
 // answer takes the call from its validation to its logged reply.

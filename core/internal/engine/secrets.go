@@ -41,6 +41,24 @@ func (a *Agent) FillSecrets(text, tab string) (string, error) {
 	return a.fillSecrets(text, origin, "script", nil)
 }
 
+// refuseStraySecrets fails a script that names a secret. It would get only the
+// name, but a replay would take that for a redacted value and hand the secret over.
+func (c *Call) refuseStraySecrets() error {
+	intent := c.intent()
+	if intent.Effect < RunsScript || intent.Plan != nil {
+		return nil
+	}
+	var args map[string]json.RawMessage
+	raw, _ := json.Marshal(c.Args) // it was read from JSON
+	_ = json.Unmarshal(raw, &args)
+	for name, arg := range args {
+		if name != "why" && secrets.Mentions(string(arg)) {
+			return secrets.Stray(name)
+		}
+	}
+	return nil
+}
+
 // completeURL completes a URL as people type it, and fills in the secrets that may
 // go to its origin.
 func (a *Agent) completeURL(link, base string) (string, error) {

@@ -19,6 +19,11 @@ var placeholder = regexp.MustCompile(`(?i)\{\{\s*secret\s*:\s*([\w.-]+)\s*\}\}`)
 // Mentions reports whether text holds a {{secret:NAME}}.
 func Mentions(text string) bool { return placeholder.MatchString(text) }
 
+// Stray is the error for an argument that names a secret and is neither typed nor opened.
+func Stray(arg string) error {
+	return fault.New(fault.InvalidArgs, "%s names a secret, but secrets are filled in only where text is typed or a URL is opened.", arg)
+}
+
 // Replace puts what value returns for each name in place of its {{secret:NAME}}.
 func Replace(text string, value func(name string) string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(m string) string {

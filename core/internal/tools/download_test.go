@@ -35,7 +35,7 @@ func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
 		_, _ = io.WriteString(w, "a,b\n")
 	})
 	agent := testkit.NewAgent(t)
-	agent.Navigate(site.Page("/", `<a href=/export?token=link-token>Export</a> <a href=/export target=_blank>Aside</a>`))
+	agent.Navigate(site.Page("/", `<a href=/export?token=l1nk7Qz3Xw9Vk2>Export</a> <a href=/export target=_blank>Aside</a>`))
 	agent.Must("download", nil).Has("No download began in 250ms")
 	for _, link := range []string{"text=Export", "text=Aside"} {
 		agent.Click(link).Has(`"orders.csv"`).Lacks("cancelled")
@@ -44,7 +44,7 @@ func TestAClickedDownloadIsReportedToItsAgentAlone(t *testing.T) {
 		}
 	}
 	list := agent.Must("download", `{"action":"list"}`).Has("orders.csv sha256=", "orders (1).csv sha256=")
-	if data := string(list.Data); !strings.Contains(data, "/export?token=[redacted]") {
+	if data := string(list.Data); !strings.Contains(data, "/export?token={{secret:TOKEN") {
 		t.Errorf("data = %s", data)
 	}
 	agent.Must("download", `{"start_wait":0}`).Has("No download began", "orders (1).csv")

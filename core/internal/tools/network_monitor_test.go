@@ -18,17 +18,17 @@ func TestRequestDetailIsRedactedAndBounded(t *testing.T) {
 	site := testkit.Serve(t)
 	site.HandleFunc("/api/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Set-Cookie", "crumb=fresh-crumb")
-		http.Error(w, `{"error":"locked","token":"issued-token"}`, http.StatusForbidden)
+		http.Error(w, `{"error":"locked","token":"i55u3d7Qz4Xw9V"}`, http.StatusForbidden)
 	})
 	site.Page("/big.txt", strings.Repeat("x", 100_000))
 	agent := testkit.NewAgent(t)
 	agent.Navigate(site.Page("/", `<script>document.cookie = "crumb=old-crumb"</script>`))
-	agent.Eval(`fetch("/api/login?page=2&api_key=query-key", {method: "POST", headers: {Authorization: "Bearer header-token"},
+	agent.Eval(`fetch("/api/login?page=2&api_key=qu3ry7Qz4Xw9Vk", {method: "POST", headers: {Authorization: "Bearer header-token"},
 		body: '{"user":"ada","password":"body-password"}'}).then(r => r.text()).then(() => fetch("/big.txt")).then(r => r.text()).then(() => 0)`)
-	secrets := []string{"query-key", "header-token", "body-password", "old-crumb", "fresh-crumb", "issued-token"}
+	secrets := []string{"qu3ry7Qz4Xw9Vk", "header-token", "body-password", "old-crumb", "fresh-crumb", "i55u3d7Qz4Xw9V"}
 
 	id := agent.Must("network_monitor", `{"failed":true}`).Has("1 failure").Lacks("big.txt").Lacks(secrets...).
-		Match(`(r\d+) POST /api/login\?page=2&api_key=\[redacted\] 403 fetch .* \{"error":"locked"`)[1]
+		Match(`(r\d+) POST /api/login\?page=2&api_key=\{\{secret:API_KEY\w*\}\} 403 fetch .* \{"error":"locked"`)[1]
 	detail := agent.Must("network_monitor", testkit.Args{"action": "detail", "id": id}).Lacks(secrets...).
 		Has(`"user":"ada"`, `"error":"locked"`, "authorization: [redacted]", "  cookie: [redacted]", "set-cookie: [redacted]")
 	for _, secret := range secrets {
@@ -94,12 +94,12 @@ func TestWebSocketFrames(t *testing.T) {
 	agent.Navigate(site.Page("/", "Live"))
 	agent.Eval(`new Promise(done => {
 		const socket = window.socket = new WebSocket("/live")
-		socket.onopen = () => socket.send('{"join":"orders","token":"frame-token"}')
+		socket.onopen = () => socket.send('{"join":"orders","token":"fr4m37Qz4Xw9Vk"}')
 		socket.onmessage = e => e.data == "welcome" && done()
 	})`)
 	id := agent.Must("network_monitor", nil).Match(`(r\d+) GET ws://\S+/live 101 websocket 3 frames open`)[1]
 	agent.Must("network_monitor", testkit.Args{"id": id}).
-		Has(`sent {"join":"orders","token":"[redacted]"}`, "received (binary, 4 bytes)", "received welcome")
+		Has(`sent {"join":"orders","token":"{{secret:TOKEN`, "received (binary, 4 bytes)", "received welcome")
 	agent.Must("wait_for", `{"network_idle":true}`)
 }
 

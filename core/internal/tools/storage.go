@@ -14,6 +14,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 )
 
 const (
@@ -36,6 +37,8 @@ func (a *storageArgs) Check() error {
 		return invalid("action=set needs key and value, and no other action takes a value.")
 	case (a.Action == "set" || a.Action == "delete") && a.Kind == "":
 		return invalid("%s needs a kind: cookies, local or session.", a.Action)
+	case secrets.Mentions(a.Key + " " + string(a.Value)):
+		return secrets.Stray("key or value")
 	case a.Action == "load" && a.Path == "":
 		return invalid("load needs the path that save gave.")
 	}

@@ -27,9 +27,11 @@ func TestStorageGetSetDelete(t *testing.T) {
 		agent.Expect(read, nil)
 		agent.Fails("not_found", "storage", testkit.Args{"kind": kind, "key": "theme"})
 	}
-	agent.Must("storage", `{"kind":"local","action":"set","key":"authToken","value":"stored-token"}`)
-	agent.Must("storage", nil).Has("local authToken=[redacted]")
-	agent.Must("storage", `{"key":"authToken"}`).Has("stored-token")
+	agent.Must("storage", `{"kind":"local","action":"set","key":"authToken","value":"st0r3Qz7Xw9Vk2"}`)
+	agent.Must("storage", `{"kind":"local","action":"set","key":"session","value":"keynote"}`)
+	agent.Must("storage", nil).Has(`local authToken="{{secret:AUTH_TOKEN}}"`, `local session="keynote"`)
+	agent.Must("storage", `{"kind":"local","action":"delete","key":"session"}`)
+	agent.Must("storage", `{"key":"authToken"}`).Has("st0r3Qz7Xw9Vk2")
 	agent.Must("storage", `{"kind":"local","action":"delete"}`).Has("Deleted 1 item")
 	agent.Fails("invalid_args", "storage", `{"kind":"cookies","action":"set","key":"a","value":"b;c"}`)
 }

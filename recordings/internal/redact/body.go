@@ -17,10 +17,16 @@ func IsPicture(data []byte) bool {
 // JSON is Text for a JSON document, which stays valid and keeps its layout.
 // Anything else is treated as text.
 func (r *Redactor) JSON(doc []byte) []byte {
-	if !json.Valid(doc) {
-		return EachString(doc, r.Text)
+	text := string(doc)
+	asText := r.Text(text)
+	// Most documents hold no secret, and one pass shows it unless JSON is nested in them.
+	if asText == text && !strings.Contains(text, `\\`) {
+		return doc
 	}
-	return r.jsonDocument(string(doc), r.jsonValue)
+	if !json.Valid(doc) {
+		return []byte(asText)
+	}
+	return r.jsonDocument(text, r.jsonValue)
 }
 
 // jsonDocument passes each value through field.

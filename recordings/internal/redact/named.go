@@ -56,7 +56,7 @@ var (
 func eachNamed(text string, see func(sighting)) {
 	done := 0
 	for end := 2; end < len(text); end++ {
-		if isLetter(text[end]) || !isLetter(text[end-1]) || !mayTell(text[:end]) {
+		if endings[lastLetters(text[:end])] == nil || isLetter(text[end]) || !mayTell(text[:end]) {
 			continue
 		}
 		n := nameEndingAt(text, end)

@@ -30,27 +30,31 @@ var (
 		`|(^|_)(auth|jwt|sid|sig|session|bearer)$`)
 )
 
-// endings has, by its last letter, how each name that the patterns accept ends.
+// endings has, by its last two letters, how each name that the patterns accept ends.
 // Most words end otherwise, and so never reach a pattern.
-var endings = byLastLetter(`token tokens secret authorization cookie credential credentials signature csrf xsrf
+var endings = byLastLetters(`token tokens secret authorization cookie credential credentials signature csrf xsrf
 	sid sessionid session_id session-id sess_id samlresponse saml_response verifier key code auth jwt sig session bearer
 	tokenvalue token_value secretvalue secret_value csrfvalue csrf_value xsrfvalue xsrf_value
 	password pass_word passwd phrase confirm confirmation repeat again new old pass pwd pw pin otp cvv cvc csc num number`)
 
-func byLastLetter(words string) (table [26][]string) {
+func byLastLetters(words string) (table [1 << 10][]string) {
 	for word := range strings.FieldsSeq(words) {
-		last := word[len(word)-1] - 'a'
-		table[last] = append(table[last], word)
+		table[lastLetters(word)] = append(table[lastLetters(word)], word)
 	}
 	return table
 }
 
+// lastLetters packs the last two bytes of text, whatever their case, into ten bits.
+func lastLetters(text string) int {
+	return int(text[len(text)-2]&31)<<5 | int(text[len(text)-1]&31)
+}
+
 // mayTell is a fast first test of whether text ends in a telling name.
 func mayTell(text string) bool {
-	if len(text) < 2 || !isLetter(text[len(text)-1]) {
+	if len(text) < 2 {
 		return false
 	}
-	for _, ending := range endings[lower(text[len(text)-1])-'a'] {
+	for _, ending := range endings[lastLetters(text)] {
 		start := len(text) - len(ending)
 		if start >= 0 && lower(text[start]) == ending[0] && strings.EqualFold(text[start:], ending) {
 			return true

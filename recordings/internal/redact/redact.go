@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/needle"
 )
 
 // Hidden stands in for a credential that has no name.
@@ -102,7 +104,7 @@ func (r *Redactor) Text(text string) string {
 	// Names go before shapes, so that ?token= gives TOKEN even if it is a JWT.
 	text = r.hideAll(r.Typed(text), eachNamed)
 	for _, sh := range shapes {
-		if strings.Contains(text, sh.lead) {
+		if len(text) >= needle.Shortest && strings.Contains(text, sh.lead) {
 			text = r.hideAll(text, sh.each)
 		}
 	}
