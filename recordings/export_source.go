@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
 	"github.com/pitwall-dev/pitwall/recordings/internal/export"
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 // exportSource is what an exporter gets to see of a recording. It leaves out
@@ -73,8 +75,8 @@ func (x *exportSource) picture(id BlobID) BlobID {
 }
 
 func (x *exportSource) noteStandIns(data []byte) {
-	if bytes.Contains(data, []byte("{{secret:")) || bytes.Contains(data, []byte(redacted)) {
-		for _, match := range standIn.FindAllSubmatch(data, -1) {
+	if bytes.Contains(data, []byte("{{secret:")) || bytes.Contains(data, []byte(redact.Hidden)) {
+		for _, match := range redact.StandIn.FindAllSubmatch(data, -1) {
 			x.standIns[string(match[1])] = true
 		}
 	}
@@ -161,13 +163,13 @@ func (x *exportSource) Files() iter.Seq[export.File] {
 		if !yield(export.File{Name: eventsFile, Data: log}) {
 			return
 		}
-		compressor := newCompressor()
+		compressor := disk.NewCompressor()
 		for _, id := range x.BlobIDs() {
 			data := x.Blob(id)
 			if data == nil {
 				continue
 			}
-			if !yield(export.File{Name: blobName(BlobID(id)), Data: compressor.EncodeAll(data, nil), Compressed: true}) {
+			if !yield(export.File{Name: disk.BlobName(id), Data: compressor.EncodeAll(data, nil), Compressed: true}) {
 				return
 			}
 		}

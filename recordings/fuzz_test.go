@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 func FuzzACutLogOpensUpToItsLastWholeEvent(f *testing.F) {
@@ -78,7 +80,7 @@ func FuzzALearntSecretIsNeverLogged(f *testing.F) {
 				"JSON body": string(r.Body("application/json", marshal([]string{text}))),
 				"form":      string(r.Body("application/x-www-form-urlencoded", []byte("a="+url.QueryEscape(text)))),
 			}
-			if !isPicture([]byte(text)) {
+			if !redact.IsPicture([]byte(text)) {
 				outputs["body"] = string(r.Body("", []byte(text)))
 			}
 			for where, out := range outputs {

@@ -11,3 +11,5 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func blobID(data []byte) BlobID { return BlobID(disk.BlobID(data)) }
+
+func blobName(id BlobID) string { return disk.BlobName(string(id)) }

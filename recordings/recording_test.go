@@ -100,8 +100,8 @@ func TestBlobsFromAZipAreChecked(t *testing.T) {
 	huge, forged := make([]byte, disk.MaxBlob+1), blobID([]byte("real"))
 	r := open(t, write(t, "a.zip", zipOf(map[string][]byte{
 		"run/" + eventsFile:             nil,
-		"run/" + blobName(blobID(huge)): newCompressor().EncodeAll(huge, nil),
-		"run/" + blobName(forged):       newCompressor().EncodeAll([]byte("fake"), nil),
+		"run/" + blobName(blobID(huge)): disk.NewCompressor().EncodeAll(huge, nil),
+		"run/" + blobName(forged):       disk.NewCompressor().EncodeAll([]byte("fake"), nil),
 	})))
 	for id, want := range map[BlobID]string{blobID(huge): "expands", forged: "does not match", "../events": "not a blob id"} {
 		if _, err := r.Blob(t.Context(), id); err == nil || !strings.Contains(err.Error(), want) {

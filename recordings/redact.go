@@ -2,11 +2,6 @@ package recordings
 
 import "github.com/pitwall-dev/pitwall/recordings/internal/redact"
 
-// redacted stands in for a credential that has no name.
-const redacted = redact.Hidden
-
-var standIn = redact.StandIn
-
 // Redactor removes secrets from what is about to be logged or sent. It hides
 // those that it is told of, and those that it finds: a random value under a telling
 // name, or a value of a known shape, such as a JWT. A found one is remembered as a
@@ -57,5 +52,3 @@ func (r *Redactor) JSON(doc []byte) []byte { return r.all.JSON(doc) }
 // Body is Text, and also hides the passwords among the fields of a form, JSON or
 // multipart body.
 func (r *Redactor) Body(contentType string, body []byte) []byte { return r.all.Body(contentType, body) }
-
-func unescape(text string) string { return redact.Unescape(text) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
+	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
 
 // Step is one call with everything that the log says about it.
@@ -148,7 +149,7 @@ func (s Step) String() string {
 // Secrets returns the names of the secrets that the step needs, sorted.
 func (s Step) Secrets() []string {
 	names := map[string]bool{}
-	for _, m := range standIn.FindAllSubmatch(s.Args, -1) {
+	for _, m := range redact.StandIn.FindAllSubmatch(s.Args, -1) {
 		if len(m[1]) > 0 {
 			names[string(m[1])] = true
 		}

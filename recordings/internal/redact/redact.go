@@ -117,15 +117,15 @@ func replaceParams(query string, replace func(key, value string) (string, bool))
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
 		key, value, _ := strings.Cut(pair, "=")
-		if with, ok := replace(Unescape(key), Unescape(value)); ok {
+		if with, ok := replace(unescape(key), unescape(value)); ok {
 			pairs[i] = key + "=" + with
 		}
 	}
 	return strings.Join(pairs, "&")
 }
 
-// Unescape decodes a part of a query, or returns it as it is if it cannot.
-func Unescape(s string) string {
+// unescape decodes a part of a query, or returns it as it is if it cannot.
+func unescape(s string) string {
 	if plain, err := url.QueryUnescape(s); err == nil {
 		return plain
 	}

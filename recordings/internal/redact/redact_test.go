@@ -46,7 +46,7 @@ func TestSecretIsScrubbedInEveryEncoding(t *testing.T) {
 			for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
 				text := enc.EncodeToString([]byte("user: "[:shift] + value + "!"))
 				got := r.Text(url.QueryEscape(text))
-				if left := Unescape(strings.Replace(got, "{{secret:PW}}", "", 1)); len(left) > 14 || left == text {
+				if left := unescape(strings.Replace(got, "{{secret:PW}}", "", 1)); len(left) > 14 || left == text {
 					t.Fatalf("%q in base64 at %d: %s", value, shift, got)
 				}
 			}
