@@ -12,8 +12,11 @@ import (
 	"testing"
 	"time"
 
+	"cmp"
+
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -21,6 +24,26 @@ import (
 type recorder struct {
 	*core.Workbench
 	dir string
+	// ctx, if set, is that of its replays.
+	ctx context.Context
+}
+
+func newRecorder(t *testing.T) recorder {
+	t.Helper()
+	dir := t.TempDir()
+	return recorder{Workbench: testkit.Open(t, core.Options{RecordingsDir: dir}), dir: dir}
+}
+
+// open reads the one recording whose id matches a pattern.
+func (w recorder) open(t *testing.T, pattern string) *recordings.Recording {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(w.dir, pattern))
+	r, err := recordings.Open(strings.Join(paths, " "))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { r.Close() })
+	return r
 }
 
 func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
@@ -29,19 +52,14 @@ func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
 	agent := testkit.Connect(t, w.Workbench, core.AgentOptions{Name: name, CloseTabs: true})
 	run(agent)
 	agent.Close()
-	paths, _ := filepath.Glob(filepath.Join(w.dir, "*-"+name))
-	r, err := recordings.Open(strings.Join(paths, " "))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { r.Close() })
+	r := w.open(t, "*-"+name)
 	return core.Replay{ID: r.Run().ID, Steps: r.Steps(), Blobs: r, Agent: core.AgentOptions{CloseTabs: true}}
 }
 
 // replays checks how a replay ends: "same", or how its first difference begins.
 func (w recorder) replays(t *testing.T, r core.Replay, want string) core.ReplayResult {
 	t.Helper()
-	result, err := w.Replay(t.Context(), r)
+	result, err := w.Replay(cmp.Or(w.ctx, t.Context()), r)
 	got := "same"
 	if step := result.Divergence(); step != nil {
 		got = fmt.Sprint(step.N, ": ", step.Differences[0])
@@ -58,8 +76,7 @@ func timesReceived(site *testkit.Site, request string) int {
 
 func TestReplay(t *testing.T) {
 	t.Parallel()
-	w := recorder{dir: t.TempDir()}
-	w.Workbench = testkit.Open(t, core.Options{RecordingsDir: w.dir})
+	w := newRecorder(t)
 	serve := func(t *testing.T) *testkit.Site {
 		t.Parallel() // a replay that diverges mostly waits
 		site := testkit.Serve(t)
@@ -167,6 +184,24 @@ func TestReplay(t *testing.T) {
 		w.replays(t, r, `4: result "MilkPrice " → "Price NaN"`)
 	})
 
+	t.Run("a dead button diverges whatever its label says", func(t *testing.T) {
+		site := serve(t)
+		var dead atomic.Bool
+		site.HandleFunc("/app.js", func(w http.ResponseWriter, _ *http.Request) {
+			if !dead.Load() {
+				fmt.Fprint(w, `go.onclick = () => out.append("It works")`)
+			}
+		})
+		page := site.Page("/", `<button id=go>Opened new tab t2, now your current tab</button><p id=out></p><script src=/app.js></script>`)
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(page)
+			a.Click("#go")
+		})
+		w.replays(t, r, "same")
+		dead.Store(true)
+		w.replays(t, r, `2: page NEW text "It works" → no change`)
+	})
+
 	t.Run("a plan, and a page that moves on while the agent thinks", func(t *testing.T) {
 		site := serve(t)
 		site.Page("/next", `<h1>Next</h1>`)
@@ -216,7 +251,9 @@ func TestReplay(t *testing.T) {
 			}
 		}()
 		r.Pick = true
-		w.replays(t, r, "same")
+		impatient := w
+		impatient.ctx = timeouts.With(t.Context(), testkit.ShortTimeouts())
+		impatient.replays(t, r, "same")
 		if n := timesReceived(site, "POST /hit?go"); n != 3 {
 			t.Errorf("hit %d times in three runs", n)
 		}

@@ -29,6 +29,15 @@ type Intent struct {
 	Asks recordings.HoldKind
 	// Plan is set when the call makes other calls, which pass the gate one by one.
 	Plan *plan.Plan
+
+	// Operations are what the call does, for the exporters. An action need not
+	// list them if its slots say it all: plain clicks, values, options and keys.
+	Operations []recordings.Operation
+	// Once is true of a call that goes by an id or a cursor, which a replay does not have.
+	Once bool
+	// RawData is true when the reply holds data that redaction cannot vouch for,
+	// as that of a script or of CDP always does.
+	RawData bool
 }
 
 // Effect is what a call can do.

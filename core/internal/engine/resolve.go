@@ -161,6 +161,7 @@ func (c *Call) logTarget() {
 			target.Elements = append(target.Elements, Recorded(slot.Arg, e))
 		}
 	}
+	target.Intent = c.recordedIntent(target.Args)
 	c.Emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
 }
 

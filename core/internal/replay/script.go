@@ -3,8 +3,6 @@
 package replay
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -12,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -101,53 +98,6 @@ func (s *Script) destination(step recordings.Step) string {
 		return ""
 	}
 	return originOf(step.Target.URL)
-}
-
-// Risks describes the steps that look hard to undo, with their origins.
-func (s *Script) Risks() (risks []string) {
-	at := ""
-	for _, i := range s.chosen {
-		step := s.all[i]
-		at = cmp.Or(origins.Of(s.rebase(step.Target.URL)), origins.Of(s.rebase(step.Address())), at)
-		if risk := riskOf(step); risk != "" {
-			risks = append(risks, fmt.Sprintf("step %d: %s on %s (%s)", step.N, step, cmp.Or(at, "a blank page"), risk))
-		}
-	}
-	return risks
-}
-
-// riskOf does not take the recording's word that a step is safe, as the file may
-// have come from anywhere.
-func riskOf(step recordings.Step) gate.Risk {
-	var args struct {
-		JS        any `json:"js"`
-		ThenClick any `json:"then_click"`
-		Path      any `json:"path"`
-		Profile   any `json:"profile"`
-	}
-	_ = json.Unmarshal(step.Args, &args) // the pipeline refuses what does not decode
-	switch {
-	case step.Target.Risk != "":
-		return gate.Risk(step.Target.Risk)
-	case step.Tool == "evaluate" || step.Tool == "batch_evaluate" || args.JS != nil ||
-		strings.HasPrefix(strings.ToLower(strings.TrimSpace(step.Address())), "javascript:"):
-		return gate.RiskScript
-	case step.Tool == "file_upload":
-		return gate.RiskUpload
-	case args.Path != nil:
-		return "file"
-	case args.Profile != nil:
-		return "profile"
-	case step.Tool == "cdp":
-		return gate.RiskCDP
-	case step.Tool == "click" || args.ThenClick != nil:
-		for _, el := range step.Target.Elements {
-			if risk := gate.RiskOfPress(cmp.Or(el.Role, "button"), el.Name, ""); risk != "" {
-				return risk
-			}
-		}
-	}
-	return ""
 }
 
 // rebase moves the addresses in text from the recording's origin to the new one.

@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/keys"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type clickArgs struct {
@@ -27,7 +28,8 @@ func (a *clickArgs) Check() error {
 }
 
 func (a *clickArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, Slots: a.pressed()}
+	click := recordings.Operation{Verb: recordings.DoClick, Arg: "target", Button: a.Button, Count: a.Count, Values: a.Modifiers}
+	return engine.Intent{Effect: engine.Acts, Slots: a.pressed(), Operations: []recordings.Operation{click}}
 }
 
 func click() *engine.Tool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // configureArgs has a tab and a timeout of its own: they are defaults to keep.
@@ -107,7 +108,15 @@ func parseViewport(given any) (width, height int, err error) {
 }
 
 func (a *configureArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: a.effect()}
+	intent := engine.Intent{Effect: a.effect()}
+	if a.Viewport == nil {
+		return intent
+	}
+	width, height, _ := parseViewport(a.Viewport) // Check has read it
+	if height > 0 {
+		intent.Operations = []recordings.Operation{{Verb: recordings.DoResize, Width: width, Height: height}}
+	}
+	return intent
 }
 
 func configureSession() *engine.Tool {

@@ -28,8 +28,8 @@ func (a *consoleArgs) Check() error {
 	return a.check(a.Action)
 }
 
-func (*consoleArgs) Intent() engine.Intent {
-	return engine.Intent{}
+func (a *consoleArgs) Intent() engine.Intent {
+	return engine.Intent{Once: a.continues()}
 }
 
 func consoleLogs() *engine.Tool {

@@ -47,7 +47,7 @@ func (a *downloadArgs) effect() engine.Effect {
 }
 
 func (a *downloadArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: a.effect(), URLs: []*string{&a.URL}}
+	return engine.Intent{Effect: a.effect(), URLs: []*string{&a.URL}, Once: a.ID != ""}
 }
 
 func download() *engine.Tool {

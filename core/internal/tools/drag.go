@@ -5,6 +5,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type dragArgs struct {
@@ -14,10 +15,12 @@ type dragArgs struct {
 }
 
 func (a *dragArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{
+	slots := []engine.Slot{
 		{Arg: "from", Target: a.From, Presses: true},
 		{Arg: "to", Target: a.To, Presses: true},
-	}}
+	}
+	drag := recordings.Operation{Verb: recordings.DoDrag, Arg: "from", To: "to"}
+	return engine.Intent{Effect: engine.Acts, Slots: slots, Operations: []recordings.Operation{drag}}
 }
 
 func drag() *engine.Tool {

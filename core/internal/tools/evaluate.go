@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type evaluateArgs struct {
@@ -36,7 +37,8 @@ var tips = []struct {
 }
 
 func (a *evaluateArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.RunsScript, Slots: a.slots()}
+	script := recordings.Operation{Verb: recordings.DoScript, Arg: a.arg(), Text: a.Expression}
+	return engine.Intent{Effect: engine.RunsScript, Slots: a.slots(), Operations: []recordings.Operation{script}}
 }
 
 func evaluate() *engine.Tool {

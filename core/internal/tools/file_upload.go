@@ -9,6 +9,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type uploadArgs struct {
@@ -25,7 +26,8 @@ func (a *uploadArgs) Check() error {
 }
 
 func (a *uploadArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Uploads, Slots: a.pressed()}
+	upload := recordings.Operation{Verb: recordings.DoUpload, Arg: "target", Values: a.Paths}
+	return engine.Intent{Effect: engine.Uploads, Slots: a.pressed(), Operations: []recordings.Operation{upload}}
 }
 
 func fileUpload() *engine.Tool {

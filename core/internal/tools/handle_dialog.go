@@ -5,6 +5,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type dialogArgs struct {
@@ -14,7 +15,17 @@ type dialogArgs struct {
 }
 
 func (a *dialogArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, AcceptsDialog: a.Action == "accept"}
+	return engine.Intent{Effect: engine.Acts, AcceptsDialog: a.Action == "accept", Operations: []recordings.Operation{a.operation()}}
+}
+
+func (a *dialogArgs) operation() recordings.Operation {
+	switch {
+	case a.Action != "accept":
+		return recordings.Operation{Verb: recordings.DoDismiss}
+	case a.Text != nil:
+		return recordings.Operation{Verb: recordings.DoAccept, Text: *a.Text}
+	}
+	return recordings.Operation{Verb: recordings.DoAccept}
 }
 
 func handleDialog() *engine.Tool {

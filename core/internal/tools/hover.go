@@ -5,6 +5,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type hoverArgs struct {
@@ -13,7 +14,8 @@ type hoverArgs struct {
 }
 
 func (a *hoverArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, Slots: a.slots()}
+	hover := recordings.Operation{Verb: recordings.DoHover, Arg: "target"}
+	return engine.Intent{Effect: engine.Acts, Slots: a.slots(), Operations: []recordings.Operation{hover}}
 }
 
 func hover() *engine.Tool {

@@ -24,6 +24,9 @@ type Listing struct {
 	Cursor    string `json:"cursor,omitempty"`
 }
 
+// continues is true of a call that goes on from an earlier one.
+func (l *Listing) continues() bool { return l.CaptureID != "" || l.Cursor != "" }
+
 func (l *Listing) check(action string) error {
 	switch {
 	case action == "finish" && l.CaptureID == "":

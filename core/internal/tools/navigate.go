@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 const navigationTimeout = 30 * time.Second
@@ -37,7 +38,19 @@ func effectOfOpening(link string) engine.Effect {
 }
 
 func (a *navigateArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}}
+	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}, Operations: []recordings.Operation{a.operation()}}
+}
+
+func (a *navigateArgs) operation() recordings.Operation {
+	switch a.Action {
+	case "back":
+		return recordings.Operation{Verb: recordings.DoBack}
+	case "forward":
+		return recordings.Operation{Verb: recordings.DoForward}
+	case "reload":
+		return recordings.Operation{Verb: recordings.DoReload}
+	}
+	return recordings.Operation{Verb: recordings.DoNavigate, URL: a.URL}
 }
 
 func navigate() *engine.Tool {

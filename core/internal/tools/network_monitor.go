@@ -60,7 +60,7 @@ func (a *networkArgs) effect() engine.Effect {
 }
 
 func (a *networkArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: a.effect()}
+	return engine.Intent{Effect: a.effect(), Once: a.ID != "" || a.continues()}
 }
 
 func networkMonitor() *engine.Tool {

@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 const (
@@ -46,7 +47,26 @@ func (a *observeArgs) Intent() engine.Intent {
 	if a.ThenClick != "" || a.ClickFirst != "" {
 		intent.Effect = engine.Acts
 	}
+	intent.Operations = a.operations()
 	return intent
+}
+
+func (a *observeArgs) operations() []recordings.Operation {
+	var ops []recordings.Operation
+	if a.ClickFirst != "" {
+		ops = append(ops, recordings.Operation{Verb: recordings.DoClick, Arg: "click_first"})
+	}
+	until := engine.ParseUntil(a.Until)
+	if until.Target != "" {
+		ops = append(ops, recordings.Operation{Verb: recordings.DoWaitElement, Text: until.Target})
+	}
+	if until.Text != "" {
+		ops = append(ops, recordings.Operation{Verb: recordings.DoWaitText, Text: until.Text})
+	}
+	if a.ThenClick != "" {
+		ops = append(ops, recordings.Operation{Verb: recordings.DoClick, Arg: "then_click"})
+	}
+	return ops
 }
 
 func observe() *engine.Tool {

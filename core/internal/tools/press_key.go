@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/keys"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type keyArgs struct {
@@ -32,11 +33,12 @@ func (a *keyArgs) isText() bool {
 }
 
 func (a *keyArgs) Intent() engine.Intent {
+	press := recordings.Operation{Verb: recordings.DoPress, Arg: a.arg(), Text: a.Key}
 	slot := engine.Slot{Arg: "target", Target: a.Target, Key: a.Key, Optional: true, Focus: true}
 	if a.isText() {
 		slot.Text = &a.Key
 	}
-	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}}
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}, Operations: []recordings.Operation{press}}
 }
 
 func pressKey() *engine.Tool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type scrollArgs struct {
@@ -24,7 +25,14 @@ func (a *scrollArgs) Check() error {
 }
 
 func (a *scrollArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, Slots: a.slots()}
+	return engine.Intent{Effect: engine.Acts, Slots: a.slots(), Operations: []recordings.Operation{a.operation()}}
+}
+
+func (a *scrollArgs) operation() recordings.Operation {
+	if a.Target != "" && a.Direction == "" && a.Amount == 0 {
+		return recordings.Operation{Verb: recordings.DoReveal, Arg: a.arg()}
+	}
+	return recordings.Operation{Verb: recordings.DoScroll, Arg: a.arg(), Text: a.Direction, Count: a.Amount}
 }
 
 func scroll() *engine.Tool {

@@ -56,7 +56,7 @@ func (a *storageArgs) effect() engine.Effect {
 func (a *storageArgs) covers(kind string) bool { return a.Kind == "" || a.Kind == kind }
 
 func (a *storageArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: a.effect()}
+	return engine.Intent{Effect: a.effect(), RawData: true}
 }
 
 func storage() *engine.Tool {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type switchArgs struct {
@@ -30,7 +31,19 @@ func (a *switchArgs) Check() error {
 }
 
 func (a *switchArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}}
+	return engine.Intent{Effect: effectOfOpening(a.URL), URLs: []*string{&a.URL}, Operations: []recordings.Operation{a.operation()}}
+}
+
+func (a *switchArgs) operation() recordings.Operation {
+	switch a.Action {
+	case "open":
+		return recordings.Operation{Verb: recordings.DoOpenTab, URL: a.URL}
+	case "select":
+		return recordings.Operation{Verb: recordings.DoSelectTab}
+	case "close":
+		return recordings.Operation{Verb: recordings.DoCloseTab}
+	}
+	return recordings.Operation{Verb: recordings.DoArrangeTab}
 }
 
 func switchTab() *engine.Tool {

@@ -25,4 +25,12 @@ func (t *MaybeTargeted) slots() []engine.Slot {
 	return []engine.Slot{{Arg: "target", Target: t.Target, Optional: true}}
 }
 
+// arg names the element for an operation, and is empty if there is none.
+func (t *MaybeTargeted) arg() string {
+	if t.Target == "" {
+		return ""
+	}
+	return "target"
+}
+
 func invalid(format string, args ...any) error { return fault.New(fault.InvalidArgs, format, args...) }

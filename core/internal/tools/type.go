@@ -6,6 +6,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type typeArgs struct {
@@ -21,7 +22,18 @@ func (a *typeArgs) Intent() engine.Intent {
 	if a.Submit {
 		slot.Key = "Enter"
 	}
-	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}}
+	return engine.Intent{Effect: engine.Acts, Slots: []engine.Slot{slot}, Operations: a.operations()}
+}
+
+func (a *typeArgs) operations() []recordings.Operation {
+	ops := []recordings.Operation{{Verb: recordings.DoFill, Arg: "target", Text: a.Text}}
+	if a.Clear != nil && !*a.Clear {
+		ops[0].Verb = recordings.DoAppend
+	}
+	if a.Submit {
+		ops = append(ops, recordings.Operation{Verb: recordings.DoPress, Text: "Enter"})
+	}
+	return ops
 }
 
 func typeText() *engine.Tool {

@@ -29,7 +29,7 @@ func (a *viewArgs) Check() error {
 }
 
 func (a *viewArgs) Intent() engine.Intent {
-	return engine.Intent{Slots: a.slots()}
+	return engine.Intent{Slots: a.slots(), Once: a.Cursor != ""}
 }
 
 func viewPage() *engine.Tool {

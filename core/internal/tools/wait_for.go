@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 type waitArgs struct {
@@ -73,7 +74,21 @@ func (a *waitArgs) holds(ctx context.Context, t *engine.Tab) (bool, error) {
 }
 
 func (a *waitArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: a.effect()}
+	return engine.Intent{Effect: a.effect(), Operations: []recordings.Operation{a.operation()}}
+}
+
+func (a *waitArgs) operation() recordings.Operation {
+	switch {
+	case a.NetworkIdle:
+		return recordings.Operation{Verb: recordings.DoWaitNetwork}
+	case a.JS != "":
+		return recordings.Operation{Verb: recordings.DoWaitScript, Text: a.JS, Gone: a.Gone}
+	case a.URL != "":
+		return recordings.Operation{Verb: recordings.DoWaitURL, Text: a.URL, Gone: a.Gone}
+	case a.Target != "":
+		return recordings.Operation{Verb: recordings.DoWaitElement, Arg: "target", Text: a.Target, Gone: a.Gone}
+	}
+	return recordings.Operation{Verb: recordings.DoWaitText, Text: a.Text, Gone: a.Gone}
 }
 
 func waitFor() *engine.Tool {

@@ -45,7 +45,8 @@ func Outcome(call Call) fact.Outcome {
 			out.Filled = append(out.Filled, arg)
 		}
 	}
-	if call.Tool == "evaluate" && call.Code == "" && call.Text != "[left out]" {
+	valueless := call.Text == "[left out]" || strings.HasPrefix(call.Text, "The script ran, and has no value")
+	if call.Tool == "evaluate" && call.Code == "" && !valueless {
 		out.Result = lines[0]
 	}
 	return out

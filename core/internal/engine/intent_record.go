@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"encoding/json"
+
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// recordedIntent reads the intent from the arguments as they are logged, so that
+// its operations hold no secret that the arguments do not.
+func (c *Call) recordedIntent(logged json.RawMessage) *recordings.Intent {
+	recorded := c.intent().recorded()
+	recorded.Operations = nil
+	args := c.Spec.newArgs()
+	// Arguments too large to log are replaced by a note, which does not parse.
+	if schema.Parse(logged, args) == nil {
+		recorded.Operations = intentOf(args).operations()
+	}
+	return &recorded
+}
+
+// recorded is the intent as replay, the exporters and the screen get it.
+func (i Intent) recorded() recordings.Intent {
+	recorded := recordings.Intent{
+		Once:       i.Once || i.Asks != "" || i.Plan != nil,
+		Plan:       i.Plan != nil,
+		Script:     i.Effect == RunsScript,
+		Operations: i.operations(),
+	}
+	givesValue := recorded.Script && !recorded.Does(recordings.DoWaitScript)
+	recorded.RawData = i.RawData || givesValue || i.Effect == SendsCDP
+	return recorded
+}
+
+// operations are those that the tool lists, or else those that its slots imply.
+func (i Intent) operations() []recordings.Operation {
+	if i.Operations != nil || i.Effect != Acts {
+		return i.Operations
+	}
+	var implied []recordings.Operation
+	for _, slot := range i.Slots {
+		implied = append(implied, slot.operations()...)
+	}
+	return implied
+}
+
+func (s Slot) operations() []recordings.Operation {
+	var ops []recordings.Operation
+	switch {
+	case s.Target == "":
+	case s.Options != nil:
+		ops = append(ops, recordings.Operation{Verb: recordings.DoSelect, Arg: s.Arg, Values: s.Options})
+	case s.Text != nil:
+		ops = append(ops, recordings.Operation{Verb: recordings.DoFill, Arg: s.Arg, Text: *s.Text})
+	case s.Presses:
+		ops = append(ops, recordings.Operation{Verb: recordings.DoClick, Arg: s.Arg})
+	}
+	if s.Key == "" {
+		return ops
+	}
+	// The key goes to the focus, unless nothing has yet moved that to the element.
+	press := recordings.Operation{Verb: recordings.DoPress, Text: s.Key}
+	if s.Target != "" && ops == nil {
+		press.Arg = s.Arg
+	}
+	return append(ops, press)
+}

@@ -1,0 +1,98 @@
+package replay
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/tools"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// The risks that only a step from someone else's file has.
+const (
+	riskUnreadable gate.Risk = "unreadable"
+	riskPlan       gate.Risk = "plan"
+	riskElement    gate.Risk = "unknown element"
+	riskFile       gate.Risk = "file"
+	riskProfile    gate.Risk = "profile"
+)
+
+// foundAgain stands for the ref that a recorded element will have in the replay.
+const foundAgain = "e0"
+
+// Risks describes the steps that look hard to undo, with their origins.
+func (s *Script) Risks() []string {
+	all := map[string]*engine.Tool{}
+	for _, tool := range tools.All() {
+		all[tool.Name] = tool
+	}
+	var risks []string
+	at := "a blank page"
+	for _, i := range s.chosen {
+		step := s.all[i]
+		at = cmp.Or(origins.Of(s.rebase(step.Target.URL)), origins.Of(s.rebase(step.Address())), at)
+		// The recording may raise a step's risk, having seen the page, but cannot lower it.
+		risk := cmp.Or(gate.Risk(step.Target.Risk), s.riskOf(all[step.Tool], step))
+		if risk != "" {
+			risks = append(risks, fmt.Sprintf("step %d: %s on %s (%s)", step.N, step, at, risk))
+		}
+	}
+	return risks
+}
+
+// riskOf judges the arguments that the replay will send, as the tool reads them.
+func (s *Script) riskOf(tool *engine.Tool, step recordings.Step) gate.Risk {
+	if tool == nil {
+		return riskUnreadable
+	}
+	var elements []recordings.Element
+	sent := step.ArgsWith(func(el recordings.Element) string {
+		el.Role = cmp.Or(el.Role, "button") // a Recorder file may give only a name
+		elements = append(elements, el)
+		return foundAgain
+	})
+	s.rebaseArgs(sent)
+	raw, _ := json.Marshal(sent) // they were read from JSON
+	args, err := tool.Parse(raw)
+	if err != nil {
+		return riskUnreadable
+	}
+	risk, err := tool.Risk(raw, elements)
+	if err != nil {
+		return riskUnreadable
+	}
+	return cmp.Or(risk, unseenRisk(args.Intent()), localRisk(args))
+}
+
+// unseenRisk is that of a step which does something that the list could not show.
+func unseenRisk(intent engine.Intent) gate.Risk {
+	pressesUnrecorded := func(slot engine.Slot) bool {
+		return (slot.Presses || slot.Key != "") && slot.Target != "" && slot.Target != foundAgain
+	}
+	switch {
+	case intent.Plan != nil:
+		return riskPlan
+	case slices.ContainsFunc(intent.Slots, pressesUnrecorded):
+		return riskElement
+	}
+	return ""
+}
+
+// localRisk is that of a step which names something on this computer.
+func localRisk(args engine.Args) gate.Risk {
+	var named struct{ Path, Profile string }
+	canonical, _ := json.Marshal(args) // aliases are gone from these
+	_ = json.Unmarshal(canonical, &named)
+	switch {
+	case named.Path != "":
+		return riskFile
+	case named.Profile != "":
+		return riskProfile
+	}
+	return ""
+}
