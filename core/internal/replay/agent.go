@@ -14,12 +14,12 @@ import (
 )
 
 // call runs a tool, and goes on waiting for as long as the gate holds it.
-func (r *Runner) call(ctx context.Context, tool string, args map[string]any) (string, fault.Code) {
+func (r *Runner) call(ctx context.Context, tool string, args map[string]any) engine.Reply {
 	raw, _ := json.Marshal(args) // they were read from JSON
 	for {
 		reply := r.Agent.Start(ctx, engine.Request{Tool: tool, Args: raw})()
-		if code := fault.Code(reply.Code); code != fault.Held || ctx.Err() != nil {
-			return reply.Text, code
+		if fault.Code(reply.Code) != fault.Held || ctx.Err() != nil {
+			return reply
 		}
 	}
 }
@@ -45,13 +45,23 @@ func (r *Runner) matches(ctx context.Context, tab string, target ax.Target) (fou
 		e.Tell()
 		el := engine.Recorded("", e)
 		// The recorded name and context were redacted too.
-		el.Name, el.Context = redactor.Text(el.Name), redactor.Text(el.Context)
+		el.Name = redactor.Text(el.Name)
+		el.Context = redactor.Text(el.Context)
 		found = append(found, el)
 	}
 	return found, total, err
 }
 
-func (r *Runner) blocked() bool {
+// currentURL is the current tab's address as a recording would have it, or "".
+func (r *Runner) currentURL() string {
+	t := r.Agent.Current()
+	if t == nil {
+		return ""
+	}
+	return r.Agent.Engine().Log.Redactor().URL(t.Status().URL)
+}
+
+func (r *Runner) dialogOpen() bool {
 	t := r.Agent.Current()
 	return t != nil && t.Status().Dialog != nil
 }
@@ -59,7 +69,8 @@ func (r *Runner) blocked() bool {
 func (r *Runner) passFrames(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, effectWait)
 	defer cancel()
-	if t := r.Agent.Current(); t != nil {
+	t := r.Agent.Current()
+	if t != nil {
 		_ = t.Frames(ctx, 2) // a page that has gone has nothing more to do
 	}
 }
@@ -67,7 +78,8 @@ func (r *Runner) passFrames(ctx context.Context) {
 // ownTabs returns the agent's current tab and all of its tabs, oldest first.
 func (r *Runner) ownTabs() (current string, all []string) {
 	for _, t := range r.Agent.Tabs() {
-		current, all = t.ID, append(all, t.ID)
+		current = t.ID
+		all = append(all, t.ID)
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
 	return current, all

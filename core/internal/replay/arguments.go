@@ -11,6 +11,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -44,7 +45,7 @@ func (r *Runner) arguments(ctx context.Context, i int, out *Outcome) (args map[s
 	recorded := step.ArgsWith(func(el recordings.Element) string { return el.Ref })
 	named, _ := recorded["tab"].(string)
 	tab := ""
-	if named != "" || step.Tool != "switch_tab" {
+	if named != "" || !managesTabs(step.Intent()) {
 		tab = r.tab(cmp.Or(named, step.Tab), named != "")
 	}
 	if named != "" && tab == "" {
@@ -61,11 +62,10 @@ func (r *Runner) arguments(ctx context.Context, i int, out *Outcome) (args map[s
 	})
 	if ref, _ := args["target"].(string); len(step.Target.Elements) == 0 && refForm.MatchString(ref) {
 		// A wait does not resolve its target, but the tree knows what the ref was.
-		m := regexp.MustCompile(`\[` + ref + `\] (\w+ "(?:[^"\\]|\\.)*")`).FindStringSubmatch(r.treeBefore(ctx, i))
-		if m == nil {
-			return nil, fmt.Errorf("the recording does not say what %s was", ref)
+		args["target"], err = r.labelOfRef(ctx, i, ref)
+		if err != nil {
+			return nil, err
 		}
-		args["target"] = m[1]
 	}
 	if current, _ := r.ownTabs(); tab != "" && (named != "" || tab != current) {
 		args["tab"] = tab
@@ -107,8 +107,7 @@ func (r *Runner) fillSecrets(step recordings.Step, tab string, args map[string]a
 }
 
 var (
-	refForm   = regexp.MustCompile(`^e\d+$`)
-	pickedRef = regexp.MustCompile(`\[(e\d+)\]`)
+	refForm = regexp.MustCompile(`^e\d+$`)
 )
 
 // target finds a recorded element again and returns what to call it.
@@ -132,7 +131,7 @@ func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.
 		if code := fault.CodeOf(err); code == fault.BrowserUnavailable || code == fault.BrowserRestarted {
 			return "", err
 		}
-		if waited := time.Since(start); waited > elementWait || seen.matches > 1 && waited > effectWait {
+		if waited := time.Since(start); waited > timeouts.Of(ctx).ReplayElement || seen.matches > 1 && waited > effectWait {
 			break
 		}
 		select {
@@ -148,10 +147,10 @@ func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.
 		got = fmt.Sprintf("ambiguous: %d elements match", seen.matches)
 	}
 	if r.Pick {
-		text, code := r.call(ctx, "pick_element", map[string]any{"prompt": fmt.Sprintf("Step %d needs %s (%s). Which is it now?", out.N, label(want), got)})
-		if m := pickedRef.FindStringSubmatch(text); code == "" && m != nil {
+		ref := r.askToPick(ctx, fmt.Sprintf("Step %d needs %s (%s). Which is it now?", out.N, label(want), got))
+		if ref != "" {
 			out.Notes = append(out.Notes, label(want)+" was picked by the human")
-			return m[1], nil
+			return ref, nil
 		}
 	}
 	out.Differences = []recordings.Difference{{What: "element", A: label(want), B: got}}
@@ -171,21 +170,4 @@ func aim(step recordings.Step, want, got recordings.Element) string {
 		return fmt.Sprintf("%.1f,%.1f", t.Point.X-want.Box.X+got.Box.X, t.Point.Y-want.Box.Y+got.Box.Y)
 	}
 	return got.Ref
-}
-
-// treeBefore returns the last tree recorded of step i's tab, or else its own.
-func (r *Runner) treeBefore(ctx context.Context, i int) string {
-	all := r.Script.all
-	id := all[i].Page.Tree
-	for _, s := range slices.Backward(all[:i]) {
-		if s.Tab == all[i].Tab && s.Page.Tree != "" {
-			id = s.Page.Tree
-			break
-		}
-	}
-	if id == "" || r.Blobs == nil {
-		return ""
-	}
-	tree, _ := r.Blobs.Blob(ctx, id) // without it, twins are not trusted
-	return string(tree)
 }

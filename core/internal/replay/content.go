@@ -1,16 +1,17 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -18,82 +19,107 @@ import (
 // at what its script returned. Content changes from day to day, so unless the
 // replay is strict, only a step that no longer does anything diverges.
 func (r *Runner) checkContent(ctx context.Context, want, got recordings.Step, out *Outcome) {
-	if want.Tool == "evaluate" {
-		was, _, _ := strings.Cut(want.Reply.Text, "\n")
-		now, _, _ := strings.Cut(got.Reply.Text, "\n")
-		switch d := (recordings.Difference{What: "result", A: ax.Clip(was, 200), B: ax.Clip(now, 200)}); {
-		case was == "[left out]" || recordings.Alike(r.Script.rebase(was), now):
-		case r.Strict:
-			out.Differences = append(out.Differences, d)
-			return
-		default:
-			out.Notes = append(out.Notes, "changed: "+d.String())
-		}
+	changed, differs := r.compareResults(want, got)
+	if differs && r.Strict {
+		out.Differences = append(out.Differences, changed)
+		return
+	}
+	if differs {
+		out.Notes = append(out.Notes, "changed: "+changed.String())
 	}
 	// A step that opens a tab is recorded with that tab's page, which the next step checks.
 	t, err := r.Agent.Tab(got.Tab)
-	if err != nil || strings.Contains(got.Reply.Text, "Opened new tab") {
+	if err != nil || got.Reply.Outcome.OpenedTab != "" {
 		return
 	}
-	if out.Differences = r.checkReaction(ctx, t, want, got); len(out.Differences) == 0 && r.Strict {
+	out.Differences = r.checkReaction(ctx, t, want, got)
+	if len(out.Differences) == 0 && r.Strict {
 		out.Differences = r.checkText(ctx, t, want)
 	}
+}
+
+// compareResults finds no difference where the recording has no result, as when it was left out.
+func (r *Runner) compareResults(want, got recordings.Step) (d recordings.Difference, differs bool) {
+	was := want.Reply.Outcome.Result
+	now := got.Reply.Outcome.Result
+	if was == "" || recordings.Alike(r.Script.rebase(was), now) {
+		return d, false
+	}
+	return recordings.Difference{What: "result", A: ax.Clip(was, 200), B: ax.Clip(cmp.Or(now, "none"), 200)}, true
+}
+
+// onlyPresses is true of a step whose whole purpose is that the page should react.
+func onlyPresses(intent recordings.Intent) bool {
+	return len(intent.Operations) == 1 && intent.Does(recordings.DoClick, recordings.DoPress, recordings.DoHover)
 }
 
 // checkReaction finds a press that changed the page then and changes nothing now.
 // The recorded change may have been the page's own, and so be there already.
 func (r *Runner) checkReaction(ctx context.Context, t *engine.Tab, want, got recordings.Step) []recordings.Difference {
-	then, now := want.Reply.Effects, got.Reply.Effects
-	if len(then.Changes) == 0 || len(now.Changes) > 0 || then.Navigated || now.Navigated ||
-		!slices.Contains([]string{"click", "press_key", "hover"}, want.Tool) {
+	then := want.Reply.Effects
+	now := got.Reply.Effects
+	reacted := len(now.Changes) > 0 || now.Navigated
+	if reacted || then.Navigated || !onlyPresses(want.Intent()) {
 		return nil
 	}
 	var added, removed []string
 	for _, c := range then.Changes {
-		switch line := r.Script.rebase(withoutRef(c.Line)); ax.Op(c.Op) {
+		switch ax.Op(c.Op) {
 		case ax.New, ax.Changed:
-			added = append(added, changeNote.ReplaceAllString(line, ""))
+			added = append(added, r.Script.rebase(lineOf(c.Node)))
 		case ax.Removed:
-			removed = append(removed, line)
+			removed = append(removed, r.Script.rebase(lineOf(c.Node)))
 		}
 	}
-	if len(added)+len(removed) == 0 || r.awaitPage(ctx, t, effectWait, func(tree ax.Tree, lines []string) bool {
-		return len(missing(added, lines)) < len(added) || len(added) == 0 && len(missing(removed, lines)) > 0 || len(ax.Diff(t.Baseline().Tree, tree)) > 0
-	}) {
+	if len(added)+len(removed) == 0 {
+		return nil
+	}
+	reacts := func(tree ax.Tree, lines []string) bool {
+		switch {
+		case len(ax.Diff(t.Baseline().Tree, tree)) > 0:
+			return true
+		case len(added) > 0:
+			return len(missing(added, lines)) < len(added)
+		}
+		return len(missing(removed, lines)) > 0
+	}
+	if r.awaitPage(ctx, t, effectWait, reacts) {
 		return nil
 	}
 	first := then.Changes[0]
-	return []recordings.Difference{{What: "page", A: first.Op + " " + withoutRef(first.Line), B: "no change"}}
+	return []recordings.Difference{{What: "page", A: first.Op + " " + lineOf(first.Node), B: "no change"}}
 }
 
 // checkText finds the lines of the recorded page that this one lacks.
-func (r *Runner) checkText(ctx context.Context, t *engine.Tab, want recordings.Step) (found []recordings.Difference) {
+func (r *Runner) checkText(ctx context.Context, t *engine.Tab, want recordings.Step) []recordings.Difference {
 	const most = 5
-	midway := func(x recordings.Exchange) bool { return x.Status == 0 && x.Failure == "" }
-	if want.Page.Tree == "" || slices.ContainsFunc(want.Reply.Effects.Requests, midway) {
+	if slices.ContainsFunc(want.Reply.Effects.Requests, isPending) {
 		return nil
 	}
-	tree, err := r.Blobs.Blob(ctx, want.Page.Tree)
+	tree, err := recordings.ReadTree(ctx, r.Blobs, want.Page)
 	if err != nil {
 		return []recordings.Difference{{What: "page", A: fmt.Sprint("unreadable: ", err), B: "none"}}
 	}
 	var recorded, gone, now []string
-	for line := range strings.Lines(string(tree)) {
-		if line = withoutRef(strings.TrimSpace(line[1:])); !strings.HasPrefix(line, "…") {
-			recorded = append(recorded, r.Script.rebase(line))
-		}
+	for _, node := range tree.Nodes {
+		recorded = append(recorded, r.Script.rebase(lineOf(node)))
 	}
-	if r.awaitPage(ctx, t, elementWait, func(_ ax.Tree, lines []string) bool {
-		gone, now = missing(recorded, lines), lines
+	hasAll := func(_ ax.Tree, lines []string) bool {
+		now = lines
+		gone = missing(recorded, lines)
 		return len(gone) == 0
-	}) {
+	}
+	if len(recorded) == 0 || r.awaitPage(ctx, t, timeouts.Of(ctx).ReplayElement, hasAll) {
 		return nil
 	}
 	instead := missing(now, recorded)
+	var found []recordings.Difference
 	for i, line := range gone[:min(len(gone), most)] {
-		if found = append(found, recordings.Difference{What: "page", A: line, B: "none"}); i < len(instead) {
-			found[i].B = instead[i]
+		d := recordings.Difference{What: "page", A: line, B: "none"}
+		if i < len(instead) {
+			d.B = instead[i]
 		}
+		found = append(found, d)
 	}
 	return found
 }
@@ -103,7 +129,8 @@ func (r *Runner) checkText(ctx context.Context, t *engine.Tab, want recordings.S
 func (r *Runner) awaitPage(ctx context.Context, t *engine.Tab, limit time.Duration, wanted func(tree ax.Tree, lines []string) bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit+requestWait)
 	defer cancel()
-	for start := time.Now(); ; r.watcher.read(ctx, pollEvery) {
+	start := time.Now()
+	for {
 		if t.Obstacle() != nil {
 			return true
 		}
@@ -114,27 +141,33 @@ func (r *Runner) awaitPage(ctx context.Context, t *engine.Tab, limit time.Durati
 		lines := make([]string, len(s.Tree))
 		for i, n := range s.Tree {
 			n.Name = ax.Clip(n.Name, engine.RecordedName)
-			lines[i] = r.Agent.Engine().Log.Redactor().Text(n.Line(""))
+			lines[i] = r.Agent.Engine().Log.Redactor().Text(lineOf(n.Recorded("")))
 		}
-		if ok := wanted(s.Tree, lines); ok || time.Since(start) > limit {
-			return ok
+		if wanted(s.Tree, lines) {
+			return true
 		}
+		if time.Since(start) > limit {
+			return false
+		}
+		r.watcher.read(ctx, pollEvery)
 	}
 }
 
-var (
-	leadingRef = regexp.MustCompile(`^\[e\d+\] `)
-	changeNote = regexp.MustCompile(`( \(no longer \w+\)| value="")+$`)
-)
-
-func withoutRef(line string) string { return leadingRef.ReplaceAllString(line, "") }
+// lineOf prints a node in the form that holds from run to run.
+func lineOf(node recordings.Node) string {
+	node.Ref = ""
+	return node.String()
+}
 
 // missing returns the wanted lines that nothing in have is like.
 func missing(wanted, have []string) []string {
 	// Alike is slow, so it sees only lines that agree in all but their numbers.
-	exact, byShape := map[string]bool{}, map[string][]string{}
+	exact := map[string]bool{}
+	byShape := map[string][]string{}
 	for _, line := range have {
-		exact[line], byShape[shapeOf(line)] = true, append(byShape[shapeOf(line)], line)
+		shape := shapeOf(line)
+		exact[line] = true
+		byShape[shape] = append(byShape[shape], line)
 	}
 	return slices.DeleteFunc(slices.Clone(wanted), func(line string) bool {
 		return exact[line] || slices.ContainsFunc(byShape[shapeOf(line)], func(other string) bool { return recordings.Alike(line, other) })

@@ -32,30 +32,50 @@ type sighting struct {
 	fallback string
 }
 
-// run tries the ways to find the element, from the most telling to the least.
-// A weaker way never overrules a stronger one that finds a new twin, and never
-// settles for an element that is only in the same place.
-func (s search) run(ctx context.Context) (sighting, error) {
-	want, loc := s.want, s.want.Locator
-	ways := []struct {
-		name   string
-		target ax.Target
-		usable bool
-		accept func(recordings.Element) bool
-		// anyRow is true where only accept tells the recorded row from the others.
-		anyRow bool
-	}{
-		{"its test id", ax.Target{CSS: loc.TestID}, loc.TestID != "", s.renamed, false},
-		{"role, name and context", ax.Target{Role: want.Role, Name: want.Name, Context: want.Context}, want.Role != "" && want.Name != "", s.exact, false},
-		{"role and name", ax.Target{Role: want.Role, Name: want.Name}, want.Role != "" && want.Name != "" && want.Context != "", s.alike, true},
-		{"its text", ax.Target{Text: want.Name}, want.Name != "", s.alike, true},
-		{"CSS", ax.Target{CSS: loc.CSS}, loc.CSS != "", s.byCSS, false},
+// way is one way to look for an element.
+type way struct {
+	name   string
+	target ax.Target
+	accept func(recordings.Element) bool
+	// anyRow is true where only accept tells the recorded row from the others.
+	anyRow bool
+}
+
+const (
+	byTestID = "its test id"
+	byCSS    = "CSS"
+)
+
+// ways lists those that the recording allows, from the most telling to the least.
+func (s search) ways() []way {
+	want := s.want
+	named := want.Role != "" && want.Name != ""
+	var ways []way
+	if want.Locator.TestID != "" {
+		ways = append(ways, way{name: byTestID, target: ax.Target{CSS: want.Locator.TestID}, accept: s.renamed})
 	}
+	if named {
+		target := ax.Target{Role: want.Role, Name: want.Name, Context: want.Context}
+		ways = append(ways, way{name: "role, name and context", target: target, accept: s.exact})
+	}
+	if named && want.Context != "" {
+		target := ax.Target{Role: want.Role, Name: want.Name}
+		ways = append(ways, way{name: "role and name", target: target, accept: s.alike, anyRow: true})
+	}
+	if want.Name != "" {
+		ways = append(ways, way{name: "its text", target: ax.Target{Text: want.Name}, accept: s.alike, anyRow: true})
+	}
+	if want.Locator.CSS != "" {
+		ways = append(ways, way{name: byCSS, target: ax.Target{CSS: want.Locator.CSS}, accept: s.acceptsCSS})
+	}
+	return ways
+}
+
+// run tries each way. A weaker way never overrules a stronger one that finds a
+// new twin, and never settles for an element that is only in the same place.
+func (s search) run(ctx context.Context) (sighting, error) {
 	most := 0
-	for i, way := range ways {
-		if !way.usable {
-			continue
-		}
+	for _, way := range s.ways() {
 		found, total, err := s.find(ctx, way.target)
 		if err != nil {
 			return sighting{}, err
@@ -66,25 +86,30 @@ func (s search) run(ctx context.Context) (sighting, error) {
 		} else if way.anyRow {
 			continue // too many to tell whether any is in the right row
 		}
-		byTestID := i == 0
 		switch {
 		case total == 1:
-			return s.sighted(found[0], way.name, !byTestID && loc.TestID != "" && found[0].Locator.TestID != loc.TestID || most > 1), nil
-		case total > 1 && !byTestID && !s.imported() && total != s.twins():
+			return s.sighted(found[0], way.name, most > 1), nil
+		case way.name == byTestID: // a test id may be shared by design
+		case total > 1 && !s.imported() && total != s.twins():
 			return sighting{matches: total}, nil
-		case !byTestID:
+		default:
 			most = max(most, total)
 		}
 	}
 	return sighting{matches: most}, nil
 }
 
-func (s search) sighted(el recordings.Element, way string, secondChoice bool) sighting {
+func (s search) sighted(el recordings.Element, way string, hasTwins bool) sighting {
+	want := s.want
+	changed := el.Role != want.Role || el.Name != want.Name || el.Context != want.Context
+	lostTestID := way != byTestID && want.Locator.TestID != "" && el.Locator.TestID != want.Locator.TestID
+	lostName := way == byCSS && want.Name != "" && s.imported()
+
 	found := sighting{element: el, matches: 1}
-	if changed := el.Role != s.want.Role || el.Name != s.want.Name || el.Context != s.want.Context; changed && !s.imported() {
-		found.fallback = fmt.Sprintf("fallback: found %s by %s; it is now %s", label(s.want), way, label(el))
-	} else if secondChoice || way == "CSS" && s.want.Name != "" && s.imported() {
-		found.fallback = fmt.Sprintf("fallback: found %s by %s", label(s.want), way)
+	if changed && !s.imported() {
+		found.fallback = fmt.Sprintf("fallback: found %s by %s; it is now %s", label(want), way, label(el))
+	} else if hasTwins || lostTestID || lostName {
+		found.fallback = fmt.Sprintf("fallback: found %s by %s", label(want), way)
 	}
 	return found
 }
@@ -117,7 +142,8 @@ func (s search) alike(el recordings.Element) bool {
 	if s.imported() {
 		return strings.EqualFold(el.Name, s.want.Name) || s.want.Role == ""
 	}
-	return s.sameRow(el) && recordings.Alike(el.Name, s.want.Name) && (el.Role == s.want.Role || pressable(el.Role) && pressable(s.want.Role))
+	sameKind := el.Role == s.want.Role || (pressable(el.Role) && pressable(s.want.Role))
+	return sameKind && s.sameRow(el) && recordings.Alike(el.Name, s.want.Name)
 }
 
 func pressable(role string) bool { return role == "button" || role == "link" || role == "clickable" }
@@ -131,9 +157,9 @@ func (s search) renamed(el recordings.Element) bool {
 	return s.exact(el) && el.Role == s.want.Role && !newlyRisky
 }
 
-// byCSS trusts an id or a name attribute, but a position only with the same
+// acceptsCSS trusts an id or a name attribute, but a position only with the same
 // name and row: whatever comes next slides into the place of what is gone.
-func (s search) byCSS(el recordings.Element) bool {
+func (s search) acceptsCSS(el recordings.Element) bool {
 	positional := strings.Contains(s.want.Locator.CSS, " > ")
 	return s.renamed(el) && (s.imported() || !positional || recordings.Alike(el.Name, s.want.Name))
 }
@@ -149,25 +175,22 @@ func label(el recordings.Element) string {
 	return cmp.Or(text, el.Locator.TestID, el.Locator.CSS)
 }
 
-// twinsIn counts the lines of a recorded tree that read as el does, in its context.
-func twinsIn(tree string, el recordings.Element) (n int) {
-	own := ax.Label(el.Role, el.Name)
-	inside := -1 // the depth of the context's line, while under it
-	for line := range strings.Lines(tree) {
-		text := strings.TrimLeft(line[1:], " ")
-		depth := len(line) - len(text)
-		if depth <= inside {
-			inside = -1
+// twinsIn counts the nodes of a recorded tree that read as el does, in its row.
+func twinsIn(tree recordings.Tree, el recordings.Element) int {
+	const outside = -1
+	count := 0
+	rowDepth := outside
+	for _, node := range tree.Nodes {
+		if node.Depth <= rowDepth {
+			rowDepth = outside
 		}
-		if _, rest, ok := strings.Cut(text, "] "); ok && strings.HasPrefix(text, "[e") {
-			text = rest
+		inPlace := !el.InRow() || rowDepth != outside || node.Context == el.Context
+		if inPlace && node.Role == el.Role && node.Name == el.Name {
+			count++
 		}
-		if strings.HasPrefix(text, own) && (!el.InRow() || inside >= 0 || strings.Contains(text, el.Context)) {
-			n++
-		}
-		if inside < 0 && el.InRow() && strings.HasPrefix(text, el.Context) {
-			inside = depth
+		if rowDepth == outside && node.Label() == el.Context {
+			rowDepth = node.Depth
 		}
 	}
-	return n
+	return count
 }

@@ -19,6 +19,7 @@ func withTestID(el recordings.Element) recordings.Element {
 }
 
 func TestFindingAnElementAgain(t *testing.T) {
+	t.Parallel()
 	type page = []recordings.Element
 	const second = "tr:nth-child(2) > button"
 	save, beta := button("e1", "Save", "", "#save"), button("e1", "Delete", `row "Beta 10:01"`, second)
@@ -64,13 +65,15 @@ func TestFindingAnElementAgain(t *testing.T) {
 }
 
 func TestTwinsAreCountedInTheirRow(t *testing.T) {
-	const tree = `+row "A"
-+  [e1] button "Add"
--  [e2] button "Add" disabled
-+row "B"
-+  [e3] button "Add"
-+[e4] button "Add more"
-`
+	t.Parallel()
+	tree := recordings.Tree{Nodes: []recordings.Node{
+		{Role: "row", Name: "A"},
+		{Role: "button", Name: "Add", Depth: 1},
+		{Role: "button", Name: "Add", Depth: 1, States: "disabled"},
+		{Role: "row", Name: "B"},
+		{Role: "button", Name: "Add", Depth: 1},
+		{Role: "button", Name: "Add more"},
+	}}
 	for context, want := range map[string]int{`row "A"`: 2, `row "B"`: 1, "": 3} {
 		if got := twinsIn(tree, button("", "Add", context, "")); got != want {
 			t.Errorf("in %q: %d", context, got)

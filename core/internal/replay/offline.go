@@ -36,7 +36,7 @@ func NewArchive(steps []recordings.Step, blobs recordings.Feed, redactor *record
 	a := &Archive{blobs: blobs, redactor: redactor, entries: map[string][]*archived{}}
 	for _, s := range steps {
 		for _, r := range s.Requests {
-			if r.Status != 0 || r.Failure != "" {
+			if !isPending(r.Exchange) {
 				key := shape(r.Method, r.URL)
 				a.entries[key] = append(a.entries[key], &archived{Request: r, step: s.N})
 			}
@@ -67,7 +67,8 @@ func (a *Archive) choose(method, address string) (*recordings.Request, recording
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	all := a.entries[shape(method, address)]
-	if exact := slices.DeleteFunc(slices.Clone(all), func(e *archived) bool { return e.URL != address }); len(exact) > 0 {
+	exact := slices.DeleteFunc(slices.Clone(all), func(e *archived) bool { return e.URL != address })
+	if len(exact) > 0 {
 		all = exact
 	}
 	if len(all) == 0 {
@@ -78,15 +79,18 @@ func (a *Archive) choose(method, address string) (*recordings.Request, recording
 		if e.step > a.step {
 			break
 		}
-		if at = i; e.step == a.step && !e.used {
+		at = i
+		if e.step == a.step && !e.used {
 			break
 		}
 	}
 	chosen := all[at]
 	chosen.used = true
 	body := chosen.ResponseBody
-	for i := at; i >= 0 && body == "" && (chosen.Status == http.StatusNotModified || method == http.MethodGet && chosen.Status == http.StatusOK); i-- {
-		if all[i].Status == http.StatusOK { // it came from the cache that time
+	// A response that came from the cache has the body of an earlier one.
+	cacheable := chosen.Status == http.StatusNotModified || (method == http.MethodGet && chosen.Status == http.StatusOK)
+	for i := at; i >= 0 && body == "" && cacheable; i-- {
+		if all[i].Status == http.StatusOK {
 			body = all[i].ResponseBody
 		}
 	}
@@ -97,10 +101,7 @@ func (a *Archive) choose(method, address string) (*recordings.Request, recording
 func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict {
 	r, blob := a.choose(p.Method, a.redactor.URL(p.URL))
 	if r == nil && p.Method == http.MethodOptions && p.Headers["access-control-request-method"] != "" {
-		return monitor.Verdict{Response: &monitor.Response{Status: http.StatusNoContent, Headers: map[string]string{
-			"access-control-allow-origin": p.Headers["origin"], "access-control-allow-credentials": "true",
-			"access-control-allow-methods": p.Headers["access-control-request-method"],
-			"access-control-allow-headers": p.Headers["access-control-request-headers"]}}}
+		return monitor.Verdict{Response: allowPreflight(p)}
 	}
 	if r == nil {
 		return monitor.Verdict{Block: "not in the recording"}
@@ -116,7 +117,8 @@ func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict 
 		response.Headers["content-type"] = r.MIME
 	}
 	for name, value := range r.ResponseHeaders {
-		switch name = strings.ToLower(name); name {
+		name = strings.ToLower(name)
+		switch name {
 		case "content-encoding", "content-length", "transfer-encoding", "set-cookie", "etag", "last-modified":
 		default:
 			response.Headers[name] = value
@@ -126,13 +128,24 @@ func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict 
 	response.Headers["cache-control"] = "no-store"
 	if blob != "" {
 		var err error
-		if response.Body, err = a.blobs.Blob(ctx, blob); err != nil {
+		response.Body, err = a.blobs.Blob(ctx, blob)
+		if err != nil {
 			return monitor.Verdict{Block: "its body is missing from the recording"}
 		}
 	} else if r.Size > sizeOfHeaders && p.Method != http.MethodHead && response.Status == http.StatusOK {
 		return monitor.Verdict{Block: "its body was not recorded"}
 	}
 	return monitor.Verdict{Response: response}
+}
+
+// allowPreflight grants what is asked, since a recording seldom has the preflight itself.
+func allowPreflight(p monitor.Paused) *monitor.Response {
+	return &monitor.Response{Status: http.StatusNoContent, Headers: map[string]string{
+		"access-control-allow-origin":      p.Headers["origin"],
+		"access-control-allow-credentials": "true",
+		"access-control-allow-methods":     p.Headers["access-control-request-method"],
+		"access-control-allow-headers":     p.Headers["access-control-request-headers"],
+	}}
 }
 
 // sizeOfHeaders is the most that a response without a body is taken to measure.

@@ -62,61 +62,72 @@ type Runner struct {
 func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 	r.watcher = watcher{feed: r.Agent.Engine().Log, agent: r.Agent.Name, origin: r.Script.origin}
 	r.tabs = map[string]string{}
+	err = r.steps(ctx)
+	r.watcher.read(ctx, 0)
+	return r.watcher.recording, err
+}
+
+func (r *Runner) steps(ctx context.Context) error {
 	for n, i := range r.Script.chosen {
-		step, start := r.Script.all[i], time.Now()
+		step := r.Script.all[i]
+		start := time.Now()
 		out := Outcome{N: step.N, Title: step.String()}
-		if r.Archive != nil {
-			r.Archive.at(step.N)
-		}
-		if n == 0 {
-			err = r.arrive(ctx, step, &out)
-		} else {
-			r.followRedirect(ctx, r.Script.all[r.Script.chosen[n-1]], step)
-		}
+		err := r.prepare(ctx, n, &out)
 		if err == nil {
 			err = r.step(ctx, i, &out)
 		}
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			r.watcher.read(ctx, 0)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			r.notify("error", "The replay could not go on at step %d: %v", step.N, err)
-			return r.watcher.recording, fmt.Errorf("step %d (%s): %w", step.N, step, err)
+			return fmt.Errorf("step %d (%s): %w", step.N, step, err)
 		}
 		out.Duration = time.Since(start)
 		for _, note := range out.Notes {
 			r.notify("warning", "Step %d: %s", step.N, note)
 		}
-		if r.Report(out); len(out.Differences) > 0 {
-			r.watcher.read(ctx, 0)
+		r.Report(out)
+		if len(out.Differences) > 0 {
 			r.notify("error", "Diverged at step %d (%s): %s", step.N, step, out.Differences[0])
-			return r.watcher.recording, nil
+			return nil
 		}
 	}
 	r.notify("info", "Every step went as recorded (steps run: %d).", r.Script.Len())
-	r.watcher.read(ctx, 0)
-	return r.watcher.recording, nil
+	return nil
+}
+
+// prepare gets to the page on which the nth of the chosen steps began.
+func (r *Runner) prepare(ctx context.Context, n int, out *Outcome) error {
+	step := r.Script.all[r.Script.chosen[n]]
+	if r.Archive != nil {
+		r.Archive.at(step.N)
+	}
+	if n == 0 {
+		return r.arrive(ctx, step, out)
+	}
+	r.followRedirect(ctx, r.Script.all[r.Script.chosen[n-1]], step)
+	return nil
 }
 
 // arrive opens the page that the first step began on.
 func (r *Runner) arrive(ctx context.Context, step recordings.Step, out *Outcome) error {
 	if r.Resize && step.Page.Width > 0 {
 		var settings engine.Settings
-		settings.Width, settings.Height = step.Page.Width, step.Page.Height
+		settings.Width = step.Page.Width
+		settings.Height = step.Page.Height
 		if err := r.Agent.Configure(ctx, settings); err != nil {
 			return err
 		}
 	}
-	if origins.Of(step.Target.URL) == "" || step.Tool == "navigate" && step.Address() != "" {
+	if origins.Of(step.Target.URL) == "" || step.Intent().Does(recordings.DoNavigate) {
 		return nil
 	}
 	address := r.Script.rebase(step.Target.URL)
-	text, code := r.call(ctx, "navigate", map[string]any{"url": address, "why": fmt.Sprintf("Go to where step %d began", step.N)})
-	if code != "" {
-		return errors.New(text)
+	reply := r.call(ctx, "navigate", map[string]any{"url": address, "why": fmt.Sprintf("Go to where step %d began", step.N)})
+	if reply.Code != "" {
+		return errors.New(reply.Text)
 	}
-	if t := r.Agent.Current(); t != nil {
-		if now := r.Agent.Engine().Log.Redactor().URL(t.Status().URL); !recordings.Alike(now, address) {
-			out.Notes = append(out.Notes, fmt.Sprintf("%s led to %s; it may need a sign-in that came before this step", address, now))
-		}
+	now := r.currentURL()
+	if now != "" && !recordings.Alike(now, address) {
+		out.Notes = append(out.Notes, fmt.Sprintf("%s led to %s; it may need a sign-in that came before this step", address, now))
 	}
 	return nil
 }
@@ -124,57 +135,65 @@ func (r *Runner) arrive(ctx context.Context, step recordings.Step, out *Outcome)
 // followRedirect waits for the page to move on by itself, if it did so between
 // two steps of the recording.
 func (r *Runner) followRedirect(ctx context.Context, before, step recordings.Step) {
-	t := r.Agent.Current()
-	if t == nil || before.Tab != step.Tab || before.Reply.URL == "" || step.Target.URL == "" || before.Reply.URL == step.Target.URL {
+	from := before.Reply.URL
+	to := step.Target.URL
+	moved := from != "" && to != "" && from != to
+	if !moved || before.Tab != step.Tab || r.Agent.Current() == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, min(step.Time.Sub(before.Time)+effectWait, requestWait))
 	defer cancel()
-	redactor, want := r.Agent.Engine().Log.Redactor(), r.Script.rebase(step.Target.URL)
-	for ctx.Err() == nil && !recordings.Alike(redactor.URL(t.Status().URL), want) {
+	want := r.Script.rebase(to)
+	for ctx.Err() == nil && !recordings.Alike(r.currentURL(), want) {
 		r.watcher.read(ctx, pollEvery)
 	}
 }
 
+// fatal are the failures that say nothing about the site, and after which a replay cannot go on.
+var fatal = []fault.Code{
+	fault.BrowserUnavailable, fault.BrowserRestarted, fault.Cancelled, fault.Denied, fault.Forbidden, fault.Unsupported, fault.InvalidArgs,
+}
+
 func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 	step := r.Script.all[i]
-	var text string
-	var code fault.Code
+	var reply engine.Reply
 	// A page can render an element again between finding it and using it.
 	for range 3 {
 		args, err := r.arguments(ctx, i, out)
 		if err != nil || len(out.Differences) > 0 {
 			return err
 		}
-		if text, code = r.call(ctx, step.Tool, args); code != fault.StaleRef {
+		reply = r.call(ctx, step.Tool, args)
+		if fault.Code(reply.Code) != fault.StaleRef {
 			break
 		}
 	}
-	if current, _ := r.ownTabs(); r.tabs[step.Tab] == "" && step.Tab != "" && current != "" {
+	current, _ := r.ownTabs()
+	if r.tabs[step.Tab] == "" && step.Tab != "" && current != "" {
 		r.tabs[step.Tab] = current
 	}
-	switch code {
-	case fault.BrowserUnavailable, fault.BrowserRestarted, fault.Cancelled, fault.Denied, fault.Forbidden, fault.Unsupported, fault.InvalidArgs:
-		return errors.New(text)
-	case fault.NavigationFailed:
-		if i == r.Script.chosen[0] && step.Reply.Code == "" {
-			return errors.New(text) // the site is not up, which says nothing about the run
-		}
+	code := fault.Code(reply.Code)
+	siteIsDown := code == fault.NavigationFailed && i == r.Script.chosen[0] && step.Reply.Code == ""
+	if siteIsDown || slices.Contains(fatal, code) {
+		return errors.New(reply.Text)
 	}
 	got, differences := r.judge(ctx, i)
-	if out.Differences = differences; len(differences) == 0 && code == "" && r.Blobs != nil {
+	out.Differences = differences
+	if len(differences) == 0 && code == "" && r.Blobs != nil {
 		r.checkContent(ctx, step, got, out)
 	}
 	if len(out.Differences) > 0 {
-		out.Reply = text
+		out.Reply = reply.Text
 	}
 	return nil
 }
 
 // judge compares the last call with recorded step i, once it has had its time.
 func (r *Runner) judge(ctx context.Context, i int) (recordings.Step, []recordings.Difference) {
-	awaited := false
-	for start, wait := time.Now(), time.Duration(0); ; wait = pollEvery {
+	want := r.Script.all[i]
+	start := time.Now()
+	awaitedRequest := false
+	for wait := time.Duration(0); ; wait = pollEvery {
 		r.watcher.read(ctx, wait)
 		steps, j := r.watcher.steps()
 		if j < 0 {
@@ -184,21 +203,23 @@ func (r *Runner) judge(ctx context.Context, i int) (recordings.Step, []recording
 		if r.Blobs == nil {
 			found = slices.DeleteFunc(found, func(d recordings.Difference) bool { return d.What != "outcome" && d.What != "URL" })
 		}
+		// What has happened stays so; what is only missing may yet come.
 		final := slices.ContainsFunc(found, func(d recordings.Difference) bool { return d.B != "none" })
-		switch waited := time.Since(start); {
+		waited := time.Since(start)
+		switch {
 		case final || ctx.Err() != nil:
-		case len(found) == 0 && r.blocked(): // nothing more happens until the next step answers the dialog
-		case waited < requestWait && outstanding(r.Script.all[i], steps[j]):
-			awaited = true
+		case len(found) == 0 && r.dialogOpen(): // nothing more happens until the next step answers it
+		case waited < requestWait && outstanding(want, steps[j]):
+			awaitedRequest = true
 			continue
-		case awaited: // the page has yet to deal with the answer
-			awaited = false
+		case awaitedRequest: // the page has yet to deal with the answer
+			awaitedRequest = false
 			r.passFrames(ctx)
 			continue
 		case waited < effectWait && len(found) > 0:
 			continue
 		case waited >= requestWait:
-			found = append(found, unanswered(r.Script.all[i], steps[j], r.Script.rebase)...)
+			found = append(found, unanswered(want, steps[j], r.Script.rebase)...)
 		}
 		return steps[j], found
 	}

@@ -20,6 +20,7 @@ func imported(t *testing.T) []recordings.Step {
 }
 
 func TestRisksAreFoundWhateverTheFileSays(t *testing.T) {
+	t.Parallel()
 	s, _ := NewScript(imported(t), 0, 0, "https://staging.test/")
 	want := `[step 2: click "Delete" on https://staging.test (name) step 3: wait_for on https://staging.test (script)]`
 	if got := fmt.Sprint(s.Risks()); got != want {
@@ -28,6 +29,7 @@ func TestRisksAreFoundWhateverTheFileSays(t *testing.T) {
 }
 
 func TestOnlyTheRunsOwnOriginIsRebased(t *testing.T) {
+	t.Parallel()
 	s, _ := NewScript(imported(t), 0, 0, "https://staging.test")
 	for text, want := range map[string]string{
 		"http://localhost:80/a?b": "https://staging.test/a?b", "localhost:80": "https://staging.test",
@@ -40,6 +42,7 @@ func TestOnlyTheRunsOwnOriginIsRebased(t *testing.T) {
 }
 
 func TestBadRangesAndBaseURLsAreRefused(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		from, until int
 		base        string
@@ -51,6 +54,7 @@ func TestBadRangesAndBaseURLsAreRefused(t *testing.T) {
 }
 
 func TestARequestThatHangsDivergesUnlessItWasSlowBefore(t *testing.T) {
+	t.Parallel()
 	step := func(status int, took time.Duration) recordings.Step {
 		return recordings.Step{Requests: []*recordings.Request{{Exchange: recordings.Exchange{Method: "POST", URL: "/save", Status: status}, Duration: took}}}
 	}

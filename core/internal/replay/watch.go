@@ -31,7 +31,8 @@ func (w *watcher) read(ctx context.Context, wait time.Duration) {
 		if err != nil || len(batch) == 0 {
 			return
 		}
-		w.after, wait = batch[len(batch)-1].Seq, 0
+		w.after = batch[len(batch)-1].Seq
+		wait = 0
 		for _, e := range batch {
 			if e.Agent == w.agent {
 				w.add(e)
@@ -43,7 +44,8 @@ func (w *watcher) read(ctx context.Context, wait time.Duration) {
 func (w *watcher) add(e recordings.Event) {
 	switch {
 	case e.Kind == recordings.KindJoin: // what came before was an earlier agent's of this name
-		w.events, w.recording = nil, ""
+		w.events = nil
+		w.recording = ""
 	case e.Kind == recordings.KindStart && e.Run != nil:
 		w.recording = e.Run.ID
 	case e.Kind == recordings.KindCall && e.Parent == 0 && (e.Invocation == nil || !e.Invocation.Human):
@@ -63,6 +65,8 @@ func (w *watcher) steps() ([]recordings.Step, int) {
 	return steps, slices.IndexFunc(steps, func(s recordings.Step) bool { return s.Call == w.lastCall })
 }
 
+func isPending(x recordings.Exchange) bool { return x.Status == 0 && x.Failure == "" }
+
 // outstanding reports whether a step has yet to do what the recorded one did
 // before its agent went on: a request is still under way, or a write that the
 // page sent by itself, such as an autosave, has not been seen.
@@ -72,7 +76,7 @@ func outstanding(want, got recordings.Step) bool {
 			if r.Type != "Document" && r.Type != "Fetch" && r.Type != "XHR" {
 				continue
 			}
-			if r.Status == 0 && r.Failure == "" {
+			if isPending(r.Exchange) {
 				pending++
 			} else if r.Method != "GET" && r.Started.Sub(s.Time) < autosave {
 				writes++
@@ -82,16 +86,17 @@ func outstanding(want, got recordings.Step) bool {
 	}
 	wantPending, wantWrites := count(want)
 	gotPending, gotWrites := count(got)
-	return gotPending > wantPending || gotWrites < wantWrites && time.Since(got.Time) < autosave
+	return gotPending > wantPending || (gotWrites < wantWrites && time.Since(got.Time) < autosave)
 }
 
 // unanswered lists the requests that hang, though the recording has a prompt answer.
 func unanswered(want, got recordings.Step, rebase func(string) string) (found []recordings.Difference) {
 	for _, now := range got.Requests {
 		i := slices.IndexFunc(want.Requests, func(was *recordings.Request) bool {
-			return was.Method == now.Method && recordings.Alike(rebase(was.URL), now.URL) && was.Status != 0 && was.Duration < requestWait/3
+			prompt := was.Status != 0 && was.Duration < requestWait/3
+			return prompt && was.Method == now.Method && recordings.Alike(rebase(was.URL), now.URL)
 		})
-		if i >= 0 && now.Status == 0 && now.Failure == "" {
+		if i >= 0 && isPending(now.Exchange) {
 			what := now.Method + " " + strings.TrimPrefix(now.URL, got.Origin())
 			found = append(found, recordings.Difference{What: what, A: strconv.Itoa(want.Requests[i].Status), B: "no answer in " + requestWait.String()})
 		}

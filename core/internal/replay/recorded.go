@@ -1,0 +1,51 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func managesTabs(intent recordings.Intent) bool {
+	return intent.Does(recordings.DoOpenTab, recordings.DoSelectTab, recordings.DoCloseTab, recordings.DoArrangeTab)
+}
+
+// treeBefore returns the last tree recorded of step i's tab, or else its own.
+func (r *Runner) treeBefore(ctx context.Context, i int) recordings.Tree {
+	if r.Blobs == nil {
+		return recordings.Tree{}
+	}
+	all := r.Script.all
+	page := all[i].Page
+	for _, s := range slices.Backward(all[:i]) {
+		if s.Tab == all[i].Tab && (s.Page.Tree != "" || s.Page.Nodes != "") {
+			page = s.Page
+			break
+		}
+	}
+	tree, _ := recordings.ReadTree(ctx, r.Blobs, page) // without it, twins are not trusted
+	return tree
+}
+
+// labelOfRef is the role and name that a ref had when step i began.
+func (r *Runner) labelOfRef(ctx context.Context, i int, ref string) (string, error) {
+	for _, node := range r.treeBefore(ctx, i).Nodes {
+		if node.Ref == ref && node.Name != "" {
+			return node.Label(), nil
+		}
+	}
+	return "", fmt.Errorf("the recording does not say what %s was", ref)
+}
+
+// askToPick returns the ref of the element that the human picks, or "".
+func (r *Runner) askToPick(ctx context.Context, prompt string) string {
+	reply := r.call(ctx, "pick_element", map[string]any{"prompt": prompt})
+	var picked recordings.Element
+	if reply.Code != "" || json.Unmarshal(reply.Data, &picked) != nil {
+		return ""
+	}
+	return picked.Ref
+}
