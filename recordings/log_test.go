@@ -60,6 +60,7 @@ func open(t testing.TB, path string) *Recording {
 }
 
 func TestEachAgentGetsItsOwnRecording(t *testing.T) {
+	t.Parallel()
 	l := NewLog(t.TempDir())
 	l.Append(Event{Kind: KindState, State: &State{Ask: "risky"}})
 	l.Append(Event{Kind: KindStart, Agent: "a/../A"})
@@ -88,6 +89,7 @@ func TestEachAgentGetsItsOwnRecording(t *testing.T) {
 }
 
 func TestEventsAndBlobsAreScrubbedButCallersValuesAreNot(t *testing.T) {
+	t.Parallel()
 	l := NewLog(t.TempDir())
 	l.Redactor().Learn("PW", password)
 	l.Append(Event{Kind: KindStart, Agent: "a"})
@@ -116,6 +118,7 @@ func TestEventsAndBlobsAreScrubbedButCallersValuesAreNot(t *testing.T) {
 }
 
 func TestViewersSeeEveryEventInOrder(t *testing.T) {
+	t.Parallel()
 	l := NewLog(t.TempDir())
 	var viewers, agents sync.WaitGroup
 	for range 3 {
@@ -149,6 +152,7 @@ func TestViewersSeeEveryEventInOrder(t *testing.T) {
 }
 
 func TestWaitingViewerCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := NewLog("").Events(ctx, 0); !errors.Is(err, context.Canceled) {
@@ -157,6 +161,7 @@ func TestWaitingViewerCanBeCancelled(t *testing.T) {
 }
 
 func TestMemoryIsBoundedAndLateViewersStillLearnWhoIsThere(t *testing.T) {
+	t.Parallel()
 	l := NewLog("")
 	l.ring.Limit = 4000
 	l.cache.Limit = 4000
@@ -183,6 +188,7 @@ func TestMemoryIsBoundedAndLateViewersStillLearnWhoIsThere(t *testing.T) {
 }
 
 func TestCallsGoOnWhenTheDiskFails(t *testing.T) {
+	t.Parallel()
 	l := NewLog(t.TempDir())
 	l.Append(Event{Kind: KindState, State: &State{Recording: "on"}})
 	l.Append(Event{Kind: KindStart, Agent: "a"})
@@ -213,6 +219,7 @@ func TestCallsGoOnWhenTheDiskFails(t *testing.T) {
 }
 
 func TestEventsThatDoNotEncodeLeaveTheLogReadable(t *testing.T) {
+	t.Parallel()
 	l := NewLog("")
 	l.Append(Event{Kind: KindCall, Invocation: &Invocation{Args: json.RawMessage(`{"torn`)}})
 	l.Append(Event{Kind: KindCortex, Cortex: &Cortex{Predictions: []Prediction{{P: math.NaN()}}}})

@@ -10,6 +10,7 @@ import (
 )
 
 func TestListAndFind(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	if _, err := Find(dir, "last"); err == nil {
 		t.Error("found a recording in an empty folder")
@@ -34,6 +35,7 @@ func TestListAndFind(t *testing.T) {
 }
 
 func TestRemoveTakesOnlyFinishedRecordings(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	live := newRun(dir, "", Run{})
 	withNotes := shopRun(dir, "", 200)
@@ -50,6 +52,7 @@ func TestRemoveTakesOnlyFinishedRecordings(t *testing.T) {
 }
 
 func TestPrune(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	for _, days := range []int{1, 2, 3, 40} {
 		folder := filepath.Join(dir, fmt.Sprint(days))

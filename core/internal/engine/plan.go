@@ -59,6 +59,14 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 	return Result{Verbatim: true, Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
 }
 
+func (h *planHost) Describe(tool string) plan.Traits {
+	spec, err := h.call.Agent.FindTool(tool)
+	if err != nil {
+		return plan.Traits{}
+	}
+	return spec.InPlans
+}
+
 func (h *planHost) Complete(tool string, args map[string]any, tab string) map[string]any {
 	spec, err := h.call.Agent.FindTool(tool)
 	if err != nil {

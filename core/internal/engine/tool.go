@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 )
 
@@ -48,6 +49,8 @@ type Spec struct {
 	Surveys bool
 	// TakesCursor is true of a tool that can go on with a reply that was cut.
 	TakesCursor bool
+	// InPlans is what a plan has to know of the tool.
+	InPlans plan.Traits
 }
 
 // Args is a pointer to a tool's argument struct, which is also its schema.

@@ -21,29 +21,44 @@ type chord struct {
 }
 
 var macEdits = map[chord]string{
-	{0, "Backspace"}: "deleteBackward", {altBit, "Backspace"}: "deleteWordBackward",
-	{metaBit, "Backspace"}: "deleteToBeginningOfLine",
-	{0, "Delete"}:          "deleteForward", {altBit, "Delete"}: "deleteWordForward",
+	{code: "Backspace"}:                "deleteBackward",
+	{bits: altBit, code: "Backspace"}:  "deleteWordBackward",
+	{bits: metaBit, code: "Backspace"}: "deleteToBeginningOfLine",
+	{code: "Delete"}:                   "deleteForward",
+	{bits: altBit, code: "Delete"}:     "deleteWordForward",
 
-	{0, "ArrowLeft"}: "moveLeft", {altBit, "ArrowLeft"}: "moveWordLeft", {metaBit, "ArrowLeft"}: "moveToLeftEndOfLine",
-	{0, "ArrowRight"}: "moveRight", {altBit, "ArrowRight"}: "moveWordRight", {metaBit, "ArrowRight"}: "moveToRightEndOfLine",
-	{0, "ArrowUp"}: "moveUp", {metaBit, "ArrowUp"}: "moveToBeginningOfDocument",
-	{0, "ArrowDown"}: "moveDown", {metaBit, "ArrowDown"}: "moveToEndOfDocument",
-	{0, "Home"}: "scrollToBeginningOfDocument", {0, "End"}: "scrollToEndOfDocument",
-	{0, "PageUp"}: "scrollPageUp", {0, "PageDown"}: "scrollPageDown",
+	{code: "ArrowLeft"}:                 "moveLeft",
+	{bits: altBit, code: "ArrowLeft"}:   "moveWordLeft",
+	{bits: metaBit, code: "ArrowLeft"}:  "moveToLeftEndOfLine",
+	{code: "ArrowRight"}:                "moveRight",
+	{bits: altBit, code: "ArrowRight"}:  "moveWordRight",
+	{bits: metaBit, code: "ArrowRight"}: "moveToRightEndOfLine",
+	{code: "ArrowUp"}:                   "moveUp",
+	{bits: metaBit, code: "ArrowUp"}:    "moveToBeginningOfDocument",
+	{code: "ArrowDown"}:                 "moveDown",
+	{bits: metaBit, code: "ArrowDown"}:  "moveToEndOfDocument",
+	{code: "Home"}:                      "scrollToBeginningOfDocument",
+	{code: "End"}:                       "scrollToEndOfDocument",
+	{code: "PageUp"}:                    "scrollPageUp",
+	{code: "PageDown"}:                  "scrollPageDown",
 
-	{controlBit, "KeyA"}: "moveToBeginningOfParagraph", {controlBit, "KeyE"}: "moveToEndOfParagraph",
-	{controlBit, "KeyK"}: "deleteToEndOfParagraph",
-	{metaBit, "KeyA"}:    "selectAll", {metaBit, "KeyC"}: "copy", {metaBit, "KeyX"}: "cut", {metaBit, "KeyV"}: "paste",
-	{metaBit, "KeyZ"}: "undo", {metaBit | shiftBit, "KeyZ"}: "redo",
+	{bits: controlBit, code: "KeyA"}:         "moveToBeginningOfParagraph",
+	{bits: controlBit, code: "KeyE"}:         "moveToEndOfParagraph",
+	{bits: controlBit, code: "KeyK"}:         "deleteToEndOfParagraph",
+	{bits: metaBit, code: "KeyA"}:            "selectAll",
+	{bits: metaBit, code: "KeyC"}:            "copy",
+	{bits: metaBit, code: "KeyX"}:            "cut",
+	{bits: metaBit, code: "KeyV"}:            "paste",
+	{bits: metaBit, code: "KeyZ"}:            "undo",
+	{bits: metaBit | shiftBit, code: "KeyZ"}: "redo",
 }
 
 func macCommands(bits int, k Key) []string {
-	if command, ok := macEdits[chord{bits, k.Code}]; ok {
+	if command, ok := macEdits[chord{bits: bits, code: k.Code}]; ok {
 		return []string{command}
 	}
 	// Shift makes any move extend the selection.
-	if command := macEdits[chord{bits &^ shiftBit, k.Code}]; strings.HasPrefix(command, "move") {
+	if command := macEdits[chord{bits: bits &^ shiftBit, code: k.Code}]; strings.HasPrefix(command, "move") {
 		return []string{command + "AndModifySelection"}
 	}
 	return nil

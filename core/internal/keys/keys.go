@@ -64,7 +64,8 @@ func ParseChord(s string) (modifiers []Key, key Key, err error) {
 	shortcut := bits&^shiftBit != 0
 	if i := slices.IndexFunc(keycaps, func(c keycap) bool { return c.code == key.Code }); i >= 0 {
 		letter := unicode.IsLetter(keycaps[i].plain)
-		key = keycaps[i].key(bits&shiftBit != 0 || key.Shift && (!shortcut || !letter))
+		caseCounts := !shortcut || !letter
+		key = keycaps[i].key(bits&shiftBit != 0 || key.Shift && caseCounts)
 	}
 	if shortcut {
 		key.Text = ""
@@ -84,7 +85,8 @@ func split(s string) []string {
 		if i <= 0 {
 			return append(names, s)
 		}
-		names, s = append(names, strings.TrimSpace(s[:i])), s[i+1:]
+		names = append(names, strings.TrimSpace(s[:i]))
+		s = s[i+1:]
 	}
 }
 

@@ -31,6 +31,7 @@ var chords = map[string]struct {
 }
 
 func TestChords(t *testing.T) {
+	t.Parallel()
 	for s, want := range chords {
 		modifiers, key, err := ParseChord(s)
 		bits := 0
@@ -44,6 +45,7 @@ func TestChords(t *testing.T) {
 }
 
 func TestBadChordsGetASuggestion(t *testing.T) {
+	t.Parallel()
 	for s, want := range map[string]string{
 		"": "missing", "Control+": "missing", "Entr": `"Enter"`, "Contrl+a": `"Control"`,
 		"ctrl-a": `"Control+a"`, "a+b": "not a modifier", "hello world": "use type",
@@ -56,6 +58,7 @@ func TestBadChordsGetASuggestion(t *testing.T) {
 }
 
 func TestEveryPrintableASCIICharacterHasAKey(t *testing.T) {
+	t.Parallel()
 	for r := ' '; r <= '~'; r++ {
 		if k, ok := ForRune(r); !ok || k.Text != string(r) || k.KeyCode == 0 {
 			t.Errorf("%q: %+v", r, k)
@@ -67,6 +70,7 @@ func TestEveryPrintableASCIICharacterHasAKey(t *testing.T) {
 }
 
 func TestModifiers(t *testing.T) {
+	t.Parallel()
 	if bits, err := Modifiers([]string{"alt", "Shift"}); bits != 9 || err != nil {
 		t.Errorf("got %d, %v", bits, err)
 	}
@@ -79,6 +83,7 @@ func TestModifiers(t *testing.T) {
 }
 
 func TestMacCommands(t *testing.T) {
+	t.Parallel()
 	for c, want := range map[chord][]string{
 		{metaBit, "KeyA"}:                {"selectAll"},
 		{metaBit | shiftBit, "KeyZ"}:     {"redo"},

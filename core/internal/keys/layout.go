@@ -76,16 +76,24 @@ func (c keycap) key(shift bool) Key {
 
 var keycaps = func() []keycap {
 	caps := []keycap{
-		{"Space", 32, ' ', ' '}, {"Semicolon", 186, ';', ':'}, {"Equal", 187, '=', '+'},
-		{"Comma", 188, ',', '<'}, {"Minus", 189, '-', '_'}, {"Period", 190, '.', '>'},
-		{"Slash", 191, '/', '?'}, {"Backquote", 192, '`', '~'}, {"BracketLeft", 219, '[', '{'},
-		{"Backslash", 220, '\\', '|'}, {"BracketRight", 221, ']', '}'}, {"Quote", 222, '\'', '"'},
+		{code: "Space", keyCode: 32, plain: ' ', shifted: ' '},
+		{code: "Semicolon", keyCode: 186, plain: ';', shifted: ':'},
+		{code: "Equal", keyCode: 187, plain: '=', shifted: '+'},
+		{code: "Comma", keyCode: 188, plain: ',', shifted: '<'},
+		{code: "Minus", keyCode: 189, plain: '-', shifted: '_'},
+		{code: "Period", keyCode: 190, plain: '.', shifted: '>'},
+		{code: "Slash", keyCode: 191, plain: '/', shifted: '?'},
+		{code: "Backquote", keyCode: 192, plain: '`', shifted: '~'},
+		{code: "BracketLeft", keyCode: 219, plain: '[', shifted: '{'},
+		{code: "Backslash", keyCode: 220, plain: '\\', shifted: '|'},
+		{code: "BracketRight", keyCode: 221, plain: ']', shifted: '}'},
+		{code: "Quote", keyCode: 222, plain: '\'', shifted: '"'},
 	}
 	for i, shifted := range ")!@#$%^&*(" {
-		caps = append(caps, keycap{"Digit" + strconv.Itoa(i), '0' + i, rune('0' + i), shifted})
+		caps = append(caps, keycap{code: "Digit" + strconv.Itoa(i), keyCode: '0' + i, plain: rune('0' + i), shifted: shifted})
 	}
 	for r := 'A'; r <= 'Z'; r++ {
-		caps = append(caps, keycap{"Key" + string(r), int(r), r - 'A' + 'a', r})
+		caps = append(caps, keycap{code: "Key" + string(r), keyCode: int(r), plain: r - 'A' + 'a', shifted: r})
 	}
 	return caps
 }()

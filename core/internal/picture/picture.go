@@ -51,7 +51,8 @@ func Draw(data []byte, marks []Mark, format string, quality int) ([]byte, error)
 		taken = append(taken, label)
 		at := label.Min
 		fill(label)
-		(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(at.X+1, at.Y+face.Ascent-1)}).DrawString(m.Label)
+		pen := font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(at.X+1, at.Y+face.Ascent-1)}
+		pen.DrawString(m.Label)
 	}
 	var out bytes.Buffer
 	if format == "jpeg" {
@@ -66,8 +67,12 @@ func Draw(data []byte, marks []Mark, format string, quality int) ([]byte, error)
 // neighbour's, and failing that in the box's own corner.
 func place(size image.Point, box, within image.Rectangle, taken []image.Rectangle) image.Rectangle {
 	label := image.Rectangle{Max: size}
-	for _, at := range []image.Point{{box.Max.X, box.Min.Y}, {box.Min.X, box.Min.Y - size.Y}, {box.Min.X - size.X, box.Min.Y}} {
-		if spot := label.Add(at); spot.In(within) && !slices.ContainsFunc(taken, spot.Overlaps) {
+	right := image.Pt(box.Max.X, box.Min.Y)
+	above := image.Pt(box.Min.X, box.Min.Y-size.Y)
+	left := image.Pt(box.Min.X-size.X, box.Min.Y)
+	for _, at := range []image.Point{right, above, left} {
+		spot := label.Add(at)
+		if spot.In(within) && !slices.ContainsFunc(taken, spot.Overlaps) {
 			return spot
 		}
 	}
@@ -83,7 +88,8 @@ func Size(data []byte) (width, height int, err error) {
 // Fit takes pictures until one is under limit bytes. It lowers the quality of a
 // lossy one first, since small text survives that better than shrinking.
 func Fit(limit int, scale float64, lossy bool, take func(scale float64, quality int) ([]byte, error)) ([]byte, error) {
-	const good, poor = 75, 40
+	const good = 75
+	const poor = 40
 	for quality := good; ; {
 		data, err := take(scale, quality)
 		if err != nil || len(data) < limit {
@@ -91,7 +97,8 @@ func Fit(limit int, scale float64, lossy bool, take func(scale float64, quality 
 		}
 		excess := float64(len(data)) / float64(limit)
 		if lossy && quality == good {
-			quality, excess = poor, excess*0.6
+			quality = poor
+			excess *= 0.6 // about what that saves
 		}
 		if excess > 1 {
 			scale *= 0.93 / math.Sqrt(excess)

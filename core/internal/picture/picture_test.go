@@ -6,6 +6,7 @@ import (
 )
 
 func TestALabelNeverSitsOnANeighbour(t *testing.T) {
+	t.Parallel()
 	size, page := image.Pt(16, 11), image.Rect(0, 0, 100, 100)
 	upper, lower := image.Rect(60, 10, 100, 24), image.Rect(60, 25, 100, 39)
 	if label := place(size, lower, page, []image.Rectangle{upper, lower}); label != image.Rect(44, 25, 60, 36) {

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -14,10 +13,12 @@ import (
 // step is a Step that has been checked.
 type step struct {
 	// label is its number: 3, or 2.1 for the first of the second group.
-	label, tool string
-	args        map[string]any
-	when        *condition
-	saveAs      string
+	label  string
+	tool   string
+	traits Traits
+	args   map[string]any
+	when   *condition
+	saveAs string
 	// question is not empty if the plan stops before the step.
 	question string
 }
@@ -28,15 +29,26 @@ func compile(p *Plan, host Host) (*run, error) {
 	r := &run{strategy: cmp.Or(p.ErrorStrategy, "abort"), main: &lane{values: values}}
 	known := values.clone()
 	var err error
-	if r.main.steps, err = compileSteps(Group{Steps: p.Steps}, "", known, host); err != nil {
+	r.main.steps, err = compileSteps(Group{Steps: p.Steps}, "", known, host)
+	if err != nil {
 		return nil, err
 	}
-	if last := len(r.main.steps) - 1; last >= 0 && len(p.Parallel) == 0 {
-		r.main.steps[last].args = host.Finish(r.main.steps[last].args)
-		if err := r.main.steps[last].vet(known, host); err != nil {
-			return nil, unfit(r.main.steps[last], err)
+	if len(p.Parallel) > 0 {
+		r.groups, err = compileGroups(p, known, host)
+		return r, err
+	}
+	if len(r.main.steps) > 0 {
+		last := &r.main.steps[len(r.main.steps)-1]
+		last.args = host.Finish(last.args)
+		if err := last.vet(known, host); err != nil {
+			return nil, unfit(*last, err)
 		}
 	}
+	return r, nil
+}
+
+func compileGroups(p *Plan, known *values, host Host) ([]*lane, error) {
+	var lanes []*lane
 	tabs := map[string]bool{}
 	for i, g := range p.Parallel {
 		g.Tab = strings.TrimSpace(g.Tab)
@@ -45,29 +57,35 @@ func compile(p *Plan, host Host) (*run, error) {
 		}
 		tabs[strings.ToLower(g.Tab)] = true
 		// Earlier steps may be what opens the tab.
-		if err := host.HasTab(g.Tab); err != nil && len(p.Steps) == 0 && !strings.Contains(g.Tab, "$") {
+		mustExist := len(p.Steps) == 0 && !strings.Contains(g.Tab, "$")
+		if err := host.HasTab(g.Tab); err != nil && mustExist {
 			return nil, fault.New(fault.CodeOf(err), "Group %d: %s No step ran.", i+1, fault.MessageOf(err))
 		}
 		steps, err := compileSteps(g, fmt.Sprintf("%d.", i+1), known.clone(), host)
 		if err != nil {
 			return nil, err
 		}
-		r.groups = append(r.groups, &lane{steps: steps})
+		lanes = append(lanes, &lane{steps: steps})
 	}
-	return r, nil
+	return lanes, nil
 }
 
 func compileSteps(g Group, prefix string, known *values, host Host) ([]step, error) {
-	steps := make([]step, len(g.Steps))
+	var steps []step
 	for i, given := range g.Steps {
-		s := &steps[i]
-		s.label, s.tool, s.saveAs = fmt.Sprint(prefix, i+1), given.Tool, strings.TrimPrefix(given.SaveAs, "$")
+		s := step{
+			label:  fmt.Sprint(prefix, i+1),
+			tool:   given.Tool,
+			traits: host.Describe(given.Tool),
+			saveAs: strings.TrimPrefix(given.SaveAs, "$"),
+		}
 		if err := s.read(given, g.Tab, known, host); err != nil {
-			return nil, unfit(*s, err)
+			return nil, unfit(s, err)
 		}
 		if s.saveAs != "" {
 			known.expect(s.saveAs)
 		}
+		steps = append(steps, s)
 	}
 	return steps, nil
 }
@@ -85,11 +103,13 @@ func (s step) String() string {
 
 // read fills in a step of the group on tab, or with no tab of the plan itself.
 func (s *step) read(given Step, tab string, known *values, host Host) (err error) {
-	if s.question, err = question(given.Suspend); err != nil {
+	s.question, err = question(given.Suspend)
+	if err != nil {
 		return err
 	}
 	if strings.TrimSpace(given.If) != "" {
-		if s.when, err = parseCondition(given.If, known); err != nil {
+		s.when, err = parseCondition(given.If, known)
+		if err != nil {
 			return err
 		}
 	}
@@ -99,12 +119,12 @@ func (s *step) read(given Step, tab string, known *values, host Host) (err error
 	if schema.Parse(given.Args, &s.args) != nil {
 		return invalid("args must be an object.")
 	}
-	switch other, _ := s.args["tab"].(string); {
-	case s.tool == "run_plan":
+	switch {
+	case s.traits.RunsPlans:
 		return invalid("A plan cannot hold another plan.")
-	case s.tool == "" && (s.question == "" || len(s.args) > 0 || s.saveAs != ""):
+	case s.tool == "" && !s.onlyAsks():
 		return invalid("tool is required.")
-	case tab != "" && (s.question != "" || s.tool == "switch_tab" || other != "" && !strings.EqualFold(other, tab)):
+	case tab != "" && (s.question != "" || s.leaves(tab)):
 		return invalid("A step of a parallel group stays on its group's tab, and cannot suspend.")
 	case s.saveAs != "" && checkName(s.saveAs) != nil:
 		return checkName(s.saveAs)
@@ -113,25 +133,47 @@ func (s *step) read(given Step, tab string, known *values, host Host) (err error
 	return s.vet(known, host)
 }
 
+func (s *step) onlyAsks() bool { return s.question != "" && len(s.args) == 0 && s.saveAs == "" }
+
+// leaves reports whether the step would work on another tab than that one.
+func (s *step) leaves(tab string) bool {
+	named, _ := s.args["tab"].(string)
+	return s.traits.ChoosesTab || named != "" && !strings.EqualFold(named, tab)
+}
+
 // vet checks a step's arguments, with a probe for each value that an earlier
 // step has yet to save. What is wrong only with a probe is not the step's fault.
 func (s *step) vet(known *values, host Host) error {
 	if s.tool == "" {
 		return nil
 	}
-	args, probed, err := known.fill(s.args)
+	args, probed, err := known.fill(s.args, probe)
 	if err != nil {
 		return err
 	}
-	if err = host.Vet(s.tool, args); err == nil || len(probed) == 0 {
+	err = host.Vet(s.tool, args)
+	if err == nil || len(probed) == 0 {
 		return err
 	}
-	text := fault.MessageOf(err)
-	if strings.Contains(text, `"`+probe+`"`) || slices.Contains(probed, "url") && fault.CodeOf(err) == fault.Forbidden && strings.Contains(text, "opened") ||
-		slices.ContainsFunc(probed, func(path string) bool { return strings.HasPrefix(text, path) }) {
+	if schema.IsAbout(err, probed) || s.changesWithProbe(err, known, host) {
 		return nil
 	}
 	return err
+}
+
+// changesWithProbe is true if the step passes with another probe, or if no other
+// probe brings the same refusal.
+func (s *step) changesWithProbe(refusal error, known *values, host Host) bool {
+	same := false
+	for _, other := range otherProbes {
+		args, _, _ := known.fill(s.args, other) // it succeeded with the first
+		err := host.Vet(s.tool, args)
+		if err == nil {
+			return true
+		}
+		same = same || err.Error() == refusal.Error()
+	}
+	return !same
 }
 
 // question reads suspend, which is a question, {question} or true.

@@ -63,7 +63,8 @@ func (c *condition) Visit(node *ast.Node) {
 	case *ast.BinaryNode:
 		switch n.Operator {
 		case "&&", "and", "||", "or":
-			n.Left, n.Right = call(truthyFunc, n.Left), call(truthyFunc, n.Right)
+			n.Left = call(truthyFunc, n.Left)
+			n.Right = call(truthyFunc, n.Right)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 )
 
 func TestConditionsReadAsModelsWriteThem(t *testing.T) {
+	t.Parallel()
 	var p Plan
 	_ = json.Unmarshal([]byte(`{"vars": {"n": 4, "s": "a === b.0", "none": null, "o": {"rows": [{"id": 7}, {"id": 1.5}], "length": "own"}}}`), &p)
 	known := declare(&p)

@@ -83,10 +83,11 @@ func (p *Plan) groups() []Group { return append([]Group{{Steps: p.Steps}}, p.Par
 // resumption reads resume, which is {planId, answer} or the id alone.
 func (p *Plan) resumption() (*resumption, error) {
 	var from resumption
-	if json.Unmarshal(p.Resume, &from.ID) == nil && !strings.HasPrefix(from.ID, "{") || len(p.Resume) == 0 || string(p.Resume) == "{}" {
-		if from.ID == "" {
-			return nil, nil
-		}
+	isText := json.Unmarshal(p.Resume, &from.ID) == nil
+	switch {
+	case len(p.Resume) == 0, string(p.Resume) == "{}", isText && from.ID == "":
+		return nil, nil
+	case isText && !strings.HasPrefix(from.ID, "{"):
 		return &from, nil
 	}
 	if err := schema.Parse(p.Resume, &from); err != nil {

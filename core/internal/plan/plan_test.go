@@ -63,6 +63,7 @@ func posts(t *testing.T, site *testkit.Site, want ...string) {
 }
 
 func TestTheReplyIsALineAStepAndOneNetDiff(t *testing.T) {
+	t.Parallel()
 	agent, _ := visit(t)
 	reply := agent.Must("run_plan", object(steps(click("#add"), click("#open"), click("#shut"), click("#add"))))
 	reply.Has("1 Clicked", `3 Clicked`, `CHANGED text "Added 2"`).Lacks("Added 1", "NEW", "REMOVED", "GONE")
@@ -77,6 +78,7 @@ func TestTheReplyIsALineAStepAndOneNetDiff(t *testing.T) {
 }
 
 func TestVariablesAndConditions(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	agent.Must("run_plan", object(`"vars":{"who":{"name":"Ada"},"file":"a","two":2}`, steps(
 		`{"tool":"evaluate","params":{"expression":"({title: document.title, ids: ['#add', '#delete'], key: 'Shift'})"},"saveAs":"page"}`,
@@ -91,6 +93,7 @@ func TestVariablesAndConditions(t *testing.T) {
 }
 
 func TestAPageCannotChooseASecret(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Grants: core.Grants{Secrets: map[string]core.Secret{"KEY": {Value: "k-1234567"}}}})
 	agent.Navigate(testkit.Serve(t).Page("/", `<title>{{secret:KEY}}</title><input id=a>`))
 	agent.Fails("forbidden", "run_plan", object(steps(
@@ -100,6 +103,7 @@ func TestAPageCannotChooseASecret(t *testing.T) {
 }
 
 func TestTheWholePlanIsCheckedFirst(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	saves := `{"tool":"evaluate","args":{"expression":"1"},"saveAs":"x"}`
 	for _, c := range [][3]string{
@@ -122,7 +126,22 @@ func TestTheWholePlanIsCheckedFirst(t *testing.T) {
 	posts(t, site)
 }
 
+func TestAValueStillToComeDoesNotFailTheCheck(t *testing.T) {
+	t.Parallel()
+	agent, _ := visit(t)
+	saves := `{"tool":"evaluate","args":{"expression":"false"},"saveAs":"x"}`
+	for _, call := range []string{
+		`"tool":"navigate","args":{"action":"$x"}`,
+		`"tool":"navigate","args":{"url":"file:///$x"}`,
+		`"tool":"fill_form","args":{"fields":"$x"}`,
+		`"tool":"press_key","args":{"key":"$x+a"}`,
+	} {
+		agent.Must("run_plan", object(steps(saves, `{"if":"$x",`+call+`}`))).Has("2 Skipped")
+	}
+}
+
 func TestErrorStrategies(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	broken := steps(click("#add"), click("button"), click("#delete"))
 	agent.Fails("ambiguous", "run_plan", object(broken)).Has("Step 2 (click) failed", "Ran: 1. Failed: 2. Not run: 3.", "Added 1")
@@ -136,6 +155,7 @@ func TestErrorStrategies(t *testing.T) {
 }
 
 func TestACancelledPlanSaysWhichStepsRan(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -152,6 +172,7 @@ func TestACancelledPlanSaysWhichStepsRan(t *testing.T) {
 }
 
 func TestThePlansOwnArgumentsReachItsSteps(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	first := agent.View().Tab
 	agent.Must("switch_tab", testkit.Args{"url": site.URL + "/next"})
@@ -160,6 +181,7 @@ func TestThePlansOwnArgumentsReachItsSteps(t *testing.T) {
 }
 
 func TestSuspendAndResume(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	var report plan.Report
 	agent.Must("run_plan", object(steps(
@@ -179,6 +201,7 @@ func TestSuspendAndResume(t *testing.T) {
 }
 
 func TestGroupsRunAtTheSameTime(t *testing.T) {
+	t.Parallel()
 	agent, site := visit(t)
 	var both sync.WaitGroup
 	both.Add(2)
@@ -218,6 +241,7 @@ func (h *history) next(t *testing.T, which func(recordings.Event) bool) recordin
 }
 
 func TestAHeldStepSuspendsThePlanAndNoStepRepeats(t *testing.T) {
+	t.Parallel()
 	w, site := testkit.Open(t, core.Options{Ask: "risky", Hold: time.Millisecond}), serve(t)
 	agent, log := testkit.Connect(t, w, core.AgentOptions{}), history{control: w.Control()}
 	agent.Navigate(site.URL)
@@ -242,6 +266,7 @@ func TestAHeldStepSuspendsThePlanAndNoStepRepeats(t *testing.T) {
 }
 
 func TestTypedTextIsNotLoggedAndAnExportedPlanRuns(t *testing.T) {
+	t.Parallel()
 	// Plain words, which the redactor would not scrub wherever it met them.
 	secrets := []string{"hunter", "gopher", "walrus", "badger", "otters"}
 	dir, site := t.TempDir(), serve(t)
@@ -287,6 +312,7 @@ func TestTypedTextIsNotLoggedAndAnExportedPlanRuns(t *testing.T) {
 }
 
 func TestTextsFindsAllThatAPlanMayType(t *testing.T) {
+	t.Parallel()
 	var p plan.Plan
 	if err := json.Unmarshal([]byte(`{"vars":{"a":{"b":["var"]}},"resume":{"planId":"p1","answer":"answer"},
 		"steps":[{"args":{"target":"#code","text":123456}},{"args":"{\"text\":\"wrapped\"}"}],

@@ -14,7 +14,8 @@ const (
 	// shortLine is the most characters of a step's line, unless it reads.
 	shortLine = 160
 	// A report of this size comes near the limits of a reply.
-	longReport, longReportLines = 6000, 150
+	longReport      = 6000
+	longReportLines = 150
 )
 
 // Report is what one call of a plan did.
@@ -46,7 +47,7 @@ func (r *run) report() (Report, error) {
 	var held *record
 	for _, l := range r.lanes() {
 		for i, s := range l.steps {
-			report.Steps = append(report.Steps, StepReport{s.label, s.tool, l.status(i)})
+			report.Steps = append(report.Steps, StepReport{Step: s.label, Tool: s.tool, Status: l.status(i)})
 		}
 		for _, over := range l.done {
 			if over.Code != "" {
@@ -65,15 +66,19 @@ func (r *run) report() (Report, error) {
 	var quoted *record
 	switch {
 	case held != nil:
-		report.Status, report.ID = "held", r.id
+		report.Status = "held"
+		report.ID = r.id
 		err = fault.New(fault.Held, "Step %s: %s\n%s No step will be repeated; resume=%s goes on too.", held.step, held.Said, r.account(), r.id)
 	case r.main.asked:
 		next := r.main.steps[len(r.main.done)]
-		report.Status, report.ID, report.Question = "suspended", r.id, ax.Clip(r.main.values.fillText(next.question), 2000)
+		report.Status = "suspended"
+		report.ID = r.id
+		report.Question = ax.Clip(r.main.values.fillText(next.question), 2000)
 		lead = fmt.Sprintf("Suspended before step %s: %s\nGo on with run_plan resume={\"planId\":%q,\"answer\":\"…\"}", next, ax.Plain(report.Question), r.id)
 	case len(failures) > 0:
 		quoted = r.cause(failures)
-		report.Status, report.WantsPicture = "failed", r.strategy == "capture_image"
+		report.Status = "failed"
+		report.WantsPicture = r.strategy == "capture_image"
 		err = fault.New(quoted.Code, "Step %s failed: %s\n%s", quoted.step, quoted.Said, r.account())
 	}
 	lines := strings.Join(r.lines(quoted), "\n")
@@ -111,56 +116,75 @@ func (l *lane) status(i int) string {
 func (r *run) lines(quoted *record) (lines []string) {
 	for _, l := range r.lanes() {
 		for i, over := range l.done[l.told:] {
-			said := over.Said
-			switch last := l.told+i == len(l.steps)-1; {
-			case over.skipped:
-				said = "Skipped " + cmp.Or(over.tool, "the question") + ": if was false"
-			case over.tool == "" && over.Code == "":
-				said = "Resumed"
-			case quoted != nil && quoted.label == over.label:
-				said = fmt.Sprintf("Failed %s: %s", over.tool, over.Code)
-			case over.Code != "":
-				said = fmt.Sprintf("Failed %s: %s: %s", over.tool, over.Code, short(said, 2*shortLine))
-			case over.saveAs != "" && !last:
-				said = "$" + over.saveAs + " = " + short(said, shortLine)
-			case over.saveAs != "":
-				said = "$" + over.saveAs + " = " + said
-			case !over.Reads:
-				said = short(said, shortLine)
-			}
-			lines = append(lines, over.label+" "+said)
+			isLast := l.told+i == len(l.steps)-1
+			isQuoted := quoted != nil && quoted.label == over.label
+			lines = append(lines, over.label+" "+over.summary(isLast, isQuoted))
 			for _, note := range over.Notes {
 				lines = append(lines, "  "+note)
 			}
 		}
-		if l.told = len(l.done); l.waiting != nil {
+		l.told = len(l.done)
+		if l.waiting != nil {
 			lines = append(lines, l.waiting.Notes...)
 		}
 	}
 	return lines
 }
 
+// summary is a step's line without its number.
+func (r record) summary(isLast, isQuoted bool) string {
+	switch {
+	case r.skipped:
+		return "Skipped " + cmp.Or(r.tool, "the question") + ": if was false"
+	case r.tool == "" && r.Code == "":
+		return "Resumed"
+	case isQuoted:
+		return fmt.Sprintf("Failed %s: %s", r.tool, r.Code)
+	case r.Code != "":
+		return fmt.Sprintf("Failed %s: %s: %s", r.tool, r.Code, short(r.Said, 2*shortLine))
+	case r.saveAs != "" && !isLast:
+		return "$" + r.saveAs + " = " + short(r.Said, shortLine)
+	case r.saveAs != "":
+		return "$" + r.saveAs + " = " + r.Said
+	case !r.Reads:
+		return short(r.Said, shortLine)
+	}
+	return r.Said
+}
+
 func short(text string, limit int) string {
 	return ax.Clip(strings.ReplaceAll(text, "\n", "; "), limit)
+}
+
+// heading is the part of an account that a step belongs in.
+func (l *lane) heading(i int) string {
+	switch {
+	case i >= len(l.done):
+		return "Not run"
+	case l.done[i].skipped:
+		return "Skipped"
+	case l.done[i].Code != "":
+		return "Failed"
+	}
+	return "Ran"
 }
 
 // account says which steps ran: "Ran: 1-3. Failed: 4. Not run: 5-6."
 func (r *run) account() string {
 	spans := map[string][]string{}
 	for _, l := range r.lanes() {
-		kind := func(i int) string {
-			kinds := map[string]string{"ok": "Ran", "skipped": "Skipped", "not_run": "Not run", string(fault.Held): "Not run"}
-			return cmp.Or(kinds[l.status(i)], "Failed")
-		}
-		for from, to := 0, 0; from < len(l.steps); from = to + 1 {
-			for to = from; to+1 < len(l.steps) && kind(to+1) == kind(from); {
+		for from := 0; from < len(l.steps); {
+			heading := l.heading(from)
+			to := from
+			for to+1 < len(l.steps) && l.heading(to+1) == heading {
 				to++
 			}
 			span := l.steps[from].label
 			if to > from {
 				span += "-" + l.steps[to].label
 			}
-			spans[kind(from)] = append(spans[kind(from)], span)
+			spans[heading] = append(spans[heading], span)
+			from = to + 1
 		}
 	}
 	sentences := []string{"Ran: " + cmp.Or(strings.Join(spans["Ran"], ", "), "none") + "."}

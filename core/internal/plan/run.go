@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 
 // Host makes a plan's calls.
 type Host interface {
+	// Describe says what a tool is. One that does not exist has no traits.
+	Describe(tool string) Traits
 	// Complete adds to a step's arguments its group's tab, which may be empty, and
 	// what the plan's own call set for all steps. Finish adds what that call set
 	// for the last one.
@@ -22,6 +25,16 @@ type Host interface {
 	HasTab(id string) error
 	// Call may be used by several goroutines at once.
 	Call(label, tool string, args json.RawMessage) Outcome
+}
+
+// Traits is what a plan has to know of a tool.
+type Traits struct {
+	// RunsPlans keeps the tool out of plans.
+	RunsPlans bool
+	// ChoosesTab keeps it out of parallel groups, which each stay on one tab.
+	ChoosesTab bool
+	// GivesValue makes saveAs keep the reply's data and not its text.
+	GivesValue bool
 }
 
 // Outcome is what came of one call.
@@ -91,10 +104,7 @@ func Run(p *Plan, shelf *Shelf, host Host) (Report, error) {
 		}
 		wg.Wait()
 	}
-	r.held = false
-	for _, l := range r.lanes() {
-		r.held = r.held || l.waiting != nil
-	}
+	r.held = slices.ContainsFunc(r.lanes(), func(l *lane) bool { return l.waiting != nil })
 	if r.held || r.main.asked {
 		shelf.name(r)
 		defer shelf.put(r)
@@ -110,32 +120,45 @@ func (l *lane) advance(host Host, strategy string) bool {
 		if len(l.done) == len(l.steps) {
 			return true
 		}
-		s := l.steps[len(l.done)]
-		over := record{step: s}
-		// A step that has begun is not judged again: resume may have changed its variables.
-		goes, err := true, error(nil)
-		if !l.asked && l.waiting == nil {
-			if goes, err = s.when.holds(l.values); goes && s.question != "" {
-				l.asked = true
-				return false
-			}
-		}
-		l.asked, l.waiting = false, nil
-		if goes && s.tool != "" {
-			over.Outcome, err = l.call(host, s)
-		}
-		switch {
-		case err != nil:
-			over.Code, over.Said = cmp.Or(fault.CodeOf(err), fault.InvalidArgs), fault.MessageOf(err)
-		case over.Code == fault.Held:
-			l.waiting = &over.Outcome
+		if !l.takeStep(host) {
 			return false
-		default:
-			over.skipped = !goes
 		}
-		l.done = append(l.done, over)
 	}
 	return false
+}
+
+// takeStep runs or skips the next step. It returns false if the step has to wait,
+// for an answer or for the human.
+func (l *lane) takeStep(host Host) bool {
+	s := l.steps[len(l.done)]
+	// A step that has begun is not judged again: resume may have changed its variables.
+	if !l.asked && l.waiting == nil {
+		goes, err := s.when.holds(l.values)
+		switch {
+		case err != nil:
+			l.done = append(l.done, record{step: s, Outcome: failure(err)})
+			return true
+		case !goes:
+			l.done = append(l.done, record{step: s, skipped: true})
+			return true
+		case s.question != "":
+			l.asked = true
+			return false
+		}
+	}
+	l.asked = false
+	l.waiting = nil
+	outcome := l.call(host, s)
+	if outcome.Code == fault.Held {
+		l.waiting = &outcome
+		return false
+	}
+	l.done = append(l.done, record{step: s, Outcome: outcome})
+	return true
+}
+
+func failure(err error) Outcome {
+	return Outcome{Code: cmp.Or(fault.CodeOf(err), fault.InvalidArgs), Said: fault.MessageOf(err)}
 }
 
 // aborted is true after a failure that ends the lane. No strategy goes on past
@@ -153,20 +176,30 @@ func (l *lane) aborted(strategy string) bool {
 	return strategy != "continue"
 }
 
-func (l *lane) call(host Host, s step) (Outcome, error) {
-	args, _, err := l.values.fill(s.args)
+func (l *lane) call(host Host, s step) Outcome {
+	if s.tool == "" {
+		return Outcome{} // the step was only a question
+	}
+	args, _, err := l.values.fill(s.args, probe)
 	if err != nil {
-		return Outcome{}, err
+		return failure(err)
 	}
 	out := host.Call(s.label, s.tool, args)
 	if s.saveAs != "" && out.Code == "" {
-		var value any = out.Text
-		if s.tool == "evaluate" {
-			value = nil
-			_ = json.Unmarshal(out.Data, &value) // undefined has no data, and is saved as null
-		}
-		l.values.saved[s.saveAs] = value
+		l.values.saved[s.saveAs] = s.valueOf(out)
 	}
-	out.Text, out.Data = "", nil // the run may be kept for long
-	return out, nil
+	// The run may be kept for long.
+	out.Text = ""
+	out.Data = nil
+	return out
+}
+
+// valueOf is what saveAs keeps of an outcome.
+func (s step) valueOf(out Outcome) any {
+	if !s.traits.GivesValue {
+		return out.Text
+	}
+	var value any
+	_ = json.Unmarshal(out.Data, &value) // undefined has no data, and is saved as null
+	return value
 }

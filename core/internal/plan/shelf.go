@@ -42,10 +42,12 @@ func (s *Shelf) take(p *Plan, host Host) (*run, error) {
 	case r == nil && from != nil:
 		return nil, fault.New(fault.NotFound, "No plan %s is waiting: it has ended, is running or was never begun. No step ran.", ax.Quote(ax.Clip(from.ID, 40)))
 	case r == nil:
-		if r, err = compile(p, host); err == nil {
-			r.key, r.texts = key, p.Texts()
+		r, err = compile(p, host)
+		if err != nil {
+			return nil, err
 		}
-		return r, err
+		r.key = key
+		r.texts = p.Texts()
 	case time.Since(r.shelved) > shelfLife:
 		return nil, fault.New(fault.Timeout, "Plan %s waited more than %.0f minutes and has lapsed. %s Sending it again starts it from its first step.",
 			r.id, shelfLife.Minutes(), r.account())
@@ -97,7 +99,8 @@ func (s *Shelf) put(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r.shelved = time.Now()
-	if s.runs = append(s.runs, r); len(s.runs) > maxShelved {
+	s.runs = append(s.runs, r)
+	if len(s.runs) > maxShelved {
 		s.runs = slices.Delete(s.runs, 0, 1)
 	}
 }

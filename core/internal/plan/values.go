@@ -23,6 +23,9 @@ const (
 	maxFilled = 16 << 20
 )
 
+// otherProbes show whether a refusal depends on the probe.
+var otherProbes = []string{"0", "1000"}
+
 var (
 	nameForm  = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	reference = regexp.MustCompile(`\$\$|\$[A-Za-z_]\w*(\.\w+)*`)
@@ -70,14 +73,16 @@ func (v *values) clone() *values {
 }
 
 func (v *values) give(name string, value any) {
-	v.declared[name], v.given[name] = true, value
+	v.declared[name] = true
+	v.given[name] = value
 	delete(v.saved, name)
 }
 
 func (v *values) expect(name string) { v.saved[name] = awaited{} }
 
 func (v *values) get(name string) (value any, ok bool) {
-	if value, ok = v.saved[name]; !ok {
+	value, ok = v.saved[name]
+	if !ok {
 		value, ok = v.given[name]
 	}
 	return value, ok
@@ -86,15 +91,17 @@ func (v *values) get(name string) (value any, ok bool) {
 // filling is one pass over a step's arguments.
 type filling struct {
 	*values
+	probe string
 	// probed are the paths of the arguments that took a probe.
 	probed []string
 	added  int
 	err    error
 }
 
-// fill returns arguments with the variables in them replaced.
-func (v *values) fill(args map[string]any) (filled json.RawMessage, probed []string, err error) {
-	f := filling{values: v}
+// fill returns arguments with the variables in them replaced, and probe for
+// those that have no value yet.
+func (v *values) fill(args map[string]any, probe string) (filled json.RawMessage, probed []string, err error) {
+	f := filling{values: v, probe: probe}
 	filled = schema.Encode(f.value("", args))
 	return filled, f.probed, f.err
 }
@@ -142,11 +149,12 @@ func (f *filling) text(path, in string) any {
 		value, rest, err := f.follow(parts)
 		if _, pending := value.(awaited); pending {
 			f.probed = append(f.probed, path)
-			return probe
+			return f.probe
 		}
 		text := asText(value)
 		_, fromPage := f.saved[parts[0]]
-		switch f.added += len(text); {
+		f.added += len(text)
+		switch {
 		case err != nil:
 			f.err = err
 		case f.added > maxFilled:
@@ -180,12 +188,7 @@ func (f *filling) follow(parts []string) (value any, rest []string, err error) {
 		case map[string]any:
 			value, ok = in[parts[i]]
 		case []any:
-			n, err := strconv.Atoi(parts[i])
-			if ok = err == nil && n < len(in); ok {
-				value = in[n]
-			} else if ok = parts[i] == "length"; ok {
-				value = float64(len(in))
-			}
+			value, ok = item(in, parts[i])
 		case nil:
 			ok = false
 		default:
@@ -196,6 +199,18 @@ func (f *filling) follow(parts []string) (value any, rest []string, err error) {
 		}
 	}
 	return value, nil, nil
+}
+
+// item is a list's item by its number, or its length.
+func item(list []any, key string) (any, bool) {
+	if key == "length" {
+		return float64(len(list)), true
+	}
+	n, err := strconv.Atoi(key)
+	if err != nil || n >= len(list) {
+		return nil, false
+	}
+	return list[n], true
 }
 
 func asText(value any) string {

@@ -14,7 +14,8 @@ const longestWord = 64
 // empty. A word that contains the other, as file_path does path, counts as close.
 func Nearest(word string, valid []string) string {
 	word = fold(word[:min(len(word), longestWord)])
-	best, least := "", math.Inf(1)
+	best := ""
+	least := math.Inf(1)
 	for _, v := range valid {
 		folded := fold(v)
 		d := float64(levenshtein.ComputeDistance(word, folded)) / float64(max(len(word), len(folded), 1))
@@ -22,7 +23,8 @@ func Nearest(word string, valid []string) string {
 			d /= 2
 		}
 		if d < least {
-			best, least = v, d
+			best = v
+			least = d
 		}
 	}
 	return best

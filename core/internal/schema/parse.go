@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -38,7 +39,8 @@ const maxDepth = 200
 
 // TooDeep reports whether JSON nests more arrays and objects than arguments may.
 func TooDeep(raw []byte) bool {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(raw) && depth <= maxDepth; i++ {
 		switch c := raw[i]; {
 		case c == '"':
@@ -219,7 +221,8 @@ func readSlice(raw []byte, v reflect.Value, path string, enum []string) error {
 
 func readScalar(raw []byte, v reflect.Value, path string, enum []string) error {
 	s := text(raw)
-	word, got := strings.TrimSpace(s), strconv.Quote(clip(s))
+	word := strings.TrimSpace(s)
+	got := strconv.Quote(clip(s))
 	compound := strings.IndexByte("{[n", raw[0]) >= 0
 	if compound {
 		got = kindOf(raw)
@@ -273,7 +276,22 @@ func setNumber(v reflect.Value, word string) (want string) {
 }
 
 func mismatch(path, want, got string) error {
-	return fault.New(fault.InvalidArgs, "%s must be %s, not %s.", cmp.Or(path, "The arguments"), want, got)
+	return valueError{path: path, error: fault.New(fault.InvalidArgs, "%s must be %s, not %s.", cmp.Or(path, "The arguments"), want, got)}
+}
+
+// valueError is an error about the type of the value at a path.
+type valueError struct {
+	error
+	path string
+}
+
+func (e valueError) Unwrap() error { return e.error }
+
+// IsAbout reports whether Parse gave err for the type of a value at one of the
+// paths, or within it.
+func IsAbout(err error, paths []string) bool {
+	e, ok := errors.AsType[valueError](err)
+	return ok && slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(e.path+".", path+".") })
 }
 
 func kindOf(raw []byte) string {

@@ -58,10 +58,15 @@ func fieldsOf(t reflect.Type) []field {
 			}
 		case sf.IsExported():
 			add(field{
-				name: cmp.Or(name, sf.Name), doc: sf.Tag.Get("doc"), jsonType: sf.Tag.Get("type"),
-				aliases: list(sf.Tag.Get("alias")), enum: list(sf.Tag.Get("enum")),
-				required: !strings.Contains(options, "omit"), hidden: hidden,
-				index: sf.Index, typ: sf.Type,
+				name:     cmp.Or(name, sf.Name),
+				doc:      sf.Tag.Get("doc"),
+				jsonType: sf.Tag.Get("type"),
+				aliases:  list(sf.Tag.Get("alias")),
+				enum:     list(sf.Tag.Get("enum")),
+				required: !strings.Contains(options, "omit"),
+				hidden:   hidden,
+				index:    sf.Index,
+				typ:      sf.Type,
 			})
 		}
 	}
@@ -100,7 +105,9 @@ func Of(v any) json.RawMessage {
 // itself can only be an open object.
 func describe(t reflect.Type, enum []string, around []reflect.Type) node {
 	t = deref(t)
-	switch kind, zero := t.Kind(), reflect.Zero(t); {
+	kind := t.Kind()
+	zero := reflect.Zero(t)
+	switch {
 	case isRaw(t), kind == reflect.Map, slices.Contains(around, t):
 		return node{Type: "object"}
 	case kind == reflect.Struct:
@@ -125,7 +132,8 @@ func describeStruct(t reflect.Type, around []reflect.Type) node {
 			continue
 		}
 		p := describe(f.typ, f.enum, around)
-		p.Description, p.Type = f.doc, cmp.Or(f.jsonType, p.Type)
+		p.Description = f.doc
+		p.Type = cmp.Or(f.jsonType, p.Type)
 		properties = append(properties, string(Encode(f.name))+":"+string(Encode(p)))
 		if f.required {
 			n.Required = append(n.Required, f.name)

@@ -46,6 +46,7 @@ type args struct {
 }
 
 func TestSchemaFollowsTheStruct(t *testing.T) {
+	t.Parallel()
 	target := `"target":{"type":"string","description":"A ref, or <css>"}`
 	want := `{"type":"object","properties":{` + target + `,"until":{"type":"string"},` +
 		`"button":{"type":"string","enum":["left","right"]},"clear":{"type":"boolean"},"amount":{"type":"number"},` +
@@ -77,6 +78,7 @@ var accepted = map[string]args{
 }
 
 func TestParseForgives(t *testing.T) {
+	t.Parallel()
 	for raw, want := range accepted {
 		var got args
 		if err := Parse([]byte(raw), &got); err != nil {
@@ -109,6 +111,7 @@ var refused = map[string]string{
 }
 
 func TestParseNamesTheMistake(t *testing.T) {
+	t.Parallel()
 	for raw, want := range refused {
 		err := Parse([]byte(raw), &args{})
 		if fault.CodeOf(err) != fault.InvalidArgs || !strings.Contains(err.Error(), want) {

@@ -18,6 +18,7 @@ func expect(t *testing.T, v *Vault, text, origin, kind string, want fault.Code) 
 }
 
 func TestExpandReplacesOnce(t *testing.T) {
+	t.Parallel()
 	v := NewVault(map[string]Secret{"pw": {Value: "$1{{secret:B}}"}, "B": {Value: "b"}})
 	got, used, err := v.Expand("<{{secret:PW}}{{ Secret: b }}>", shop, "text")
 	if err != nil || got != "<$1{{secret:B}}b>" || used["PW"] != "$1{{secret:B}}" || used["b"] != "b" {
@@ -26,6 +27,7 @@ func TestExpandReplacesOnce(t *testing.T) {
 }
 
 func TestFirstUseBindsEvenAfterReconnecting(t *testing.T) {
+	t.Parallel()
 	root, mine := NewVault(nil), map[string]Secret{"PW": {Value: "hunter2"}}
 	expect(t, root.With(mine), "{{secret:PW}}{{secret:NONE}}", other, "text", fault.InvalidArgs)
 	expect(t, root.With(mine), "{{secret:PW}}", "null", "password", fault.Forbidden)
@@ -40,6 +42,7 @@ func TestFirstUseBindsEvenAfterReconnecting(t *testing.T) {
 }
 
 func TestListedOriginsReplaceBinding(t *testing.T) {
+	t.Parallel()
 	v := NewVault(map[string]Secret{"PW": {Value: "hunter2", Origins: []string{"https://*.shop.test"}}})
 	expect(t, v.With(map[string]Secret{"pw": {Value: "hunter2"}}), "{{secret:PW}}", other, "password", fault.Forbidden)
 	expect(t, v, "{{secret:PW}}", shop, "password", "")

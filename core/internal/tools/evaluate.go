@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -45,6 +46,7 @@ func evaluate() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name:            "evaluate",
 		Doc:             "Run JavaScript in the page and return its value as JSON. Promises are awaited and a function is called; with target, the element is el.",
+		InPlans:         plan.Traits{GivesValue: true},
 		Timeout:         navigationTimeout,
 		OutwaitsScripts: true,
 	}, func(ctx context.Context, c *engine.Call, a *evaluateArgs) (engine.Result, error) {

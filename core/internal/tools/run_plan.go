@@ -22,6 +22,7 @@ func runPlan() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name:    "run_plan",
 		Doc:     "Run up to 500 tool calls in one; replies with a line a step and one diff. In args, $name or $name.field is a var or a saveAs result.",
+		InPlans: plan.Traits{RunsPlans: true},
 		Scope:   engine.HoldsNothing,
 		Core:    true,
 		Timeout: -1,

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -50,6 +51,7 @@ func switchTab() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name:    "switch_tab",
 		Doc:     "Open a tab, select one as your current tab, close it, activate it (bring it to the front) or release it to the user.",
+		InPlans: plan.Traits{ChoosesTab: true},
 		Scope:   engine.HoldsDesk,
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result, error) {
