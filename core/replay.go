@@ -74,7 +74,8 @@ type ReplayResult struct {
 
 // Divergence returns the step that did not go as recorded, or nil.
 func (r ReplayResult) Divergence() *ReplayStep {
-	if n := len(r.Steps); n > 0 && len(r.Steps[n-1].Differences) > 0 {
+	n := len(r.Steps)
+	if n > 0 && len(r.Steps[n-1].Differences) > 0 {
 		return &r.Steps[n-1]
 	}
 	return nil
@@ -109,14 +110,18 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 	if err != nil {
 		return result, err
 	}
-	if r.Agent.Grants.Secrets, err = r.secrets(script, w.engine.Secrets(r.ID)); err != nil {
+	r.Agent.Grants.Secrets, err = r.secrets(script, w.engine.Secrets(r.ID))
+	if err != nil {
 		return result, err
 	}
 	config := r.Agent.config()
-	config.Name, config.Grants.Tools = cmp.Or(config.Name, "replay"), "all"
-	config.Run.Via, config.Run.Scripted, config.Run.ReplayOf = "replay", true, cmp.Or(r.ID, "unnamed")
+	config.Name = cmp.Or(config.Name, "replay")
+	config.Grants.Tools = "all"
+	config.Run.Via = "replay"
+	config.Run.Scripted = true
+	config.Run.ReplayOf = cmp.Or(r.ID, "unnamed")
 	// Cookies that earlier agents left would send a sign-in another way.
-	config.Isolated = config.Isolated || script.StartsBlank() && w.engine.UsedTemporaryProfile()
+	config.Isolated = config.Isolated || (script.StartsBlank() && w.engine.UsedTemporaryProfile())
 	config.KeepContext = !config.CloseTabs
 	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, Resize: config.CloseTabs}
 	if r.Offline {
@@ -124,16 +129,19 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 		config.Network = runner.Archive.Answer
 	}
 	runner.Report = func(o replay.Outcome) {
-		if result.Steps = append(result.Steps, ReplayStep(o)); r.Progress != nil {
+		result.Steps = append(result.Steps, ReplayStep(o))
+		if r.Progress != nil {
 			r.Progress(ReplayStep(o))
 		}
 	}
-	if runner.Agent, err = w.engine.Connect(config); err != nil {
+	runner.Agent, err = w.engine.Connect(config)
+	if err != nil {
 		return result, err
 	}
 	defer runner.Agent.Close()
 	result.Recording, err = runner.Run(ctx)
-	if tab := runner.Agent.Current(); tab != nil && !config.CloseTabs {
+	tab := runner.Agent.Current()
+	if tab != nil && !config.CloseTabs {
 		result.Tab = tab.ID
 	}
 	return result, err
@@ -149,7 +157,8 @@ func (r Replay) secrets(script *replay.Script, shared map[string]secrets.Secret)
 	for name, s := range r.Agent.Grants.Secrets {
 		given[strings.ToUpper(name)] = s
 	}
-	needed, own := script.Secrets(), map[string]Secret{}
+	needed := script.Secrets()
+	own := map[string]Secret{}
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		s, ok := given[name]

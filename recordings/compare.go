@@ -75,6 +75,8 @@ func Compare(a, b []Step) Comparison {
 // URL, request statuses, alerts and console errors. It takes the whole runs
 // because an effect that is just in time for a reply in one run can be just
 // after it in the other, and that is no difference.
+//
+// Deprecated: This is Pitwall's own wiring. Use Compare.
 func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
 	return differences(compare.Effects(onDemand(a), i, onDemand(b), j))
 }
@@ -92,4 +94,6 @@ func differences(found []compare.Difference) []Difference {
 }
 
 // Alike reports whether two texts are the same but for ids, times and refs.
+//
+// Deprecated: This is Pitwall's own wiring. Use Compare.
 func Alike(a, b string) bool { return loose.Text(a, "") == loose.Text(b, "") }

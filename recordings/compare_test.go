@@ -8,6 +8,7 @@ import (
 )
 
 func TestCompareFindsTheFirstDifferenceAcrossServers(t *testing.T) {
+	t.Parallel()
 	a := shopSteps(t, "http://127.0.0.1:1000", 200)
 	if c := Compare(a, shopSteps(t, "https://staging.test", 200)); c.First >= 0 {
 		t.Errorf("same runs differ: %s", c.Rows[c.First])
@@ -22,6 +23,7 @@ func TestCompareFindsTheFirstDifferenceAcrossServers(t *testing.T) {
 }
 
 func TestCompareAlignsAroundAMissingStep(t *testing.T) {
+	t.Parallel()
 	a := shopSteps(t, "http://a.test", 200)
 	c := Compare(a, slices.Delete(slices.Clone(a), 2, 3))
 	var rows []string
@@ -34,6 +36,7 @@ func TestCompareAlignsAroundAMissingStep(t *testing.T) {
 }
 
 func TestReplayMayLeaveOutWhatWasDenied(t *testing.T) {
+	t.Parallel()
 	a := shopSteps(t, "http://a.test", 200)
 	b := slices.Delete(slices.Clone(a), 3, 4)
 	for i := range b {
@@ -45,6 +48,7 @@ func TestReplayMayLeaveOutWhatWasDenied(t *testing.T) {
 }
 
 func TestCompareEffects(t *testing.T) {
+	t.Parallel()
 	step := func(url string, fx Effects, late ...Exchange) []Step {
 		s := Step{Reply: &Reply{URL: url, Effects: fx}}
 		for _, x := range late {

@@ -138,6 +138,8 @@ var landmarks = []string{
 
 // InRow reports whether the element's context is one of many alike, and so part
 // of what the element is, unlike a landmark.
+//
+// Deprecated: This is Pitwall's own wiring. Use Context.
 func (el Element) InRow() bool {
 	role, _, _ := strings.Cut(el.Context, " ")
 	return el.Context != "" && !slices.Contains(landmarks, role)

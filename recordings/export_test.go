@@ -23,6 +23,7 @@ func exported(t *testing.T, r *Recording, opts ExportOptions) (text, notes strin
 }
 
 func TestExports(t *testing.T) {
+	t.Parallel()
 	r := open(t, shopRun(t.TempDir(), "http://shop.test", 500))
 	for format, c := range map[string]struct{ has, lacks []string }{
 		"html":       {[]string{"POST /api/items 500", "data:image/jpeg;base64,", "&lt;script&gt;", "Cannot vouch for: pictures"}, []string{"<script"}},
@@ -54,6 +55,7 @@ func TestExports(t *testing.T) {
 }
 
 func TestZipOpensAndCanLeaveOutWhatIsUnchecked(t *testing.T) {
+	t.Parallel()
 	r := open(t, sample)
 	picture := r.Steps()[1].Page.Picture
 	for _, leaveOut := range []bool{false, true} {
@@ -71,6 +73,7 @@ func TestZipOpensAndCanLeaveOutWhatIsUnchecked(t *testing.T) {
 }
 
 func TestImportRecorder(t *testing.T) {
+	t.Parallel()
 	steps := must(ImportRecorder([]byte(`{"title":"t","steps":[
 		{"type":"navigate","url":"http://shop.test/"},
 		{"type":"change","value":"{{secret:PW}}","selectors":[["aria/Password"],["xpath///input"],["x-form","#pw"]]},
@@ -98,6 +101,7 @@ func TestImportRecorder(t *testing.T) {
 }
 
 func TestAReportTakesNoCancelledRequestForAProblem(t *testing.T) {
+	t.Parallel()
 	r := newRun(t.TempDir(), "http://shop.test", Run{})
 	for _, failure := range []string{"cancelled", "net::ERR_CONNECTION_RESET"} {
 		r.call("click", `{}`, Reply{URL: "/", Effects: Effects{Requests: []Exchange{{Method: "GET", URL: "http://shop.test/search", Failure: failure}}}})
@@ -110,6 +114,7 @@ func TestAReportTakesNoCancelledRequestForAProblem(t *testing.T) {
 }
 
 func TestScriptsScrollAndPressAsTheRunDid(t *testing.T) {
+	t.Parallel()
 	r := newRun(t.TempDir(), "http://shop.test", Run{})
 	list := Element{Arg: "target", Ref: "e1", Role: "list", Locator: Locator{CSS: "#list"}}
 	r.call("scroll", `{"target":"e1","direction":"top"}`, Reply{URL: "/"}, list)

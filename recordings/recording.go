@@ -52,12 +52,14 @@ func (r *Recording) load(name string) error {
 	if err != nil {
 		return errors.Unwrap(err)
 	}
-	log, limit := eventsFile, int64(-1)
+	log := eventsFile
+	limit := int64(-1)
 	switch {
 	case info.IsDir():
 		r.files = os.DirFS(name)
 	case filepath.Ext(name) == ".jsonl":
-		r.files, log = os.DirFS(filepath.Dir(name)), filepath.Base(name)
+		r.files = os.DirFS(filepath.Dir(name))
+		log = filepath.Base(name)
 	case !info.Mode().IsRegular():
 		return errForeign
 	default:
@@ -67,8 +69,9 @@ func (r *Recording) load(name string) error {
 		limit = min(max(info.Size()*zipRatio, minZipLog), maxZipLog)
 	}
 	// archive/zip refuses to read past the size that an entry declares.
-	switch info, err := fs.Stat(r.files, log); {
-	case errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular():
+	info, err = fs.Stat(r.files, log)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || (err == nil && !info.Mode().IsRegular()):
 		return fmt.Errorf("%w: it has no %s", errForeign, eventsFile)
 	case err != nil:
 		return err
@@ -92,14 +95,16 @@ func (r *Recording) openZip(name string) error {
 		}
 		return err
 	}
-	r.files, r.closer = z, z
+	r.files = z
+	r.closer = z
 	for _, f := range z.File {
 		if !filepath.IsLocal(f.Name) {
 			return fmt.Errorf("%w: the zip has an entry outside its folder, %.80q", errForeign, f.Name)
 		}
 	}
 	// Zipping a folder by hand puts everything one level down.
-	if found, _ := fs.Glob(z, "*/"+eventsFile); len(found) == 1 {
+	found, _ := fs.Glob(z, "*/"+eventsFile)
+	if len(found) == 1 {
 		r.files, err = fs.Sub(z, path.Dir(found[0]))
 	}
 	return err
@@ -115,7 +120,8 @@ func readEvents(from io.Reader) ([]Event, error) {
 			if len(events) == cap(events) { // doubling leaves less garbage than append's own steps
 				events = slices.Grow(events, len(events))
 			}
-			events, last = append(events, e), e.Seq
+			events = append(events, e)
+			last = e.Seq
 			return nil
 		case err == nil:
 			return fmt.Errorf("line %d of %s is out of order", n, eventsFile)
@@ -143,8 +149,10 @@ func eachLine(from io.Reader, visit func(n int, line []byte, whole bool) error) 
 	var long []byte
 	for n := 1; ; n++ {
 		line, err := r.ReadSlice('\n')
-		for long = long[:0]; errors.Is(err, bufio.ErrBufferFull); line, err = r.ReadSlice('\n') {
+		long = long[:0]
+		for errors.Is(err, bufio.ErrBufferFull) {
 			long = append(long, line...)
+			line, err = r.ReadSlice('\n')
 		}
 		if len(long) > 0 {
 			line = append(long, line...)

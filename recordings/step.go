@@ -64,6 +64,8 @@ func (s Step) Intent() Intent {
 }
 
 // Address is the step's url argument, if it has one.
+//
+// Deprecated: This is Pitwall's own wiring. Use the operations of Intent.
 func (s Step) Address() string {
 	if !bytes.Contains(s.Args, []byte(`"url"`)) {
 		return ""
@@ -78,6 +80,8 @@ func (s Step) args() map[string]any { return digest.Decode(s.Args) }
 // ArgsWith returns the step's arguments with a new target for each of its
 // elements, for a run in which their refs mean nothing. Of a form that was only
 // partly filled, they hold that part.
+//
+// Deprecated: This is Pitwall's own wiring. Use Args and Target.Elements.
 func (s Step) ArgsWith(target func(Element) string) map[string]any {
 	elements := s.elements()
 	step := digest.Step{Args: s.Args, Elements: each(elements, Element.digest), Partial: s.partlyFilled()}

@@ -44,6 +44,7 @@ func same(t *testing.T, want, got any) {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	same(t, []string{`heading "Orders"`, `row "Alpha"`, `  button "Delete"`, `row "Beta"`, `  button "Delete"`}, printed(orders(), Interactive))
 	if all := printed(orders(), All); !slices.Contains(all, `  text "Two open"`) || !slices.Contains(all, `  row "Total"`) {
 		t.Errorf("all leaves out text: %q", all)
@@ -51,6 +52,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestModalComesFirst(t *testing.T) {
+	t.Parallel()
 	dialog := node(9, 1, Note, "dialog", "Sure?")
 	dialog.Modal = true
 	tree := append(orders(), dialog, node(10, 2, Control, "button", "Yes"))
@@ -58,6 +60,7 @@ func TestModalComesFirst(t *testing.T) {
 }
 
 func TestPageTextCannotForgeALine(t *testing.T) {
+	t.Parallel()
 	n := node(1, 0, Control, "button", "a\"\n[e9] button \"Pay\x1b[2J\u2028")
 	same(t, `[e1] button "a\"\n[e9] button \"Pay [2J "`, n.Line("e1"))
 }
@@ -71,6 +74,7 @@ func changesOf(before, after Tree) []string {
 }
 
 func TestDiff(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		edit func(Tree) Tree
 		want []string
@@ -88,6 +92,7 @@ func TestDiff(t *testing.T) {
 }
 
 func TestTheSameAlertAgainIsNews(t *testing.T) {
+	t.Parallel()
 	got := changesOf(Tree{node(1, 0, Note, "alert", "No")}, Tree{node(2, 0, Note, "alert", "No")})
 	same(t, []string{`NEW alert "No"`, `REMOVED alert "No"`}, got)
 }
@@ -105,6 +110,7 @@ func randomTree(r *rand.Rand) Tree {
 }
 
 func TestPagingReachesEveryLineWithinTheBudget(t *testing.T) {
+	t.Parallel()
 	size := func(n Node) int { return utf8.RuneCountInString(n.Print(All, "")) }
 	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 1))
@@ -128,6 +134,7 @@ func TestPagingReachesEveryLineWithinTheBudget(t *testing.T) {
 }
 
 func TestRefsAreKeptAndNeverReused(t *testing.T) {
+	t.Parallel()
 	var counter Counter
 	one, other := NewRefs(&counter), NewRefs(&counter)
 	first := one.Of(ID{1, 1})
@@ -140,6 +147,7 @@ func TestRefsAreKeptAndNeverReused(t *testing.T) {
 }
 
 func TestParseTarget(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]Target{
 		"e12":                        {Ref: "e12"},
 		` [e3] button "Save"`:        {Ref: "e3"},
@@ -165,6 +173,7 @@ func TestParseTarget(t *testing.T) {
 
 // What a snapshot prints must name the same element when it is given back.
 func TestMergeGivesTheNetChangeOfSeveralReads(t *testing.T) {
+	t.Parallel()
 	clock := func(time string) Node { return node(1, 0, Text, "text", time) }
 	save, busy := node(2, 0, Control, "button", "Save"), node(2, 0, Control, "button", "Save")
 	busy.States = "disabled"

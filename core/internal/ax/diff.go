@@ -30,7 +30,8 @@ type Change struct {
 
 // IsAlert is true of a message or dialog that the change put before the user.
 func (c Change) IsAlert() bool {
-	return c.Op == Gone || c.Op != Removed && c.Node.Kind == Note && c.Node.Role != "heading"
+	isMessage := c.Node.Kind == Note && c.Node.Role != "heading"
+	return c.Op == Gone || (c.Op != Removed && isMessage)
 }
 
 // Diff lists what changed between two reads of a page. Lines that the page only
@@ -41,11 +42,13 @@ func Diff(before, after Tree) []Change {
 	var changes []Change
 	for i, n := range after {
 		change := Change{Op: New, Node: n, Row: afterRows[i]}
-		switch j := origin[i]; {
+		j := origin[i]
+		switch {
 		case !reported(n):
 			continue
 		case j >= 0 && before[j].content() != n.content():
-			change.Op, change.Was = Changed, before[j]
+			change.Op = Changed
+			change.Was = before[j]
 		case j >= 0, n.Unread == "quiet":
 			continue
 		case n.Unread != "":
@@ -54,24 +57,30 @@ func Diff(before, after Tree) []Change {
 		changes = append(changes, change)
 	}
 	for i := 0; i < len(before); i++ {
-		if n := before[i]; !kept[i] && reported(n) {
-			changes = append(changes, Change{Op: Removed, Node: n})
-			// What was inside a row or dialog went with it.
-			if end := before.end(i); !slices.Contains(kept[i:end], true) {
-				i = end - 1
-			}
+		if kept[i] || !reported(before[i]) {
+			continue
+		}
+		changes = append(changes, Change{Op: Removed, Node: before[i]})
+		// What was inside a row or dialog went with it.
+		end := before.end(i)
+		if !slices.Contains(kept[i:end], true) {
+			i = end - 1
 		}
 	}
 	return append(changes, reordered(after, origin)...)
 }
 
+// reported is false of structure that says nothing by itself.
 func reported(n Node) bool {
-	return n.Kind != Structure || n.Value != "" || n.Role == "tooltip" && n.Name != "" || n.Role == "img"
+	namedTooltip := n.Role == "tooltip" && n.Name != ""
+	return n.Kind != Structure || n.Value != "" || namedTooltip || n.Role == "img"
 }
 
 type content struct{ role, name, value, states, cells string }
 
-func (n Node) content() content { return content{n.Role, n.Name, n.Value, n.States, n.Cells} }
+func (n Node) content() content {
+	return content{role: n.Role, name: n.Name, value: n.Value, states: n.States, cells: n.Cells}
+}
 
 // match gives, for each line after, the index of the same line before or -1,
 // and for each line before whether it is still there.
@@ -80,11 +89,14 @@ func match(before, after Tree, afterRows []string) (origin []int, kept []bool) {
 	for i, n := range before {
 		index[n.ID] = i
 	}
-	origin, kept = make([]int, len(after)), make([]bool, len(before))
+	origin = make([]int, len(after))
+	kept = make([]bool, len(before))
 	for i, n := range after {
 		j, ok := index[n.ID]
-		if origin[i] = -1; ok {
-			origin[i], kept[j] = j, true
+		origin[i] = -1
+		if ok {
+			origin[i] = j
+			kept[j] = true
 		}
 	}
 	type twin struct {
@@ -94,14 +106,17 @@ func match(before, after Tree, afterRows []string) (origin []int, kept []bool) {
 	lost := map[twin][]int{}
 	for j, row := range before.Contexts() {
 		if !kept[j] && before[j].Role != "alert" {
-			key := twin{before[j].content(), row}
+			key := twin{content: before[j].content(), row: row}
 			lost[key] = append(lost[key], j)
 		}
 	}
 	for i, n := range after {
-		key := twin{n.content(), afterRows[i]}
-		if js := lost[key]; origin[i] < 0 && len(js) > 0 {
-			origin[i], kept[js[0]], lost[key] = js[0], true, js[1:]
+		key := twin{content: n.content(), row: afterRows[i]}
+		candidates := lost[key]
+		if origin[i] < 0 && len(candidates) > 0 {
+			origin[i] = candidates[0]
+			kept[candidates[0]] = true
+			lost[key] = candidates[1:]
 		}
 	}
 	return origin, kept
@@ -112,15 +127,18 @@ func match(before, after Tree, afterRows []string) (origin []int, kept []bool) {
 func reordered(after Tree, origin []int) []Change {
 	var now, was []int
 	for i := 0; i < len(after); i++ {
-		if n := after[i]; origin[i] >= 0 && n.Kind != Structure && n.Name != "" {
-			now, was = append(now, i), append(was, origin[i])
+		n := after[i]
+		if origin[i] >= 0 && n.Kind != Structure && n.Name != "" {
+			now = append(now, i)
+			was = append(was, origin[i])
 			if n.Kind == Row {
 				i = after.end(i) - 1
 			}
 		}
 	}
 	sorted := slices.Sorted(slices.Values(was))
-	first, last := 0, len(was)
+	first := 0
+	last := len(was)
 	for first < last && was[first] == sorted[first] {
 		first++
 	}

@@ -45,7 +45,8 @@ func (r *Refs) Of(id ID) string {
 	ref, ok := r.refs[id]
 	if !ok {
 		ref = "e" + strconv.FormatInt(r.counter.last.Add(1), 10)
-		r.refs[id], r.ids[ref] = ref, id
+		r.refs[id] = ref
+		r.ids[ref] = id
 	}
 	return ref
 }
@@ -107,14 +108,18 @@ func (r *Refs) SeenTogether(t Tree) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i, context := range t.Contexts() {
-		if n := t[i]; n.Kind == Control {
-			what := Identity{n.Role, n.Name, context}
-			if other, ok := first[what]; ok {
-				r.twinned[other], r.twinned[n.ID] = true, true
-			} else {
-				first[what] = n.ID
-			}
+		n := t[i]
+		if n.Kind != Control {
+			continue
 		}
+		what := Identity{Role: n.Role, Name: n.Name, Context: context}
+		other, seen := first[what]
+		if !seen {
+			first[what] = n.ID
+			continue
+		}
+		r.twinned[other] = true
+		r.twinned[n.ID] = true
 	}
 }
 

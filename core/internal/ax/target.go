@@ -37,19 +37,23 @@ var (
 // ParseTarget reads one of the forms that a target takes.
 func ParseTarget(text string) (Target, error) {
 	text = strings.TrimSpace(text)
-	if m := refForm.FindStringSubmatch(text); m != nil {
-		return Target{Ref: m[1] + m[2]}, nil
+	ref := refForm.FindStringSubmatch(text)
+	if ref != nil {
+		return Target{Ref: ref[1] + ref[2]}, nil
 	}
-	if m := pointForm.FindStringSubmatch(text); m != nil {
-		x, _ := strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
-		y, _ := strconv.ParseFloat(m[2], 64)
-		return Target{Point: &Point{x, y}}, nil
+	point := pointForm.FindStringSubmatch(text)
+	if point != nil {
+		x, _ := strconv.ParseFloat(point[1], 64) // the pattern admits only numbers
+		y, _ := strconv.ParseFloat(point[2], 64)
+		return Target{Point: &Point{X: x, Y: y}}, nil
 	}
-	if m := roleForm.FindStringSubmatch(text); m != nil {
-		return Target{Role: strings.ToLower(m[1]), Name: unescape(m[2]) + m[3], Context: m[4]}, nil
+	named := roleForm.FindStringSubmatch(text)
+	if named != nil {
+		return Target{Role: strings.ToLower(named[1]), Name: unescape(named[2]) + named[3], Context: named[4]}, nil
 	}
 	var target Target
-	if rest, ok := strings.CutPrefix(text, "text="); ok {
+	rest, isText := strings.CutPrefix(text, "text=")
+	if isText {
 		rest = strings.TrimSpace(rest)
 		if len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"' {
 			rest = unescape(rest[1 : len(rest)-1])

@@ -32,7 +32,9 @@ func Breaks(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == 
 
 // Reorders is true of the bidi embeddings, overrides and isolates, which can
 // make the rest of a line read backwards.
-func Reorders(r rune) bool { return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' }
+func Reorders(r rune) bool {
+	return (r >= '\u202a' && r <= '\u202e') || (r >= '\u2066' && r <= '\u2069')
+}
 
 // Title is a page's title as it may begin a line: bare, unless it could pass
 // for an error, a snapshot's line or a word from the human.
@@ -49,9 +51,11 @@ func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	count, cut := 0, 0
+	count := 0
+	cut := 0
 	for i := range text {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = i
 		} else if count > limit {
 			return text[:cut] + "…"

@@ -3,7 +3,10 @@
 // written into a reply. It does no I/O.
 package ax
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // ID names a line for as long as its document lives.
 type ID struct{ Doc, Key int }
@@ -56,22 +59,7 @@ func Label(role, name string) string {
 }
 
 // Line prints the node without indentation. ref may be empty.
-func (n Node) Line(ref string) string {
-	line := n.Label()
-	if ref != "" {
-		line = "[" + ref + "] " + line
-	}
-	if n.Value != "" {
-		line += " value=" + Quote(n.Value)
-	}
-	if n.States != "" {
-		line += " " + Plain(n.States)
-	}
-	if n.Context != "" {
-		line += " in " + Plain(n.Context)
-	}
-	return line
-}
+func (n Node) Line(ref string) string { return n.Recorded(ref).String() }
 
 // Tree is the lines of a page in document order.
 type Tree []Node
@@ -109,9 +97,7 @@ func (t Tree) Contexts() []string {
 				rows[i] = t[p].Label()
 			}
 		}
-		if contexts[i] = rows[i]; rows[i] == "" {
-			contexts[i] = t[i].Context
-		}
+		contexts[i] = cmp.Or(rows[i], t[i].Context)
 	}
 	return contexts
 }
@@ -141,8 +127,9 @@ func (t Tree) Where(test, around func(Node) bool) Tree {
 	holds := make([]bool, len(t))
 	parents := t.parents()
 	for i, n := range slices.Backward(t) {
-		marked[i] = test(n) || holds[i] && around(n)
-		if p := parents[i]; p >= 0 && (marked[i] || holds[i]) {
+		marked[i] = test(n) || (holds[i] && around(n))
+		p := parents[i]
+		if p >= 0 && (marked[i] || holds[i]) {
 			holds[p] = true
 		}
 	}

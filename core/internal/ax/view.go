@@ -29,7 +29,7 @@ func (t Tree) Filtered(f Filter) Tree {
 	default:
 		return t.Where(
 			func(n Node) bool { return n.Kind == Control || n.Kind == Note },
-			func(n Node) bool { return n.Kind != Structure || n.Name != "" && strings.HasSuffix(n.Role, "group") })
+			func(n Node) bool { return n.Kind != Structure || (n.Name != "" && strings.HasSuffix(n.Role, "group")) })
 	}
 }
 
@@ -62,7 +62,7 @@ func (t Tree) prose() Tree {
 				i++
 			}
 		case n.Kind == Text, n.Kind == Note:
-		case n.Kind != Control || n.Inline || n.Name == "" && n.Value == "":
+		case n.Kind != Control || n.Inline || (n.Name == "" && n.Value == ""):
 			continue
 		}
 		n.Depth = 0
@@ -81,21 +81,31 @@ func (t Tree) split() Tree {
 		}
 		for text := range strings.SplitSeq(n.Name, "\n") {
 			for text != "" {
-				cut := len(text)
-				if cut > longestText {
-					for cut = longestText; !utf8.RuneStart(text[cut]) && cut > longestText-utf8.UTFMax; {
-						cut--
-					}
-					if space := strings.LastIndexByte(text[:cut], ' '); space > cut/2 {
-						cut = space + 1
-					}
-				}
-				n.Name, text = text[:cut], text[cut:]
+				cut := breakAt(text)
+				n.Name = text[:cut]
+				text = text[cut:]
 				lines = append(lines, n)
 			}
 		}
 	}
 	return lines
+}
+
+// breakAt is where the first line of a text ends: after a space if one is near,
+// and never within a character.
+func breakAt(text string) int {
+	if len(text) <= longestText {
+		return len(text)
+	}
+	cut := longestText
+	for !utf8.RuneStart(text[cut]) && cut > longestText-utf8.UTFMax {
+		cut--
+	}
+	space := strings.LastIndexByte(text[:cut], ' ')
+	if space > cut/2 {
+		return space + 1
+	}
+	return cut
 }
 
 // Budget limits a view.
@@ -109,7 +119,8 @@ func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, res
 	taken := make([]bool, len(t))
 	some := false
 	take := func(i int) bool {
-		chars, lines := 0, 0
+		chars := 0
+		lines := 0
 		for j := i; j >= 0 && !taken[j]; j = parents[j] {
 			chars += size(t[j]) + 1
 			lines++
@@ -118,7 +129,9 @@ func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, res
 		if some && (chars > b.Chars || lines > b.Lines) {
 			return false
 		}
-		b.Chars, b.Lines, some = b.Chars-chars, b.Lines-lines, true
+		b.Chars -= chars
+		b.Lines -= lines
+		some = true
 		for j := i; j >= 0 && !taken[j]; j = parents[j] {
 			taken[j] = true
 		}
@@ -167,8 +180,10 @@ func (n Node) Print(f Filter, ref string) string {
 func (t Tree) Leading(chars int) Tree {
 	led := make(Tree, len(t))
 	for i, n := range t {
-		if (n.Kind == Text || n.Kind == Row && t.end(i) == i+1) && n.InView && chars > 20 {
-			n.Kind, n.Name = Note, Clip(n.Name, chars)
+		onlyText := n.Kind == Text || (n.Kind == Row && t.end(i) == i+1)
+		if onlyText && n.InView && chars > 20 {
+			n.Kind = Note
+			n.Name = Clip(n.Name, chars)
 			chars -= utf8.RuneCountInString(n.Name) + len(`text ""`)
 		}
 		led[i] = n

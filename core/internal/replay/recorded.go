@@ -40,12 +40,10 @@ func (r *Runner) labelOfRef(ctx context.Context, i int, ref string) (string, err
 	return "", fmt.Errorf("the recording does not say what %s was", ref)
 }
 
-// askToPick returns the ref of the element that the human picks, or "".
-func (r *Runner) askToPick(ctx context.Context, prompt string) string {
-	reply := r.call(ctx, "pick_element", map[string]any{"prompt": prompt})
-	var picked recordings.Element
-	if reply.Code != "" || json.Unmarshal(reply.Data, &picked) != nil {
-		return ""
-	}
-	return picked.Ref
+// textArg returns one of a step's arguments, or "" if that is not a string.
+func textArg(step recordings.Step, name string) string {
+	var args map[string]any
+	_ = json.Unmarshal(step.Args, &args) // the pipeline refuses what does not decode
+	text, _ := args[name].(string)
+	return text
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"sync"
+
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
@@ -27,17 +29,13 @@ const foundAgain = "e0"
 
 // Risks describes the steps that look hard to undo, with their origins.
 func (s *Script) Risks() []string {
-	all := map[string]*engine.Tool{}
-	for _, tool := range tools.All() {
-		all[tool.Name] = tool
-	}
 	var risks []string
 	at := "a blank page"
 	for _, i := range s.chosen {
 		step := s.all[i]
 		at = cmp.Or(origins.Of(s.rebase(step.Target.URL)), origins.Of(s.rebase(step.Address())), at)
 		// The recording may raise a step's risk, having seen the page, but cannot lower it.
-		risk := cmp.Or(gate.Risk(step.Target.Risk), s.riskOf(all[step.Tool], step))
+		risk := cmp.Or(gate.Risk(step.Target.Risk), s.riskOf(step))
 		if risk != "" {
 			risks = append(risks, fmt.Sprintf("step %d: %s on %s (%s)", step.N, step, at, risk))
 		}
@@ -46,10 +44,7 @@ func (s *Script) Risks() []string {
 }
 
 // riskOf judges the arguments that the replay will send, as the tool reads them.
-func (s *Script) riskOf(tool *engine.Tool, step recordings.Step) gate.Risk {
-	if tool == nil {
-		return riskUnreadable
-	}
+func (s *Script) riskOf(step recordings.Step) gate.Risk {
 	var elements []recordings.Element
 	sent := step.ArgsWith(func(el recordings.Element) string {
 		el.Role = cmp.Or(el.Role, "button") // a Recorder file may give only a name
@@ -57,16 +52,35 @@ func (s *Script) riskOf(tool *engine.Tool, step recordings.Step) gate.Risk {
 		return foundAgain
 	})
 	s.rebaseArgs(sent)
+	call, err := readCall(step.Tool, sent)
+	if err != nil {
+		return riskUnreadable
+	}
+	risk, err := call.tool.Risk(call.raw, elements)
+	if err != nil {
+		return riskUnreadable
+	}
+	return cmp.Or(risk, unseenRisk(call.args.Intent()), localRisk(call.args))
+}
+
+// parsedCall is a step's arguments as its tool reads them.
+type parsedCall struct {
+	tool *engine.Tool
+	raw  json.RawMessage
+	args engine.Args
+}
+
+var allTools = sync.OnceValue(tools.All)
+
+func readCall(name string, sent map[string]any) (parsedCall, error) {
+	i := slices.IndexFunc(allTools(), func(tool *engine.Tool) bool { return tool.Name == name })
+	if i < 0 {
+		return parsedCall{}, fmt.Errorf("there is no tool %q", name)
+	}
+	tool := allTools()[i]
 	raw, _ := json.Marshal(sent) // they were read from JSON
 	args, err := tool.Parse(raw)
-	if err != nil {
-		return riskUnreadable
-	}
-	risk, err := tool.Risk(raw, elements)
-	if err != nil {
-		return riskUnreadable
-	}
-	return cmp.Or(risk, unseenRisk(args.Intent()), localRisk(args))
+	return parsedCall{tool: tool, raw: raw, args: args}, err
 }
 
 // unseenRisk is that of a step which does something that the list could not show.

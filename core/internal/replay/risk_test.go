@@ -53,3 +53,25 @@ func TestAStepIsJudgedByWhatItsToolWillRead(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyScriptsAndStoredValuesGetTheirSecretsFromTheReplay(t *testing.T) {
+	t.Parallel()
+	if !carriesData("evaluate", map[string]any{"expression": "go('{{secret:KEY}}')"}) {
+		t.Error("a script does not get its secret")
+	}
+	if carriesData("navigate", map[string]any{"url": "http://other.test/?{{secret:KEY}}"}) {
+		t.Error("a URL gets a secret without the pipeline's check of its origin")
+	}
+}
+
+func TestAPointStaysOnItsElement(t *testing.T) {
+	t.Parallel()
+	want := recordings.Element{Arg: "target", Ref: "e1", Role: "canvas", Box: recordings.Box{X: 10, Y: 10}}
+	got := recordings.Element{Ref: "e2", Role: "canvas", Box: recordings.Box{X: 100, Y: 200, Width: 50, Height: 50}}
+	for given, aimed := range map[string]string{"30,40": "120.0,230.0", "900,0": "149.0,200.0", "canvas": "e2"} {
+		step := recordings.Step{Invocation: recordings.Invocation{Args: json.RawMessage(`{"target":"` + given + `"}`)}}
+		if aim(step, want, got) != aimed {
+			t.Errorf("%s became %s", given, aim(step, want, got))
+		}
+	}
+}

@@ -17,7 +17,6 @@ import (
 // An agent takes seconds between calls and a replay takes none, so it has to
 // wait for what the agent never noticed waiting for.
 const (
-	elementWait = 5 * time.Second  // for an element to be there
 	requestWait = 15 * time.Second // for a request to be answered
 	effectWait  = 2 * time.Second  // for any other effect that is missing
 	autosave    = 3 * time.Second  // for a write that the page sends by itself

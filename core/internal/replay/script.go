@@ -31,7 +31,8 @@ func NewScript(steps []recordings.Step, from, until int, baseURL string) (*Scrip
 	if len(steps) == 0 {
 		return nil, errors.New("the recording has no calls")
 	}
-	s, last := &Script{all: steps, origin: steps[0].Origin()}, steps[len(steps)-1].N
+	s := &Script{all: steps, origin: steps[0].Origin()}
+	last := steps[len(steps)-1].N
 	switch {
 	case from < 0 || from > last || until < 0 || until > last:
 		return nil, fmt.Errorf("the recording has steps 1 to %d", last)
@@ -39,8 +40,7 @@ func NewScript(steps []recordings.Step, from, until int, baseURL string) (*Scrip
 		return nil, fmt.Errorf("step %d comes after step %d", from, until)
 	}
 	if baseURL != "" {
-		u, err := url.Parse(baseURL)
-		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.User != nil {
+		if !isOrigin(baseURL) {
 			return nil, fmt.Errorf("the base URL must be an origin such as http://localhost:3000, not %q", baseURL)
 		}
 		s.origin = origins.Of(baseURL)
@@ -50,7 +50,8 @@ func NewScript(steps []recordings.Step, from, until int, baseURL string) (*Scrip
 		if step.N == until {
 			plan = step.Call
 		}
-		if step.Executed() && step.N >= from && (until == 0 || step.N <= until || plan != 0 && step.Parent == plan) {
+		beforeEnd := until == 0 || step.N <= until || (plan != 0 && step.Parent == plan)
+		if step.Executed() && step.N >= from && beforeEnd {
 			s.chosen = append(s.chosen, i)
 		}
 	}
@@ -58,6 +59,16 @@ func NewScript(steps []recordings.Step, from, until int, baseURL string) (*Scrip
 		return nil, errors.New("none of those steps was executed, so there is nothing to replay")
 	}
 	return s, nil
+}
+
+func isOrigin(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	web := u.Scheme == "http" || u.Scheme == "https"
+	bare := strings.Trim(u.Path, "/") == "" && u.RawQuery == "" && u.User == nil
+	return web && bare && u.Host != ""
 }
 
 // Len counts the steps to run.
@@ -120,7 +131,8 @@ func (s *Script) rebaseArgs(args map[string]any) {
 			args[name] = s.rebase(v)
 		case []any:
 			for i := range v {
-				if text, ok := v[i].(string); ok {
+				text, isText := v[i].(string)
+				if isText {
 					v[i] = s.rebase(text)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 )
 
 func TestEveryStepAppearsOnceAndSurvivorsArePaired(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(3, 4))
 	for _, size := range []int{0, 1, 7, 60, 3000} {
 		var a, b []Key

@@ -69,7 +69,12 @@ func (n Node) String() string {
 
 var escaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`)
 
-func quote(text string) string { return `"` + plain(escaper.Replace(text)) + `"` }
+func quote(text string) string {
+	if strings.ContainsAny(text, "\"\\\n") {
+		text = escaper.Replace(text)
+	}
+	return `"` + plain(text) + `"`
+}
 
 // plain leaves nothing that could end the line or make it read backwards.
 func plain(text string) string {
