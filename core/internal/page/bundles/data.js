@@ -3,16 +3,24 @@ function (parts, request) {
 
 // pageworld/data.js
 function storePageData(parts, { key, kind, size }) {
+  const store = Reflect.get(globalThis, "pitwallData") ?? /* @__PURE__ */ Object.create(null);
+  store[key] = valueOfBytes(joinParts(parts, size), kind);
+  Reflect.set(globalThis, "pitwallData", store);
+}
+function joinParts(parts, size) {
   const bytes = new Uint8Array(size);
-  let at = 0;
+  let offset = 0;
   for (const part of parts) {
     const decoded = atob(part);
-    for (let i = 0; i < decoded.length; i++) bytes[at++] = decoded.charCodeAt(i);
+    for (let i = 0; i < decoded.length; i++) bytes[offset + i] = decoded.charCodeAt(i);
+    offset += decoded.length;
   }
-  const text = () => new TextDecoder().decode(bytes);
-  const store = Reflect.get(window, "pitwallData") ?? /* @__PURE__ */ Object.create(null);
-  store[key] = kind === "binary" ? bytes : kind === "json" ? JSON.parse(text()) : text();
-  Reflect.set(window, "pitwallData", store);
+  return bytes;
+}
+function valueOfBytes(bytes, kind) {
+  if (kind === "binary") return bytes;
+  const text = new TextDecoder().decode(bytes);
+  return kind === "json" ? JSON.parse(text) : text;
 }
 
 // <stdin>

@@ -159,7 +159,7 @@ function tracked(callback, work, first) {
     first?.();
     work.enter();
     try {
-      return invoke(callback, this, args);
+      return invokeNamingCause(callback, this, args);
     } finally {
       work.end();
     }
@@ -317,6 +317,7 @@ followRequests();
 followMessages();
 wrap(console, "error", invokeNamingCause);
 wrap(console, "warn", invokeNamingCause);
+wrap(console, "assert", invokeNamingCause);
 startChainsAt(INPUT_EVENTS, enterInput);
 startChainsAt(CONSEQUENT_EVENTS, enterConsequence);
 startChainsAt(["DOMContentLoaded"], enterLoad);

@@ -3,8 +3,8 @@
 
 // dom/tree.js
 var closedRoots = /* @__PURE__ */ new WeakMap();
-var closedSlots = /* @__PURE__ */ new WeakMap();
-function own(node, name) {
+var slotsByNode = /* @__PURE__ */ new WeakMap();
+function trueProperty(node, name) {
   return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
 }
 function attribute(el, name) {
@@ -12,42 +12,61 @@ function attribute(el, name) {
 }
 function hidesItsMethods(el) {
   if (!(el instanceof HTMLFormElement)) return false;
-  const hides = (name) => name && name in Element.prototype && name !== "id" && name !== "role";
-  return [...own(el, "elements")].some((field) => hides(attribute(field, "name")) || hides(attribute(field, "id")));
+  const fields = [...trueProperty(el, "elements")];
+  return fields.some((field) => isMethodName(attribute(field, "name")) || isMethodName(attribute(field, "id")));
+}
+function isMethodName(name) {
+  return name !== null && name in Element.prototype && name !== "id" && name !== "role";
+}
+function isCustomElement(el) {
+  return el.localName.includes("-");
+}
+function isWholePage(el) {
+  return el === document.body || el === document.documentElement;
 }
 function shadowOf(el) {
   return el.shadowRoot ?? closedRoots.get(el);
 }
 function parentOf(node) {
-  const parent = (
+  const slot = (
     /** @type {Element} */
-    node.assignedSlot ?? closedSlots.get(node) ?? own(node, "parentNode")
+    node.assignedSlot ?? slotsByNode.get(node)
   );
+  const parent = slot ?? trueProperty(node, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }
-var [firstChildOf, nextSiblingOf] = ["firstChild", "nextSibling"].map(
-  (name) => (
+function nodeGetter(name) {
+  return (
     /** @type {() => Node | null} */
     Object.getOwnPropertyDescriptor(Node.prototype, name)?.get
-  )
-);
+  );
+}
+var getFirstChild = nodeGetter("firstChild");
+var getNextSibling = nodeGetter("nextSibling");
 function childrenOf(el) {
   if (el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
-    for (const node of assigned) closedSlots.set(node, el);
+    for (const node of assigned) slotsByNode.set(node, el);
     if (assigned.length) return assigned;
   }
   if (el instanceof HTMLDetailsElement && !el.open) {
-    return [...el.children].filter((child) => child.localName === "summary").slice(0, 1);
+    const summary = [...el.children].find((child) => child.localName === "summary");
+    return summary ? [summary] : [];
   }
   const nodes = [];
-  for (let node = firstChildOf.call(shadowOf(el) ?? el); node; node = nextSiblingOf.call(node)) nodes.push(node);
+  const parent = shadowOf(el) ?? el;
+  for (let node = getFirstChild.call(parent); node; node = getNextSibling.call(node)) nodes.push(node);
   return nodes;
 }
 function climb(el, test) {
   while (el && !test(el)) el = parentOf(el);
   return el;
+}
+function pathOf(el) {
+  const path = [];
+  for (let at = el; at; at = parentOf(at)) path.push(at);
+  return path;
 }
 function within(el, ancestor) {
   return climb(el, (at) => at === ancestor) !== null;
@@ -56,6 +75,24 @@ function rootOf(node) {
   return (
     /** @type {Document | ShadowRoot} */
     node.getRootNode()
+  );
+}
+function targetOf(event) {
+  return (
+    /** @type {Element} */
+    event.composedPath()[0]
+  );
+}
+function innerTextOf(el) {
+  return (
+    /** @type {HTMLElement} */
+    el.innerText ?? ""
+  );
+}
+function createHTML(tag) {
+  return (
+    /** @type {HTMLElementTagNameMap[K]} */
+    document.createElementNS("http://www.w3.org/1999/xhtml", tag)
   );
 }
 
@@ -72,24 +109,37 @@ function isShown(el) {
   return parent !== null && getComputedStyle(el).display === "contents" && isShown(parent);
 }
 function imageOf(area) {
-  return rootOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`);
+  const map = area.closest("map")?.name ?? "";
+  return rootOf(area).querySelector(`img[usemap="#${CSS.escape(map)}"]`);
 }
 function inViewport(box) {
   return box.bottom >= 0 && box.right >= 0 && box.top < innerHeight && box.left < innerWidth;
 }
+function boxOf(el) {
+  const { x, y, width, height } = el.getBoundingClientRect();
+  return { x, y, width, height };
+}
 function focused() {
   let el = document.activeElement;
-  while (el && shadowOf(el)?.activeElement) el = shadowOf(el)?.activeElement ?? null;
+  while (el) {
+    const inner = shadowOf(el)?.activeElement;
+    if (!inner) break;
+    el = inner;
+  }
   return el;
 }
 function elementAt(x, y) {
   let el = document.elementFromPoint(x, y);
   while (el) {
-    const inner = shadowOf(el)?.elementFromPoint(x, y);
-    if (!inner || inner === el || rootOf(inner) !== shadowOf(el)) break;
+    const root = shadowOf(el);
+    const inner = root?.elementFromPoint(x, y);
+    if (!inner || rootOf(inner) !== root) break;
     el = inner;
   }
   return el;
+}
+function pageScroller() {
+  return document.scrollingElement ?? document.documentElement;
 }
 function scrolls(el, style) {
   if (style.overflowY === "visible" || el === document.documentElement) return false;
@@ -99,36 +149,78 @@ function scrolls(el, style) {
 }
 
 // text.js
+var BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+var HALF_A_CHARACTER = /[\ud800-\udbff]$/;
+function words(list) {
+  return new Set(list.split(" "));
+}
 function tidy(text) {
-  return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim();
+  return text.replace(BIDI_CONTROLS, "").replace(/\s+/g, " ").trim();
+}
+function comparable(text) {
+  return tidy(text ?? "").toLowerCase();
 }
 function clip(text, most) {
-  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}\u2026` : text;
+  if (text.length <= most) return text;
+  const start = text.slice(0, most - 1).replace(HALF_A_CHARACTER, "");
+  return `${start}\u2026`;
 }
-var words = (list) => new Set(list.split(" "));
+function roleAndName(role, name) {
+  return `${role} ${JSON.stringify(name)}`;
+}
+function quoteChoice(label) {
+  return JSON.stringify(clip(label, 40));
+}
+function cssString(text) {
+  const escaped = text.replace(/["\\\p{Cc}]/gu, (c) => `\\${c.charCodeAt(0).toString(16)} `);
+  return `"${escaped}"`;
+}
+function transformCase(text, transform) {
+  switch (transform) {
+    case "uppercase":
+      return text.toUpperCase();
+    case "lowercase":
+      return text.toLowerCase();
+    case "capitalize":
+      return text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (first) => first.toUpperCase());
+    default:
+      return text;
+  }
+}
+function contentText(content) {
+  if (content === "none") return null;
+  const quoted = /"((?:[^"\\]|\\.)*)"$/.exec(content);
+  if (!quoted) return null;
+  return quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
+}
 
 // aria/labels.js
 function labellersOf(el) {
-  const named = el.hasAttribute("aria-labelledby") ? el.ariaLabelledByElements : null;
-  return named?.length ? [...named] : [];
+  if (!el.hasAttribute("aria-labelledby")) return [];
+  return [...el.ariaLabelledByElements ?? []];
 }
-var labelIndex = /* @__PURE__ */ new Map();
+var labelsByRoot = /* @__PURE__ */ new Map();
+function forgetLabels() {
+  labelsByRoot.clear();
+}
 function labelsOf(el) {
   if (!("labels" in el)) return [];
   const root = rootOf(el);
-  let index = labelIndex.get(root);
-  if (!index) {
-    index = /* @__PURE__ */ new Map();
-    labelIndex.set(root, index);
-    for (const label of root instanceof Document ? root.getElementsByTagName("label") : root.querySelectorAll("label")) {
-      const { control } = label;
-      if (control) index.set(control, [...index.get(control) ?? [], label]);
-    }
-  }
+  const index = labelsByRoot.get(root) ?? indexLabels(root);
   return index.get(el) ?? [];
 }
+function indexLabels(root) {
+  const index = /* @__PURE__ */ new Map();
+  const labels = root instanceof Document ? root.getElementsByTagName("label") : root.querySelectorAll("label");
+  for (const label of labels) {
+    const { control } = label;
+    if (control) index.set(control, [...index.get(control) ?? [], label]);
+  }
+  labelsByRoot.set(root, index);
+  return index;
+}
 
-// aria/roles.js
+// aria/vocabulary.js
 var CONTROL_ROLES = words(
   "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio tab treeitem slider spinbutton"
 );
@@ -139,6 +231,14 @@ var STRUCTURE_ROLES = words(
   "main navigation banner contentinfo complementary search form region article table grid treegrid tablist tabpanel menu menubar toolbar tree radiogroup group tooltip progressbar meter"
 );
 var OTHER_ROLES = words("heading img image cell gridcell columnheader rowheader list separator");
+var KNOWN_ROLES = /* @__PURE__ */ new Set([
+  ...CONTROL_ROLES,
+  ...ROW_ROLES,
+  ...LIVE_ROLES,
+  ...DIALOG_ROLES,
+  ...STRUCTURE_ROLES,
+  ...OTHER_ROLES
+]);
 var TAG_ROLES = new Map(
   Object.entries({
     button: "button",
@@ -189,27 +289,38 @@ var INPUT_ROLES = new Map(
   })
 );
 var PICKER_TYPES = words("date time datetime-local month week color range");
+var UNRENDERED_TAGS = words("script style noscript template head meta link title desc metadata defs datalist");
+var HOST_TAGS = words(
+  "div span section article aside main nav header footer p blockquote h1 h2 h3 h4 h5 h6 body"
+);
+var CONTROL_SELECTOR = "a[href],button,input:not([type=hidden]),select,textarea,summary,[role=button],[role=link]";
+function declaredRole(list) {
+  for (const role of list.toLowerCase().split(/\s+/)) {
+    if (role === "none" || role === "presentation") return "none";
+    if (role === "image") return "img";
+    if (KNOWN_ROLES.has(role)) return role;
+  }
+  return "";
+}
+function inputRole(type, suggests) {
+  if (suggests && type !== "range" && type !== "color") return "combobox";
+  return INPUT_ROLES.get(type) ?? "textbox";
+}
+
+// aria/roles.js
+var TEXTLESS_INPUT_TYPES = words("button submit reset image file checkbox radio hidden");
 var internals = /* @__PURE__ */ new WeakMap();
 function roleOf(el) {
-  const given = attribute(el, "role");
-  if (given) {
-    for (const role of given.toLowerCase().split(/\s+/)) {
-      if (role === "none" || role === "presentation") {
-        return CONTROL_ROLES.has(nativeRole(el)) ? nativeRole(el) : "";
-      }
-      const known = [CONTROL_ROLES, ROW_ROLES, LIVE_ROLES, DIALOG_ROLES, STRUCTURE_ROLES, OTHER_ROLES];
-      if (known.some((roles) => roles.has(role))) return role === "image" ? "img" : role;
-    }
-  }
-  return nativeRole(el);
+  const list = attribute(el, "role");
+  const declared = list ? declaredRole(list) : "";
+  if (declared && declared !== "none") return declared;
+  const native = nativeRole(el);
+  return declared === "none" && !CONTROL_ROLES.has(native) ? "" : native;
 }
 function nativeRole(el) {
   const tag = el.localName;
   if (tag === "a" || tag === "area") return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
-  if (el instanceof HTMLInputElement) {
-    if (el.list && el.type !== "range" && el.type !== "color") return "combobox";
-    return INPUT_ROLES.get(el.type) ?? "textbox";
-  }
+  if (el instanceof HTMLInputElement) return inputRole(el.type, el.list !== null);
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
   if (isEditor(el)) return "textbox";
   if (tag === "object" && /** @type {HTMLObjectElement} */
@@ -220,8 +331,12 @@ function nativeRole(el) {
   }
   const role = TAG_ROLES.get(tag) ?? internals.get(el)?.role;
   if (role) return role;
+  return isSmallLiveRegion(el) ? "status" : "";
+}
+function isSmallLiveRegion(el) {
   const live = el.getAttribute("aria-live");
-  return live && live !== "off" && el.childElementCount < 10 && (el.textContent ?? "").length < 300 ? "status" : "";
+  if (!live || live === "off") return false;
+  return el.childElementCount < 10 && (el.textContent ?? "").length < 300;
 }
 function isEditor(el) {
   if (attribute(el, "contenteditable") === null && el.localName !== "body") return false;
@@ -233,12 +348,14 @@ function isControl(el) {
 }
 function isTextField(el) {
   if (el instanceof HTMLTextAreaElement) return true;
-  return el instanceof HTMLInputElement && !/^(button|submit|reset|image|file|checkbox|radio|hidden)$/.test(el.type);
+  return el instanceof HTMLInputElement && !TEXTLESS_INPUT_TYPES.has(el.type);
+}
+function isNativeField(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
 }
 function isDisabled(el) {
   return el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
 }
-var CONTROL_SELECTOR = "a[href],button,input:not([type=hidden]),select,textarea,summary,[role=button],[role=link]";
 
 // aria/secrets.js
 var passwordFields = /* @__PURE__ */ new WeakSet();
@@ -257,8 +374,8 @@ function secretKind(el) {
 function labelOf(el) {
   const labelledBy = el.ariaLabelledByElements?.map((label2) => label2.textContent).join(" ");
   const label = el.labels?.[0];
-  const own2 = label?.textContent?.replace(label.contains(el) ? el.textContent ?? "" : "", "");
-  return labelledBy || el.getAttribute("aria-label") || own2 || el.title;
+  const own = label?.textContent?.replace(label.contains(el) ? el.textContent ?? "" : "", "");
+  return labelledBy || el.getAttribute("aria-label") || own || el.title;
 }
 function wordsOf(text) {
   return text.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").toLowerCase().trim();
@@ -273,91 +390,110 @@ function keyKind(label) {
 }
 
 // aria/states.js
+var MOST_OPTIONS = 12;
+var ARIA_STATE_SELECTOR = "[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]";
 function shownValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
-  if (el instanceof HTMLInputElement && el.type === "file") return [...el.files ?? []].map((f) => f.name).join(", ");
+  if (el instanceof HTMLInputElement && el.type === "file") {
+    return [...el.files ?? []].map((file) => file.name).join(", ");
+  }
   if (isTextField(el)) return secretKind(el) ? "" : el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
   if (Reflect.get(el, "editContext") && !el.textContent) return drawnBeside(el);
-  if (role === "textbox" || role === "combobox") return tidy(
-    /** @type {HTMLElement} */
-    el.innerText ?? ""
-  );
+  if (role === "textbox" || role === "combobox") return tidy(innerTextOf(el));
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
 }
 function drawnBeside(el) {
-  const texts = [...el.parentElement?.children ?? []].map(
-    (part) => tidy(
-      /** @type {HTMLElement} */
-      part.innerText ?? ""
-    )
-  );
+  const siblings = [...el.parentElement?.children ?? []];
+  const texts = siblings.map((sibling) => tidy(innerTextOf(sibling)));
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 function statesOf(el) {
   const states = [];
-  const checked = el.getAttribute("aria-checked");
-  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
-    if (el.indeterminate) states.push("mixed");
-    else if (el.checked) states.push("checked");
-  } else if (checked === "true" || checked === "mixed") {
-    states.push(checked === "true" ? "checked" : "mixed");
-  }
+  const add = (state) => {
+    if (state) states.push(state);
+  };
+  add(checkedState(el));
   if (el instanceof HTMLInputElement) {
-    if (el.type === "file" || PICKER_TYPES.has(el.type) && el.type !== "range") states.push(`type=${el.type}`);
-    if (secretKind(el)) states.push(el.value ? "value=[redacted]" : "secret");
+    if (hasSpecialType(el)) add(`type=${el.type}`);
+    if (secretKind(el)) add(el.value ? "value=[redacted]" : "secret");
   }
-  if (el.getAttribute("aria-pressed") === "true") states.push("pressed");
-  if (el instanceof HTMLOptionElement ? el.selected : el.getAttribute("aria-selected") === "true") {
-    states.push("selected");
-  }
-  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
-  if (marked && !states.length && !isTextField(el) && !el.matches("[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]"))
-    states.push(`class=${marked[1]}`);
-  const details = el.localName === "summary" && el.parentElement;
-  const expanded = details ? String(details.hasAttribute("open")) : el.getAttribute("aria-expanded");
-  if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
-  if ((el.getAttribute("aria-current") ?? "false") !== "false") states.push("current");
-  if (/^(a|de)scending$/.test(el.getAttribute("aria-sort") ?? "")) states.push(el.getAttribute("aria-sort"));
-  if (isDisabled(el)) states.push("disabled");
-  if (isTextField(el) && el.readOnly) states.push("readonly");
-  if (el.hasAttribute("required") || el.getAttribute("aria-required") === "true") states.push("required");
-  if (el.getAttribute("aria-invalid") === "true" || el.matches("input:user-invalid")) states.push("invalid");
-  if (el.getAttribute("draggable") === "true") states.push("draggable");
-  if (el instanceof HTMLSelectElement) states.push(optionsOf(el));
+  if (hasAria(el, "aria-pressed")) add("pressed");
+  if (el instanceof HTMLOptionElement ? el.selected : hasAria(el, "aria-selected")) add("selected");
+  if (!states.length) add(classState(el));
+  add(expandedState(el));
+  if ((el.getAttribute("aria-current") ?? "false") !== "false") add("current");
+  const sort = el.getAttribute("aria-sort");
+  if (sort === "ascending" || sort === "descending") add(sort);
+  if (isDisabled(el)) add("disabled");
+  if (isTextField(el) && el.readOnly) add("readonly");
+  if (el.hasAttribute("required") || hasAria(el, "aria-required")) add("required");
+  if (hasAria(el, "aria-invalid") || el.matches("input:user-invalid")) add("invalid");
+  if (el.getAttribute("draggable") === "true") add("draggable");
+  if (el instanceof HTMLSelectElement) add(optionsState(el));
   return states.join(" ");
 }
-function optionsOf(select) {
-  const most = 12;
+function hasAria(el, name) {
+  return el.getAttribute(name) === "true";
+}
+function saysChosen(states) {
+  return /\b(selected|checked)\b/.test(states);
+}
+function checkedState(el) {
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
+    if (el.indeterminate) return "mixed";
+    return el.checked ? "checked" : "";
+  }
+  const checked = el.getAttribute("aria-checked");
+  if (checked === "mixed") return "mixed";
+  return checked === "true" ? "checked" : "";
+}
+function hasSpecialType({ type }) {
+  return type === "file" || PICKER_TYPES.has(type) && type !== "range";
+}
+function classState(el) {
+  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
+  if (!marked || isTextField(el) || el.matches(ARIA_STATE_SELECTOR)) return "";
+  return `class=${marked[1]}`;
+}
+function expandedState(el) {
+  const details = el.localName === "summary" ? el.parentElement : null;
+  if (details) return details.hasAttribute("open") ? "expanded" : "collapsed";
+  const expanded = el.getAttribute("aria-expanded");
+  if (expanded === "true") return "expanded";
+  return expanded === "false" ? "collapsed" : "";
+}
+function optionsState(select) {
   const labels = [];
-  for (let i = 0; i < Math.min(select.length, most); i++)
-    labels.push(JSON.stringify(clip(select.options[i].label, 40)));
-  if (select.length > most) labels.push(`+${select.length - most}`);
+  const listed = Math.min(select.length, MOST_OPTIONS);
+  for (let i = 0; i < listed; i++) labels.push(quoteChoice(select.options[i].label));
+  if (select.length > listed) labels.push(`+${select.length - listed}`);
   return `options=[${labels.join(",")}]`;
 }
 
 // aria/names.js
 var NAME_LIMIT = 160;
+var MOST_NAME_DEPTH = 100;
 var NAMED_BY_CONTENT = words(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading columnheader rowheader cell gridcell tooltip clickable"
 );
-var UNRENDERED_TAGS = words("script style noscript template head meta link title desc metadata defs datalist");
+var VALUE_ROLES = words("textbox searchbox combobox listbox slider spinbutton");
+var BRANCH_ROLES = words("group menu tree");
 function nameOf(el, role) {
-  const name = tidy(
-    labellersOf(el).map((label) => spokenText(label, { owner: el, hidden: !isShown(label), referenced: true })).join(" ")
-  ) || tidy(el.getAttribute("aria-label") ?? "") || internals.get(el)?.name || tidy(nativeName(el)) || (NAMED_BY_CONTENT.has(role) ? tidy(spokenContent(el, { owner: el })) : "") || tidy(el.getAttribute("title") ?? "") || tidy(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? "");
+  const name = tidy(referencedName(el)) || tidy(el.getAttribute("aria-label") ?? "") || internals.get(el)?.name || tidy(nativeName(el)) || (NAMED_BY_CONTENT.has(role) ? tidy(spokenContent(el, { owner: el })) : "") || tidy(el.getAttribute("title") ?? "") || tidy(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? "");
   return clip(name, NAME_LIMIT);
 }
+function referencedName(el) {
+  const texts = labellersOf(el).map(
+    (label) => spokenText(label, { owner: el, hidden: !isShown(label), referenced: true })
+  );
+  return texts.join(" ");
+}
 function nativeName(el) {
-  const labelled = labelsOf(el).map((label) => spokenText(label, { owner: el })).join(" ");
+  const labels = labelsOf(el).map((label) => spokenText(label, { owner: el }));
+  const labelled = labels.join(" ");
   if (labelled.trim()) return labelled;
-  if (el instanceof HTMLInputElement) {
-    if (el.type === "image") return el.alt || el.value || el.title || "Submit";
-    if (el.type === "submit") return el.getAttribute("value") ?? "Submit";
-    if (el.type === "reset") return el.getAttribute("value") ?? "Reset";
-    if (el.type === "file") return el.title || (el.multiple ? "Choose Files" : "Choose File");
-    return el.type === "button" ? el.value : "";
-  }
+  if (el instanceof HTMLInputElement) return buttonInputName(el);
   if (el instanceof HTMLOptionElement) return el.label;
   if (el.localName === "img" || el.localName === "area") return el.getAttribute("alt") ?? "";
   if (el instanceof SVGElement) return el.querySelector(":scope>title")?.textContent ?? "";
@@ -365,186 +501,147 @@ function nativeName(el) {
   const caption = el instanceof HTMLTableElement ? el.caption : el.querySelector(":scope>legend");
   return caption ? spokenContent(caption, { owner: el }) : "";
 }
+function buttonInputName(input) {
+  switch (input.type) {
+    case "image":
+      return input.alt || input.value || input.title || "Submit";
+    case "submit":
+      return input.getAttribute("value") ?? "Submit";
+    case "reset":
+      return input.getAttribute("value") ?? "Reset";
+    case "file":
+      return input.title || (input.multiple ? "Choose Files" : "Choose File");
+    case "button":
+      return input.value;
+    default:
+      return "";
+  }
+}
 function spokenText(el, naming) {
-  if (!naming.referenced) {
-    const labellers = labellersOf(el);
-    if (labellers.length) return labellers.map((l) => spokenText(l, { ...naming, referenced: true })).join(" ");
-  }
-  if (el.localName === "img" && el.getAttribute("alt") === "" && !el.hasAttribute("aria-label")) return "";
+  const labellers = naming.referenced ? [] : labellersOf(el);
+  if (labellers.length) return labellers.map((label) => spokenText(label, { ...naming, referenced: true })).join(" ");
+  if (isDecorativeImage(el)) return "";
   const role = roleOf(el);
-  if (el !== naming.owner && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
-    return ` ${shownValue(el, role)} `;
-  }
+  if (el !== naming.owner && VALUE_ROLES.has(role)) return ` ${shownValue(el, role)} `;
   const given = el.getAttribute("aria-label")?.trim() || (labelsOf(el).length ? "" : nativeName(el));
   if (given) return ` ${given} `;
   if (el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement) return "";
   const content = spokenContent(el, naming);
-  return content.trim() || !role ? content : ` ${el.getAttribute("title") ?? ""} `;
+  if (content.trim() || !role) return content;
+  return ` ${el.getAttribute("title") ?? ""} `;
+}
+function isDecorativeImage(el) {
+  return el.localName === "img" && el.getAttribute("alt") === "" && !el.hasAttribute("aria-label");
 }
 function spokenContent(el, naming) {
   const depth = (naming.depth ?? 0) + 1;
-  if (depth > 100) return "";
+  if (depth > MOST_NAME_DEPTH) return "";
   let text = generatedText(el, "::before");
   for (const node of childrenOf(el)) {
     if (text.length > NAME_LIMIT * 8) break;
     if (node instanceof Text) text += asDrawn(node.data, el);
-    if (!(node instanceof Element) || node === naming.owner || UNRENDERED_TAGS.has(node.localName)) continue;
-    const { display, visibility } = styleOf(node);
-    const hidden = display === "none" || visibility !== "visible" || node.getAttribute("aria-hidden") === "true";
-    if (hidden && !naming.hidden) continue;
-    if (!naming.referenced && /^(group|menu|tree)$/.test(node.getAttribute("role") ?? "")) continue;
-    const part = spokenText(node, { ...naming, depth });
-    text += (display === "inline" || display === "contents") && !/^w?br$/.test(node.localName) ? part : ` ${part} `;
+    else if (node instanceof Element) text += spokenChild(node, { ...naming, depth });
   }
   return text + generatedText(el, "::after");
 }
+function spokenChild(el, naming) {
+  const tag = el.localName;
+  if (el === naming.owner || UNRENDERED_TAGS.has(tag)) return "";
+  const { display, visibility } = styleOf(el);
+  const hidden = display === "none" || visibility !== "visible" || hasAria(el, "aria-hidden");
+  if (hidden && !naming.hidden) return "";
+  if (!naming.referenced && BRANCH_ROLES.has(el.getAttribute("role") ?? "")) return "";
+  const text = spokenText(el, naming);
+  const inline = display === "inline" || display === "contents";
+  return inline && tag !== "br" && tag !== "wbr" ? text : ` ${text} `;
+}
 function asDrawn(text, parent) {
-  const transform = /\S/.test(text) ? styleOf(parent).textTransform : "";
-  if (transform === "uppercase") return text.toUpperCase();
-  if (transform === "lowercase") return text.toLowerCase();
-  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (c) => c.toUpperCase()) : text;
+  return /\S/.test(text) ? transformCase(text, styleOf(parent).textTransform) : text;
 }
 function generatedText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
-  const { content } = style;
-  const quoted = content !== "none" && /"((?:[^"\\]|\\.)*)"$/.exec(content);
-  if (!quoted || style.display === "none") return "";
-  const text = quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
+  const text = contentText(style.content);
+  if (text === null || style.display === "none") return "";
   return style.display === "inline" ? text : ` ${text} `;
 }
-function plainText(el, most) {
-  let text = "";
-  const stack = childrenOf(el).reverse();
-  for (let steps = 0; stack.length && text.length < most * 4 && steps < 2e3; steps++) {
-    const node = stack.pop();
-    if (typeof node === "string") text += node;
-    if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
-    if (!(node instanceof Element) || UNRENDERED_TAGS.has(node.localName)) continue;
-    const { display, visibility } = getComputedStyle(node);
-    if (display === "none" || visibility !== "visible") continue;
-    const role = roleOf(node);
-    const gap = display === "inline" && !role && node.localName !== "br" ? "" : " ";
-    text += gap;
-    if (role === "link" || !CONTROL_ROLES.has(role)) {
-      stack.push(gap);
-      for (const child of childrenOf(node).slice(0, 200).reverse()) stack.push(child);
-    }
-  }
-  return clip(tidy(text), most);
+
+// causes.js
+var BACKGROUND = -2;
+var UNKNOWN = -1;
+var LOAD = 0;
+function strongerCause(a, b) {
+  if (a === void 0) return b;
+  return b === void 0 || a > b ? a : b;
 }
 
-// aria/nearby.js
-function markupHint(el) {
-  if (el instanceof SVGGeometryElement && el.localName !== "path")
-    return tidy(`${el.getAttribute("fill")?.replace(/^(none|url.*)/, "") ?? ""} ${el.localName}`);
-  const data = [...el.attributes].find(
-    ({ name, value }) => name.startsWith("data-") && /^\p{L}[\p{L} _-]{1,29}$/u.test(value)
-  );
-  const classes = [...el.classList].filter((name) => /^[a-z]{3,}([-_]+[a-z]{2,})*$/i.test(name)).slice(0, 2);
-  const file = el instanceof HTMLImageElement && /^(?!data:).*?([\w-]+)\.\w+(\?|$)/.exec(el.src)?.[1];
-  return el.getAttribute("name") || el.getAttribute("id") || data?.value || file || classes.join(" ");
+// token.js
+var TOKEN = "__PITWALL_TOKEN__";
+
+// dom/listeners.js
+function overhear(type, listener) {
+  addEventListener(type, listener, { capture: true, passive: true });
 }
-var CAPTION_LIMIT = 30;
-var BESIDE_STEPS = 4;
-function borrowedName(el) {
-  const field = isTextField(el) || el instanceof HTMLSelectElement || el instanceof HTMLInputElement;
-  const hint = el.getAttribute("data-placeholder") ?? iconName(el);
-  if (hint) return clip(tidy(hint), 60);
-  if (getComputedStyle(el).cursor.endsWith("-resize")) return "resize handle";
-  const role = roleOf(el);
-  const after = /^(checkbox|radio|switch)$/.test(role);
-  const marked = clip(markupHint(el), 60);
-  const icon = !field && !after;
-  const nested = () => getComputedStyle(parentOf(el) ?? el).cursor === "pointer";
-  if (icon && marked && (el instanceof SVGGeometryElement || nested())) return marked;
-  let at = el;
-  for (let level = 0; at && at !== document.body && level < 3; level++, at = parentOf(at)) {
-    const heading = field && at instanceof HTMLTableCellElement ? columnHeading(at) : "";
-    if (heading) return heading;
-    if (at instanceof HTMLTableRowElement && after) break;
-    const texts = [besideText(at, after), besideText(at, !after)];
-    const text = texts.find(
-      (t) => t && !(icon && t.length > CAPTION_LIMIT) && !(role === "slider" && /^[\d.,%]+$/.test(t))
-    );
-    if (text) return text;
-    if (!field && (level > 0 || icon && marked)) break;
+function listensTo(el, kind) {
+  const type = `${TOKEN}:${kind}`;
+  const root = el.getRootNode();
+  if (root !== document && el instanceof HTMLElement) {
+    return !dispatchEvent(new SubmitEvent(type, { cancelable: true, submitter: el }));
   }
-  return marked;
-}
-function columnHeading(cell) {
-  const first = cell.closest("table")?.rows[0];
-  const row = (
-    /** @type {HTMLTableRowElement} */
-    cell.parentElement
-  );
-  const heading = first !== row && first?.cells.length === row.cells?.length ? first?.cells[cell.cellIndex] : null;
-  return heading?.localName === "th" ? plainText(heading, 60) : "";
-}
-function besideText(el, forward) {
-  let node = el;
-  for (let steps = 0; node && steps < BESIDE_STEPS; steps++) {
-    node = forward ? node.nextSibling : node.previousSibling;
-    if (node instanceof Element && (isControl(node) || node.querySelector("input,select,textarea,button"))) break;
-    if (node instanceof HTMLLabelElement && node.control) break;
-    if (node instanceof Text && node.data.trim()) return clip(tidy(node.data), 60);
-    const text = node instanceof Element && isShown(node) ? plainText(node, 60) : "";
-    if (text) return text;
-  }
-  return "";
-}
-function iconName(el) {
-  if (isTextField(el)) return "";
-  const pattern = /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
-  for (const icon of [el, [...el.querySelectorAll("i,svg,span")].find(isShown)]) {
-    const match = pattern.exec(icon?.getAttribute("class") ?? "");
-    if (match) return match[1].replaceAll("-", " ");
-  }
-  return "";
-}
-function surroundings(el) {
-  const itself = plainText(el, 60);
-  let at = parentOf(el);
-  for (let level = 0; at && at !== document.body && level < 6; level++, at = parentOf(at)) {
-    const role = roleOf(at);
-    const name = role && nameOf(at, role);
-    if (name) return `${role} ${JSON.stringify(name)}`;
-    const text = plainText(at, 60);
-    if (text && text !== itself && !(at instanceof HTMLLabelElement && at.control === el))
-      return `group ${JSON.stringify(text)}`;
-  }
-  return "";
+  if (
+    /** @type {ShadowRoot} */
+    root.mode === "closed"
+  ) return false;
+  return !el.dispatchEvent(new Event(type, { cancelable: true, composed: true }));
 }
 
-// aria/fields.js
-function takesText(el) {
-  return isTextField(el) || el instanceof HTMLElement && (el.isContentEditable || Boolean(Reflect.get(el, "editContext")));
-}
-function fieldOf(el) {
-  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement || takesText(el)) {
-    return (
-      /** @type {HTMLElement} */
-      el.matches("input,select,textarea") ? el : climb(el, isEditor) ?? el
-    );
+// refusal.js
+var Refusal = class extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
   }
-  const label = el.closest("label");
-  if (label?.control) return label.control;
-  const inner = [...(shadowOf(el) ?? el).querySelectorAll("input,textarea,select,[contenteditable],[role=textbox]")];
-  if (inner.length > 5) return null;
-  const fields = inner.filter((field) => isShown(field) && field.getAttribute("aria-hidden") !== "true");
-  return fields.length === 1 ? (
-    /** @type {HTMLElement} */
-    fields[0]
-  ) : null;
+};
+
+// dom/mutations.js
+var shadowRoots = /* @__PURE__ */ new Set();
+var mutationListeners = /* @__PURE__ */ new Set();
+var observer = new MutationObserver(deliver);
+function observeRoot(root) {
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
-function fieldNamedBy(el) {
-  if (isControl(el) || el.querySelector("input,select,textarea")) return null;
-  const text = plainText(el, 60);
-  const beside = [el.previousElementSibling, el.nextElementSibling].map((other) => other && fieldOf(other));
-  return beside.find((field) => text && field && !nameOf(field, "") && borrowedName(field) === text) ?? null;
+function rememberRoot(root) {
+  if (shadowRoots.has(root)) return;
+  shadowRoots.add(root);
+  observeRoot(root);
 }
-function contentOf(el) {
-  if (isTextField(el)) return el.value;
-  return el instanceof HTMLElement && el.isContentEditable ? el.innerText.replace(/\n+$/, "") : null;
+function allRoots() {
+  return [document, ...shadowRoots];
+}
+function onMutations(listener) {
+  mutationListeners.add(listener);
+  return () => mutationListeners.delete(listener);
+}
+function deliver(records) {
+  if (!records.length) return;
+  for (const listener of mutationListeners) listener(records);
+}
+function flushMutations() {
+  deliver(observer.takeRecords());
+}
+function queryAll(selector) {
+  for (const root of shadowRoots) {
+    if (!root.host.isConnected) shadowRoots.delete(root);
+  }
+  try {
+    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    const forms = `a ref (e12), button "Save", text=Sign in and x,y`;
+    throw new Refusal("invalid_args", `is not a valid CSS selector. Other forms are ${forms}`);
+  }
 }
 
 // dom/wait.js
@@ -560,7 +657,10 @@ function nextFrame() {
 function nextTask() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
     port2.postMessage(0);
   });
 }
@@ -575,127 +675,18 @@ function nextEvent(type, ms) {
     addEventListener(type, done, true);
   });
 }
-
-// refusal.js
-var Refusal = class extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-};
-
-// dom/ids.js
-var ids = /* @__PURE__ */ new WeakMap();
-var elementsByID = /* @__PURE__ */ new Map();
-var lastID = 0;
-var pruneAt = 5e4;
-function newID() {
-  return ++lastID;
+function nextChange({ ms }) {
+  observeRoot(document);
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      stopListening();
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    const stopListening = onMutations(done);
+  });
 }
-function idOf(el) {
-  let id = ids.get(el);
-  if (id) return id;
-  id = newID();
-  ids.set(el, id);
-  elementsByID.set(id, new WeakRef(el));
-  if (elementsByID.size > pruneAt) {
-    for (const [old, ref] of elementsByID) if (!ref.deref()) elementsByID.delete(old);
-    pruneAt = elementsByID.size * 2 + 5e4;
-  }
-  return id;
-}
-function byID(id) {
-  const el = elementsByID.get(id)?.deref();
-  if (!el?.isConnected) throw new Refusal("stale_ref", "is no longer in the page");
-  return (
-    /** @type {HTMLElement} */
-    el
-  );
-}
-
-// dom/mutations.js
-var shadowRoots = /* @__PURE__ */ new Set();
-var mutationListeners = /* @__PURE__ */ new Set();
-var observer = new MutationObserver(noteMutations);
-function observeRoot(root) {
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-}
-function rememberRoot(root) {
-  if (shadowRoots.has(root)) return;
-  shadowRoots.add(root);
-  observeRoot(root);
-}
-function noteMutations(records) {
-  if (!records.length) return;
-  for (const listener of mutationListeners) listener(records);
-}
-function flushMutations() {
-  noteMutations(observer.takeRecords());
-}
-function queryAll(selector) {
-  for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
-  try {
-    return [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll(selector)]);
-  } catch {
-    throw new Refusal(
-      "invalid_args",
-      `is not a valid CSS selector. Other forms are a ref (e12), button "Save", text=Sign in and x,y`
-    );
-  }
-}
-
-// input/scroll.js
-function hasRoom(el, vertical) {
-  return vertical ? el.scrollHeight > el.clientHeight + 1 : el.scrollWidth > el.clientWidth + 1;
-}
-function largest(elements) {
-  return elements.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
-}
-function scrollerOf(el, vertical) {
-  const page = document.scrollingElement ?? document.documentElement;
-  const fits = (at) => hasRoom(at, vertical) && scrolls(at, getComputedStyle(at));
-  if (el && fits(el)) return el;
-  const modal = document.querySelector(":modal") ?? queryAll("[aria-modal=true]").find(isShown);
-  const scope = el ?? modal;
-  if (!scope && hasRoom(page, vertical)) return page;
-  const inner = scope ? [...(shadowOf(scope) ?? scope).querySelectorAll("*")] : queryAll("*");
-  return largest(inner.filter(fits)) ?? climb(scope ?? null, fits) ?? page;
-}
-async function scrollSome({ id, direction, amount }) {
-  const vertical = direction !== "left" && direction !== "right";
-  const scroller = scrollerOf(id ? byID(id) : null, vertical);
-  const position = () => Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft);
-  const size = vertical ? scroller.clientHeight : scroller.clientWidth;
-  const before = position();
-  const whole = direction === "top" || direction === "bottom";
-  const distance = whole ? scroller.scrollHeight : amount || Math.round(size * 0.8);
-  const signed = /up|left|top/.test(direction) ? -distance : distance;
-  scroller.scrollBy({ [vertical ? "top" : "left"]: signed, behavior: "instant" });
-  const moved = Math.abs(position() - before);
-  if (moved) await nextFrame();
-  const end = Math.max((vertical ? scroller.scrollHeight : scroller.scrollWidth) - size, 0);
-  const around = Boolean(id) && !within(scroller, byID(id ?? 0));
-  const frames = id || end ? [] : queryAll("iframe,frame").filter(isShown);
-  return { moved, position: Math.abs(position()), end, around, frame: frames.length && idOf(largest(frames)) };
-}
-function reveal({ id }) {
-  const el = byID(id);
-  if (!isShown(el)) throw new Refusal("not_found", "is hidden, so it cannot be brought into view");
-  el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-}
-
-// causes.js
-var BACKGROUND = -2;
-var UNKNOWN = -1;
-var LOAD = 0;
-function strongerCause(a, b) {
-  if (a === void 0) return b;
-  return b === void 0 || a > b ? a : b;
-}
-
-// token.js
-var TOKEN = "__PITWALL_TOKEN__";
 
 // action/hook.js
 function tellHook(type, detail) {
@@ -719,38 +710,367 @@ function hookState() {
 function beginScript() {
   tellHook("script");
 }
+function hookIdle(ms) {
+  return nextEvent(`${TOKEN}:idle`, ms);
+}
+
+// action/action.js
+var MOST_REJECTIONS = 3;
+function newAction(began) {
+  return { began, mutated: false, downloading: false, onlyTyped: void 0, rejections: [] };
+}
+var action = newAction(0);
+function currentAction() {
+  return action;
+}
+function begin(request) {
+  action = newAction(Number(document.timeline.currentTime));
+  tellHook("begin", request?.call || UNKNOWN);
+}
+function noteTyping() {
+  action.onlyTyped ??= true;
+}
+function noteMoreThanTyping() {
+  action.onlyTyped = false;
+}
+function hasMutated() {
+  flushMutations();
+  return action.mutated;
+}
+function takeRejections() {
+  return action.rejections.splice(0);
+}
+function noteChange() {
+  action.mutated = true;
+}
+function noteRejection({ target }) {
+  if (!(target instanceof Element) || action.rejections.length >= MOST_REJECTIONS) return;
+  const why = secretKind(target) ? "not valid" : (
+    /** @type {HTMLInputElement} */
+    target.validationMessage
+  );
+  action.rejections.push(`${roleAndName(roleOf(target), nameOf(target, ""))}: ${why}`);
+}
+function noteNavigation(event) {
+  if (event.downloadRequest !== null) action.downloading = true;
+}
+function listenForActions() {
+  onMutations(noteChange);
+  onMutations(noteMoreThanTyping);
+  for (const type of ["drop", "input", "scroll"]) overhear(type, noteChange);
+  overhear("keydown", ({ key }) => {
+    if (key === "Enter") noteMoreThanTyping();
+  });
+  overhear("invalid", noteRejection);
+  Reflect.get(window, "navigation")?.addEventListener("navigate", noteNavigation);
+}
+
+// aria/hints.js
+var ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
+var READABLE_CLASS = /^[a-z]{3,}([-_]+[a-z]{2,})*$/i;
+var READABLE_VALUE = /^\p{L}[\p{L} _-]{1,29}$/u;
+function iconOfClasses(classes) {
+  return ICON_CLASS.exec(classes)?.[1].replaceAll("-", " ") ?? "";
+}
+function fileStem(url) {
+  return /^(?!data:).*?([\w-]+)\.\w+(\?|$)/.exec(url)?.[1] ?? "";
+}
+function readableClasses(classes) {
+  const readable = [...classes].filter((name) => READABLE_CLASS.test(name));
+  return readable.slice(0, 2).join(" ");
+}
+function readableData(attributes) {
+  const found = [...attributes].find(({ name, value }) => name.startsWith("data-") && READABLE_VALUE.test(value));
+  return found?.value ?? "";
+}
+
+// aria/plaintext.js
+var MOST_TEXT_STEPS = 2e3;
+var MOST_TEXT_CHILDREN = 200;
+function plainText(el, most) {
+  let text = "";
+  const stack = childrenOf(el).reverse();
+  for (let steps = 0; stack.length && steps < MOST_TEXT_STEPS; steps++) {
+    if (text.length >= most * 4) break;
+    const node = stack.pop();
+    if (typeof node === "string") text += node;
+    if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
+    if (!(node instanceof Element) || UNRENDERED_TAGS.has(node.localName)) continue;
+    const { display, visibility } = getComputedStyle(node);
+    if (display === "none" || visibility !== "visible") continue;
+    const role = roleOf(node);
+    const joinsWords = display === "inline" && !role && node.localName !== "br";
+    const gap = joinsWords ? "" : " ";
+    text += gap;
+    if (CONTROL_ROLES.has(role) && role !== "link") continue;
+    const children = childrenOf(node).slice(0, MOST_TEXT_CHILDREN);
+    stack.push(gap, ...children.reverse());
+  }
+  return clip(tidy(text), most);
+}
+
+// aria/nearby.js
+var BORROWED_LIMIT = 60;
+var CAPTION_LIMIT = 30;
+var BESIDE_STEPS = 4;
+var CAPTION_AFTER_ROLES = words("checkbox radio switch");
+function borrowedName(el) {
+  const hint = el.getAttribute("data-placeholder") ?? iconName(el);
+  if (hint) return clip(tidy(hint), BORROWED_LIMIT);
+  if (getComputedStyle(el).cursor.endsWith("-resize")) return "resize handle";
+  const role = roleOf(el);
+  const fromMarkup = clip(markupHint(el), BORROWED_LIMIT);
+  if (isNativeField(el)) return captionOf(el, role, 3) || fromMarkup;
+  const hintedIcon = fromMarkup !== "" && !CAPTION_AFTER_ROLES.has(role);
+  if (hintedIcon && isPartOfPicture(el)) return fromMarkup;
+  return captionOf(el, role, hintedIcon ? 1 : 2) || fromMarkup;
+}
+function isPartOfPicture(el) {
+  return el instanceof SVGGeometryElement || getComputedStyle(parentOf(el) ?? el).cursor === "pointer";
+}
+function captionOf(el, role, levels) {
+  const field = isNativeField(el);
+  const after = CAPTION_AFTER_ROLES.has(role);
+  const isCaption = (text) => {
+    if (!field && !after && text.length > CAPTION_LIMIT) return false;
+    if (role === "slider" && /^[\d.,%]+$/.test(text)) return false;
+    return text !== "";
+  };
+  for (const at of innermostOf(el, levels)) {
+    const heading = field && at instanceof HTMLTableCellElement ? columnHeading(at) : "";
+    if (heading) return heading;
+    if (after && at instanceof HTMLTableRowElement) break;
+    const caption = [besideText(at, after), besideText(at, !after)].find(isCaption);
+    if (caption) return caption;
+  }
+  return "";
+}
+function innermostOf(el, most) {
+  const path = [];
+  for (let at = el; at && at !== document.body; at = parentOf(at)) {
+    path.push(at);
+    if (path.length === most) break;
+  }
+  return path;
+}
+function columnHeading(cell) {
+  const first = cell.closest("table")?.rows[0];
+  const row = (
+    /** @type {HTMLTableRowElement} */
+    cell.parentElement
+  );
+  if (!first || first === row || first.cells.length !== row.cells?.length) return "";
+  const heading = first.cells[cell.cellIndex];
+  return heading?.localName === "th" ? plainText(heading, BORROWED_LIMIT) : "";
+}
+function besideText(el, forward) {
+  let node = el;
+  for (let steps = 0; node && steps < BESIDE_STEPS; steps++) {
+    node = forward ? node.nextSibling : node.previousSibling;
+    if (node instanceof Text && node.data.trim()) return clip(tidy(node.data), BORROWED_LIMIT);
+    if (!(node instanceof Element)) continue;
+    if (belongsToAnother(node)) break;
+    const text = isShown(node) ? plainText(node, BORROWED_LIMIT) : "";
+    if (text) return text;
+  }
+  return "";
+}
+function belongsToAnother(el) {
+  if (isControl(el) || el.querySelector("input,select,textarea,button")) return true;
+  return el instanceof HTMLLabelElement && el.control !== null;
+}
+function iconName(el) {
+  if (isTextField(el)) return "";
+  const inner = [...el.querySelectorAll("i,svg,span")].find(isShown);
+  return iconOfClasses(el.getAttribute("class") ?? "") || iconOfClasses(inner?.getAttribute("class") ?? "");
+}
+function markupHint(el) {
+  if (el instanceof SVGGeometryElement && el.localName !== "path") {
+    const colour = el.getAttribute("fill")?.replace(/^(none|url.*)/, "") ?? "";
+    return tidy(`${colour} ${el.localName}`);
+  }
+  return el.getAttribute("name") || el.getAttribute("id") || readableData(el.attributes) || (el instanceof HTMLImageElement ? fileStem(el.src) : "") || readableClasses(el.classList);
+}
+function surroundings(el) {
+  const itself = plainText(el, BORROWED_LIMIT);
+  for (const at of innermostOf(parentOf(el), 6)) {
+    const role = roleOf(at);
+    const name = role && nameOf(at, role);
+    if (name) return roleAndName(role, name);
+    const text = plainText(at, BORROWED_LIMIT);
+    const isItsLabel = at instanceof HTMLLabelElement && at.control === el;
+    if (text && text !== itself && !isItsLabel) return roleAndName("group", text);
+  }
+  return "";
+}
+
+// aria/fields.js
+function takesText(el) {
+  if (isTextField(el)) return true;
+  return el instanceof HTMLElement && (el.isContentEditable || Boolean(Reflect.get(el, "editContext")));
+}
+function fieldOf(el) {
+  if (isNativeField(el)) return el;
+  if (takesText(el)) return (
+    /** @type {HTMLElement} */
+    climb(el, isEditor) ?? el
+  );
+  return el.closest("label")?.control ?? onlyFieldIn(el);
+}
+function onlyFieldIn(el) {
+  const inner = (shadowOf(el) ?? el).querySelectorAll("input,textarea,select,[contenteditable],[role=textbox]");
+  if (inner.length > 5) return null;
+  const fields = [...inner].filter((field) => isShown(field) && !hasAria(field, "aria-hidden"));
+  return fields.length === 1 ? (
+    /** @type {HTMLElement} */
+    fields[0]
+  ) : null;
+}
+function fieldNamedBy(el) {
+  if (isControl(el) || el.querySelector("input,select,textarea")) return null;
+  const text = plainText(el, BORROWED_LIMIT);
+  if (!text) return null;
+  for (const sibling of [el.previousElementSibling, el.nextElementSibling]) {
+    const field = sibling && fieldOf(sibling);
+    if (field && !nameOf(field, "") && borrowedName(field) === text) return field;
+  }
+  return null;
+}
+function contentOf(el) {
+  if (isTextField(el)) return el.value;
+  if (el instanceof HTMLElement && el.isContentEditable) return el.innerText.replace(/\n+$/, "");
+  return null;
+}
+
+// dom/ids.js
+var PRUNE_STEP = 5e4;
+var idsByElement = /* @__PURE__ */ new WeakMap();
+var elementsByID = /* @__PURE__ */ new Map();
+var lastID = 0;
+var pruneAt = PRUNE_STEP;
+function newID() {
+  return ++lastID;
+}
+function idOf(el) {
+  const known = idsByElement.get(el);
+  if (known) return known;
+  const id = newID();
+  idsByElement.set(el, id);
+  elementsByID.set(id, new WeakRef(el));
+  if (elementsByID.size > pruneAt) forgetCollected();
+  return id;
+}
+function forgetCollected() {
+  for (const [id, ref] of elementsByID) {
+    if (!ref.deref()) elementsByID.delete(id);
+  }
+  pruneAt = elementsByID.size * 2 + PRUNE_STEP;
+}
+function liveElement(id) {
+  const el = elementsByID.get(id)?.deref();
+  return el?.isConnected ? (
+    /** @type {HTMLElement} */
+    el
+  ) : void 0;
+}
+function byID(id) {
+  const el = liveElement(id);
+  if (!el) throw new Refusal("stale_ref", "is no longer in the page");
+  return el;
+}
+
+// input/scroll.js
+var SCREENFUL = 0.8;
+function hasRoom(el, vertical) {
+  return scrollEnd(el, vertical) > 1;
+}
+function scrollPosition(el, vertical) {
+  return Math.round(vertical ? el.scrollTop : el.scrollLeft);
+}
+function scrollEnd(el, vertical) {
+  return vertical ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
+}
+function largest(elements) {
+  return elements.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
+}
+function scrollerOf(el, vertical) {
+  const page = pageScroller();
+  const canScroll = (at) => hasRoom(at, vertical) && scrolls(at, getComputedStyle(at));
+  if (el && canScroll(el)) return el;
+  const scope = el ?? document.querySelector(":modal") ?? queryAll("[aria-modal=true]").find(isShown);
+  if (!scope && hasRoom(page, vertical)) return page;
+  const inner = scope ? [...(shadowOf(scope) ?? scope).querySelectorAll("*")] : queryAll("*");
+  return largest(inner.filter(canScroll)) ?? climb(scope ?? null, canScroll) ?? page;
+}
+function scrollDistance(scroller, direction, amount) {
+  if (direction === "top") return -scroller.scrollHeight;
+  if (direction === "bottom") return scroller.scrollHeight;
+  const size = isVertical(direction) ? scroller.clientHeight : scroller.clientWidth;
+  const distance = amount || Math.round(size * SCREENFUL);
+  return direction === "up" || direction === "left" ? -distance : distance;
+}
+function isVertical(direction) {
+  return direction !== "left" && direction !== "right";
+}
+async function scrollSome({ id, direction, amount }) {
+  const vertical = isVertical(direction);
+  const scroller = scrollerOf(id ? byID(id) : null, vertical);
+  const before = scrollPosition(scroller, vertical);
+  const distance = scrollDistance(scroller, direction, amount);
+  scroller.scrollBy({ [vertical ? "top" : "left"]: distance, behavior: "instant" });
+  const moved = Math.abs(scrollPosition(scroller, vertical) - before);
+  if (moved) await nextFrame();
+  const end = Math.max(scrollEnd(scroller, vertical), 0);
+  const frame = id || end ? void 0 : largest(queryAll("iframe,frame").filter(isShown));
+  return {
+    moved,
+    position: Math.abs(scrollPosition(scroller, vertical)),
+    end,
+    around: id ? !within(scroller, byID(id)) : false,
+    frame: frame ? idOf(frame) : 0
+  };
+}
+function reveal({ id }) {
+  const el = byID(id);
+  if (!isShown(el)) throw new Refusal("not_found", "is hidden, so it cannot be brought into view");
+  el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+}
 
 // snapshot/lines.js
 function newBlock(el) {
-  return { el, lines: [], runs: 0, run: null, own: false, links: [] };
+  return { el, lines: [], runs: 0, run: null, hasOwnText: false, links: [] };
 }
 function addText(block, text, scope) {
   const blank = !/\S/.test(text);
   if (!block.run) {
     if (blank || scope.muted) return;
-    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs++ };
+    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs };
+    block.runs++;
     if (scope.unread) block.run.unread = "quiet";
     block.lines.push(block.run);
   }
   block.run.name += text;
-  if (!blank && !scope.borrowed && (!block.links.length || /[\p{L}\p{N}]/u.test(text))) block.own = true;
+  if (blank || scope.borrowed) return;
+  if (!block.links.length || /[\p{L}\p{N}]/u.test(text)) block.hasOwnText = true;
+}
+function addGap(block) {
+  if (block.run) block.run.name += " ";
 }
 function endRun(block) {
   const { run } = block;
-  if (run && block.own) {
-    const code = run.name.includes("\n") && block.el.closest("pre");
-    run.name = code ? run.name.trim() : tidy(run.name);
+  if (run && block.hasOwnText) {
+    const isCode = run.name.includes("\n") && block.el.closest("pre");
+    run.name = isCode ? run.name.trim() : tidy(run.name);
     for (const link of block.links) link.inline = true;
   } else if (run) {
     block.lines.splice(block.lines.lastIndexOf(run), 1);
   }
   block.run = null;
-  block.own = false;
+  block.hasOwnText = false;
   block.links.length = 0;
 }
-function isInView(line) {
-  line.inView ??= inViewport(line.el.getBoundingClientRect());
-  return line.inView;
+function addLines(block, lines) {
+  for (const line of lines) block.lines.push(line);
 }
 function withoutText(lines) {
   return lines.filter((line) => line.kind !== "text");
@@ -758,14 +1078,17 @@ function withoutText(lines) {
 function hasControl(lines) {
   return lines.some((line) => line.kind === "control" || line.kind === "frame" || hasControl(line.kids));
 }
-function rowText(kids) {
-  const isLink = (kid) => kid.role === "link" || kid.role === "clickable";
-  const isText = (kid) => kid.kind === "text" || /^(heading|gridcell)$/.test(kid.role);
-  if (!kids.some((kid) => isText(kid) || kid.kind === "control" && !isLink(kid))) return [];
-  return kids.filter((kid) => isText(kid) || isLink(kid) && !kid.inline && !kid.guessed).map((kid) => kid.name);
+function isLinkLine(line) {
+  return line.role === "link" || line.role === "clickable";
 }
-function rowStates(el) {
-  return el.getAttribute("aria-selected") === "true" ? "selected" : "";
+function isCellText(line) {
+  return line.kind === "text" || line.role === "heading" || line.role === "gridcell";
+}
+function rowText(kids) {
+  const needsText = kids.some((kid) => isCellText(kid) || kid.kind === "control" && !isLinkLine(kid));
+  if (!needsText) return [];
+  const cells = kids.filter((kid) => isCellText(kid) || isLinkLine(kid) && !kid.inline && !kid.guessed);
+  return cells.map((cell) => cell.name);
 }
 function eachLine(lines, visit, ancestors = []) {
   for (const line of lines) {
@@ -776,19 +1099,84 @@ function eachLine(lines, visit, ancestors = []) {
     ancestors.pop();
   }
 }
-function holdsWords(line, query) {
-  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
-  return line.kind !== "structure" && query.every((word) => text.includes(word));
+
+// snapshot/budget.js
+var SMALL_PAGE = 1500;
+var MOST_VISITS = SMALL_PAGE * 2;
+var UNORDERED_TAIL = 10;
+function isSmallPage() {
+  return !document.getElementsByTagName("*")[SMALL_PAGE];
 }
-function matching(lines, query) {
-  return lines.flatMap((line) => {
-    if (holdsWords(line, query)) return [line];
-    const kids = matching(line.kids, query);
-    return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
-  });
+var Budget = class {
+  /**
+   * @param {number} allowance How many lines it may read outside the viewport.
+   * @param {boolean} textCounts Text counts among them.
+   */
+  constructor(allowance, textCounts) {
+    this.linesLeft = allowance === Infinity || isSmallPage() ? Infinity : allowance;
+    this.textCounts = textCounts;
+    this.visits = 0;
+    this.floating = null;
+  }
+  isUnlimited() {
+    return this.linesLeft === Infinity;
+  }
+  hasVisitedMany() {
+    return this.visits > MOST_VISITS;
+  }
+  /** @param {Line} line */
+  charge(line) {
+    const counts = this.textCounts || line.kind !== "text" && line.kind !== "structure";
+    if (counts && !this.isUnlimited() && !isInView(line)) this.linesLeft--;
+  }
+  /**
+   * Whether to leave el unread. What lies above the viewport is left even while lines remain.
+   * @param {Element} el
+   * @param {boolean} viewportOnly Read it only if it is on screen.
+   * @param {boolean} offscreen It is known not to be.
+   */
+  leavesOut(el, viewportOnly, offscreen) {
+    if (!viewportOnly && this.isUnlimited()) return false;
+    const spent = viewportOnly || this.linesLeft <= 0 || this.hasVisitedMany();
+    if (spent && offscreen) return true;
+    if (!spent && scrollY === 0) return false;
+    const box = el.getBoundingClientRect();
+    if (box.height === 0 || inViewport(box)) return false;
+    if (!spent && box.bottom >= 0) return false;
+    this.floating ??= floatingAncestors();
+    return !this.floating.has(el);
+  }
+};
+function isInView(line) {
+  line.inView ??= inViewport(line.el.getBoundingClientRect());
+  return line.inView;
 }
-function onlyHoldsFrames(line) {
-  return line.kind === "frame" || line.kids.length > 0 && line.kids.every(onlyHoldsFrames);
+function offscreenTest(list) {
+  const { children } = list;
+  const ordered = children.length - UNORDERED_TAIL;
+  const from = firstReaching(children, ordered, (box) => box.bottom >= 0);
+  const to = firstReaching(children, ordered, (box) => box.top >= innerHeight);
+  if (from < 0 || to < from) return () => false;
+  return (index) => index < ordered && (index < from || index >= to);
+}
+function firstReaching(children, count, reached) {
+  let low = 0;
+  let high = count;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    const box = children[middle].getBoundingClientRect();
+    if (box.height === 0) return -1;
+    if (reached(box)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+function floatingAncestors() {
+  const found = [...document.querySelectorAll("dialog[open]"), focused()];
+  for (const x of [0.05, 0.5, 0.9]) {
+    for (const y of [0.02, 0.5, 0.96]) found.push(document.elementFromPoint(innerWidth * x, innerHeight * y));
+  }
+  return new Set(found.flatMap(pathOf));
 }
 
 // snapshot/pack.js
@@ -808,22 +1196,25 @@ function pack(lines, sent) {
     order.push(key, ancestors.length);
     if (sent?.has(line) && sent.get(line) === line.context) return;
     sent?.set(line, line.context);
-    changed.push({
-      key,
-      kind: line.kind,
-      role: line.role,
-      name: line.name,
-      value: line.value || void 0,
-      states: line.states || void 0,
-      context: line.context || void 0,
-      cells: line.cells || void 0,
-      inView: isInView(line) || void 0,
-      inline: line.inline,
-      modal: line.modal || void 0,
-      unread: line.unread
-    });
+    changed.push(packLine(line, key));
   });
   return { order, changed };
+}
+function packLine(line, key) {
+  return {
+    key,
+    kind: line.kind,
+    role: line.role,
+    name: line.name,
+    value: line.value || void 0,
+    states: line.states || void 0,
+    context: line.context || void 0,
+    cells: line.cells || void 0,
+    inView: isInView(line) || void 0,
+    inline: line.inline,
+    modal: line.modal || void 0,
+    unread: line.unread
+  };
 }
 
 // snapshot/blame.js
@@ -836,7 +1227,9 @@ var Blame = class {
   }
   /**
    * Leaves a mark, and says whether that changed anything.
-   * @param {Element} el @param {keyof Marks} kind @param {number} cause
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   * @param {number} cause
    */
   mark(el, kind, cause) {
     this.isEmpty = false;
@@ -846,11 +1239,21 @@ var Blame = class {
     this.marks.set(el, marks);
     return marks[kind] !== before;
   }
-  /** Marks el and its ancestors. @param {Element} el @param {keyof Marks} kind @param {number} cause */
+  /**
+   * Marks el and its ancestors.
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   * @param {number} cause
+   */
   markUpwards(el, kind, cause) {
     climb(el, (at) => !this.mark(at, kind, cause));
   }
-  /** @param {MutationRecord} record @param {Element} el Its target. @param {number} cause @param {Memory} memory */
+  /**
+   * @param {MutationRecord} record
+   * @param {Element} el Its target.
+   * @param {number} cause
+   * @param {Memory} memory
+   */
   noteMutation(record, el, cause, memory) {
     if (record.type === "attributes") {
       this.mark(el, memory.concealed.has(el) ? "placed" : "restyled", cause);
@@ -870,7 +1273,11 @@ var Blame = class {
     const block = changesText ? climb(el, (at) => memory.blocks.has(at)) : null;
     if (block) this.mark(block, "text", cause);
   }
-  /** The strongest mark of a kind on el and its ancestors. @param {Element} el @param {keyof Marks} kind */
+  /**
+   * The strongest mark of a kind on el and its ancestors.
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   */
   inherited(el, kind) {
     let cause;
     for (let at = (
@@ -881,13 +1288,19 @@ var Blame = class {
     }
     return cause;
   }
-  /** The cause of a change in what a line itself says. @param {Line} line */
+  /**
+   * The cause of a change in what a line itself says.
+   * @param {Line} line
+   */
   ownCause(line) {
     const marks = this.marks.get(line.el) ?? {};
     if (line.kind === "text") return marks.text;
     return line.kind === "control" ? strongerCause(marks.content, marks.restyled) : marks.content;
   }
-  /** @param {Line} line @param {boolean} isNew */
+  /**
+   * @param {Line} line
+   * @param {boolean} isNew
+   */
   causeOfShown(line, isNew) {
     const direct = strongerCause(this.inherited(line.el, "placed"), this.ownCause(line));
     if (direct !== void 0) return direct;
@@ -901,15 +1314,19 @@ var Blame = class {
     const emptied = isShown(line.el) ? this.ownCause(line) : void 0;
     return emptied ?? this.inherited(line.el, "restyled");
   }
-  /** The cause of a message that el shows now. @param {Element} el */
+  /**
+   * The cause of a message that el shows now.
+   * @param {Element} el
+   */
   causeOfMessage(el) {
     const marks = this.marks.get(el);
     return strongerCause(this.inherited(el, "placed"), marks?.content) ?? marks?.restyled ?? UNKNOWN;
   }
   /**
-   * The causes, by key, of the lines that differ between two reads. Key 0 stands for
-   * changes that have no line: a new order, and removals from a part that was not read.
-   * @param {Line[]} before @param {Line[]} after
+   * The causes, by key, of the lines that differ between two reads. Key 0 stands for changes that have no line: a
+   * new order, and removals from a part that was not read.
+   * @param {Line[]} before
+   * @param {Line[]} after
    */
   causesOf(before, after) {
     const causes = {};
@@ -944,140 +1361,267 @@ function blameInput(event) {
 }
 
 // snapshot/context.js
+var MOST_CONTEXTS = 300;
 function tellApart(lines) {
-  const byName = /* @__PURE__ */ new Map();
-  eachLine(lines, (line, ancestors) => {
-    if (line.kind !== "control" || line.states === "scrollable" || ancestors.some((above) => above.kind === "row"))
-      return;
-    const key = `${line.role} ${line.name}`;
-    if (!byName.get(key)?.push(line)) byName.set(key, [line]);
-  });
-  let left = 300;
-  for (const twins of byName.values()) {
-    const href = twins[0].el.getAttribute("href");
-    if (twins.length < 2 || href && href !== "#" && twins.every((twin) => twin.el.getAttribute("href") === href))
-      continue;
-    for (const twin of twins) if (twin.context === void 0 && left-- > 0) twin.context = surroundings(twin.el);
-    if (twins.every((twin) => twin.context === twins[0].context)) for (const twin of twins) twin.context = "";
+  let left = MOST_CONTEXTS;
+  for (const twins of controlsByName(lines)) {
+    if (twins.length < 2 || leadToOnePlace(twins)) continue;
+    for (const twin of twins) {
+      if (twin.context !== void 0 || left === 0) continue;
+      twin.context = surroundings(twin.el);
+      left--;
+    }
+    if (twins.every((twin) => twin.context === twins[0].context)) {
+      for (const twin of twins) twin.context = "";
+    }
   }
+}
+function controlsByName(lines) {
+  const groups = /* @__PURE__ */ new Map();
+  eachLine(lines, (line, ancestors) => {
+    if (line.kind !== "control" || line.states === "scrollable") return;
+    if (ancestors.some((above) => above.kind === "row")) return;
+    const key = `${line.role} ${line.name}`;
+    const group = groups.get(key);
+    if (group) group.push(line);
+    else groups.set(key, [line]);
+  });
+  return groups.values();
+}
+function leadToOnePlace(twins) {
+  const href = twins[0].el.getAttribute("href");
+  if (!href || href === "#") return false;
+  return twins.every((twin) => twin.el.getAttribute("href") === href);
 }
 
 // snapshot/toasts.js
-var TOAST = /toast|snack|notif|flash|alert|message/i;
-var toastSuspects = /* @__PURE__ */ new Set();
-var appended = /* @__PURE__ */ new WeakSet();
+var TOAST_CLASS = /toast|snack|notif|flash|alert|message/i;
+var LIVE_SELECTOR = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
+var TOAST_TEXT_LIMIT = 200;
+var MOST_SUSPECTS = 30;
+var MOST_TOASTS = 10;
+var suspects = /* @__PURE__ */ new Set();
+var addedToBody = /* @__PURE__ */ new WeakSet();
 var toasts = /* @__PURE__ */ new Map();
-function mayFloat(el) {
-  return el.localName === "div" && (el.parentNode === document.body || TOAST.test(el.className));
+function mayBeToast(el) {
+  return el.localName === "div" && (el.parentNode === document.body || TOAST_CLASS.test(el.className));
 }
-function suspectToast(el) {
-  if (toastSuspects.size >= 30 || toasts.size >= 10) return;
-  if (!toastSuspects.size) nextFrame().then(lookForToasts);
-  toastSuspects.add(el);
+function suspectToast(el, appended) {
+  if (appended) addedToBody.add(el);
+  if (suspects.size >= MOST_SUSPECTS || toasts.size >= MOST_TOASTS) return;
+  if (!suspects.size) nextFrame().then(lookForToasts);
+  suspects.add(el);
 }
 function lookForToasts() {
-  const live = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
-  for (const suspect of toastSuspects) {
-    if (!suspect.isConnected || suspect.childElementCount > 10 || suspect === document.body) continue;
-    const floats = () => TOAST.test(suspect.getAttribute("class") ?? "") || appended.has(suspect) || getComputedStyle(suspect).position === "fixed";
-    const el = suspect.closest(live) ?? suspect.querySelector(live) ?? (floats() ? suspect : null);
-    const text = el && isShown(el) ? plainText(el, 200) : "";
-    if (el && text && text.length < 200)
-      toasts.set(text, { el, role: roleOf(el) || "text", cause: toasts.get(text)?.cause ?? blame.causeOfMessage(el) });
+  for (const suspect of suspects) {
+    const el = messageAt(suspect);
+    if (!el || !isShown(el)) continue;
+    const text = plainText(el, TOAST_TEXT_LIMIT);
+    if (!text || text.length >= TOAST_TEXT_LIMIT) continue;
+    const cause = toasts.get(text)?.cause ?? blame.causeOfMessage(el);
+    toasts.set(text, { el, role: roleOf(el) || "text", cause });
   }
-  toastSuspects.clear();
+  suspects.clear();
+}
+function messageAt(el) {
+  if (!el.isConnected || el.childElementCount > 10 || el === document.body) return null;
+  const live = el.closest(LIVE_SELECTOR) ?? el.querySelector(LIVE_SELECTOR);
+  if (live) return live;
+  const namedLikeOne = TOAST_CLASS.test(el.getAttribute("class") ?? "");
+  return namedLikeOne || addedToBody.has(el) || getComputedStyle(el).position === "fixed" ? el : null;
 }
 function takeToasts() {
   const gone = [];
   for (const [name, { el, role, cause }] of toasts) {
     const faded = !el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    if (faded || plainText(el, 200) !== name) gone.push({ role, name, cause });
+    if (faded || plainText(el, TOAST_TEXT_LIMIT) !== name) gone.push({ role, name, cause });
   }
   toasts.clear();
   return gone;
 }
 
-// dom/listeners.js
-function listensTo(el, kind) {
-  const type = `${TOKEN}:${kind}`;
-  const root = el.getRootNode();
-  if (root !== document && el instanceof HTMLElement)
-    return !dispatchEvent(new SubmitEvent(type, { cancelable: true, submitter: el }));
-  if (
-    /** @type {ShadowRoot} */
-    root.mode === "closed"
-  ) return false;
-  return !el.dispatchEvent(new Event(type, { cancelable: true, composed: true }));
-}
-
 // snapshot/clickable.js
-function isClickable(el, role, kids, scope, outer, thrifty) {
-  if (el === document.body || el === document.documentElement) return false;
+var MOST_CLICKABLE_LINES = 8;
+function isClickable(container) {
+  const { el, role, kids, scope, outer } = container;
+  if (isWholePage(el)) return false;
   if (el.getAttribute("draggable") === "true") return true;
   const holdsControls = hasControl(kids);
-  if (scope.pointer && !outer.pointer)
-    return holdsControls ? kids.some((kid) => kid.kind === "text") : !isBlank(el, kids);
-  const row = ROW_ROLES.has(role);
-  if (row && el.hasAttribute("aria-expanded")) return true;
+  const setsHandCursor = scope.pointer && !outer.pointer;
+  if (setsHandCursor) return holdsControls ? kids.some((kid) => kid.kind === "text") : !isBlank(el, kids);
+  if (ROW_ROLES.has(role) && el.hasAttribute("aria-expanded")) return true;
   const tabindex = el.getAttribute("tabindex");
   if (tabindex !== null && !holdsControls) {
-    if (Number(tabindex) >= 0 && role === "separator") return true;
     if (cellRole(el, role)) return true;
-    if (Number(tabindex) >= 0 && !role && !scope.pointer) return !scrolls(el, getComputedStyle(el));
+    const inTabOrder = Number(tabindex) >= 0;
+    if (inTabOrder && role === "separator") return true;
+    if (inTabOrder && !role && !scope.pointer) return !scrolls(el, getComputedStyle(el));
   }
-  if (!(row && holdsControls) && (kids.length > 8 || kids.some((kid) => kid.kind === "row"))) return false;
-  if (holdsControls && !row && !isCard(el, role, kids)) return false;
-  if (scope.pointer && (holdsControls || el.firstElementChild && el.localName !== "svg")) return false;
-  if (thrifty && (scope.offscreen || !inViewport(el.getBoundingClientRect()))) return false;
-  if (holdsControls && !row) return listensTo(el, "click") && !listensTo(el, "keys");
-  if (listensTo(el, row ? "press" : "pointer")) return !isBlank(el, kids);
+  return couldHaveOwnListener(container, holdsControls) && hasOwnListener(container, holdsControls);
+}
+function couldHaveOwnListener({ el, role, kids, scope, thrifty }, holdsControls) {
+  const isRowOfControls = holdsControls && ROW_ROLES.has(role);
+  if (!isRowOfControls) {
+    if (kids.length > MOST_CLICKABLE_LINES || kids.some((kid) => kid.kind === "row")) return false;
+    if (holdsControls && !isCard(el, role, kids)) return false;
+  }
+  if (scope.pointer) {
+    const isLeaf = !el.firstElementChild || el.localName === "svg";
+    if (holdsControls || !isLeaf) return false;
+  }
+  if (!thrifty) return true;
+  return !scope.offscreen && inViewport(el.getBoundingClientRect());
+}
+function hasOwnListener({ el, role, kids, scope }, holdsControls) {
+  const isRow = ROW_ROLES.has(role);
+  if (holdsControls && !isRow) return listensTo(el, "click") && !listensTo(el, "keys");
+  if (listensTo(el, isRow ? "press" : "pointer")) return !isBlank(el, kids);
   const list = el.parentElement;
   if (holdsControls || scope.pointer || !list) return false;
-  return (row || isItem(el, list) && !isBlank(el, kids)) && listensTo(list, "press");
+  const servedByList = isRow || isItem(el, list) && !isBlank(el, kids);
+  return servedByList && listensTo(list, "press");
 }
 function isBlank(el, kids) {
-  if (kids.length || el.firstElementChild || el.localName === "img" || el.textContent?.trim()) return false;
+  if (kids.length || el.firstElementChild) return false;
+  if (el.localName === "img" || el.textContent?.trim()) return false;
   const box = el.getBoundingClientRect();
-  return el instanceof HTMLElement && !(box.width && box.height);
+  return el instanceof HTMLElement && (box.width === 0 || box.height === 0);
 }
 function isItem(el, list) {
+  const tag = el.localName;
+  if (list === document.body || tag === "td" || tag === "th") return false;
   const other = el.nextElementSibling ?? el.previousElementSibling;
-  if (other?.localName !== el.localName || list === document.body || /^t[dh]$/.test(el.localName)) return false;
-  const mark = (item) => item.getAttributeNames().find((name) => name.startsWith("data-")) ?? item.classList[0];
-  return mark(el) !== void 0 && mark(el) === mark(other);
+  if (other?.localName !== tag) return false;
+  const mark = itemMark(el);
+  return mark !== void 0 && mark === itemMark(other);
+}
+function itemMark(item) {
+  return item.getAttributeNames().find((name) => name.startsWith("data-")) ?? item.classList[0];
 }
 function isCard(el, role, kids) {
-  if (role && role !== "article" || !kids.some((kid) => kid.kind === "text" || kid.role === "heading")) return false;
-  if (!kids.every((kid) => kid.kind !== "control" || kid.role === "button" || kid.role === "link")) return false;
+  if (role && role !== "article") return false;
+  const hasText = kids.some((kid) => kid.kind === "text" || kid.role === "heading");
+  const hasFields = kids.some((kid) => kid.kind === "control" && kid.role !== "button" && kid.role !== "link");
+  if (!hasText || hasFields) return false;
   return el.hasAttribute("onclick") || el.parentElement !== null && isItem(el, el.parentElement);
 }
 function cellRole(el, role) {
   if (role === "gridcell" || role === "columnheader") return role;
-  return !role && el.localName === "td" && el.closest("table")?.matches("[role=grid],[role=treegrid]") ? "gridcell" : "";
+  if (role || el.localName !== "td") return "";
+  return el.closest("table")?.matches("[role=grid],[role=treegrid]") ? "gridcell" : "";
 }
 function clickableRole(el, role) {
-  if (role === "heading" || role === "separator" || role === "row" && el.hasAttribute("aria-expanded")) return role;
+  if (role === "heading" || role === "separator") return role;
+  if (role === "row" && el.hasAttribute("aria-expanded")) return role;
   return cellRole(el, role) || "clickable";
 }
 
+// snapshot/containers.js
+var MESSAGE_LIMIT = 300;
+var ROW_NAME_LIMIT = 80;
+var ROW_TEXT_LIMIT = 400;
+var MEDIA_ROLES = words("canvas video audio");
+var NEEDS_NAME = words("img region group");
+function containerLine(container) {
+  const { el, role, style, kids, scope } = container;
+  if (DIALOG_ROLES.has(role)) {
+    const modal = el.matches(":modal") || hasAria(el, "aria-modal");
+    return { el, kind: "note", role, name: nameOf(el, role), kids, modal };
+  }
+  if (LIVE_ROLES.has(role)) return messageLine(container);
+  if (scope.muted) return null;
+  if (MEDIA_ROLES.has(role)) return { el, kind: "control", role, name: nameOf(el, role), kids };
+  if (!scope.inControl && isClickable(container)) return clickableLine(container);
+  if (role === "heading") {
+    const name = nameOf(el, role);
+    return name ? { el, kind: "note", role, name, kids: withoutText(kids) } : null;
+  }
+  if (ROW_ROLES.has(role)) return rowLine(container);
+  if (style.display !== "inline" && scrolls(el, style)) {
+    return { el, kind: "control", role: role || "region", name: nameOf(el, role), kids, states: "scrollable" };
+  }
+  return structureLine(container);
+}
+function kidsBeside(kids, name, limit) {
+  return name.length < limit ? withoutText(kids) : kids;
+}
+function messageLine({ el, role, kids }) {
+  const name = plainText(el, MESSAGE_LIMIT);
+  return name ? { el, kind: "note", role, name, kids: kidsBeside(kids, name, MESSAGE_LIMIT) } : null;
+}
+function clickableLine({ el, role, kids }) {
+  const name = nameOf(el, "clickable");
+  return {
+    el,
+    kind: "control",
+    role: clickableRole(el, role),
+    name: name || borrowedName(el),
+    kids: kidsBeside(kids, name, NAME_LIMIT),
+    states: statesOf(el),
+    value: shownValue(el, role),
+    guessed: !name
+  };
+}
+function rowLine({ el, role, kids }) {
+  const cells = rowText(kids);
+  if (!cells.length) return null;
+  const whole = cells.join(" | ");
+  const fits = whole.length <= ROW_TEXT_LIMIT;
+  return {
+    el,
+    kind: "row",
+    role,
+    name: clip(cells.join(" "), ROW_NAME_LIMIT),
+    kids: fits ? withoutText(kids) : kids,
+    cells: fits ? whole : "",
+    states: hasAria(el, "aria-selected") ? "selected" : ""
+  };
+}
+function structureLine({ el, role, kids }) {
+  if (role !== "img" && !STRUCTURE_ROLES.has(role)) return null;
+  const name = nameOf(el, role);
+  if (!name && NEEDS_NAME.has(role)) return null;
+  return { el, kind: "structure", role, name, kids, value: shownValue(el, role) };
+}
+
 // snapshot/doubtful.js
-var HOST_TAGS = words(
-  "div span section article aside main nav header footer p blockquote h1 h2 h3 h4 h5 h6 body"
-);
-var probed = /* @__PURE__ */ new WeakSet();
+var MOST_DOUBTFUL = 400;
+var MOST_WITH_INTERNALS = 50;
+var FIRST_ELEMENTS = 150;
+var asked = /* @__PURE__ */ new WeakSet();
 var doubtful = /* @__PURE__ */ new Set();
-var lastDoubtful = [];
+var lastTaken = [];
+function noteIfDoubtful(el, role, visits) {
+  if (doubtful.size >= MOST_DOUBTFUL || asked.has(el)) return;
+  if (mayHideSomething(el, role, visits)) doubtful.add(el);
+}
+function mayHideSomething(el, role, visits) {
+  if (isCustomElement(el)) return !shadowOf(el) || !role;
+  if (!HOST_TAGS.has(el.localName) || shadowOf(el)) return false;
+  const child = el.firstElementChild;
+  const looksEmpty = child ? !child.checkVisibility() : !el.textContent?.trim();
+  if (looksEmpty) return el.getBoundingClientRect().height > 0;
+  return visits < FIRST_ELEMENTS && el.localName === "div";
+}
+function countDoubtful() {
+  return doubtful.size;
+}
 function takeDoubtful() {
-  lastDoubtful = [...doubtful];
-  for (const el of lastDoubtful) if (el.matches(":defined")) probed.add(el);
+  lastTaken = [...doubtful];
   doubtful.clear();
-  return lastDoubtful;
+  for (const el of lastTaken) {
+    if (el.matches(":defined")) asked.add(el);
+  }
+  return lastTaken;
 }
 function withInternals() {
-  return lastDoubtful.splice(0).filter(mayHaveInternals).slice(0, 50).map(idOf);
+  const candidates = lastTaken.filter(mayHaveInternals);
+  lastTaken = [];
+  return candidates.slice(0, MOST_WITH_INTERNALS).map(idOf);
 }
 function mayHaveInternals(el) {
-  if (!el.localName.includes("-") || roleOf(el) || shadowOf(el)?.querySelector(CONTROL_SELECTOR)) return false;
+  if (!isCustomElement(el) || roleOf(el)) return false;
+  if (shadowOf(el)?.querySelector(CONTROL_SELECTOR)) return false;
   return el.matches(":enabled,:disabled,[tabindex]") || listensTo(el, "press");
 }
 
@@ -1087,13 +1631,13 @@ var Memory = class {
     this.blocks = /* @__PURE__ */ new WeakMap();
     this.seen = /* @__PURE__ */ new WeakSet();
     this.concealed = /* @__PURE__ */ new WeakSet();
-    this.added = /* @__PURE__ */ new WeakSet();
-    this.touched = /* @__PURE__ */ new WeakSet();
-    this.stale = /* @__PURE__ */ new WeakSet();
     this.named = /* @__PURE__ */ new WeakMap();
     this.watched = /* @__PURE__ */ new Map();
     this.incomplete = /* @__PURE__ */ new Set();
     this.removedUnread = 0;
+    this.added = /* @__PURE__ */ new WeakSet();
+    this.touched = /* @__PURE__ */ new WeakSet();
+    this.stale = /* @__PURE__ */ new WeakSet();
   }
   /** @param {Element} el */
   isFresh(el) {
@@ -1101,17 +1645,39 @@ var Memory = class {
   }
   /** @param {Element} el */
   see(el) {
-    this.seen.add(el);
     this.concealed.delete(el);
-    this.watch(el, false);
+    this.watch(el);
   }
   /** @param {Element} el */
   hide(el) {
-    this.seen.add(el);
     this.concealed.add(el);
-    this.watch(el, false);
+    this.watch(el);
   }
-  /** @param {Element} el @param {Line[]} lines @param {boolean} incomplete */
+  /** @param {Element} el */
+  watch(el) {
+    this.seen.add(el);
+    if (!this.watched.has(el)) this.watched.set(el, { control: false, state: quietState(el, false) });
+  }
+  /**
+   * Watches a control's value too, and the elements that its name comes from.
+   * @param {Element} el
+   * @param {boolean} hasName If not, it borrows one from around it.
+   */
+  watchControl(el, hasName) {
+    this.watched.set(el, { control: true, state: quietState(el, true) });
+    const sources = [...labellersOf(el), ...labelsOf(el)];
+    const parent = hasName ? null : parentOf(el);
+    if (parent) sources.push(parent, parentOf(parent) ?? parent);
+    for (const source of sources) {
+      const controls = this.named.get(source) ?? /* @__PURE__ */ new Set();
+      this.named.set(source, controls.add(el));
+    }
+  }
+  /**
+   * @param {Element} el
+   * @param {Line[]} lines
+   * @param {boolean} incomplete
+   */
   keep(el, lines, incomplete) {
     this.blocks.set(el, lines);
     if (incomplete) this.incomplete.add(el);
@@ -1120,109 +1686,125 @@ var Memory = class {
   forget(el) {
     if (this.blocks.has(el)) this.blocks.set(el, null);
   }
-  /** @param {Element} el @param {boolean} control */
-  watch(el, control) {
-    if (!control && this.watched.has(el)) return;
-    this.watched.set(el, { control, state: quietState(el, control) });
-  }
-  /** Notes that el's name comes from within these. @param {Element} el @param {(Element | null | undefined)[]} sources */
-  nameFrom(el, sources) {
-    for (const source of sources) if (source) this.named.set(source, (this.named.get(source) ?? /* @__PURE__ */ new Set()).add(el));
-  }
-  /** @param {Element} el @param {boolean} deep */
+  /**
+   * Forgets the lines of el, of its ancestors and of the controls that they name.
+   * @param {Element} el
+   * @param {boolean} deep Those below el too.
+   */
   invalidate(el, deep) {
     if (deep) this.stale.add(el);
-    climb(el, (at) => {
-      if (this.touched.has(at)) return true;
+    for (let at = (
+      /** @type {Element | null} */
+      el
+    ); at && !this.touched.has(at); at = parentOf(at)) {
       this.touched.add(at);
       this.forget(at);
       for (const control of this.named.get(at) ?? []) this.invalidate(control, false);
-      return false;
-    });
+    }
   }
-  /** Finds the changes that no mutation shows: :hover menus, values set by script. @param {boolean} adopt */
-  refresh(adopt) {
+  /** @param {boolean} adopt The walk will read what has scrolled into view. */
+  beginWalk(adopt) {
     flushMutations();
-    for (const [el, watch] of this.watched) {
+    this.findQuietChanges();
+    if (!adopt) return;
+    for (const el of this.incomplete) this.forget(el);
+    this.incomplete.clear();
+  }
+  /** Finds the changes that no mutation shows, such as :hover menus and values set by script. */
+  findQuietChanges() {
+    for (const [el, last] of this.watched) {
       if (!el.isConnected) {
         this.watched.delete(el);
         this.invalidate(el, false);
         continue;
       }
-      const state = quietState(el, watch.control);
-      if (state === watch.state) continue;
+      const state = quietState(el, last.control);
+      if (state === last.state) continue;
+      last.state = state;
       this.invalidate(el, true);
       for (const label of labelsOf(el)) this.invalidate(label, false);
-      watch.state = state;
     }
-    if (!adopt) return;
-    for (const el of this.incomplete) this.forget(el);
-    this.incomplete.clear();
   }
-  settle() {
+  endWalk() {
     this.added = /* @__PURE__ */ new WeakSet();
     this.touched = /* @__PURE__ */ new WeakSet();
     this.stale = /* @__PURE__ */ new WeakSet();
   }
+  takeRemovedUnread() {
+    const count = this.removedUnread;
+    this.removedUnread = 0;
+    return count;
+  }
 };
 function quietState(el, control) {
-  const live = !control && ((attribute(el, "role") ?? attribute(el, "aria-live")) !== null || mayFloat(el));
-  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: live });
+  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: !control && mayFadeIn(el) });
   if (control && el instanceof HTMLInputElement) return `${shown}${el.checked}${el.indeterminate}${el.value}`;
-  if (control && el instanceof HTMLSelectElement) return shown + shownValue(el, "");
-  if (control && el instanceof HTMLTextAreaElement) return shown + el.value;
-  if (shown && el.shadowRoot) return "host";
-  return shown ? el.localName.includes("-") && el.matches(":defined") ? "defined" : "shown" : "";
+  if (control && el instanceof HTMLSelectElement) return `${shown}${shownValue(el, "")}`;
+  if (control && el instanceof HTMLTextAreaElement) return `${shown}${el.value}`;
+  if (!shown) return "";
+  if (el.shadowRoot) return "host";
+  return isCustomElement(el) && el.matches(":defined") ? "defined" : "shown";
+}
+function mayFadeIn(el) {
+  return attribute(el, "role") !== null || attribute(el, "aria-live") !== null || mayBeToast(el);
 }
 
 // snapshot/walk.js
-var SMALL_PAGE = 1500;
 var LONG_LIST = 200;
 var MAX_DEPTH = 700;
+var VALUE_LIMIT = 200;
 var Reader = class {
-  /** @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options */
+  /**
+   * @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options Budget explains the
+   *   first two.
+   */
   constructor({ allowance = Infinity, textCounts = false, remember = false, sieve }) {
-    this.sieve = sieve;
-    this.budget = allowance;
+    this.allowance = allowance;
     this.textCounts = textCounts;
+    this.sieve = sieve;
     this.memory = remember ? new Memory() : null;
-    this.walks = 0;
+    this.hasWalked = false;
     this.partial = false;
-    this.allowance = 0;
-    this.visits = 0;
     this.skips = 0;
+    this.budget = new Budget(Infinity, textCounts);
     this.adopting = false;
-    this.floating = null;
     this.hidden = [];
   }
-  /** @param {Element} root @param {boolean} [adopt] Also read what has scrolled into view. */
+  /**
+   * @param {Element} root
+   * @param {boolean} [adopt] Also read what has scrolled into view.
+   */
   walk(root, adopt = false) {
-    const small = this.budget === Infinity || isSmallPage();
-    this.allowance = small ? Infinity : this.budget;
-    this.visits = 0;
-    this.floating = null;
-    this.hidden = [];
+    this.budget = new Budget(this.allowance, this.textCounts);
     this.adopting = adopt;
-    this.memory?.refresh(adopt);
+    this.hidden = [];
+    this.memory?.beginWalk(adopt);
     const block = newBlock(root);
     this.visit(root, block, { depth: 0 }, false);
     endRun(block);
-    this.memory?.settle();
-    this.walks++;
+    this.memory?.endWalk();
+    this.hasWalked = true;
     return block.lines;
   }
-  /** @param {Element} el @param {Block} parent @param {Scope} outer @param {boolean} offscreen Known to be so. */
+  /**
+   * Adds el's lines to parent, from memory if it can.
+   * @param {Element} el
+   * @param {Block} parent
+   * @param {Scope} outer
+   * @param {boolean} offscreen Known to be so.
+   */
   visit(el, parent, outer, offscreen) {
     const { memory } = this;
-    const remembered = !outer.stale && memory?.blocks.get(el);
+    const remembered = outer.stale ? null : memory?.blocks.get(el);
     if (remembered) {
       endRun(parent);
-      for (const line of remembered) parent.lines.push(line);
+      addLines(parent, remembered);
       return;
     }
     const known = memory?.seen.has(el) ?? false;
     const fresh = outer.fresh || memory?.isFresh(el);
-    const unread = this.walks > 0 && this.partial && !known && !fresh;
+    const leftOutBefore = this.hasWalked && this.partial;
+    const unread = leftOutBefore && !known && !fresh;
     if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
       this.partial = true;
       this.skips++;
@@ -1230,17 +1812,15 @@ var Reader = class {
     }
     const tag = el.localName;
     if (UNRENDERED_TAGS.has(tag)) return;
-    this.visits++;
+    this.budget.visits++;
     const style = styleOf(el);
     const { display } = style;
     if (tag === "form" && display !== "none" && hidesItsMethods(el)) {
-      memory?.seen.add(el);
-      endRun(parent);
-      for (const node of childrenOf(el)) this.child(node, parent, { ...outer, stale: true }, false);
+      this.readOnlyInside(el, parent, outer);
       return;
     }
     if (el instanceof HTMLAreaElement) {
-      if (el.href && isShown(el)) this.control(el, "link", parent, { ...outer, muted: true });
+      if (el.href && isShown(el)) this.readControl(el, "link", parent, { ...outer, muted: true });
       return;
     }
     const role = display === "none" ? "" : roleOf(el);
@@ -1264,261 +1844,264 @@ var Reader = class {
       unread,
       offscreen: offscreen || outer.offscreen
     };
-    if (tag === "br") return addText(parent, " ", scope);
-    const flows = display === "contents" || display.startsWith("inline") && !(role && role !== "link");
-    if (flows && display !== "inline" && display !== "contents" && parent.run) parent.run.name += " ";
-    if (flows || display.startsWith("inline") && el.childElementCount === 0 && CONTROL_ROLES.has(role)) {
-      return this.describe(el, invisible ? "" : role, style, parent, scope, outer);
+    if (tag === "br") {
+      addText(parent, " ", scope);
+      return;
+    }
+    const shownRole = invisible ? "" : role;
+    if (joinsRun(el, role, display, parent)) {
+      this.readElement(el, shownRole, style, parent, scope, outer);
+      return;
     }
     endRun(parent);
     const block = newBlock(el);
-    const skips = this.skips;
-    this.describe(el, invisible ? "" : role, style, block, scope, outer);
+    const skipsBefore = this.skips;
+    this.readElement(el, shownRole, style, block, scope, outer);
     endRun(block);
-    memory?.keep(el, block.lines, this.skips > skips);
-    for (const line of block.lines) parent.lines.push(line);
+    memory?.keep(el, block.lines, this.skips > skipsBefore);
+    addLines(parent, block.lines);
   }
-  /** Whether the budget leaves el unread. @param {Element} el @param {boolean} unread @param {boolean} offscreen */
+  /**
+   * Whether to leave el unread.
+   * @param {Element} el
+   * @param {boolean} unread The last walk did.
+   * @param {boolean} offscreen
+   */
   passesOver(el, unread, offscreen) {
     if (this.memory?.touched.has(el)) return false;
     if (unread && !this.adopting) return true;
-    if (!unread && this.allowance === Infinity) return false;
-    const spent = unread || this.allowance <= 0 || this.visits > SMALL_PAGE * 2;
-    if (offscreen && spent) return true;
-    if (!spent && scrollY === 0) return false;
-    const box = el.getBoundingClientRect();
-    if (box.height === 0 || inViewport(box) || !spent && box.bottom >= 0) return false;
-    this.floating ??= floatingAncestors();
-    return !this.floating.has(el);
+    return this.budget.leavesOut(el, unread, offscreen);
+  }
+  /**
+   * Reads the children of a form whose own methods cannot be called.
+   * @param {Element} form
+   * @param {Block} parent
+   * @param {Scope} outer
+   */
+  readOnlyInside(form, parent, outer) {
+    this.memory?.seen.add(form);
+    endRun(parent);
+    for (const node of childrenOf(form)) this.readNode(node, parent, { ...outer, stale: true }, false);
   }
   /**
    * Adds el's line, if it has one, and what is inside it.
-   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
-   * @param {Block} block @param {Scope} scope @param {Scope} outer
+   * @param {Element} el
+   * @param {string} role
+   * @param {CSSStyleDeclaration} style
+   * @param {Block} block Its own, or its parent's if it is inline.
+   * @param {Scope} scope
+   * @param {Scope} outer
    */
-  describe(el, role, style, block, scope, outer) {
-    if (CONTROL_ROLES.has(role)) return this.control(el, role, block, scope);
-    if (role === "iframe") return void block.lines.push(this.line(el, "frame", role, nameOf(el, role), scope));
-    if (el instanceof HTMLLabelElement && el.control) {
-      const { control } = el;
-      if (isShown(control)) {
-        scope.borrowed = true;
-      } else if (control.matches("[type=checkbox],[type=radio],[type=file]") && !scope.invisible) {
-        this.control(control, roleOf(control), block, { ...scope });
-        scope.borrowed = true;
-      }
-      scope.inControl = scope.borrowed;
+  readElement(el, role, style, block, scope, outer) {
+    if (CONTROL_ROLES.has(role)) {
+      this.readControl(el, role, block, scope);
+      return;
     }
+    if (role === "iframe") {
+      block.lines.push(this.count({ el, kind: "frame", role, name: nameOf(el, role), kids: [] }, scope));
+      return;
+    }
+    if (el instanceof HTMLLabelElement && el.control) this.enterLabel(el.control, block, scope);
     const start = block.lines.length;
-    const ownText = block.own;
-    if (role !== "canvas" || el.childElementCount) this.children(el, block, scope);
+    const hadOwnText = block.hasOwnText;
+    if (role !== "canvas" || el.childElementCount) this.readChildren(el, block, scope);
     if (scope.invisible) return;
-    this.doubt(el, role);
+    noteIfDoubtful(el, role, this.budget.visits);
     if (block.el === el) endRun(block);
-    const line = this.container(el, role, style, block.lines.slice(start), scope, outer);
+    const kids = block.lines.slice(start);
+    const line = containerLine({ el, role, style, kids, scope, outer, thrifty: this.budget.hasVisitedMany() });
     if (!line) return;
+    this.count(line, scope);
     if (block.el === el) {
       block.lines.length = start;
     } else {
       line.kids = line.kids.filter((kid) => kid !== block.run);
       block.lines = block.lines.filter((kept, i) => i < start || kept === block.run);
-      block.own = ownText;
+      block.hasOwnText = hadOwnText;
       block.links.push(line);
     }
     block.lines.push(line);
   }
-  /** @param {Element} el @param {string} role @param {Block} block @param {Scope} scope */
-  control(el, role, block, scope) {
+  /**
+   * Marks the text of a label as its control's. A hidden checkbox, radio or file input gets its line here.
+   * @param {Element} control
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  enterLabel(control, block, scope) {
+    if (isShown(control)) {
+      scope.borrowed = true;
+    } else if (control.matches("[type=checkbox],[type=radio],[type=file]") && !scope.invisible) {
+      this.readControl(control, roleOf(control), block, { ...scope });
+      scope.borrowed = true;
+    }
+    scope.inControl = scope.borrowed;
+  }
+  /**
+   * @param {Element} el
+   * @param {string} role
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readControl(el, role, block, scope) {
     const name = nameOf(el, role);
-    const line = this.line(el, "control", role, name || borrowedName(el), scope);
-    line.value = clip(shownValue(el, role), 200);
-    line.states = statesOf(el);
-    this.memory?.watch(el, true);
-    const parent = name ? null : parentOf(el);
-    this.memory?.nameFrom(el, [...labellersOf(el), ...labelsOf(el), parent, parent && parentOf(parent)]);
-    const leaf = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
-    const inner = newBlock(el);
+    const value = clip(shownValue(el, role), VALUE_LIMIT);
+    const line = { el, kind: "control", role, name: name || borrowedName(el), kids: [], value, states: statesOf(el) };
+    this.count(line, scope);
+    this.memory?.watchControl(el, name !== "");
     if (role === "link" && block.el !== el) {
       addText(block, name, { ...scope, borrowed: true });
       block.links.push(line);
-    } else if (block.run) {
-      block.run.name += " ";
+    } else {
+      addGap(block);
     }
-    if (!leaf && (el.firstElementChild || shadowOf(el) || name.length >= NAME_LIMIT)) {
-      const muted = role !== "listbox" && name.length < NAME_LIMIT && (line.value?.length ?? 0) < 200;
-      this.children(el, inner, { ...scope, muted, inControl: role !== "listbox" });
+    const nameIsCut = name.length >= NAME_LIMIT;
+    const mayHoldMore = nameIsCut || el.firstElementChild || shadowOf(el);
+    if (mayHoldMore && !isNativeField(el)) {
+      const inControl = role !== "listbox";
+      const muted = inControl && !nameIsCut && value.length < VALUE_LIMIT;
+      const inner = newBlock(el);
+      this.readChildren(el, inner, { ...scope, muted, inControl });
       endRun(inner);
       line.kids = inner.lines;
     }
     block.lines.push(line);
   }
   /**
-   * The line that wraps kids, if el deserves one.
-   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
-   * @param {Line[]} kids @param {Scope} scope @param {Scope} outer
+   * @param {Element} el
+   * @param {Block} block
+   * @param {Scope} scope
    */
-  container(el, role, style, kids, scope, outer) {
-    const wrap = (kind, role2, name2, kids2) => this.count({ el, kind, role: role2, name: name2, kids: kids2 }, scope);
-    if (DIALOG_ROLES.has(role)) {
-      const modal = el.matches(":modal") || el.getAttribute("aria-modal") === "true";
-      return Object.assign(wrap("note", role, nameOf(el, role), kids), { modal });
-    }
-    if (LIVE_ROLES.has(role)) {
-      const text = plainText(el, 300);
-      return text ? wrap("note", role, text, text.length < 300 ? withoutText(kids) : kids) : null;
-    }
-    if (scope.muted) return null;
-    if (role === "canvas" || role === "video" || role === "audio") return wrap("control", role, nameOf(el, role), kids);
-    if (!scope.inControl && isClickable(el, role, kids, scope, outer, this.visits > SMALL_PAGE * 2)) {
-      const name2 = nameOf(el, "clickable");
-      const shown = clickableRole(el, role);
-      const line = wrap(
-        "control",
-        shown,
-        name2 || borrowedName(el),
-        name2.length < NAME_LIMIT ? withoutText(kids) : kids
-      );
-      return Object.assign(line, { states: statesOf(el), value: shownValue(el, role), guessed: !name2 });
-    }
-    if (role === "heading") {
-      const name2 = nameOf(el, role);
-      return name2 ? wrap("note", role, name2, withoutText(kids)) : null;
-    }
-    if (ROW_ROLES.has(role)) {
-      const cells = rowText(kids);
-      if (!cells.length) return null;
-      const whole = cells.join(" | ");
-      const line = wrap("row", role, clip(cells.join(" "), 80), whole.length > 400 ? kids : withoutText(kids));
-      return Object.assign(line, { cells: whole.length > 400 ? "" : whole, states: rowStates(el) });
-    }
-    if (style.display !== "inline" && scrolls(el, style)) {
-      return Object.assign(wrap("control", role || "region", nameOf(el, role), kids), { states: "scrollable" });
-    }
-    if (role !== "img" && !STRUCTURE_ROLES.has(role)) return null;
-    const name = nameOf(el, role);
-    if (!name && /^(img|region|group)$/.test(role)) return null;
-    return Object.assign(wrap("structure", role, name, kids), { value: shownValue(el, role) });
-  }
-  /** Notes elements that only Chrome can see into. @param {Element} el @param {string} role */
-  doubt(el, role) {
-    if (doubtful.size >= 400 || probed.has(el)) return;
-    if (el.localName.includes("-")) {
-      if (!shadowOf(el) || !role) doubtful.add(el);
+  readChildren(el, block, scope) {
+    if (scope.depth > MAX_DEPTH) {
+      this.readFlat(el, block, scope);
       return;
     }
-    if (!HOST_TAGS.has(el.localName) || shadowOf(el)) return;
-    const child = el.firstElementChild;
-    if (child ? !child.checkVisibility() : !el.textContent?.trim()) {
-      if (el.getBoundingClientRect().height > 0) doubtful.add(el);
-    } else if (this.visits < 150 && el.localName === "div") {
-      doubtful.add(el);
-    }
-  }
-  /** @param {Element} el @param {Block} block @param {Scope} scope */
-  children(el, block, scope) {
-    if (scope.depth > MAX_DEPTH) return this.flatten(el, block, scope);
     const shadow = shadowOf(el);
-    if (shadow) rememberRoot(shadow);
-    const count = shadow ? 0 : el.childElementCount;
-    const long = count > LONG_LIST;
-    const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
-    const ruledOut = long ? this.sieve?.rulesOut(el) : void 0;
+    if (shadow) {
+      rememberRoot(shadow);
+    } else if (el.childElementCount > LONG_LIST) {
+      this.readLongList(el, block, scope);
+      return;
+    }
+    for (const node of childrenOf(el)) this.readNode(node, block, scope, false);
+  }
+  /**
+   * @param {Element} list
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readLongList(list, block, scope) {
+    const isOffscreen = offscreenTest(list);
+    const ruledOut = this.sieve?.rulesOut(list);
     let index = 0;
-    for (const node of childrenOf(el)) {
-      const offscreen = long && (index < from || index >= to) && index < count - 10;
+    for (const node of childrenOf(list)) {
       if (ruledOut?.has(node)) endRun(block);
-      else this.child(node, block, scope, offscreen);
-      if (long && node instanceof Element) index++;
+      else this.readNode(node, block, scope, isOffscreen(index));
+      if (node instanceof Element) index++;
     }
   }
-  /** @param {Node} node @param {Block} block @param {Scope} scope @param {boolean} offscreen */
-  child(node, block, scope, offscreen) {
-    if (node instanceof Element) this.visit(node, block, scope, offscreen);
-    else if (node instanceof Text && !scope.invisible && !scope.muted) this.text(node.data, block, scope);
-  }
-  /** Reads a subtree too deep to recurse into, without its nesting. @param {Element} el @param {Block} block @param {Scope} scope */
-  flatten(el, block, scope) {
+  /**
+   * Reads a subtree too deep to recurse into, without its nesting.
+   * @param {Element} el
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readFlat(el, block, scope) {
     const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-    let read2 = null;
+    let lastRead = null;
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const whole = node instanceof Element ? !node.firstElementChild || isControl(node) : node.nodeValue?.trim() && node.parentElement?.checkVisibility();
-      if (!whole || read2?.contains(node)) continue;
-      read2 = node;
+      if (!isReadWhole(node) || lastRead?.contains(node)) continue;
+      lastRead = node;
       addText(block, " ", scope);
-      this.child(node, block, { ...scope, depth: 0 }, false);
+      this.readNode(node, block, { ...scope, depth: 0 }, false);
     }
   }
-  /** @param {string} data @param {Block} block @param {Scope} scope */
-  text(data, block, scope) {
-    const had = block.run;
-    addText(block, data, scope);
-    if (!had && block.run) this.count(block.run, scope);
+  /**
+   * @param {Node} node
+   * @param {Block} block
+   * @param {Scope} scope
+   * @param {boolean} offscreen
+   */
+  readNode(node, block, scope, offscreen) {
+    if (node instanceof Element) {
+      this.visit(node, block, scope, offscreen);
+      return;
+    }
+    if (!(node instanceof Text) || scope.invisible || scope.muted) return;
+    const hadRun = block.run !== null;
+    addText(block, node.data, scope);
+    if (!hadRun && block.run) this.count(block.run, scope);
   }
-  /** @param {Element} el @param {Line["kind"]} kind @param {string} role @param {string} name @param {Scope} scope @returns {Line} */
-  line(el, kind, role, name, scope) {
-    return this.count({ el, kind, role, name, kids: [] }, scope);
-  }
-  /** @param {Line} line @param {Scope} scope */
+  /**
+   * Charges a new line to the budget, and marks it if it is only new to the walk.
+   * @param {Line} line
+   * @param {Scope} scope
+   */
   count(line, scope) {
     if (scope.unread) line.unread = this.memory?.touched.has(line.el) ? "touched" : "quiet";
-    const counts = this.textCounts || line.kind !== "text" && line.kind !== "structure";
-    if (counts && this.allowance !== Infinity && !isInView(line)) this.allowance--;
+    this.budget.charge(line);
     return line;
   }
 };
-function isSmallPage() {
-  return !document.getElementsByTagName("*")[SMALL_PAGE];
+function joinsRun(el, role, display, parent) {
+  if (display === "contents") return true;
+  if (!display.startsWith("inline")) return false;
+  if (role && role !== "link") return CONTROL_ROLES.has(role) && el.childElementCount === 0;
+  if (display !== "inline") addGap(parent);
+  return true;
+}
+function isReadWhole(node) {
+  if (node instanceof Element) return !node.firstElementChild || isControl(node);
+  return Boolean(node.nodeValue?.trim() && node.parentElement?.checkVisibility());
 }
 function isConcealed(el, role, style) {
-  if (el.getAttribute("aria-hidden") === "true" && !el.matches(":focus-within")) return true;
+  if (hasAria(el, "aria-hidden") && !el.matches(":focus-within")) return true;
   if (el.hasAttribute("inert") || el.getAttribute("hidden") === "until-found") return true;
   if (LIVE_ROLES.has(role)) return style.opacity === "0";
-  return mayFloat(el) && style.opacity === "0" && style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
-}
-function visibleRange(children) {
-  const first = (reached) => {
-    let [low, high] = [0, children.length - 10];
-    while (low < high) {
-      const middle = low + high >> 1;
-      const box = children[middle].getBoundingClientRect();
-      if (box.height === 0) return -1;
-      if (reached(box)) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
-  const [from, to] = [first((box) => box.bottom >= 0), first((box) => box.top >= innerHeight)];
-  return from < 0 || to < from ? [0, Infinity] : [from, to];
-}
-function floatingAncestors() {
-  const found = [...document.querySelectorAll("dialog[open]"), focused()];
-  for (const x of [0.05, 0.5, 0.9]) {
-    for (const y of [0.02, 0.5, 0.96]) found.push(document.elementFromPoint(innerWidth * x, innerHeight * y));
-  }
-  const ancestors = /* @__PURE__ */ new Set();
-  for (const el of found) climb(el, (at) => ancestors.has(at) || !ancestors.add(at));
-  return ancestors;
+  if (!mayBeToast(el) || style.opacity !== "0") return false;
+  return style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
 }
 
 // snapshot/baseline.js
 var DEEP_ATTRIBUTES = words("aria-hidden inert role aria-disabled disabled open contenteditable slot name");
+var DEFAULT_ALLOWANCE = 120;
 var baseline = null;
-function invalidateChanged(records) {
+function restartBaseline(allowance, textCounts) {
+  baseline = new Reader({ allowance, textCounts, remember: true });
+  observeRoot(document);
+  return baseline;
+}
+function baselineReader() {
+  return baseline ?? restartBaseline(DEFAULT_ALLOWANCE);
+}
+function baselineLines(adopt = false) {
+  const reader = baselineReader();
+  return document.documentElement ? reader.walk(document.documentElement, adopt) : [];
+}
+function linesInContext(adopt = false) {
+  const lines = baselineLines(adopt);
+  tellApart(lines);
+  return lines;
+}
+function allLines() {
+  const lines = baselineLines();
+  return baselineReader().partial ? new Reader({}).walk(document.documentElement) : lines;
+}
+function applyMutations(records) {
   const memory = baseline?.memory;
   if (!memory) return;
   const { cause } = hookState();
   for (const record of records) {
-    const { target, attributeName } = record;
-    const el = target instanceof ShadowRoot ? target.host : target instanceof Element ? target : parentOf(target);
+    const el = changedElement(record.target);
     if (!el) continue;
     blame.noteMutation(record, el, cause, memory);
-    memory.invalidate(el, attributeName !== null && DEEP_ATTRIBUTES.has(attributeName));
-    suspectToast(el);
+    memory.invalidate(el, DEEP_ATTRIBUTES.has(record.attributeName ?? ""));
+    suspectToast(el, false);
     for (const node of record.addedNodes) {
       if (!(node instanceof Element)) continue;
       memory.added.add(node);
-      if (target === document.body) appended.add(node);
-      suspectToast(node);
+      suspectToast(node, record.target === document.body);
     }
     if (!baseline?.partial) continue;
     for (const node of record.removedNodes) {
@@ -1526,119 +2109,146 @@ function invalidateChanged(records) {
     }
   }
 }
-mutationListeners.add(invalidateChanged);
-function linesInContext() {
-  const lines = baselineLines();
-  tellApart(lines);
-  return lines;
+function changedElement(target) {
+  if (target instanceof ShadowRoot) return target.host;
+  return target instanceof Element ? target : parentOf(target);
 }
-function baselineLines(adopt = false) {
-  const reader = baseline ?? restartBaseline(120);
-  return document.documentElement ? reader.walk(document.documentElement, adopt) : [];
+function adoptRoot(root) {
+  closedRoots.set(root.host, root);
+  baseline?.memory?.invalidate(root.host, true);
 }
-function restartBaseline(allowance, textCounts) {
-  baseline = new Reader({ allowance, textCounts, remember: true });
-  observeRoot(document);
-  return baseline;
+function adoptInternals({ id, role, name }) {
+  if (!CONTROL_ROLES.has(role)) return false;
+  const el = byID(id);
+  internals.set(el, { role, name });
+  baseline?.memory?.invalidate(el, true);
+  return true;
 }
-function allLines() {
-  const lines = baselineLines();
-  return baseline?.partial ? new Reader({}).walk(document.documentElement) : lines;
+function listenForChanges() {
+  onMutations(applyMutations);
+  overhear("input", blameInput);
 }
 
 // target/locator.js
 var TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
 function locatorOf(el) {
   const shadow = [];
-  for (let root = rootOf(el); root instanceof ShadowRoot; root = rootOf(root.host))
+  for (let root = rootOf(el); root instanceof ShadowRoot; root = rootOf(root.host)) {
     shadow.unshift(selectorOf(root.host));
+  }
   return { shadow, css: selectorOf(el), test_id: attributeSelector(el, TEST_IDS), tag: el.localName };
 }
 function attributeSelector(el, names) {
-  const name = names.find((candidate) => attribute(el, candidate));
-  const escaped = (attribute(el, name ?? "id") ?? "").replace(
-    /["\\\p{Cc}]/gu,
-    (c) => `\\${c.charCodeAt(0).toString(16)} `
-  );
-  return name ? `[${name}="${escaped}"]` : "";
+  for (const name of names) {
+    const value = attribute(el, name);
+    if (value) return `[${name}=${cssString(value)}]`;
+  }
+  return "";
 }
 function selectorOf(el) {
   const root = rootOf(el);
-  const path = [];
+  const steps = [];
   for (let at = (
     /** @type {Element | null} */
     el
   ); at; at = at.parentElement) {
-    const id = attribute(at, "id");
-    const tag = CSS.escape(at.localName);
-    const marked = attributeSelector(at, [...TEST_IDS, "name"]);
-    const anchors = [id && `#${CSS.escape(id)}`, marked && tag + marked, tag === "body" && tag];
-    const anchor = anchors.find((selector) => selector && root.querySelectorAll(selector).length === 1);
-    if (anchor) return [anchor, ...path].join(" > ");
-    let index = 1;
-    for (let before = at.previousElementSibling; before; before = before.previousElementSibling) index++;
-    path.unshift(index > 1 || at.nextElementSibling ? `${tag}:nth-child(${index})` : tag);
+    const anchor = anchorOf(at, root);
+    if (anchor) return [anchor, ...steps].join(" > ");
+    steps.unshift(stepTo(at));
   }
-  return (root instanceof ShadowRoot ? [":host", ...path] : path).join(" > ");
+  if (root instanceof ShadowRoot) steps.unshift(":host");
+  return steps.join(" > ");
+}
+function anchorOf(el, root) {
+  const id = attribute(el, "id");
+  const marked = attributeSelector(el, [...TEST_IDS, "name"]);
+  const candidates = [];
+  if (id) candidates.push(`#${CSS.escape(id)}`);
+  if (marked) candidates.push(CSS.escape(el.localName) + marked);
+  if (el.localName === "body") candidates.push("body");
+  return candidates.find((selector) => root.querySelectorAll(selector).length === 1);
+}
+function stepTo(el) {
+  const tag = CSS.escape(el.localName);
+  let index = 1;
+  for (let before = el.previousElementSibling; before; before = before.previousElementSibling) index++;
+  return index > 1 || el.nextElementSibling ? `${tag}:nth-child(${index})` : tag;
 }
 
 // target/describe.js
-function describeFocused() {
-  const el = focused();
-  return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
-}
-function labelOf2(line) {
-  return `${line.role} ${JSON.stringify(line.name)}`;
-}
-function lineOf(el, lines) {
-  const found = { above: [] };
-  const search = (lines2) => eachLine(lines2, (line, ancestors) => {
-    if (line.el === el && (!found.line || found.line.kind === "text"))
-      Object.assign(found, { line, above: [...ancestors] });
-  });
-  search(lines);
-  if (found.line) return found;
-  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
-  const around = new Reader({ allowance: 50 }).walk(row ?? el);
-  search(around);
-  if (!found.line && row && row !== el) found.above = around.filter((line) => line.el === row);
-  return found;
-}
-function describe(el, twin = false, lines = linesInContext()) {
-  const { line, above } = lineOf(el, lines);
+var SUBMIT_SELECTOR = "button:not([type]),[type=submit],[type=image]";
+function describe(el, ambiguous = false, lines = linesInContext()) {
+  const place = placeOf(el, lines);
+  const { line } = place;
   const role = line?.role ?? (roleOf(el) || el.localName);
-  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
-  const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
-  const placed = place ? labelOf2(place) : "";
-  const box = el.getBoundingClientRect();
   const field = fieldOf(el);
-  const form = (
-    /** @type {HTMLInputElement} */
-    (field ?? el).form
-  );
-  const submitter = form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
-  const control = climb(el instanceof HTMLLabelElement ? el.control ?? el : el, isControl);
   return {
     id: idOf(el),
     role,
     name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
-    context: row ? placed : line?.context || twin && surroundings(el) || placed,
-    box: { x: box.x, y: box.y, width: box.width, height: box.height },
+    context: contextOf(el, place, ambiguous),
+    box: boxOf(el),
     shown: isShown(el),
     origin: self.origin,
     secret: field ? secretKind(field) : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
-    submit: submitter ? nameOf(submitter, "button") : "",
-    inside: control && control !== el ? { role: roleOf(control), name: nameOf(control, roleOf(control)) } : void 0,
+    submit: submitButtonName(field ?? el),
+    inside: controlAround(el),
     locator: locatorOf(el)
   };
+}
+function describeFocused() {
+  const el = focused();
+  return el && !isWholePage(el) ? describe(el) : null;
+}
+function placeOf(el, lines) {
+  const known = findPlace(el, lines);
+  if (known.line) return known;
+  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
+  const around = new Reader({ allowance: 50 }).walk(row ?? el);
+  const found = findPlace(el, around);
+  if (found.line || !row || row === el) return found;
+  return { above: around.filter((line) => line.el === row) };
+}
+function findPlace(el, lines) {
+  let place = { above: [] };
+  eachLine(lines, (line, ancestors) => {
+    if (line.el !== el) return;
+    if (!place.line || place.line.kind === "text") place = { line, above: [...ancestors] };
+  });
+  return place;
+}
+function contextOf(el, { line, above }, ambiguous) {
+  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
+  if (row) return roleAndName(row.role, row.name);
+  const nearby = line?.context || (ambiguous ? surroundings(el) : "");
+  if (nearby) return nearby;
+  const group = above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
+  return group ? roleAndName(group.role, group.name) : "";
+}
+function submitButtonName(el) {
+  const { form } = (
+    /** @type {HTMLInputElement} */
+    el
+  );
+  const button = form instanceof HTMLFormElement ? form.querySelector(SUBMIT_SELECTOR) : null;
+  return button ? nameOf(button, "button") : "";
+}
+function controlAround(el) {
+  const labelled = el instanceof HTMLLabelElement ? el.control : null;
+  const control = climb(labelled ?? el, isControl);
+  if (!control || control === el) return void 0;
+  const role = roleOf(control);
+  return { role, name: nameOf(control, role) };
 }
 
 // action/effects.js
 var SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow.*| )$/;
+var LONGEST_SCROLL = 1500;
+var STILL_FRAMES = 4;
 var beforeInput = null;
 function positionOf(el) {
-  return `${Math.round(el.scrollLeft)},${Math.round(el.scrollTop)}`;
+  return `${scrollPosition(el, false)},${scrollPosition(el, true)}`;
 }
 function activeItem() {
   const el = focused();
@@ -1646,58 +2256,71 @@ function activeItem() {
 }
 function noteInput(event) {
   if (beforeInput || !event.isTrusted) return;
-  const positions = /* @__PURE__ */ new Map();
-  climb(
-    /** @type {Element} */
-    event.composedPath()[0],
-    (at) => void positions.set(at, positionOf(at))
-  );
+  const positions = new Map(pathOf(targetOf(event)).map((el) => [el, positionOf(el)]));
   beforeInput = { positions, focus: activeItem(), title: document.title, input: event };
 }
 function noteScroll({ target }) {
-  if (target instanceof Element && beforeInput?.positions.has(target) === false) beforeInput.positions.set(target, "");
+  if (!beforeInput || !(target instanceof Element)) return;
+  if (!beforeInput.positions.has(target)) beforeInput.positions.set(target, "");
 }
 function listenForEffects() {
-  addEventListener(`${TOKEN}:begin`, () => beforeInput = null);
-  for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteInput, { capture: true, passive: true });
-  addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  addEventListener(`${TOKEN}:begin`, () => {
+    beforeInput = null;
+  });
+  overhear("keydown", noteInput);
+  overhear("pointerdown", noteInput);
+  overhear("scroll", noteScroll);
 }
-function scrollPatience(around, input) {
-  if (takesText(focused()) || !around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
+function timeToStartScrolling(around, input) {
+  if (takesText(focused())) return 0;
+  if (!around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
   if (!(input instanceof KeyboardEvent)) return 50;
   if (input.defaultPrevented || !SCROLL_KEY.test(input.key)) return 0;
   return input.key.startsWith("Arrow") || input.key === " " ? 100 : 600;
 }
 async function scrolledSince(from, input) {
-  const movers = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
-  const patience = scrollPatience([...from.keys()], input);
+  const moved = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
+  const timeToStart = timeToStartScrolling([...from.keys()], input);
   const began = performance.now();
-  for (let still = 0, last = ""; still < 4 && performance.now() - began < (movers().length ? 1500 : patience); ) {
+  let stillFrames = 0;
+  let last = "";
+  while (stillFrames < STILL_FRAMES) {
+    const elapsed = performance.now() - began;
+    if (elapsed >= (moved().length ? LONGEST_SCROLL : timeToStart)) break;
     await nextFrame();
-    const now = movers().map(positionOf).join();
-    [still, last] = [now && now === last ? still + 1 : 0, now];
+    const now = moved().map(positionOf).join();
+    stillFrames = now && now === last ? stillFrames + 1 : 0;
+    last = now;
   }
-  return movers().findLast((el) => !isTextField(el));
+  return moved().findLast((el) => !isTextField(el));
+}
+function scrollEffect(scroller) {
+  const vertical = hasRoom(scroller, true);
+  return {
+    scroller: scroller === document.scrollingElement ? void 0 : describe(scroller),
+    scrolled: { position: Math.abs(scrollPosition(scroller, vertical)), end: scrollEnd(scroller, vertical) }
+  };
+}
+function newFocus(before) {
+  const item = activeItem();
+  if (!item || item === before || item === document.body) return void 0;
+  return describe(item);
 }
 async function quietEffects({ scrolling }) {
   if (!beforeInput) return {};
   const { positions, focus, title, input } = beforeInput;
   const scroller = scrolling ? await scrolledSince(positions, input) : void 0;
-  const vertical = scroller && hasRoom(scroller, true);
-  const item = activeItem();
   return {
-    scroller: scroller && scroller !== document.scrollingElement ? describe(scroller) : void 0,
-    scrolled: scroller && {
-      position: Math.abs(Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft)),
-      end: vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth
-    },
-    focus: input.type === "keydown" && item && item !== focus && item !== document.body ? describe(item) : void 0,
+    ...scroller ? scrollEffect(scroller) : {},
+    focus: input.type === "keydown" ? newFocus(focus) : void 0,
     title: document.title === title ? "" : document.title
   };
 }
 
 // dom/animations.js
 var MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
+var VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
+var ICON_SIZE = 48;
 function animates(animation, properties) {
   const { effect } = animation;
   if (animation.playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
@@ -1705,12 +2328,70 @@ function animates(animation, properties) {
   return effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => properties.test(name)));
 }
 function isMoving(el) {
-  return climb(el, (at) => at.getAnimations().some((animation) => animates(animation, MOVING_PROPERTY))) !== null;
+  return pathOf(el).some((at) => at.getAnimations().some((animation) => animates(animation, MOVING_PROPERTY)));
+}
+function isAnimatingSince(time) {
+  return allRoots().some((root) => root.getAnimations().some((animation) => changesContent(animation, time)));
+}
+function changesContent(animation, since) {
+  if (!animates(animation, VISIBLE_PROPERTY)) return false;
+  if (Number(animation.startTime ?? Infinity) < since) return false;
+  const { target, pseudoElement } = (
+    /** @type {KeyframeEffect} */
+    animation.effect
+  );
+  if (!target || pseudoElement || climb(target, isControl)) return false;
+  if (target.textContent?.trim()) return true;
+  return target.firstElementChild !== null && !isIcon(target);
+}
+function isIcon(el) {
+  const parts = [el, ...el.querySelectorAll("*")];
+  return parts.every((part) => longestSide(part) <= ICON_SIZE) && parts.some(longestSide);
+}
+function longestSide(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return Math.max(width, height);
+}
+
+// snapshot/query.js
+var STOCK_WORDS = "text clickable iframe canvas video audio mixed checked type value redacted secret pressed selected class expanded collapsed current disabled readonly required invalid draggable options scrollable submit reset choose files resize handle";
+function queryWords(query) {
+  return query.toLowerCase().split(/\s+/).filter(Boolean);
+}
+function holdsWords(line, query) {
+  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
+  return line.kind !== "structure" && query.every((word) => text.includes(word));
+}
+function matching(lines, query) {
+  return lines.flatMap((line) => {
+    if (holdsWords(line, query)) return [line];
+    const kids = matching(line.kids, query);
+    return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
+  });
+}
+function onlyHoldsFrames(line) {
+  if (line.kind === "frame") return true;
+  return line.kids.length > 0 && line.kids.every(onlyHoldsFrames);
+}
+function needlesOf(query, elsewhere) {
+  const free = `${STOCK_WORDS} ${[...KNOWN_ROLES].join(" ")} ${elsewhere}`.toLowerCase();
+  const runs = query.flatMap((word) => word.match(/\p{L}+|\p{N}+/gu) ?? []);
+  return runs.filter((run) => !free.includes(run));
+}
+function mayMatch(texts, needles, reach) {
+  const held = texts.map((text) => {
+    const lower = text?.toLowerCase();
+    return needles.map((needle) => lower?.includes(needle) ?? true);
+  });
+  return held.map((_, at) => {
+    const near = held.slice(Math.max(at - reach, 0), at + reach + 1);
+    return needles.every((_2, needle) => near.some((item) => item[needle]));
+  });
 }
 
 // snapshot/sieve.js
-var STOCK_WORDS = "text clickable iframe canvas video audio mixed checked type value redacted secret pressed selected class expanded collapsed current disabled readonly required invalid draggable options scrollable submit reset choose files resize handle";
 var OPAQUE = "iframe,frame,object,slot,img[usemap],[aria-labelledby]";
+var WORTH_A_LOOK = [OPAQUE, "form,input,textarea,[id]", ...HOST_TAGS].join();
 var CUSTOM_TAG = /<\w+-/;
 var GENERATED = /[\s{;](content|--[\w-]+):[^;}"]*("(\\.|[^"\\])*"[^;}"]*)+/g;
 var ALWAYS_READ = 10;
@@ -1719,89 +2400,99 @@ var Sieve = class {
   constructor(query) {
     this.query = query;
     this.thinned = [];
-    this.suspects = [OPAQUE, "form,input,textarea,[id]", ...HOST_TAGS].join();
-    this.stock = null;
-  }
-  /** The runs of letters or digits that an item of list must hold. @param {Element} list */
-  needlesFor(list) {
-    const named = (role) => [CONTROL_ROLES, ROW_ROLES].some((roles2) => roles2.has(role));
-    if (climb(list, (at) => named(roleOf(at)) && roleOf(at) !== "listbox")) return [];
-    const roles = [CONTROL_ROLES, ROW_ROLES, LIVE_ROLES, DIALOG_ROLES, STRUCTURE_ROLES, OTHER_ROLES].flatMap((set) => [
-      ...set
-    ]);
-    this.stock ??= `${STOCK_WORDS} ${roles.join(" ")} ${generatedTexts()}`;
-    const captions = [list, parentOf(list) ?? list].flatMap((el) => [besideText(el, false), besideText(el, true)]);
-    const stock = `${this.stock} ${captions} ${list.closest("table")?.rows[0]?.textContent}`.toLowerCase();
-    return this.query.flatMap((word) => word.match(/\p{L}+|\p{N}+/gu) ?? []).filter((run) => !stock.includes(run));
-  }
-  /** The items of list that cannot have a line that matches. @param {Element} list @returns {Set<Node>} */
-  rulesOut(list) {
-    const needles = this.needlesFor(list);
-    const out = /* @__PURE__ */ new Set();
-    if (!needles.length) return out;
-    const nodes = [...childrenOf(list)];
-    const held = nodes.map((node) => {
-      const text = node instanceof Element ? this.wordsOf(node) : node.nodeValue ?? "";
-      const lower = text?.toLowerCase();
-      return needles.map((needle) => lower?.includes(needle) ?? true);
-    });
-    let items = 0;
-    nodes.forEach((node, at) => {
-      if (!(node instanceof Element) || items++ < ALWAYS_READ) return;
-      const near = held.slice(Math.max(at - BESIDE_STEPS, 0), at + BESIDE_STEPS + 1);
-      if (needles.every((_, i) => near.some((has) => has[i]))) return;
-      if (!/^(inline|contents|none)/.test(styleOf(node).display)) out.add(node);
-    });
-    if (out.size) this.thinned.push(list);
-    return out;
-  }
-  /** All that an item's lines can be made of, or null if only reading it can tell. @param {Element} item */
-  wordsOf(item) {
-    if (item instanceof HTMLFormElement) return null;
-    const markup = item.outerHTML;
-    if (CUSTOM_TAG.test(markup)) return null;
-    let text = `${markup} ${item.textContent}`;
-    for (const el of [item, ...item.querySelectorAll(this.suspects)]) {
-      if (el instanceof HTMLFormElement || shadowOf(el) || el.matches(OPAQUE)) return null;
-      for (const label of el.id ? labelsOf(el) : []) text += ` ${label.outerHTML} ${label.textContent}`;
-      if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) text += ` ${shownValue(el, "")}`;
-    }
-    return text;
+    this.generated = null;
   }
   /**
-   * Whether a result needs the items that were left out: "no line matches" must not
-   * rest on a short cut, and a line that matches is shown with all that it holds.
+   * The runs of letters or digits that an item of list must hold.
+   * @param {Element} list
+   */
+  needlesFor(list) {
+    if (climb(list, isNamedAfterAllItHolds)) return [];
+    this.generated ??= generatedTexts();
+    const captions = [list, parentOf(list) ?? list].flatMap((el) => [besideText(el, false), besideText(el, true)]);
+    const headings = list.closest("table")?.rows[0]?.textContent ?? "";
+    return needlesOf(this.query, `${this.generated} ${captions} ${headings}`);
+  }
+  /**
+   * The items of list that cannot have a line that matches.
+   * @param {Element} list
+   */
+  rulesOut(list) {
+    const ruledOut = /* @__PURE__ */ new Set();
+    const needles = this.needlesFor(list);
+    if (!needles.length) return ruledOut;
+    const nodes = childrenOf(list);
+    const possible = mayMatch(nodes.map(sourceText), needles, BESIDE_STEPS);
+    let items = 0;
+    nodes.forEach((node, at) => {
+      if (!(node instanceof Element)) return;
+      items++;
+      if (items <= ALWAYS_READ || possible[at]) return;
+      if (!/^(inline|contents|none)/.test(styleOf(node).display)) ruledOut.add(node);
+    });
+    if (ruledOut.size) this.thinned.push(list);
+    return ruledOut;
+  }
+  /**
+   * Whether a result needs the items that were left out: "no line matches" must not rest on a short cut, and a
+   * line that matches is shown with all that it holds.
    * @param {Line[]} found
    */
-  spoils(found) {
+  leftOutTooMuch(found) {
     if (!this.thinned.length) return false;
-    let cut = false;
+    let incomplete = false;
     eachLine(found, (line) => {
-      cut ||= line.kind !== "text" && holdsWords(line, this.query) && this.thinned.some((list) => within(list, line.el));
+      if (incomplete || line.kind === "text" || !holdsWords(line, this.query)) return;
+      incomplete = this.thinned.some((list) => within(list, line.el));
     });
-    return cut || found.every(onlyHoldsFrames);
+    return incomplete || found.every(onlyHoldsFrames);
   }
 };
+function isNamedAfterAllItHolds(el) {
+  const role = roleOf(el);
+  return role !== "listbox" && (CONTROL_ROLES.has(role) || ROW_ROLES.has(role));
+}
+function sourceText(item) {
+  if (!(item instanceof Element)) return item.nodeValue ?? "";
+  if (item instanceof HTMLFormElement) return null;
+  const markup = item.outerHTML;
+  if (CUSTOM_TAG.test(markup)) return null;
+  let text = `${markup} ${item.textContent}`;
+  for (const el of [item, ...item.querySelectorAll(WORTH_A_LOOK)]) {
+    if (el instanceof HTMLFormElement || shadowOf(el) || el.matches(OPAQUE)) return null;
+    const labels = el.id ? labelsOf(el) : [];
+    for (const label of labels) text += ` ${label.outerHTML} ${label.textContent}`;
+    if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) text += ` ${shownValue(el, "")}`;
+  }
+  return text;
+}
 function generatedTexts() {
-  const textsOf = (sheet) => {
-    try {
-      return [...sheet?.cssRules ?? []].flatMap(
-        (rule) => rule instanceof CSSImportRule ? textsOf(rule.styleSheet) : rule.cssText.match(GENERATED) ?? []
-      );
-    } catch {
-      return [];
-    }
-  };
-  const sheets = [document, ...shadowRoots].flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
-  return sheets.flatMap(textsOf).join(" ");
+  const sheets = allRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]);
+  return sheets.flatMap(generatedBy).join(" ");
+}
+function generatedBy(sheet) {
+  try {
+    return [...sheet?.cssRules ?? []].flatMap((rule) => {
+      if (rule instanceof CSSImportRule) return generatedBy(rule.styleSheet);
+      return rule.cssText.match(GENERATED) ?? [];
+    });
+  } catch {
+    return [];
+  }
 }
 
 // snapshot/read.js
 var sentLines = /* @__PURE__ */ new WeakMap();
 var readVersion = 0;
-var unclaimed;
+var unconfirmedNews;
 function pageFacts() {
-  return { url: location.href, title: document.title, width: innerWidth, height: innerHeight, doubtful: doubtful.size };
+  return {
+    url: location.href,
+    title: document.title,
+    width: innerWidth,
+    height: innerHeight,
+    doubtful: countDoubtful()
+  };
 }
 function read({ since, allowance, textCounts, adopt }) {
   if (allowance) {
@@ -1809,33 +2500,39 @@ function read({ since, allowance, textCounts, adopt }) {
     forgetBlame();
   }
   if (since !== readVersion) sentLines = /* @__PURE__ */ new WeakMap();
-  const lines = baselineLines(adopt);
-  tellApart(lines);
-  const memory = baseline?.memory;
-  const missed = unclaimed && since < unclaimed.version ? unclaimed : void 0;
-  const removedUnread = (missed?.removedUnread ?? 0) + (memory?.removedUnread ?? 0);
-  if (memory) memory.removedUnread = 0;
-  unclaimed = void 0;
+  const lines = linesInContext(adopt);
+  const { partial, hidden } = baselineReader();
   return {
     ...pageFacts(),
     ...pack(lines, sentLines),
-    version: ++readVersion,
-    partial: baseline?.partial,
-    unread: allowance && baseline?.partial ? countUnread(lines, baseline.hidden) : void 0,
-    removedUnread,
+    ...takeNews(lines, since),
+    partial,
+    unread: allowance && partial ? countUnread(lines, hidden) : void 0
+  };
+}
+function takeNews(lines, since) {
+  const missed = unconfirmedNews && since < unconfirmedNews.version ? unconfirmedNews : void 0;
+  unconfirmedNews = void 0;
+  readVersion++;
+  const removedUnread = baselineReader().memory?.takeRemovedUnread() ?? 0;
+  return {
+    version: readVersion,
+    removedUnread: (missed?.removedUnread ?? 0) + removedUnread,
     causes: { ...missed?.causes, ...takeCauses(lines) },
     toasts: [...missed?.toasts ?? [], ...takeToasts()]
   };
 }
 function readAhead(request) {
-  const lines = read(request);
-  unclaimed = lines;
-  return lines;
+  const answer = read(request);
+  unconfirmedNews = answer;
+  return answer;
 }
 function countUnread(lines, hidden) {
   let controls = document.querySelectorAll(CONTROL_SELECTOR).length;
-  for (const el of hidden)
-    controls -= el.querySelectorAll(CONTROL_SELECTOR).length + Number(el.matches(CONTROL_SELECTOR));
+  for (const el of hidden) {
+    controls -= el.querySelectorAll(CONTROL_SELECTOR).length;
+    if (el.matches(CONTROL_SELECTOR)) controls--;
+  }
   eachLine(lines, (line) => {
     if (line.kind === "control" && line.el.matches(CONTROL_SELECTOR)) controls--;
   });
@@ -1843,229 +2540,199 @@ function countUnread(lines, hidden) {
 }
 function look({ id, query, viewport }) {
   const root = id ? byID(id) : document.documentElement;
-  const wanted = query?.toLowerCase().split(/\s+/).filter(Boolean);
+  const wanted = queryWords(query ?? "");
   const search = (sieve2) => {
-    const all = root ? new Reader({ allowance: viewport ? 0 : Infinity, sieve: sieve2 }).walk(root) : [];
-    return wanted?.length ? matching(all, wanted) : all;
+    const reader = new Reader({ allowance: viewport ? 0 : Infinity, sieve: sieve2 });
+    const all = root ? reader.walk(root) : [];
+    return wanted.length ? matching(all, wanted) : all;
   };
-  const sieve = wanted?.length && !viewport ? new Sieve(wanted) : void 0;
+  const sieve = wanted.length && !viewport ? new Sieve(wanted) : void 0;
   let lines = search(sieve);
-  if (sieve?.spoils(lines)) lines = search();
+  if (sieve?.leftOutTooMuch(lines)) lines = search();
   tellApart(lines);
   return { ...pageFacts(), ...pack(lines) };
 }
-function adoptRoot(root) {
-  closedRoots.set(root.host, root);
-  baseline?.memory?.invalidate(root.host, true);
-}
-function adoptInternals({ id, role, name }) {
-  if (!CONTROL_ROLES.has(role)) return false;
-  internals.set(byID(id), { role, name });
-  baseline?.memory?.invalidate(byID(id), true);
-  return true;
-}
 function showsText({ text }) {
-  const wanted = tidy(text).toLowerCase();
-  const has = (shown) => tidy(shown ?? "").toLowerCase().includes(wanted);
+  const wanted = comparable(text);
+  const has = (shown) => comparable(shown).includes(wanted);
   if (document.body && isShown(document.body) && has(document.body.innerText)) return true;
+  const shows = (line) => {
+    if (line.kind === "structure" || line.kind === "frame") return false;
+    if (line.kind !== "control") return has(line.cells || line.name);
+    return has(line.value) || rootOf(line.el) !== document && has(line.name);
+  };
   let found = false;
   eachLine(baselineLines(), (line) => {
-    if (line.kind === "control") found ||= has(line.value) || rootOf(line.el) !== document && has(line.name);
-    else if (line.kind !== "structure" && line.kind !== "frame") found ||= has(line.cells || line.name);
+    found ||= shows(line);
   });
   return found;
 }
 
 // action/settle.js
-var VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
-var ICON_SIZE = 48;
-var actionBegan = 0;
-var mutated = false;
-var downloading = false;
-var onlyTyped;
-var rejections = [];
-mutationListeners.add(() => {
-  mutated = true;
-  onlyTyped = false;
-});
-function noteTyping() {
-  onlyTyped ??= true;
-}
-function noteMoreThanTyping() {
-  onlyTyped = false;
-}
-function noteSubmit({ key }) {
-  if (key === "Enter") onlyTyped = false;
-}
-addEventListener("keydown", noteSubmit, { capture: true, passive: true });
-for (const type of ["drop", "input", "scroll"]) {
-  addEventListener(type, () => mutated = true, { capture: true, passive: true });
-}
-Reflect.get(window, "navigation")?.addEventListener("navigate", (event) => {
-  if (event.downloadRequest !== null) downloading = true;
-});
-addEventListener(
-  "invalid",
-  ({ target }) => {
-    if (!(target instanceof Element) || rejections.length >= 3) return;
-    const why = secretKind(target) ? "not valid" : (
-      /** @type {HTMLInputElement} */
-      target.validationMessage
-    );
-    rejections.push(`${roleOf(target)} ${JSON.stringify(nameOf(target, ""))}: ${why}`);
-  },
-  true
-);
-function begin(request) {
-  actionBegan = Number(document.timeline.currentTime);
-  rejections = [];
-  mutated = false;
-  downloading = false;
-  onlyTyped = void 0;
-  tellHook("begin", request?.call || UNKNOWN);
-}
-function isAnimating() {
-  return [document, ...shadowRoots].some(
-    (root) => root.getAnimations().some((animation) => {
-      const effect = (
-        /** @type {KeyframeEffect} */
-        animation.effect
-      );
-      if (!animates(animation, VISIBLE_PROPERTY) || Number(animation.startTime ?? Infinity) < actionBegan) return false;
-      const el = effect.target;
-      if (!el || effect.pseudoElement || climb(el, isControl)) return false;
-      return el.textContent?.trim() || el.firstElementChild && !isIcon(el);
-    })
-  );
-}
-function isIcon(el) {
-  const sizeOf = (part) => {
-    const { width, height } = part.getBoundingClientRect();
-    return Math.max(width, height);
-  };
-  const parts = [el, ...el.querySelectorAll("*")];
-  return parts.every((part) => sizeOf(part) <= ICON_SIZE) && parts.some(sizeOf);
-}
 async function settle({ limit, loading, quiet }) {
-  if (quiet && !loading && !downloading && !hasMutated() && !hookState().busy) return {};
+  if (quiet && !loading && nothingHappened()) return {};
   const deadline = performance.now() + limit;
-  const left = () => deadline - performance.now();
   flushMutations();
   if (loading && document.readyState !== "complete") await nextEvent("load", limit);
-  if (!loading && !(onlyTyped && hookState().hooked)) await nextFrame();
+  if (!loading && !wasOnlyTyping()) await nextFrame();
   let pending = "";
   for (; ; ) {
     await nextTask();
-    pending = hookState().busy ? "work" : !loading && isAnimating() ? "animation" : "";
-    if (!pending || left() <= 0) break;
-    await (pending === "work" ? nextEvent(`${TOKEN}:idle`, left()) : nextFrame());
+    pending = whatIsPending(loading);
+    const left = deadline - performance.now();
+    if (!pending || left <= 0) break;
+    if (pending === "work") await hookIdle(left);
+    else await nextFrame();
   }
-  const { timer } = hookState();
-  return { pending, timer, downloading, rejections: rejections.splice(0) };
+  return { pending, timer: hookState().timer, downloading: currentAction().downloading, rejections: takeRejections() };
+}
+function nothingHappened() {
+  return !currentAction().downloading && !hasMutated() && !hookState().busy;
+}
+function wasOnlyTyping() {
+  return currentAction().onlyTyped && hookState().hooked;
+}
+function whatIsPending(loading) {
+  if (hookState().busy) return "work";
+  return !loading && isAnimatingSince(currentAction().began) ? "animation" : "";
 }
 async function settleAndRead(request) {
   const settled = await settle(request);
   tellHook("end");
-  labelIndex.clear();
-  return { ...settled, lines: request.read && isSmallPage() ? readAhead(request.read) : void 0 };
-}
-function nextChange({ ms }) {
-  observeRoot(document);
-  return new Promise((resolve) => {
-    const done = () => {
-      clearTimeout(timer);
-      mutationListeners.delete(done);
-      resolve();
-    };
-    const timer = setTimeout(done, ms);
-    mutationListeners.add(done);
-  });
-}
-function hasMutated() {
-  flushMutations();
-  return mutated;
+  forgetLabels();
+  const lines = request.read && isSmallPage() ? readAhead(request.read) : void 0;
+  return { ...settled, lines };
 }
 
 // features/banner.js
+var BANNER_STYLE = `
+  all: initial;
+  position: fixed;
+  z-index: 2147483647;
+  pointer-events: none;
+  bottom: 0;
+  left: 50%;
+  translate: -50%;
+  max-width: 80vw;
+  padding: 5px 14px;
+  border-radius: 8px 8px 0 0;
+  background: #1d2230e6;
+  color: #ffd479;
+  font: 600 13px/1.4 system-ui, sans-serif;
+  white-space: pre-line;
+  text-align: center;`;
 var bannerSheet;
 function styleBanner({ text }) {
   bannerSheet ??= new CSSStyleSheet();
+  const style = BANNER_STYLE.replaceAll(";", " !important;");
+  bannerSheet.replaceSync(`:root::after { ${style} content: ${cssString(text)} / "" !important }`);
   const others = document.adoptedStyleSheets.filter((sheet) => sheet !== bannerSheet);
-  const content = text.replace(/["\\\n]/g, (c) => `\\${c.charCodeAt(0).toString(16)} `);
-  const style = `all: initial; position: fixed; z-index: 2147483647; pointer-events: none;
-    bottom: 0; left: 50%; translate: -50%; max-width: 80vw; padding: 5px 14px; border-radius: 8px 8px 0 0;
-    background: #1d2230e6; color: #ffd479; font: 600 13px/1.4 system-ui, sans-serif; white-space: pre-line; text-align: center;`;
-  bannerSheet.replaceSync(
-    `:root::after { ${style.replaceAll(";", " !important;")} content: "${content}" / "" !important }`
-  );
   document.adoptedStyleSheets = text ? [...others, bannerSheet] : others;
 }
 
+// input/geometry.js
+function visiblePart(box, viewWidth, viewHeight) {
+  const x = Math.max(box.x, 0);
+  const y = Math.max(box.y, 0);
+  const right = Math.min(box.x + box.width, viewWidth);
+  const bottom = Math.min(box.y + box.height, viewHeight);
+  return { x, y, width: right - x, height: bottom - y };
+}
+function centerOf({ x, y, width, height }) {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+function areaBounds(shape, coords) {
+  const numbers = coords.split(/[\s,]+/).map(Number);
+  if (shape.toLowerCase().startsWith("circ")) {
+    const [x2, y2, radius] = numbers;
+    return { x: x2 - radius, y: y2 - radius, width: 2 * radius, height: 2 * radius };
+  }
+  const xs = numbers.filter((_, i) => i % 2 === 0);
+  const ys = numbers.filter((_, i) => i % 2 === 1);
+  const x = Math.min(...xs);
+  const y = Math.min(...ys);
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
 // input/hit.js
+var TRIED_HEIGHTS = [0.5, 0.15, 0.85];
+var TRIED_WIDTHS = [0.5, 0.25, 0.75, 0.05, 0.95];
+var TALLEST_SKIN = 60;
 function refusesPresses(el) {
-  return isDisabled(el) || !isControl(el) && isDisabled(climb(el, isControl) ?? el);
+  return isDisabled(el) || isDisabled(climb(el, isControl) ?? el);
 }
 function reaches(el, hit) {
   if (!hit) return false;
   if (within(hit, el)) return true;
   const label = labelsOf(el).find((candidate) => within(hit, candidate));
-  if (label) return climb(hit, (at) => at === label || isControl(at)) === label;
+  if (label) return hasNoControlBetween(hit, label);
   if (isSkinOf(el, hit)) return true;
-  return within(el, hit) && (shadowOf(hit) !== void 0 || getComputedStyle(el).pointerEvents === "none" && isControl(hit));
+  if (!within(el, hit)) return false;
+  return shadowOf(hit) !== void 0 || getComputedStyle(el).pointerEvents === "none" && isControl(hit);
+}
+function hasNoControlBetween(hit, outer) {
+  return climb(hit, (at) => at === outer || isControl(at)) === outer;
 }
 function isSkinOf(el, hit) {
   if (!el.matches("input[type=checkbox],input[type=radio]") || getComputedStyle(el).opacity !== "0") return false;
+  if (hit.getBoundingClientRect().height > TALLEST_SKIN) return false;
   const holder = parentOf(el);
-  if (!holder || hit.getBoundingClientRect().height > 60 || holder.querySelectorAll("input").length > 1) return false;
-  return climb(hit, (at) => at === holder || isControl(at)) === holder;
+  if (!holder || holder.querySelectorAll("input").length > 1) return false;
+  return hasNoControlBetween(hit, holder);
 }
 function boxesOf(el) {
   if (el instanceof HTMLAreaElement) return areaBoxes(el);
-  const boxes = [...el.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1);
+  const boxes = [...el.getClientRects()].filter(hasSize);
   if (boxes.length) return boxes;
   const range = document.createRange();
   range.selectNodeContents(el);
-  return [...range.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1).slice(0, 8);
+  return [...range.getClientRects()].filter(hasSize).slice(0, 8);
+}
+function hasSize(box) {
+  return box.width >= 1 && box.height >= 1;
 }
 function areaBoxes(area) {
   const image = imageOf(area)?.getBoundingClientRect();
-  if (!image || !area.coords) return image ? [image] : [];
-  let coords = area.coords.split(/[\s,]+/).map(Number);
-  const [x, y, radius] = coords;
-  if (area.shape.toLowerCase().startsWith("circ")) coords = [x - radius, y - radius, x + radius, y + radius];
-  const [xs, ys] = [0, 1].map((axis) => coords.filter((_, i) => i % 2 === axis));
-  const [left, top2] = [Math.min(...xs), Math.min(...ys)];
-  return [new DOMRect(image.x + left, image.y + top2, Math.max(...xs) - left, Math.max(...ys) - top2)];
+  if (!image) return [];
+  if (!area.coords) return [image];
+  const { x, y, width, height } = areaBounds(area.shape, area.coords);
+  return [new DOMRect(image.x + x, image.y + y, width, height)];
+}
+function* pointsIn(box) {
+  const part = visiblePart(box, innerWidth, innerHeight);
+  if (!hasSize(part)) return;
+  const width = part.width < 2 ? 0 : part.width;
+  const height = part.height < 2 ? 0 : part.height;
+  for (const down of TRIED_HEIGHTS) {
+    for (const across of TRIED_WIDTHS) yield { x: part.x + width * across, y: part.y + height * down };
+  }
 }
 function pointOn(el) {
-  const miss = {};
+  const secondBest = {};
   for (const box of [el, ...labelsOf(el)].flatMap(boxesOf)) {
-    const [left, top2] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top2];
-    if (width < 1 || height < 1) continue;
-    for (const fy of [0.5, 0.15, 0.85]) {
-      for (const fx of [0.5, 0.25, 0.75, 0.05, 0.95]) {
-        const point = { x: left + (width < 2 ? 0 : width * fx), y: top2 + (height < 2 ? 0 : height * fy) };
-        const hit = elementAt(point.x, point.y);
-        if (!reaches(el, hit)) miss.cover ??= hit ?? void 0;
-        else if (!within(hit, el) || climb(hit, (at) => at === el || isControl(at)) === el) return { point };
-        else miss.point ??= point;
+    for (const point of pointsIn(box)) {
+      const hit = elementAt(point.x, point.y);
+      if (!reaches(el, hit)) {
+        secondBest.cover ??= hit ?? void 0;
+        continue;
       }
+      if (!within(hit, el) || hasNoControlBetween(hit, el)) return { point };
+      secondBest.point ??= point;
     }
   }
-  return miss;
+  return secondBest;
 }
 
 // features/capture.js
 function measurePage() {
-  const root = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = pageScroller();
   return {
     view: { x: 0, y: 0, width: innerWidth, height: innerHeight },
     page: {
       x: -scrollX,
       y: -scrollY,
-      width: Math.max(root.scrollWidth, innerWidth),
-      height: Math.max(root.scrollHeight, innerHeight)
+      width: Math.max(scrollWidth, innerWidth),
+      height: Math.max(scrollHeight, innerHeight)
     },
     density: devicePixelRatio
   };
@@ -2074,23 +2741,333 @@ async function bringIntoPicture({ id }) {
   byID(id).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   await nextFrame();
 }
-function visibleBoxes({ ids: ids2 }) {
+function visibleBoxes({ ids }) {
   const boxes = {};
-  for (const id of ids2) {
-    const el = elementsByID.get(id)?.deref();
+  for (const id of ids) {
+    const el = liveElement(id);
     if (!el) continue;
-    const { x, y, width, height } = el.getBoundingClientRect();
-    const hit = elementAt(x + width / 2, y + height / 2);
-    if (width && height && (hit ? reaches(el, hit) : window === top)) boxes[id] = { x, y, width, height };
+    const box = boxOf(el);
+    if (!box.width || !box.height) continue;
+    const { x, y } = centerOf(box);
+    const hit = elementAt(x, y);
+    const visible = hit ? reaches(el, hit) : window === top;
+    if (visible) boxes[id] = box;
   }
   return boxes;
 }
 async function encodeWebP({ picture, quality }) {
-  const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (c) => c.charCodeAt(0))]));
-  const canvas = document.createElementNS("http://www.w3.org/1999/xhtml", "canvas");
-  if (!(canvas instanceof HTMLCanvasElement)) return "";
-  Object.assign(canvas, { width: bitmap.width, height: bitmap.height }).getContext("2d")?.drawImage(bitmap, 0, 0);
-  return canvas.toDataURL("image/webp", quality / 100).split(",")[1];
+  const bytes = Uint8Array.from(atob(picture), (c) => c.charCodeAt(0));
+  const bitmap = await createImageBitmap(new Blob([bytes]));
+  const canvas = createHTML("canvas");
+  canvas.width = bitmap.width;
+  canvas.height = bitmap.height;
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  const url = canvas.toDataURL("image/webp", quality / 100);
+  return url.split(",")[1];
+}
+
+// input/values.js
+var MOST_LISTED = 20;
+var PICKER_FORMATS = /* @__PURE__ */ new Map([
+  ["date", "YYYY-MM-DD"],
+  ["time", "HH:MM"],
+  ["datetime-local", "YYYY-MM-DDTHH:MM"],
+  ["month", "YYYY-MM"],
+  ["week", "YYYY-Www"],
+  ["color", "#rrggbb"]
+]);
+function spellOut(type, value) {
+  if (type === "time") return value.replace(/^\d:/, "0$&");
+  if (type === "color") return value.replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3");
+  return value;
+}
+function pickerTook(type, given, kept) {
+  if (type === "range") return Number(kept) === Number(given);
+  if (type === "datetime-local" && kept) return true;
+  return kept.toLowerCase() === given.toLowerCase();
+}
+function pickerFormat({ type, min, max, step }) {
+  return PICKER_FORMATS.get(type) ?? `a number from ${min || 0} to ${max || 100} in steps of ${step || 1}`;
+}
+function optionFor(options, wanted) {
+  const label = tidy(wanted);
+  const lower = label.toLowerCase();
+  const match = options.find((option) => tidy(option.label) === label) ?? options.find((option) => option.value === wanted) ?? options.find((option) => comparable(option.label) === lower);
+  if (match) return match;
+  const labels = options.map((option) => option.label);
+  const near = labels.filter((other) => other.toLowerCase().includes(lower));
+  const offered = near.length ? near : labels;
+  const more = offered.length > MOST_LISTED ? ` and ${offered.length - MOST_LISTED} more` : "";
+  throw new Refusal("not_found", `has no option ${JSON.stringify(wanted)}, but ${listChoices(offered)}${more}`);
+}
+function listChoices(labels) {
+  return labels.slice(0, MOST_LISTED).map(quoteChoice).join(", ");
+}
+
+// input/widget.js
+var OPTION_ROLES = words("option menuitemradio menuitemcheckbox");
+var OPTION_LIKE_ROLES = words("menuitem treeitem clickable");
+var shownBefore = /* @__PURE__ */ new WeakSet();
+function readStepper({ id }) {
+  const el = byID(id);
+  const number = (name) => Number.parseFloat(el.getAttribute(name) ?? "");
+  return { now: number("aria-valuenow"), min: number("aria-valuemin"), max: number("aria-valuemax") };
+}
+function radiosIn(group) {
+  return [...group.querySelectorAll("input[type=radio],[role=radio]")];
+}
+function radioNamed({ id, name }) {
+  const radios = radiosIn(byID(id));
+  const names = radios.map((radio) => nameOf(radio, "radio") || borrowedName(radio));
+  const wanted = comparable(name);
+  const match = radios.find((_, i) => names[i].toLowerCase() === wanted) ?? radios.find((radio) => radio.getAttribute("value") === name);
+  if (match) return describe(match);
+  throw new Refusal("not_found", `has no choice ${JSON.stringify(name)}, but ${listChoices(names)}`);
+}
+function beforeOpening() {
+  shownBefore = /* @__PURE__ */ new WeakSet();
+  eachLine(baselineLines(), (line) => shownBefore.add(line.el));
+}
+function shownOptions({ id, name }) {
+  const options = optionLines(byID(id));
+  const wanted = tidy(name);
+  const match = options.find((line) => line.name === wanted) ?? options.find((line) => line.name.toLowerCase() === wanted.toLowerCase()) ?? options.find(({ el }) => (el.getAttribute("data-value") ?? el.getAttribute("value")) === wanted);
+  return {
+    match: match ? describe(match.el) : null,
+    chosen: match !== void 0 && isOneOfSeveralChosen(match),
+    names: options.slice(0, MOST_LISTED).map((line) => line.name)
+  };
+}
+function isOneOfSeveralChosen(option) {
+  return saysChosen(option.states ?? "") && option.el.closest("[aria-multiselectable=true]") !== null;
+}
+function optionLines(select) {
+  const list = roleOf(select) === "listbox" ? select : select.ariaControlsElements?.[0];
+  const options = [];
+  const others = [];
+  eachLine(allLines(), (line) => {
+    if (line.el === select || list && !within(line.el, list)) return;
+    const couldBeOurs = list || !shownBefore.has(line.el);
+    if (OPTION_ROLES.has(line.role)) options.push(line);
+    else if (OPTION_LIKE_ROLES.has(line.role) && couldBeOurs) others.push(line);
+  });
+  return [...options, ...others];
+}
+function choiceState({ id, option }) {
+  const select = liveElement(id);
+  const item = liveElement(option);
+  if (!select || !item) return "";
+  if (!isShown(item) || saysChosen(statesOf(item))) return "";
+  const around = innerTextOf(parentOf(select) ?? select);
+  return JSON.stringify([shownValue(select, roleOf(select)), statesOf(select), item.outerHTML, around]);
+}
+
+// input/field.js
+var TOGGLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
+var SMALLEST_FIELD = 6;
+function inspectField({ id }) {
+  const target = byID(id);
+  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
+  const role = roleOf(el);
+  const states = statesOf(el);
+  return {
+    id: idOf(el),
+    kind: fieldKind(el, role),
+    role,
+    checked: /\b(checked|pressed)\b/.test(states),
+    mixed: /\bmixed\b/.test(states),
+    suggests: el instanceof HTMLInputElement && el.list !== null,
+    disabled: isDisabled(el),
+    pops: el.hasAttribute("aria-haspopup"),
+    expanded: hasAria(el, "aria-expanded"),
+    readonly: isTextField(el) && el.readOnly,
+    multiple: el.hasAttribute("multiple"),
+    multiline: !(el instanceof HTMLInputElement),
+    proxy: isProxyField(el),
+    wantsKeys: wantsKeys(el, role)
+  };
+}
+function fieldKind(el, role) {
+  if (el instanceof HTMLSelectElement) return "select";
+  if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) return "picker";
+  if (el instanceof HTMLInputElement && el.type === "file") return "file";
+  if (TOGGLE_ROLES.has(role)) return "toggle";
+  if (role === "button" && el.hasAttribute("aria-pressed")) return "toggle";
+  if (takesText(el)) return "text";
+  if (role === "slider" || role === "spinbutton") return "stepper";
+  const mayGroupRadios = role === "radiogroup" || role === "group" || role === "";
+  return mayGroupRadios && radiosIn(el).length ? "radios" : "other";
+}
+function isProxyField(el) {
+  if (!isShown(el)) return false;
+  const { width, height } = el.getBoundingClientRect();
+  if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
+  return contentOf(el) === null || getComputedStyle(el).opacity === "0";
+}
+function wantsKeys(el, role) {
+  if (role === "combobox" || el.hasAttribute("aria-autocomplete")) return true;
+  return takesOneCharacter(el) || listensTo(el, "keys");
+}
+function takesOneCharacter(el) {
+  return el.getAttribute("maxlength") === "1";
+}
+
+// input/edit.js
+var DRAWN_TEXT_LIMIT = 1e5;
+var edited = false;
+function listenForEdits() {
+  overhear("input", (event) => {
+    if (event.isTrusted) edited = true;
+  });
+}
+function openField({ id, select, keys }) {
+  const field = inspectField({ id });
+  const el = byID(field.id);
+  if (!isPlainField(el, field) || !isInPlainSight(el)) return field;
+  noteTyping();
+  const opened = focusField({ id: field.id, select });
+  const unheard = keys && !climb(el, mayHideListeners) && listensTo(el, "noTyping");
+  return { ...field, opened, unheard };
+}
+function isPlainField(el, field) {
+  if (field.kind !== "text" || field.readonly || field.proxy) return false;
+  return isTextField(el) && !refusesPresses(el);
+}
+function isInPlainSight(el) {
+  if (window !== top || !isShown(el) || isMoving(el)) return false;
+  return pointOn(el).point !== void 0;
+}
+function mayHideListeners(el) {
+  return isCustomElement(el) || Boolean(shadowOf(el));
+}
+function focusField({ id, select }) {
+  let el = byID(id);
+  el.focus({ preventScroll: true });
+  edited = false;
+  const active = focused();
+  if (!el.isConnected && takesText(active)) el = active;
+  const hasFocus = active !== null && holdsFocus(el, active);
+  const selected = hasFocus && select ? placeSelection(el, select) : false;
+  return { focused: hasFocus, selected, content: contentOf(el) };
+}
+function holdsFocus(el, active) {
+  return within(active, el) || el.isContentEditable && within(el, active);
+}
+function placeSelection(el, select) {
+  if (!isTextField(el)) return false;
+  if (select === "all") {
+    el.select();
+    return true;
+  }
+  if (el.selectionStart === null) return false;
+  el.setSelectionRange(el.value.length, el.value.length);
+  return true;
+}
+async function checkOnArrival(request) {
+  if (!edited) await nextEvent("input", 30);
+  return edited ? checkField(request) : null;
+}
+async function checkField({ id, want, next }) {
+  await nextTask();
+  if (!isKnownIdle()) await new Promise((resolve) => setTimeout(resolve));
+  forgetLabels();
+  const reading = readField(id);
+  if (!next || reading.content !== want || !isKnownIdle()) return reading;
+  try {
+    return { ...reading, next: openField({ id: next, select: "all" }) };
+  } catch (error) {
+    if (error instanceof Refusal) return reading;
+    throw error;
+  }
+}
+function isKnownIdle() {
+  const { hooked, busy } = hookState();
+  return hooked && !busy;
+}
+function readField(id) {
+  const active = focused();
+  const field = liveElement(id) ?? (takesText(active) ? active : null);
+  if (!field) return { content: null };
+  if (field !== active && takesOneCharacter(field)) return { content: codeFrom(field) };
+  const content = contentOf(field);
+  const drawn = content === null && field.parentElement ? innerTextOf(field.parentElement) : "";
+  return { content, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
+}
+function codeFrom(first) {
+  const group = parentOf(parentOf(first) ?? first);
+  const boxes = [...group?.querySelectorAll('input[maxlength="1"]') ?? []];
+  return boxes.slice(boxes.indexOf(first)).map(contentOf).join("");
+}
+async function offerPaste({ id, text, drawn }) {
+  const el = byID(id);
+  if (!drawn && !el.isContentEditable) return false;
+  const before = contentOf(el);
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  const ignored = el.dispatchEvent(paste);
+  if (ignored) return false;
+  await nextFrame();
+  return drawn || contentOf(el) !== before || tidy(before ?? "") === tidy(text);
+}
+function announceEdit(el) {
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// input/select.js
+function setPicker({ id, value }) {
+  const input = (
+    /** @type {HTMLInputElement} */
+    byID(id)
+  );
+  const wanted = spellOut(input.type, value);
+  const trial = (
+    /** @type {HTMLInputElement} */
+    input.cloneNode()
+  );
+  trial.value = wanted;
+  if (!pickerTook(input.type, wanted, trial.value)) {
+    throw new Refusal("invalid_args", `takes ${pickerFormat(input)}, not ${JSON.stringify(wanted)}`);
+  }
+  input.focus();
+  input.value = wanted;
+  announceEdit(input);
+  return trial.value;
+}
+function choose({ id, values, toggle }) {
+  const el = byID(id);
+  const select = (
+    /** @type {HTMLSelectElement} */
+    el.closest("select")
+  );
+  let chosen = el instanceof HTMLOptionElement ? [el] : optionsFor(select, values ?? []);
+  if (toggle && select.multiple) {
+    chosen = [...select.options].filter((option) => option === el ? !option.selected : option.selected);
+  }
+  if (chosen.length !== 1 && !select.multiple) throw new Refusal("invalid_args", "takes exactly one option");
+  const disabled = chosen.find((option) => option.matches(":disabled"));
+  if (disabled) throw new Refusal("disabled", `has its option ${JSON.stringify(disabled.label)} disabled`);
+  select.focus();
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announceEdit(select);
+  const wanted = [...select.options].filter((option) => chosen.includes(option));
+  return { wanted: labelsOfOptions(wanted), now: labelsOfOptions(select.selectedOptions) };
+}
+function optionsFor(select, values) {
+  const options = [...select.options];
+  return values.map((value) => optionFor(options, value));
+}
+function labelsOfOptions(options) {
+  return [...options].map((option) => option.label);
+}
+function optionLabels({ id, values }) {
+  const select = fieldOf(byID(id));
+  return select instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select, values)) : values;
+}
+function selectAround({ id }) {
+  const select = byID(id).closest("select");
+  return select ? idOf(select) : 0;
 }
 
 // target/pick.js
@@ -2124,39 +3101,60 @@ var following = null;
 var typing = null;
 var pressed = null;
 var enterIsDown = false;
+function followHuman({ on }) {
+  following?.abort();
+  following = on ? new AbortController() : null;
+  typing = null;
+  pressed = null;
+  if (!following) return;
+  const handlers = {
+    pointerdown: humanPressed,
+    click: humanClicked,
+    input: humanEdited,
+    focusout: humanLeftField,
+    keydown: humanKeyed,
+    keyup: humanKeyed
+  };
+  for (const [type, handle] of Object.entries(handlers)) {
+    const listener = (event) => {
+      if (event.isTrusted) handle(event);
+    };
+    addEventListener(type, listener, { capture: true, signal: following.signal });
+  }
+}
 function reportStep(step) {
   Reflect.get(globalThis, STEP_BINDING)?.(JSON.stringify(step));
 }
-function originOf(event) {
-  const seen = (
-    /** @type {Element} */
-    event.composedPath()[0]
-  );
-  if (!closedRoots.has(seen)) return seen;
-  return (event instanceof MouseEvent && event.detail ? elementAt(event.x, event.y) : focused()) ?? seen;
+function deepTargetOf(event) {
+  const target = targetOf(event);
+  if (!closedRoots.has(target)) return target;
+  const byPointer = event instanceof MouseEvent && event.detail > 0;
+  return (byPointer ? elementAt(event.x, event.y) : focused()) ?? target;
 }
 function humanPressed(event) {
-  const el = pickedElement(originOf(event));
+  const el = pickedElement(deepTargetOf(event));
   enterIsDown = false;
-  pressed = { el, info: describe(el) };
+  pressed = { el, description: describe(el) };
 }
 function humanClicked(event) {
-  const el = pickedElement(originOf(event));
-  const known = pressed;
+  const el = pickedElement(deepTargetOf(event));
+  const press = pressed;
   pressed = null;
-  if (enterIsDown || takesText(el) || el.closest("select") || el === document.body || el === document.documentElement)
-    return;
+  if (enterIsDown || !isClickAStep(el)) return;
+  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describe(el) });
+}
+function isClickAStep(el) {
+  if (takesText(el) || el.closest("select") || isWholePage(el)) return false;
   const labelled = el.closest("label")?.control;
-  if (labelled && labelled !== el) return;
-  reportStep({ tool: "click", element: known && within(known.el, el) ? known.info : describe(el) });
+  return !labelled || labelled === el;
 }
 function humanEdited(event) {
-  const el = fieldOf(originOf(event));
+  const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
-    reportStep({ tool: "select_option", element: describe(el), values: [...el.selectedOptions].map((o) => o.label) });
-  } else if (el && takesText(el)) {
-    if (typing?.el !== el) typing = { el, info: describe(el) };
-    reportStep({ tool: "type", element: typing.info, text: contentOf(el) ?? "" });
+    reportStep({ tool: "select_option", element: describe(el), values: labelsOfOptions(el.selectedOptions) });
+  } else if (takesText(el)) {
+    if (typing?.el !== el) typing = { el, description: describe(el) };
+    reportStep({ tool: "type", element: typing.description, text: contentOf(el) ?? "" });
   }
 }
 function humanLeftField() {
@@ -2172,100 +3170,99 @@ function humanKeyed(event) {
   if (type === "keyup" || isComposing) return;
   const el = focused();
   const inField = takesText(el);
-  if (key === "Escape" || key === "Enter" && inField) {
-    enterIsDown = key === "Enter";
+  enterIsDown = key === "Enter" && inField;
+  if (enterIsDown || key === "Escape") {
     reportStep({ tool: "press_key", text: key, element: inField ? describe(el) : null });
   }
 }
-function followHuman({ on }) {
-  following?.abort();
-  following = on ? new AbortController() : null;
-  typing = pressed = null;
-  if (!following) return;
-  const handlers = {
-    pointerdown: humanPressed,
-    click: humanClicked,
-    input: humanEdited,
-    focusout: humanLeftField,
-    keydown: humanKeyed,
-    keyup: humanKeyed
-  };
-  for (const [type, handle] of Object.entries(handlers)) {
-    addEventListener(type, (event) => event.isTrusted && handle(event), { capture: true, signal: following.signal });
-  }
-}
 
-// features/inspect.js
+// features/markup.js
 function tagOf(el) {
   const id = el.getAttribute("id");
-  return clip(
-    el.localName + (id ? `#${id}` : "") + [...el.classList].slice(0, 3).map((name) => `.${name}`).join(""),
-    80
-  );
+  const classes = [...el.classList].slice(0, 3).map((name) => `.${name}`);
+  return clip(el.localName + (id ? `#${id}` : "") + classes.join(""), 80);
 }
 function shownAttribute(el, name) {
   const value = el.getAttribute(name);
-  return value && name === "value" && secretKind(el) ? "[redacted]" : value && clip(value, 120);
+  if (!value) return value;
+  return name === "value" && secretKind(el) ? "[redacted]" : clip(value, 120);
 }
+
+// features/hidden.js
 function whyHidden(el) {
-  const blame2 = (at, property) => ({
-    reason: `${property}: ${getComputedStyle(at).getPropertyValue(property)} on ${at === el ? "itself" : `its ancestor ${tagOf(at)}`}`,
-    id: idOf(at),
-    property
-  });
-  const having = (from, property, value) => climb(from, (at) => getComputedStyle(at).getPropertyValue(property) === value);
-  const undisplayed = having(el, "display", "none");
-  if (undisplayed) return blame2(undisplayed, "display");
+  const undrawn = whyNotDrawn(el);
+  if (undrawn) return undrawn;
+  if (getComputedStyle(el).display === "contents") return void 0;
+  const box = el.getBoundingClientRect();
+  if (!box.width || !box.height) {
+    const side = box.width ? "height" : "width";
+    return { reason: `its ${side} is 0`, id: idOf(el), property: side };
+  }
+  const { x, y } = centerOf(box);
+  const hit = elementAt(x, y);
+  if (reaches(el, hit)) return void 0;
+  return whyOutOfSight(el, box) ?? (hit ? whyNotHit(el, hit) : void 0);
+}
+function whyNotDrawn(el) {
+  const undisplayed = nearestStyled(el, "display", "none");
+  if (undisplayed) return blameStyle(el, undisplayed, "display");
   const { visibility } = getComputedStyle(el);
   if (visibility !== "visible") {
     const source = climb(el, (at) => getComputedStyle(parentOf(at) ?? at).visibility !== visibility);
-    return blame2(source ?? el, "visibility");
+    return blameStyle(el, source ?? el, "visibility");
   }
-  const skipped = having(parentOf(el), "content-visibility", "hidden");
-  if (skipped) return blame2(skipped, "content-visibility");
-  if (!isShown(el))
+  const skipped = nearestStyled(parentOf(el), "content-visibility", "hidden");
+  if (skipped) return blameStyle(el, skipped, "content-visibility");
+  if (!isShown(el)) {
     return { reason: el.closest("details:not([open])") ? "it is in a closed <details>" : "it is not rendered" };
-  const clear = having(el, "opacity", "0");
-  if (clear) return blame2(clear, "opacity");
-  const box = el.getBoundingClientRect();
-  if (getComputedStyle(el).display === "contents") return void 0;
-  if (!box.width || !box.height)
-    return {
-      reason: `its ${box.width ? "height" : "width"} is 0`,
-      id: idOf(el),
-      property: box.width ? "height" : "width"
-    };
-  const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
-  if (hit && reaches(el, hit)) return void 0;
-  const clipper = climb(parentOf(el), (at) => {
-    if (at === document.documentElement || at === document.body || getComputedStyle(at).overflow === "visible")
-      return false;
-    const outer = at.getBoundingClientRect();
-    return box.bottom <= outer.top || box.top >= outer.bottom || box.right <= outer.left || box.left >= outer.right || !outer.height;
-  });
-  if (clipper)
-    return { ...blame2(clipper, "overflow"), reason: `it is outside the box of ${tagOf(clipper)}, which clips it` };
-  if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0)
-    return { reason: "it is placed off the page", id: idOf(el), property: box.right + scrollX <= 0 ? "left" : "top" };
-  if (!hit) return void 0;
+  }
+  const transparent = nearestStyled(el, "opacity", "0");
+  return transparent ? blameStyle(el, transparent, "opacity") : void 0;
+}
+function whyOutOfSight(el, box) {
+  const clipper = climb(parentOf(el), (at) => clipsAway(at, box));
+  if (clipper) {
+    const reason = `it is outside the box of ${tagOf(clipper)}, which clips it`;
+    return { reason, id: idOf(clipper), property: "overflow" };
+  }
+  const offLeft = box.right + scrollX <= 0;
+  const offTop = box.bottom + scrollY <= 0;
+  if (!offLeft && !offTop) return void 0;
+  return { reason: "it is placed off the page", id: idOf(el), property: offLeft ? "left" : "top" };
+}
+function clipsAway(el, box) {
+  if (isWholePage(el) || getComputedStyle(el).overflow === "visible") return false;
+  const outer = el.getBoundingClientRect();
+  const aboveOrBelow = box.bottom <= outer.top || box.top >= outer.bottom;
+  const toOneSide = box.right <= outer.left || box.left >= outer.right;
+  return aboveOrBelow || toOneSide || !outer.height;
+}
+function whyNotHit(el, hit) {
   const style = getComputedStyle(el);
-  if (style.clipPath !== "none") return blame2(el, "clip-path");
-  if (style.getPropertyValue("clip") !== "auto") return blame2(el, "clip");
+  if (style.clipPath !== "none") return blameStyle(el, el, "clip-path");
+  if (style.getPropertyValue("clip") !== "auto") return blameStyle(el, el, "clip");
   if (style.pointerEvents === "none" || within(el, hit)) return void 0;
   return { reason: `it is covered by ${tagOf(hit)}` };
 }
-function longhandsOf(name) {
-  const { style } = new Image();
-  style.setProperty(name, "inherit");
-  return [...style];
+function nearestStyled(from, property, value) {
+  return climb(from, (at) => getComputedStyle(at).getPropertyValue(property) === value);
 }
+function blameStyle(el, source, property) {
+  const value = getComputedStyle(source).getPropertyValue(property);
+  const where = source === el ? "itself" : `its ancestor ${tagOf(source)}`;
+  return { reason: `${property}: ${value} on ${where}`, id: idOf(source), property };
+}
+
+// features/inspect.js
+var MOST_ATTRIBUTES = 20;
 function inspectElement({ id, properties }) {
   const el = byID(id);
   const style = getComputedStyle(el);
   const hidden = whyHidden(el);
+  const attributes = el.getAttributeNames().slice(0, MOST_ATTRIBUTES);
   return {
     tag: el.localName,
-    attributes: el.getAttributeNames().slice(0, 20).map((name) => [name, shownAttribute(el, name)]),
+    attributes: attributes.map((name) => [name, shownAttribute(el, name)]),
     inViewport: inViewport(el.getBoundingClientRect()),
     hidden: hidden && { ...hidden, longhands: hidden.property ? longhandsOf(hidden.property) : [] },
     styles: properties.map((name) => ({
@@ -2275,14 +3272,18 @@ function inspectElement({ id, properties }) {
     }))
   };
 }
+function longhandsOf(name) {
+  const { style } = new Image();
+  style.setProperty(name, "inherit");
+  return [...style];
+}
 
 // features/save.js
 function saveURL({ url }) {
-  const link = (
-    /** @type {HTMLAnchorElement} */
-    document.createElementNS("http://www.w3.org/1999/xhtml", "a")
-  );
-  Object.assign(link, { href: url, download: "" }).click();
+  const link = createHTML("a");
+  link.href = url;
+  link.download = "";
+  link.click();
 }
 
 // features/storage.js
@@ -2315,77 +3316,136 @@ function clearTimers() {
 // features/watch.js
 var WATCH_LIMIT = 200;
 var SHORT_TEXT = 300;
-var watches = /* @__PURE__ */ new Map();
-var lastWatch = 0;
-function startWatch({ id }) {
-  const el = id ? byID(id) : document.body ?? document.documentElement;
-  const began = performance.now();
-  const changes = [];
-  let total = 0;
-  const note = (what) => {
-    changes[Math.min(total++, WATCH_LIMIT - 1)] = { ms: Math.round(performance.now() - began), what };
-  };
-  const quoted = (node) => {
-    const text = node instanceof Element && node.isConnected ? plainText(node, 100) : tidy(node.textContent ?? "");
-    return JSON.stringify(clip(text, 100));
-  };
-  const whole = () => id && (el.textContent ?? "").length < SHORT_TEXT ? plainText(el, SHORT_TEXT) : void 0;
-  const value = () => {
-    if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) return String(el.checked);
-    return "value" in el && !secretKind(el) ? clip(String(el.value), 100) : "";
-  };
-  let [lastText, lastValue, present] = [whole(), value(), true];
-  const hear = (records) => {
-    const text = whole();
-    if (text !== lastText && text !== void 0) note(`text ${JSON.stringify(text)}`);
-    const said = /* @__PURE__ */ new Set();
-    for (const { target, attributeName, oldValue, addedNodes, removedNodes, type } of records) {
-      if (total > WATCH_LIMIT && records.length > 50) {
-        total++;
-      } else if (attributeName && target instanceof Element) {
-        if (target.getAttribute(attributeName) === oldValue) continue;
-        const now = shownAttribute(target, attributeName);
-        said.add(`${tagOf(target)} ${attributeName}${now === null ? " removed" : `=${JSON.stringify(now)}`}`);
-      } else if (text === void 0 && !target.parentElement?.closest("head") && !/^(SCRIPT|STYLE|TEXTAREA)$/.test(target.nodeName)) {
-        const holder = target instanceof Element ? target : parentOf(target);
-        const nodes = [...addedNodes, ...removedNodes];
-        if (holder && (type === "characterData" || nodes.every((node) => node instanceof Text))) {
-          said.add(`${tagOf(holder)} text ${quoted(holder)}`);
-          continue;
-        }
-        for (const node of removedNodes)
-          if (node instanceof Element) said.add(`removed ${tagOf(node)} ${quoted(node)}`);
-        for (const node of addedNodes) if (node instanceof Element) said.add(`added ${tagOf(node)} ${quoted(node)}`);
-      }
-    }
-    for (const what of said) note(what);
-    if (value() !== lastValue) note(`value ${JSON.stringify(value())}`);
-    if (present !== el.isConnected) note(present ? "it left the page" : "it came back");
-    [lastText, lastValue, present] = [text, value(), el.isConnected];
-  };
-  const watcher = new MutationObserver(hear);
-  for (const root of [el, ...[...shadowRoots].filter((root2) => within(root2.host, el))]) {
-    watcher.observe(root, {
+var QUOTE_LIMIT = 100;
+var FLOOD = 50;
+var UNSHOWN_TEXT_TAGS = words("SCRIPT STYLE TEXTAREA");
+var Watch = class {
+  /**
+   * @param {Element} el
+   * @param {boolean} wholePage
+   */
+  constructor(el, wholePage) {
+    this.el = el;
+    this.wholePage = wholePage;
+    this.began = performance.now();
+    this.changes = [];
+    this.total = 0;
+    this.text = this.shortText();
+    this.value = watchedValue(el);
+    this.present = true;
+    this.observer = new MutationObserver((records) => this.hear(records));
+    const innerRoots = [...shadowRoots].filter((root) => within(root.host, el));
+    const everything = {
       subtree: true,
       childList: true,
       characterData: true,
       attributes: true,
       attributeOldValue: true
-    });
+    };
+    for (const root of [el, ...innerRoots]) this.observer.observe(root, everything);
+    this.timer = setInterval(() => this.hear(this.observer.takeRecords()), 50);
   }
-  const timer = setInterval(() => hear(watcher.takeRecords()), 50);
-  watches.set(++lastWatch, () => {
-    hear(watcher.takeRecords());
-    watcher.disconnect();
-    clearInterval(timer);
-    return { changes, total };
-  });
+  stop() {
+    this.hear(this.observer.takeRecords());
+    this.observer.disconnect();
+    clearInterval(this.timer);
+    return { changes: this.changes, total: this.total };
+  }
+  /** The element's text, or undefined if it is followed node by node. */
+  shortText() {
+    if (this.wholePage || (this.el.textContent ?? "").length >= SHORT_TEXT) return void 0;
+    return plainText(this.el, SHORT_TEXT);
+  }
+  /**
+   * The first changes and the very last are kept.
+   * @param {string} what
+   */
+  note(what) {
+    const ms = Math.round(performance.now() - this.began);
+    this.changes[Math.min(this.total, WATCH_LIMIT - 1)] = { ms, what };
+    this.total++;
+  }
+  /** @param {MutationRecord[]} records */
+  hear(records) {
+    const text = this.shortText();
+    if (text !== void 0 && text !== this.text) this.note(`text ${JSON.stringify(text)}`);
+    this.text = text;
+    if (this.total > WATCH_LIMIT && records.length > FLOOD) {
+      this.total += records.length;
+    } else {
+      const told = records.flatMap((record) => tellMutation(record, text === void 0));
+      for (const what of new Set(told)) this.note(what);
+    }
+    const value = watchedValue(this.el);
+    if (value !== this.value) this.note(`value ${JSON.stringify(value)}`);
+    this.value = value;
+    if (this.present !== this.el.isConnected) this.note(this.present ? "it left the page" : "it came back");
+    this.present = this.el.isConnected;
+  }
+};
+function watchedValue(el) {
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return String(el.checked);
+  return "value" in el && !secretKind(el) ? clip(String(el.value), QUOTE_LIMIT) : "";
+}
+function tellMutation(record, withNodes) {
+  const { target, attributeName } = record;
+  if (attributeName && target instanceof Element) {
+    if (target.getAttribute(attributeName) === record.oldValue) return [];
+    const now = shownAttribute(target, attributeName);
+    const change = now === null ? " removed" : `=${JSON.stringify(now)}`;
+    return [`${tagOf(target)} ${attributeName}${change}`];
+  }
+  if (!withNodes || target.parentElement?.closest("head") || UNSHOWN_TEXT_TAGS.has(target.nodeName)) return [];
+  const holder = target instanceof Element ? target : parentOf(target);
+  const onlyText = [...record.addedNodes, ...record.removedNodes].every((node) => node instanceof Text);
+  if (holder && onlyText) return [`${tagOf(holder)} text ${quotedText(holder)}`];
+  return [...tellNodes("removed", record.removedNodes), ...tellNodes("added", record.addedNodes)];
+}
+function tellNodes(verb, nodes) {
+  const elements = [...nodes].filter((node) => node instanceof Element);
+  return elements.map((el) => `${verb} ${tagOf(el)} ${quotedText(el)}`);
+}
+function quotedText(el) {
+  const text = el.isConnected ? plainText(el, QUOTE_LIMIT) : tidy(el.textContent ?? "");
+  return JSON.stringify(clip(text, QUOTE_LIMIT));
+}
+var watches = /* @__PURE__ */ new Map();
+var lastWatch = 0;
+function startWatch({ id }) {
+  const el = id ? byID(id) : document.body ?? document.documentElement;
+  lastWatch++;
+  watches.set(lastWatch, new Watch(el, !id));
   return lastWatch;
 }
 function stopWatch({ watch }) {
-  const stop = watches.get(watch);
+  const result = watches.get(watch)?.stop();
   watches.delete(watch);
-  return stop?.();
+  return result;
+}
+
+// input/cover.js
+function coverOf(el, hit) {
+  const layer = climb(hit, isLayer);
+  if (!layer || within(el, layer)) return hit;
+  const isBackdrop = !layer.firstElementChild && !layer.textContent?.trim() && !shadowOf(layer);
+  return isBackdrop ? dialogOn(layer, el) ?? layer : layer;
+}
+function isLayer(el) {
+  return DIALOG_ROLES.has(roleOf(el)) || /fixed|sticky/.test(getComputedStyle(el).position);
+}
+function dialogOn(backdrop, covered) {
+  const couldCover = (el) => isShown(el) && !within(covered, el);
+  const dialog = queryAll("dialog[open],[role=dialog],[role=alertdialog]").findLast(couldCover);
+  if (dialog) return dialog;
+  const siblings = [backdrop.nextElementSibling, backdrop.previousElementSibling];
+  return siblings.find((el) => el && couldCover(el) && floatsWithText(el));
+}
+function floatsWithText(el) {
+  return /fixed|absolute/.test(getComputedStyle(el).position) && plainText(el, 2) !== "";
+}
+function isDecorationOf(el, cover) {
+  const parent = parentOf(el) ?? el;
+  return cover.getBoundingClientRect().height < 100 && within(cover, parentOf(parent) ?? el);
 }
 
 // input/press.js
@@ -2399,78 +3459,75 @@ var PRESS_EVENTS = [
   "dblclick",
   "contextmenu"
 ];
-var guard = null;
+var CLICKED_ROLES = words("button link checkbox radio switch");
+var activeGuard = null;
+function arm(el) {
+  listenForPresses();
+  activeGuard = { el, verdict: "", box: null };
+}
+function disarm() {
+  const guard = activeGuard;
+  activeGuard = null;
+  if (!guard) return "";
+  const landed = guard.verdict === "pressed" || guard.verdict === "released";
+  if (!landed || !guard.awaitsClick) return guard.verdict;
+  return guard.blurred && !guard.el?.isConnected ? "missed" : "unclicked";
+}
 function checkPress(event) {
+  const guard = activeGuard;
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
-  const { el } = guard;
-  const onTarget = () => el !== null && (event.composedPath().includes(el) || reaches(el, elementAt(event.x, event.y)));
-  if (event.type === "pointerdown" && !guard.verdict) {
-    guard.verdict = el && onTarget() && !refusesPresses(el) ? "pressed" : "missed";
-    guard.box = el?.getBoundingClientRect() ?? null;
-    guard.owed = el !== null && event.button === 0 && !event.ctrlKey && actsOnClick(el);
-  } else if (event.type === "click" && el) {
-    const [hit] = (
-      /** @type {Element[]} */
-      event.composedPath()
-    );
-    if (event.composedPath().includes(el) || reaches(el, hit) || shadowOf(hit) && within(el, hit)) guard.owed = false;
-  } else if (event.type === "pointerup" && guard.verdict === "pressed") {
-    const box = el?.getBoundingClientRect();
-    const slid = box?.height && (box.x !== guard.box?.x || box.y !== guard.box?.y);
-    guard.verdict = slid && !onTarget() ? "slid" : "released";
-  }
+  if (event.type === "pointerdown" && !guard.verdict) judgeDown(guard, event);
+  if (event.type === "pointerup" && guard.verdict === "pressed") judgeUp(guard, event);
+  if (event.type === "click" && guard.el && isClickOn(guard.el, event)) guard.awaitsClick = false;
   if (guard.verdict === "missed" || guard.verdict === "slid") {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
 }
+function judgeDown(guard, event) {
+  const { el } = guard;
+  if (!el) {
+    guard.verdict = "missed";
+    return;
+  }
+  guard.verdict = isOver(el, event) && !refusesPresses(el) ? "pressed" : "missed";
+  guard.box = el.getBoundingClientRect();
+  guard.awaitsClick = event.button === 0 && !event.ctrlKey && actsOnClick(el);
+}
+function judgeUp(guard, event) {
+  const { el, box } = guard;
+  const slid = el !== null && box !== null && hasLeft(el, box) && !isOver(el, event);
+  guard.verdict = slid ? "slid" : "released";
+}
+function hasLeft(el, was) {
+  const now = el.getBoundingClientRect();
+  return now.height > 0 && (now.x !== was.x || now.y !== was.y);
+}
+function isOver(el, event) {
+  return event.composedPath().includes(el) || reaches(el, elementAt(event.x, event.y));
+}
+function isClickOn(el, event) {
+  if (event.composedPath().includes(el)) return true;
+  const hit = targetOf(event);
+  return reaches(el, hit) || shadowOf(hit) !== void 0 && within(el, hit);
+}
 function actsOnClick(el) {
   if (el.matches("[aria-haspopup],[aria-expanded]") || listensTo(el, "down")) return false;
-  return /^(button|link|checkbox|radio|switch)$/.test(roleOf(el)) || !isControl(el) && listensTo(el, "click");
+  return isControl(el) ? CLICKED_ROLES.has(roleOf(el)) : listensTo(el, "click");
 }
 function noteBlur(event) {
-  if (guard?.verdict === "pressed" && guard.el?.isConnected && takesText(
-    /** @type {Element} */
-    event.composedPath()[0]
-  ))
-    guard.blurred = true;
+  const guard = activeGuard;
+  if (guard?.verdict !== "pressed" || !guard.el?.isConnected) return;
+  if (takesText(targetOf(event))) guard.blurred = true;
 }
 function listenForPresses() {
   for (const type of ["change", "blur"]) addEventListener(type, noteBlur, true);
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
 }
-function arm(el) {
-  listenForPresses();
-  guard = { el, verdict: "", box: null };
-}
-function disarm() {
-  const ended = guard;
-  guard = null;
-  if (!ended?.owed || !/^(pressed|released)$/.test(ended.verdict)) return ended?.verdict ?? "";
-  return ended.blurred && !ended.el?.isConnected ? "missed" : "unclicked";
-}
 
 // input/aim.js
-function isFoldedAway(el) {
-  return climb(el, (at) => {
-    const { overflow, display } = getComputedStyle(at);
-    return overflow !== "visible" && !/^(inline|contents)$/.test(display) && !(at.clientHeight && at.clientWidth);
-  });
-}
-function coverOf(el, cover) {
-  const layer = climb(
-    cover,
-    (at) => DIALOG_ROLES.has(roleOf(at)) || /fixed|sticky/.test(getComputedStyle(at).position)
-  );
-  if (!layer || within(el, layer)) return cover;
-  if (layer.firstElementChild || layer.textContent?.trim() || shadowOf(layer)) return layer;
-  const floats = (at) => at && isShown(at) && !within(el, at) && /fixed|absolute/.test(getComputedStyle(at).position) && plainText(at, 2);
-  const dialog = queryAll("dialog[open],[role=dialog],[role=alertdialog]").findLast(
-    (at) => isShown(at) && !within(el, at)
-  );
-  return dialog ?? [layer.nextElementSibling, layer.previousElementSibling].find(floats) ?? layer;
-}
 var ALIGNMENTS = ["center", "end", "start"];
+var lastHovered = null;
 async function aim({ id, enabled, align, steady, guarded }) {
   const el = byID(id);
   noteMoreThanTyping();
@@ -2478,69 +3535,65 @@ async function aim({ id, enabled, align, steady, guarded }) {
   const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
   if (!drawn) return { problem: "hidden" };
   if (isMoving(drawn)) return { problem: "moving" };
-  if (steady) {
-    const before = JSON.stringify(drawn.getBoundingClientRect());
-    await nextFrame();
-    await nextFrame();
-    if (JSON.stringify(drawn.getBoundingClientRect()) !== before) return { problem: "moving" };
-  }
+  if (steady && await movesByScript(drawn)) return { problem: "moving" };
   let found = align ? {} : pointOn(el);
   const scrolled = !found.point;
-  for (let i = 0; i < ALIGNMENTS.length && !found.point; i++) {
-    const block = ALIGNMENTS[(i + (align ?? 1) - 1) % ALIGNMENTS.length];
-    for (const part of [el instanceof HTMLAreaElement && imageOf(el) || drawn, ...labelsOf(el)]) {
-      part.scrollIntoView({ block, inline: i ? block : "nearest", behavior: "instant" });
+  if (scrolled) found = scrollToPoint(el, drawn, (align ?? 1) - 1);
+  if (!found.point) return obstacle(el, found.cover);
+  if (guarded) arm(el);
+  return { ...found.point, scrolled };
+}
+async function movesByScript(el) {
+  const before = JSON.stringify(boxOf(el));
+  await nextFrame();
+  await nextFrame();
+  return JSON.stringify(boxOf(el)) !== before;
+}
+function scrollToPoint(el, drawn, first) {
+  const image = el instanceof HTMLAreaElement ? imageOf(el) : null;
+  let found = {};
+  for (let attempt = 0; attempt < ALIGNMENTS.length; attempt++) {
+    const block = ALIGNMENTS[(first + attempt) % ALIGNMENTS.length];
+    const inline = attempt === 0 ? "nearest" : block;
+    for (const part of [image ?? drawn, ...labelsOf(el)]) {
+      part.scrollIntoView({ block, inline, behavior: "instant" });
       found = pointOn(el);
-      if (found.point) break;
+      if (found.point) return found;
     }
   }
-  if (found.point) {
-    if (guarded) arm(el);
-    return { ...found.point, scrolled };
-  }
-  if (!found.cover || within(el, found.cover) || isFoldedAway(el)) {
+  return found;
+}
+function obstacle(el, hit) {
+  if (!hit || within(el, hit) || climb(el, isFolded)) {
     return { problem: getComputedStyle(el).pointerEvents === "none" ? "disabled" : "hidden" };
   }
-  const cover = coverOf(el, found.cover);
-  const decoration = cover.getBoundingClientRect().height < 100 && within(cover, parentOf(parentOf(el) ?? el) ?? el);
-  return { problem: "covered", cover: describe(cover), decoration };
+  const cover = coverOf(el, hit);
+  return { problem: "covered", cover: describe(cover), decoration: isDecorationOf(el, cover) };
+}
+function isFolded(el) {
+  const { overflow, display } = getComputedStyle(el);
+  if (overflow === "visible" || display === "inline" || display === "contents") return false;
+  return !el.clientHeight || !el.clientWidth;
 }
 function middleOf({ id }) {
   const el = byID(id);
   if (!inViewport(el.getBoundingClientRect())) el.scrollIntoView({ block: "center", behavior: "instant" });
-  const box = el.getBoundingClientRect();
-  const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
-  return { x, y: (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2 };
+  return centerOf(visiblePart(el.getBoundingClientRect(), innerWidth, innerHeight));
 }
-var lastHovered = null;
-addEventListener(
-  "pointermove",
-  (event) => {
-    lastHovered = new WeakRef(
-      /** @type {Element} */
-      event.composedPath()[0]
-    );
-  },
-  { capture: true, passive: true }
-);
 function wasHovered({ id }) {
   const el = byID(id);
   return el.matches(":hover") || reaches(el, lastHovered?.deref() ?? null);
 }
+function listenForHovers() {
+  overhear("pointermove", (event) => {
+    lastHovered = new WeakRef(targetOf(event));
+  });
+}
 
 // input/drag.js
 var dragged = null;
-addEventListener(
-  "drop",
-  () => {
-    if (dragged) dragged.dropped = true;
-  },
-  { capture: true, passive: true }
-);
 function placeInTree(el) {
-  const place = [];
-  climb(el, (at) => void place.push(at, at.previousElementSibling ?? at));
-  return place;
+  return pathOf(el).flatMap((at) => [at, at.previousElementSibling ?? at]);
 }
 function beginDrag({ id }) {
   const el = byID(id);
@@ -2548,298 +3601,58 @@ function beginDrag({ id }) {
 }
 function tookDrag() {
   if (!dragged) return false;
-  const { el, place, dropped } = dragged;
-  const now = placeInTree(el);
-  return dropped || place.some((was, i) => was !== now[i]);
+  const now = placeInTree(dragged.el);
+  return dragged.dropped || dragged.place.some((was, i) => was !== now[i]);
 }
-
-// input/widget.js
-function readStepper({ id }) {
-  const el = byID(id);
-  const [now, min, max] = ["now", "min", "max"].map(
-    (part) => Number.parseFloat(el.getAttribute(`aria-value${part}`) ?? "")
-  );
-  return { now, min, max };
-}
-function radiosIn(el) {
-  return [...el.querySelectorAll("input[type=radio],[role=radio]")];
-}
-function radioNamed({ id, name }) {
-  const radios = radiosIn(byID(id));
-  const names = radios.map((radio2) => nameOf(radio2, "radio") || borrowedName(radio2));
-  const radio = radios[names.findIndex((label) => label.toLowerCase() === tidy(name).toLowerCase())] ?? radios.find((candidate) => candidate.getAttribute("value") === name);
-  if (radio) return describe(radio);
-  const listed = names.slice(0, 20).map((label) => JSON.stringify(clip(label, 40)));
-  throw new Refusal("not_found", `has no choice ${JSON.stringify(name)}, but ${listed.join(", ")}`);
-}
-function choiceState({ id, option }) {
-  const [el, item] = [id, option].map((key) => elementsByID.get(key)?.deref());
-  if (!el?.isConnected || !item?.isConnected || !isShown(item) || /\b(selected|checked)\b/.test(statesOf(item)))
-    return "";
-  const around = (
-    /** @type {HTMLElement} */
-    parentOf(el) ?? el
-  );
-  return JSON.stringify([shownValue(el, roleOf(el)), statesOf(el), item.outerHTML, around.innerText]);
-}
-
-// input/edit.js
-function openField({ id, select, keys }) {
-  const field = inspectField({ id });
-  const el = byID(field.id);
-  const plain = field.kind === "text" && isTextField(el) && !field.readonly && !field.proxy && !refusesPresses(el);
-  if (!plain || window !== top || !isShown(el) || isMoving(el) || !pointOn(el).point) return field;
-  noteTyping();
-  const opened = focusField({ id: field.id, select });
-  const unheard = keys && !climb(el, mayHideListeners) && listensTo(el, "noTyping");
-  return { ...field, opened, unheard };
-}
-function mayHideListeners(el) {
-  return el.localName.includes("-") || Boolean(shadowOf(el));
-}
-var edited = false;
-addEventListener("input", (event) => edited ||= event.isTrusted, { capture: true, passive: true });
-async function checkOnArrival(request) {
-  if (!edited) await nextEvent("input", 30);
-  return edited ? checkField(request) : null;
-}
-async function checkField({ id, want, next }) {
-  const isIdle = () => {
-    const { hooked, busy } = hookState();
-    return hooked && !busy;
-  };
-  await nextTask();
-  if (!isIdle()) await new Promise((resolve) => setTimeout(resolve));
-  labelIndex.clear();
-  const reading = readField({ id });
-  if (!next || reading.content !== want || !isIdle()) return reading;
-  try {
-    return { ...reading, next: openField({ id: next, select: "all" }) };
-  } catch (error) {
-    if (error instanceof Refusal) return reading;
-    throw error;
-  }
-}
-function inspectField({ id }) {
-  const target = byID(id);
-  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
-  const role = roleOf(el);
-  let kind = takesText(el) ? "text" : "other";
-  if (el instanceof HTMLSelectElement) kind = "select";
-  else if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) kind = "picker";
-  else if (el instanceof HTMLInputElement && el.type === "file") kind = "file";
-  else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) kind = "toggle";
-  else if (role === "button" && el.hasAttribute("aria-pressed")) kind = "toggle";
-  else if (kind === "other" && (role === "slider" || role === "spinbutton")) kind = "stepper";
-  else if (kind === "other" && /^(radiogroup|group|)$/.test(role) && radiosIn(el).length) kind = "radios";
-  const box = el.getBoundingClientRect();
-  return {
-    id: idOf(el),
-    kind,
-    role,
-    checked: /\b(checked|pressed)\b/.test(statesOf(el)),
-    mixed: /\bmixed\b/.test(statesOf(el)),
-    suggests: el instanceof HTMLInputElement && el.list !== null,
-    disabled: isDisabled(el),
-    pops: el.hasAttribute("aria-haspopup"),
-    expanded: el.getAttribute("aria-expanded") === "true",
-    readonly: isTextField(el) && el.readOnly,
-    multiple: el.hasAttribute("multiple"),
-    multiline: !(el instanceof HTMLInputElement),
-    // Editors and custom selects take their keys in a field too small to aim at.
-    proxy: isShown(el) && (box.width < 6 || box.height < 6 || contentOf(el) === null || getComputedStyle(el).opacity === "0"),
-    wantsKeys: role === "combobox" || el.hasAttribute("aria-autocomplete") || el.getAttribute("maxlength") === "1" || listensTo(el, "keys")
-  };
-}
-function focusField({ id, select }) {
-  let el = byID(id);
-  el.focus({ preventScroll: true });
-  edited = false;
-  const active = focused();
-  if (!el.isConnected && takesText(active)) el = active;
-  const held = active !== null && (within(active, el) || el.isContentEditable && within(el, active));
-  let selected = false;
-  if (held && select && isTextField(el)) {
-    selected = select === "all" || el.selectionStart !== null;
-    if (select === "all") el.select();
-    else if (selected) el.setSelectionRange(el.value.length, el.value.length);
-  }
-  return { focused: held, selected, content: contentOf(el) };
-}
-function readField({ id }) {
-  const el = elementsByID.get(id)?.deref();
-  const active = focused();
-  const field = el?.isConnected ? el : takesText(active) ? active : null;
-  if (!field) return { content: null };
-  if (field !== active && field.getAttribute("maxlength") === "1") {
-    const boxes = parentOf(parentOf(field) ?? field)?.querySelectorAll('input[maxlength="1"]') ?? [];
-    const rest = [...boxes].slice([...boxes].indexOf(field));
-    return { content: rest.map(contentOf).join("") };
-  }
-  const drawn = contentOf(field) === null && /** @type {HTMLElement | null} */
-  field.parentElement?.innerText;
-  return { content: contentOf(field), focused: field === active, drawn: drawn ? clip(drawn, 1e5) : "" };
-}
-async function offerPaste({ id, text, drawn }) {
-  const el = byID(id);
-  if (!drawn && !el.isContentEditable) return false;
-  const before = contentOf(el);
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (el.dispatchEvent(paste)) return false;
-  await nextFrame();
-  return drawn || contentOf(el) !== before || tidy(before ?? "") === tidy(text);
+function listenForDrops() {
+  overhear("drop", () => {
+    if (dragged) dragged.dropped = true;
+  });
 }
 
 // input/frames.js
+function shownFrames() {
+  baselineLines();
+  const frames = queryAll("iframe,frame,object").filter((el) => nativeRole(el) === "iframe" && isShown(el));
+  return frames.map(idOf);
+}
+function transformOf(el) {
+  const { transform, rotate, scale, zoom } = getComputedStyle(el);
+  const matrix = new DOMMatrix().scale(Number(zoom) || 1);
+  if (/^-?[\d.]+deg$/.test(rotate)) matrix.rotateSelf(Number.parseFloat(rotate));
+  if (scale !== "none") matrix.scaleSelf(...scale.split(" ").map(Number));
+  return matrix.multiply(new DOMMatrix(transform));
+}
 function frameMatrix(frame) {
   let linear = new DOMMatrix();
-  climb(frame, (at) => {
-    const { transform, rotate, scale, zoom } = getComputedStyle(at);
-    const step = new DOMMatrix().scale(Number(zoom) || 1);
-    if (/^-?[\d.]+deg$/.test(rotate)) step.rotateSelf(Number.parseFloat(rotate));
-    if (scale !== "none") step.scaleSelf(...scale.split(" ").map(Number));
-    linear = step.multiply(new DOMMatrix(transform)).multiply(linear);
-    return false;
-  });
-  const box = frame.getBoundingClientRect();
+  for (const el of pathOf(frame)) linear = transformOf(el).multiply(linear);
+  const middle = centerOf(frame.getBoundingClientRect());
+  const fromMiddle = new DOMMatrix([linear.a, linear.b, linear.c, linear.d, middle.x, middle.y]);
   const style = getComputedStyle(frame);
-  return new DOMMatrix([
-    linear.a,
-    linear.b,
-    linear.c,
-    linear.d,
-    box.x + box.width / 2,
-    box.y + box.height / 2
-  ]).translate(
-    frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2,
-    frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2
-  );
+  const left = frame.clientLeft + Number.parseFloat(style.paddingLeft);
+  const top2 = frame.clientTop + Number.parseFloat(style.paddingTop);
+  return fromMiddle.translate(left - frame.offsetWidth / 2, top2 - frame.offsetHeight / 2);
 }
 function throughFrame({ id, x, y, inward, guarded }) {
   if (guarded) arm(null);
   const frame = byID(id);
-  const matrix = frameMatrix(frame);
-  const point = (inward ? matrix.inverse() : matrix).transformPoint({ x, y });
-  const mapped = { x: point.x, y: point.y };
+  const outward = frameMatrix(frame);
+  const mapped = (inward ? outward.inverse() : outward).transformPoint({ x, y });
+  const point = { x: mapped.x, y: mapped.y };
   const hit = inward ? frame : elementAt(point.x, point.y);
-  if (hit === frame) return isMoving(frame) ? { ...mapped, problem: "moving" } : mapped;
-  return hit ? { ...mapped, problem: "covered", cover: describe(coverOf(frame, hit)) } : { ...mapped, problem: "hidden" };
-}
-function shownFrames() {
-  baselineLines();
-  return queryAll("iframe,frame,object").filter((el) => nativeRole(el) === "iframe" && isShown(el)).map(idOf);
-}
-
-// input/select.js
-function announceEdit(el) {
-  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  el.dispatchEvent(new Event("change", { bubbles: true }));
-}
-function setPicker({ id, value }) {
-  const el = (
-    /** @type {HTMLInputElement} */
-    byID(id)
-  );
-  if (el.type === "time") value = value.replace(/^\d:/, "0$&");
-  if (el.type === "color") value = value.replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3");
-  const trial = (
-    /** @type {HTMLInputElement} */
-    el.cloneNode()
-  );
-  trial.value = value;
-  const fits = el.type === "range" ? Number(trial.value) === Number(value) : trial.value.toLowerCase() === value.toLowerCase();
-  if (!fits && !(el.type === "datetime-local" && trial.value)) {
-    const forms = /* @__PURE__ */ new Map([
-      ["date", "YYYY-MM-DD"],
-      ["time", "HH:MM"],
-      ["datetime-local", "YYYY-MM-DDTHH:MM"],
-      ["month", "YYYY-MM"],
-      ["week", "YYYY-Www"],
-      ["color", "#rrggbb"]
-    ]);
-    const range = `a number from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`;
-    throw new Refusal("invalid_args", `takes ${forms.get(el.type) ?? range}, not ${JSON.stringify(value)}`);
-  }
-  el.focus();
-  el.value = value;
-  announceEdit(el);
-  return trial.value;
-}
-function optionFor(select, wanted) {
-  const options = [...select.options];
-  const lower = tidy(wanted).toLowerCase();
-  const option = options.find((o) => tidy(o.label) === tidy(wanted)) ?? options.find((o) => o.value === wanted) ?? options.find((o) => tidy(o.label).toLowerCase() === lower);
-  if (option) return option;
-  const near = options.filter((o) => o.label.toLowerCase().includes(lower));
-  const listed = (near.length ? near : options).map((o) => JSON.stringify(clip(o.label, 40)));
-  const more = listed.length > 20 ? ` and ${listed.length - 20} more` : "";
-  throw new Refusal(
-    "not_found",
-    `has no option ${JSON.stringify(wanted)}, but ${listed.slice(0, 20).join(", ")}${more}`
-  );
-}
-function choose({ id, values, toggle }) {
-  const el = byID(id);
-  const select = (
-    /** @type {HTMLSelectElement} */
-    el.closest("select")
-  );
-  let chosen = el instanceof HTMLOptionElement ? [el] : (values ?? []).map((value) => optionFor(select, value));
-  if (toggle && select.multiple) chosen = [...select.options].filter((option) => option.selected !== (option === el));
-  if (chosen.length !== 1 && !select.multiple) throw new Refusal("invalid_args", "takes exactly one option");
-  const off = chosen.find((option) => option.matches(":disabled"));
-  if (off) throw new Refusal("disabled", `has its option ${JSON.stringify(off.label)} disabled`);
-  select.focus();
-  for (const option of select.options) option.selected = chosen.includes(option);
-  announceEdit(select);
-  const labels = (options) => [...options].map((o) => o.label);
-  return { wanted: labels([...select.options].filter((o) => chosen.includes(o))), now: labels(select.selectedOptions) };
-}
-function optionLabels({ id, values }) {
-  const select = fieldOf(byID(id));
-  return select instanceof HTMLSelectElement ? values.map((value) => optionFor(select, value).label) : values;
-}
-var shownBefore = /* @__PURE__ */ new WeakSet();
-function beforeOpening() {
-  shownBefore = /* @__PURE__ */ new WeakSet();
-  eachLine(baselineLines(), (line) => shownBefore.add(line.el));
-}
-function shownOptions({ id, name }) {
-  const el = byID(id);
-  const list = roleOf(el) === "listbox" ? el : el.ariaControlsElements?.[0];
-  const options = [];
-  const others = [];
-  eachLine(allLines(), (line) => {
-    if (line.el === el || list && !within(line.el, list)) return;
-    if (/^(option|menuitemradio|menuitemcheckbox)$/.test(line.role)) options.push(line);
-    else if (/^(menuitem|treeitem|clickable)$/.test(line.role) && (list || !shownBefore.has(line.el)))
-      others.push(line);
-  });
-  options.push(...others);
-  const wanted = tidy(name);
-  const match = options.find((line) => line.name === wanted) ?? options.find((line) => line.name.toLowerCase() === wanted.toLowerCase()) ?? options.find((line) => (line.el.getAttribute("data-value") ?? line.el.getAttribute("value")) === wanted);
-  const chosen = /\b(selected|checked)\b/.test(match?.states ?? "") && match?.el.closest("[aria-multiselectable=true]");
-  return {
-    match: match ? describe(match.el) : null,
-    chosen: Boolean(chosen),
-    names: options.slice(0, 20).map((line) => line.name)
-  };
-}
-function selectAround({ id }) {
-  const select = byID(id).closest("select");
-  return select ? idOf(select) : 0;
+  if (!hit) return { ...point, problem: "hidden" };
+  if (hit !== frame) return { ...point, problem: "covered", cover: describe(coverOf(frame, hit)) };
+  return isMoving(frame) ? { ...point, problem: "moving" } : point;
 }
 
 // receiver/identify.js
 var LONGEST_LABEL = 6;
 function identify(el) {
   const role = roleOf(el) || el.localName;
-  if (!isControl(el)) return { role, name: labelOf3(el) };
+  if (!isControl(el)) return { role, name: labelOf2(el) };
   return { role, name: nameOf(el, role) || describe(el).name };
 }
-function labelOf3(el) {
+function labelOf2(el) {
   const holdsControls = controlsIn(el)?.length !== 0;
   const label = nameOf(el, roleOf(el)) || (holdsControls ? "" : plainText(el, 80));
   return label.split(" ").length <= LONGEST_LABEL ? label : "";
@@ -2853,11 +3666,12 @@ function controlsIn(el) {
       /** @type {Element} */
       left.pop()
     );
-    if (!isControl(at))
-      left.push(
-        ...childrenOf(at).filter((child) => child instanceof Element).reverse()
-      );
-    else if (isShown(at)) controls.push(at);
+    if (isControl(at)) {
+      if (isShown(at)) controls.push(at);
+      continue;
+    }
+    const children = childrenOf(at).filter((child) => child instanceof Element);
+    for (const child of children.reverse()) left.push(child);
   }
   return controls;
 }
@@ -2913,9 +3727,9 @@ function defaultButton(form) {
 }
 function submission(form, button) {
   if (!form) return { form: null, leads: [] };
-  const action = button?.getAttribute("formaction") ?? attribute(form, "action");
+  const action2 = button?.getAttribute("formaction") ?? attribute(form, "action");
   const card = inForm(form, "input").some((field) => secretKind(field) === "card");
-  return { form: { action: action?.split(/[?#]/)[0] ?? "", card }, leads: resolved(action) };
+  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card }, leads: resolved(action2) };
 }
 function resolved(address) {
   const url = address ? URL.parse(address, document.baseURI) : null;
@@ -2943,7 +3757,8 @@ function optionsReached(el, key) {
   const radios = radiosWith(el);
   const step = /Up|Left/.test(key) ? -1 : 1;
   const next = radios.at((radios.indexOf(el) + step) % radios.length);
-  return (key === ANY_KEY ? radios : next ? [next] : []).map(identify);
+  if (key === ANY_KEY) return radios.map(identify);
+  return next ? [identify(next)] : [];
 }
 function radiosWith(radio) {
   const group = climb(radio, (at) => roleOf(at) === "radiogroup");
@@ -2986,8 +3801,8 @@ function mayBeSpelt(select, option, letter) {
 function describeAll(wanted) {
   const lines = linesInContext();
   return wanted.map(({ id, input }) => {
-    const el = elementsByID.get(id)?.deref();
-    if (!el?.isConnected) return {};
+    const el = liveElement(id);
+    if (!el) return {};
     return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
   });
 }
@@ -3008,7 +3823,7 @@ function controlOf(el) {
 function pressedBy(hit) {
   const control = controlOf(hit);
   const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
-  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf3(listener);
+  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
   if (isCommand && (!control || within(listener, control))) return listener;
   return control ?? hit;
 }
@@ -3046,11 +3861,20 @@ function isField(el) {
 }
 
 // target/find.js
-function find({ css, text, role, name, context }) {
-  const ranks = css ? bySelector(css) : role ? byRole(role, name ?? "", context) : byText(text ?? "");
+var MOST_DESCRIBED = 5;
+var BORROWING_ROLES = words("checkbox radio button link");
+function find(target) {
+  const ranks = matchesOf(target);
   const rank = ranks.findIndex((elements2) => elements2.length);
   const elements = [...new Set(ranks[rank] ?? [])];
-  return { rank, total: elements.length, found: elements.slice(0, 5).map((el) => describe(el, elements.length > 1)) };
+  const ambiguous = elements.length > 1;
+  const found = elements.slice(0, MOST_DESCRIBED).map((el) => describe(el, ambiguous));
+  return { rank, total: elements.length, found };
+}
+function matchesOf({ css, text, role, name, context }) {
+  if (css) return bySelector(css);
+  if (role) return byRole(role, name ?? "", context);
+  return byText(text ?? "");
 }
 function bySelector(selector) {
   baselineLines();
@@ -3058,54 +3882,67 @@ function bySelector(selector) {
   return [all.filter(isShown), all];
 }
 function byRole(role, name, context) {
-  const ranks = [[], []];
+  const exact = [];
+  const inAnyCase = [];
   const lower = name.toLowerCase();
   const lines = allLines();
   if (context) tellApart(lines);
   eachLine(lines, (line, above) => {
     if (line.role !== role || line.name.toLowerCase() !== lower) return;
-    if (context && line.context !== context && !above.some((outer) => labelOf2(outer) === context)) return;
-    ranks[line.name === name ? 0 : 1].push(line.el);
+    if (context && !hasContext(line, above, context)) return;
+    if (line.name === name) exact.push(line.el);
+    else inAnyCase.push(line.el);
   });
-  if (role === "option") ranks.push(queryAll("option").filter((option) => nameOf(option, role) === name));
-  return ranks;
+  if (role !== "option") return [exact, inAnyCase];
+  return [exact, inAnyCase, queryAll("option").filter((option) => nameOf(option, role) === name)];
+}
+function hasContext(line, above, context) {
+  return line.context === context || above.some((outer) => roleAndName(outer.role, outer.name) === context);
 }
 function byText(text) {
-  const ranks = [[], [], [], []];
-  const wanted = tidy(text).toLowerCase();
-  const borrowers = [];
+  const wanted = comparable(text);
+  const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
   eachLine(allLines(), (line) => {
     if (line.kind === "frame" || line.kind === "structure" && line.role !== "img") return;
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
-    if (line.kind === "control") {
-      const borrows = () => /^(checkbox|radio|button|link)$/.test(line.role) && !nameOf(line.el, line.role);
-      if (shown === wanted && (line.guessed || borrows())) borrowers.push(line.el);
-      else if (shown === wanted) ranks[0].push(line.el);
-      else if (shown.includes(wanted)) ranks[2].push(line.role === "clickable" ? innermost(line.el, wanted) : line.el);
-      else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted)
-        ranks[1].push(line.el);
-    } else if (shown.includes(wanted)) {
-      const el = innermost(line.el, wanted);
-      ranks[shown === wanted || tidy(el.textContent ?? "").toLowerCase() === wanted ? 1 : 3].push(el);
-    }
+    if (line.kind === "control") matchControl(line, shown, wanted, matches);
+    else if (shown.includes(wanted)) matchText(line, shown, wanted, matches);
   });
-  ranks[1] = ranks[1].map((el) => borrowers.find((control) => within(control, el)) ?? el);
-  if (borrowers.length && !ranks[1].length) ranks[1] = borrowers;
+  const { borrowers } = matches;
+  const wholeTexts = matches.wholeTexts.map((el) => borrowers.find((control) => within(control, el)) ?? el);
+  const ranks = [
+    matches.wholeControls,
+    wholeTexts.length ? wholeTexts : borrowers,
+    matches.partialControls,
+    matches.partialTexts
+  ];
   if (ranks.some((found) => found.length)) return ranks;
-  const unlisted = queryAll('[aria-hidden="true"]').filter(
-    (el) => tidy(el.textContent ?? "").toLowerCase().includes(wanted) && isShown(el)
-  );
-  const says = (el) => tidy(
-    /** @type {HTMLElement} */
-    el.innerText ?? ""
-  ).toLowerCase().includes(wanted);
-  return [...ranks, unlisted.map((el) => innermost(el, wanted)).filter(says)];
+  return [...ranks, byUnlistedText(wanted)];
 }
-function innermost(el, wanted) {
+function matchControl(line, shown, wanted, matches) {
+  const { el, role } = line;
+  if (shown === wanted) {
+    const borrowed = line.guessed || BORROWING_ROLES.has(role) && !nameOf(el, role);
+    if (borrowed) matches.borrowers.push(el);
+    else matches.wholeControls.push(el);
+  } else if (shown.includes(wanted)) {
+    matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
+  } else if (el.childNodes.length < 5 && comparable(el.textContent) === wanted) {
+    matches.wholeTexts.push(el);
+  }
+}
+function matchText(line, shown, wanted, matches) {
+  const el = innermostWith(line.el, wanted);
+  if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
+  else matches.partialTexts.push(el);
+}
+function byUnlistedText(wanted) {
+  return queryAll('[aria-hidden="true"]').filter((el) => comparable(el.textContent).includes(wanted) && isShown(el)).map((el) => innermostWith(el, wanted)).filter((el) => comparable(innerTextOf(el)).includes(wanted));
+}
+function innermostWith(el, wanted) {
   for (const child of childrenOf(el)) {
     if (!(child instanceof Element) || !isShown(child)) continue;
-    if (tidy(child.textContent ?? "").toLowerCase().includes(wanted))
-      return innermost(child, wanted);
+    if (comparable(child.textContent).includes(wanted)) return innermostWith(child, wanted);
   }
   return el;
 }
@@ -3117,23 +3954,35 @@ function findAt({ x, y }) {
 
 // api.js
 var api = {
+  // Reading the page
   read,
   look,
   showsText,
   withInternals,
   adoptInternals,
+  shownFrames,
+  // Targets
   find,
   findAt,
   describe: ({ id }) => describe(byID(id)),
   describeAll,
   describeFocused,
+  receiverOf,
+  markupOf,
+  markSecret: ({ id }) => {
+    passwordFields.add(fieldOf(byID(id)) ?? byID(id));
+  },
+  // The pointer
   aim,
   throughFrame,
   middleOf,
-  shownFrames,
-  markSecret: ({ id }) => void passwordFields.add(fieldOf(byID(id)) ?? byID(id)),
   disarm,
   wasHovered,
+  beginDrag,
+  tookDrag,
+  scrollSome,
+  reveal,
+  // Fields and widgets
   inspectField,
   openField,
   focusField,
@@ -3143,44 +3992,41 @@ var api = {
   setPicker,
   choose,
   optionLabels,
+  selectAround,
   beforeOpening,
   shownOptions,
-  selectAround,
-  scrollSome,
-  reveal,
+  choiceState,
+  radioNamed,
+  readStepper,
+  // Actions and waiting
   begin,
   beginScript,
   settle,
   settleAndRead,
+  hasMutated,
+  quietEffects,
   nextFrame,
   nextChange,
-  hasMutated,
-  beginDrag,
-  bringIntoPicture,
+  // Its answer says that the page has dealt with all that was sent before.
   catchUp: () => {
   },
-  choiceState,
-  clearTimers,
-  encodeWebP,
-  followHuman,
-  inspectElement,
-  markupOf,
+  // One tool each
   measurePage,
-  quietEffects,
-  radioNamed,
-  readStepper,
-  saveURL,
-  seedStorage,
-  receiverOf,
+  bringIntoPicture,
+  visibleBoxes,
+  encodeWebP,
+  inspectElement,
   startWatch,
   stopWatch,
-  styleBanner,
-  tookDrag,
   useStorage,
-  visibleBoxes
+  seedStorage,
+  saveURL,
+  styleBanner,
+  followHuman,
+  clearTimers
 };
 async function callAPI(name, request) {
-  labelIndex.clear();
+  forgetLabels();
   try {
     return JSON.stringify({ value: await api[name](request) });
   } catch (error) {
@@ -3189,7 +4035,11 @@ async function callAPI(name, request) {
   }
 }
 listenForPresses();
+listenForHovers();
+listenForDrops();
+listenForEdits();
+listenForChanges();
 listenForEffects();
-addEventListener("input", blameInput, { capture: true, passive: true });
+listenForActions();
 Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });
 })();

@@ -5,68 +5,76 @@
 var TOKEN = "__PITWALL_TOKEN__";
 
 // pageworld/probe.js
-var seesAll = Reflect.get(globalThis, "getEventListeners");
-var listenersOf = seesAll ?? countListeners();
-var onTarget = (event, types) => {
-  const listeners = listenersOf(
+var PRESS = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
+var KEYS = ["keydown", "keypress", "keyup"];
+var getEventListeners = Reflect.get(globalThis, "getEventListeners");
+var listenersOf = getEventListeners ?? countListeners();
+function targetListens(event, types) {
+  const target = (
     /** @type {SubmitEvent} */
     event.submitter ?? event.composedPath()[0]
   );
-  for (let i = 0; i < types.length; i++) if (listeners[types[i]]) return true;
+  const listeners = listenersOf(target);
+  for (let i = 0; i < types.length; i++) {
+    if (listeners[types[i]]) return true;
+  }
   return false;
-};
-var nowhereOnPath = (event, types) => {
-  if (!seesAll) return false;
+}
+function nothingOnPathListens(event, types) {
+  if (!getEventListeners) return false;
   const path = event.composedPath();
-  for (let at = 0; at < path.length; at++) {
-    const listeners = listenersOf(path[at]);
-    for (let i = 0; i < types.length; i++) {
-      const all = listeners[types[i]] ?? [];
-      for (let n = 0; n < all.length; n++) if (!all[n].listener[TOKEN]) return false;
-    }
+  for (let i = 0; i < path.length; i++) {
+    if (hasPageListener(listenersOf(path[i]), types)) return false;
   }
   return true;
-};
-var answer = (kind, types, listens = onTarget) => {
+}
+function hasPageListener(listeners, types) {
+  for (let i = 0; i < types.length; i++) {
+    const ofType = listeners[types[i]] ?? [];
+    for (let n = 0; n < ofType.length; n++) {
+      if (!ofType[n].listener[TOKEN]) return true;
+    }
+  }
+  return false;
+}
+function answer(kind, types, isSo = targetListens) {
   const reply = (event) => {
     event.stopImmediatePropagation();
-    if (listens(event, types)) event.preventDefault();
+    if (isSo(event, types)) event.preventDefault();
   };
   const listen = () => addEventListener(`${TOKEN}:${kind}`, reply, true);
   listen();
   new MutationObserver(listen).observe(document, { childList: true });
-};
-var press = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
-answer("press", press);
-answer("pointer", [...press, "mouseenter", "mouseover", "pointerenter", "drop"]);
-answer("click", ["click"]);
-answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
-var keys = ["keydown", "keypress", "keyup"];
-answer("keys", keys);
-answer("noTyping", [...keys, "beforeinput", "textInput", "input", "selectionchange"], nowhereOnPath);
+}
 function countListeners() {
   const added = /* @__PURE__ */ new WeakMap();
-  for (
-    const name of
-    /** @type {const} */
-    ["addEventListener", "removeEventListener"]
-  ) {
-    EventTarget.prototype[name] = new Proxy(EventTarget.prototype[name], {
+  const follow = (method, change) => {
+    EventTarget.prototype[method] = new Proxy(EventTarget.prototype[method], {
       apply(native, target, args) {
         const result = Reflect.apply(native, target, args);
-        if (target instanceof Element && typeof args[0] === "string" && args[1]) {
-          const types = added.get(target) ?? /* @__PURE__ */ Object.create(null);
-          added.set(target, types);
-          types[args[0]] ??= /* @__PURE__ */ new Set();
-          types[args[0]][name === "addEventListener" ? "add" : "delete"](args[1]);
+        const type = args[0];
+        const listener = args[1];
+        if (target instanceof Element && typeof type === "string" && listener) {
+          const byType = added.get(target) ?? /* @__PURE__ */ Object.create(null);
+          added.set(target, byType);
+          byType[type] ??= /* @__PURE__ */ new Set();
+          byType[type][change](listener);
         }
         return result;
       }
     });
-  }
-  return (el) => new Proxy(
-    {},
-    { get: (_, type) => added.get(el)?.[type]?.size || Reflect.get(el, `on${type}`) }
-  );
+  };
+  follow("addEventListener", "add");
+  follow("removeEventListener", "delete");
+  return (el) => {
+    const get = (_, type) => added.get(el)?.[type]?.size || Reflect.get(el, `on${type}`);
+    return new Proxy({}, { get });
+  };
 }
+answer("press", PRESS);
+answer("pointer", [...PRESS, "mouseenter", "mouseover", "pointerenter", "drop"]);
+answer("click", ["click"]);
+answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
+answer("keys", KEYS);
+answer("noTyping", [...KEYS, "beforeinput", "textInput", "input", "selectionchange"], nothingOnPathListens);
 })();

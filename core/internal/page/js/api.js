@@ -1,14 +1,15 @@
 // The one entry point of the isolated world. The Go side calls the functions
-// in `api` by name.
+// in `api` by name. README.md says how the modules fit together.
 
+import { begin, hasMutated, listenForActions } from "./action/action.js";
 import { listenForEffects, quietEffects } from "./action/effects.js";
 import { beginScript } from "./action/hook.js";
-import { begin, hasMutated, nextChange, settle, settleAndRead } from "./action/settle.js";
+import { settle, settleAndRead } from "./action/settle.js";
 import { fieldOf } from "./aria/fields.js";
-import { labelIndex } from "./aria/labels.js";
+import { forgetLabels } from "./aria/labels.js";
 import { passwordFields } from "./aria/secrets.js";
 import { byID, idOf } from "./dom/ids.js";
-import { nextFrame } from "./dom/wait.js";
+import { nextChange, nextFrame } from "./dom/wait.js";
 import { styleBanner } from "./features/banner.js";
 import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
 import { followHuman } from "./features/human.js";
@@ -17,42 +18,58 @@ import { saveURL } from "./features/save.js";
 import { seedStorage, useStorage } from "./features/storage.js";
 import { clearTimers } from "./features/timers.js";
 import { startWatch, stopWatch } from "./features/watch.js";
-import { aim, middleOf, wasHovered } from "./input/aim.js";
-import { beginDrag, tookDrag } from "./input/drag.js";
-import { checkField, checkOnArrival, focusField, inspectField, offerPaste, openField } from "./input/edit.js";
+import { aim, listenForHovers, middleOf, wasHovered } from "./input/aim.js";
+import { beginDrag, listenForDrops, tookDrag } from "./input/drag.js";
+import { checkField, checkOnArrival, focusField, listenForEdits, offerPaste, openField } from "./input/edit.js";
+import { inspectField } from "./input/field.js";
 import { shownFrames, throughFrame } from "./input/frames.js";
 import { disarm, listenForPresses } from "./input/press.js";
 import { reveal, scrollSome } from "./input/scroll.js";
-import { beforeOpening, choose, optionLabels, selectAround, setPicker, shownOptions } from "./input/select.js";
-import { choiceState, radioNamed, readStepper } from "./input/widget.js";
+import { choose, optionLabels, selectAround, setPicker } from "./input/select.js";
+import { beforeOpening, choiceState, radioNamed, readStepper, shownOptions } from "./input/widget.js";
 import { describeAll, receiverOf } from "./receiver/receiver.js";
 import { Refusal } from "./refusal.js";
-import { blameInput } from "./snapshot/blame.js";
+import { adoptInternals, adoptRoot, listenForChanges } from "./snapshot/baseline.js";
 import { takeDoubtful, withInternals } from "./snapshot/doubtful.js";
-import { adoptInternals, adoptRoot, look, read, showsText } from "./snapshot/read.js";
+import { look, read, showsText } from "./snapshot/read.js";
 import { describe, describeFocused } from "./target/describe.js";
 import { find, findAt } from "./target/find.js";
 import { markupOf, pickNode } from "./target/pick.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const api = {
+  // Reading the page
   read,
   look,
   showsText,
   withInternals,
   adoptInternals,
+  shownFrames,
+
+  // Targets
   find,
   findAt,
   describe: ({ id }) => describe(byID(id)),
   describeAll,
   describeFocused,
+  receiverOf,
+  markupOf,
+  markSecret: ({ id }) => {
+    passwordFields.add(fieldOf(byID(id)) ?? byID(id));
+  },
+
+  // The pointer
   aim,
   throughFrame,
   middleOf,
-  shownFrames,
-  markSecret: ({ id }) => void passwordFields.add(fieldOf(byID(id)) ?? byID(id)),
   disarm,
   wasHovered,
+  beginDrag,
+  tookDrag,
+  scrollSome,
+  reveal,
+
+  // Fields and widgets
   inspectField,
   openField,
   focusField,
@@ -62,45 +79,48 @@ const api = {
   setPicker,
   choose,
   optionLabels,
+  selectAround,
   beforeOpening,
   shownOptions,
-  selectAround,
-  scrollSome,
-  reveal,
+  choiceState,
+  radioNamed,
+  readStepper,
+
+  // Actions and waiting
   begin,
   beginScript,
   settle,
   settleAndRead,
+  hasMutated,
+  quietEffects,
   nextFrame,
   nextChange,
-  hasMutated,
-  beginDrag,
-  bringIntoPicture,
+  // Its answer says that the page has dealt with all that was sent before.
   catchUp: () => {},
-  choiceState,
-  clearTimers,
-  encodeWebP,
-  followHuman,
-  inspectElement,
-  markupOf,
+
+  // One tool each
   measurePage,
-  quietEffects,
-  radioNamed,
-  readStepper,
-  saveURL,
-  seedStorage,
-  receiverOf,
+  bringIntoPicture,
+  visibleBoxes,
+  encodeWebP,
+  inspectElement,
   startWatch,
   stopWatch,
-  styleBanner,
-  tookDrag,
   useStorage,
-  visibleBoxes,
+  seedStorage,
+  saveURL,
+  styleBanner,
+  followHuman,
+  clearTimers,
 };
 
-/** @param {string} name @param {unknown} request */
+/**
+ * Answers with JSON: a value, or the code and message of a refusal.
+ * @param {string} name
+ * @param {unknown} request
+ */
 async function callAPI(name, request) {
-  labelIndex.clear();
+  forgetLabels();
   try {
     return JSON.stringify({ value: await api[name](request) });
   } catch (error) {
@@ -111,7 +131,12 @@ async function callAPI(name, request) {
 
 // The press guard listens first, so that a press that it stops reaches no other listener.
 listenForPresses();
+listenForHovers();
+listenForDrops();
+listenForEdits();
+listenForChanges();
 listenForEffects();
-addEventListener("input", blameInput, { capture: true, passive: true });
+listenForActions();
 
+// The functions beside `call` take or return nodes, which JSON cannot carry.
 Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });

@@ -9,9 +9,10 @@ export const UNKNOWN = -1;
 export const LOAD = 0;
 
 /**
- * The cause to report of something that has two. The latest call comes first, so
- * that the background never hides what a call did.
- * @param {number | undefined} a @param {number | undefined} b
+ * The cause to report of something that has two. The latest call comes first, so that the background never hides
+ * what a call did.
+ * @param {number | undefined} a
+ * @param {number | undefined} b
  */
 export function strongerCause(a, b) {
   if (a === undefined) return b;

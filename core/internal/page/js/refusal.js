@@ -2,7 +2,10 @@
 
 /** A failure that the Go side turns into a coded error. */
 export class Refusal extends Error {
-  /** @param {string} code @param {string} message */
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
   constructor(code, message) {
     super(message);
     this.code = code;

@@ -1,17 +1,94 @@
-// Cleaning up and shortening text.
+// Cleaning up, shortening and quoting text.
 
-/** Drops the bidi controls that replies drop, so that a name matches as it is printed. @param {string} text */
+const BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+const HALF_A_CHARACTER = /[\ud800-\udbff]$/;
+
+/**
+ * The set of the words in a list that spaces divide.
+ * @param {string} list
+ */
+export function words(list) {
+  return new Set(list.split(" "));
+}
+
+/**
+ * Folds white space. It also drops the bidi controls that replies drop, so that a name matches as it is printed.
+ * @param {string} text
+ */
 export function tidy(text) {
-  return text
-    .replace(/[\u202a-\u202e\u2066-\u2069]/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  return text.replace(BIDI_CONTROLS, "").replace(/\s+/g, " ").trim();
 }
 
-/** @param {string} text @param {number} most */
+/**
+ * Text in the form in which searches compare it.
+ * @param {string | null | undefined} text
+ */
+export function comparable(text) {
+  return tidy(text ?? "").toLowerCase();
+}
+
+/**
+ * Shortens text to `most` UTF-16 units, the ellipsis included.
+ * @param {string} text
+ * @param {number} most
+ */
 export function clip(text, most) {
-  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  if (text.length <= most) return text;
+  const start = text.slice(0, most - 1).replace(HALF_A_CHARACTER, "");
+  return `${start}…`;
 }
 
-/** @param {string} list */
-export const words = (list) => new Set(list.split(" "));
+/**
+ * A role and a name as a line prints them: button "Save".
+ * @param {string} role
+ * @param {string} name
+ */
+export function roleAndName(role, name) {
+  return `${role} ${JSON.stringify(name)}`;
+}
+
+/**
+ * An option's label as a list of choices prints it.
+ * @param {string} label
+ */
+export function quoteChoice(label) {
+  return JSON.stringify(clip(label, 40));
+}
+
+/**
+ * Writes text as a CSS string.
+ * @param {string} text
+ */
+export function cssString(text) {
+  const escaped = text.replace(/["\\\p{Cc}]/gu, (c) => `\\${c.charCodeAt(0).toString(16)} `);
+  return `"${escaped}"`;
+}
+
+/**
+ * Text as a CSS text-transform draws it.
+ * @param {string} text
+ * @param {string} transform
+ */
+export function transformCase(text, transform) {
+  switch (transform) {
+    case "uppercase":
+      return text.toUpperCase();
+    case "lowercase":
+      return text.toLowerCase();
+    case "capitalize":
+      return text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (first) => first.toUpperCase());
+    default:
+      return text;
+  }
+}
+
+/**
+ * The text of a computed `content` property, less the private-use glyphs of icon fonts, or null if it has none.
+ * @param {string} content
+ */
+export function contentText(content) {
+  if (content === "none") return null;
+  const quoted = /"((?:[^"\\]|\\.)*)"$/.exec(content);
+  if (!quoted) return null;
+  return quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
+}

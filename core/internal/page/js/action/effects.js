@@ -2,14 +2,19 @@
 
 import { takesText } from "../aria/fields.js";
 import { isTextField } from "../aria/roles.js";
-import { climb } from "../dom/tree.js";
+import { overhear } from "../dom/listeners.js";
+import { pathOf, targetOf } from "../dom/tree.js";
 import { focused } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
-import { hasRoom } from "../input/scroll.js";
+import { hasRoom, scrollEnd, scrollPosition } from "../input/scroll.js";
 import { describe } from "../target/describe.js";
 import { TOKEN } from "../token.js";
 
 const SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow.*| )$/;
+/** How many ms a smooth scroll gets to end. */
+const LONGEST_SCROLL = 1500;
+/** It has ended once nothing has moved for this many frames. */
+const STILL_FRAMES = 4;
 
 /**
  * The page at an action's first key or press, which is after Pitwall's own scrolling.
@@ -19,7 +24,7 @@ let beforeInput = null;
 
 /** @param {Element} el */
 function positionOf(el) {
-  return `${Math.round(el.scrollLeft)},${Math.round(el.scrollTop)}`;
+  return `${scrollPosition(el, false)},${scrollPosition(el, true)}`;
 }
 
 /** A listbox or combobox keeps the focus itself, and points at the option that has it. */
@@ -31,41 +36,77 @@ function activeItem() {
 /** @param {Event} event */
 function noteInput(event) {
   if (beforeInput || !event.isTrusted) return;
-  const positions = new Map();
-  climb(/** @type {Element} */ (event.composedPath()[0]), (at) => void positions.set(at, positionOf(at)));
+  const positions = new Map(pathOf(targetOf(event)).map((el) => [el, positionOf(el)]));
   beforeInput = { positions, focus: activeItem(), title: document.title, input: event };
 }
 
-/** @param {Event} event */
+/**
+ * Something that is not around the input's target has scrolled, from a position that is not known.
+ * @param {Event} event
+ */
 function noteScroll({ target }) {
-  if (target instanceof Element && beforeInput?.positions.has(target) === false) beforeInput.positions.set(target, "");
+  if (!beforeInput || !(target instanceof Element)) return;
+  if (!beforeInput.positions.has(target)) beforeInput.positions.set(target, "");
 }
 
 export function listenForEffects() {
-  addEventListener(`${TOKEN}:begin`, () => (beforeInput = null));
-  for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteInput, { capture: true, passive: true });
-  addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  addEventListener(`${TOKEN}:begin`, () => {
+    beforeInput = null;
+  });
+  overhear("keydown", noteInput);
+  overhear("pointerdown", noteInput);
+  overhear("scroll", noteScroll);
 }
 
-/** How many ms a smooth scroll gets to start. @param {Element[]} around @param {Event} input */
-function scrollPatience(around, input) {
-  if (takesText(focused()) || !around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
+/**
+ * How many ms a smooth scroll gets to start.
+ * @param {Element[]} around
+ * @param {Event} input
+ */
+function timeToStartScrolling(around, input) {
+  if (takesText(focused())) return 0;
+  if (!around.some((el) => hasRoom(el, true) || hasRoom(el, false))) return 0;
   if (!(input instanceof KeyboardEvent)) return 50;
   if (input.defaultPrevented || !SCROLL_KEY.test(input.key)) return 0;
   return input.key.startsWith("Arrow") || input.key === " " ? 100 : 600;
 }
 
-/** Waits for smooth scrolling to end, and returns what moved. @param {Map<Element, string>} from @param {Event} input */
+/**
+ * Waits for smooth scrolling to end, and returns what moved.
+ * @param {Map<Element, string>} from
+ * @param {Event} input
+ */
 async function scrolledSince(from, input) {
-  const movers = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
-  const patience = scrollPatience([...from.keys()], input);
+  const moved = () => [...from.keys()].filter((el) => el.isConnected && positionOf(el) !== from.get(el));
+  const timeToStart = timeToStartScrolling([...from.keys()], input);
   const began = performance.now();
-  for (let still = 0, last = ""; still < 4 && performance.now() - began < (movers().length ? 1500 : patience); ) {
+  let stillFrames = 0;
+  let last = "";
+  while (stillFrames < STILL_FRAMES) {
+    const elapsed = performance.now() - began;
+    if (elapsed >= (moved().length ? LONGEST_SCROLL : timeToStart)) break;
     await nextFrame();
-    const now = movers().map(positionOf).join();
-    [still, last] = [now && now === last ? still + 1 : 0, now];
+    const now = moved().map(positionOf).join();
+    stillFrames = now && now === last ? stillFrames + 1 : 0;
+    last = now;
   }
-  return movers().findLast((el) => !isTextField(el));
+  return moved().findLast((el) => !isTextField(el));
+}
+
+/** @param {Element} scroller */
+function scrollEffect(scroller) {
+  const vertical = hasRoom(scroller, true);
+  return {
+    scroller: scroller === document.scrollingElement ? undefined : describe(scroller),
+    scrolled: { position: Math.abs(scrollPosition(scroller, vertical)), end: scrollEnd(scroller, vertical) },
+  };
+}
+
+/** @param {Element | null} before */
+function newFocus(before) {
+  const item = activeItem();
+  if (!item || item === before || item === document.body) return undefined;
+  return describe(item);
 }
 
 /** @param {{scrolling: boolean}} request */
@@ -73,15 +114,9 @@ export async function quietEffects({ scrolling }) {
   if (!beforeInput) return {};
   const { positions, focus, title, input } = beforeInput;
   const scroller = scrolling ? await scrolledSince(positions, input) : undefined;
-  const vertical = scroller && hasRoom(scroller, true);
-  const item = activeItem();
   return {
-    scroller: scroller && scroller !== document.scrollingElement ? describe(scroller) : undefined,
-    scrolled: scroller && {
-      position: Math.abs(Math.round(vertical ? scroller.scrollTop : scroller.scrollLeft)),
-      end: vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth,
-    },
-    focus: input.type === "keydown" && item && item !== focus && item !== document.body ? describe(item) : undefined,
+    ...(scroller ? scrollEffect(scroller) : {}),
+    focus: input.type === "keydown" ? newFocus(focus) : undefined,
     title: document.title === title ? "" : document.title,
   };
 }

@@ -1,6 +1,7 @@
 // Talking to pageworld/hook.js, through events on the window.
 
 import { UNKNOWN } from "../causes.js";
+import { nextEvent } from "../dom/wait.js";
 import { TOKEN } from "../token.js";
 
 /**
@@ -11,7 +12,10 @@ import { TOKEN } from "../token.js";
  * @property {number} cause Of the code that is running, or that has just run in this task.
  */
 
-/** @param {"begin" | "script" | "end" | "ask"} type @param {number} [detail] */
+/**
+ * @param {"begin" | "script" | "end" | "ask"} type
+ * @param {number} [detail]
+ */
 export function tellHook(type, detail) {
   dispatchEvent(new CustomEvent(`${TOKEN}:${type}`, { detail }));
 }
@@ -34,4 +38,12 @@ export function hookState() {
 /** The current call is about to run the agent's script. */
 export function beginScript() {
   tellHook("script");
+}
+
+/**
+ * Resolves when the action's work has ended, or after ms.
+ * @param {number} ms
+ */
+export function hookIdle(ms) {
+  return nextEvent(`${TOKEN}:idle`, ms);
 }

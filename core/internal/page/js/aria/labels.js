@@ -2,29 +2,48 @@
 
 import { rootOf } from "../dom/tree.js";
 
-/** The elements whose text names el. @param {Element} el @returns {Element[]} */
+/**
+ * The elements that el's aria-labelledby points at.
+ * @param {Element} el
+ * @returns {Element[]}
+ */
 export function labellersOf(el) {
-  const named = el.hasAttribute("aria-labelledby") ? el.ariaLabelledByElements : null;
-  return named?.length ? [...named] : [];
+  if (!el.hasAttribute("aria-labelledby")) return [];
+  return [...(el.ariaLabelledByElements ?? [])];
 }
 
-/** Each root's labels by control, for one request. `labels` itself searches the whole document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
-export const labelIndex = new Map();
+/**
+ * Each root's labels by control. The DOM's own `labels` searches the whole document each time.
+ * @type {Map<Node, Map<Element, HTMLLabelElement[]>>}
+ */
+const labelsByRoot = new Map();
 
-/** @param {Element} el @returns {HTMLLabelElement[]} */
+/** Call this whenever the page's scripts may have run since labelsOf was last used. */
+export function forgetLabels() {
+  labelsByRoot.clear();
+}
+
+/**
+ * The <label> elements of el.
+ * @param {Element} el
+ * @returns {HTMLLabelElement[]}
+ */
 export function labelsOf(el) {
   if (!("labels" in el)) return [];
   const root = rootOf(el);
-  let index = labelIndex.get(root);
-  if (!index) {
-    index = new Map();
-    labelIndex.set(root, index);
-    for (const label of root instanceof Document
-      ? root.getElementsByTagName("label")
-      : root.querySelectorAll("label")) {
-      const { control } = label;
-      if (control) index.set(control, [...(index.get(control) ?? []), label]);
-    }
-  }
+  const index = labelsByRoot.get(root) ?? indexLabels(root);
   return index.get(el) ?? [];
+}
+
+/** @param {Document | ShadowRoot} root */
+function indexLabels(root) {
+  /** @type {Map<Element, HTMLLabelElement[]>} */
+  const index = new Map();
+  const labels = root instanceof Document ? root.getElementsByTagName("label") : root.querySelectorAll("label");
+  for (const label of labels) {
+    const { control } = label;
+    if (control) index.set(control, [...(index.get(control) ?? []), label]);
+  }
+  labelsByRoot.set(root, index);
+  return index;
 }

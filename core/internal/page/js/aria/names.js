@@ -1,28 +1,39 @@
-// What an element is called: its accessible name, and the text around it.
+// An element's accessible name, as Chrome computes it.
 
 import { childrenOf } from "../dom/tree.js";
 import { isShown, styleOf } from "../dom/view.js";
-import { clip, tidy, words } from "../text.js";
+import { clip, contentText, tidy, transformCase, words } from "../text.js";
 import { labellersOf, labelsOf } from "./labels.js";
-import { CONTROL_ROLES, internals, roleOf } from "./roles.js";
-import { shownValue } from "./states.js";
+import { internals, roleOf } from "./roles.js";
+import { hasAria, shownValue } from "./states.js";
+import { UNRENDERED_TAGS } from "./vocabulary.js";
 
 export const NAME_LIMIT = 160;
-
+const MOST_NAME_DEPTH = 100;
 const NAMED_BY_CONTENT = words(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading " +
     "columnheader rowheader cell gridcell tooltip clickable",
 );
-export const UNRENDERED_TAGS = words("script style noscript template head meta link title desc metadata defs datalist");
+/** Inside a label, these add their value to the name. */
+const VALUE_ROLES = words("textbox searchbox combobox listbox slider spinbutton");
+/** A tree item is not named after its branch, nor a menu item after its submenu. */
+const BRANCH_ROLES = words("group menu tree");
 
-/** The accessible name, as Chrome computes it. @param {Element} el @param {string} role */
+/**
+ * @typedef {object} Naming How far the computing of a name has got.
+ * @property {Element} owner The element being named.
+ * @property {boolean} [hidden] Hidden text counts, as under a hidden aria-labelledby target.
+ * @property {boolean} [referenced] Already inside an aria-labelledby target.
+ * @property {number} [depth]
+ */
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ */
 export function nameOf(el, role) {
   const name =
-    tidy(
-      labellersOf(el)
-        .map((label) => spokenText(label, { owner: el, hidden: !isShown(label), referenced: true }))
-        .join(" "),
-    ) ||
+    tidy(referencedName(el)) ||
     tidy(el.getAttribute("aria-label") ?? "") ||
     internals.get(el)?.name ||
     tidy(nativeName(el)) ||
@@ -32,19 +43,27 @@ export function nameOf(el, role) {
   return clip(name, NAME_LIMIT);
 }
 
-/** @param {Element} el @returns {string} */
+/**
+ * The name that aria-labelledby gives.
+ * @param {Element} el
+ */
+function referencedName(el) {
+  const texts = labellersOf(el).map((label) =>
+    spokenText(label, { owner: el, hidden: !isShown(label), referenced: true }),
+  );
+  return texts.join(" ");
+}
+
+/**
+ * The name that HTML itself gives: a label, an alt text, a caption.
+ * @param {Element} el
+ * @returns {string}
+ */
 function nativeName(el) {
-  const labelled = labelsOf(el)
-    .map((label) => spokenText(label, { owner: el }))
-    .join(" ");
+  const labels = labelsOf(el).map((label) => spokenText(label, { owner: el }));
+  const labelled = labels.join(" ");
   if (labelled.trim()) return labelled;
-  if (el instanceof HTMLInputElement) {
-    if (el.type === "image") return el.alt || el.value || el.title || "Submit";
-    if (el.type === "submit") return el.getAttribute("value") ?? "Submit";
-    if (el.type === "reset") return el.getAttribute("value") ?? "Reset";
-    if (el.type === "file") return el.title || (el.multiple ? "Choose Files" : "Choose File");
-    return el.type === "button" ? el.value : "";
-  }
+  if (el instanceof HTMLInputElement) return buttonInputName(el);
   if (el instanceof HTMLOptionElement) return el.label;
   if (el.localName === "img" || el.localName === "area") return el.getAttribute("alt") ?? "";
   if (el instanceof SVGElement) return el.querySelector(":scope>title")?.textContent ?? "";
@@ -54,89 +73,101 @@ function nativeName(el) {
   return caption ? spokenContent(caption, { owner: el }) : "";
 }
 
-/**
- * @typedef {object} Naming
- * @property {Element} owner The element being named.
- * @property {boolean} [hidden] Hidden text counts, as under a hidden aria-labelledby target.
- * @property {boolean} [referenced] Already inside an aria-labelledby target.
- * @property {number} [depth]
- */
+/** @param {HTMLInputElement} input */
+function buttonInputName(input) {
+  switch (input.type) {
+    case "image":
+      return input.alt || input.value || input.title || "Submit";
+    case "submit":
+      return input.getAttribute("value") ?? "Submit";
+    case "reset":
+      return input.getAttribute("value") ?? "Reset";
+    case "file":
+      return input.title || (input.multiple ? "Choose Files" : "Choose File");
+    case "button":
+      return input.value;
+    default:
+      return "";
+  }
+}
 
-/** What el adds to a name. @param {Element} el @param {Naming} naming @returns {string} */
+/**
+ * What el adds to a name.
+ * @param {Element} el
+ * @param {Naming} naming
+ * @returns {string}
+ */
 function spokenText(el, naming) {
-  if (!naming.referenced) {
-    const labellers = labellersOf(el);
-    if (labellers.length) return labellers.map((l) => spokenText(l, { ...naming, referenced: true })).join(" ");
-  }
-  if (el.localName === "img" && el.getAttribute("alt") === "" && !el.hasAttribute("aria-label")) return "";
+  const labellers = naming.referenced ? [] : labellersOf(el);
+  if (labellers.length) return labellers.map((label) => spokenText(label, { ...naming, referenced: true })).join(" ");
+  if (isDecorativeImage(el)) return "";
   const role = roleOf(el);
-  if (el !== naming.owner && /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role)) {
-    return ` ${shownValue(el, role)} `;
-  }
+  if (el !== naming.owner && VALUE_ROLES.has(role)) return ` ${shownValue(el, role)} `;
   const given = el.getAttribute("aria-label")?.trim() || (labelsOf(el).length ? "" : nativeName(el));
   if (given) return ` ${given} `;
   if (el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement) return "";
   const content = spokenContent(el, naming);
-  return content.trim() || !role ? content : ` ${el.getAttribute("title") ?? ""} `;
+  if (content.trim() || !role) return content;
+  return ` ${el.getAttribute("title") ?? ""} `;
 }
 
-/** @param {Element} el @param {Naming} naming @returns {string} */
+/** @param {Element} el */
+function isDecorativeImage(el) {
+  return el.localName === "img" && el.getAttribute("alt") === "" && !el.hasAttribute("aria-label");
+}
+
+/**
+ * What the inside of el adds to a name.
+ * @param {Element} el
+ * @param {Naming} naming
+ * @returns {string}
+ */
 function spokenContent(el, naming) {
   const depth = (naming.depth ?? 0) + 1;
-  if (depth > 100) return "";
+  if (depth > MOST_NAME_DEPTH) return "";
   let text = generatedText(el, "::before");
   for (const node of childrenOf(el)) {
     if (text.length > NAME_LIMIT * 8) break;
     if (node instanceof Text) text += asDrawn(node.data, el);
-    if (!(node instanceof Element) || node === naming.owner || UNRENDERED_TAGS.has(node.localName)) continue;
-    const { display, visibility } = styleOf(node);
-    const hidden = display === "none" || visibility !== "visible" || node.getAttribute("aria-hidden") === "true";
-    if (hidden && !naming.hidden) continue;
-    // A tree item is not named after its branch, nor a menu item after its submenu.
-    if (!naming.referenced && /^(group|menu|tree)$/.test(node.getAttribute("role") ?? "")) continue;
-    const part = spokenText(node, { ...naming, depth });
-    text += (display === "inline" || display === "contents") && !/^w?br$/.test(node.localName) ? part : ` ${part} `;
+    else if (node instanceof Element) text += spokenChild(node, { ...naming, depth });
   }
   return text + generatedText(el, "::after");
 }
 
-/** Text in the case that its parent draws it in. @param {string} text @param {Element} parent */
-function asDrawn(text, parent) {
-  const transform = /\S/.test(text) ? styleOf(parent).textTransform : "";
-  if (transform === "uppercase") return text.toUpperCase();
-  if (transform === "lowercase") return text.toLowerCase();
-  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (c) => c.toUpperCase()) : text;
+/**
+ * What a child adds to a name, with spaces around it if it is a block.
+ * @param {Element} el
+ * @param {Naming} naming
+ */
+function spokenChild(el, naming) {
+  const tag = el.localName;
+  if (el === naming.owner || UNRENDERED_TAGS.has(tag)) return "";
+  const { display, visibility } = styleOf(el);
+  const hidden = display === "none" || visibility !== "visible" || hasAria(el, "aria-hidden");
+  if (hidden && !naming.hidden) return "";
+  if (!naming.referenced && BRANCH_ROLES.has(el.getAttribute("role") ?? "")) return "";
+  const text = spokenText(el, naming);
+  const inline = display === "inline" || display === "contents";
+  return inline && tag !== "br" && tag !== "wbr" ? text : ` ${text} `;
 }
 
-/** The text of a pseudo-element, less the private-use glyphs of icon fonts. @param {Element} el @param {string} pseudo */
+/**
+ * Text in the case that its parent draws it in.
+ * @param {string} text
+ * @param {Element} parent
+ */
+function asDrawn(text, parent) {
+  return /\S/.test(text) ? transformCase(text, styleOf(parent).textTransform) : text;
+}
+
+/**
+ * The text of a pseudo-element.
+ * @param {Element} el
+ * @param {string} pseudo
+ */
 function generatedText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
-  const { content } = style;
-  const quoted = content !== "none" && /"((?:[^"\\]|\\.)*)"$/.exec(content);
-  if (!quoted || style.display === "none") return "";
-  const text = quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
+  const text = contentText(style.content);
+  if (text === null || style.display === "none") return "";
   return style.display === "inline" ? text : ` ${text} `;
-}
-
-/** The visible text in el that is not a control's, links apart. @param {Element} el @param {number} most */
-export function plainText(el, most) {
-  let text = "";
-  /** @type {(Node | string)[]} */
-  const stack = childrenOf(el).reverse();
-  for (let steps = 0; stack.length && text.length < most * 4 && steps < 2000; steps++) {
-    const node = stack.pop();
-    if (typeof node === "string") text += node;
-    if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
-    if (!(node instanceof Element) || UNRENDERED_TAGS.has(node.localName)) continue;
-    const { display, visibility } = getComputedStyle(node);
-    if (display === "none" || visibility !== "visible") continue;
-    const role = roleOf(node);
-    const gap = display === "inline" && !role && node.localName !== "br" ? "" : " ";
-    text += gap;
-    if (role === "link" || !CONTROL_ROLES.has(role)) {
-      stack.push(gap);
-      for (const child of childrenOf(node).slice(0, 200).reverse()) stack.push(child);
-    }
-  }
-  return clip(tidy(text), most);
 }

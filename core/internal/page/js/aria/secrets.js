@@ -2,10 +2,16 @@
 
 import { isTextField } from "./roles.js";
 
-/** A password that the page has since revealed is still one. @type {WeakSet<Element>} */
+/**
+ * A password that the page has since revealed is still one.
+ * @type {WeakSet<Element>}
+ */
 export const passwordFields = new WeakSet();
 
-/** The kind of secret that a field takes: password, code, card, a kind of key, or none. @param {Element} el */
+/**
+ * The kind of secret that a field takes: password, code, card, a kind of key, or none.
+ * @param {Element} el
+ */
 export function secretKind(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) || !isTextField(el)) return "";
   if (el.type === "password") passwordFields.add(el);
@@ -40,7 +46,8 @@ function wordsOf(text) {
 // A bare "token" or "key" is as often a coin or a name in a table, so it needs a word before it.
 const KEY =
   /\b((?:api|access|secret|private|signing|encryption) ?key|(?:api|access|auth|bearer|refresh|session|bot|secret) ?token|(?:client|api|app|consumer|webhook|signing|shared) ?secret|^secret$)\b(.*)/;
-const ABOUT_A_KEY = /^ (names?|id|label|title|description|notes?|type|scopes?|url|path|file|header|prefix|expir\w+|lifetime)\b/;
+const ABOUT_A_KEY =
+  /^ (names?|id|label|title|description|notes?|type|scopes?|url|path|file|header|prefix|expir\w+|lifetime)\b/;
 const BEFORE_A_KEY = /^(search|filter|find|name|describe|description)\b/;
 
 /** "api_key" for a field labelled "Your API key", but nothing for "API key name". @param {string} label */

@@ -1,75 +1,132 @@
 // The value and the states that a line shows after the name.
 
-import { clip, tidy } from "../text.js";
-import { isDisabled, isTextField, PICKER_TYPES } from "./roles.js";
+import { innerTextOf } from "../dom/tree.js";
+import { quoteChoice, tidy } from "../text.js";
+import { isDisabled, isTextField } from "./roles.js";
 import { secretKind } from "./secrets.js";
+import { PICKER_TYPES } from "./vocabulary.js";
 
-/** @param {Element} el @param {string} role */
+const MOST_OPTIONS = 12;
+const ARIA_STATE_SELECTOR = "[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]";
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ */
 export function shownValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
-  if (el instanceof HTMLInputElement && el.type === "file") return [...(el.files ?? [])].map((f) => f.name).join(", ");
+  if (el instanceof HTMLInputElement && el.type === "file") {
+    return [...(el.files ?? [])].map((file) => file.name).join(", ");
+  }
   if (isTextField(el)) return secretKind(el) ? "" : el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
   if (Reflect.get(el, "editContext") && !el.textContent) return drawnBeside(el);
-  if (role === "textbox" || role === "combobox") return tidy(/** @type {HTMLElement} */ (el).innerText ?? "");
+  if (role === "textbox" || role === "combobox") return tidy(innerTextOf(el));
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
 }
 
-/** The text of an editor that draws it next to its field: the longest there, to leave out a gutter. @param {Element} el */
+/**
+ * The text of an editor that draws it next to its field. The longest text there is not the gutter's.
+ * @param {Element} el
+ */
 function drawnBeside(el) {
-  const texts = [...(el.parentElement?.children ?? [])].map((part) =>
-    tidy(/** @type {HTMLElement} */ (part).innerText ?? ""),
-  );
+  const siblings = [...(el.parentElement?.children ?? [])];
+  const texts = siblings.map((sibling) => tidy(innerTextOf(sibling)));
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 
-/** The states that a snapshot prints after the name. @param {Element} el */
+/**
+ * The states that a snapshot prints after the name.
+ * @param {Element} el
+ */
 export function statesOf(el) {
+  /** @type {string[]} */
   const states = [];
-  const checked = el.getAttribute("aria-checked");
-  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
-    if (el.indeterminate) states.push("mixed");
-    else if (el.checked) states.push("checked");
-  } else if (checked === "true" || checked === "mixed") {
-    states.push(checked === "true" ? "checked" : "mixed");
-  }
+  /** @param {string} state */
+  const add = (state) => {
+    if (state) states.push(state);
+  };
+  add(checkedState(el));
   if (el instanceof HTMLInputElement) {
-    if (el.type === "file" || (PICKER_TYPES.has(el.type) && el.type !== "range")) states.push(`type=${el.type}`);
-    if (secretKind(el)) states.push(el.value ? "value=[redacted]" : "secret");
+    if (hasSpecialType(el)) add(`type=${el.type}`);
+    if (secretKind(el)) add(el.value ? "value=[redacted]" : "secret");
   }
-  if (el.getAttribute("aria-pressed") === "true") states.push("pressed");
-  if (el instanceof HTMLOptionElement ? el.selected : el.getAttribute("aria-selected") === "true") {
-    states.push("selected");
-  }
-  // Without ARIA, a class is all that says which tab or filter is on.
-  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
-  if (
-    marked &&
-    !states.length &&
-    !isTextField(el) &&
-    !el.matches("[aria-selected],[aria-checked],[aria-pressed],[aria-current],[aria-expanded]")
-  )
-    states.push(`class=${marked[1]}`);
-  const details = el.localName === "summary" && el.parentElement;
-  const expanded = details ? String(details.hasAttribute("open")) : el.getAttribute("aria-expanded");
-  if (expanded === "true" || expanded === "false") states.push(expanded === "true" ? "expanded" : "collapsed");
-  if ((el.getAttribute("aria-current") ?? "false") !== "false") states.push("current");
-  if (/^(a|de)scending$/.test(el.getAttribute("aria-sort") ?? "")) states.push(el.getAttribute("aria-sort"));
-  if (isDisabled(el)) states.push("disabled");
-  if (isTextField(el) && el.readOnly) states.push("readonly");
-  if (el.hasAttribute("required") || el.getAttribute("aria-required") === "true") states.push("required");
-  if (el.getAttribute("aria-invalid") === "true" || el.matches("input:user-invalid")) states.push("invalid");
-  if (el.getAttribute("draggable") === "true") states.push("draggable");
-  if (el instanceof HTMLSelectElement) states.push(optionsOf(el));
+  if (hasAria(el, "aria-pressed")) add("pressed");
+  if (el instanceof HTMLOptionElement ? el.selected : hasAria(el, "aria-selected")) add("selected");
+  if (!states.length) add(classState(el));
+  add(expandedState(el));
+  if ((el.getAttribute("aria-current") ?? "false") !== "false") add("current");
+  const sort = el.getAttribute("aria-sort");
+  if (sort === "ascending" || sort === "descending") add(sort);
+  if (isDisabled(el)) add("disabled");
+  if (isTextField(el) && el.readOnly) add("readonly");
+  if (el.hasAttribute("required") || hasAria(el, "aria-required")) add("required");
+  if (hasAria(el, "aria-invalid") || el.matches("input:user-invalid")) add("invalid");
+  if (el.getAttribute("draggable") === "true") add("draggable");
+  if (el instanceof HTMLSelectElement) add(optionsState(el));
   return states.join(" ");
 }
 
+/**
+ * Whether an ARIA attribute is "true".
+ * @param {Element} el
+ * @param {string} name
+ */
+export function hasAria(el, name) {
+  return el.getAttribute(name) === "true";
+}
+
+/**
+ * Whether these states are those of a chosen option.
+ * @param {string} states
+ */
+export function saysChosen(states) {
+  return /\b(selected|checked)\b/.test(states);
+}
+
+/** @param {Element} el */
+function checkedState(el) {
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
+    if (el.indeterminate) return "mixed";
+    return el.checked ? "checked" : "";
+  }
+  const checked = el.getAttribute("aria-checked");
+  if (checked === "mixed") return "mixed";
+  return checked === "true" ? "checked" : "";
+}
+
+/**
+ * Whether the role alone does not say how the input takes its value.
+ * @param {HTMLInputElement} input
+ */
+function hasSpecialType({ type }) {
+  return type === "file" || (PICKER_TYPES.has(type) && type !== "range");
+}
+
+/**
+ * Without ARIA, a class is all that says which tab or filter is on.
+ * @param {Element} el
+ */
+function classState(el) {
+  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
+  if (!marked || isTextField(el) || el.matches(ARIA_STATE_SELECTOR)) return "";
+  return `class=${marked[1]}`;
+}
+
+/** @param {Element} el */
+function expandedState(el) {
+  const details = el.localName === "summary" ? el.parentElement : null;
+  if (details) return details.hasAttribute("open") ? "expanded" : "collapsed";
+  const expanded = el.getAttribute("aria-expanded");
+  if (expanded === "true") return "expanded";
+  return expanded === "false" ? "collapsed" : "";
+}
+
 /** @param {HTMLSelectElement} select */
-function optionsOf(select) {
-  const most = 12;
+function optionsState(select) {
   const labels = [];
-  for (let i = 0; i < Math.min(select.length, most); i++)
-    labels.push(JSON.stringify(clip(select.options[i].label, 40)));
-  if (select.length > most) labels.push(`+${select.length - most}`);
+  const listed = Math.min(select.length, MOST_OPTIONS);
+  for (let i = 0; i < listed; i++) labels.push(quoteChoice(select.options[i].label));
+  if (select.length > listed) labels.push(`+${select.length - listed}`);
   return `options=[${labels.join(",")}]`;
 }

@@ -2,12 +2,15 @@
 
 import { Refusal } from "../refusal.js";
 
+/** How many new elements get ids before those that are gone are forgotten. */
+const PRUNE_STEP = 50000;
+
 /** @type {WeakMap<Element, number>} */
-export const ids = new WeakMap();
+const idsByElement = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
-export const elementsByID = new Map();
+const elementsByID = new Map();
 let lastID = 0;
-let pruneAt = 50000;
+let pruneAt = PRUNE_STEP;
 
 /** A number that no element and no line has had. */
 export function newID() {
@@ -16,21 +19,37 @@ export function newID() {
 
 /** @param {Element} el */
 export function idOf(el) {
-  let id = ids.get(el);
-  if (id) return id;
-  id = newID();
-  ids.set(el, id);
+  const known = idsByElement.get(el);
+  if (known) return known;
+  const id = newID();
+  idsByElement.set(el, id);
   elementsByID.set(id, new WeakRef(el));
-  if (elementsByID.size > pruneAt) {
-    for (const [old, ref] of elementsByID) if (!ref.deref()) elementsByID.delete(old);
-    pruneAt = elementsByID.size * 2 + 50000;
-  }
+  if (elementsByID.size > pruneAt) forgetCollected();
   return id;
 }
 
-/** @param {number} id @returns {HTMLElement} */
-export function byID(id) {
+function forgetCollected() {
+  for (const [id, ref] of elementsByID) {
+    if (!ref.deref()) elementsByID.delete(id);
+  }
+  pruneAt = elementsByID.size * 2 + PRUNE_STEP;
+}
+
+/**
+ * The element with this id, if it is still in the page.
+ * @param {number} id
+ */
+export function liveElement(id) {
   const el = elementsByID.get(id)?.deref();
-  if (!el?.isConnected) throw new Refusal("stale_ref", "is no longer in the page");
-  return /** @type {HTMLElement} */ (el);
+  return el?.isConnected ? /** @type {HTMLElement} */ (el) : undefined;
+}
+
+/**
+ * The element with this id. It refuses the request if the element has gone.
+ * @param {number} id
+ */
+export function byID(id) {
+  const el = liveElement(id);
+  if (!el) throw new Refusal("stale_ref", "is no longer in the page");
+  return el;
 }

@@ -2,13 +2,18 @@
 
 import { Refusal } from "../refusal.js";
 
-/** @type {Set<ShadowRoot>} */
+/**
+ * The shadow roots that walks have come across.
+ * @type {Set<ShadowRoot>}
+ */
 export const shadowRoots = new Set();
+/**
+ * Called with each batch of mutations.
+ * @type {Set<(records: MutationRecord[]) => void>}
+ */
+const mutationListeners = new Set();
 
-/** Called after each batch of mutations. @type {Set<(records: MutationRecord[]) => void>} */
-export const mutationListeners = new Set();
-
-const observer = new MutationObserver(noteMutations);
+const observer = new MutationObserver(deliver);
 
 /** @param {Node} root */
 export function observeRoot(root) {
@@ -22,26 +27,43 @@ export function rememberRoot(root) {
   observeRoot(root);
 }
 
+/** The document and its known shadow roots. */
+export function allRoots() {
+  return [document, ...shadowRoots];
+}
+
+/**
+ * Adds a listener, and returns the function that removes it.
+ * @param {(records: MutationRecord[]) => void} listener
+ */
+export function onMutations(listener) {
+  mutationListeners.add(listener);
+  return () => mutationListeners.delete(listener);
+}
+
 /** @param {MutationRecord[]} records */
-function noteMutations(records) {
+function deliver(records) {
   if (!records.length) return;
   for (const listener of mutationListeners) listener(records);
 }
 
 /** Tells the listeners now of the mutations that the observer has not delivered yet. */
 export function flushMutations() {
-  noteMutations(observer.takeRecords());
+  deliver(observer.takeRecords());
 }
 
-/** @param {string} selector */
+/**
+ * querySelectorAll in the document and its known shadow roots.
+ * @param {string} selector
+ */
 export function queryAll(selector) {
-  for (const root of shadowRoots) if (!root.host.isConnected) shadowRoots.delete(root);
+  for (const root of shadowRoots) {
+    if (!root.host.isConnected) shadowRoots.delete(root);
+  }
   try {
-    return [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll(selector)]);
+    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
   } catch {
-    throw new Refusal(
-      "invalid_args",
-      `is not a valid CSS selector. Other forms are a ref (e12), button "Save", text=Sign in and x,y`,
-    );
+    const forms = `a ref (e12), button "Save", text=Sign in and x,y`;
+    throw new Refusal("invalid_args", `is not a valid CSS selector. Other forms are ${forms}`);
   }
 }

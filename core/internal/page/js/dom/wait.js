@@ -1,6 +1,11 @@
-// Waiting for the next frame, task or event.
+// Waiting for the next frame, task, event or mutation.
 
-/** Waits for the next frame, or a moment in a tab that draws none. @returns {Promise<void>} */
+import { observeRoot, onMutations } from "./mutations.js";
+
+/**
+ * Waits for the next frame, or a moment in a tab that draws none.
+ * @returns {Promise<void>}
+ */
 export function nextFrame() {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, 100);
@@ -11,16 +16,27 @@ export function nextFrame() {
   });
 }
 
-/** Resolves in a later task, once the page's promises have run. @returns {Promise<void>} */
+/**
+ * Resolves in a later task, once the page's promises have run.
+ * @returns {Promise<void>}
+ */
 export function nextTask() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
     port2.postMessage(0);
   });
 }
 
-/** Resolves at an event on window, or after ms. @param {string} type @param {number} ms @returns {Promise<void>} */
+/**
+ * Resolves at an event on window, or after ms.
+ * @param {string} type
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
 export function nextEvent(type, ms) {
   return new Promise((resolve) => {
     const done = () => {
@@ -30,5 +46,23 @@ export function nextEvent(type, ms) {
     };
     const timer = setTimeout(done, ms);
     addEventListener(type, done, true);
+  });
+}
+
+/**
+ * Resolves at the next mutation, or after ms.
+ * @param {{ms: number}} request
+ * @returns {Promise<void>}
+ */
+export function nextChange({ ms }) {
+  observeRoot(document);
+  return new Promise((resolve) => {
+    const done = () => {
+      clearTimeout(timer);
+      stopListening();
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    const stopListening = onMutations(done);
   });
 }

@@ -1,65 +1,106 @@
 // Reports what the human does during a takeover, as the calls that would repeat it.
 
 import { contentOf, fieldOf, takesText } from "../aria/fields.js";
-import { closedRoots, within } from "../dom/tree.js";
+import { closedRoots, isWholePage, targetOf, within } from "../dom/tree.js";
 import { elementAt, focused } from "../dom/view.js";
+import { labelsOfOptions } from "../input/select.js";
 import { describe } from "../target/describe.js";
 import { pickedElement } from "../target/pick.js";
 
 /** The binding that the Go side adds to this world alone, so that no page can forge a step. */
 const STEP_BINDING = "pitwallStep";
 
+/** @typedef {{el: Element, description: object}} Described An element as it was before the page reacted. */
+
 /** @type {AbortController | null} */
 let following = null;
-/** The field being typed in, with its description from the first key. @type {{el: Element, info: object} | null} */
+/**
+ * The field being typed in.
+ * @type {Described | null}
+ */
 let typing = null;
-/** What was pressed, as it was before the page reacted. @type {{el: Element, info: object} | null} */
+/** @type {Described | null} */
 let pressed = null;
 /** Enter in a field makes the browser click the form's button, which is no step of its own. */
 let enterIsDown = false;
+
+/**
+ * Starts or stops following the human in this frame.
+ * @param {{on: boolean}} request
+ */
+export function followHuman({ on }) {
+  following?.abort();
+  following = on ? new AbortController() : null;
+  typing = null;
+  pressed = null;
+  if (!following) return;
+  const handlers = {
+    pointerdown: humanPressed,
+    click: humanClicked,
+    input: humanEdited,
+    focusout: humanLeftField,
+    keydown: humanKeyed,
+    keyup: humanKeyed,
+  };
+  for (const [type, handle] of Object.entries(handlers)) {
+    /** @param {Event} event */
+    const listener = (event) => {
+      if (event.isTrusted) handle(event);
+    };
+    addEventListener(type, listener, { capture: true, signal: following.signal });
+  }
+}
 
 /** @param {{tool: string, element?: object | null, text?: string, values?: string[], done?: boolean}} step */
 function reportStep(step) {
   Reflect.get(globalThis, STEP_BINDING)?.(JSON.stringify(step));
 }
 
-/** @param {Event} event */
-function originOf(event) {
-  const seen = /** @type {Element} */ (event.composedPath()[0]);
-  // The path stops at the host of a closed shadow root.
-  if (!closedRoots.has(seen)) return seen;
-  return (event instanceof MouseEvent && event.detail ? elementAt(event.x, event.y) : focused()) ?? seen;
+/**
+ * An event's target, inside closed shadow roots too, where its path stops at the host.
+ * @param {Event} event
+ */
+function deepTargetOf(event) {
+  const target = targetOf(event);
+  if (!closedRoots.has(target)) return target;
+  const byPointer = event instanceof MouseEvent && event.detail > 0;
+  return (byPointer ? elementAt(event.x, event.y) : focused()) ?? target;
 }
 
 /** @param {Event} event */
 function humanPressed(event) {
-  const el = pickedElement(originOf(event));
+  const el = pickedElement(deepTargetOf(event));
   enterIsDown = false;
-  pressed = { el, info: describe(el) };
+  pressed = { el, description: describe(el) };
 }
 
 /** @param {Event} event */
 function humanClicked(event) {
-  const el = pickedElement(originOf(event));
-  const known = pressed;
+  const el = pickedElement(deepTargetOf(event));
+  const press = pressed;
   pressed = null;
-  // A label passes its click on to its control, and a click into a field only puts the caret there.
-  if (enterIsDown || takesText(el) || el.closest("select") || el === document.body || el === document.documentElement)
-    return;
+  if (enterIsDown || !isClickAStep(el)) return;
+  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describe(el) });
+}
+
+/** @param {Element} el */
+function isClickAStep(el) {
+  // A click into a field only puts the caret there.
+  if (takesText(el) || el.closest("select") || isWholePage(el)) return false;
+  // A label passes its click on to its control.
   const labelled = el.closest("label")?.control;
-  if (labelled && labelled !== el) return;
-  reportStep({ tool: "click", element: known && within(known.el, el) ? known.info : describe(el) });
+  return !labelled || labelled === el;
 }
 
 /** @param {Event} event */
 function humanEdited(event) {
-  const el = fieldOf(originOf(event));
+  const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
-    reportStep({ tool: "select_option", element: describe(el), values: [...el.selectedOptions].map((o) => o.label) });
-  } else if (el && takesText(el)) {
-    if (typing?.el !== el) typing = { el, info: describe(el) };
+    reportStep({ tool: "select_option", element: describe(el), values: labelsOfOptions(el.selectedOptions) });
+  } else if (takesText(el)) {
+    if (typing?.el !== el) typing = { el, description: describe(el) };
     // Every key is reported, since a page may send the text and leave at any of them.
-    reportStep({ tool: "type", element: typing.info, text: contentOf(el) ?? "" });
+    reportStep({ tool: "type", element: typing.description, text: contentOf(el) ?? "" });
   }
 }
 
@@ -75,27 +116,8 @@ function humanKeyed(event) {
   if (type === "keyup" || isComposing) return;
   const el = focused();
   const inField = takesText(el);
-  if (key === "Escape" || (key === "Enter" && inField)) {
-    enterIsDown = key === "Enter";
+  enterIsDown = key === "Enter" && inField;
+  if (enterIsDown || key === "Escape") {
     reportStep({ tool: "press_key", text: key, element: inField ? describe(el) : null });
-  }
-}
-
-/** Starts or stops following the human in this frame. @param {{on: boolean}} request */
-export function followHuman({ on }) {
-  following?.abort();
-  following = on ? new AbortController() : null;
-  typing = pressed = null;
-  if (!following) return;
-  const handlers = {
-    pointerdown: humanPressed,
-    click: humanClicked,
-    input: humanEdited,
-    focusout: humanLeftField,
-    keydown: humanKeyed,
-    keyup: humanKeyed,
-  };
-  for (const [type, handle] of Object.entries(handlers)) {
-    addEventListener(type, (event) => event.isTrusted && handle(event), { capture: true, signal: following.signal });
   }
 }

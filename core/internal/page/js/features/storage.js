@@ -19,7 +19,10 @@ export function useStorage({ kind, set, remove }) {
   }
 }
 
-/** @param {{origin: string, local: {name: string, value: string}[], session: {name: string, value: string}[]}} request */
+/**
+ * Fills both stores, if this is the top frame of that origin.
+ * @param {{origin: string, local: {name: string, value: string}[], session: {name: string, value: string}[]}} request
+ */
 export function seedStorage({ origin, local, session }) {
   if (window !== top || location.origin !== origin) return;
   useStorage({ kind: "local", set: local });

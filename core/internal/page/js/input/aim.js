@@ -1,51 +1,44 @@
 // Aiming the pointer.
 
-import { noteMoreThanTyping } from "../action/settle.js";
+import { noteMoreThanTyping } from "../action/action.js";
 import { labelsOf } from "../aria/labels.js";
-import { plainText } from "../aria/names.js";
-import { DIALOG_ROLES, roleOf } from "../aria/roles.js";
 import { isMoving } from "../dom/animations.js";
 import { byID } from "../dom/ids.js";
-import { queryAll } from "../dom/mutations.js";
-import { climb, parentOf, shadowOf, within } from "../dom/tree.js";
-import { imageOf, inViewport, isShown } from "../dom/view.js";
+import { overhear } from "../dom/listeners.js";
+import { climb, targetOf, within } from "../dom/tree.js";
+import { boxOf, imageOf, inViewport, isShown } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
 import { describe } from "../target/describe.js";
+import { coverOf, isDecorationOf } from "./cover.js";
+import { centerOf, visiblePart } from "./geometry.js";
 import { boxesOf, pointOn, reaches, refusesPresses } from "./hit.js";
 import { arm } from "./press.js";
 
-/** Whether el, or something around it, is folded to nothing and clips what it holds. @param {Element} el */
-function isFoldedAway(el) {
-  return climb(el, (at) => {
-    const { overflow, display } = getComputedStyle(at);
-    return overflow !== "visible" && !/^(inline|contents)$/.test(display) && !(at.clientHeight && at.clientWidth);
-  });
-}
-
-/** The outermost element around cover that is not also around el. @param {Element} el @param {Element} cover */
-export function coverOf(el, cover) {
-  const layer = climb(
-    cover,
-    (at) => DIALOG_ROLES.has(roleOf(at)) || /fixed|sticky/.test(getComputedStyle(at).position),
-  );
-  if (!layer || within(el, layer)) return cover;
-  if (layer.firstElementChild || layer.textContent?.trim() || shadowOf(layer)) return layer;
-  // A bare backdrop goes away with the dialog that lies on it.
-  const floats = (/** @type {Element | null} */ at) =>
-    at && isShown(at) && !within(el, at) && /fixed|absolute/.test(getComputedStyle(at).position) && plainText(at, 2);
-  const dialog = queryAll("dialog[open],[role=dialog],[role=alertdialog]").findLast(
-    (at) => isShown(at) && !within(el, at),
-  );
-  return dialog ?? [layer.nextElementSibling, layer.previousElementSibling].find(floats) ?? layer;
-}
-
-/** @type {ScrollLogicalPosition[]} */
+/**
+ * Where scrolling puts an element, in the order that is tried.
+ * @type {ScrollLogicalPosition[]}
+ */
 const ALIGNMENTS = ["center", "end", "start"];
 
 /**
- * Finds a point that hits the element, scrolling if it must.
- * @param {{id: number, enabled?: boolean, align?: number, steady?: boolean, guarded?: boolean}} request
- *   align forces a scroll, for a frame that its parent hides. steady watches for movement by script.
+ * Where the pointer last moved to.
+ * @type {WeakRef<Element> | null}
+ */
+let lastHovered = null;
+
+/**
+ * @typedef {object} AimRequest
+ * @property {number} id
+ * @property {boolean} [enabled] The element must be enabled.
+ * @property {number} [align] Scroll first, to this one of the ALIGNMENTS counted from 1. It is for a frame that its
+ *   parent hides.
+ * @property {boolean} [steady] Watch for movement by script.
+ * @property {boolean} [guarded] Guard the press that follows.
+ */
+
+/**
+ * Finds a point that hits the element, scrolling if it must, or says what the problem is.
+ * @param {AimRequest} request
  */
 export async function aim({ id, enabled, align, steady, guarded }) {
   const el = byID(id);
@@ -54,56 +47,89 @@ export async function aim({ id, enabled, align, steady, guarded }) {
   const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
   if (!drawn) return { problem: "hidden" };
   if (isMoving(drawn)) return { problem: "moving" };
-  if (steady) {
-    const before = JSON.stringify(drawn.getBoundingClientRect());
-    await nextFrame();
-    await nextFrame();
-    if (JSON.stringify(drawn.getBoundingClientRect()) !== before) return { problem: "moving" };
-  }
+  if (steady && (await movesByScript(drawn))) return { problem: "moving" };
   let found = align ? {} : pointOn(el);
   const scrolled = !found.point;
-  for (let i = 0; i < ALIGNMENTS.length && !found.point; i++) {
-    const block = ALIGNMENTS[(i + (align ?? 1) - 1) % ALIGNMENTS.length];
-    for (const part of [(el instanceof HTMLAreaElement && imageOf(el)) || drawn, ...labelsOf(el)]) {
-      part.scrollIntoView({ block, inline: i ? block : "nearest", behavior: "instant" });
-      found = pointOn(el);
-      if (found.point) break;
-    }
-  }
-  if (found.point) {
-    if (guarded) arm(el);
-    return { ...found.point, scrolled };
-  }
-  if (!found.cover || within(el, found.cover) || isFoldedAway(el)) {
-    return { problem: getComputedStyle(el).pointerEvents === "none" ? "disabled" : "hidden" };
-  }
-  const cover = coverOf(el, found.cover);
-  // A field's own decoration, such as a placeholder drawn over it, does not stop typing.
-  const decoration = cover.getBoundingClientRect().height < 100 && within(cover, parentOf(parentOf(el) ?? el) ?? el);
-  return { problem: "covered", cover: describe(cover), decoration };
+  if (scrolled) found = scrollToPoint(el, drawn, (align ?? 1) - 1);
+  if (!found.point) return obstacle(el, found.cover);
+  if (guarded) arm(el);
+  return { ...found.point, scrolled };
 }
 
-/** The middle of what shows of an element, whatever is being dragged over it. @param {{id: number}} request */
+/** @param {Element} el */
+async function movesByScript(el) {
+  const before = JSON.stringify(boxOf(el));
+  await nextFrame();
+  await nextFrame();
+  return JSON.stringify(boxOf(el)) !== before;
+}
+
+/**
+ * Tries each alignment until el can be hit.
+ * @param {Element} el
+ * @param {Element} drawn el, or the label that is drawn for it.
+ * @param {number} first The alignment to begin with.
+ */
+function scrollToPoint(el, drawn, first) {
+  const image = el instanceof HTMLAreaElement ? imageOf(el) : null;
+  /** @type {ReturnType<typeof pointOn>} */
+  let found = {};
+  for (let attempt = 0; attempt < ALIGNMENTS.length; attempt++) {
+    const block = ALIGNMENTS[(first + attempt) % ALIGNMENTS.length];
+    const inline = attempt === 0 ? "nearest" : block;
+    for (const part of [image ?? drawn, ...labelsOf(el)]) {
+      part.scrollIntoView({ block, inline, behavior: "instant" });
+      found = pointOn(el);
+      if (found.point) return found;
+    }
+  }
+  return found;
+}
+
+/**
+ * Why no point hits el.
+ * @param {Element} el
+ * @param {Element | undefined} hit What is hit instead.
+ */
+function obstacle(el, hit) {
+  if (!hit || within(el, hit) || climb(el, isFolded)) {
+    return { problem: getComputedStyle(el).pointerEvents === "none" ? "disabled" : "hidden" };
+  }
+  const cover = coverOf(el, hit);
+  return { problem: "covered", cover: describe(cover), decoration: isDecorationOf(el, cover) };
+}
+
+/**
+ * Whether el is folded to nothing and clips what it holds.
+ * @param {Element} el
+ */
+function isFolded(el) {
+  const { overflow, display } = getComputedStyle(el);
+  if (overflow === "visible" || display === "inline" || display === "contents") return false;
+  return !el.clientHeight || !el.clientWidth;
+}
+
+/**
+ * The middle of what shows of an element, whatever is being dragged over it.
+ * @param {{id: number}} request
+ */
 export function middleOf({ id }) {
   const el = byID(id);
   if (!inViewport(el.getBoundingClientRect())) el.scrollIntoView({ block: "center", behavior: "instant" });
-  const box = el.getBoundingClientRect();
-  const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
-  return { x, y: (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2 };
+  return centerOf(visiblePart(el.getBoundingClientRect(), innerWidth, innerHeight));
 }
 
-/** Where the pointer last moved to. @type {WeakRef<Element> | null} */
-let lastHovered = null;
-addEventListener(
-  "pointermove",
-  (event) => {
-    lastHovered = new WeakRef(/** @type {Element} */ (event.composedPath()[0]));
-  },
-  { capture: true, passive: true },
-);
-
-/** Whether the pointer reached the element, even if what that showed now covers it. @param {{id: number}} request */
+/**
+ * Whether the pointer reached the element, even if what that showed now covers it.
+ * @param {{id: number}} request
+ */
 export function wasHovered({ id }) {
   const el = byID(id);
   return el.matches(":hover") || reaches(el, lastHovered?.deref() ?? null);
+}
+
+export function listenForHovers() {
+  overhear("pointermove", (event) => {
+    lastHovered = new WeakRef(targetOf(event));
+  });
 }

@@ -1,25 +1,18 @@
 // Telling an HTML5 drag that was taken from one that only faded and came back.
 
 import { byID } from "../dom/ids.js";
-import { climb } from "../dom/tree.js";
+import { overhear } from "../dom/listeners.js";
+import { pathOf } from "../dom/tree.js";
 
 /** @type {{el: Element, place: Element[], dropped: boolean} | null} */
 let dragged = null;
 
-addEventListener(
-  "drop",
-  () => {
-    if (dragged) dragged.dropped = true;
-  },
-  { capture: true, passive: true },
-);
-
-/** Its ancestors and what comes before each: a handle moves with its item. @param {Element} el */
+/**
+ * el's ancestors and what comes before each, since a handle moves with its item.
+ * @param {Element} el
+ */
 function placeInTree(el) {
-  /** @type {Element[]} */
-  const place = [];
-  climb(el, (at) => void place.push(at, at.previousElementSibling ?? at));
-  return place;
+  return pathOf(el).flatMap((at) => [at, at.previousElementSibling ?? at]);
 }
 
 /** @param {{id: number}} request */
@@ -31,7 +24,12 @@ export function beginDrag({ id }) {
 /** Whether the frame took a drop, or moved the element that beginDrag was given. */
 export function tookDrag() {
   if (!dragged) return false;
-  const { el, place, dropped } = dragged;
-  const now = placeInTree(el);
-  return dropped || place.some((was, i) => was !== now[i]);
+  const now = placeInTree(dragged.el);
+  return dragged.dropped || dragged.place.some((was, i) => was !== now[i]);
+}
+
+export function listenForDrops() {
+  overhear("drop", () => {
+    if (dragged) dragged.dropped = true;
+  });
 }

@@ -1,52 +1,117 @@
-// Fields: finding the one that takes the text, focusing it and reading it back.
+// Typing: focusing a field, and reading it back.
 
+import { noteTyping } from "../action/action.js";
 import { hookState } from "../action/hook.js";
-import { noteTyping } from "../action/settle.js";
-import { contentOf, fieldNamedBy, fieldOf, takesText } from "../aria/fields.js";
-import { labelIndex } from "../aria/labels.js";
-import { isDisabled, isTextField, PICKER_TYPES, roleOf } from "../aria/roles.js";
-import { statesOf } from "../aria/states.js";
+import { contentOf, takesText } from "../aria/fields.js";
+import { forgetLabels } from "../aria/labels.js";
+import { isTextField } from "../aria/roles.js";
 import { isMoving } from "../dom/animations.js";
-import { byID, elementsByID, idOf } from "../dom/ids.js";
-import { listensTo } from "../dom/listeners.js";
-import { climb, parentOf, shadowOf, within } from "../dom/tree.js";
+import { byID, liveElement } from "../dom/ids.js";
+import { listensTo, overhear } from "../dom/listeners.js";
+import { climb, innerTextOf, isCustomElement, parentOf, shadowOf, within } from "../dom/tree.js";
 import { focused, isShown } from "../dom/view.js";
 import { nextEvent, nextFrame, nextTask } from "../dom/wait.js";
 import { Refusal } from "../refusal.js";
 import { clip, tidy } from "../text.js";
+import { inspectField, takesOneCharacter } from "./field.js";
 import { pointOn, refusesPresses } from "./hit.js";
-import { radiosIn } from "./widget.js";
+
+const DRAWN_TEXT_LIMIT = 100000;
+
+/** Whether text has arrived since a field was last focused. */
+let edited = false;
+
+export function listenForEdits() {
+  overhear("input", (event) => {
+    if (event.isTrusted) edited = true;
+  });
+}
 
 /**
- * Inspects a field and, if it is a plain one in plain sight, focuses it too.
- * That saves two round trips a field, which are most of a form's time.
- * `unheard` says that the page listens for nothing that tells keys from text that is inserted at once.
+ * Inspects a field and, if it is a plain one in plain sight, focuses it too. That saves two round trips a field,
+ * which are most of a form's time. `unheard` says that the page listens for nothing that tells keys from text that
+ * is inserted at once.
  * @param {{id: number, select: "all" | "end", keys?: boolean}} request
  */
 export function openField({ id, select, keys }) {
   const field = inspectField({ id });
   const el = byID(field.id);
-  const plain = field.kind === "text" && isTextField(el) && !field.readonly && !field.proxy && !refusesPresses(el);
-  if (!plain || window !== top || !isShown(el) || isMoving(el) || !pointOn(el).point) return field;
+  if (!isPlainField(el, field) || !isInPlainSight(el)) return field;
   noteTyping();
   const opened = focusField({ id: field.id, select });
-  // Only now, since some pages attach their masks on focus.
+  // This comes last, since some pages attach their masks on focus.
   const unheard = keys && !climb(el, mayHideListeners) && listensTo(el, "noTyping");
   return { ...field, opened, unheard };
 }
 
-/** The probe cannot see into a closed shadow root. @param {Element} el */
-function mayHideListeners(el) {
-  return el.localName.includes("-") || Boolean(shadowOf(el));
+/**
+ * @param {Element} el
+ * @param {ReturnType<typeof inspectField>} field
+ */
+function isPlainField(el, field) {
+  if (field.kind !== "text" || field.readonly || field.proxy) return false;
+  return isTextField(el) && !refusesPresses(el);
 }
 
-/** Whether text has arrived since a field was last focused. */
-let edited = false;
-addEventListener("input", (event) => (edited ||= event.isTrusted), { capture: true, passive: true });
+/** @param {Element} el */
+function isInPlainSight(el) {
+  if (window !== top || !isShown(el) || isMoving(el)) return false;
+  return pointOn(el).point !== undefined;
+}
 
 /**
- * checkField for text that may still be on its way, since input and script reach the page
- * by different ways. It is null if none arrives.
+ * The probe cannot see into a closed shadow root.
+ * @param {Element} el
+ */
+function mayHideListeners(el) {
+  return isCustomElement(el) || Boolean(shadowOf(el));
+}
+
+/**
+ * Focuses a field, and selects its text or moves to its end.
+ * @param {{id: number, select?: "all" | "end"}} request
+ */
+export function focusField({ id, select }) {
+  let el = byID(id);
+  el.focus({ preventScroll: true });
+  edited = false;
+  const active = focused();
+  // Some pages swap a field for the real one when it takes the focus.
+  if (!el.isConnected && takesText(active)) el = active;
+  const hasFocus = active !== null && holdsFocus(el, active);
+  const selected = hasFocus && select ? placeSelection(el, select) : false;
+  return { focused: hasFocus, selected, content: contentOf(el) };
+}
+
+/**
+ * A part of an editor leaves the focus with the editor's root.
+ * @param {HTMLElement} el
+ * @param {Element} active
+ */
+function holdsFocus(el, active) {
+  return within(active, el) || (el.isContentEditable && within(el, active));
+}
+
+/**
+ * Says whether it could.
+ * @param {Element} el
+ * @param {"all" | "end"} select
+ */
+function placeSelection(el, select) {
+  if (!isTextField(el)) return false;
+  if (select === "all") {
+    el.select();
+    return true;
+  }
+  // Email and number fields have no selection that a script can place.
+  if (el.selectionStart === null) return false;
+  el.setSelectionRange(el.value.length, el.value.length);
+  return true;
+}
+
+/**
+ * checkField for text that may still be on its way, since input and script reach the page by different ways. It is
+ * null if none arrives.
  * @param {Parameters<typeof checkField>[0]} request
  */
 export async function checkOnArrival(request) {
@@ -59,16 +124,12 @@ export async function checkOnArrival(request) {
  * @param {{id: number, want?: string, next?: number}} request
  */
 export async function checkField({ id, want, next }) {
-  const isIdle = () => {
-    const { hooked, busy } = hookState();
-    return hooked && !busy;
-  };
   await nextTask();
   // Pages move the focus or correct the text from a timer of no delay, which runs before a later one.
-  if (!isIdle()) await new Promise((resolve) => setTimeout(resolve));
-  labelIndex.clear();
-  const reading = readField({ id });
-  if (!next || reading.content !== want || !isIdle()) return reading;
+  if (!isKnownIdle()) await new Promise((resolve) => setTimeout(resolve));
+  forgetLabels();
+  const reading = readField(id);
+  if (!next || reading.content !== want || !isKnownIdle()) return reading;
   try {
     return { ...reading, next: openField({ id: next, select: "all" }) };
   } catch (error) {
@@ -77,84 +138,36 @@ export async function checkField({ id, want, next }) {
   }
 }
 
-/** Says how a field takes its value. @param {{id: number}} request */
-export function inspectField({ id }) {
-  const target = byID(id);
-  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
-  const role = roleOf(el);
-  let kind = takesText(el) ? "text" : "other";
-  if (el instanceof HTMLSelectElement) kind = "select";
-  else if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) kind = "picker";
-  else if (el instanceof HTMLInputElement && el.type === "file") kind = "file";
-  else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) kind = "toggle";
-  else if (role === "button" && el.hasAttribute("aria-pressed")) kind = "toggle";
-  else if (kind === "other" && (role === "slider" || role === "spinbutton")) kind = "stepper";
-  else if (kind === "other" && /^(radiogroup|group|)$/.test(role) && radiosIn(el).length) kind = "radios";
-  const box = el.getBoundingClientRect();
-  return {
-    id: idOf(el),
-    kind,
-    role,
-    checked: /\b(checked|pressed)\b/.test(statesOf(el)),
-    mixed: /\bmixed\b/.test(statesOf(el)),
-    suggests: el instanceof HTMLInputElement && el.list !== null,
-    disabled: isDisabled(el),
-    pops: el.hasAttribute("aria-haspopup"),
-    expanded: el.getAttribute("aria-expanded") === "true",
-    readonly: isTextField(el) && el.readOnly,
-    multiple: el.hasAttribute("multiple"),
-    multiline: !(el instanceof HTMLInputElement),
-    // Editors and custom selects take their keys in a field too small to aim at.
-    proxy:
-      isShown(el) &&
-      (box.width < 6 || box.height < 6 || contentOf(el) === null || getComputedStyle(el).opacity === "0"),
-    wantsKeys:
-      role === "combobox" ||
-      el.hasAttribute("aria-autocomplete") ||
-      el.getAttribute("maxlength") === "1" ||
-      listensTo(el, "keys"),
-  };
+function isKnownIdle() {
+  const { hooked, busy } = hookState();
+  return hooked && !busy;
 }
 
-/** Focuses a field, and selects its text or moves to its end. @param {{id: number, select?: "all" | "end"}} request */
-export function focusField({ id, select }) {
-  let el = byID(id);
-  el.focus({ preventScroll: true });
-  edited = false;
-  const active = focused();
-  // Some pages swap a field for the real one when it takes the focus.
-  if (!el.isConnected && takesText(active)) el = active;
-  const held = active !== null && (within(active, el) || (el.isContentEditable && within(el, active)));
-  let selected = false;
-  if (held && select && isTextField(el)) {
-    // Email and number fields have no selection that a script can place.
-    selected = select === "all" || el.selectionStart !== null;
-    if (select === "all") el.select();
-    else if (selected) el.setSelectionRange(el.value.length, el.value.length);
-  }
-  return { focused: held, selected, content: contentOf(el) };
-}
-
-/** @param {{id: number}} request */
-function readField({ id }) {
-  const el = elementsByID.get(id)?.deref();
+/** @param {number} id */
+function readField(id) {
   const active = focused();
   // A field that was rebuilt as it was typed in lives on as the focused one.
-  const field = el?.isConnected ? el : takesText(active) ? active : null;
+  const field = liveElement(id) ?? (takesText(active) ? active : null);
   if (!field) return { content: null };
-  if (field !== active && field.getAttribute("maxlength") === "1") {
-    const boxes = parentOf(parentOf(field) ?? field)?.querySelectorAll('input[maxlength="1"]') ?? [];
-    const rest = [...boxes].slice([...boxes].indexOf(field));
-    return { content: rest.map(contentOf).join("") };
-  }
-  const drawn = contentOf(field) === null && /** @type {HTMLElement | null} */ (field.parentElement)?.innerText;
-  return { content: contentOf(field), focused: field === active, drawn: drawn ? clip(drawn, 100000) : "" };
+  if (field !== active && takesOneCharacter(field)) return { content: codeFrom(field) };
+  const content = contentOf(field);
+  const drawn = content === null && field.parentElement ? innerTextOf(field.parentElement) : "";
+  return { content, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
 }
 
 /**
- * Offers text to an editor as a paste, and says whether it took it. Typed text
- * gains indents and brackets there, and Chrome's own line breaks can confuse its
- * model. The user's clipboard is not involved.
+ * The characters in a row of boxes, from this one on.
+ * @param {Element} first
+ */
+function codeFrom(first) {
+  const group = parentOf(parentOf(first) ?? first);
+  const boxes = [...(group?.querySelectorAll('input[maxlength="1"]') ?? [])];
+  return boxes.slice(boxes.indexOf(first)).map(contentOf).join("");
+}
+
+/**
+ * Offers text to an editor as a paste, and says whether it took it. Typed text gains indents and brackets there,
+ * and Chrome's own line breaks can confuse its model. The user's clipboard is not involved.
  * @param {{id: number, text: string, drawn: boolean}} request
  */
 export async function offerPaste({ id, text, drawn }) {
@@ -164,8 +177,18 @@ export async function offerPaste({ id, text, drawn }) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (el.dispatchEvent(paste)) return false;
+  const ignored = el.dispatchEvent(paste);
+  if (ignored) return false;
   await nextFrame();
   // A page that only forbids pasting cancels the event too.
   return drawn || contentOf(el) !== before || tidy(before ?? "") === tidy(text);
+}
+
+/**
+ * Sends the events of a user's edit, for a value that was set by script.
+ * @param {Element} el
+ */
+export function announceEdit(el) {
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
 }

@@ -24,13 +24,20 @@ const INPUT_EVENTS = ["pointermove", "pointerdown", "pointerup", "click", "keydo
 /** Events that follow from input, or from a script. */
 const CONSEQUENT_EVENTS = ["input", "change", "focusin", "scroll", "popstate"];
 
-/** @param {string} type @param {(event: any) => void} listener */
+/**
+ * @param {string} type
+ * @param {(event: any) => void} listener
+ */
 function onWindow(type, listener) {
   Reflect.set(listener, TOKEN, true); // tells probe.js that the listener is not the page's
   listen(window, type, listener, { capture: true, passive: true });
 }
 
-/** Makes each of these events the start of a chain. @param {string[]} types @param {(event: Event) => void} enter */
+/**
+ * Makes each of these events the start of a chain.
+ * @param {string[]} types
+ * @param {(event: Event) => void} enter
+ */
 function startChainsAt(types, enter) {
   for (const type of types) {
     onWindow(type, (event) => {
@@ -46,6 +53,7 @@ followMessages();
 // The other methods stay as they are, since DevTools shows a wrapped call as coming from the hook.
 wrap(console, "error", invokeNamingCause);
 wrap(console, "warn", invokeNamingCause);
+wrap(console, "assert", invokeNamingCause);
 
 startChainsAt(INPUT_EVENTS, enterInput);
 startChainsAt(CONSEQUENT_EVENTS, enterConsequence);

@@ -3,13 +3,20 @@
 // cycles are written out. It calls as few built-ins as it can, since the page
 // may have replaced them.
 
-/** @param {unknown} result @param {Element} [el] */
+/**
+ * @param {unknown} result
+ * @param {Element} [el]
+ */
 export async function plainValue(result, el) {
   /** @type {any} */
   const blank = {};
   /** @type {unknown[]} */
   const open = [];
-  /** @param {any} value @param {number} depth @returns {unknown} */
+  /**
+   * @param {any} value
+   * @param {number} depth
+   * @returns {unknown}
+   */
   const plain = (value, depth) => {
     if (typeof value === "symbol") return `Symbol(${value.description ?? ""})`;
     if (typeof value === "bigint" || typeof value === "function") return `${value}`;
@@ -26,7 +33,10 @@ export async function plainValue(result, el) {
     open[depth] = value;
     return contents(value, depth + 1);
   };
-  /** @param {any} value @param {number} depth */
+  /**
+   * @param {any} value
+   * @param {number} depth
+   */
   const contents = (value, depth) => {
     const list = [];
     if (value instanceof open.constructor) {

@@ -1,14 +1,18 @@
 // The buttons that Enter stands for where no form says.
 
 import { takesText } from "../aria/fields.js";
-import { ROW_ROLES, roleOf } from "../aria/roles.js";
+import { roleOf } from "../aria/roles.js";
+import { ROW_ROLES } from "../aria/vocabulary.js";
 import { climb, parentOf, within } from "../dom/tree.js";
 import { controlsIn } from "./identify.js";
 
 /** How far, in pixels, a button can be from a field and still belong to it. */
 const BESIDE_GAP = 120;
 
-/** The buttons that Enter may stand for in a box with no form, as in a chat. @param {Element} field */
+/**
+ * The buttons that Enter may stand for in a box with no form, as in a chat.
+ * @param {Element} field
+ */
 export function buttonsBeside(field) {
   const box = field.getBoundingClientRect();
   /** @type {Element[]} */
@@ -25,12 +29,20 @@ export function buttonsBeside(field) {
   return found;
 }
 
-/** @param {Element} button @param {Element} field */
+/**
+ * @param {Element} button
+ * @param {Element} field
+ */
 function isInOtherRow(button, field) {
   return climb(button, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at)) !== null;
 }
 
-/** Whether the button is on the field's line, or just under it. @param {Element} button @param {Element} field @param {DOMRect} box */
+/**
+ * Whether the button is on the field's line, or just under it.
+ * @param {Element} button
+ * @param {Element} field
+ * @param {DOMRect} box
+ */
 function isBeside(button, field, box) {
   const other = button.getBoundingClientRect();
   const isOnItsLine = other.top < box.bottom && other.bottom > box.top;

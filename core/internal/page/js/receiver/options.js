@@ -10,14 +10,22 @@ import { identify } from "./identify.js";
 /** Stands for a key that is not known yet. */
 export const ANY_KEY = "Any";
 
-/** The item of a list or menu that el points to while it keeps the focus. @param {Element} el @param {boolean} isEnter */
+/**
+ * The item of a list or menu that el points to while it keeps the focus.
+ * @param {Element} el
+ * @param {boolean} isEnter
+ */
 export function highlightedIn(el, isEnter) {
   if (!isEnter && takesText(el)) return null;
   const list = attribute(el, "aria-expanded") === "true" ? el.ariaControlsElements?.[0] : null;
   return el.ariaActiveDescendantElement ?? list?.querySelector("[aria-selected=true]");
 }
 
-/** The options that a key could choose in a select or a group of radios. @param {Element} el @param {string} key */
+/**
+ * The options that a key could choose in a select or a group of radios.
+ * @param {Element} el
+ * @param {string} key
+ */
 export function optionsReached(el, key) {
   if (el instanceof HTMLSelectElement) {
     return selectOptionsReached(el, key).map((option) => ({ role: "option", name: tidy(option.label) }));
@@ -27,7 +35,8 @@ export function optionsReached(el, key) {
   const radios = radiosWith(el);
   const step = /Up|Left/.test(key) ? -1 : 1;
   const next = radios.at((radios.indexOf(el) + step) % radios.length);
-  return (key === ANY_KEY ? radios : next ? [next] : []).map(identify);
+  if (key === ANY_KEY) return radios.map(identify);
+  return next ? [identify(next)] : [];
 }
 
 /** @param {Element} radio */
@@ -40,7 +49,10 @@ function radiosWith(radio) {
   return [...rootOf(radio).querySelectorAll("input[type=radio]:enabled,[role=radio]")].filter(isSibling);
 }
 
-/** @param {HTMLSelectElement} select @param {string} key */
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string} key
+ */
 function selectOptionsReached(select, key) {
   const all = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
   // The page is not told which option its open list has highlighted.
@@ -68,7 +80,11 @@ function selectOptionsReached(select, key) {
   return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select, option, key)) : [];
 }
 
-/** @param {HTMLSelectElement} select @param {HTMLOptionElement} option @param {string} letter */
+/**
+ * @param {HTMLSelectElement} select
+ * @param {HTMLOptionElement} option
+ * @param {string} letter
+ */
 function mayBeSpelt(select, option, letter) {
   const label = tidy(option.label).toLowerCase();
   const chosen = tidy(select.selectedOptions[0]?.label ?? "").toLowerCase();

@@ -1,9 +1,11 @@
 // What a press or a key would set off. The gate judges this, and not the element that was named.
 
 import { fieldOf, takesText } from "../aria/fields.js";
-import { nameOf, plainText } from "../aria/names.js";
-import { DIALOG_ROLES, isControl, roleOf } from "../aria/roles.js";
-import { byID, elementsByID, idOf } from "../dom/ids.js";
+import { nameOf } from "../aria/names.js";
+import { plainText } from "../aria/plaintext.js";
+import { isControl, roleOf } from "../aria/roles.js";
+import { DIALOG_ROLES } from "../aria/vocabulary.js";
+import { byID, idOf, liveElement } from "../dom/ids.js";
 import { listensTo } from "../dom/listeners.js";
 import { climb, within } from "../dom/tree.js";
 import { elementAt } from "../dom/view.js";
@@ -18,12 +20,15 @@ import { ANY_KEY, highlightedIn, optionsReached } from "./options.js";
 
 /** @typedef {{key?: string}} Input A press of the pointer if it has no key. */
 
-/** Describes those of the elements that are still there. @param {{id: number, input: Input | null}[]} wanted */
+/**
+ * Describes those of the elements that are still there.
+ * @param {{id: number, input: Input | null}[]} wanted
+ */
 export function describeAll(wanted) {
   const lines = linesInContext();
   return wanted.map(({ id, input }) => {
-    const el = elementsByID.get(id)?.deref();
-    if (!el?.isConnected) return {};
+    const el = liveElement(id);
+    if (!el) return {};
     return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
   });
 }
@@ -35,14 +40,20 @@ export function receiverOf({ id, input, isHit }) {
   return activation(pressedBy(isHit ? target : likelyHit(target)));
 }
 
-/** What a press on the element would hit if it were sent now. @param {Element} el */
+/**
+ * What a press on the element would hit if it were sent now.
+ * @param {Element} el
+ */
 function likelyHit(el) {
   const { point } = pointOn(el);
   const hit = point && elementAt(point.x, point.y);
   return hit && within(hit, el) ? hit : el;
 }
 
-/** The control that el is, is part of or labels. @param {Element} el */
+/**
+ * The control that el is, is part of or labels.
+ * @param {Element} el
+ */
 function controlOf(el) {
   const nearest = climb(el, (at) => isControl(at) || Boolean(at instanceof HTMLLabelElement && at.control));
   return nearest instanceof HTMLLabelElement ? (nearest.control ?? nearest) : nearest;
@@ -70,7 +81,10 @@ function receiver(el) {
   };
 }
 
-/** What a click on el sets off. @param {Element} el */
+/**
+ * What a click on el sets off.
+ * @param {Element} el
+ */
 function activation(el) {
   const link = climb(el, (at) => at.matches("a[href],area[href]"));
   const sent = submission(isSubmitter(el) ? formOf(el) : null, el);
@@ -78,7 +92,10 @@ function activation(el) {
   return { ...receiver(el), activated: true, form: sent.form, leads };
 }
 
-/** @param {Element} el @param {string} key */
+/**
+ * @param {Element} el
+ * @param {string} key
+ */
 function keyReceiver(el, key) {
   const isEnter = key === "Enter" || key === ANY_KEY;
   const isActivation = isEnter || key === " ";
@@ -94,7 +111,10 @@ function keyReceiver(el, key) {
   return { ...receiver(el), ...submission(form, button), buttons: buttons.map(identify), options };
 }
 
-/** Whether Enter in el is for its form, and not a click on el. @param {Element} el */
+/**
+ * Whether Enter in el is for its form, and not a click on el.
+ * @param {Element} el
+ */
 function isField(el) {
   return takesText(el) || el.matches("select,input[type=checkbox],input[type=radio]");
 }

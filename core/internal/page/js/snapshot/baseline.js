@@ -1,37 +1,81 @@
 // The lines that diffs are made from, kept up to date as the page changes.
 
 import { hookState } from "../action/hook.js";
-import { mutationListeners, observeRoot } from "../dom/mutations.js";
-import { parentOf } from "../dom/tree.js";
+import { internals } from "../aria/roles.js";
+import { CONTROL_ROLES } from "../aria/vocabulary.js";
+import { byID } from "../dom/ids.js";
+import { overhear } from "../dom/listeners.js";
+import { observeRoot, onMutations } from "../dom/mutations.js";
+import { closedRoots, parentOf } from "../dom/tree.js";
 import { words } from "../text.js";
-import { blame } from "./blame.js";
+import { blame, blameInput } from "./blame.js";
 import { tellApart } from "./context.js";
-import { appended, suspectToast } from "./toasts.js";
+import { suspectToast } from "./toasts.js";
 import { Reader } from "./walk.js";
 
 /** Attributes that change what everything below an element is. */
 const DEEP_ATTRIBUTES = words("aria-hidden inert role aria-disabled disabled open contenteditable slot name");
+/** How many lines beyond the viewport are read if no view has said how many. */
+const DEFAULT_ALLOWANCE = 120;
 
-/** The reader whose lines the Go side holds as the agent's baseline. @type {Reader | null} */
-export let baseline = null;
+/**
+ * The reader whose lines the Go side holds as the agent's baseline.
+ * @type {Reader | null}
+ */
+let baseline = null;
+
+/**
+ * Starts afresh with a new budget.
+ * @param {number} allowance
+ * @param {boolean} [textCounts]
+ */
+export function restartBaseline(allowance, textCounts) {
+  baseline = new Reader({ allowance, textCounts, remember: true });
+  observeRoot(document);
+  return baseline;
+}
+
+export function baselineReader() {
+  return baseline ?? restartBaseline(DEFAULT_ALLOWANCE);
+}
+
+/** @param {boolean} [adopt] Also read what has scrolled into view. */
+export function baselineLines(adopt = false) {
+  const reader = baselineReader();
+  return document.documentElement ? reader.walk(document.documentElement, adopt) : [];
+}
+
+/**
+ * The baseline's lines, each with its context.
+ * @param {boolean} [adopt]
+ */
+export function linesInContext(adopt = false) {
+  const lines = baselineLines(adopt);
+  tellApart(lines);
+  return lines;
+}
+
+/** Every line of the page, as cheaply as they can be had. */
+export function allLines() {
+  const lines = baselineLines();
+  return baselineReader().partial ? new Reader({}).walk(document.documentElement) : lines;
+}
 
 /** @param {MutationRecord[]} records */
-function invalidateChanged(records) {
+function applyMutations(records) {
   const memory = baseline?.memory;
   if (!memory) return;
   const { cause } = hookState();
   for (const record of records) {
-    const { target, attributeName } = record;
-    const el = target instanceof ShadowRoot ? target.host : target instanceof Element ? target : parentOf(target);
+    const el = changedElement(record.target);
     if (!el) continue;
     blame.noteMutation(record, el, cause, memory);
-    memory.invalidate(el, attributeName !== null && DEEP_ATTRIBUTES.has(attributeName));
-    suspectToast(el);
+    memory.invalidate(el, DEEP_ATTRIBUTES.has(record.attributeName ?? ""));
+    suspectToast(el, false);
     for (const node of record.addedNodes) {
       if (!(node instanceof Element)) continue;
       memory.added.add(node);
-      if (target === document.body) appended.add(node);
-      suspectToast(node);
+      suspectToast(node, record.target === document.body);
     }
     if (!baseline?.partial) continue;
     for (const node of record.removedNodes) {
@@ -40,30 +84,34 @@ function invalidateChanged(records) {
   }
 }
 
-mutationListeners.add(invalidateChanged);
-
-/** The baseline's lines, each with its context. */
-export function linesInContext() {
-  const lines = baselineLines();
-  tellApart(lines);
-  return lines;
+/** @param {Node} target Of a mutation. */
+function changedElement(target) {
+  if (target instanceof ShadowRoot) return target.host;
+  return target instanceof Element ? target : parentOf(target);
 }
 
-/** @param {boolean} [adopt] */
-export function baselineLines(adopt = false) {
-  const reader = baseline ?? restartBaseline(120);
-  return document.documentElement ? reader.walk(document.documentElement, adopt) : [];
+/**
+ * Takes in a closed shadow root that Chrome has revealed.
+ * @param {ShadowRoot} root
+ */
+export function adoptRoot(root) {
+  closedRoots.set(root.host, root);
+  baseline?.memory?.invalidate(root.host, true);
 }
 
-/** @param {number} allowance @param {boolean} [textCounts] */
-export function restartBaseline(allowance, textCounts) {
-  baseline = new Reader({ allowance, textCounts, remember: true });
-  observeRoot(document);
-  return baseline;
+/**
+ * Takes in the role and name that Chrome has for a custom element, and says whether that makes it a control.
+ * @param {{id: number, role: string, name: string}} found
+ */
+export function adoptInternals({ id, role, name }) {
+  if (!CONTROL_ROLES.has(role)) return false;
+  const el = byID(id);
+  internals.set(el, { role, name });
+  baseline?.memory?.invalidate(el, true);
+  return true;
 }
 
-/** Every line of the page, as cheaply as they can be had. */
-export function allLines() {
-  const lines = baselineLines();
-  return baseline?.partial ? new Reader({}).walk(document.documentElement) : lines;
+export function listenForChanges() {
+  onMutations(applyMutations);
+  overhear("input", blameInput);
 }

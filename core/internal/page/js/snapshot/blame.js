@@ -30,13 +30,18 @@ class Blame {
     /** @type {WeakMap<Element, Marks>} */
     this.marks = new WeakMap();
     this.isEmpty = true;
-    /** The causes of all removals, which is how an element moves too. @type {Set<number>} */
+    /**
+     * The causes of all removals, which is how an element moves too.
+     * @type {Set<number>}
+     */
     this.removals = new Set();
   }
 
   /**
    * Leaves a mark, and says whether that changed anything.
-   * @param {Element} el @param {keyof Marks} kind @param {number} cause
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   * @param {number} cause
    */
   mark(el, kind, cause) {
     this.isEmpty = false;
@@ -47,12 +52,22 @@ class Blame {
     return marks[kind] !== before;
   }
 
-  /** Marks el and its ancestors. @param {Element} el @param {keyof Marks} kind @param {number} cause */
+  /**
+   * Marks el and its ancestors.
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   * @param {number} cause
+   */
   markUpwards(el, kind, cause) {
     climb(el, (at) => !this.mark(at, kind, cause));
   }
 
-  /** @param {MutationRecord} record @param {Element} el Its target. @param {number} cause @param {Memory} memory */
+  /**
+   * @param {MutationRecord} record
+   * @param {Element} el Its target.
+   * @param {number} cause
+   * @param {Memory} memory
+   */
   noteMutation(record, el, cause, memory) {
     if (record.type === "attributes") {
       this.mark(el, memory.concealed.has(el) ? "placed" : "restyled", cause);
@@ -73,7 +88,11 @@ class Blame {
     if (block) this.mark(block, "text", cause);
   }
 
-  /** The strongest mark of a kind on el and its ancestors. @param {Element} el @param {keyof Marks} kind */
+  /**
+   * The strongest mark of a kind on el and its ancestors.
+   * @param {Element} el
+   * @param {keyof Marks} kind
+   */
   inherited(el, kind) {
     /** @type {number | undefined} */
     let cause;
@@ -83,14 +102,20 @@ class Blame {
     return cause;
   }
 
-  /** The cause of a change in what a line itself says. @param {Line} line */
+  /**
+   * The cause of a change in what a line itself says.
+   * @param {Line} line
+   */
   ownCause(line) {
     const marks = this.marks.get(line.el) ?? {};
     if (line.kind === "text") return marks.text;
     return line.kind === "control" ? strongerCause(marks.content, marks.restyled) : marks.content;
   }
 
-  /** @param {Line} line @param {boolean} isNew */
+  /**
+   * @param {Line} line
+   * @param {boolean} isNew
+   */
   causeOfShown(line, isNew) {
     const direct = strongerCause(this.inherited(line.el, "placed"), this.ownCause(line));
     if (direct !== undefined) return direct;
@@ -107,16 +132,20 @@ class Blame {
     return emptied ?? this.inherited(line.el, "restyled");
   }
 
-  /** The cause of a message that el shows now. @param {Element} el */
+  /**
+   * The cause of a message that el shows now.
+   * @param {Element} el
+   */
   causeOfMessage(el) {
     const marks = this.marks.get(el);
     return strongerCause(this.inherited(el, "placed"), marks?.content) ?? marks?.restyled ?? UNKNOWN;
   }
 
   /**
-   * The causes, by key, of the lines that differ between two reads. Key 0 stands for
-   * changes that have no line: a new order, and removals from a part that was not read.
-   * @param {Line[]} before @param {Line[]} after
+   * The causes, by key, of the lines that differ between two reads. Key 0 stands for changes that have no line: a
+   * new order, and removals from a part that was not read.
+   * @param {Line[]} before
+   * @param {Line[]} after
    */
   causesOf(before, after) {
     /** @type {Record<number, number | undefined>} */
@@ -138,14 +167,20 @@ class Blame {
 }
 
 export let blame = new Blame();
-/** The lines of the last read. @type {Line[]} */
+/**
+ * The lines of the last read.
+ * @type {Line[]}
+ */
 let blamedLines = [];
 
 export function forgetBlame() {
   blame = new Blame();
 }
 
-/** The causes of what has changed since the last call. @param {Line[]} lines */
+/**
+ * The causes of what has changed since the last call.
+ * @param {Line[]} lines
+ */
 export function takeCauses(lines) {
   const causes = blame.causesOf(blamedLines, lines);
   forgetBlame();
@@ -153,7 +188,10 @@ export function takeCauses(lines) {
   return causes;
 }
 
-/** Typing and choosing change a field without a mutation. @param {Event} event */
+/**
+ * Typing and choosing change a field without a mutation.
+ * @param {Event} event
+ */
 export function blameInput(event) {
   const [field] = event.composedPath();
   if (field instanceof Element) blame.mark(field, "content", hookState().cause);

@@ -1,6 +1,5 @@
-// Runs of text, and lists of lines on their way to the Go side.
+// Lines, and the runs of text that a block's text nodes are joined into.
 
-import { inViewport } from "../dom/view.js";
 import { tidy } from "../text.js";
 
 /**
@@ -20,66 +19,81 @@ import { tidy } from "../text.js";
  * @property {boolean} [guessed] It has no name of its own.
  * @property {boolean} [modal]
  * @property {"" | "quiet" | "touched"} [unread] It was there before, in a part that had not been read.
- *
+ */
+
+/**
  * @typedef {object} Block Gathers the lines and runs of text of one block.
  * @property {Element} el
  * @property {Line[]} lines
- * @property {number} runs
- * @property {Line | null} run
- * @property {boolean} own The run has text that is no control's name.
- * @property {Line[]} links
- *
- * @typedef {object} Scope What an element inherits.
- * @property {number} depth
- * @property {boolean} [muted] Text here is already a name or a value.
- * @property {boolean} [borrowed] Text here is a link's or a label's.
- * @property {boolean} [pointer]
- * @property {boolean} [inControl]
- * @property {boolean} [invisible]
- * @property {boolean} [stale] Nothing remembered below here holds.
- * @property {boolean} [fresh] Added or revealed since the last walk.
- * @property {boolean} [unread]
- * @property {boolean} [offscreen] In a part of a long list that the viewport does not show.
+ * @property {number} runs How many runs it has begun.
+ * @property {Line | null} run The run that is open.
+ * @property {boolean} hasOwnText The run has text that is no control's name.
+ * @property {Line[]} links The controls whose names are part of the run.
  */
 
-/** @param {Element} el @returns {Block} */
+/**
+ * @param {Element} el
+ * @returns {Block}
+ */
 export function newBlock(el) {
-  return { el, lines: [], runs: 0, run: null, own: false, links: [] };
+  return { el, lines: [], runs: 0, run: null, hasOwnText: false, links: [] };
 }
 
-/** @param {Block} block @param {string} text @param {Scope} scope */
+/**
+ * Adds text to the block's open run, or begins one.
+ * @param {Block} block
+ * @param {string} text
+ * @param {{muted?: boolean, borrowed?: boolean, unread?: boolean}} scope
+ */
 export function addText(block, text, scope) {
   const blank = !/\S/.test(text);
   if (!block.run) {
     if (blank || scope.muted) return;
-    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs++ };
+    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs };
+    block.runs++;
     if (scope.unread) block.run.unread = "quiet";
     block.lines.push(block.run);
   }
   block.run.name += text;
+  if (blank || scope.borrowed) return;
   // Separators between links are not worth a line.
-  if (!blank && !scope.borrowed && (!block.links.length || /[\p{L}\p{N}]/u.test(text))) block.own = true;
+  if (!block.links.length || /[\p{L}\p{N}]/u.test(text)) block.hasOwnText = true;
 }
 
-/** @param {Block} block */
+/**
+ * Keeps what comes next from joining the last word of the open run.
+ * @param {Block} block
+ */
+export function addGap(block) {
+  if (block.run) block.run.name += " ";
+}
+
+/**
+ * Closes the open run. One that only repeats the names of controls is dropped.
+ * @param {Block} block
+ */
 export function endRun(block) {
   const { run } = block;
-  if (run && block.own) {
-    const code = run.name.includes("\n") && block.el.closest("pre");
-    run.name = code ? run.name.trim() : tidy(run.name);
+  if (run && block.hasOwnText) {
+    const isCode = run.name.includes("\n") && block.el.closest("pre");
+    run.name = isCode ? run.name.trim() : tidy(run.name);
     for (const link of block.links) link.inline = true;
   } else if (run) {
     block.lines.splice(block.lines.lastIndexOf(run), 1);
   }
   block.run = null;
-  block.own = false;
+  block.hasOwnText = false;
   block.links.length = 0;
 }
 
-/** @param {Line} line */
-export function isInView(line) {
-  line.inView ??= inViewport(line.el.getBoundingClientRect());
-  return line.inView;
+/**
+ * Adds the lines of a block inside this one.
+ * @param {Block} block
+ * @param {Line[]} lines
+ */
+export function addLines(block, lines) {
+  // A long table has more lines than a call can take arguments.
+  for (const line of lines) block.lines.push(line);
 }
 
 /** @param {Line[]} lines */
@@ -87,27 +101,40 @@ export function withoutText(lines) {
   return lines.filter((line) => line.kind !== "text");
 }
 
-/** @param {Line[]} lines @returns {boolean} */
+/**
+ * @param {Line[]} lines
+ * @returns {boolean}
+ */
 export function hasControl(lines) {
   return lines.some((line) => line.kind === "control" || line.kind === "frame" || hasControl(line.kids));
 }
 
-/** The texts that say which row this is. A row of nothing but links needs none. @param {Line[]} kids */
-export function rowText(kids) {
-  const isLink = (/** @type {Line} */ kid) => kid.role === "link" || kid.role === "clickable";
-  const isText = (/** @type {Line} */ kid) => kid.kind === "text" || /^(heading|gridcell)$/.test(kid.role);
-  if (!kids.some((kid) => isText(kid) || (kid.kind === "control" && !isLink(kid)))) return [];
-  return kids.filter((kid) => isText(kid) || (isLink(kid) && !kid.inline && !kid.guessed)).map((kid) => kid.name);
+/** @param {Line} line */
+function isLinkLine(line) {
+  return line.role === "link" || line.role === "clickable";
 }
 
-/** @param {Element} el */
-export function rowStates(el) {
-  return el.getAttribute("aria-selected") === "true" ? "selected" : "";
+/** @param {Line} line */
+function isCellText(line) {
+  return line.kind === "text" || line.role === "heading" || line.role === "gridcell";
 }
 
 /**
- * Visits lines in document order.
- * @param {Line[]} lines @param {(line: Line, ancestors: Line[]) => void} visit @param {Line[]} [ancestors]
+ * The texts that say which row this is. A row of nothing but links needs none.
+ * @param {Line[]} kids
+ */
+export function rowText(kids) {
+  const needsText = kids.some((kid) => isCellText(kid) || (kid.kind === "control" && !isLinkLine(kid)));
+  if (!needsText) return [];
+  const cells = kids.filter((kid) => isCellText(kid) || (isLinkLine(kid) && !kid.inline && !kid.guessed));
+  return cells.map((cell) => cell.name);
+}
+
+/**
+ * Visits lines in document order. The list of ancestors is used again, so a visitor must copy it to keep it.
+ * @param {Line[]} lines
+ * @param {(line: Line, ancestors: Line[]) => void} visit
+ * @param {Line[]} [ancestors]
  */
 export function eachLine(lines, visit, ancestors = []) {
   for (const line of lines) {
@@ -117,24 +144,4 @@ export function eachLine(lines, visit, ancestors = []) {
     eachLine(line.kids, visit, ancestors);
     ancestors.pop();
   }
-}
-
-/** @param {Line} line @param {string[]} query */
-export function holdsWords(line, query) {
-  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
-  return line.kind !== "structure" && query.every((word) => text.includes(word));
-}
-
-/** Keeps the lines that hold every word of query, with what is around and inside them. @param {Line[]} lines @param {string[]} query @returns {Line[]} */
-export function matching(lines, query) {
-  return lines.flatMap((line) => {
-    if (holdsWords(line, query)) return [line];
-    const kids = matching(line.kids, query);
-    return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
-  });
-}
-
-/** Whether matching kept a line for its frames alone. @param {Line} line @returns {boolean} */
-export function onlyHoldsFrames(line) {
-  return line.kind === "frame" || (line.kids.length > 0 && line.kids.every(onlyHoldsFrames));
 }

@@ -1,35 +1,58 @@
-// What a walk remembers, and how it learns what has changed since.
+// What a Reader keeps between walks, and how it learns what has changed since.
 
-import { labelsOf } from "../aria/labels.js";
+import { labellersOf, labelsOf } from "../aria/labels.js";
 import { shownValue } from "../aria/states.js";
 import { flushMutations } from "../dom/mutations.js";
-import { attribute, climb } from "../dom/tree.js";
-import { mayFloat } from "./toasts.js";
+import { attribute, isCustomElement, parentOf } from "../dom/tree.js";
+import { mayBeToast } from "./toasts.js";
 
 /** @import { Line } from "./lines.js" */
 
-/** What a Reader keeps between walks. */
 export class Memory {
   constructor() {
-    /** The lines of each block, or null once they are out of date. @type {WeakMap<Element, Line[] | null>} */
+    /**
+     * The lines of each block, or null once they are out of date.
+     * @type {WeakMap<Element, Line[] | null>}
+     */
     this.blocks = new WeakMap();
     /** @type {WeakSet<Element>} */
     this.seen = new WeakSet();
-    /** @type {WeakSet<Element>} */
+    /**
+     * Hidden when last seen.
+     * @type {WeakSet<Element>}
+     */
     this.concealed = new WeakSet();
+    /**
+     * Controls by the elements that name them.
+     * @type {WeakMap<Element, Set<Element>>}
+     */
+    this.named = new WeakMap();
+    /**
+     * The quietState of each element when it was last seen.
+     * @type {Map<Element, {control: boolean, state: string}>}
+     */
+    this.watched = new Map();
+    /**
+     * Blocks with unread parts.
+     * @type {Set<Element>}
+     */
+    this.incomplete = new Set();
+    /** How many elements that were never read have been removed. */
+    this.removedUnread = 0;
+
+    // The rest is what has happened since the last walk.
     /** @type {WeakSet<Element>} */
     this.added = new WeakSet();
-    /** Changed elements and their ancestors. @type {WeakSet<Element>} */
+    /**
+     * Changed elements and their ancestors.
+     * @type {WeakSet<Element>}
+     */
     this.touched = new WeakSet();
-    /** @type {WeakSet<Element>} */
+    /**
+     * Elements below which nothing remembered holds.
+     * @type {WeakSet<Element>}
+     */
     this.stale = new WeakSet();
-    /** Controls by the elements that name them. @type {WeakMap<Element, Set<Element>>} */
-    this.named = new WeakMap();
-    /** @type {Map<Element, {control: boolean, state: string}>} */
-    this.watched = new Map();
-    /** Blocks with unread parts. @type {Set<Element>} */
-    this.incomplete = new Set();
-    this.removedUnread = 0;
   }
 
   /** @param {Element} el */
@@ -39,19 +62,43 @@ export class Memory {
 
   /** @param {Element} el */
   see(el) {
-    this.seen.add(el);
     this.concealed.delete(el);
-    this.watch(el, false);
+    this.watch(el);
   }
 
   /** @param {Element} el */
   hide(el) {
-    this.seen.add(el);
     this.concealed.add(el);
-    this.watch(el, false);
+    this.watch(el);
   }
 
-  /** @param {Element} el @param {Line[]} lines @param {boolean} incomplete */
+  /** @param {Element} el */
+  watch(el) {
+    this.seen.add(el);
+    if (!this.watched.has(el)) this.watched.set(el, { control: false, state: quietState(el, false) });
+  }
+
+  /**
+   * Watches a control's value too, and the elements that its name comes from.
+   * @param {Element} el
+   * @param {boolean} hasName If not, it borrows one from around it.
+   */
+  watchControl(el, hasName) {
+    this.watched.set(el, { control: true, state: quietState(el, true) });
+    const sources = [...labellersOf(el), ...labelsOf(el)];
+    const parent = hasName ? null : parentOf(el);
+    if (parent) sources.push(parent, parentOf(parent) ?? parent);
+    for (const source of sources) {
+      const controls = this.named.get(source) ?? new Set();
+      this.named.set(source, controls.add(el));
+    }
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Line[]} lines
+   * @param {boolean} incomplete
+   */
   keep(el, lines, incomplete) {
     this.blocks.set(el, lines);
     if (incomplete) this.incomplete.add(el);
@@ -62,63 +109,77 @@ export class Memory {
     if (this.blocks.has(el)) this.blocks.set(el, null);
   }
 
-  /** @param {Element} el @param {boolean} control */
-  watch(el, control) {
-    if (!control && this.watched.has(el)) return;
-    this.watched.set(el, { control, state: quietState(el, control) });
-  }
-
-  /** Notes that el's name comes from within these. @param {Element} el @param {(Element | null | undefined)[]} sources */
-  nameFrom(el, sources) {
-    for (const source of sources) if (source) this.named.set(source, (this.named.get(source) ?? new Set()).add(el));
-  }
-
-  /** @param {Element} el @param {boolean} deep */
+  /**
+   * Forgets the lines of el, of its ancestors and of the controls that they name.
+   * @param {Element} el
+   * @param {boolean} deep Those below el too.
+   */
   invalidate(el, deep) {
     if (deep) this.stale.add(el);
-    climb(el, (at) => {
-      if (this.touched.has(at)) return true;
+    for (let at = /** @type {Element | null} */ (el); at && !this.touched.has(at); at = parentOf(at)) {
       this.touched.add(at);
       this.forget(at);
       for (const control of this.named.get(at) ?? []) this.invalidate(control, false);
-      return false;
-    });
+    }
   }
 
-  /** Finds the changes that no mutation shows: :hover menus, values set by script. @param {boolean} adopt */
-  refresh(adopt) {
+  /** @param {boolean} adopt The walk will read what has scrolled into view. */
+  beginWalk(adopt) {
     flushMutations();
-    for (const [el, watch] of this.watched) {
-      if (!el.isConnected) {
-        this.watched.delete(el);
-        this.invalidate(el, false); // it may have named a control
-        continue;
-      }
-      const state = quietState(el, watch.control);
-      if (state === watch.state) continue;
-      this.invalidate(el, true);
-      for (const label of labelsOf(el)) this.invalidate(label, false);
-      watch.state = state;
-    }
+    this.findQuietChanges();
     if (!adopt) return;
     for (const el of this.incomplete) this.forget(el);
     this.incomplete.clear();
   }
 
-  settle() {
+  /** Finds the changes that no mutation shows, such as :hover menus and values set by script. */
+  findQuietChanges() {
+    for (const [el, last] of this.watched) {
+      if (!el.isConnected) {
+        this.watched.delete(el);
+        this.invalidate(el, false); // it may have named a control
+        continue;
+      }
+      const state = quietState(el, last.control);
+      if (state === last.state) continue;
+      last.state = state;
+      this.invalidate(el, true);
+      for (const label of labelsOf(el)) this.invalidate(label, false);
+    }
+  }
+
+  endWalk() {
     this.added = new WeakSet();
     this.touched = new WeakSet();
     this.stale = new WeakSet();
   }
+
+  takeRemovedUnread() {
+    const count = this.removedUnread;
+    this.removedUnread = 0;
+    return count;
+  }
 }
 
-/** What can change about el without a mutation. @param {Element} el @param {boolean} control */
+/**
+ * A text that differs whenever el has changed without a mutation.
+ * @param {Element} el
+ * @param {boolean} control
+ */
 export function quietState(el, control) {
-  const live = !control && ((attribute(el, "role") ?? attribute(el, "aria-live")) !== null || mayFloat(el));
-  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: live });
+  const shown = el.checkVisibility({ visibilityProperty: true, opacityProperty: !control && mayFadeIn(el) });
   if (control && el instanceof HTMLInputElement) return `${shown}${el.checked}${el.indeterminate}${el.value}`;
-  if (control && el instanceof HTMLSelectElement) return shown + shownValue(el, "");
-  if (control && el instanceof HTMLTextAreaElement) return shown + el.value;
-  if (shown && el.shadowRoot) return "host";
-  return shown ? (el.localName.includes("-") && el.matches(":defined") ? "defined" : "shown") : "";
+  if (control && el instanceof HTMLSelectElement) return `${shown}${shownValue(el, "")}`;
+  if (control && el instanceof HTMLTextAreaElement) return `${shown}${el.value}`;
+  if (!shown) return "";
+  if (el.shadowRoot) return "host";
+  return isCustomElement(el) && el.matches(":defined") ? "defined" : "shown";
+}
+
+/**
+ * Whether el may be a message, which counts as hidden while it is transparent.
+ * @param {Element} el
+ */
+function mayFadeIn(el) {
+  return attribute(el, "role") !== null || attribute(el, "aria-live") !== null || mayBeToast(el);
 }

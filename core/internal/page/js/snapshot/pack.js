@@ -1,14 +1,21 @@
 // Lines in the form that the Go side reads.
 
 import { idOf, newID } from "../dom/ids.js";
-import { eachLine, isInView } from "./lines.js";
+import { isInView } from "./budget.js";
+import { eachLine } from "./lines.js";
 
 /** @import { Line } from "./lines.js" */
 
-/** @type {WeakMap<Element, number[]>} */
+/**
+ * The keys of each element's runs of text.
+ * @type {WeakMap<Element, number[]>}
+ */
 const runKeys = new WeakMap();
 
-/** A number that stays the same from walk to walk. @param {Line} line */
+/**
+ * A line's number, which stays the same from walk to walk.
+ * @param {Line} line
+ */
 export function keyOf({ el, run }) {
   if (run === undefined) return idOf(el);
   const keys = runKeys.get(el) ?? [];
@@ -18,11 +25,12 @@ export function keyOf({ el, run }) {
 }
 
 /**
- * Flattens lines for the Go side. One that is in sent goes as its key alone.
- * @param {Line[]} lines @param {WeakMap<Line, string | undefined>} [sent] Each line with its context then.
+ * Flattens lines. `order` has the key and depth of each, and `changed` those that the Go side lacks.
+ * @param {Line[]} lines
+ * @param {WeakMap<Line, string | undefined>} [sent] The lines that it has, each with the context that it had then.
  */
 export function pack(lines, sent) {
-  /** @type {number[]} Key and depth of each line. */
+  /** @type {number[]} */
   const order = [];
   /** @type {object[]} */
   const changed = [];
@@ -31,20 +39,29 @@ export function pack(lines, sent) {
     order.push(key, ancestors.length);
     if (sent?.has(line) && sent.get(line) === line.context) return;
     sent?.set(line, line.context);
-    changed.push({
-      key,
-      kind: line.kind,
-      role: line.role,
-      name: line.name,
-      value: line.value || undefined,
-      states: line.states || undefined,
-      context: line.context || undefined,
-      cells: line.cells || undefined,
-      inView: isInView(line) || undefined,
-      inline: line.inline,
-      modal: line.modal || undefined,
-      unread: line.unread,
-    });
+    changed.push(packLine(line, key));
   });
   return { order, changed };
+}
+
+/**
+ * What is empty is undefined, so that JSON leaves it out.
+ * @param {Line} line
+ * @param {number} key
+ */
+function packLine(line, key) {
+  return {
+    key,
+    kind: line.kind,
+    role: line.role,
+    name: line.name,
+    value: line.value || undefined,
+    states: line.states || undefined,
+    context: line.context || undefined,
+    cells: line.cells || undefined,
+    inView: isInView(line) || undefined,
+    inline: line.inline,
+    modal: line.modal || undefined,
+    unread: line.unread,
+  };
 }

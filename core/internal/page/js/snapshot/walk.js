@@ -1,89 +1,104 @@
-// The walk that turns a frame into lines. A Reader remembers each block, so
-// walking again costs only what changes.js has invalidated since.
+// The walk that turns a frame into lines. A Reader with a Memory keeps each block's
+// lines, so walking again costs only what has changed since.
 
-import { labellersOf, labelsOf } from "../aria/labels.js";
-import { NAME_LIMIT, nameOf, plainText, UNRENDERED_TAGS } from "../aria/names.js";
+import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { borrowedName } from "../aria/nearby.js";
-import {
-  CONTROL_ROLES,
-  CONTROL_SELECTOR,
-  DIALOG_ROLES,
-  isControl,
-  LIVE_ROLES,
-  ROW_ROLES,
-  roleOf,
-  STRUCTURE_ROLES,
-} from "../aria/roles.js";
-import { shownValue, statesOf } from "../aria/states.js";
+import { isControl, isNativeField, roleOf } from "../aria/roles.js";
+import { hasAria, shownValue, statesOf } from "../aria/states.js";
+import { CONTROL_ROLES, CONTROL_SELECTOR, LIVE_ROLES, UNRENDERED_TAGS } from "../aria/vocabulary.js";
 import { rememberRoot } from "../dom/mutations.js";
-import { childrenOf, climb, hidesItsMethods, parentOf, shadowOf } from "../dom/tree.js";
-import { focused, inViewport, isShown, scrolls, styleOf } from "../dom/view.js";
+import { childrenOf, hidesItsMethods, shadowOf } from "../dom/tree.js";
+import { isShown, styleOf } from "../dom/view.js";
 import { clip } from "../text.js";
-import { clickableRole, isClickable } from "./clickable.js";
-import { doubtful, HOST_TAGS, probed } from "./doubtful.js";
-import { addText, endRun, isInView, newBlock, rowStates, rowText, withoutText } from "./lines.js";
+import { Budget, offscreenTest } from "./budget.js";
+import { containerLine } from "./containers.js";
+import { noteIfDoubtful } from "./doubtful.js";
+import { addGap, addLines, addText, endRun, newBlock } from "./lines.js";
 import { Memory } from "./memory.js";
-import { mayFloat } from "./toasts.js";
+import { mayBeToast } from "./toasts.js";
 
-/** @import { Block, Line, Scope } from "./lines.js" */
+/** @import { Block, Line } from "./lines.js" */
 /** @import { Sieve } from "./sieve.js" */
 
-/** Pages with fewer elements than this are read whole. */
-const SMALL_PAGE = 1500;
+/** An element with more children than this is read in part, if the budget or a search allows. */
 const LONG_LIST = 200;
+/** Deeper than this, the stack might run out. */
 const MAX_DEPTH = 700;
+const VALUE_LIMIT = 200;
+
+/**
+ * @typedef {object} Scope What an element inherits.
+ * @property {number} depth
+ * @property {boolean} [muted] Text here is already a name or a value.
+ * @property {boolean} [borrowed] Text here is a link's or a label's.
+ * @property {boolean} [pointer] The cursor is a hand.
+ * @property {boolean} [inControl]
+ * @property {boolean} [invisible]
+ * @property {boolean} [stale] Nothing remembered below here holds.
+ * @property {boolean} [fresh] Added or revealed since the last walk.
+ * @property {boolean} [unread] It was there at the last walk, which left it out.
+ * @property {boolean} [offscreen] In a part of a long list that the viewport does not show.
+ */
 
 export class Reader {
-  /** @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options */
+  /**
+   * @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options Budget explains the
+   *   first two.
+   */
   constructor({ allowance = Infinity, textCounts = false, remember = false, sieve }) {
-    this.sieve = sieve;
-    /** How many lines a walk may read outside the viewport. */
-    this.budget = allowance;
+    this.allowance = allowance;
     this.textCounts = textCounts;
-    /** @type {Memory | null} */
+    this.sieve = sieve;
     this.memory = remember ? new Memory() : null;
-    this.walks = 0;
+    this.hasWalked = false;
     /** Some of the page has not been read. */
     this.partial = false;
-    this.allowance = 0;
-    this.visits = 0;
+    /** How many elements have been left out. */
     this.skips = 0;
+
+    // The rest belongs to one walk.
+    this.budget = new Budget(Infinity, textCounts);
     this.adopting = false;
-    /** Ancestors of what may be on screen although they are not. @type {Set<Element> | null} */
-    this.floating = null;
     /** @type {Element[]} */
     this.hidden = [];
   }
 
-  /** @param {Element} root @param {boolean} [adopt] Also read what has scrolled into view. */
+  /**
+   * @param {Element} root
+   * @param {boolean} [adopt] Also read what has scrolled into view.
+   */
   walk(root, adopt = false) {
-    const small = this.budget === Infinity || isSmallPage();
-    this.allowance = small ? Infinity : this.budget;
-    this.visits = 0;
-    this.floating = null;
-    this.hidden = [];
+    this.budget = new Budget(this.allowance, this.textCounts);
     this.adopting = adopt;
-    this.memory?.refresh(adopt);
+    this.hidden = [];
+    this.memory?.beginWalk(adopt);
     const block = newBlock(root);
     this.visit(root, block, { depth: 0 }, false);
     endRun(block);
-    this.memory?.settle();
-    this.walks++;
+    this.memory?.endWalk();
+    this.hasWalked = true;
     return block.lines;
   }
 
-  /** @param {Element} el @param {Block} parent @param {Scope} outer @param {boolean} offscreen Known to be so. */
+  /**
+   * Adds el's lines to parent, from memory if it can.
+   * @param {Element} el
+   * @param {Block} parent
+   * @param {Scope} outer
+   * @param {boolean} offscreen Known to be so.
+   */
   visit(el, parent, outer, offscreen) {
     const { memory } = this;
-    const remembered = !outer.stale && memory?.blocks.get(el);
+    const remembered = outer.stale ? null : memory?.blocks.get(el);
     if (remembered) {
       endRun(parent);
-      for (const line of remembered) parent.lines.push(line);
+      addLines(parent, remembered);
       return;
     }
     const known = memory?.seen.has(el) ?? false;
     const fresh = outer.fresh || memory?.isFresh(el);
-    const unread = this.walks > 0 && this.partial && !known && !fresh;
+    const leftOutBefore = this.hasWalked && this.partial;
+    const unread = leftOutBefore && !known && !fresh;
     if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
       this.partial = true;
       this.skips++;
@@ -91,17 +106,15 @@ export class Reader {
     }
     const tag = el.localName;
     if (UNRENDERED_TAGS.has(tag)) return;
-    this.visits++;
+    this.budget.visits++;
     const style = styleOf(el);
     const { display } = style;
     if (tag === "form" && display !== "none" && hidesItsMethods(el)) {
-      memory?.seen.add(el);
-      endRun(parent);
-      for (const node of childrenOf(el)) this.child(node, parent, { ...outer, stale: true }, false);
+      this.readOnlyInside(el, parent, outer);
       return;
     }
     if (el instanceof HTMLAreaElement) {
-      if (el.href && isShown(el)) this.control(el, "link", parent, { ...outer, muted: true });
+      if (el.href && isShown(el)) this.readControl(el, "link", parent, { ...outer, muted: true });
       return;
     }
     const role = display === "none" ? "" : roleOf(el);
@@ -125,93 +138,132 @@ export class Reader {
       unread,
       offscreen: offscreen || outer.offscreen,
     };
-    if (tag === "br") return addText(parent, " ", scope);
-    const flows = display === "contents" || (display.startsWith("inline") && !(role && role !== "link"));
-    if (flows && display !== "inline" && display !== "contents" && parent.run) parent.run.name += " ";
-    if (flows || (display.startsWith("inline") && el.childElementCount === 0 && CONTROL_ROLES.has(role))) {
-      return this.describe(el, invisible ? "" : role, style, parent, scope, outer);
+    if (tag === "br") {
+      addText(parent, " ", scope);
+      return;
+    }
+    // An invisible element has no line, but its children may be visible.
+    const shownRole = invisible ? "" : role;
+    if (joinsRun(el, role, display, parent)) {
+      this.readElement(el, shownRole, style, parent, scope, outer);
+      return;
     }
     endRun(parent);
     const block = newBlock(el);
-    const skips = this.skips;
-    this.describe(el, invisible ? "" : role, style, block, scope, outer);
+    const skipsBefore = this.skips;
+    this.readElement(el, shownRole, style, block, scope, outer);
     endRun(block);
-    memory?.keep(el, block.lines, this.skips > skips);
-    for (const line of block.lines) parent.lines.push(line);
+    memory?.keep(el, block.lines, this.skips > skipsBefore);
+    addLines(parent, block.lines);
   }
 
-  /** Whether the budget leaves el unread. @param {Element} el @param {boolean} unread @param {boolean} offscreen */
+  /**
+   * Whether to leave el unread.
+   * @param {Element} el
+   * @param {boolean} unread The last walk did.
+   * @param {boolean} offscreen
+   */
   passesOver(el, unread, offscreen) {
     if (this.memory?.touched.has(el)) return false;
     if (unread && !this.adopting) return true;
-    if (!unread && this.allowance === Infinity) return false;
-    const spent = unread || this.allowance <= 0 || this.visits > SMALL_PAGE * 2;
-    if (offscreen && spent) return true;
-    if (!spent && scrollY === 0) return false;
-    const box = el.getBoundingClientRect();
-    if (box.height === 0 || inViewport(box) || (!spent && box.bottom >= 0)) return false;
-    this.floating ??= floatingAncestors();
-    return !this.floating.has(el);
+    return this.budget.leavesOut(el, unread, offscreen);
+  }
+
+  /**
+   * Reads the children of a form whose own methods cannot be called.
+   * @param {Element} form
+   * @param {Block} parent
+   * @param {Scope} outer
+   */
+  readOnlyInside(form, parent, outer) {
+    this.memory?.seen.add(form);
+    endRun(parent);
+    for (const node of childrenOf(form)) this.readNode(node, parent, { ...outer, stale: true }, false);
   }
 
   /**
    * Adds el's line, if it has one, and what is inside it.
-   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
-   * @param {Block} block @param {Scope} scope @param {Scope} outer
+   * @param {Element} el
+   * @param {string} role
+   * @param {CSSStyleDeclaration} style
+   * @param {Block} block Its own, or its parent's if it is inline.
+   * @param {Scope} scope
+   * @param {Scope} outer
    */
-  describe(el, role, style, block, scope, outer) {
-    if (CONTROL_ROLES.has(role)) return this.control(el, role, block, scope);
-    if (role === "iframe") return void block.lines.push(this.line(el, "frame", role, nameOf(el, role), scope));
-    if (el instanceof HTMLLabelElement && el.control) {
-      const { control } = el;
-      if (isShown(control)) {
-        scope.borrowed = true;
-      } else if (control.matches("[type=checkbox],[type=radio],[type=file]") && !scope.invisible) {
-        this.control(control, roleOf(control), block, { ...scope });
-        scope.borrowed = true;
-      }
-      scope.inControl = scope.borrowed;
+  readElement(el, role, style, block, scope, outer) {
+    if (CONTROL_ROLES.has(role)) {
+      this.readControl(el, role, block, scope);
+      return;
     }
+    if (role === "iframe") {
+      block.lines.push(this.count({ el, kind: "frame", role, name: nameOf(el, role), kids: [] }, scope));
+      return;
+    }
+    if (el instanceof HTMLLabelElement && el.control) this.enterLabel(el.control, block, scope);
     const start = block.lines.length;
-    const ownText = block.own;
-    if (role !== "canvas" || el.childElementCount) this.children(el, block, scope);
+    const hadOwnText = block.hasOwnText;
+    if (role !== "canvas" || el.childElementCount) this.readChildren(el, block, scope);
     if (scope.invisible) return;
-    this.doubt(el, role);
+    noteIfDoubtful(el, role, this.budget.visits);
     if (block.el === el) endRun(block);
-    const line = this.container(el, role, style, block.lines.slice(start), scope, outer);
+    const kids = block.lines.slice(start);
+    const line = containerLine({ el, role, style, kids, scope, outer, thrifty: this.budget.hasVisitedMany() });
     if (!line) return;
+    this.count(line, scope);
     if (block.el === el) {
       block.lines.length = start;
     } else {
       // An inline element shares its parent's run of text, which stays in place.
       line.kids = line.kids.filter((kid) => kid !== block.run);
       block.lines = block.lines.filter((kept, i) => i < start || kept === block.run);
-      block.own = ownText;
+      block.hasOwnText = hadOwnText;
       block.links.push(line);
     }
     block.lines.push(line);
   }
 
-  /** @param {Element} el @param {string} role @param {Block} block @param {Scope} scope */
-  control(el, role, block, scope) {
+  /**
+   * Marks the text of a label as its control's. A hidden checkbox, radio or file input gets its line here.
+   * @param {Element} control
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  enterLabel(control, block, scope) {
+    if (isShown(control)) {
+      scope.borrowed = true;
+    } else if (control.matches("[type=checkbox],[type=radio],[type=file]") && !scope.invisible) {
+      this.readControl(control, roleOf(control), block, { ...scope });
+      scope.borrowed = true;
+    }
+    scope.inControl = scope.borrowed;
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} role
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readControl(el, role, block, scope) {
     const name = nameOf(el, role);
-    const line = this.line(el, "control", role, name || borrowedName(el), scope);
-    line.value = clip(shownValue(el, role), 200);
-    line.states = statesOf(el);
-    this.memory?.watch(el, true);
-    const parent = name ? null : parentOf(el);
-    this.memory?.nameFrom(el, [...labellersOf(el), ...labelsOf(el), parent, parent && parentOf(parent)]);
-    const leaf = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
-    const inner = newBlock(el);
+    const value = clip(shownValue(el, role), VALUE_LIMIT);
+    /** @type {Line} */
+    const line = { el, kind: "control", role, name: name || borrowedName(el), kids: [], value, states: statesOf(el) };
+    this.count(line, scope);
+    this.memory?.watchControl(el, name !== "");
     if (role === "link" && block.el !== el) {
       addText(block, name, { ...scope, borrowed: true });
       block.links.push(line);
-    } else if (block.run) {
-      block.run.name += " ";
+    } else {
+      addGap(block);
     }
-    if (!leaf && (el.firstElementChild || shadowOf(el) || name.length >= NAME_LIMIT)) {
-      const muted = role !== "listbox" && name.length < NAME_LIMIT && (line.value?.length ?? 0) < 200;
-      this.children(el, inner, { ...scope, muted, inControl: role !== "listbox" });
+    const nameIsCut = name.length >= NAME_LIMIT;
+    const mayHoldMore = nameIsCut || el.firstElementChild || shadowOf(el);
+    if (mayHoldMore && !isNativeField(el)) {
+      const inControl = role !== "listbox";
+      const muted = inControl && !nameIsCut && value.length < VALUE_LIMIT;
+      const inner = newBlock(el);
+      this.readChildren(el, inner, { ...scope, muted, inControl });
       endRun(inner);
       line.kids = inner.lines;
     }
@@ -219,173 +271,123 @@ export class Reader {
   }
 
   /**
-   * The line that wraps kids, if el deserves one.
-   * @param {Element} el @param {string} role @param {CSSStyleDeclaration} style
-   * @param {Line[]} kids @param {Scope} scope @param {Scope} outer
+   * @param {Element} el
+   * @param {Block} block
+   * @param {Scope} scope
    */
-  container(el, role, style, kids, scope, outer) {
-    /** @type {(kind: Line["kind"], role: string, name: string, kids: Line[]) => Line} */
-    const wrap = (kind, role, name, kids) => this.count({ el, kind, role, name, kids }, scope);
-    if (DIALOG_ROLES.has(role)) {
-      const modal = el.matches(":modal") || el.getAttribute("aria-modal") === "true";
-      return Object.assign(wrap("note", role, nameOf(el, role), kids), { modal });
-    }
-    if (LIVE_ROLES.has(role)) {
-      const text = plainText(el, 300);
-      return text ? wrap("note", role, text, text.length < 300 ? withoutText(kids) : kids) : null;
-    }
-    if (scope.muted) return null;
-    if (role === "canvas" || role === "video" || role === "audio") return wrap("control", role, nameOf(el, role), kids);
-    if (!scope.inControl && isClickable(el, role, kids, scope, outer, this.visits > SMALL_PAGE * 2)) {
-      const name = nameOf(el, "clickable");
-      const shown = clickableRole(el, role);
-      const line = wrap(
-        "control",
-        shown,
-        name || borrowedName(el),
-        name.length < NAME_LIMIT ? withoutText(kids) : kids,
-      );
-      return Object.assign(line, { states: statesOf(el), value: shownValue(el, role), guessed: !name });
-    }
-    if (role === "heading") {
-      const name = nameOf(el, role);
-      return name ? wrap("note", role, name, withoutText(kids)) : null;
-    }
-    if (ROW_ROLES.has(role)) {
-      const cells = rowText(kids);
-      if (!cells.length) return null;
-      const whole = cells.join(" | ");
-      const line = wrap("row", role, clip(cells.join(" "), 80), whole.length > 400 ? kids : withoutText(kids));
-      return Object.assign(line, { cells: whole.length > 400 ? "" : whole, states: rowStates(el) });
-    }
-    if (style.display !== "inline" && scrolls(el, style)) {
-      return Object.assign(wrap("control", role || "region", nameOf(el, role), kids), { states: "scrollable" });
-    }
-    if (role !== "img" && !STRUCTURE_ROLES.has(role)) return null;
-    const name = nameOf(el, role);
-    if (!name && /^(img|region|group)$/.test(role)) return null;
-    return Object.assign(wrap("structure", role, name, kids), { value: shownValue(el, role) });
-  }
-
-  /** Notes elements that only Chrome can see into. @param {Element} el @param {string} role */
-  doubt(el, role) {
-    if (doubtful.size >= 400 || probed.has(el)) return;
-    if (el.localName.includes("-")) {
-      if (!shadowOf(el) || !role) doubtful.add(el);
+  readChildren(el, block, scope) {
+    if (scope.depth > MAX_DEPTH) {
+      this.readFlat(el, block, scope);
       return;
     }
-    if (!HOST_TAGS.has(el.localName) || shadowOf(el)) return;
-    // A closed root shows as a box with nothing in it, or as children that are not drawn.
-    const child = el.firstElementChild;
-    if (child ? !child.checkVisibility() : !el.textContent?.trim()) {
-      if (el.getBoundingClientRect().height > 0) doubtful.add(el);
-    } else if (this.visits < 150 && el.localName === "div") {
-      doubtful.add(el);
-    }
-  }
-
-  /** @param {Element} el @param {Block} block @param {Scope} scope */
-  children(el, block, scope) {
-    if (scope.depth > MAX_DEPTH) return this.flatten(el, block, scope);
     const shadow = shadowOf(el);
-    if (shadow) rememberRoot(shadow);
-    const count = shadow ? 0 : el.childElementCount;
-    const long = count > LONG_LIST;
-    const [from, to] = long ? visibleRange(el.children) : [0, Infinity];
-    const ruledOut = long ? this.sieve?.rulesOut(el) : undefined;
+    if (shadow) {
+      rememberRoot(shadow);
+    } else if (el.childElementCount > LONG_LIST) {
+      this.readLongList(el, block, scope);
+      return;
+    }
+    for (const node of childrenOf(el)) this.readNode(node, block, scope, false);
+  }
+
+  /**
+   * @param {Element} list
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readLongList(list, block, scope) {
+    const isOffscreen = offscreenTest(list);
+    const ruledOut = this.sieve?.rulesOut(list);
     let index = 0;
-    for (const node of childrenOf(el)) {
-      // The last few children of a long list are often overlays.
-      const offscreen = long && (index < from || index >= to) && index < count - 10;
+    for (const node of childrenOf(list)) {
       if (ruledOut?.has(node)) endRun(block);
-      else this.child(node, block, scope, offscreen);
-      if (long && node instanceof Element) index++;
+      else this.readNode(node, block, scope, isOffscreen(index));
+      if (node instanceof Element) index++;
     }
   }
 
-  /** @param {Node} node @param {Block} block @param {Scope} scope @param {boolean} offscreen */
-  child(node, block, scope, offscreen) {
-    if (node instanceof Element) this.visit(node, block, scope, offscreen);
-    else if (node instanceof Text && !scope.invisible && !scope.muted) this.text(node.data, block, scope);
-  }
-
-  /** Reads a subtree too deep to recurse into, without its nesting. @param {Element} el @param {Block} block @param {Scope} scope */
-  flatten(el, block, scope) {
+  /**
+   * Reads a subtree too deep to recurse into, without its nesting.
+   * @param {Element} el
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readFlat(el, block, scope) {
     const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     /** @type {Node | null} */
-    let read = null;
+    let lastRead = null;
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const whole =
-        node instanceof Element
-          ? !node.firstElementChild || isControl(node)
-          : node.nodeValue?.trim() && node.parentElement?.checkVisibility();
-      if (!whole || read?.contains(node)) continue;
-      read = node;
+      if (!isReadWhole(node) || lastRead?.contains(node)) continue;
+      lastRead = node;
       addText(block, " ", scope);
-      this.child(node, block, { ...scope, depth: 0 }, false);
+      this.readNode(node, block, { ...scope, depth: 0 }, false);
     }
   }
 
-  /** @param {string} data @param {Block} block @param {Scope} scope */
-  text(data, block, scope) {
-    const had = block.run;
-    addText(block, data, scope);
-    if (!had && block.run) this.count(block.run, scope);
+  /**
+   * @param {Node} node
+   * @param {Block} block
+   * @param {Scope} scope
+   * @param {boolean} offscreen
+   */
+  readNode(node, block, scope, offscreen) {
+    if (node instanceof Element) {
+      this.visit(node, block, scope, offscreen);
+      return;
+    }
+    if (!(node instanceof Text) || scope.invisible || scope.muted) return;
+    const hadRun = block.run !== null;
+    addText(block, node.data, scope);
+    if (!hadRun && block.run) this.count(block.run, scope);
   }
 
-  /** @param {Element} el @param {Line["kind"]} kind @param {string} role @param {string} name @param {Scope} scope @returns {Line} */
-  line(el, kind, role, name, scope) {
-    return this.count({ el, kind, role, name, kids: [] }, scope);
-  }
-
-  /** @param {Line} line @param {Scope} scope */
+  /**
+   * Charges a new line to the budget, and marks it if it is only new to the walk.
+   * @param {Line} line
+   * @param {Scope} scope
+   */
   count(line, scope) {
     if (scope.unread) line.unread = this.memory?.touched.has(line.el) ? "touched" : "quiet";
-    const counts = this.textCounts || (line.kind !== "text" && line.kind !== "structure");
-    if (counts && this.allowance !== Infinity && !isInView(line)) this.allowance--;
+    this.budget.charge(line);
     return line;
   }
 }
 
-export function isSmallPage() {
-  return !document.getElementsByTagName("*")[SMALL_PAGE];
+/**
+ * Whether el goes into its parent's run of text and is no block of its own. An inline box adds a gap to that run.
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} display
+ * @param {Block} parent
+ */
+function joinsRun(el, role, display, parent) {
+  if (display === "contents") return true;
+  if (!display.startsWith("inline")) return false;
+  if (role && role !== "link") return CONTROL_ROLES.has(role) && el.childElementCount === 0;
+  if (display !== "inline") addGap(parent);
+  return true;
 }
 
-/** @param {Element} el @param {string} role @param {CSSStyleDeclaration} style */
+/**
+ * Whether a flat reading takes the node as one piece: a leaf, a control or visible text.
+ * @param {Node} node
+ */
+function isReadWhole(node) {
+  if (node instanceof Element) return !node.firstElementChild || isControl(node);
+  return Boolean(node.nodeValue?.trim() && node.parentElement?.checkVisibility());
+}
+
+/**
+ * Whether el is hidden from the user although it has a box.
+ * @param {Element} el
+ * @param {string} role
+ * @param {CSSStyleDeclaration} style
+ */
 function isConcealed(el, role, style) {
-  if (el.getAttribute("aria-hidden") === "true" && !el.matches(":focus-within")) return true;
+  if (hasAria(el, "aria-hidden") && !el.matches(":focus-within")) return true;
   if (el.hasAttribute("inert") || el.getAttribute("hidden") === "until-found") return true;
   // A toast often waits in place, transparent.
   if (LIVE_ROLES.has(role)) return style.opacity === "0";
-  return mayFloat(el) && style.opacity === "0" && style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
-}
-
-/** The indexes of a long list's children that the viewport shows, found by bisection. @param {HTMLCollection} children */
-function visibleRange(children) {
-  /** @param {(box: DOMRect) => boolean} reached */
-  const first = (reached) => {
-    let [low, high] = [0, children.length - 10];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const box = children[middle].getBoundingClientRect();
-      if (box.height === 0) return -1;
-      if (reached(box)) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
-  const [from, to] = [first((box) => box.bottom >= 0), first((box) => box.top >= innerHeight)];
-  return from < 0 || to < from ? [0, Infinity] : [from, to];
-}
-
-/** The ancestors of fixed bars and dialogs, which can be on screen while their parents are not. */
-function floatingAncestors() {
-  const found = [...document.querySelectorAll("dialog[open]"), focused()];
-  for (const x of [0.05, 0.5, 0.9]) {
-    for (const y of [0.02, 0.5, 0.96]) found.push(document.elementFromPoint(innerWidth * x, innerHeight * y));
-  }
-  /** @type {Set<Element>} */
-  const ancestors = new Set();
-  for (const el of found) climb(el, (at) => ancestors.has(at) || !ancestors.add(at));
-  return ancestors;
+  if (!mayBeToast(el) || style.opacity !== "0") return false;
+  return style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
 }

@@ -1,75 +1,119 @@
 // What the Go side is told about an element.
 
 import { fieldOf } from "../aria/fields.js";
-import { NAME_LIMIT, nameOf, plainText } from "../aria/names.js";
+import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { surroundings } from "../aria/nearby.js";
-import { isControl, ROW_ROLES, roleOf } from "../aria/roles.js";
+import { plainText } from "../aria/plaintext.js";
+import { isControl, roleOf } from "../aria/roles.js";
 import { secretKind } from "../aria/secrets.js";
+import { ROW_ROLES } from "../aria/vocabulary.js";
 import { idOf } from "../dom/ids.js";
-import { climb } from "../dom/tree.js";
-import { focused, isShown } from "../dom/view.js";
+import { climb, isWholePage } from "../dom/tree.js";
+import { boxOf, focused, isShown } from "../dom/view.js";
 import { linesInContext } from "../snapshot/baseline.js";
 import { eachLine } from "../snapshot/lines.js";
 import { Reader } from "../snapshot/walk.js";
-import { clip } from "../text.js";
+import { clip, roleAndName } from "../text.js";
 import { locatorOf } from "./locator.js";
 
 /** @import { Line } from "../snapshot/lines.js" */
 
-export function describeFocused() {
-  const el = focused();
-  return el && el !== document.body && el !== document.documentElement ? describe(el) : null;
-}
+const SUBMIT_SELECTOR = "button:not([type]),[type=submit],[type=image]";
 
-/** @param {Line} line */
-export function labelOf(line) {
-  return `${line.role} ${JSON.stringify(line.name)}`;
-}
+/** @typedef {{line?: Line, above: Line[]}} Place An element's line, if it has one, and the lines around it. */
 
-/** The line that el has in a snapshot, and those above it. @param {Element} el @param {Line[]} lines */
-function lineOf(el, lines) {
-  /** @type {{line?: Line, above: Line[]}} */
-  const found = { above: [] };
-  /** @param {Line[]} lines */
-  const search = (lines) =>
-    eachLine(lines, (line, ancestors) => {
-      if (line.el === el && (!found.line || found.line.kind === "text"))
-        Object.assign(found, { line, above: [...ancestors] });
-    });
-  search(lines);
-  if (found.line) return found;
-  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
-  const around = new Reader({ allowance: 50 }).walk(row ?? el);
-  search(around);
-  if (!found.line && row && row !== el) found.above = around.filter((line) => line.el === row);
-  return found;
-}
-
-/** @param {Element} el @param {boolean} [twin] Others match the same target. @param {Line[]} [lines] */
-export function describe(el, twin = false, lines = linesInContext()) {
-  const { line, above } = lineOf(el, lines);
+/**
+ * @param {Element} el
+ * @param {boolean} [ambiguous] Others match the same target.
+ * @param {Line[]} [lines]
+ */
+export function describe(el, ambiguous = false, lines = linesInContext()) {
+  const place = placeOf(el, lines);
+  const { line } = place;
   const role = line?.role ?? (roleOf(el) || el.localName);
-  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
-  const place = row ?? above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
-  const placed = place ? labelOf(place) : "";
-  const box = el.getBoundingClientRect();
   const field = fieldOf(el);
-  const form = /** @type {HTMLInputElement} */ (field ?? el).form;
-  const submitter =
-    form instanceof HTMLFormElement && form.querySelector("button:not([type]),[type=submit],[type=image]");
-  const control = climb(el instanceof HTMLLabelElement ? (el.control ?? el) : el, isControl);
   return {
     id: idOf(el),
     role,
     name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
-    context: row ? placed : line?.context || (twin && surroundings(el)) || placed,
-    box: { x: box.x, y: box.y, width: box.width, height: box.height },
+    context: contextOf(el, place, ambiguous),
+    box: boxOf(el),
     shown: isShown(el),
     origin: self.origin,
     secret: field ? secretKind(field) : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
-    submit: submitter ? nameOf(submitter, "button") : "",
-    inside: control && control !== el ? { role: roleOf(control), name: nameOf(control, roleOf(control)) } : undefined,
+    submit: submitButtonName(field ?? el),
+    inside: controlAround(el),
     locator: locatorOf(el),
   };
+}
+
+export function describeFocused() {
+  const el = focused();
+  return el && !isWholePage(el) ? describe(el) : null;
+}
+
+/**
+ * @param {Element} el
+ * @param {Line[]} lines
+ * @returns {Place}
+ */
+function placeOf(el, lines) {
+  const known = findPlace(el, lines);
+  if (known.line) return known;
+  // The budget may have left el out, so its row is read now.
+  const row = climb(el, (at) => ROW_ROLES.has(roleOf(at)));
+  const around = new Reader({ allowance: 50 }).walk(row ?? el);
+  const found = findPlace(el, around);
+  if (found.line || !row || row === el) return found;
+  return { above: around.filter((line) => line.el === row) };
+}
+
+/**
+ * A line of text is el's only if it has no other.
+ * @param {Element} el
+ * @param {Line[]} lines
+ */
+function findPlace(el, lines) {
+  /** @type {Place} */
+  let place = { above: [] };
+  eachLine(lines, (line, ancestors) => {
+    if (line.el !== el) return;
+    if (!place.line || place.line.kind === "text") place = { line, above: [...ancestors] };
+  });
+  return place;
+}
+
+/**
+ * What tells el from others like it: its row, the text around it, or its dialog or form.
+ * @param {Element} el
+ * @param {Place} place
+ * @param {boolean} ambiguous
+ */
+function contextOf(el, { line, above }, ambiguous) {
+  const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
+  if (row) return roleAndName(row.role, row.name);
+  const nearby = line?.context || (ambiguous ? surroundings(el) : "");
+  if (nearby) return nearby;
+  const group = above.findLast((outer) => outer.name && /dialog|form|group|region/.test(outer.role));
+  return group ? roleAndName(group.role, group.name) : "";
+}
+
+/** @param {Element} el */
+function submitButtonName(el) {
+  const { form } = /** @type {HTMLInputElement} */ (el);
+  const button = form instanceof HTMLFormElement ? form.querySelector(SUBMIT_SELECTOR) : null;
+  return button ? nameOf(button, "button") : "";
+}
+
+/**
+ * The control that el is part of or labels.
+ * @param {Element} el
+ */
+function controlAround(el) {
+  const labelled = el instanceof HTMLLabelElement ? el.control : null;
+  const control = climb(labelled ?? el, isControl);
+  if (!control || control === el) return undefined;
+  const role = roleOf(control);
+  return { role, name: nameOf(control, role) };
 }

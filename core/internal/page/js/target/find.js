@@ -1,26 +1,44 @@
-// Finding the elements that a target names, and saying what they are.
+// Finding the elements that a target names.
 
 import { nameOf } from "../aria/names.js";
 import { isControl } from "../aria/roles.js";
 import { queryAll } from "../dom/mutations.js";
-import { childrenOf, climb, within } from "../dom/tree.js";
+import { childrenOf, climb, innerTextOf, within } from "../dom/tree.js";
 import { elementAt, isShown } from "../dom/view.js";
 import { Refusal } from "../refusal.js";
 import { allLines, baselineLines } from "../snapshot/baseline.js";
 import { tellApart } from "../snapshot/context.js";
 import { eachLine } from "../snapshot/lines.js";
-import { tidy } from "../text.js";
-import { describe, labelOf } from "./describe.js";
+import { comparable, roleAndName, words } from "../text.js";
+import { describe } from "./describe.js";
+
+/** @import { Line } from "../snapshot/lines.js" */
+
+const MOST_DESCRIBED = 5;
+/** Roles whose lines may have a name from the text beside them. */
+const BORROWING_ROLES = words("checkbox radio button link");
 
 /**
  * @param {{css?: string, text?: string, role?: string, name?: string, context?: string}} target
- * @returns {{rank: number, total: number, found: object[]}} The best matches; a lower rank is a better kind of match.
+ * @returns {{rank: number, total: number, found: object[]}} The best matches. A lower rank is a better kind of match.
  */
-export function find({ css, text, role, name, context }) {
-  const ranks = css ? bySelector(css) : role ? byRole(role, name ?? "", context) : byText(text ?? "");
+export function find(target) {
+  const ranks = matchesOf(target);
   const rank = ranks.findIndex((elements) => elements.length);
   const elements = [...new Set(ranks[rank] ?? [])];
-  return { rank, total: elements.length, found: elements.slice(0, 5).map((el) => describe(el, elements.length > 1)) };
+  const ambiguous = elements.length > 1;
+  const found = elements.slice(0, MOST_DESCRIBED).map((el) => describe(el, ambiguous));
+  return { rank, total: elements.length, found };
+}
+
+/**
+ * @param {Parameters<typeof find>[0]} target
+ * @returns {Element[][]} The matches of each rank, the best first.
+ */
+function matchesOf({ css, text, role, name, context }) {
+  if (css) return bySelector(css);
+  if (role) return byRole(role, name ?? "", context);
+  return byText(text ?? "");
 }
 
 /** @param {string} selector */
@@ -30,78 +48,136 @@ function bySelector(selector) {
   return [all.filter(isShown), all];
 }
 
-/** @param {string} role @param {string} name @param {string} [context] */
+/**
+ * @param {string} role
+ * @param {string} name
+ * @param {string} [context]
+ */
 function byRole(role, name, context) {
-  /** @type {Element[][]} */
-  const ranks = [[], []];
+  /** @type {Element[]} */
+  const exact = [];
+  /** @type {Element[]} */
+  const inAnyCase = [];
   const lower = name.toLowerCase();
   const lines = allLines();
   if (context) tellApart(lines);
   eachLine(lines, (line, above) => {
     if (line.role !== role || line.name.toLowerCase() !== lower) return;
-    if (context && line.context !== context && !above.some((outer) => labelOf(outer) === context)) return;
-    ranks[line.name === name ? 0 : 1].push(line.el);
+    if (context && !hasContext(line, above, context)) return;
+    if (line.name === name) exact.push(line.el);
+    else inAnyCase.push(line.el);
   });
-  if (role === "option") ranks.push(queryAll("option").filter((option) => nameOf(option, role) === name));
-  return ranks;
+  if (role !== "option") return [exact, inAnyCase];
+  // The options of a native select have no lines.
+  return [exact, inAnyCase, queryAll("option").filter((option) => nameOf(option, role) === name)];
 }
 
-/** Whole matches beat partial ones, and controls beat other text. @param {string} text */
+/**
+ * @param {Line} line
+ * @param {Line[]} above
+ * @param {string} context
+ */
+function hasContext(line, above, context) {
+  return line.context === context || above.some((outer) => roleAndName(outer.role, outer.name) === context);
+}
+
+/**
+ * @typedef {object} TextMatches
+ * @property {Element[]} wholeControls
+ * @property {Element[]} wholeTexts
+ * @property {Element[]} partialControls
+ * @property {Element[]} partialTexts
+ * @property {Element[]} borrowers Controls that have the text as their name only because it is beside them.
+ */
+
+/**
+ * Whole matches beat partial ones, and controls beat other text.
+ * @param {string} text
+ */
 function byText(text) {
-  /** @type {Element[][]} */
-  const ranks = [[], [], [], []];
-  const wanted = tidy(text).toLowerCase();
-  /** @type {Element[]} */
-  const borrowers = [];
+  const wanted = comparable(text);
+  /** @type {TextMatches} */
+  const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
   eachLine(allLines(), (line) => {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
-    if (line.kind === "control") {
-      // The text that a checkbox or an icon borrows its name from is a target itself, if it has an element.
-      const borrows = () => /^(checkbox|radio|button|link)$/.test(line.role) && !nameOf(line.el, line.role);
-      if (shown === wanted && (line.guessed || borrows())) borrowers.push(line.el);
-      else if (shown === wanted) ranks[0].push(line.el);
-      // One listener may serve many items, so the click goes to the words.
-      else if (shown.includes(wanted)) ranks[2].push(line.role === "clickable" ? innermost(line.el, wanted) : line.el);
-      else if (line.el.childNodes.length < 5 && tidy(line.el.textContent ?? "").toLowerCase() === wanted)
-        ranks[1].push(line.el);
-    } else if (shown.includes(wanted)) {
-      const el = innermost(line.el, wanted);
-      ranks[shown === wanted || tidy(el.textContent ?? "").toLowerCase() === wanted ? 1 : 3].push(el);
-    }
+    if (line.kind === "control") matchControl(line, shown, wanted, matches);
+    else if (shown.includes(wanted)) matchText(line, shown, wanted, matches);
   });
-  ranks[1] = ranks[1].map((el) => borrowers.find((control) => within(control, el)) ?? el);
-  if (borrowers.length && !ranks[1].length) ranks[1] = borrowers;
+  // The text that a checkbox or an icon borrows its name from is a target itself, if it has an element.
+  const { borrowers } = matches;
+  const wholeTexts = matches.wholeTexts.map((el) => borrowers.find((control) => within(control, el)) ?? el);
+  const ranks = [
+    matches.wholeControls,
+    wholeTexts.length ? wholeTexts : borrowers,
+    matches.partialControls,
+    matches.partialTexts,
+  ];
   if (ranks.some((found) => found.length)) return ranks;
-  // What aria-hidden keeps out of a snapshot is on the screen all the same.
-  const unlisted = queryAll('[aria-hidden="true"]').filter(
-    (el) =>
-      tidy(el.textContent ?? "")
-        .toLowerCase()
-        .includes(wanted) && isShown(el),
-  );
-  const says = (/** @type {Element} */ el) =>
-    tidy(/** @type {HTMLElement} */ (el).innerText ?? "")
-      .toLowerCase()
-      .includes(wanted);
-  return [...ranks, unlisted.map((el) => innermost(el, wanted)).filter(says)];
+  return [...ranks, byUnlistedText(wanted)];
 }
 
-/** @param {Element} el @param {string} wanted @returns {Element} */
-function innermost(el, wanted) {
+/**
+ * @param {Line} line
+ * @param {string} shown
+ * @param {string} wanted
+ * @param {TextMatches} matches
+ */
+function matchControl(line, shown, wanted, matches) {
+  const { el, role } = line;
+  if (shown === wanted) {
+    const borrowed = line.guessed || (BORROWING_ROLES.has(role) && !nameOf(el, role));
+    if (borrowed) matches.borrowers.push(el);
+    else matches.wholeControls.push(el);
+  } else if (shown.includes(wanted)) {
+    // One listener may serve many items, so the click goes to the words.
+    matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
+  } else if (el.childNodes.length < 5 && comparable(el.textContent) === wanted) {
+    matches.wholeTexts.push(el);
+  }
+}
+
+/**
+ * @param {Line} line
+ * @param {string} shown
+ * @param {string} wanted
+ * @param {TextMatches} matches
+ */
+function matchText(line, shown, wanted, matches) {
+  const el = innermostWith(line.el, wanted);
+  if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
+  else matches.partialTexts.push(el);
+}
+
+/**
+ * What aria-hidden keeps out of a snapshot is on the screen all the same.
+ * @param {string} wanted
+ */
+function byUnlistedText(wanted) {
+  return queryAll('[aria-hidden="true"]')
+    .filter((el) => comparable(el.textContent).includes(wanted) && isShown(el))
+    .map((el) => innermostWith(el, wanted))
+    .filter((el) => comparable(innerTextOf(el)).includes(wanted));
+}
+
+/**
+ * The smallest shown element in el that holds all of the text.
+ * @param {Element} el
+ * @param {string} wanted
+ * @returns {Element}
+ */
+function innermostWith(el, wanted) {
   for (const child of childrenOf(el)) {
     if (!(child instanceof Element) || !isShown(child)) continue;
-    if (
-      tidy(child.textContent ?? "")
-        .toLowerCase()
-        .includes(wanted)
-    )
-      return innermost(child, wanted);
+    if (comparable(child.textContent).includes(wanted)) return innermostWith(child, wanted);
   }
   return el;
 }
 
-/** The element at a point, or the control that it is part of. @param {{x: number, y: number}} point */
+/**
+ * The element at a point, or the control that it is part of.
+ * @param {{x: number, y: number}} point
+ */
 export function findAt({ x, y }) {
   const hit = elementAt(x, y);
   if (!hit) throw new Refusal("not_found", `is outside the ${innerWidth}×${innerHeight} viewport`);

@@ -5,9 +5,15 @@ import { NOT_AWAITED, startWork } from "./work.js";
 
 /** @import { Work } from "./work.js" */
 
-/** The other end of each port. @type {WeakMap<MessagePort, MessagePort>} */
+/**
+ * The other end of each port.
+ * @type {WeakMap<MessagePort, MessagePort>}
+ */
 const peers = safeWeakMap();
-/** The messages on their way to each port. @type {WeakMap<MessagePort, Work[]>} */
+/**
+ * The messages on their way to each port.
+ * @type {WeakMap<MessagePort, Work[]>}
+ */
 const inboxes = safeWeakMap();
 
 /** @param {MessagePort} port */

@@ -12,28 +12,45 @@ const mapMethods = create(null, getOwnPropertyDescriptors(Map.prototype));
 const weakMapMethods = create(null, getOwnPropertyDescriptors(WeakMap.prototype));
 const arrayMethods = create(null, getOwnPropertyDescriptors(/** @type {object} */ (Array.prototype)));
 
-/** @param {Function} fn @param {unknown} self @param {unknown[]} args @returns {any} */
+/**
+ * @param {Function} fn
+ * @param {unknown} self
+ * @param {unknown[]} args
+ * @returns {any}
+ */
 export function invoke(fn, self, args) {
   return apply(fn, self, args);
 }
 
-/** @template K, V @returns {Map<K, V>} */
+/**
+ * @template K, V
+ * @returns {Map<K, V>}
+ */
 export function safeMap() {
   return setPrototypeOf(new Map(), mapMethods);
 }
 
-/** @template {object} K @template V @returns {WeakMap<K, V>} */
+/**
+ * @template {object} K
+ * @template V
+ * @returns {WeakMap<K, V>}
+ */
 export function safeWeakMap() {
   return setPrototypeOf(new WeakMap(), weakMapMethods);
 }
 
-/** @template T @returns {T[]} */
+/**
+ * @template T
+ * @returns {T[]}
+ */
 export function safeArray() {
   return setPrototypeOf([], arrayMethods);
 }
 
 /**
- * @param {EventTarget} target @param {string} type @param {(event: any) => void} listener
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {(event: any) => void} listener
  * @param {boolean | AddEventListenerOptions} options
  */
 export function listen(target, type, listener, options) {
@@ -42,26 +59,37 @@ export function listen(target, type, listener, options) {
 
 /**
  * @param {Promise<unknown>} promise
- * @param {Function | undefined} onValue @param {Function} onError
+ * @param {Function | undefined} onValue
+ * @param {Function} onError
  */
 export function then(promise, onValue, onError) {
   return apply(nativeThen, promise, [onValue, onError]);
 }
 
-/** Sends the isolated world an event. @param {string} type @param {string} [detail] */
+/**
+ * Sends the isolated world an event.
+ * @param {string} type
+ * @param {string} [detail]
+ */
 export function signal(type, detail) {
   apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail })]);
 }
 
 /**
  * Routes the calls of a method through trap. A proxy keeps the method's name, length and native look.
- * @param {any} owner @param {string} name @param {ProxyHandler<any>["apply"]} trap
+ * @param {any} owner
+ * @param {string} name
+ * @param {ProxyHandler<any>["apply"]} trap
  */
 export function wrap(owner, name, trap) {
   if (typeof owner[name] === "function") owner[name] = new Proxy(owner[name], { apply: trap });
 }
 
-/** Shows onMade each object that a global class makes. @param {string} name @param {(made: any) => void} onMade */
+/**
+ * Shows onMade each object that a global class makes.
+ * @param {string} name
+ * @param {(made: any) => void} onMade
+ */
 export function wrapConstructor(name, onMade) {
   const globals = /** @type {any} */ (window);
   globals[name] = new Proxy(globals[name], {

@@ -5,8 +5,8 @@ import { BACKGROUND, LOAD, UNKNOWN } from "../../causes.js";
 import { invoke } from "./natives.js";
 
 /**
- * Timers that keep scheduling each other are a clock or a poll, whoever set the first.
- * Work becomes the background's after nine short timers in a row, or at the second long one.
+ * Timers that keep scheduling each other are a clock or a poll, whoever set the first. Work becomes the
+ * background's after nine short timers in a row, or at the second long one.
  */
 const MOST_DISTANCE = 9;
 const SHORT_TIMER_DISTANCE = 1;
@@ -21,7 +21,10 @@ const LONG_TIMER_DISTANCE = 5;
 /** @type {Origin} */
 export const BACKGROUND_ORIGIN = { cause: BACKGROUND, distance: 0 };
 
-/** It lasts to the end of the task, so that promise callbacks have it too. @type {Origin | null} */
+/**
+ * It lasts to the end of the task, so that promise callbacks have it too.
+ * @type {Origin | null}
+ */
 let running = null;
 let expiryIsPosted = false;
 /** The call that input comes from, while there is one. */
@@ -37,7 +40,10 @@ function expire() {
   running = null;
 }
 
-/** Makes origin that of the rest of this task. @param {Origin} origin */
+/**
+ * Makes origin that of the rest of this task.
+ * @param {Origin} origin
+ */
 export function enterOrigin(origin) {
   running = origin;
   if (expiryIsPosted || !postTask) return;
@@ -54,20 +60,30 @@ export function currentOrigin() {
   return { cause: loading ? LOAD : UNKNOWN, distance: 0 };
 }
 
-/** The origin of a timer that the running code sets. @param {boolean} long @returns {Origin} */
+/**
+ * The origin of a timer that the running code sets.
+ * @param {boolean} long
+ * @returns {Origin}
+ */
 export function timerOrigin(long) {
   const origin = currentOrigin();
   const distance = origin.distance + (long ? LONG_TIMER_DISTANCE : SHORT_TIMER_DISTANCE);
   return distance > MOST_DISTANCE ? BACKGROUND_ORIGIN : { cause: origin.cause, distance };
 }
 
-/** Input is this call's from now on, or nobody's if it is UNKNOWN. @param {number} call */
+/**
+ * Input is this call's from now on, or nobody's if it is UNKNOWN.
+ * @param {number} call
+ */
 export function setActingCall(call) {
   actingCall = call;
   runsScript = false;
 }
 
-/** An event from the mouse or the keyboard begins a task of its own. @param {Event} event */
+/**
+ * An event from the mouse or the keyboard begins a task of its own.
+ * @param {Event} event
+ */
 export function enterInput(event) {
   if (event.isTrusted) enterOrigin({ cause: actingCall, distance: 0 });
   else enterConsequence();
@@ -89,9 +105,11 @@ export function expectScript() {
 }
 
 /**
- * Calls a built-in from a function that is named after the cause. Chrome reports the stack
- * with each request and console message, and so the monitor learns the cause.
- * @param {Function} native @param {unknown} self @param {unknown[]} args
+ * Calls a function from one that is named after the cause. Chrome reports the stack with each request, console
+ * message and error, and so the monitor learns the cause.
+ * @param {Function} native
+ * @param {unknown} self
+ * @param {unknown[]} args
  */
 export function invokeNamingCause(native, self, args) {
   const { cause } = currentOrigin();

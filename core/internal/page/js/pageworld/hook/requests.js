@@ -6,7 +6,11 @@ import { startWork, tracked } from "./work.js";
 
 const { clone, arrayBuffer } = Response.prototype;
 
-/** Counts a promise as work. @param {Promise<unknown>} promise @param {(value: any) => void} [peek] */
+/**
+ * Counts a promise as work.
+ * @param {Promise<unknown>} promise
+ * @param {(value: any) => void} [peek]
+ */
 function followPromise(promise, peek) {
   const work = startWork(0);
   /** @param {unknown} value */
@@ -21,7 +25,10 @@ function followPromise(promise, peek) {
   return then(promise, tracked(pass, work), tracked(fail, work));
 }
 
-/** Chrome only has a body to show once someone has read it. @param {Response} response */
+/**
+ * Chrome only has a body to show once someone has read it.
+ * @param {Response} response
+ */
 function readIfFailed(response) {
   if (response.status < 400) return;
   const copy = invoke(clone, response, []);

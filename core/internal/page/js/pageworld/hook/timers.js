@@ -11,10 +11,16 @@ const LONGEST_AWAITED = 300;
 /** A timer of more ms than this is not worth a mention in the reply. */
 const LONGEST_MENTIONED = 2000;
 
-/** The delays, by id, of this action's timers that are too long to wait for. @type {Map<unknown, number>} */
+/**
+ * The delays, by id, of this action's timers that are too long to wait for.
+ * @type {Map<unknown, number>}
+ */
 const lateTimers = safeMap();
 
-/** @param {"setTimeout" | "requestAnimationFrame"} schedule @param {string[]} cancels */
+/**
+ * @param {"setTimeout" | "requestAnimationFrame"} schedule
+ * @param {string[]} cancels
+ */
 function wrapScheduler(schedule, cancels) {
   /** @type {Map<unknown, Work>} */
   const waiting = safeMap();

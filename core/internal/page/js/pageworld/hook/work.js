@@ -1,7 +1,7 @@
 // Counts the work that the current action has started and that has not ended.
 
-import { invoke, signal } from "./natives.js";
-import { currentOrigin, enterOrigin } from "./origin.js";
+import { signal } from "./natives.js";
+import { currentOrigin, enterOrigin, invokeNamingCause } from "./origin.js";
 
 /** @import { Origin } from "./origin.js" */
 
@@ -22,7 +22,11 @@ let chain = 0;
  * @property {() => void} end
  */
 
-/** @param {number} links How much longer it makes the chain. @param {Origin} [origin] @returns {Work} */
+/**
+ * @param {number} links How much longer it makes the chain.
+ * @param {Origin} [origin]
+ * @returns {Work}
+ */
 export function startWork(links, origin = currentOrigin()) {
   const owner = action;
   const length = chain + links;
@@ -43,14 +47,22 @@ export function startWork(links, origin = currentOrigin()) {
   };
 }
 
-/** Makes a callback enter and end its work. @param {Function} callback @param {Work} work @param {() => void} [first] */
+/**
+ * Makes a callback enter and end its work.
+ * @param {Function} callback
+ * @param {Work} work
+ * @param {() => void} [first]
+ */
 export function tracked(callback, work, first) {
-  /** @this {unknown} @param {unknown[]} args */
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   */
   return function (...args) {
     first?.();
     work.enter();
     try {
-      return invoke(callback, this, args);
+      return invokeNamingCause(callback, this, args);
     } finally {
       work.end();
     }

@@ -1,0 +1,84 @@
+// How a field takes its value.
+
+import { contentOf, fieldNamedBy, fieldOf, takesText } from "../aria/fields.js";
+import { isDisabled, isTextField, roleOf } from "../aria/roles.js";
+import { hasAria, statesOf } from "../aria/states.js";
+import { PICKER_TYPES } from "../aria/vocabulary.js";
+import { byID, idOf } from "../dom/ids.js";
+import { listensTo } from "../dom/listeners.js";
+import { isShown } from "../dom/view.js";
+import { words } from "../text.js";
+import { radiosIn } from "./widget.js";
+
+const TOGGLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
+/** A field of fewer pixels than this is not what the user sees. */
+const SMALLEST_FIELD = 6;
+
+/** @param {{id: number}} request */
+export function inspectField({ id }) {
+  const target = byID(id);
+  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
+  const role = roleOf(el);
+  const states = statesOf(el);
+  return {
+    id: idOf(el),
+    kind: fieldKind(el, role),
+    role,
+    checked: /\b(checked|pressed)\b/.test(states),
+    mixed: /\bmixed\b/.test(states),
+    suggests: el instanceof HTMLInputElement && el.list !== null,
+    disabled: isDisabled(el),
+    pops: el.hasAttribute("aria-haspopup"),
+    expanded: hasAria(el, "aria-expanded"),
+    readonly: isTextField(el) && el.readOnly,
+    multiple: el.hasAttribute("multiple"),
+    multiline: !(el instanceof HTMLInputElement),
+    proxy: isProxyField(el),
+    wantsKeys: wantsKeys(el, role),
+  };
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ */
+function fieldKind(el, role) {
+  if (el instanceof HTMLSelectElement) return "select";
+  if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) return "picker";
+  if (el instanceof HTMLInputElement && el.type === "file") return "file";
+  if (TOGGLE_ROLES.has(role)) return "toggle";
+  if (role === "button" && el.hasAttribute("aria-pressed")) return "toggle";
+  if (takesText(el)) return "text";
+  if (role === "slider" || role === "spinbutton") return "stepper";
+  const mayGroupRadios = role === "radiogroup" || role === "group" || role === "";
+  return mayGroupRadios && radiosIn(el).length ? "radios" : "other";
+}
+
+/**
+ * Editors and custom selects take their keys in a field that cannot be aimed at.
+ * @param {Element} el
+ */
+function isProxyField(el) {
+  if (!isShown(el)) return false;
+  const { width, height } = el.getBoundingClientRect();
+  if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
+  return contentOf(el) === null || getComputedStyle(el).opacity === "0";
+}
+
+/**
+ * Whether text must come key by key.
+ * @param {Element} el
+ * @param {string} role
+ */
+function wantsKeys(el, role) {
+  if (role === "combobox" || el.hasAttribute("aria-autocomplete")) return true;
+  return takesOneCharacter(el) || listensTo(el, "keys");
+}
+
+/**
+ * Whether el is a box for one character, as a one-time code has several of.
+ * @param {Element} el
+ */
+export function takesOneCharacter(el) {
+  return el.getAttribute("maxlength") === "1";
+}
