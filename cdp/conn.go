@@ -30,6 +30,9 @@ type Event struct {
 	Session string
 	Method  string
 	Params  []byte
+	// Abridged is true if the event was over 128 MiB. It then has all its fields, but
+	// only the start of its long strings and lists.
+	Abridged bool
 }
 
 // Decode reads the event's parameters into v.
@@ -161,12 +164,13 @@ func (c *Conn) write() {
 }
 
 type incoming struct {
-	ID      int64          `json:"id"`
-	Session string         `json:"sessionId"`
-	Method  string         `json:"method"`
-	Params  jsontext.Value `json:"params"`
-	Result  jsontext.Value `json:"result"`
-	Error   *Error         `json:"error"`
+	ID       int64          `json:"id"`
+	Session  string         `json:"sessionId"`
+	Method   string         `json:"method"`
+	Params   jsontext.Value `json:"params"`
+	Result   jsontext.Value `json:"result"`
+	Error    *Error         `json:"error"`
+	Abridged bool           `json:"abridged"`
 }
 
 func (c *Conn) read() {
@@ -177,14 +181,16 @@ func (c *Conn) read() {
 			return
 		}
 		var m incoming
-		switch {
-		case decode(data, &m) != nil:
-			// One unreadable message must not end the connection.
-		case m.Method == "":
-			c.deliver(m)
-		default:
-			c.announce(Event{Session: m.Session, Method: m.Method, Params: m.Params})
+		if err := decode(data, &m); err != nil {
+			// What was lost may be an answer or a paused request, which would hang.
+			c.fail(fmt.Errorf("%w: it sent a message that is not CDP: %w", ErrClosed, err))
+			return
 		}
+		if m.Method == "" {
+			c.deliver(m)
+			continue
+		}
+		c.announce(Event{Session: m.Session, Method: m.Method, Params: m.Params, Abridged: m.Abridged})
 	}
 }
 

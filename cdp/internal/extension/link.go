@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/coder/websocket"
+
+	"github.com/pitwall-dev/pitwall/cdp/internal/message"
 )
 
 // Link carries CDP messages to and from the extension. It adds the one thing
@@ -29,12 +31,16 @@ type Link struct {
 // Read returns the next CDP message.
 func (l *Link) Read() ([]byte, error) {
 	for {
-		_, message, err := l.ws.Read(context.Background())
-		if err != nil || !bytes.HasPrefix(message, []byte(`{"method":"Relay.collect"`)) {
-			return message, err
+		_, r, err := l.ws.Reader(context.Background())
+		if err != nil {
+			return nil, err
+		}
+		data, err := message.Read(r, message.Limit)
+		if err != nil || !bytes.HasPrefix(data, []byte(`{"method":"Relay.collect"`)) {
+			return data, err
 		}
 		var m struct{ Params struct{ GUID, Path string } }
-		if err := json.Unmarshal(message, &m); err != nil {
+		if err := json.Unmarshal(data, &m); err != nil {
 			return nil, err
 		}
 		l.mu.Lock()
@@ -46,17 +52,17 @@ func (l *Link) Read() ([]byte, error) {
 }
 
 // Write sends a CDP command.
-func (l *Link) Write(message []byte) error {
-	if bytes.Contains(message[:min(len(message), 80)], []byte(`"method":"Browser.setDownloadBehavior"`)) {
+func (l *Link) Write(data []byte) error {
+	if bytes.Contains(data[:min(len(data), 80)], []byte(`"method":"Browser.setDownloadBehavior"`)) {
 		var m struct{ Params struct{ DownloadPath string } }
-		if err := json.Unmarshal(message, &m); err != nil {
+		if err := json.Unmarshal(data, &m); err != nil {
 			return err
 		}
 		l.mu.Lock()
 		l.downloadDir = m.Params.DownloadPath
 		l.mu.Unlock()
 	}
-	return l.ws.Write(context.Background(), websocket.MessageText, message)
+	return l.ws.Write(context.Background(), websocket.MessageText, data)
 }
 
 // Close drops the connection, upon which the extension lets go of every tab.
@@ -71,8 +77,8 @@ func (l *Link) Close() error {
 
 func (l *Link) collect(guid, path, dir string) {
 	moved := dir != "" && filepath.IsLocal(guid) && !strings.ContainsAny(guid, `/\`) && move(path, filepath.Join(dir, guid)) == nil
-	message, _ := json.Marshal(map[string]any{"method": "Relay.collected", "params": map[string]any{"guid": guid, "moved": moved}})
-	_ = l.Write(message) // Read reports a lost connection
+	data, _ := json.Marshal(map[string]any{"method": "Relay.collected", "params": map[string]any{"guid": guid, "moved": moved}})
+	_ = l.Write(data) // Read reports a lost connection
 }
 
 func move(from, to string) error {

@@ -16,6 +16,18 @@ export class Endpoint {
     const emit = (method, params) => send({ method, params });
     this.tabs = new Tabs(emit);
     this.downloads = new Downloads(emit);
+    /** The sessions of the requests that wait for Pitwall's verdict, by request. @type {Map<string, string>} */
+    this.paused = new Map();
+  }
+
+  /** Lets go of every tab. Chrome would send their paused requests, so those are failed first. */
+  async close() {
+    const failing = [...this.paused].map(async ([requestId, sessionId]) => {
+      const failure = { requestId, errorReason: "BlockedByClient" };
+      await chrome.debugger.sendCommand(this.tabs.debuggee(sessionId), "Fetch.failRequest", failure);
+    });
+    await Promise.allSettled(failing);
+    await this.tabs.close();
   }
 
   /** @param {{id?: number, sessionId?: string, method: string, params?: any}} message */
@@ -23,6 +35,7 @@ export class Endpoint {
     try {
       // Chrome would go there, and then take the tab away.
       if (method === "Page.navigate" && INTERNAL.test(params.url)) throw unsupported(KEPT_OUT);
+      if (method.startsWith("Fetch.")) this.paused.delete(params.requestId);
       // Nothing is awaited before sendCommand, so commands keep their order.
       const result = await (sessionId && !method.startsWith("Browser.")
         ? chrome.debugger.sendCommand(this.tabs.debuggee(sessionId), method, params)
@@ -84,6 +97,7 @@ export class Endpoint {
   onEvent(source, method, params) {
     const sessionId = this.tabs.route(source, method, params);
     if (!sessionId) return;
+    if (method === "Fetch.requestPaused") this.paused.set(params.requestId, sessionId);
     this.send({ sessionId, method, params });
     if (method === "Page.downloadWillBegin") this.downloads.onAnnounced(params);
     if (method === "Page.windowOpen") this.downloads.onPopup(params.url, this.tabs.targetOf(source.tabId));

@@ -65,7 +65,7 @@ async function serve({ port, token }) {
   ws.onmessage = (event) => current.receive(JSON.parse(event.data));
   await new Promise((resolve) => ws.addEventListener("close", resolve));
   [socket, endpoint] = [undefined, undefined];
-  await current.tabs.close();
+  await current.close();
 }
 
 const isOff = async () => Boolean((await chrome.storage.local.get("off")).off);
