@@ -192,6 +192,10 @@ type Hold struct {
 	Reason  string   `json:"reason,omitempty"`
 	URL     string   `json:"url,omitempty"`
 	Options []string `json:"options,omitempty"`
+	// Body is the redacted start of a held request's body. BodyCut is true if there is
+	// more, or a part that could not be read.
+	Body    string `json:"body,omitempty"`
+	BodyCut bool   `json:"body_cut,omitempty"`
 }
 
 // Decision ends a hold.

@@ -89,7 +89,7 @@ func (e *Engine) launch(ctx context.Context) (*page.Browser, error) {
 	}
 	b, err := page.New(ctx, chrome, page.Config{
 		Names: &e.names, Hub: e.hub, Downloads: e.Downloads, NoSettleHook: e.config.NoSettleHook,
-		Blocks: e.steering.backstop, Adopt: e.adopt, Closed: e.tabClosed,
+		Forbids: e.steering.forbids, Adopt: e.adopt, Closed: e.tabClosed,
 		Prepare: func(t *page.Tab) {
 			e.tab(t).unplug()
 			e.steering.prepare(e.tab(t))
@@ -98,7 +98,7 @@ func (e *Engine) launch(ctx context.Context) (*page.Browser, error) {
 		Event: func(t *page.Tab, event cdp.Event) { e.steering.see(t, event) },
 	})
 	if err == nil {
-		err = e.steering.guard(ctx, b)
+		err = e.steering.guard(b)(ctx)
 	}
 	if err != nil {
 		_ = chrome.Close() // err is the news

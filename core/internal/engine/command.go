@@ -61,10 +61,11 @@ func (s *steering) do(ctx context.Context, c recordings.Command) (string, error)
 		return s.stop(ctx, c.Call)
 	case recordings.OpAsk:
 		mode, err := gate.ParseMode(cmp.Or(c.Text, "?")) // no mode must not mean none
-		if err == nil {
-			s.gate.SetMode(mode)
+		if err != nil {
+			return "", err
 		}
-		return "Ask mode: " + mode.String(), err
+		s.gate.SetMode(mode)
+		return "Ask mode: " + mode.String(), s.rescreen(ctx)
 	case recordings.OpAddRule:
 		rule, err := s.gate.AddRule(c.Text)
 		return "Added: " + rule, cmp.Or(err, s.rescreen(ctx))

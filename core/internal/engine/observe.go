@@ -210,8 +210,9 @@ func (c *Call) readReports(ctx context.Context, after *aftermath) {
 		since = c.action.Mark
 	}
 	report := t.report(ctx, since)
-	after.effects.Requests, after.effects.Errors = report.Requests, report.Errors
-	after.lines = append(after.lines, c.passReports(slices.Concat(report.Lines, c.engine.Downloads.Report(ctx, t.ID)))...)
+	after.effects.Requests = report.ActionRequests
+	after.effects.Errors = monitor.Headlines(report.ActionErrors)
+	after.lines = append(after.lines, c.passReports(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, t.ID)))...)
 }
 
 // report tells of the tab's console and network from where the last one ended.
@@ -247,7 +248,7 @@ func (c *Call) followPopups(ctx context.Context, after *aftermath) {
 		if c.TakeTab(ctx) == nil && t.Obstacle() == nil && t.Status().Navigating == "" {
 			_ = c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, nil, after) // the tab is named either way
 		}
-		after.lines = append(after.lines, t.report(ctx, monitor.Mark{}).Lines...)
+		after.lines = append(after.lines, monitor.Lines(t.report(ctx, monitor.Mark{}))...)
 	}
 }
 

@@ -70,6 +70,7 @@ func (t *Tab) fitToOwner() {
 	e.mu.Unlock()
 	t.Emulate(emulation)
 	t.Monitor.NewRecording()
+	e.steering.screen(t)
 }
 
 // HasHad reports whether a tab is the agent's, or was.

@@ -43,8 +43,6 @@ type stage struct {
 	// theirs from the human's, so nothing is picked or followed meanwhile.
 	acting int
 	shown  page.Highlight
-	// screened is true once the tab's own screen has seen a request.
-	screened bool
 	// typing is the human's text so far in the field that they are in.
 	typing *page.Gesture
 }
@@ -100,7 +98,6 @@ func (s *steering) later(chore func(context.Context)) {
 // prepare runs on the CDP reader when a tab comes into use, before its pages do.
 func (s *steering) prepare(t *Tab) {
 	s.start()
-	s.screen(t)
 	s.mu.Lock()
 	s.stages[t.Tab] = &stage{Stage: page.NewStage(t.Tab), tab: t}
 	s.mu.Unlock()

@@ -39,8 +39,9 @@ type Element struct{ Role, Name string }
 // Action is a call or an outgoing request as rules see it.
 type Action struct {
 	Agent, Tool string
-	// Method is set for a request only.
-	Method string
+	// Method and Request are set for a request only.
+	Method  string
+	Request Request
 	// URL is where a request or a navigation goes, or else the call's page.
 	URL      string
 	Elements []Element
@@ -65,22 +66,31 @@ type Action struct {
 func (g *Gate) Judge(a Action) (effect Effect, reason string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, r := range g.rules {
-		if effect != Deny && r.matches(a) {
-			effect, reason = r.effect, r.String()
-		}
+	if a.Method != "" {
+		return g.judgeRequest(a)
 	}
+	effect, reason = g.ruling(func(r rule) bool { return r.matches(a) })
 	switch mode := max(g.mode, a.Mode); {
 	case effect != "":
 		return effect, reason
-	case a.Method != "":
-		return Allow, ""
 	case mode >= AskRisky && a.Risk != "":
 		return Ask, fmt.Sprintf("risky (%s)", a.Risk)
 	case mode == AskAll, mode == AskActions && a.Acts:
 		return Ask, "ask " + mode.String()
 	}
 	return Allow, ""
+}
+
+// ruling returns the effect and text of the rule that decides among those that
+// apply, or nothing if none does. The lock is held.
+func (g *Gate) ruling(applies func(rule) bool) (effect Effect, reason string) {
+	for _, r := range g.rules {
+		if effect != Deny && applies(r) {
+			effect = r.effect
+			reason = r.String()
+		}
+	}
+	return effect, reason
 }
 
 // Open is true when no call can be stopped, whatever it does.
@@ -147,21 +157,4 @@ func (g *Gate) Forbids(url string) string {
 		return origin + " is not an allowed origin"
 	}
 	return ""
-}
-
-// Screened returns patterns, with * for anything, that cover every request that
-// Forbids or a rule could stop. Stopping a request costs a round trip, so all
-// are covered only when that is needed.
-func (g *Gate) Screened() []string {
-	g.mu.Lock()
-	all := slices.ContainsFunc(g.rules, func(r rule) bool { return r.has("method") && r.effect != Allow })
-	g.mu.Unlock()
-	if all || len(g.config.AllowOrigins) > 0 {
-		return []string{"*"}
-	}
-	var patterns []string
-	for _, port := range g.config.OwnPorts() {
-		patterns = append(patterns, fmt.Sprintf("*:%d/*", port))
-	}
-	return patterns
 }

@@ -163,7 +163,7 @@ func TestForbiddenOrigins(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", url, got, want)
 		}
 	}
-	if got := mustNew(t, Config{OwnPorts: ports}).Screened(); !slices.Equal(got, []string{"*:9223/*"}) {
+	if got := mustNew(t, Config{OwnPorts: ports}).Filtered(AskNone); !slices.Equal(got, []Pattern{{URL: "*:9223/*"}}) {
 		t.Errorf("without an allowlist only the port is screened, got %v", got)
 	}
 }

@@ -29,7 +29,7 @@ const (
 
 var (
 	effects   = []string{string(Allow), string(Ask), string(Deny)}
-	ruleKeys  = []string{"tool", "agent", "url", "origin", "role", "name", "risk", "digest", "method"}
+	ruleKeys  = []string{"tool", "agent", "url", "origin", "role", "name", "risk", "digest", "method", "body"}
 	riskNames = []string{"none", string(RiskName), string(RiskForm), string(RiskDialog), string(RiskUpload), string(RiskScript), string(RiskCDP)}
 	methods   = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 	// roles are those that a snapshot can print.
@@ -86,8 +86,8 @@ func readRule(rest string, tools []string) (rule, error) {
 		return r, errors.New("it needs a condition, such as tool:click, name:delete or method:DELETE")
 	}
 	for _, key := range []string{"tool", "role", "name", "risk", "digest"} {
-		if r.has("method") && r.has(key) {
-			return r, fmt.Errorf("method makes it a rule about requests, which have no %s", key)
+		if r.isAboutRequests() && r.has(key) {
+			return r, fmt.Errorf("a method or body makes it a rule about requests, which have no %s", key)
 		}
 	}
 	return r, nil
@@ -175,7 +175,7 @@ func readValue(s string) (value, rest string, err error) {
 }
 
 // isText is true for free text, of which a pattern need only match a part.
-func (c condition) isText() bool { return c.key == "name" || c.key == "url" }
+func (c condition) isText() bool { return c.key == "name" || c.key == "url" || c.key == "body" }
 
 func (c condition) alternatives() []string {
 	list := c.value
@@ -249,7 +249,7 @@ func (r rule) String() string {
 // matches reports whether the rule covers an action. A rule that allows must
 // cover all of its elements; one that asks or denies, any, and where they lead too.
 func (r rule) matches(a Action) bool {
-	if r.has("method") != (a.Method != "") {
+	if r.isAboutRequests() != (a.Method != "") {
 		return false
 	}
 	if r.covers(a) {
@@ -282,6 +282,10 @@ func (r rule) fits(a Action, e Element) bool {
 	}
 	met := map[string]bool{}
 	for _, c := range r.conditions {
+		if c.key == "body" {
+			met[c.key] = met[c.key] || c.acceptsBody(a.Request, r.effect)
+			continue
+		}
 		met[c.key] = met[c.key] || c.accepts(facts[c.key])
 	}
 	return !slices.ContainsFunc(r.conditions, func(c condition) bool { return !met[c.key] })
@@ -316,6 +320,12 @@ func allowing(a Action) rule {
 		add("method", a.Method)
 		// A query changes from request to request, and may hold a token.
 		add("url", withoutQuery(a.URL))
+		// Every GraphQL operation of a site goes to one URL.
+		mutation := riskyMutation(a.Request.Body)
+		if mutation != "" {
+			c, _, _ := readCondition("body:" + mutation) // a name is a valid value
+			r.conditions = append(r.conditions, c)
+		}
 		return r
 	}
 	add("tool", a.Tool)

@@ -6,73 +6,55 @@ import (
 	"time"
 )
 
-// ErrorCount counts the console errors of the current document.
-func (t *Tab) ErrorCount() int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.now.errors - t.console.errorsBefore
-}
-
-// MessageCount counts all console messages so far.
-func (t *Tab) MessageCount() int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.now.messages
-}
-
 // Loading counts the scripts and stylesheets begun since a mark and unfinished.
-func (t *Tab) Loading(since Mark) int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	n := 0
-	for _, r := range t.network.live {
-		if r.began > since.seq && r.busy() && (r.Type == "Script" || r.Type == "Stylesheet") {
-			n++
+func (l *requestLog) Loading(since Mark) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	count := 0
+	for _, r := range l.live {
+		blocksPage := r.Type == "Script" || r.Type == "Stylesheet"
+		if blocksPage && r.began > since.network.step && r.busy() {
+			count++
 		}
 	}
-	return n
+	return count
 }
 
 // Document returns the HTTP status of a recent navigation, or zero, and why it
 // failed, if it did.
-func (t *Tab) Document(loaderID string) (status int, failure string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, r := range t.network.documents.items {
-		if r.loader == loaderID {
-			status, failure = r.Status, r.Failure
+func (l *requestLog) Document(loaderID string) (status int, failure string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range slices.Backward(l.documents.items) {
+		if string(r.loader) == loaderID {
+			return r.Status, r.Failure
 		}
 	}
-	return status, failure
+	return 0, ""
 }
 
 // AwaitsDocument reports whether a frame has asked for a document and has no answer yet.
-func (t *Tab) AwaitsDocument(frame string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.network.documents.items, func(r *request) bool { return r.frame == frame && r.Pending && r.answered == 0 })
+func (l *requestLog) AwaitsDocument(frame string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.documents.items, func(r *request) bool {
+		return string(r.frame) == frame && r.Pending && r.answered == 0
+	})
 }
 
 // AwaitsXHR reports whether an XMLHttpRequest is unfinished.
-func (t *Tab) AwaitsXHR() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.network.all.items, func(r *request) bool { return r.Type == "XHR" && r.Pending })
+func (l *requestLog) AwaitsXHR() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.all.items, func(r *request) bool { return r.Type == "XHR" && r.Pending })
 }
 
 // Idle waits until no request has been in flight for the quiet time. Sockets,
 // event streams and media, which need not end, do not count.
-func (t *Tab) Idle(ctx context.Context, quiet time.Duration) error {
+func (l *requestLog) Idle(ctx context.Context, quiet time.Duration) error {
 	for {
-		t.mu.Lock()
-		left, changed := quiet-time.Since(t.network.lastActive), t.nextChange()
-		for _, r := range t.network.live {
-			if r.busy() {
-				left = stall / 4 // no event says that a body has stalled
-				break
-			}
-		}
-		t.mu.Unlock()
+		changed := l.changes.next()
+		left := l.untilIdle(quiet)
 		if left <= 0 {
 			return nil
 		}
@@ -83,4 +65,16 @@ func (t *Tab) Idle(ctx context.Context, quiet time.Duration) error {
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// untilIdle is how long to wait before looking again, if nothing changes.
+func (l *requestLog) untilIdle(quiet time.Duration) time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range l.live {
+		if r.busy() {
+			return stall / 4 // no event says that a body has stalled
+		}
+	}
+	return quiet - time.Since(l.lastActive)
 }

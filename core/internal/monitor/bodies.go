@@ -3,13 +3,10 @@ package monitor
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"time"
+	"net/http"
 	"unicode/utf8"
 
-	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -22,9 +19,8 @@ const (
 	maxRecordedBody  = 2 << 20
 	maxRecordedImage = 256 << 10
 	// maxHeld bounds the bodies and frames that a tab keeps in memory.
-	maxHeld     = 4 << 20
-	maxExcerpt  = 200
-	copyTimeout = 15 * time.Second
+	maxHeld    = 4 << 20
+	maxExcerpt = 200
 )
 
 // content is the bulky part of a request, of which only the latest is kept.
@@ -52,7 +48,8 @@ func (h *heldContent) charge(r *request, n int) {
 	h.bytes += n
 	for h.bytes > maxHeld || len(h.holders) > keptEntries {
 		oldest := h.holders[0]
-		h.holders[0], h.holders = nil, h.holders[1:]
+		h.holders[0] = nil
+		h.holders = h.holders[1:]
 		h.bytes -= oldest.content.charged
 		oldest.content = content{frameCount: oldest.content.frameCount}
 	}
@@ -81,9 +78,10 @@ func (h *Hub) redactBody(contentType string, data []byte) ([]byte, *Body) {
 	return data, body
 }
 
-// recordable says whether a finished request's response goes into the recording.
-func (t *Tab) recordable(r *request) bool {
-	if r.unfetched || r.Method == "HEAD" || r.Status == 204 {
+// recordable says whether a finished request's response goes into the recording,
+// and if so takes its size from the allowance. The log is locked.
+func (l *requestLog) recordable(r *request) bool {
+	if r.bodiless || r.Method == http.MethodHead || r.Status == http.StatusNoContent {
 		return false
 	}
 	limit := int64(maxRecordedBody)
@@ -94,141 +92,104 @@ func (t *Tab) recordable(r *request) bool {
 	default:
 		return false
 	}
-	if r.Size > limit || r.failed == 0 && t.out.spent.bytes+r.Size > loggedBytes {
+	affordable := r.failed != 0 || l.spent.bytes+r.Size <= loggedBytes
+	if r.Size > limit || !affordable {
 		return false
 	}
-	t.out.spent.bytes += r.Size
+	l.spent.bytes += r.Size
 	return true
 }
 
 // NewRecording says that the sink now writes to a recording that has none of the
 // bodies stored so far.
-func (t *Tab) NewRecording() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	clear(t.network.assets)
+func (l *requestLog) NewRecording() {
+	l.update(func() { clear(l.assets) })
 }
 
 // assetKey is equal for two responses that are sure to have the same body.
 func assetKey(r *request) string {
 	version := r.ResponseHeaders["etag"] + r.ResponseHeaders["last-modified"]
-	if r.primary() || r.Status != 200 || version == "" {
+	if r.primary() || r.Status != http.StatusOK || version == "" {
 		return ""
 	}
 	return fmt.Sprint(r.URL, " ", version, " ", r.Size)
 }
 
 // copyBodies starts storing a finished request's bodies and reports whether it
-// did; the request is then logged once they are stored.
-func (t *Tab) copyBodies(r *request) bool {
-	if !r.logged || t.closed {
+// did; the request is then recorded once they are stored. The log is locked.
+func (l *requestLog) copyBodies(r *request) bool {
+	if !r.logged {
 		return false
 	}
 	key := assetKey(r)
-	if id, ok := t.network.assets[key]; ok {
-		r.ResponseBody = id
+	stored, known := l.assets[key]
+	if known {
+		r.ResponseBody = stored
 		return false
 	}
-	post, wanted := r.content.post, t.recordable(r)
-	if !wanted && post == nil {
+	wanted := l.recordable(r)
+	if !wanted && r.content.post == nil {
 		return false
 	}
-	var asked *cdp.Pending
-	if wanted && r.primary() {
-		// At once, because the body is lost when the page moves on.
-		asked = t.askBody(r.session, r.chromeID)
+	var response func() ([]byte, error)
+	if wanted {
+		response = l.bodies.order(r.session, r.chromeID, r.primary())
 	}
 	r.copying = true
-	session, postType, mime, keep := r.session, r.RequestHeaders["content-type"], r.MIME, r.primary()
-	t.jobs.Go(func() {
-		var postID, bodyID recordings.BlobID
-		var body *Body
+	post := r.content.post
+	postType := r.RequestHeaders["content-type"]
+	l.bodies.jobs.start(func() {
+		var sentID, receivedID recordings.BlobID
 		if wanted {
-			if data, err := t.readBody(asked, session, r.chromeID); err == nil {
-				data, body = t.hub.redactBody(mime, data)
-				if keep {
-					t.keepBody(r, body)
-				}
-				bodyID = t.sink.Put(data)
-			}
+			receivedID = l.storeResponse(r, response)
 		}
 		if post != nil {
-			postID = t.sink.Put(t.hub.redactor.Body(postType, post))
+			sentID = l.sink.Put(l.hub.redactor.Body(postType, post))
 		}
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		r.RequestBody, r.ResponseBody, r.copying = postID, bodyID, false
-		if key != "" && bodyID != "" && len(t.network.assets) < keptEntries {
-			t.network.assets[key] = bodyID
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		r.RequestBody = sentID
+		r.ResponseBody = receivedID
+		r.copying = false
+		if key != "" && receivedID != "" && len(l.assets) < keptEntries {
+			l.assets[key] = receivedID
 		}
-		t.logRequest(r)
-		t.touch()
+		l.record(r)
+		l.changes.notify()
 	})
 	return true
 }
 
-func (t *Tab) keepBody(r *request, body *Body) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+// storeResponse stores the body of a finished request, whose type is final.
+func (l *requestLog) storeResponse(r *request, read func() ([]byte, error)) recordings.BlobID {
+	data, err := read()
+	if err != nil {
+		return ""
+	}
+	data, body := l.hub.redactBody(r.MIME, data)
+	if r.primary() {
+		l.keepBody(r, body)
+	}
+	return l.sink.Put(data)
+}
+
+func (l *requestLog) keepBody(r *request, body *Body) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if r.failed != 0 {
 		r.excerpt = excerpt(r.MIME, body.Text)
 	}
 	r.content.body = body
-	t.network.held.charge(r, len(body.Text))
+	l.held.charge(r, len(body.Text))
 }
 
-// bodySoFar asks Chrome for what has arrived of a response, given a copy of its
-// request. It returns nil if Chrome no longer has it.
-func (t *Tab) bodySoFar(ctx context.Context, r *request) *Body {
-	var data []byte
-	err := errors.ErrUnsupported
-	if r.Pending {
-		var result struct {
-			Data []byte `json:"bufferedData"`
-		}
-		err = t.conn.Call(ctx, r.session, "Network.streamResourceContent", map[string]string{"requestId": r.chromeID}, &result)
-		data = result.Data
+// bodySoFar returns what has arrived of a response, given a copy of its request,
+// or nil if Chrome no longer has it.
+func (l *requestLog) bodySoFar(ctx context.Context, r *request) *Body {
+	data, err := l.bodies.soFar(ctx, r)
+	if err != nil {
+		return nil
 	}
-	if err != nil { // it has finished, perhaps only just
-		if data, err = awaitBody(ctx, t.askBody(r.session, r.chromeID)); err != nil {
-			return nil
-		}
-	}
-	_, body := t.hub.redactBody(r.MIME, data)
+	_, body := l.hub.redactBody(r.MIME, data)
 	return body
-}
-
-func (t *Tab) askBody(session, id string) *cdp.Pending {
-	return t.conn.Send(session, "Network.getResponseBody", map[string]string{"requestId": id})
-}
-
-// readBody waits for a body that was asked for, or else for its turn to ask.
-func (t *Tab) readBody(asked *cdp.Pending, session, id string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(t.ctx, copyTimeout)
-	defer cancel()
-	if asked == nil {
-		select {
-		case t.assetTurn <- struct{}{}:
-			defer func() { <-t.assetTurn }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		asked = t.askBody(session, id)
-	}
-	return awaitBody(ctx, asked)
-}
-
-func awaitBody(ctx context.Context, asked *cdp.Pending) ([]byte, error) {
-	var result struct {
-		Body    string `json:"body"`
-		Post    string `json:"postData"`
-		Encoded bool   `json:"base64Encoded"`
-	}
-	if err := asked.Wait(ctx, &result); err != nil {
-		return nil, err
-	}
-	if result.Encoded {
-		return base64.StdEncoding.DecodeString(result.Body + result.Post)
-	}
-	return []byte(result.Body + result.Post), nil
 }

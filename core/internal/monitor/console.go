@@ -2,10 +2,16 @@ package monitor
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 const (
@@ -16,163 +22,279 @@ const (
 
 // Message is one console message or uncaught error.
 type Message struct {
-	seq int64
 	// Level is error, warning, info, log or debug.
 	Level string `json:"level"`
 	// Text can have several lines: an error's stack follows its message.
-	Text   string `json:"text"`
-	Source string `json:"source,omitempty"`
+	Text   string           `json:"text"`
+	Source string           `json:"source,omitempty"`
+	Cause  recordings.Cause `json:"-"`
+
+	// number counts the tab's messages from one.
+	number int64
 }
 
-func messageSeq(m *Message) int64 { return m.seq }
+func messageNumber(m *Message) int64 { return m.number }
 
-type consoleState struct {
-	others       ring[*Message]
-	errors       errorStore[*Message]
+// consoleMark counts what has been logged so far.
+type consoleMark struct{ messages, errors int }
+
+// consoleLog is the history of a tab's console.
+type consoleLog struct {
+	hub     *Hub
+	conn    *cdp.Conn
+	out     *outbox
+	changes *signal
+
+	mu     sync.Mutex
+	now    consoleMark
+	others ring[*Message]
+	errors errorStore[*Message]
+	// errorsBefore counts the errors of earlier documents.
 	errorsBefore int
-	withObjects  int
+	objects      int
 	hasWorkers   bool
 	// refused is the last local URL that Chrome kept a page from opening.
 	refused   string
-	refusedAt int64
+	refusedAt int
+	// spent is how much of the call's allowance has gone to the event log.
+	spent consoleMark
+	// dropped counts what was left out of it, and lastDropped stands for all of that.
+	dropped     int
+	lastDropped *Message
 }
 
-type stackTrace struct {
-	CallFrames []struct {
-		URL  string `json:"url"`
-		Line int    `json:"lineNumber"`
-	} `json:"callFrames"`
-}
-
-func (s stackTrace) source() string {
-	for _, f := range s.CallFrames {
-		if f.URL != "" {
-			return sourceOf(f.URL, f.Line)
-		}
-	}
-	return ""
-}
-
-type consoleEvent struct {
-	Type  string         `json:"type"`
-	Args  []remoteObject `json:"args"`
-	Stack stackTrace     `json:"stackTrace"`
-}
-
-func (t *Tab) consoleCalled(session string, p *consoleEvent) {
-	level, text := "log", formatArgs(p.Args)
+func (c *consoleLog) consoleCalled(session string, p *runtime.EventConsoleAPICalled, cause recordings.Cause) {
+	m := Message{Level: "log", Text: formatArgs(p.Args), Source: sourceOfStack(p.StackTrace), Cause: cause}
 	switch p.Type {
-	case "endGroup", "clear", "profile", "profileEnd":
+	case runtime.ConsoleAPICalledTypeEndGroup, runtime.ConsoleAPICalledTypeClear,
+		runtime.ConsoleAPICalledTypeProfile, runtime.ConsoleAPICalledTypeProfileEnd:
 		return
-	case "assert":
-		level, text = "error", "Assertion failed: "+text
-	case "error", "warning", "info", "debug":
-		level = p.Type
+	case runtime.ConsoleAPICalledTypeAssert:
+		m.Level = "error"
+		m.Text = "Assertion failed: " + m.Text
+	case runtime.ConsoleAPICalledTypeError, runtime.ConsoleAPICalledTypeWarning,
+		runtime.ConsoleAPICalledTypeInfo, runtime.ConsoleAPICalledTypeDebug:
+		m.Level = string(p.Type)
+	default:
 	}
-	t.addMessage(level, text, p.Stack.source())
-	for _, arg := range p.Args {
-		if arg.ObjectID == "" {
+	c.add(m)
+	c.releaseObjects(session, p.Args)
+}
+
+func (c *consoleLog) releaseObjects(session string, logged []*runtime.RemoteObject) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, value := range logged {
+		if value.ObjectID == "" {
 			continue
 		}
-		if t.console.withObjects++; t.console.withObjects%releaseEvery == 0 {
-			t.conn.Send(session, "Runtime.releaseObjectGroup", map[string]string{"objectGroup": "console"})
+		c.objects++
+		if c.objects%releaseEvery == 0 {
+			send(c.conn, session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 		}
 	}
 }
 
-type exceptionEvent struct {
-	Details struct {
-		Text      string        `json:"text"`
-		URL       string        `json:"url"`
-		Line      int           `json:"lineNumber"`
-		Stack     stackTrace    `json:"stackTrace"`
-		Exception *remoteObject `json:"exception"`
-	} `json:"exceptionDetails"`
-}
-
-func (t *Tab) exceptionThrown(_ string, p *exceptionEvent) {
-	d := p.Details
+func (c *consoleLog) exceptionThrown(d *runtime.ExceptionDetails, cause recordings.Cause) {
 	text := d.Text
 	if d.Exception != nil {
-		thrown := d.Exception.String()
+		thrown := formatValue(d.Exception)
 		// Some texts already end in the first line of what was thrown.
 		headline, _, _ := strings.Cut(thrown, "\n")
 		text = strings.TrimSpace(strings.TrimSuffix(text, headline)) + " " + thrown
 	}
-	t.addMessage("error", text, cmp.Or(d.Stack.source(), sourceOf(d.URL, d.Line)))
-}
-
-type logEvent struct {
-	Entry struct {
-		Source string `json:"source"`
-		Level  string `json:"level"`
-		Text   string `json:"text"`
-		URL    string `json:"url"`
-		Line   int    `json:"lineNumber"`
-	} `json:"entry"`
+	source := cmp.Or(sourceOfStack(d.StackTrace), sourceOf(d.URL, d.LineNumber))
+	c.add(Message{Level: "error", Text: text, Source: source, Cause: cause})
 }
 
 // entryAdded takes what the browser itself has to say: CORS, CSP, deprecations.
-func (t *Tab) entryAdded(_ string, p *logEvent) {
-	e := p.Entry
-	switch {
-	case e.Source == "network" && strings.HasPrefix(e.Text, "Failed to load resource"):
-		return // the request says it better
-	case e.Source == "worker" && t.console.hasWorkers:
-		return // the worker's own session has said it
-	case strings.HasPrefix(e.Text, "Blocked script execution in ") && strings.Contains(e.Text, "sandboxed"):
-		return // Pitwall's own timers and listeners cause these, several for each call
-	case e.Source == "recommendation":
-		return // advice on autocomplete attributes
-	case e.Level == "verbose":
-		e.Level = "debug"
+func (c *consoleLog) entryAdded(e *log.Entry, cause recordings.Cause) {
+	if c.isNoise(e) {
+		return
 	}
-	t.addMessage(e.Level, e.Text, sourceOf(e.URL, e.Line))
+	level := string(e.Level)
+	if e.Level == log.EntryLevelVerbose {
+		level = "debug"
+	}
 	// No navigation begins, so this is its only sign. An image's has another source.
-	if address, ok := strings.CutPrefix(e.Text, "Not allowed to load local resource: "); ok && e.Source == "security" {
-		t.console.refused, t.console.refusedAt = address, t.now.seq
+	address, refused := strings.CutPrefix(e.Text, "Not allowed to load local resource: ")
+	if refused && e.Source == log.EntrySourceSecurity {
+		c.mu.Lock()
+		c.refused = address
+		c.refusedAt = c.now.messages + 1
+		c.mu.Unlock()
 	}
+	c.add(Message{Level: level, Text: e.Text, Source: sourceOf(e.URL, e.LineNumber), Cause: cause})
+}
+
+func (c *consoleLog) isNoise(e *log.Entry) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case e.Source == log.EntrySourceNetwork && strings.HasPrefix(e.Text, "Failed to load resource"):
+		return true // the request says it better
+	case e.Source == log.EntrySourceWorker && c.hasWorkers:
+		return true // the worker's own session has said it
+	case strings.HasPrefix(e.Text, "Blocked script execution in ") && strings.Contains(e.Text, "sandboxed"):
+		return true // Pitwall's own timers and listeners cause these, several for each call
+	}
+	return e.Source == log.EntrySourceRecommendation // advice on autocomplete attributes
+}
+
+func (c *consoleLog) add(m Message) {
+	if len(m.Text) > maxMessage {
+		// A secret that the cut ran through could no longer be recognised.
+		start := min(len(m.Text), 2*maxMessage)
+		m.Text = c.hub.redactor.Text(m.Text[:start]) + m.Text[start:]
+	}
+	m.Text = clip(m.Text, maxMessage)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.now.messages++
+	m.number = int64(c.now.messages)
+	var allowed bool
+	if m.Level == "error" {
+		c.now.errors++
+		c.errors.add(&m)
+		allowed = spend(&c.spent.errors, loggedErrors)
+	} else {
+		c.others.add(&m, keptEntries)
+		allowed = spend(&c.spent.messages, loggedMessages)
+	}
+	if allowed {
+		c.record(&m)
+	} else {
+		c.dropped++
+		c.lastDropped = &m
+	}
+	c.changes.notify()
+}
+
+// record sends a message to the event log. The lock is held.
+func (c *consoleLog) record(m *Message) {
+	logged := &recordings.Console{Level: m.Level, Text: m.Text, Source: m.Source, Dropped: c.dropped, Cause: m.Cause}
+	c.dropped = 0
+	c.out.add(func() recordings.Event { return recordings.Event{Kind: recordings.KindConsole, Console: logged} })
+}
+
+// endCall makes the event log's totals true, and renews the allowance.
+func (c *consoleLog) endCall() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.dropped > 0 {
+		c.dropped--
+		c.record(c.lastDropped)
+	}
+	c.spent = consoleMark{}
+}
+
+func (c *consoleLog) mark() consoleMark {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.errors.pinNext()
+	return c.now
+}
+
+func (c *consoleLog) noteWorker() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hasWorkers = true
+}
+
+func (c *consoleLog) newDocument() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.errorsBefore = c.now.errors
 }
 
 // RefusedSince is a file: or chrome: URL that the page tried to open after the mark, or "".
-func (t *Tab) RefusedSince(m Mark) string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.console.refusedAt > m.seq {
-		return t.console.refused
+func (c *consoleLog) RefusedSince(m Mark) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.refusedAt > m.console.messages {
+		return c.refused
 	}
 	return ""
 }
 
-func (t *Tab) addMessage(level, text, source string) {
-	if len(text) > maxMessage {
-		// A secret that the cut ran through could no longer be recognised.
-		text = t.hub.redactor.Text(text[:min(len(text), 2*maxMessage)]) + text[min(len(text), 2*maxMessage):]
-	}
-	m := &Message{seq: t.tick(), Level: level, Text: clip(text, maxMessage), Source: source}
-	t.now.messages++
-	if level == "error" {
-		t.now.errors++
-		t.console.errors.add(m)
-	} else {
-		t.console.others.add(m, keptEntries)
-	}
-	t.logMessage(m)
+// ErrorCount counts the console errors of the current document.
+func (c *consoleLog) ErrorCount() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.now.errors - c.errorsBefore
 }
 
-// Headline is the message on one line, without a stack, and with its source.
-func (m Message) Headline(limit int) string {
-	text, _, _ := strings.Cut(m.Text, "\n    at ")
-	text = ax.OneLine(text, limit)
-	if m.Source != "" {
-		text += " (" + m.Source + ")"
+// MessageCount counts all console messages so far.
+func (c *consoleLog) MessageCount() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.now.messages
+}
+
+// errorsAfter returns the kept errors after a number of messages, and the moment.
+func (c *consoleLog) errorsAfter(messages int) ([]*Message, consoleMark) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.errors.pinNext()
+	return after(int64(messages), messageNumber, c.errors.kept()), c.now
+}
+
+// Messages returns the kept messages that match, oldest first.
+func (c *consoleLog) Messages(f Filter) ([]Message, Totals) {
+	since := f.Since.console
+	c.mu.Lock()
+	kept := after(int64(since.messages), messageNumber, c.others.items, c.errors.kept())
+	totals := Totals{All: c.now.messages - since.messages, Errors: c.now.errors - since.errors}
+	c.mu.Unlock()
+	totals.Dropped = totals.All - len(kept)
+	found := []Message{}
+	for _, raw := range kept {
+		if severity(raw.Level) < severity(f.Level) {
+			continue
+		}
+		// Patterns see redacted text, or they could spell out a secret.
+		m := c.hub.redactMessage(raw)
+		if f.Pattern.matches(m.Text, m.Source) {
+			found = append(found, m)
+		}
 	}
-	return text
+	return found, totals
+}
+
+// WaitMessage returns the first matching message after the filter's mark.
+func (c *consoleLog) WaitMessage(ctx context.Context, f Filter) (Message, error) {
+	var found []Message
+	err := c.changes.await(ctx, func() bool {
+		var seen Totals
+		found, seen = c.Messages(f)
+		f.Since.console.messages += seen.All
+		return len(found) > 0
+	})
+	if err != nil {
+		return Message{}, err
+	}
+	return found[0], nil
+}
+
+func severity(level string) int {
+	switch level {
+	case "error":
+		return 3
+	case "warning", "warn":
+		return 2
+	case "info", "log":
+		return 1
+	}
+	return 0
 }
 
 // Stack returns the frames that follow an error's message.
 func (m Message) Stack() []string {
-	return slices.DeleteFunc(strings.Split(m.Text, "\n    at ")[1:], func(frame string) bool {
-		return strings.HasPrefix(frame, "Object.apply (<anonymous>") // Pitwall's own wrappers
-	})
+	return slices.DeleteFunc(strings.Split(m.Text, "\n    at ")[1:], isPitwallsFrame)
+}
+
+func isPitwallsFrame(frame string) bool {
+	name, place, _ := strings.Cut(frame, " (")
+	return strings.HasPrefix(place, "<anonymous>") && (name == "Object.apply" || strings.Contains(name, "pitwall_"))
 }

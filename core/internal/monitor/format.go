@@ -5,106 +5,96 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pitwall-dev/pitwall/cdp"
 )
 
-// remoteObject is a value that a page logged.
-type remoteObject struct {
-	Type           string   `json:"type"`
-	Subtype        string   `json:"subtype"`
-	Value          any      `json:"value"`
-	Unserializable string   `json:"unserializableValue"`
-	Description    string   `json:"description"`
-	ObjectID       string   `json:"objectId"`
-	Preview        *preview `json:"preview"`
-}
-
-type preview struct {
-	Type        string `json:"type"`
-	Subtype     string `json:"subtype"`
-	Description string `json:"description"`
-	Overflow    bool   `json:"overflow"`
-	Properties  []struct {
-		Name    string   `json:"name"`
-		Type    string   `json:"type"`
-		Value   string   `json:"value"`
-		Preview *preview `json:"valuePreview"`
-	} `json:"properties"`
-	Entries []struct {
-		Key   *preview `json:"key"`
-		Value preview  `json:"value"`
-	} `json:"entries"`
-}
-
-func (o remoteObject) String() string {
+// formatValue writes a value that a page logged.
+func formatValue(o *runtime.RemoteObject) string {
 	switch {
-	case o.Type == "undefined":
+	case o.Type == runtime.RemoteObjectTypeUndefined:
 		return "undefined"
-	case o.Subtype == "null":
+	case o.Subtype == runtime.RemoteObjectSubtypeNull:
 		return "null"
-	case o.Preview != nil && o.Subtype != "error":
-		return o.Preview.String()
-	case o.Description != "" || o.Unserializable != "":
-		return cmp.Or(o.Description, o.Unserializable)
+	case o.Preview != nil && o.Subtype != runtime.RemoteObjectSubtypeError:
+		return formatPreview(o.Preview)
+	case o.Description != "" || o.UnserializableValue != "":
+		return cmp.Or(o.Description, string(o.UnserializableValue))
 	}
-	return fmt.Sprint(o.Value)
+	var value any
+	_ = cdp.Event{Params: o.Value}.Decode(&value) // it was read as JSON with its event
+	return fmt.Sprint(value)
 }
 
-// String writes an object much as JSON, so that redaction knows its keys.
-func (p preview) String() string {
-	if p.Type == "string" {
+// formatPreview writes an object much as JSON, so that redaction knows its keys.
+func formatPreview(p *runtime.ObjectPreview) string {
+	if p.Type == runtime.ObjectPreviewTypeString {
 		return strconv.Quote(p.Description)
 	}
-	list := p.Subtype == "array" || p.Subtype == "typedarray"
-	collection := p.Subtype == "map" || p.Subtype == "set"
-	switch p.Subtype {
-	case "node", "date", "regexp", "error", "null":
-		return p.Description
-	}
-	if p.Type != "object" {
+	if p.Type != runtime.ObjectPreviewTypeObject {
 		return p.Description
 	}
 	var parts []string
-	for _, e := range p.Entries {
-		if e.Key != nil {
-			parts = append(parts, e.Key.String()+" => "+e.Value.String())
-		} else {
-			parts = append(parts, e.Value.String())
+	for _, entry := range p.Entries {
+		parts = append(parts, formatEntry(entry))
+	}
+	switch p.Subtype {
+	case runtime.ObjectPreviewSubtypeNode, runtime.ObjectPreviewSubtypeDate, runtime.ObjectPreviewSubtypeRegexp,
+		runtime.ObjectPreviewSubtypeError, runtime.ObjectPreviewSubtypeNull:
+		return p.Description
+	case runtime.ObjectPreviewSubtypeArray, runtime.ObjectPreviewSubtypeTypedarray:
+		for _, property := range p.Properties {
+			parts = append(parts, formatProperty(property))
+		}
+		return "[" + joinParts(parts, p.Overflow) + "]"
+	case runtime.ObjectPreviewSubtypeMap, runtime.ObjectPreviewSubtypeSet:
+	default:
+		for _, property := range p.Properties {
+			parts = append(parts, property.Name+": "+formatProperty(property))
 		}
 	}
-	for _, property := range p.Properties {
-		value := cmp.Or(property.Value, property.Type)
-		if property.Preview != nil {
-			value = property.Preview.String()
-		} else if property.Type == "string" {
-			value = strconv.Quote(property.Value)
-		}
-		if list {
-			parts = append(parts, value)
-		} else if !collection {
-			parts = append(parts, property.Name+": "+value)
-		}
+	braced := "{" + joinParts(parts, p.Overflow) + "}"
+	if p.Description == "Object" {
+		return braced
 	}
-	if p.Overflow {
+	return p.Description + " " + braced
+}
+
+func formatEntry(e *runtime.EntryPreview) string {
+	if e.Key == nil {
+		return formatPreview(e.Value)
+	}
+	return formatPreview(e.Key) + " => " + formatPreview(e.Value)
+}
+
+func formatProperty(p *runtime.PropertyPreview) string {
+	switch {
+	case p.ValuePreview != nil:
+		return formatPreview(p.ValuePreview)
+	case p.Type == runtime.PropertyPreviewTypeString:
+		return strconv.Quote(p.Value)
+	}
+	return cmp.Or(p.Value, string(p.Type))
+}
+
+func joinParts(parts []string, overflow bool) string {
+	if overflow {
 		parts = append(parts, "…")
 	}
-	inner := strings.Join(parts, ", ")
-	switch {
-	case list:
-		return "[" + inner + "]"
-	case p.Description == "Object":
-		return "{" + inner + "}"
-	}
-	return p.Description + " {" + inner + "}"
+	return strings.Join(parts, ", ")
 }
 
 // formatArgs joins a console call's arguments, filling in %s and its like.
-func formatArgs(args []remoteObject) string {
+func formatArgs(args []*runtime.RemoteObject) string {
 	if len(args) == 0 {
 		return ""
 	}
-	first, rest := args[0].String(), args[1:]
+	first := formatValue(args[0])
+	rest := args[1:]
 	var b strings.Builder
-	for args[0].Type == "string" && len(rest) > 0 {
+	for args[0].Type == runtime.RemoteObjectTypeString && len(rest) > 0 {
 		i := strings.IndexByte(first, '%')
 		if i < 0 || i == len(first)-1 {
 			break
@@ -112,7 +102,7 @@ func formatArgs(args []remoteObject) string {
 		b.WriteString(first[:i])
 		switch first[i+1] {
 		case 's', 'd', 'i', 'f', 'o', 'O':
-			b.WriteString(rest[0].String())
+			b.WriteString(formatValue(rest[0]))
 			rest = rest[1:]
 		case 'c':
 			rest = rest[1:]
@@ -125,7 +115,7 @@ func formatArgs(args []remoteObject) string {
 	}
 	b.WriteString(first)
 	for _, arg := range rest {
-		b.WriteString(" " + arg.String())
+		b.WriteString(" " + formatValue(arg))
 	}
 	return b.String()
 }

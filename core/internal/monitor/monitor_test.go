@@ -20,8 +20,21 @@ import (
 )
 
 var chrome = sync.OnceValues(func() (*cdp.Browser, error) {
-	return cdp.Open(context.Background(), cdp.Options{Headless: true})
+	browser, err := cdp.Open(context.Background(), cdp.Options{Headless: true})
+	if err != nil {
+		return nil, err
+	}
+	browser.Listen(func(e cdp.Event) {
+		r, ok := rigs.Load(e.Session)
+		if ok {
+			r.(*rig).Handle(e)
+		}
+	})
+	return browser, nil
 })
+
+// rigs holds each test's rig by its session.
+var rigs sync.Map
 
 func TestMain(m *testing.M) {
 	code := m.Run()
@@ -37,11 +50,12 @@ func TestMain(m *testing.M) {
 
 // rig is one real tab on a site of its own, and the sink of its events.
 type rig struct {
-	*Tab
+	*Monitor
 	t       *testing.T
 	ctx     context.Context
 	site    *http.ServeMux
 	url     string
+	browser *cdp.Browser
 	session string
 	since   Mark
 
@@ -63,6 +77,12 @@ func (r *rig) Put(data []byte) recordings.BlobID {
 	return recordings.BlobID(data)
 }
 
+func (r *rig) Acting() int64 { return 0 }
+
+func (r *rig) follow(conn *cdp.Conn, tab string) {
+	r.Monitor = NewHub(&recordings.Redactor{}).Follow(Config{Conn: conn, BrowserFilter: NewBrowserFilter(conn, nil), Sink: r, TopFrame: tab})
+}
+
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	browser, err := chrome()
@@ -74,15 +94,16 @@ func newRig(t *testing.T) *rig {
 	server := httptest.NewServer(r.site)
 	r.url = server.URL
 	r.answer("/{$}", 200, "<!doctype html><title>Home</title>")
-	r.Tab = NewHub(&recordings.Redactor{}).Tab(browser.Conn, r)
-	r.conn.Listen(r.Handle)
+	r.browser = browser
 	var made struct {
 		Target  string `json:"targetId"`
 		Session string `json:"sessionId"`
 	}
-	r.call("Target.createTarget", map[string]any{"url": "about:blank"}, &made)
+	r.call("Target.createTarget", map[string]any{"url": "about:blank", "newWindow": true}, &made)
 	r.call("Target.attachToTarget", map[string]any{"targetId": made.Target, "flatten": true}, &made)
 	r.session = made.Session
+	r.follow(browser.Conn, made.Target)
+	rigs.Store(r.session, r)
 	t.Cleanup(func() {
 		_ = r.conn.Call(ctx, "", "Target.closeTarget", map[string]any{"targetId": made.Target}, nil)
 		r.Close()
@@ -99,7 +120,7 @@ func newRig(t *testing.T) *rig {
 
 func (r *rig) call(method string, params, result any) {
 	r.t.Helper()
-	if err := r.conn.Call(r.ctx, r.session, method, params, result); err != nil {
+	if err := r.browser.Call(r.ctx, r.session, method, params, result); err != nil {
 		r.t.Fatal(err)
 	}
 }
@@ -135,18 +156,19 @@ func (r *rig) report(action Mark) Report {
 
 func (r *rig) wantLines(report Report, want ...string) {
 	r.t.Helper()
-	if !slices.Equal(report.Lines, want) {
-		r.t.Errorf("got lines:\n%s\nwant:\n%s", strings.Join(report.Lines, "\n"), strings.Join(want, "\n"))
+	if !slices.Equal(Lines(report), want) {
+		r.t.Errorf("got lines:\n%s\nwant:\n%s", strings.Join(Lines(report), "\n"), strings.Join(want, "\n"))
 	}
 }
 
 func TestAReportNamesFailuresOnce(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.answer("/api/items", 500, "{\"error\":\n\"title is required\"}")
 	r.answer("/page", 502, "<!doctype html><title>Bad gateway</title><style>p{}</style><h1>Bad gateway</h1><p>Try later")
 	r.answer("/none", 204, "")
 	report := r.run(`
-		await (await fetch('/api/items?token=abc', {method: 'POST', body: '{"password":"open sesame"}'})).text();
+		await (await fetch('/api/items?token=k3J9x2Qm7Vb4Lp8Z', {method: 'POST', body: '{"password":"open sesame"}'})).text();
 		await (await fetch('/page')).text();
 		await fetch('/none');
 		const gaveUp = new AbortController(), lost = fetch('/', {signal: gaveUp.signal}).catch(() => {});
@@ -154,10 +176,10 @@ func TestAReportNamesFailuresOnce(t *testing.T) {
 		console.warn('only a warning');
 		for (const _ of [1, 2]) console.error('two\nlines \x1b[2J');`)
 	r.wantLines(report,
-		`POST /api/items?token=[redacted] 500 {"error": "title is required"}`,
+		`POST /api/items?token={{secret:TOKEN}} 500 {"error": "title is required"}`,
 		`GET /page 502 Bad gateway Try later`,
 		`console error: two lines [2J ×2`)
-	if len(report.Requests) < 3 || report.Requests[0].Status != 500 || report.Requests[2].Failure != "" || len(report.Errors) != 1 {
+	if len(report.ActionRequests) < 3 || report.ActionRequests[0].Status != 500 || report.ActionRequests[2].Failure != "" || len(Headlines(report.ActionErrors)) != 1 {
 		t.Errorf("effects = %+v", report)
 	}
 	r.wantLines(r.run("0"))
@@ -168,6 +190,7 @@ func TestAReportNamesFailuresOnce(t *testing.T) {
 }
 
 func TestAFailureWhoseBodyThePageIgnores(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.answer("/plain", 500, "plain fault")
 	r.site.HandleFunc("/uncached", func(w http.ResponseWriter, _ *http.Request) {
@@ -179,6 +202,7 @@ func TestAFailureWhoseBodyThePageIgnores(t *testing.T) {
 }
 
 func TestARequestThatNeverEndsIsPendingUntilThePageGoes(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.site.HandleFunc("/never", func(_ http.ResponseWriter, req *http.Request) { <-req.Context().Done() })
 	action := r.Mark()
@@ -199,6 +223,7 @@ func TestARequestThatNeverEndsIsPendingUntilThePageGoes(t *testing.T) {
 }
 
 func TestHTTPAuthenticationDoesNotHang(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.site.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("WWW-Authenticate", `Basic realm="staff"`)
@@ -213,6 +238,7 @@ func TestHTTPAuthenticationDoesNotHang(t *testing.T) {
 }
 
 func TestAFloodKeepsItsFirstErrorAndItsTotals(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	report := r.run(`for (let i = 0; i < 3000; i++) { console.error('fault ' + i); console.log('line ' + i) }`)
 	r.wantLines(report, "console error: fault 0", "console error: fault 1", "console error: fault 2",
@@ -235,14 +261,15 @@ func TestAFloodKeepsItsFirstErrorAndItsTotals(t *testing.T) {
 }
 
 func TestFiveThousandRequestsStayBounded(t *testing.T) {
+	t.Parallel()
 	r := &rig{t: t, ctx: t.Context()}
-	r.Tab = NewHub(&recordings.Redactor{}).Tab(nil, r)
+	r.follow(nil, "")
 	for i := range 5000 {
 		r.Handle(cdp.Event{Method: "Network.requestWillBeSent", Params: fmt.Appendf(nil,
 			`{"requestId":"%d","type":"Fetch","request":{"method":"GET","url":"http://shop.test/%d"}}`, i, i)})
 		r.Handle(cdp.Event{Method: "Network.loadingFailed", Params: fmt.Appendf(nil, `{"requestId":"%d","errorText":"net::ERR_FAILED"}`, i)})
 	}
-	lines := r.report(Mark{}).Lines
+	lines := Lines(r.report(Mark{}))
 	if len(lines) != 5 || lines[0] != "GET http://shop.test/0 net::ERR_FAILED" || lines[4] != "… 4996 more failed requests (network_monitor)" {
 		t.Errorf("lines = %q", lines)
 	}
@@ -264,6 +291,7 @@ func TestFiveThousandRequestsStayBounded(t *testing.T) {
 }
 
 func TestMessagesReadAsInDevTools(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.run(`
 		console.log('%s has %d%% %cleft', 'Ada', 5, 'color:red', true, null, undefined, 1e21, 10n);
@@ -292,16 +320,17 @@ func TestMessagesReadAsInDevTools(t *testing.T) {
 }
 
 func TestAScreenBlocksAnswersAndSeesRedirects(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.site.Handle("/hop", http.RedirectHandler("/api/denied", http.StatusFound))
 	r.site.HandleFunc("/api/", func(_ http.ResponseWriter, req *http.Request) { t.Errorf("%s reached the site", req.URL) })
-	r.SetScreen(func() []Pattern { return []Pattern{{URL: "*/api/*"}} }, func(_ context.Context, p Paused) Verdict {
+	r.SetFilter(func() []Pattern { return []Pattern{{URL: "*/api/*"}} }, func(_ context.Context, p Paused) Verdict {
 		if strings.HasSuffix(p.URL, "denied") {
 			return Verdict{Block: "denied by a rule"}
 		}
 		return Verdict{Response: &Response{Status: 418, Body: p.Body}}
 	})
-	if err := r.Rescreen(r.ctx); err != nil {
+	if err := r.Refilter(r.ctx); err != nil {
 		t.Fatal(err)
 	}
 	r.wantLines(r.run(`await fetch('/hop').catch(() => {}); await (await fetch('/api/echo', {method: 'PUT', body: 'tea'})).text()`),
@@ -309,6 +338,7 @@ func TestAScreenBlocksAnswersAndSeesRedirects(t *testing.T) {
 }
 
 func TestPatterns(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		pattern, text string
 		want          bool

@@ -1,7 +1,7 @@
 package monitor
 
 import (
-	"maps"
+	"sync"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -15,25 +15,7 @@ const (
 	loggedBytes    = 32 << 20
 )
 
-// outbox holds what has yet to reach the sink.
-type outbox struct {
-	queue []queued
-	spent struct {
-		messages, errors, requests, failures int
-		bytes                                int64
-	}
-	// The latest of what was left out stands for all of it when the call ends.
-	droppedMessages, droppedRequests int
-	lastMessage                      *Message
-	lastRequest                      *request
-}
-
-// queued is a message, or a request as it will be when its turn comes.
-type queued struct {
-	console *recordings.Console
-	request *request
-}
-
+// spend takes one from an allowance, and reports whether one was left.
 func spend(spent *int, limit int) bool {
 	if *spent >= limit {
 		return false
@@ -42,114 +24,57 @@ func spend(spent *int, limit int) bool {
 	return true
 }
 
-func (t *Tab) enqueue(q queued) {
-	t.out.queue = append(t.out.queue, q)
-	select {
-	case t.wake <- struct{}{}:
-	default:
-	}
+// outbox takes events to the sink, off the CDP reader.
+type outbox struct {
+	hub     *Hub
+	sink    Sink
+	writers jobs
+	// flushing keeps the events in order.
+	flushing sync.Mutex
+
+	mu sync.Mutex
+	// queue holds functions, so that a request is logged as it is when its turn comes.
+	queue  []func() recordings.Event
+	closed bool
 }
 
-func (t *Tab) logMessage(m *Message) {
-	spent, limit := &t.out.spent.messages, loggedMessages
-	if m.Level == "error" {
-		spent, limit = &t.out.spent.errors, loggedErrors
-	}
-	if !spend(spent, limit) {
-		t.out.droppedMessages++
-		t.out.lastMessage = m
+func newOutbox(hub *Hub, sink Sink) *outbox { return &outbox{hub: hub, sink: sink} }
+
+func (o *outbox) add(event func() recordings.Event) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed {
 		return
 	}
-	t.queueMessage(m)
-}
-
-func (t *Tab) queueMessage(m *Message) {
-	t.enqueue(queued{console: &recordings.Console{Level: m.Level, Text: m.Text, Source: m.Source, Dropped: t.out.droppedMessages}})
-	t.out.droppedMessages = 0
-}
-
-// admit decides whether a new request is logged.
-func (t *Tab) admit(r *request) {
-	if spend(&t.out.spent.requests, loggedRequests) {
-		t.startLogging(r)
-		return
-	}
-	t.out.droppedRequests++
-	t.out.lastRequest = r
-}
-
-// admitFailure gives a request that was left out a second chance once it fails.
-func (t *Tab) admitFailure(r *request) {
-	if !r.logged && spend(&t.out.spent.failures, loggedFailures) {
-		t.out.droppedRequests = max(0, t.out.droppedRequests-1)
-		t.startLogging(r)
-	}
-}
-
-func (t *Tab) startLogging(r *request) {
-	r.logged, r.Dropped, t.out.droppedRequests = true, t.out.droppedRequests, 0
-	t.logRequest(r)
-}
-
-func (t *Tab) logRequest(r *request) {
-	if r.logged && !r.queued {
-		r.queued = true
-		t.enqueue(queued{request: r})
-	}
-}
-
-// logDropped makes the log's totals true, and renews the call's allowance.
-func (t *Tab) logDropped() {
-	if t.out.droppedMessages > 0 {
-		t.out.droppedMessages--
-		t.queueMessage(t.out.lastMessage)
-	}
-	if t.out.droppedRequests > 0 && !t.out.lastRequest.logged {
-		t.out.droppedRequests--
-		t.startLogging(t.out.lastRequest)
-	}
-	t.out.spent = outbox{}.spent
-}
-
-func (t *Tab) write() {
-	for {
-		select {
-		case <-t.wake:
-			t.flush()
-		case <-t.ctx.Done():
-			return
-		}
+	o.queue = append(o.queue, event)
+	if len(o.queue) == 1 {
+		o.writers.start(o.flush)
 	}
 }
 
 // flush returns once all that was queued has reached the sink.
-func (t *Tab) flush() {
-	t.flushing.Lock()
-	defer t.flushing.Unlock()
-	t.mu.Lock()
-	events := make([]recordings.Event, 0, len(t.out.queue))
-	for _, q := range t.out.queue {
-		if q.request == nil {
-			events = append(events, recordings.Event{Kind: recordings.KindConsole, Console: q.console})
-			continue
-		}
-		q.request.queued = false
-		events = append(events, recordings.Event{Kind: recordings.KindRequest, Request: new(q.request.snapshot())})
-	}
-	t.out.queue = nil
-	t.mu.Unlock()
-	for _, e := range events {
+func (o *outbox) flush() {
+	o.flushing.Lock()
+	defer o.flushing.Unlock()
+	o.mu.Lock()
+	queue := o.queue
+	o.queue = nil
+	o.mu.Unlock()
+	for _, event := range queue {
+		e := event()
 		if e.Request != nil {
-			t.hub.redactRequest(e.Request)
+			o.hub.redactRequest(e.Request)
 		} else {
-			e.Console.Text = t.hub.text(e.Console.Text)
+			e.Console.Text = o.hub.text(e.Console.Text)
 		}
-		t.sink.Emit(e)
+		o.sink.Emit(e)
 	}
 }
 
-func (r *request) snapshot() recordings.Request {
-	s := r.Request
-	s.RequestHeaders, s.ResponseHeaders = maps.Clone(s.RequestHeaders), maps.Clone(s.ResponseHeaders)
-	return s
+// close returns once what was queued has been written. It drops what comes later.
+func (o *outbox) close() {
+	o.mu.Lock()
+	o.closed = true
+	o.mu.Unlock()
+	o.writers.wait()
 }

@@ -22,7 +22,8 @@ func Match(pattern string) Matcher {
 		forms = append(forms, pattern)
 	}
 	for _, form := range forms {
-		if re, err := regexp.Compile("(?is)" + form); err == nil {
+		re, err := regexp.Compile("(?is)" + form)
+		if err == nil {
 			m.forms = append(m.forms, re)
 		}
 	}

@@ -3,14 +3,14 @@ package monitor
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
+
+// detailWait is how long Detail waits for bodies.
+const detailWait = 3 * time.Second
 
 // Filter chooses messages or requests.
 type Filter struct {
@@ -22,16 +22,11 @@ type Filter struct {
 	Failed bool
 }
 
-func severity(level string) int {
-	switch level {
-	case "error":
-		return 3
-	case "warning", "warn":
-		return 2
-	case "info", "log":
-		return 1
+func (f Filter) keeps(r Row) bool {
+	if f.Failed && !r.Failed() {
+		return false
 	}
-	return 0
+	return f.Pattern.matches(r.URL, r.address, r.Method+" "+r.URL, r.Method+" "+r.address)
 }
 
 // Totals counts all that happened since a filter's mark, matching or not.
@@ -39,31 +34,6 @@ type Totals struct {
 	All, Errors int
 	// Dropped counts those that are no longer kept.
 	Dropped int
-}
-
-func (h *Hub) redactMessage(m *Message) Message {
-	return Message{Level: m.Level, Text: h.text(m.Text), Source: h.redactor.Text(m.Source)}
-}
-
-// Messages returns the kept messages that match, oldest first.
-func (t *Tab) Messages(f Filter) ([]Message, Totals) {
-	t.mu.Lock()
-	c := &t.console
-	kept := after(f.Since.seq, messageSeq, c.others.items, c.errors.first.items, c.errors.latest.items)
-	totals := Totals{All: t.now.messages - f.Since.messages, Errors: t.now.errors - f.Since.errors}
-	t.mu.Unlock()
-	totals.Dropped = totals.All - len(kept)
-	found := []Message{}
-	for _, raw := range kept {
-		if severity(raw.Level) < severity(f.Level) {
-			continue
-		}
-		// Patterns see redacted text, or they could spell out a secret.
-		if m := t.hub.redactMessage(raw); f.Pattern.matches(m.Text, m.Source) {
-			found = append(found, m)
-		}
-	}
-	return found, totals
 }
 
 // Row is a request in a list. Its URL lacks the origin if that is the page's.
@@ -79,104 +49,71 @@ type Row struct {
 	// Excerpt is the start of a failed request's body.
 	Excerpt string `json:"excerpt,omitempty"`
 
-	address         string
-	answered, ended int64
+	// address is the whole URL.
+	address string
 }
 
 func rowsOf(requests []*request) []Row {
 	rows := make([]Row, len(requests))
 	for i, r := range requests {
 		rows[i] = Row{
-			Exchange: r.Exchange, ID: r.ID, Type: r.Type, Size: r.Size, Duration: r.Duration,
-			Pending: r.Pending, Mocked: r.mocked, Frames: r.content.frameCount, Excerpt: r.excerpt,
-			answered: r.answered, ended: r.ended,
+			Exchange: r.Exchange,
+			ID:       r.ID,
+			Type:     r.Type,
+			Size:     r.Size,
+			Duration: r.Duration,
+			Pending:  r.Pending,
+			Mocked:   r.mocked,
+			Frames:   r.content.frameCount,
+			Excerpt:  r.excerpt,
 		}
 	}
 	return rows
 }
 
-func (h *Hub) present(row Row, origin string) Row {
-	row.address = h.redactor.URL(row.URL)
-	row.URL, row.Excerpt = relative(row.address, origin), h.redactor.Text(row.Excerpt)
-	return row
-}
-
-func (r Row) outcome() string {
-	switch {
-	case r.Status != 0:
-		return strings.TrimSpace(strconv.Itoa(r.Status) + " " + r.Failure)
-	case r.Failure != "":
-		return r.Failure
-	case r.Pending:
-		return "pending"
+// present redacts rows in place, and takes the page's origin off their URLs.
+func (h *Hub) present(rows []Row, origin string) {
+	for i := range rows {
+		row := &rows[i]
+		row.address = h.redactor.URL(row.URL)
+		row.URL = relative(row.address, origin)
+		row.Excerpt = h.redactor.Text(row.Excerpt)
 	}
-	return "done"
 }
 
-// Brief is the request on one line: POST /api/items 500.
-func (r Row) Brief() string {
-	return ax.OneLine(r.Method, 20) + " " + ax.OneLine(r.URL, maxURLInLine) + " " + ax.OneLine(r.outcome(), maxErrorLine)
+// rows presents the requests that choose returns. It runs with the log locked.
+func (l *requestLog) rows(choose func() []*request) []Row {
+	l.mu.Lock()
+	rows := rowsOf(choose())
+	origin := l.origin
+	l.mu.Unlock()
+	l.hub.present(rows, origin)
+	return rows
 }
 
-func (f Filter) keeps(r Row) bool {
-	return (r.Failed() || !f.Failed) && f.Pattern.matches(r.URL, r.address, r.Method+" "+r.URL, r.Method+" "+r.address)
-}
-
-func (t *Tab) keptRequests(seq int64) []*request {
-	n := &t.network
-	return after(seq, requestSeq, n.all.items, n.documents.items, n.failures.first.items, n.failures.latest.items)
+// kept lists the requests begun after a step, oldest first. The log is locked.
+func (l *requestLog) kept(step int64) []*request {
+	return after(step, beganAt, l.all.items, l.documents.items, l.failures.kept())
 }
 
 // Requests returns the kept requests that match, oldest first.
-func (t *Tab) Requests(ctx context.Context, f Filter) ([]Row, Totals) {
-	t.awaitExcerpts(ctx, f.Since)
-	t.mu.Lock()
-	rows, origin := rowsOf(t.keptRequests(f.Since.seq)), t.network.origin
-	totals := Totals{All: t.now.requests - f.Since.requests, Errors: t.now.failures - f.Since.failures}
-	t.mu.Unlock()
-	totals.Dropped = totals.All - len(rows)
-	for i, row := range rows {
-		rows[i] = t.hub.present(row, origin)
-	}
-	return slices.DeleteFunc(rows, func(r Row) bool { return !f.keeps(r) }), totals
-}
-
-// watch calls look with what is new at each change, until it returns true.
-func (t *Tab) watch(ctx context.Context, since Mark, look func(since Mark) bool) error {
-	for {
-		var now Mark
-		if err := t.await(ctx, func() bool { now = t.now; return now.seq > since.seq }); err != nil {
-			return err
-		}
-		if look(since) {
-			return nil
-		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		since = now
-	}
-}
-
-// WaitMessage returns the first matching message after the filter's mark.
-func (t *Tab) WaitMessage(ctx context.Context, f Filter) (Message, error) {
-	var found []Message
-	err := t.watch(ctx, f.Since, func(since Mark) bool {
-		f.Since = since
-		found, _ = t.Messages(f)
-		return len(found) > 0
+func (l *requestLog) Requests(ctx context.Context, f Filter) ([]Row, Totals) {
+	since := f.Since.network
+	l.awaitExcerpts(ctx, since)
+	var totals Totals
+	rows := l.rows(func() []*request {
+		totals = Totals{All: l.now.requests - since.requests, Errors: l.now.failures - since.failures}
+		return l.kept(since.step)
 	})
-	if err != nil {
-		return Message{}, err
-	}
-	return found[0], nil
+	totals.Dropped = totals.All - len(rows)
+	return slices.DeleteFunc(rows, func(r Row) bool { return !f.keeps(r) }), totals
 }
 
 // WaitRequest returns the first matching request to reach a phase (request,
 // response or finished) after the filter's mark. One that fails has reached
 // them all.
-func (t *Tab) WaitRequest(ctx context.Context, f Filter, phase string) (Row, error) {
-	reached := func(r *request) int64 {
+func (l *requestLog) WaitRequest(ctx context.Context, f Filter, phase string) (Row, error) {
+	reachedAt := func(r *request) int64 {
 		switch {
 		case phase == "request" && f.Failed:
 			return r.failed
@@ -187,17 +124,23 @@ func (t *Tab) WaitRequest(ctx context.Context, f Filter, phase string) (Row, err
 		}
 		return r.ended
 	}
-	var found Row
-	err := t.watch(ctx, f.Since, func(since Mark) bool {
-		t.mu.Lock()
-		rows, origin := rowsOf(after(since.seq, reached, t.keptRequests(0))), t.network.origin
-		t.mu.Unlock()
-		for _, row := range rows {
-			if found = t.hub.present(row, origin); f.keeps(found) {
-				return true
-			}
+	seen := f.Since.network.step
+	unseen := func() []*request {
+		if seen == l.now.step {
+			return nil
 		}
-		return false
+		reached := after(seen, reachedAt, l.kept(0))
+		seen = l.now.step
+		return reached
+	}
+	var found Row
+	err := l.changes.await(ctx, func() bool {
+		rows := l.rows(unseen)
+		i := slices.IndexFunc(rows, f.keeps)
+		if i >= 0 {
+			found = rows[i]
+		}
+		return i >= 0
 	})
 	return found, err
 }
@@ -213,39 +156,42 @@ type Detail struct {
 }
 
 // Detail describes a request, asking Chrome for the bodies that are not at hand.
-func (t *Tab) Detail(ctx context.Context, id string) (Detail, error) {
-	t.mu.Lock()
-	kept := t.keptRequests(0)
-	t.mu.Unlock()
+func (l *requestLog) Detail(ctx context.Context, id string) (Detail, error) {
+	kept := locked(l, func() []*request { return l.kept(0) })
 	i := slices.IndexFunc(kept, func(r *request) bool { return r.ID == id })
 	if i < 0 {
 		return Detail{}, fault.New(fault.NotFound, "This tab keeps no request %q. network_monitor lists them with their ids.", id)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, detailWait)
 	defer cancel()
-	_ = t.await(ctx, func() bool { return !kept[i].copying }) // else it is shown without its body
-	t.mu.Lock()
-	r, origin := *kept[i], t.network.origin
-	d := Detail{Request: r.snapshot(), Frames: slices.Clone(r.content.frames.items)}
-	t.mu.Unlock()
+	_ = l.await(ctx, func() bool { return !kept[i].copying }) // else it is shown without its body
 
-	t.hub.redactRequest(&d.Request)
-	d.Row = t.hub.present(rowsOf([]*request{&r})[0], origin)
+	var d Detail
+	var r request
+	rows := l.rows(func() []*request {
+		r = *kept[i]
+		d.Request = r.snapshot()
+		d.Frames = slices.Clone(r.content.frames.items)
+		return kept[i : i+1]
+	})
+	d.Row = rows[0]
+	contentType := d.RequestHeaders["content-type"]
+	l.hub.redactRequest(&d.Request)
 	for i, f := range d.Frames {
-		d.Frames[i].Data = t.hub.text(string(t.hub.redactor.Body("application/json", []byte(f.Data))))
+		d.Frames[i].Data = l.hub.text(string(l.hub.redactor.Body("application/json", []byte(f.Data))))
 	}
 	post := r.content.post
-	if post == nil && r.hasPost {
-		post, _ = awaitBody(ctx, t.conn.Send(r.session, "Network.getRequestPostData", map[string]string{"requestId": r.chromeID}))
+	if post == nil && r.hasPost && !r.claimed {
+		post = l.bodies.sent(ctx, &r)
 	}
 	if post != nil {
-		_, d.Sent = t.hub.redactBody(r.RequestHeaders["content-type"], post)
+		_, d.Sent = l.hub.redactBody(contentType, post)
 	}
 	if r.content.body != nil {
 		d.Received = new(*r.content.body)
-		d.Received.Text = t.hub.redactor.Text(d.Received.Text)
-	} else if r.answered != 0 && !r.unfetched {
-		d.Received = t.bodySoFar(ctx, &r)
+		d.Received.Text = l.hub.redactor.Text(d.Received.Text)
+	} else if r.answered != 0 && !r.bodiless {
+		d.Received = l.bodySoFar(ctx, &r)
 	}
 	return d, nil
 }

@@ -1,16 +1,19 @@
 package monitor
 
 import (
-	"encoding/base64"
 	"fmt"
-	"strings"
+
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 )
 
+// This file follows WebSockets and event streams. All of it runs with the log locked.
+
 const (
 	keptFrames = 100
 	maxFrame   = 2 << 10
+	textOpcode = 1
 )
 
 // Frame is one message of a WebSocket or an event stream.
@@ -19,55 +22,67 @@ type Frame struct {
 	Data string `json:"data"`
 }
 
-type socketEvent struct {
-	ID      string      `json:"requestId"`
-	URL     string      `json:"url"`
-	Error   string      `json:"errorMessage"`
-	Data    string      `json:"data"`
-	Request wireRequest `json:"request"`
-	// Response is the handshake's, or a frame in either direction.
-	Response struct {
-		Status  int               `json:"status"`
-		Headers map[string]string `json:"headers"`
-		Opcode  int               `json:"opcode"`
-		Payload string            `json:"payloadData"`
-	} `json:"response"`
+func (l *requestLog) socketCreated(session string, p *network.EventWebSocketCreated) {
+	r := &request{chromeID: p.RequestID, session: session, endless: true, bodiless: true}
+	r.Method = "GET"
+	r.URL = p.URL
+	r.Type = string(network.ResourceTypeWebSocket)
+	r.Cause = l.causeOfRequest(&network.EventRequestWillBeSent{Initiator: p.Initiator})
+	l.begin(r)
 }
 
-func (t *Tab) socket(session, method string, p *socketEvent) {
-	if method == "Network.webSocketCreated" {
-		r := &request{chromeID: p.ID, session: session, endless: true, unfetched: true}
-		r.Method, r.URL, r.Type = "GET", p.URL, "WebSocket"
-		t.begin(r)
-		return
+// withSocket changes a socket or stream, if it is still open.
+func (l *requestLog) withSocket(id network.RequestID, change func(*request)) {
+	r := l.live[id]
+	if r != nil {
+		change(r)
 	}
-	r := t.network.live[p.ID]
-	if r == nil {
-		return
-	}
-	switch strings.TrimPrefix(method, "Network.") {
-	case "webSocketWillSendHandshakeRequest":
+}
+
+func (l *requestLog) handshakeSent(_ string, p *network.EventWebSocketWillSendHandshakeRequest) {
+	l.withSocket(p.RequestID, func(r *request) {
 		r.RequestHeaders = withHeaders(r.RequestHeaders, p.Request.Headers)
-	case "webSocketHandshakeResponseReceived":
-		t.answer(r, wireResponse{Status: p.Response.Status, Headers: p.Response.Headers})
-		t.logRequest(r)
-	case "webSocketFrameSent", "webSocketFrameReceived":
-		data := p.Response.Payload
-		if p.Response.Opcode != 1 {
-			data = fmt.Sprintf("(binary, %d bytes)", base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(data, "="))))
-		}
-		r.Size += int64(len(data))
-		t.addFrame(r, Frame{Sent: strings.HasSuffix(method, "Sent"), Data: data})
-	case "eventSourceMessageReceived":
-		t.addFrame(r, Frame{Data: p.Data})
-	case "webSocketFrameError":
-		r.Failure = ax.OneLine(p.Error, 200) // the console has it too, so it is not counted twice
-	case "webSocketClosed":
-		t.finish(r, 0)
-	}
+	})
 }
 
-func (t *Tab) addFrame(r *request, f Frame) {
+func (l *requestLog) handshakeAnswered(_ string, p *network.EventWebSocketHandshakeResponseReceived) {
+	l.withSocket(p.RequestID, func(r *request) {
+		l.answer(r, &network.Response{Status: p.Response.Status, Headers: p.Response.Headers})
+		l.record(r)
+	})
+}
+
+func (l *requestLog) frameSent(_ string, p *network.EventWebSocketFrameSent) {
+	l.withSocket(p.RequestID, func(r *request) { l.addSocketFrame(r, p.Response, true) })
+}
+
+func (l *requestLog) frameReceived(_ string, p *network.EventWebSocketFrameReceived) {
+	l.withSocket(p.RequestID, func(r *request) { l.addSocketFrame(r, p.Response, false) })
+}
+
+func (l *requestLog) streamMessage(_ string, p *network.EventEventSourceMessageReceived) {
+	l.withSocket(p.RequestID, func(r *request) { l.addFrame(r, Frame{Data: p.Data}) })
+}
+
+func (l *requestLog) socketFailed(_ string, p *network.EventWebSocketFrameError) {
+	// The console has it too, so it is not counted as a failure.
+	l.withSocket(p.RequestID, func(r *request) { r.Failure = ax.OneLine(p.ErrorMessage, 200) })
+}
+
+func (l *requestLog) socketClosed(_ string, p *network.EventWebSocketClosed) {
+	l.withSocket(p.RequestID, func(r *request) { l.finish(r, 0) })
+}
+
+func (l *requestLog) addSocketFrame(r *request, f *network.WebSocketFrame, sent bool) {
+	data := fmt.Sprintf("(binary, %d bytes)", len(f.PayloadData))
+	if f.Opcode == textOpcode {
+		data = string(f.PayloadData)
+	}
+	r.Size += int64(len(data))
+	l.addFrame(r, Frame{Sent: sent, Data: data})
+}
+
+func (l *requestLog) addFrame(r *request, f Frame) {
 	f.Data = clip(f.Data, maxFrame)
 	c := &r.content
 	grown := len(f.Data)
@@ -76,6 +91,6 @@ func (t *Tab) addFrame(r *request, f Frame) {
 	}
 	c.frames.add(f, keptFrames)
 	c.frameCount++
-	t.network.held.charge(r, grown)
-	t.touch()
+	l.held.charge(r, grown)
+	l.changes.notify()
 }

@@ -28,6 +28,12 @@ type errorStore[T any] struct {
 	pinned        int
 }
 
+// pinNext protects the next few items from any flood that follows them.
+func (s *errorStore[T]) pinNext() { s.pinned = 0 }
+
+// kept lists the items in no order.
+func (s *errorStore[T]) kept() []T { return slices.Concat(s.first.items, s.latest.items) }
+
 func (s *errorStore[T]) add(item T) {
 	if s.pinned < pinnedRun {
 		s.pinned++
@@ -49,4 +55,13 @@ func after[T any](seq int64, seqOf func(T) int64, lists ...[]T) []T {
 	}
 	slices.SortFunc(merged, func(a, b T) int { return int(seqOf(a) - seqOf(b)) })
 	return slices.CompactFunc(merged, func(a, b T) bool { return seqOf(a) == seqOf(b) })
+}
+
+// keepBounded sets an entry of a map whose entries may never be collected, and
+// starts afresh when it is full.
+func keepBounded[K comparable, V any](m map[K]V, key K, value V, limit int) {
+	if len(m) >= limit {
+		clear(m)
+	}
+	m[key] = value
 }

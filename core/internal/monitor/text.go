@@ -5,8 +5,12 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/runtime"
+	"golang.org/x/net/html"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -20,6 +24,10 @@ func (h *Hub) text(s string) string {
 		s = urlInText.ReplaceAllStringFunc(s, h.redactor.URL)
 	}
 	return h.redactor.Text(s)
+}
+
+func (h *Hub) redactMessage(m *Message) Message {
+	return Message{Level: m.Level, Text: h.text(m.Text), Source: h.redactor.Text(m.Source), Cause: m.Cause}
 }
 
 func (h *Hub) redactRequest(r *recordings.Request) {
@@ -58,7 +66,7 @@ func relative(raw, origin string) string {
 }
 
 // sourceOf names a place in a script, given Chrome's line counted from zero.
-func sourceOf(raw string, line int) string {
+func sourceOf(raw string, line int64) string {
 	u, err := url.Parse(raw)
 	if raw == "" || err != nil {
 		return ""
@@ -71,4 +79,43 @@ func sourceOf(raw string, line int) string {
 		name = "(index)"
 	}
 	return fmt.Sprintf("%s:%d", ax.OneLine(name, 80), line+1)
+}
+
+// sourceOfStack names the innermost place in a script of the page's.
+func sourceOfStack(stack *runtime.StackTrace) string {
+	if stack == nil {
+		return ""
+	}
+	for _, frame := range stack.CallFrames {
+		if frame.URL != "" {
+			return sourceOf(frame.URL, frame.LineNumber)
+		}
+	}
+	return ""
+}
+
+// excerpt is the start of a body; of a page, the start of what it says.
+func excerpt(mime, body string) string {
+	if mime != "text/html" {
+		return ax.OneLine(body, maxExcerpt)
+	}
+	var words []string
+	inCode := false
+	tokens := html.NewTokenizer(strings.NewReader(body))
+	for {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return ax.OneLine(strings.Join(slices.Compact(words), " "), maxExcerpt)
+		case html.StartTagToken:
+			name, _ := tokens.TagName()
+			inCode = string(name) == "script" || string(name) == "style"
+		case html.TextToken:
+			text := strings.TrimSpace(string(tokens.Text()))
+			if text != "" && !inCode {
+				words = append(words, text)
+			}
+		default:
+			inCode = false
+		}
+	}
 }

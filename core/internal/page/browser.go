@@ -49,10 +49,8 @@ type Config struct {
 	Closed func(t *Tab)
 	// Event, if set, sees every event of a tab in use, after the tab has.
 	Event func(t *Tab, e cdp.Event)
-	// Blocks is asked, while Guard is on, about the requests that Guard sees.
-	// t is the tab that it opens, if it is the first page of one that a page opened,
-	// and only then may Blocks wait.
-	Blocks func(t *Tab, method, url string) bool
+	// Forbids reports whether the browser may not load a URL at all.
+	Forbids func(url string) bool
 }
 
 // Browser is a connected browser and its tabs.
@@ -61,7 +59,7 @@ type Browser struct {
 	config  Config
 	scripts scripts
 	workers sync.WaitGroup
-	guarded atomic.Bool
+	filter  *monitor.BrowserFilter
 
 	// mu guards the state of the browser and of all its tabs and frames.
 	mu       sync.Mutex
@@ -87,6 +85,7 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 		tabs:     map[target.ID]*Tab{},
 		sessions: map[string]*Tab{},
 	}
+	b.filter = b.newFilter()
 	chrome.Listen(b.handle)
 	b.Send("", target.CommandSetDiscoverTargets, Params{"discover": true})
 	if b.Info.Kind == cdp.Attached && !b.Info.Headless && !b.Info.Remote {
@@ -109,6 +108,7 @@ func autoAttach() Params {
 
 // Close lets go of the browser, and ends it if it was launched here.
 func (b *Browser) Close() error {
+	b.beforeClose()
 	err := b.Browser.Close()
 	for _, t := range b.Tabs() {
 		if t.InUse() {
@@ -200,7 +200,7 @@ func (b *Browser) handle(e cdp.Event) {
 	case domain == "Target":
 		b.handleTarget(e)
 	case domain == "Fetch" && e.Session == "":
-		b.guard(e)
+		b.filter.Handle(e)
 	case domain == "Browser":
 		b.config.Downloads.Handle(e, b.downloadOwner)
 		b.update(func() {})

@@ -2,58 +2,95 @@ package page
 
 import (
 	"context"
+	"slices"
+	"sync"
+	"time"
 
-	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/cdproto/browser"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
 
-// Guard has Config.Blocks rule on requests, after their tab's own screen. It sees
-// those that the screen misses: a shared worker's, and the first of a tab opened
-// with the middle button or a modifier, which leaves before the tab is attached.
-// In the user's browser it rules on the latter alone, and an extension cannot have it.
-func (b *Browser) Guard(ctx context.Context, on bool) error {
-	switch {
-	case b.Info.Kind == cdp.Extension || b.guarded.Swap(on) == on:
-		return nil
-	case on && b.IsUsers():
-		return b.Call(ctx, "", "Fetch.enable", Params{"patterns": []Params{{"resourceType": "Document"}}}, nil)
-	case on:
-		return b.Call(ctx, "", "Fetch.enable", Params{"patterns": []Params{{"urlPattern": "*"}}}, nil)
-	}
-	return b.Call(ctx, "", "Fetch.disable", nil, nil)
+// leaveLimit bounds what is asked of a page or of Chrome before leaving it.
+const leaveLimit = 2 * time.Second
+
+func (b *Browser) newFilter() *monitor.BrowserFilter {
+	// In the user's browser, a request of no tab in use is the user's own.
+	return monitor.NewBrowserFilter(b.Conn, func(url string) bool { return !b.IsUsers() && b.config.Forbids(url) })
 }
 
-func (b *Browser) guard(e cdp.Event) {
-	var p struct {
-		ID      string    `json:"requestId"`
-		Frame   target.ID `json:"frameId"`
-		Type    string    `json:"resourceType"`
-		Request struct {
-			Method string `json:"method"`
-			URL    string `json:"url"`
-		} `json:"request"`
+// Guard has the requests that match ruled on even if they get past their tab's own
+// filter. In the user's browser it takes only documents, so as not to slow the user
+// down, and an extension cannot have it. wait returns once it is in force.
+func (b *Browser) Guard(patterns []monitor.Pattern) (wait func(context.Context) error) {
+	hasDocuments := slices.ContainsFunc(patterns, func(p monitor.Pattern) bool { return p.Type == "" || p.Type == "Document" })
+	switch {
+	case !b.IsUsers():
+		return b.filter.Cover(patterns)
+	case b.Info.Kind == cdp.Attached && hasDocuments:
+		return b.filter.Cover([]monitor.Pattern{{Type: "Document"}})
 	}
-	if e.Decode(&p) != nil || !b.guarded.Load() {
+	return b.filter.Cover(nil)
+}
+
+func (t *Tab) startMonitor() *monitor.Monitor {
+	b := t.browser
+	return b.config.Hub.Follow(monitor.Config{
+		Conn:          b.Conn,
+		BrowserFilter: b.filter,
+		Sink:          t.sink,
+		TopFrame:      t.TargetID(),
+		NoScript:      b.config.NoSettleHook,
+	})
+}
+
+// beforeClose keeps a tab that is about to close from sending what rules would stop.
+// Chrome ends the tab's session before its pages unload.
+func (t *Tab) beforeClose(ctx context.Context) {
+	if !t.InUse() {
 		return
 	}
-	rule := func(t *Tab) {
-		if (t != nil || !b.IsUsers()) && b.config.Blocks(t, p.Request.Method, p.Request.URL) {
-			b.Send("", "Fetch.failRequest", Params{"requestId": p.ID, "errorReason": "BlockedByClient"})
-		} else {
-			b.Send("", "Fetch.continueRequest", Params{"requestId": p.ID})
+	t.Monitor.BlockHeld()
+	if t.browser.IsUsers() {
+		t.hush(ctx)
+	}
+}
+
+func (t *Tab) hush(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, leaveLimit)
+	defer cancel()
+	t.Monitor.Hush(ctx)
+}
+
+// beforeRelease blocks what a tab holds, and takes it out from under the rules.
+func (t *Tab) beforeRelease() {
+	t.Monitor.BlockHeld()
+	t.Monitor.Release()
+}
+
+// beforeClose blocks what the tabs hold, which Chrome would send once the connection
+// ends. If the browser ends with it, their pages send nothing on their way out either.
+func (b *Browser) beforeClose() {
+	ctx, cancel := context.WithTimeout(context.Background(), leaveLimit)
+	defer cancel()
+	var tabs sync.WaitGroup
+	for _, t := range b.Tabs() {
+		if !t.InUse() {
+			continue
 		}
+		tabs.Go(func() {
+			t.Monitor.BlockHeld()
+			if !b.IsUsers() {
+				t.hush(ctx)
+			}
+		})
 	}
-	b.mu.Lock()
-	t := b.tabs[p.Frame]
-	first := p.Type == "Document" && t != nil && t.inUse && t.opener != nil && t.commits == 0
-	b.mu.Unlock()
-	if first {
-		b.workers.Go(func() { rule(t) })
-	} else {
-		rule(nil)
-	}
+	tabs.Wait()
+	// Once this is answered, Chrome has read all that was sent before it.
+	_ = wire.Do(ctx, wire.Session{Conn: b.Conn}, browser.GetVersion, wire.None{})
 }
 
 // trespass is the error for a tab whose page is outside the allowlist. In the
@@ -63,7 +100,7 @@ func (t *Tab) trespass() error {
 		return nil
 	}
 	origin := webOrigin(locked(t, func() string { return t.main().origin }))
-	if origin == "" || !t.browser.config.Blocks(nil, "GET", origin) {
+	if origin == "" || !t.browser.config.Forbids(origin) {
 		return nil
 	}
 	return fault.New(fault.Forbidden, "%s shows %s, which is not an allowed origin. Close the tab, or navigate elsewhere.", t.ID, origin)

@@ -19,7 +19,7 @@ import (
 type Tab struct {
 	ID      string
 	Refs    *ax.Refs
-	Monitor *monitor.Tab
+	Monitor *monitor.Monitor
 
 	browser        *Browser
 	number         int64
@@ -176,7 +176,7 @@ func (t *Tab) Use(ctx context.Context) error {
 func (t *Tab) adopt() *cdp.Pending {
 	b := t.browser
 	t.sink = b.config.Adopt(t)
-	t.Monitor = b.config.Hub.Tab(b.Conn, t.sink)
+	t.Monitor = t.startMonitor()
 	t.Monitor.SetUnattended(b.Info.Headless)
 	b.update(func() { t.inUse = true })
 	b.config.Prepare(t)
@@ -230,6 +230,7 @@ func (t *Tab) Activate(ctx context.Context) error {
 
 // Close closes the tab, without asking its page, and waits until it is gone.
 func (t *Tab) Close(ctx context.Context) error {
+	t.beforeClose(ctx)
 	err := t.browser.Call(ctx, "", target.CommandCloseTarget, Params{"targetId": t.targetID}, nil)
 	if err != nil && !locked(t, func() bool { return t.closed }) {
 		return Translate(err)
@@ -240,6 +241,7 @@ func (t *Tab) Close(ctx context.Context) error {
 // Release detaches from the tab and leaves it open. It comes back under a new
 // id, since none of its refs hold.
 func (t *Tab) Release(ctx context.Context) error {
+	t.beforeRelease()
 	b := t.browser
 	status := t.Status()
 	if err := b.Call(ctx, "", target.CommandDetachFromTarget, Params{"sessionId": t.Session()}, nil); err != nil {

@@ -62,7 +62,7 @@ func (a *waitArgs) holds(ctx context.Context, t *engine.Tab) (bool, error) {
 	var err error
 	switch {
 	case a.NetworkIdle:
-		holds = t.Monitor.Pending() == ""
+		holds = t.Monitor.Pending().Count == 0
 	case a.JS != "":
 		var value []byte
 		value, err = t.Evaluate(ctx, a.JS, nil)
@@ -138,7 +138,7 @@ func waitFor() *engine.Tool {
 		if thrown != nil {
 			result.Text = "It last threw " + thrown.Error()
 		} else if a.NetworkIdle {
-			result.Text = c.Tab.Monitor.Pending()
+			result.Text = c.Tab.Monitor.Pending().String()
 		}
 		if a.Assert {
 			return result, fault.New(fault.AssertionFailed, "Expected %s. Call view_page to see what is there.", a)

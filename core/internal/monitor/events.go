@@ -1,0 +1,102 @@
+package monitor
+
+import (
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
+)
+
+// Handle takes the events of the tab's sessions. It never blocks.
+func (m *Monitor) Handle(e cdp.Event) {
+	handle := m.handlers[e.Method]
+	if handle == nil || handle(e) {
+		return
+	}
+	m.consoleLog.add(Message{Level: "warning", Text: "Pitwall could not read Chrome's event " + e.Method + "."})
+	if e.Method == fetch.RequestPaused.Method {
+		blockUnreadable(m.conn, e)
+	}
+}
+
+// handlerTable has a function for each kind of event, which reports whether it
+// could read the event.
+type handlerTable map[string]func(cdp.Event) bool
+
+func on[P any](table handlerTable, kind proto.Event[P], handle func(cdp.Event, *P)) {
+	table[kind.Method] = func(e cdp.Event) bool {
+		params, ok := wire.Decode(e, kind)
+		if ok {
+			handle(e, params)
+		}
+		return ok
+	}
+}
+
+// onRequest is on for a handler of the request log, which it calls with the log locked.
+func onRequest[P any](table handlerTable, l *requestLog, event proto.Event[P], handle func(session string, params *P)) {
+	on(table, event, func(e cdp.Event, params *P) {
+		l.update(func() { handle(e.Session, params) })
+	})
+}
+
+func (m *Monitor) eventHandlers() handlerTable {
+	t := handlerTable{}
+	on(t, runtime.ConsoleAPICalled, func(e cdp.Event, p *runtime.EventConsoleAPICalled) {
+		m.consoleCalled(e.Session, p, m.causeIn(e.Session, p.ExecutionContextID, p.StackTrace))
+	})
+	on(t, runtime.ExceptionThrown, func(e cdp.Event, p *runtime.EventExceptionThrown) {
+		details := p.ExceptionDetails
+		m.exceptionThrown(details, m.causeIn(e.Session, details.ExecutionContextID, details.StackTrace))
+	})
+	on(t, log.EntryAdded, func(_ cdp.Event, p *log.EventEntryAdded) {
+		m.entryAdded(p.Entry, m.causeOfEntry(p.Entry))
+	})
+
+	l := m.requestLog
+	onRequest(t, l, network.RequestWillBeSent, l.requestSent)
+	onRequest(t, l, network.RequestWillBeSentExtraInfo, l.wireRequest)
+	onRequest(t, l, network.ResponseReceived, l.responseReceived)
+	onRequest(t, l, network.ResponseReceivedExtraInfo, l.wireResponse)
+	onRequest(t, l, network.DataReceived, l.dataReceived)
+	onRequest(t, l, network.LoadingFinished, l.loadingFinished)
+	onRequest(t, l, network.LoadingFailed, l.loadingFailed)
+	onRequest(t, l, network.WebSocketCreated, l.socketCreated)
+	onRequest(t, l, network.WebSocketWillSendHandshakeRequest, l.handshakeSent)
+	onRequest(t, l, network.WebSocketHandshakeResponseReceived, l.handshakeAnswered)
+	onRequest(t, l, network.WebSocketFrameSent, l.frameSent)
+	onRequest(t, l, network.WebSocketFrameReceived, l.frameReceived)
+	onRequest(t, l, network.WebSocketFrameError, l.socketFailed)
+	onRequest(t, l, network.WebSocketClosed, l.socketClosed)
+	onRequest(t, l, network.EventSourceMessageReceived, l.streamMessage)
+	onRequest(t, l, page.FrameDetached, l.frameDetached)
+	onRequest(t, l, page.FrameStoppedLoading, l.frameLoaded)
+	on(t, page.FrameNavigated, func(_ cdp.Event, p *page.EventFrameNavigated) {
+		if p.Frame.ParentID == "" {
+			m.newDocument()
+		}
+		l.update(func() { l.frameNavigated(p.Frame) })
+	})
+
+	on(t, fetch.RequestPaused, m.requestPaused)
+	on(t, fetch.AuthRequired, m.authRequired)
+	on(t, runtime.BindingCalled, m.uploads.announced)
+
+	on(t, runtime.ExecutionContextCreated, func(e cdp.Event, p *runtime.EventExecutionContextCreated) {
+		m.browserFilter.assign(string(m.worlds.created(e.Session, p.Context)), m.TabFilter)
+	})
+	on(t, runtime.ExecutionContextDestroyed, m.worlds.destroyed)
+	on(t, runtime.ExecutionContextsCleared, func(e cdp.Event, _ *runtime.EventExecutionContextsCleared) {
+		m.worlds.detach(e.Session)
+	})
+	return t
+}
+
+func send[P, R any](conn *cdp.Conn, session string, command proto.Command[P, R], params P) *cdp.Pending {
+	return wire.Send(wire.Session{Conn: conn, ID: session}, command, params).Pending
+}
