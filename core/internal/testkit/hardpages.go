@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -10,82 +11,79 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core"
 )
 
-// HardPage is one case of cases.json; the README beside it has the format.
-type HardPage struct {
-	Name  string `json:"name"`
-	Page  string `json:"page"`
-	Fault string `json:"fault"`
-	Steps []struct {
-		Tool        string `json:"tool"`
-		Args        Args   `json:"args"`
-		ExpectError string `json:"expect_error"`
-		ExpectText  string `json:"expect_text"`
-	} `json:"steps"`
+// hardPage is one NAME.json; the README beside it has the format.
+type hardPage struct {
+	Source string     `json:"source"`
+	Fault  string     `json:"fault"`
+	Steps  []hardStep `json:"steps"`
 	Expect struct {
 		Result    string `json:"result"`
 		ResultNot string `json:"result_not"`
 	} `json:"expect"`
-
-	dir string
 }
 
-// HardPages reads the cases in dir.
-func HardPages(t testing.TB, dir string) []HardPage {
+type hardStep struct {
+	Tool        string   `json:"tool"`
+	Args        Args     `json:"args"`
+	AfterMS     int      `json:"after_ms"`
+	ExpectError string   `json:"expect_error"`
+	ExpectText  []string `json:"expect_text"`
+	RejectText  []string `json:"reject_text"`
+}
+
+// RunHardPages runs each NAME.json in dir on its NAME.html, as a subtest.
+func RunHardPages(t *testing.T, dir string) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(dir, "cases.json"))
+	files, err := filepath.Glob(filepath.Join(dir, "*.json"))
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no cases in %s: %v", dir, err)
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".json")
+		t.Run(name, func(t *testing.T) { readHardPage(t, file).run(t, dir, name+".html") })
+	}
+}
+
+func readHardPage(t testing.TB, file string) hardPage {
+	t.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var cases []HardPage
-	if err := json.Unmarshal(data, &cases); err != nil || len(cases) == 0 {
-		t.Fatalf("no cases in %s: %v", dir, err)
+	var c hardPage
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	// A misspelt expectation would pass without having been checked.
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&c); err != nil {
+		t.Fatalf("%s: %v", file, err)
 	}
-	for i := range cases {
-		cases[i].dir = dir
-	}
-	return cases
+	return c
 }
 
-// RunHardPages runs every case in dir as a subtest.
-func RunHardPages(t *testing.T, dir string) {
-	t.Helper()
-	for _, c := range HardPages(t, dir) {
-		t.Run(c.Name, func(t *testing.T) { c.Run(t, Shared(t)) })
-	}
-}
-
-// Run takes a fresh agent of w through the case.
-func (c HardPage) Run(t testing.TB, w *core.Workbench) {
+// run takes a fresh agent through the case.
+func (c hardPage) run(t testing.TB, dir, page string) {
 	t.Log(c.Fault)
 	site := Serve(t)
-	site.Handle("/", http.FileServer(http.Dir(c.dir)))
+	site.Handle("/", http.FileServer(http.Dir(dir)))
 	file := filepath.Join(t.TempDir(), "note.txt")
 	if err := os.WriteFile(file, []byte("a small file\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	agent := Connect(t, w, core.AgentOptions{Grants: core.Grants{UploadDirs: []string{filepath.Dir(file)}}})
-	agent.Navigate(site.URL + "/" + c.Page)
+	agent := Connect(t, Shared(t), core.AgentOptions{Grants: core.Grants{UploadDirs: []string{filepath.Dir(file)}}})
+	agent.Navigate(site.URL + "/" + page)
 
 	for _, step := range c.Steps {
-		args := expand(agent, step.Args, file)
-		wantError := step.ExpectError != ""
-		caller := agent
-		if wantError {
-			caller = agent.Impatient()
-		}
-		reply, err := caller.Call(step.Tool, args)
-		t.Logf("%s %v\n%s", step.Tool, args, reply.Text)
-		if wantError != (err != nil) {
-			t.Fatalf("%s: want an error: %t; got %v", step.Tool, wantError, err)
-		}
-		reply.Match(step.ExpectError)
-		reply.Match(step.ExpectText)
+		step.run(t, agent, file)
 	}
 
+	if c.Expect.Result == "" && c.Expect.ResultNot == "" {
+		return
+	}
 	result, _ := agent.Eval("window.__result").(string)
 	if c.Expect.ResultNot != "" {
 		if strings.HasPrefix(result, c.Expect.ResultNot) {
@@ -93,6 +91,30 @@ func (c HardPage) Run(t testing.TB, w *core.Workbench) {
 		}
 	} else if result != c.Expect.Result {
 		t.Errorf("the page says %q, want %q", result, c.Expect.Result)
+	}
+}
+
+func (s hardStep) run(t testing.TB, agent *Agent, file string) {
+	// This is the agent's own idleness, which is part of the case.
+	time.Sleep(time.Duration(s.AfterMS) * time.Millisecond)
+	args := expand(agent, s.Args, file)
+	wantError := s.ExpectError != ""
+	if wantError {
+		agent = agent.Impatient()
+	}
+	reply, err := agent.Call(s.Tool, args)
+	t.Logf("%s %v\n%s", s.Tool, args, reply.Text)
+	if wantError != (err != nil) {
+		t.Fatalf("%s: want an error: %t; got %v", s.Tool, wantError, err)
+	}
+	reply.Match(s.ExpectError)
+	for _, pattern := range s.ExpectText {
+		reply.Match(pattern)
+	}
+	for _, pattern := range s.RejectText {
+		if regexp.MustCompile(pattern).MatchString(reply.Text) {
+			t.Fatalf("want no match of %s in the reply", pattern)
+		}
 	}
 }
 
