@@ -97,3 +97,9 @@ func differences(found []compare.Difference) []Difference {
 //
 // Deprecated: This is Pitwall's own wiring. Use Compare.
 func Alike(a, b string) bool { return loose.Text(a, "") == loose.Text(b, "") }
+
+// Stable is a page's text with * in place of what differs between two runs that
+// both went well: times, ages, durations, generated ids, secrets and the origin.
+//
+// Deprecated: This is Pitwall's own wiring. Use Compare.
+func Stable(text, origin string) string { return loose.Content(text, origin) }

@@ -18,6 +18,7 @@ func each[From, To any](from []From, convert func(From) To) []To {
 func (s Step) digest() digest.Step {
 	d := digest.Step{
 		N:         s.N,
+		Call:      s.Call,
 		Time:      s.Time,
 		Tool:      s.Tool,
 		Title:     s.String(),
@@ -50,6 +51,7 @@ func (s Step) digest() digest.Step {
 	if s.Reply != nil {
 		d.Outcome = cmp.Or(s.Reply.Code, digest.OK)
 		d.Succeeded = s.Reply.Code == "" || d.Partial
+		d.Touched = !d.Succeeded && s.touchedPage()
 		d.Reply = s.Reply.digest()
 	}
 	return d
@@ -65,6 +67,7 @@ func (el Element) digest() digest.Element {
 		CSS:    el.Locator.CSS,
 		TestID: el.Locator.TestID,
 		Tag:    el.Locator.Tag,
+		Unique: el.Locator.Unique,
 		X:      el.Box.X,
 		Y:      el.Box.Y,
 		Width:  el.Box.Width,
@@ -94,11 +97,11 @@ func (r *Reply) digest() *digest.Reply {
 }
 
 func (c Change) digest() digest.Change {
-	return digest.Change{Op: c.Op, Line: c.Line, Was: c.Was, Node: c.Node}
+	return digest.Change{Op: c.Op, Line: c.Line, Was: c.Was, Node: c.Node, Before: c.Before, Cause: c.Cause}
 }
 
 func (x Exchange) digest() digest.Exchange {
-	return digest.Exchange{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, Failed: x.Failed()}
+	return digest.Exchange{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, Failed: x.Failed(), Cause: x.Cause}
 }
 
 func (r *Request) digest() digest.Request {
@@ -117,7 +120,7 @@ func (r *Request) digest() digest.Request {
 }
 
 func (c *Console) digest() digest.Message {
-	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source}
+	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source, Cause: c.Cause}
 }
 
 func (d *Download) digest() digest.Download {

@@ -165,6 +165,8 @@ type Locator struct {
 	// TestID is a selector such as [data-testid="save"].
 	TestID string `json:"test_id,omitempty"`
 	Tag    string `json:"tag,omitempty"`
+	// Unique are targets that matched this element and no other, the most readable first.
+	Unique []string `json:"unique,omitempty"`
 }
 
 // HoldKind says what a waiting call needs from the human.

@@ -95,6 +95,7 @@ func (x *exportSource) run() export.Run {
 		TimeInCalls: totals.Time,
 		Source:      x,
 	}
+	digest.NameTargets(run.Steps, x.Tree)
 	if len(x.events) > 0 {
 		run.Agent = x.events[0].Agent
 		run.Began = x.events[0].Time

@@ -106,7 +106,7 @@ func (s Step) elements() []Element {
 }
 
 var (
-	// refusals are the failures of a call that never got to its element.
+	// refusals are the failures of a call that seldom got as far as the page.
 	refusals = []string{"not_found", "ambiguous", "stale_ref", "invalid_args", "forbidden"}
 	// attempts are the codes of a call that was tried in the browser.
 	attempts = []string{
@@ -121,6 +121,19 @@ func (s Step) partlyFilled() bool {
 	return s.Reply != nil && len(s.Reply.Outcome.Filled) > 0 && slices.Contains(refusals, s.Reply.Code)
 }
 
+// touchedPage is true of an action whose input reached the page, whatever came of it.
+func (s Step) touchedPage() bool {
+	if s.Reply == nil || s.Target == nil || !s.Target.Acts {
+		return false
+	}
+	if s.Reply.Outcome.Action == ActionSent || s.Reply.Outcome.Action == ActionDone {
+		return true
+	}
+	// A list may be opened in search of an option that it turns out not to have.
+	own := func(c Change) bool { return c.Cause == Cause{} || c.Cause.Call == s.Call }
+	return s.Reply.Code == "not_found" && len(s.Target.Elements) > 0 && slices.ContainsFunc(s.Reply.Effects.Changes, own)
+}
+
 // Executed reports whether the step itself was carried out in the browser,
 // whatever came of it, and so can be run again. That leaves out a call that was
 // refused, that only asked the human or ran other calls, or that goes by an id
@@ -132,7 +145,8 @@ func (s Step) Executed() bool {
 	if s.plan || s.Intent().Once {
 		return false
 	}
-	return slices.Contains(attempts, s.Reply.Code) || s.partlyFilled()
+	refusedMidway := slices.Contains(refusals, s.Reply.Code) && len(s.Target.Elements) > 0 && s.touchedPage()
+	return slices.Contains(attempts, s.Reply.Code) || s.partlyFilled() || refusedMidway
 }
 
 // String is the step as a timeline names it: click button "Save".

@@ -173,7 +173,7 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 	}
 	code := fault.Code(reply.Code)
 	siteIsDown := code == fault.NavigationFailed && i == r.Script.chosen[0] && step.Reply.Code == ""
-	if siteIsDown || slices.Contains(fatal, code) {
+	if siteIsDown || (slices.Contains(fatal, code) && reply.Code != step.Reply.Code) {
 		return errors.New(reply.Text)
 	}
 	got, differences := r.judge(ctx, i)

@@ -15,7 +15,9 @@ import (
 
 // Step is one call.
 type Step struct {
-	N     int
+	N int
+	// Call is the number that a Cause knows the step by.
+	Call  int64
 	Time  time.Time
 	Tool  string
 	Title string
@@ -45,6 +47,8 @@ type Step struct {
 	Outcome   string
 	Executed  bool
 	Succeeded bool
+	// Touched is true of a step that failed after it had acted on the page, which later steps may rely on.
+	Touched bool
 	// Partial is true if the step succeeded only with its Elements, and failed with others.
 	Partial bool
 	// Reply is nil if the run ended first.
@@ -72,6 +76,12 @@ type Element struct {
 	Frames, Shadow      []string
 	CSS, TestID, Tag    string
 	X, Y, Width, Height float64
+	// Unique are targets that matched it alone, the most readable first.
+	Unique []string
+	// Target is the one to write in a file, and Checked whether it is known to have
+	// been unique. NameTargets sets both.
+	Target  string
+	Checked bool
 }
 
 // Label is the role and name: button "Save".
@@ -115,9 +125,10 @@ type Reply struct {
 
 // Change is one line of a diff.
 type Change struct {
-	Op        string
-	Line, Was string
-	Node      fact.Node
+	Op           string
+	Line, Was    string
+	Node, Before fact.Node
+	Cause        fact.Cause
 }
 
 // Exchange is a request in brief.
@@ -126,6 +137,7 @@ type Exchange struct {
 	Status      int
 	Failure     string
 	Failed      bool
+	Cause       fact.Cause
 }
 
 // Pending is the result of a request that has none yet.
@@ -156,7 +168,10 @@ type Request struct {
 }
 
 // Message is a console message.
-type Message struct{ Level, Text, Source string }
+type Message struct {
+	Level, Text, Source string
+	Cause               fact.Cause
+}
 
 // Download is a file that a page saved.
 type Download struct {

@@ -18,15 +18,13 @@ var (
 	// position is where an error was thrown, which changes with every build.
 	position = regexp.MustCompile(`\s*\([^()\s]*:\d+(:\d+)?\)$`)
 	address  = regexp.MustCompile(`https?://[^\s"'<>()]+`)
-	volatile = regexp.MustCompile(`(?i)\[e\d+\]` +
-		`|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b` +
-		`|\b\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?` +
-		`|\b\d\d?[/.]\d\d?[/.]\d{4}\b|\b\d\d?:\d\d(:\d\d(\.\d+)?)?(\s?[ap]m)?\b` +
-		`|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|mins?|minutes?)\b|#\d+|\b\d{4,}\b`)
-	namedID = regexp.MustCompile(`(?i)\b(id|order|item|no\.|number|ticket|invoice|request|user)(:? |=)\d+\b`)
-	word    = regexp.MustCompile(`\w{6,}`)
-	number  = regexp.MustCompile(`^\d+$`)
-	digits  = regexp.MustCompile(`\d+`)
+	volatile = regexp.MustCompile(`\[e\d+\]|#\d+|\b\d{4,}\b`)
+	// numbered is a fragment such as comment-12.
+	numbered = regexp.MustCompile(`([-_])\d+$`)
+	namedID  = regexp.MustCompile(`(?i)\b(id|order|item|no\.|number|ticket|invoice|request|user)(:? |=)\d+\b`)
+	word     = regexp.MustCompile(`\w{6,}`)
+	number   = regexp.MustCompile(`^\d+$`)
+	digits   = regexp.MustCompile(`\d+`)
 )
 
 // Text masks the ids, times and refs in a message. Small numbers stay, as they
@@ -42,6 +40,7 @@ func Text(text, home string) string {
 func mask(text string) string {
 	// Two runs number their secrets differently.
 	text = redact.StandIn.ReplaceAllString(text, Any)
+	text = maskTimes(uuid.ReplaceAllString(text, Any))
 	return word.ReplaceAllStringFunc(volatile.ReplaceAllString(text, Any), func(w string) string {
 		if runs := digits.FindAllString(w, -1); len(runs) >= 2 || len(runs) == 1 && (len(runs[0]) >= 4 || len(w) >= 16) {
 			return Any
@@ -121,7 +120,7 @@ func URL(address, home string) string {
 		out += "?" + strings.Join(pairs, "&")
 	}
 	if fragment != "" {
-		out += "#" + Path(fragment)
+		out += "#" + numbered.ReplaceAllString(Path(fragment), "${1}"+Any)
 	}
 	return out
 }

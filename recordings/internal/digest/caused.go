@@ -1,0 +1,181 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
+	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
+)
+
+// Effects are what one step caused, whichever call reported them.
+type Effects struct {
+	// Requests are documents, fetches and XHRs, with their final results.
+	Requests []Request
+	Changes  []Change
+	Alerts   []string
+	// Errors are those of the console.
+	Errors []string
+}
+
+// Causes tells what each step of a run caused from what its pages did by themselves.
+type Causes struct {
+	steps []Step
+	// background has the keys of the requests, messages and changes that keep recurring.
+	background map[string]bool
+}
+
+// recurring is how often something of unknown cause comes before it is taken for the page's own doing.
+const recurring = 3
+
+// CausesIn reads a whole run, since only that shows what keeps recurring.
+func CausesIn(steps []Step) Causes {
+	c := Causes{steps: steps, background: map[string]bool{}}
+	unexplained := map[string]int{}
+	see := func(key string, cause fact.Cause) {
+		if cause == (fact.Cause{}) {
+			unexplained[key]++
+		}
+		if cause.Background || unexplained[key] >= recurring {
+			c.background[key] = true
+		}
+	}
+	for _, s := range steps {
+		for _, r := range s.Requests {
+			if r.IsCall() && r.Type != "Document" && (r.Cause.Background || !s.Prompted(r.Exchange)) {
+				see(r.key(s.Home), r.Cause)
+			}
+		}
+		for _, m := range s.Console {
+			see(m.key(s.Home), m.Cause)
+		}
+		for _, change := range s.changes() {
+			// A new line is news, however many like it came before.
+			if change.Op == "CHANGED" || change.Cause.Background {
+				see(change.key(), change.Cause)
+			}
+		}
+	}
+	return c
+}
+
+// Caused is CausesIn(steps).Of(i).
+func Caused(steps []Step, i int) Effects { return CausesIn(steps).Of(i) }
+
+// Of returns what step i caused. Where the cause could not be seen, that is what
+// came before the next action and does not keep recurring.
+func (c Causes) Of(i int) Effects {
+	var e Effects
+	step := c.steps[i]
+	beforeNextAction := true
+	for j, s := range c.steps[i:] {
+		if j > 0 && s.Acts && s.Executed {
+			beforeNextAction = false
+		}
+		owns := func(key string, cause fact.Cause) bool {
+			if cause.Call != 0 {
+				return cause.Call == step.Call
+			}
+			return step.Acts && beforeNextAction && !cause.Background && !c.background[key]
+		}
+		e.add(s, owns)
+	}
+	return e
+}
+
+// add takes those of a step's effects that owns accepts.
+func (e *Effects) add(s Step, owns func(key string, cause fact.Cause) bool) {
+	if s.Plan {
+		return // its steps have them
+	}
+	for _, r := range s.Requests {
+		if r.IsCall() && owns(r.key(s.Home), r.Cause) {
+			e.Requests = append(e.Requests, r)
+		}
+	}
+	for _, m := range s.Console {
+		if m.Level == "error" && owns(m.key(s.Home), m.Cause) {
+			e.Errors = append(e.Errors, m.Text)
+		}
+	}
+	for _, change := range s.changes() {
+		if owns(change.key(), change.Cause) {
+			e.Changes = append(e.Changes, change)
+		}
+	}
+	if s.Reply == nil {
+		return
+	}
+	for _, alert := range s.Reply.Alerts {
+		change := s.changeOf(alert)
+		if owns(change.key(), change.Cause) {
+			e.Alerts = append(e.Alerts, alert)
+		}
+	}
+}
+
+// BackgroundRequest is true of a request of step s that no step caused.
+func (c Causes) BackgroundRequest(s Step, x Exchange) bool {
+	return c.isBackground(x.key(s.Home), x.Cause)
+}
+
+// BackgroundMessage is true of a console message of step s that no step caused.
+func (c Causes) BackgroundMessage(s Step, m Message) bool {
+	return c.isBackground(m.key(s.Home), m.Cause)
+}
+
+// BackgroundChange is true of a change that no step caused.
+func (c Causes) BackgroundChange(change Change) bool {
+	return c.isBackground(change.key(), change.Cause)
+}
+
+// BackgroundAlert is true of an alert of step s that no step caused.
+func (c Causes) BackgroundAlert(s Step, alert string) bool {
+	return c.BackgroundChange(s.changeOf(alert))
+}
+
+// Polls is true of a request that the run's pages also make by themselves.
+func (c Causes) Polls(s Step, x Exchange) bool { return c.background[x.key(s.Home)] }
+
+// Ticks is true of a line that the run's pages also change by themselves, as they do a clock.
+func (c Causes) Ticks(node fact.Node) bool { return c.background[Change{Node: node}.key()] }
+
+func (c Causes) isBackground(key string, cause fact.Cause) bool {
+	return cause.Background || (cause.Call == 0 && c.background[key])
+}
+
+// IsCall is true of a document, fetch or XHR, and false of what a page only loads.
+func (r Request) IsCall() bool { return r.Type == "Document" || r.Type == "Fetch" || r.Type == "XHR" }
+
+// Prompted is true of a request that the reply to an action told of. Older
+// recordings have no other sign of its cause.
+func (s Step) Prompted(x Exchange) bool {
+	same := func(told Exchange) bool { return told.Method == x.Method && told.URL == x.URL }
+	return s.Acts && s.Reply != nil && slices.ContainsFunc(s.Reply.Requests, same)
+}
+
+func (s Step) changes() []Change {
+	if s.Reply == nil || s.Plan {
+		return nil
+	}
+	return s.Reply.Changes
+}
+
+// changeOf returns the change that brought an alert. A dialog's has no cause.
+func (s Step) changeOf(alert string) Change {
+	for _, change := range s.changes() {
+		if change.Op != "REMOVED" && change.Node.Name == alert {
+			return change
+		}
+	}
+	return Change{}
+}
+
+func (x Exchange) key(home string) string {
+	address, _, _ := strings.Cut(x.URL, "?")
+	return "request " + x.Method + " " + loose.URL(address, home)
+}
+
+func (m Message) key(home string) string { return "message " + loose.Shape(m.Text, home) }
+
+func (c Change) key() string { return "change " + c.Node.Role + " " + loose.Shape(c.Node.Name, "") }
