@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/chromedp/cdproto/browser"
 )
 
 // startLimit ends a start before an MCP client abandons the call.
@@ -75,14 +77,12 @@ func (b *Browser) note(format string, args ...any) {
 // greet proves that a browser is on the other end, and learns which.
 func (b *Browser) greet(ctx context.Context, link transport) error {
 	b.Conn = newConn(link)
-	var version struct {
-		Product   string `json:"product"`
-		UserAgent string `json:"userAgent"`
-	}
-	if err := b.Call(ctx, "", "Browser.getVersion", nil, &version); err != nil {
+	var version browser.GetVersionResult
+	if err := b.Call(ctx, "", browser.GetVersion.Method, nil, &version); err != nil {
 		return err
 	}
-	b.Info.Product, b.Info.UserAgent = version.Product, version.UserAgent
+	b.Info.Product = version.Product
+	b.Info.UserAgent = version.UserAgent
 	b.Info.Headless = b.Info.Headless || strings.Contains(version.UserAgent, "HeadlessChrome")
 	return nil
 }

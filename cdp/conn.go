@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -212,7 +214,8 @@ func (c *Conn) deliver(m incoming) {
 
 func (c *Conn) announce(e Event) {
 	c.mu.Lock()
-	prepare, handler := c.prepare, c.handler
+	prepare := c.prepare
+	handler := c.handler
 	c.mu.Unlock()
 	if prepare != nil {
 		prepare(e)
@@ -220,17 +223,13 @@ func (c *Conn) announce(e Event) {
 	if handler != nil {
 		handler(e)
 	}
-	if e.Method == "Target.detachedFromTarget" {
-		var gone struct {
-			Session string `json:"sessionId"`
-		}
-		if e.Decode(&gone) == nil {
-			c.abandon(gone.Session)
-		}
+	var gone target.EventDetachedFromTarget
+	if e.Method == target.DetachedFromTarget.Method && e.Decode(&gone) == nil {
+		c.abandon(string(gone.SessionID))
 	}
 }
 
-// abandon fails what a detached session still owes: Chrome never answers it.
+// abandon fails the commands that wait in a detached session: Chrome never answers them.
 func (c *Conn) abandon(session string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+
 	"github.com/pitwall-dev/pitwall/cdp/internal/system"
 )
 
@@ -121,7 +123,7 @@ func (b *Browser) askToQuit(chrome *system.Process) {
 		return
 	default:
 	}
-	b.Send("", "Browser.close", nil)
+	b.Send("", browser.Close.Method, nil)
 	select {
 	case <-chrome.Exited():
 	case <-time.After(stopGrace):

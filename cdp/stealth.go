@@ -3,6 +3,9 @@ package cdp
 import (
 	"runtime"
 	"strings"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/target"
 )
 
 // hideHeadless takes "Headless" out of the user agent of every target as it is
@@ -17,21 +20,17 @@ func (b *Browser) hideHeadless() {
 	if strings.HasPrefix(runtime.GOARCH, "arm") {
 		architecture = "arm"
 	}
-	override := map[string]any{
-		"userAgent": b.Info.UserAgent,
+	override := emulation.SetUserAgentOverrideParams{
+		UserAgent: b.Info.UserAgent,
 		// Without metadata Chrome drops client hints; given some, it fills in the brands.
-		"userAgentMetadata": map[string]any{
-			"platform": platform, "platformVersion": "", "architecture": architecture, "model": "", "mobile": false,
-		},
+		UserAgentMetadata: &emulation.UserAgentMetadata{Platform: platform, Architecture: architecture},
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.prepare = func(e Event) {
-		var attached struct {
-			Session string `json:"sessionId"`
-		}
-		if e.Method == "Target.attachedToTarget" && e.Decode(&attached) == nil {
-			b.Send(attached.Session, "Network.setUserAgentOverride", override)
+		var attached target.EventAttachedToTarget
+		if e.Method == target.AttachedToTarget.Method && e.Decode(&attached) == nil {
+			b.Send(string(attached.SessionID), emulation.SetUserAgentOverride.Method, override)
 		}
 	}
 }
