@@ -206,6 +206,12 @@ func TestAClosingTabGetsNothingPastTheRules(t *testing.T) {
 	s := leaving(t)
 	s.agent.Must("switch_tab", `{"action":"close"}`)
 	s.awaits("PUT /allowed")
+
+	s.agent.Navigate(s.site.URL + "/orders")
+	s.agent.Eval(`void fetchLater("/forbidden/later", {method: "DELETE"})`)
+	s.agent.Eval(`void fetchLater("/allowed/later", {method: "PUT"})`)
+	s.agent.Navigate(s.site.Other + "/orders")
+	s.awaits("PUT /allowed/later")
 	s.quiet()
 }
 

@@ -27,8 +27,8 @@ const uploader = `<input type=file id=file><script>
 </script>`
 
 // uploading sets a scene whose site answers with the size of what it is sent.
-func uploading(t *testing.T, bench *core.Workbench) *scene {
-	s := stage(t, bench, core.AgentOptions{})
+func uploading(t *testing.T, bench *core.Workbench, opts core.AgentOptions) *scene {
+	s := stage(t, bench, opts)
 	s.site.HandleFunc("/up/", func(w http.ResponseWriter, r *http.Request) {
 		size, _ := io.Copy(io.Discard, r.Body)
 		w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -59,7 +59,7 @@ func (s *scene) uploadsInEveryWay(size int) {
 
 func TestLargeUploadsGoThroughRules(t *testing.T) {
 	t.Parallel()
-	s := uploading(t, testkit.Open(t, core.Options{Rules: []string{"deny method:DELETE", "deny method:PUT url:/up/denied"}}))
+	s := uploading(t, testkit.Open(t, core.Options{Rules: []string{"deny method:DELETE", "deny method:PUT url:/up/denied"}}), core.AgentOptions{})
 	s.uploadsInEveryWay(20 << 20)
 
 	const large = "new Uint8Array(2 << 20)"
@@ -82,7 +82,7 @@ func TestLargeUploadsGoThroughRules(t *testing.T) {
 
 func TestALargeUploadIsAskedAboutOnce(t *testing.T) {
 	t.Parallel()
-	s := uploading(t, testkit.Open(t, core.Options{Rules: []string{"ask method:PUT"}}))
+	s := uploading(t, testkit.Open(t, core.Options{Rules: []string{"ask method:PUT"}}), core.AgentOptions{})
 	for _, script := range []string{`put("/up/asked", "start" + "x".repeat(2 << 20))`, `inWorker(2 << 20)`} {
 		before := len(s.site.Received())
 		ends := s.begins("evaluate", testkit.Args{"expression": script})
