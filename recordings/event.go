@@ -264,12 +264,12 @@ type Exchange struct {
 	Status  int    `json:"status,omitempty"`
 	Failure string `json:"failure,omitempty"`
 	Cause   Cause  `json:"cause,omitzero"`
-}
-
-// Failed is true for an error status, and for any failure but "cancelled", which
-// is that of a request that the page itself gave up.
-func (x Exchange) Failed() bool {
-	return x.Status >= 400 || (x.Failure != "" && x.Failure != "cancelled")
+	// Operation is the name of a GraphQL operation or a JSON-RPC method.
+	Operation string `json:"operation,omitempty"`
+	// APIError is the first error in a GraphQL or JSON-RPC answer whose status is good.
+	APIError string `json:"api_error,omitempty"`
+	// ThirdParty is true of a request to another site that the page's own scripts did not make.
+	ThirdParty bool `json:"third_party,omitempty"`
 }
 
 // Page is a tab at one call. The tree and the picture may come in separate
@@ -299,6 +299,10 @@ type Console struct {
 	// Dropped counts messages before this one that were not logged.
 	Dropped int   `json:"dropped,omitempty"`
 	Cause   Cause `json:"cause,omitzero"`
+	// ThirdParty is true if only scripts of other sites had a part in it.
+	ThirdParty bool `json:"third_party,omitempty"`
+	// Objects are the logged objects of which Text shows only a part, three levels deep.
+	Objects []json.RawMessage `json:"objects,omitempty"`
 }
 
 // Request is one HTTP request or WebSocket.
@@ -313,6 +317,10 @@ type Request struct {
 	Duration time.Duration `json:"duration_ns,omitempty"`
 	Size     int64         `json:"size,omitempty"`
 	Pending  bool          `json:"pending,omitempty"`
+	// Held is the part of Duration that it waited for the human.
+	Held time.Duration `json:"held_ns,omitempty"`
+	// Excerpt is the start of what a response with an error status says.
+	Excerpt string `json:"excerpt,omitempty"`
 
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`

@@ -1,0 +1,125 @@
+package recordings
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
+	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
+)
+
+const (
+	// longestLap is the most actions in a circle that is noticed, and fewestLaps how often
+	// an agent has to go round it.
+	longestLap = 4
+	fewestLaps = 3
+)
+
+// move is an action, with a key that is equal for the same action to the same effect.
+type move struct {
+	step *Step
+	key  string
+}
+
+// findCircles notes where an agent repeated itself and got no further, and whatever else
+// Cortex took for trouble.
+func (f *problemFinder) findCircles() {
+	moves := map[string][]move{}
+	var agents []string
+	for i := range f.steps {
+		step := &f.steps[i]
+		if !step.isMove() {
+			continue
+		}
+		if moves[step.Agent] == nil {
+			agents = append(agents, step.Agent)
+		}
+		moves[step.Agent] = append(moves[step.Agent], move{step: step, key: step.moveKey()})
+	}
+	inCircle := map[int64]bool{}
+	for _, agent := range agents {
+		for rest := moves[agent]; len(rest) > 0; {
+			length, lap := circleAt(rest)
+			if length > 0 {
+				f.addCircle(rest[:length], lap)
+			}
+			for _, m := range rest[:length] {
+				inCircle[m.step.Call] = true
+			}
+			rest = rest[max(length, 1):]
+		}
+	}
+	for i := range f.steps {
+		step := &f.steps[i]
+		// A failed call is on the list already.
+		if step.Cortex != nil && step.Cortex.Friction != "" && !inCircle[step.Call] && !step.failed() {
+			friction := fact.OneLine(step.Cortex.Friction, nameInLine)
+			f.add(ProblemStuck, friction, friction+": "+fact.OneLine(step.String(), urlInLine), f.occurrence(step, Cause{}))
+		}
+	}
+}
+
+// isMove is true of an agent's action. Reading and scrolling between actions break no circle.
+func (s *Step) isMove() bool {
+	acted := s.Target != nil && s.Target.Acts && s.Reply != nil && s.Reply.Code == ""
+	return acted && !s.Human && !s.plan && !s.replay && !s.Intent().Does(DoScroll, DoReveal)
+}
+
+func (s *Step) moveKey() string {
+	parts := []string{s.String(), s.Reply.URL, s.Reply.Outcome.Result}
+	for _, el := range s.Target.Elements {
+		parts = append(parts, el.Context)
+	}
+	for _, op := range s.Intent().Operations {
+		parts = append(append(parts, op.Text), op.Values...)
+	}
+	for _, change := range s.Reply.Effects.Changes {
+		parts = append(parts, change.Op, loose.Text(change.Line, s.home))
+	}
+	return strings.Join(parts, "\n")
+}
+
+// circleAt returns how many of the first moves repeat a lap, and the lap's length.
+// They are zero if no circle begins there.
+func circleAt(moves []move) (length, lap int) {
+	for lap = 1; lap <= longestLap; lap++ {
+		length = lap
+		for length < len(moves) && moves[length].key == moves[length-lap].key {
+			length++
+		}
+		if length >= fewestLaps*lap && !makesProgress(moves[:length], lap) {
+			return length, lap
+		}
+	}
+	return 0, 0
+}
+
+// makesProgress is true of repeated moves that may each get something done, such as
+// deleting the first of many like rows, or stepping through a list with a key.
+func makesProgress(moves []move, lap int) bool {
+	wrote := slices.ContainsFunc(moves, func(m move) bool {
+		effects := m.step.Reply.Effects
+		return len(effects.Changes) > 0 && slices.ContainsFunc(effects.Requests, Exchange.wrote)
+	})
+	first := moves[0].step
+	idles := first.Reply.Outcome.Unchanged || first.Reply.Effects.Navigated || first.Intent().Does(DoNavigate, DoReload)
+	return wrote || lap == 1 && !idles
+}
+
+func (x Exchange) wrote() bool {
+	return x.Method != http.MethodGet && x.Status != 0 && !x.Failed() && !x.ThirdParty
+}
+
+func (f *problemFinder) addCircle(moves []move, lap int) {
+	var names []string
+	for _, m := range moves[:lap] {
+		names = append(names, fact.OneLine(m.step.String(), nameInLine))
+	}
+	last := moves[len(moves)-1].step
+	text := fmt.Sprintf("going round in circles until step %d: %s", last.N, strings.Join(names, " → "))
+	for i := 0; i+lap <= len(moves); i += lap {
+		f.add(ProblemStuck, fmt.Sprint(last.Call), text, f.occurrence(moves[i].step, Cause{}))
+	}
+}
