@@ -24,7 +24,8 @@ type pacedFeed struct {
 }
 
 func (f *pacedFeed) Events(ctx context.Context, after uint64) ([]recordings.Event, error) {
-	if due := f.due.Load(); due != nil {
+	due := f.due.Load()
+	if due != nil {
 		select {
 		case <-time.After(min(time.Until(*due), rushPace)):
 		case <-ctx.Done():
@@ -32,7 +33,8 @@ func (f *pacedFeed) Events(ctx context.Context, after uint64) ([]recordings.Even
 		}
 	}
 	events, err := f.Feed.Events(ctx, after)
-	wait, replies := pace, 0
+	wait := pace
+	replies := 0
 	for _, e := range events {
 		if e.Kind == recordings.KindReply {
 			replies++

@@ -16,6 +16,8 @@ import (
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/app"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 )
 
 // Options says what the screen shows. Only Feed is required.
@@ -61,22 +63,30 @@ func Run(ctx context.Context, opts Options) error {
 	defer stop()
 
 	config := app.Config{
-		Feed: opts.Feed, Steerer: opts.Steerer, Name: opts.Name, RecordingsDir: opts.RecordingsDir,
-		RecordingPath: opts.RecordingPath, OwnsBrowser: opts.OwnsBrowser, Rerun: opts.Rerun, Getenv: os.Getenv,
-		Tour: opts.Tour, CellSize: cellSize,
+		Feed:          opts.Feed,
+		Steerer:       opts.Steerer,
+		Name:          opts.Name,
+		RecordingsDir: opts.RecordingsDir,
+		RecordingPath: opts.RecordingPath,
+		OwnsBrowser:   opts.OwnsBrowser,
+		Rerun:         opts.Rerun,
+		Tour:          opts.Tour,
+		Getenv:        os.Getenv,
+		CellSize:      cellSize,
+		Clock:         loop.RealClock{},
 	}
 	if opts.Steerer != nil {
 		config.Feed = &pacedFeed{Feed: opts.Feed}
 	}
 	for _, s := range opts.Connect {
-		config.Connect = append(config.Connect, app.Snippet(s))
+		config.Connect = append(config.Connect, panes.Snippet(s))
 	}
 	model := app.New(ctx, config)
 	defer model.Close()
 
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
-		options = append(options, tea.WithInput(keyboard{os.Stdin, stop}))
+		options = append(options, tea.WithInput(keyboard{File: os.Stdin, hangUp: stop}))
 	}
 	_, err := tea.NewProgram(model, options...).Run()
 	if err == nil || errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/session"
 )
 
 // longRun writes calls with five console lines and a request each.
@@ -65,6 +66,6 @@ func BenchmarkFold10000Calls(b *testing.B) {
 	u := start(b, 160, 45)
 	longRun(u, 10_000)
 	for b.Loop() {
-		newSession(u, nil, "").apply(u.unread)
+		session.New(u.m.Loop, session.Source{Feed: u}).Apply(u.unread)
 	}
 }

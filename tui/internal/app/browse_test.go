@@ -13,6 +13,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/args"
 )
 
 func TestEveryPaneFollowsTheSelectedCall(t *testing.T) {
@@ -205,8 +206,8 @@ const hostile = "\x1b]0;owned\a\x1b[2J\u009b31m\r\u202e漢字👩‍👩‍👧�
 // A monkey presses keys, resizes and clicks while hostile events arrive.
 func TestNothingOverflowsOrReachesTheTerminal(t *testing.T) {
 	var keys []string
-	for _, b := range keyTable() {
-		keys = append(keys, strings.Fields(b.keys)[0])
+	for _, b := range start(t, 80, 24).m.keyTable() {
+		keys = append(keys, strings.Fields(b.Keys)[0])
 	}
 	keys = append(keys, strings.Fields("2 3 4 5 6 7 k [ l esc esc esc esc enter enter 漢 up down")...)
 	for seed := range uint64(6) {
@@ -219,11 +220,11 @@ func TestNothingOverflowsOrReachesTheTerminal(t *testing.T) {
 			case 0:
 				u.deliver(tea.WindowSizeMsg{Width: 30 + random.IntN(150), Height: 6 + random.IntN(45)})
 			case 1, 2:
-				u.deliver(tea.MouseClickMsg{X: random.IntN(u.m.width), Y: random.IntN(u.m.height), Button: tea.MouseLeft})
+				u.deliver(tea.MouseClickMsg{X: random.IntN(u.m.Terminal.Width), Y: random.IntN(u.m.Terminal.Height), Button: tea.MouseLeft})
 			case 3:
 				u.join(hostile + fmt.Sprint(random.IntN(3)))
 				u.url, u.title = text, text
-				u.begin(hostile, string(encode(map[string]any{text: text, "list": []any{nil}})), text, rec.Element{Name: text, Context: text})
+				u.begin(hostile, string(args.Encode(map[string]any{text: text, "list": []any{nil}})), text, rec.Element{Name: text, Context: text})
 			case 4:
 				u.reply(rec.Reply{Text: text + "\nPOST x\nNEW [e1", Subject: text, Effects: rec.Effects{Alerts: []string{text}, Changes: []rec.Change{{Op: text, Line: text, Was: text}}}})
 				u.page("+[e1] textbox \""+text+"\\\n-  [e2]"+text, nil)

@@ -5,18 +5,17 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/pitwall-dev/pitwall/tui/internal/keys"
 )
 
 func TestTheDocsListTheKeyTable(t *testing.T) {
 	const path, open, shut = "../../../docs/screen.md", "<!-- keys -->\n", "<!-- /keys -->"
 	var table strings.Builder
-	for _, group := range helpGroups() {
+	for _, group := range keys.Groups() {
 		fmt.Fprintf(&table, "\n| %s | | |\n|---|---|---|\n", group)
-		for _, b := range keyTable() {
-			if b.group == group && b.help != "" {
-				job, more, _ := strings.Cut(b.help, ": ")
-				fmt.Fprintf(&table, "| `%s` | %s | %s |\n", strings.ReplaceAll(b.label(), " ", "` `"), job, more)
-			}
+		for _, b := range start(t, 80, 24).m.keyTable().Documented(group) {
+			fmt.Fprintf(&table, "| `%s` | %s | %s |\n", strings.ReplaceAll(b.Label(), " ", "` `"), b.Help, b.Detail)
 		}
 	}
 	doc, err := os.ReadFile(path)

@@ -1,19 +1,25 @@
-// Package app is the screen's one Bubble Tea model: it folds events, lays out
-// the panes and turns keys into commands.
+// Package app is the screen's one Bubble Tea model. It joins the parts, which
+// own their state, hands each message to one of them and draws the frame.
 package app
 
 import (
 	"context"
 	"image"
-	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
 
 	"github.com/pitwall-dev/pitwall/recordings"
-	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/picture"
+	"github.com/pitwall-dev/pitwall/tui/internal/commands"
+	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
+	"github.com/pitwall-dev/pitwall/tui/internal/library"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
+	"github.com/pitwall-dev/pitwall/tui/internal/session"
+	"github.com/pitwall-dev/pitwall/tui/internal/steer"
+	"github.com/pitwall-dev/pitwall/tui/internal/terminal"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
+	"github.com/pitwall-dev/pitwall/tui/internal/tour"
 )
 
 // Config is tui.Options, and the environment.
@@ -21,173 +27,161 @@ type Config struct {
 	Feed          recordings.Feed
 	Steerer       recordings.Steerer
 	Name          string
-	Connect       []Snippet
+	Connect       []panes.Snippet
 	RecordingsDir string
 	RecordingPath string
 	OwnsBrowser   bool
-	Rerun         func(ctx context.Context, recordingPath string, untilStep int) error
-	Tour          func(ctx context.Context, goOn <-chan struct{}) error
+	Rerun         library.RerunFunc
+	Tour          tour.Script
 	Getenv        func(string) string
 	// CellSize is in pixels, or zero if unknown. It may be nil.
 	CellSize func() image.Point
+	Clock    loop.Clock
+	// Panes takes the place of panes.Table, if it is set.
+	Panes []panes.Spec
 }
-
-// Snippet is one way to connect a client.
-type Snippet struct{ Label, Text string }
 
 // Model is the whole screen.
 type Model struct {
-	config Config
-	ctx    context.Context
-	cancel func()
-	// working is read-locked by each piece of background work, so that Close can wait.
-	working sync.RWMutex
-	pending []tea.Cmd
-	clock   func() time.Time
-	timer   func(time.Duration, result) tea.Cmd
-
-	width, height int
-	profile       colorprofile.Profile
-	dark          bool
-	theme         *draw.Theme
-	graphics      graphics
-	pictures      picture.Renderer
-
-	// home is what Run was given; s is on the screen, and may be a recording
-	// that was opened on top of it.
-	home, s *session
-	assets  assets
-	prompt  *prompt
-	overlay *overlay
-	gate    gate
-	lanes   map[lane][]job
-	reruns  reruns
+	*panes.Services
+	config   Config
+	decks    *panes.Decks
+	steering *steer.Steering
+	library  *library.Library
 	// tour is nil except in the demo.
-	tour *tour
-	// snippet is the cursor of the welcome screen, and recent what it offers.
-	snippet int
-	recent  *recordings.Info
+	tour *tour.Tour
 
-	flash   flash
 	ticking bool
-	// areas say where the panes were last drawn, for the mouse.
-	areas []area
-	view  tea.View
+	view    tea.View
 }
-
-// result is what background work or a timer hands back to the update loop.
-type result func()
 
 // New makes a screen. Close it when the program has ended.
 func New(ctx context.Context, config Config) *Model {
-	m := &Model{
-		config: config, clock: time.Now, profile: colorprofile.TrueColor, dark: true,
-		lanes: map[lane][]job{},
-		timer: func(d time.Duration, then result) tea.Cmd {
-			return tea.Tick(d, func(time.Time) tea.Msg { return then })
-		},
+	m := &Model{config: config, view: tea.View{AltScreen: true}}
+	l := loop.New(ctx, config.Clock)
+	flash := dialog.NewFlash(l)
+	m.Services = &panes.Services{
+		Loop:     l,
+		Terminal: terminal.New(l, config.CellSize),
+		Flash:    flash,
+		Prompts:  &dialog.Prompts{},
+		Commands: commands.NewSender(l, flash, config.Steerer),
+		KeyTable: m.keyTable,
+		Connect:  config.Connect,
 	}
-	m.ctx, m.cancel = context.WithCancel(ctx)
-	m.theme = draw.NewTheme(m.profile, m.dark)
-	m.home = newSession(config.Feed, config.Steerer, config.Name)
-	m.home.path = config.RecordingPath
-	m.s = m.home
-	m.view.AltScreen = true
+	if config.Panes == nil {
+		config.Panes = panes.Table()
+	}
+	home := session.Source{Feed: config.Feed, Name: config.Name, Path: config.RecordingPath, Workbench: config.Steerer != nil}
+	m.decks = panes.NewDecks(m.Services, home, config.Panes)
+	m.steering = steer.New(m.decks)
+	m.library = library.New(m.decks, config.RecordingsDir, config.Rerun)
+	if config.Tour != nil {
+		m.tour = tour.New(m.decks, m.steering, m.library.Reruns)
+	}
 	return m
 }
 
 // Close stops the background work and waits for it.
 func (m *Model) Close() {
-	m.cancel()
-	m.working.Lock()
-	defer m.working.Unlock()
-	m.leaveRecording()
+	m.Loop.Close()
+	m.decks.GoHome()
 }
 
 // Init starts reading the feed and asks the terminal what it can do.
 func (m *Model) Init() tea.Cmd {
-	m.run(tea.RequestBackgroundColor)
-	m.detectGraphics()
-	m.read(m.home)
-	m.findRecent()
-	m.startTour()
-	return m.flush()
+	m.Terminal.Query(m.config.Getenv)
+	m.decks.Home.Session.Read()
+	m.library.FindLastRun()
+	if m.tour != nil {
+		m.tour.Play(m.config.Tour)
+	}
+	return m.Loop.Flush()
 }
 
 // Update handles one message and draws the next frame.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case result:
-		msg()
-	case tea.KeyPressMsg:
-		m.tour.stir(m.clock())
-		m.press(msg)
-	case tea.PasteMsg:
-		if m.prompt != nil {
-			m.prompt.edit(msg)
-		}
-	case tea.MouseClickMsg:
-		m.tour.stir(m.clock())
-		m.click(tea.Mouse(msg))
-	case tea.MouseWheelMsg:
-		m.wheel(tea.Mouse(msg))
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
-		m.resizeGraphics()
-	case tea.BackgroundColorMsg:
-		m.dark = msg.IsDark()
-		m.theme = draw.NewTheme(m.profile, m.dark)
-	case tea.ColorProfileMsg:
-		m.profile = msg.Profile
-		m.theme = draw.NewTheme(m.profile, m.dark)
-	default:
-		if !m.learnGraphics(msg) {
-			return m, nil
-		}
+	if !m.handle(msg) {
+		return m, m.Loop.Flush()
 	}
-	m.watchGate()
-	m.searchBlobs()
-	m.watchTour()
-	m.s.settle(m.card())
+	shown := m.decks.Shown.Session
+	m.steering.BeforeFrame()
+	shown.Rows.ContinueSearch()
+	m.tour.Watch()
+	shown.Selection.Update(m.waitingCall())
+
 	m.view = tea.View{
-		Content: m.theme.Paint(m.frame()), WindowTitle: m.title(), AltScreen: true, MouseMode: tea.MouseModeCellMotion,
+		Content:     m.frame().String(),
+		WindowTitle: m.title(),
+		AltScreen:   true,
+		MouseMode:   tea.MouseModeCellMotion,
 	}
-	m.highlight()
-	m.placeGraphics()
+	m.steering.AfterFrame()
+	m.Terminal.Graphics.EndFrame()
 	m.tick()
-	return m, m.flush()
+	return m, m.Loop.Flush()
 }
 
 // View returns the frame that Update drew.
 func (m *Model) View() tea.View { return m.view }
 
-func (m *Model) run(cmd tea.Cmd) { m.pending = append(m.pending, cmd) }
-
-func (m *Model) flush() tea.Cmd {
-	cmds := m.pending
-	m.pending = nil
-	return tea.Batch(cmds...)
-}
-
-// spawn does work off the update loop. The work must not touch the model; what
-// it returns may.
-func (m *Model) spawn(work func(context.Context) result) {
-	m.run(func() tea.Msg {
-		m.working.RLock()
-		defer m.working.RUnlock()
-		if m.ctx.Err() != nil {
-			return nil
+// handle reports whether the message may have changed the screen.
+func (m *Model) handle(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case loop.Result:
+		msg()
+	case tea.KeyPressMsg:
+		m.tour.NoteActivity()
+		m.press(msg)
+	case tea.PasteMsg:
+		m.Prompts.Paste(msg)
+	case tea.MouseClickMsg:
+		m.tour.NoteActivity()
+		if msg.Button == tea.MouseLeft && !m.Prompts.Open() {
+			m.decks.Shown.Click(image.Pt(msg.X, msg.Y))
 		}
-		return work(m.ctx)
-	})
+	case tea.MouseWheelMsg:
+		m.wheel(msg)
+	default:
+		return m.Terminal.Update(msg)
+	}
+	return true
 }
 
-func (m *Model) later(d time.Duration, then result) { m.run(m.timer(d, then)) }
+func (m *Model) press(msg tea.KeyPressMsg) {
+	m.Flash.Clear()
+	if m.Prompts.Open() {
+		m.Prompts.Press(msg)
+		return
+	}
+	m.keyTable().Press(msg.String())
+}
+
+func (m *Model) wheel(msg tea.MouseWheelMsg) {
+	at := image.Pt(msg.X, msg.Y)
+	switch msg.Button {
+	case tea.MouseWheelUp:
+		m.decks.Shown.Wheel(at, -1)
+	case tea.MouseWheelDown:
+		m.decks.Shown.Wheel(at, 1)
+	}
+}
+
+// waitingCall is the call on the card, or nil.
+func (m *Model) waitingCall() *timeline.Row {
+	card := m.steering.Cards.Front()
+	if card == nil {
+		return nil
+	}
+	return card.Row
+}
 
 // tick keeps the durations of running calls current. An idle screen has no timer.
 func (m *Model) tick() {
-	if !m.ticking && (m.s.live() && m.s.run.Running()+len(m.s.run.Holds) > 0 || m.tour.counting()) {
+	run := m.decks.Shown.Session.Run
+	busy := m.decks.Live() && run.Running()+len(run.Holds) > 0
+	if !m.ticking && (busy || m.tour.Counting()) {
 		m.ticking = true
-		m.later(time.Second, func() { m.ticking = false })
+		m.Loop.After(time.Second, func() { m.ticking = false })
 	}
 }

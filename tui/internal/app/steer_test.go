@@ -9,6 +9,7 @@ import (
 	"time"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/steer"
 )
 
 const agent = "claude-code"
@@ -43,10 +44,10 @@ func TestKeysTypedAsACardAppearsAreIgnored(t *testing.T) {
 	for range 4 {
 		u.seesNo("a approve")
 		u.presses("a")
-		u.waits(grace / 2)
+		u.waits(steer.Grace / 2)
 	}
 	u.sent()
-	u.waits(grace)
+	u.waits(steer.Grace)
 	u.sees("a approve")
 	u.presses("a")
 	u.sent(rec.Command{Op: rec.OpApprove, Hold: 1})
@@ -104,6 +105,15 @@ func TestTheCardShowsWhatWouldBeTyped(t *testing.T) {
 	u.begin("type", `{"target":"e6","text":"9000","submit":true}`, "")
 	u.hold(rec.Hold{ID: 1, Kind: rec.HoldApproval, What: `type textbox "Amount"`})
 	u.sees("with text=9000 submit=true")
+}
+
+func TestTheCardShowsWhatARequestWouldSend(t *testing.T) {
+	t.Parallel()
+	u := asked(t, rec.Hold{Kind: rec.HoldRequest, What: "POST /api/pay", Body: `{"amount":9000}`})
+	u.sees(`body {"amount":9000}`)
+	u.seesNo("and more")
+	u.hold(rec.Hold{ID: 1, Kind: rec.HoldRequest, What: "POST /api/pay", Body: strings.Repeat("word ", 800), BodyCut: true})
+	u.sees("POST /api/pay", "body word", "and more", "on 127.0.0.1:8000/orders")
 }
 
 func TestEditKeepsTheTextUntilItIsAccepted(t *testing.T) {
@@ -249,23 +259,4 @@ func TestOwnCallStartsFromTheSelectedOne(t *testing.T) {
 	u.shop(500)
 	u.presses(": enter")
 	u.sent(rec.Command{Op: rec.OpCall, Agent: agent, Tool: "click", Args: json.RawMessage(`{"target":"e7"}`)})
-}
-
-func TestParseArgs(t *testing.T) {
-	for text, want := range map[string]string{
-		``:                                `{}`,
-		`target='button "Save"' count=2`:  `{"count":"2","target":"button \"Save\""}`,
-		`target=text=Pay text="a b" key=`: `{"key":"","target":"text=Pay","text":"a b"}`,
-		`text="open`:                      "error",
-		`e7`:                              "error",
-		`{"text":"{{withheld}}"}`:         "error",
-	} {
-		got, err := parseArgs(text)
-		if err != nil {
-			got = []byte("error")
-		}
-		if string(got) != want {
-			t.Errorf("%s: got %s (%v), want %s", text, got, err, want)
-		}
-	}
 }

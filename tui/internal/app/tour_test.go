@@ -7,12 +7,14 @@ import (
 	"time"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+	"github.com/pitwall-dev/pitwall/tui/internal/tour"
 )
 
 // touring is the demo at the point where its agent waits for the 500 to be found.
 func touring(t *testing.T, options ...func(*Config)) *user {
 	u := start(t, 80, 24, options...)
-	u.m.tour = &tour{goOn: make(chan struct{})}
+	u.m.tour = tour.New(u.m.decks, u.m.steering, u.m.library.Reruns)
 	u.shop(500)
 	u.advises("Tour 1/5", "Just watch")
 	u.begin("network_monitor", `{"failed":true}`, "")
@@ -25,14 +27,14 @@ func touring(t *testing.T, options ...func(*Config)) *user {
 func (u *user) advises(texts ...string) {
 	u.Helper()
 	u.sees(texts...)
-	if u.fits(); len(u.m.tourView(80)) != 2 {
+	if u.fits(); len(u.m.tour.Band(80)) != 2 {
 		u.Fatalf("the tour does not fit 80 columns:\n%s", u.screen())
 	}
 }
 
 func (u *user) agentGoesOn() bool {
 	select {
-	case <-u.m.tour.goOn:
+	case <-u.m.tour.GoOn:
 		return true
 	default:
 		return false
@@ -48,7 +50,7 @@ func TestTheTourLeadsToThe500FromWhereverTheUserStrays(t *testing.T) {
 	} {
 		u.presses(step[0])
 		u.advises(step[1])
-		u.waits(tourPatience / 2)
+		u.waits(tour.Patience / 2)
 	}
 	if u.waits(time.Minute); u.agentGoesOn() {
 		t.Fatal("the agent went on while the user was reading")
@@ -62,7 +64,7 @@ func TestTheTourLeadsToThe500FromWhereverTheUserStrays(t *testing.T) {
 
 func TestTheTourGoesOnForAUserWhoOnlyWatchesButNeverDecidesForThem(t *testing.T) {
 	u := touring(t)
-	u.waits(tourPatience - 3*time.Second)
+	u.waits(tour.Patience - 3*time.Second)
 	u.advises("goes on in 3s")
 	u.waits(4 * time.Second)
 	if u.advises("The bug: the page sends"); !u.agentGoesOn() {
@@ -104,12 +106,12 @@ func TestTheTourEndsWithHowToConnect(t *testing.T) {
 		u := touring(t, func(c *Config) {
 			c.OwnsBrowser, c.Rerun = true, func(context.Context, string, int) error { return outcome }
 		})
-		u.m.tour.ended = true
+		u.m.tour.Ended = true
 		u.presses("k")
 		u.advises("Tour 5/5", "Press  f ")
 		u.presses("f")
 		u.advises("Press  R ")
-		u.deliver(result(func() { u.m.startRerun("", 7) }))
+		u.deliver(loop.Result(func() { u.m.library.Reruns.Start("", 7) }))
 		u.presses("esc")
 		u.advises(want, "pitwall setup claude-code")
 		if u.presses("q"); !u.quit {
@@ -117,7 +119,7 @@ func TestTheTourEndsWithHowToConnect(t *testing.T) {
 		}
 	}
 	u := touring(t)
-	u.m.tour.ended = true
+	u.m.tour.Ended = true
 	u.state(rec.State{Recording: "off"})
 	u.advises("Nothing was recorded", "pitwall setup")
 }

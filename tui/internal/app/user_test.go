@@ -20,6 +20,8 @@ import (
 	"go.uber.org/goleak"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 )
 
 var (
@@ -54,7 +56,7 @@ type user struct {
 
 type timer struct {
 	at   time.Time
-	then result
+	then loop.Result
 }
 
 func start(t testing.TB, width, height int, options ...func(*Config)) *user {
@@ -70,24 +72,26 @@ func start(t testing.TB, width, height int, options ...func(*Config)) *user {
 		u.blobs[id] = data
 		return id
 	}
-	config := Config{Feed: u, Steerer: u, Name: "default", Getenv: func(string) string { return "" }, Connect: []Snippet{
-		{"Claude Code", "claude mcp add pitwall -- pitwall mcp"},
-		{"Codex", "codex mcp add pitwall -- pitwall mcp"},
-		{"Other clients", `{"mcpServers": {"pitwall": {"command": "pitwall", "args": ["mcp"]}}}`},
+	config := Config{Feed: u, Clock: u, Steerer: u, Name: "default", Getenv: func(string) string { return "" }, Connect: []panes.Snippet{
+		{Label: "Claude Code", Text: "claude mcp add pitwall -- pitwall mcp"},
+		{Label: "Codex", Text: "codex mcp add pitwall -- pitwall mcp"},
+		{Label: "Other clients", Text: `{"mcpServers": {"pitwall": {"command": "pitwall", "args": ["mcp"]}}}`},
 	}}
 	for _, option := range options {
 		option(&config)
 	}
 	u.m = New(context.Background(), config)
 	t.Cleanup(u.m.Close)
-	u.m.clock = func() time.Time { return u.now }
-	u.m.timer = func(d time.Duration, then result) tea.Cmd {
-		u.timers = append(u.timers, timer{u.now.Add(d), then})
-		return nil
-	}
 	u.execute(u.m.Init())
 	u.deliver(tea.WindowSizeMsg{Width: width, Height: height})
 	return u
+}
+
+func (u *user) Now() time.Time { return u.now }
+
+func (u *user) After(d time.Duration, then loop.Result) tea.Cmd {
+	u.timers = append(u.timers, timer{at: u.now.Add(d), then: then})
+	return nil
 }
 
 // Events ends the model's own reading at once: deliver hands over the batches.
@@ -114,7 +118,7 @@ func (u *user) deliver(msg tea.Msg) {
 func (u *user) catchUp() {
 	if events := u.unread; len(events) > 0 {
 		u.unread = nil
-		u.deliver(result(func() { u.m.home.apply(events) }))
+		u.deliver(loop.Result(func() { u.m.decks.Home.Session.Apply(events) }))
 	}
 }
 
@@ -127,7 +131,7 @@ func (u *user) execute(cmd tea.Cmd) {
 		for _, c := range msg {
 			u.execute(c)
 		}
-	case result:
+	case loop.Result:
 		u.deliver(msg)
 	case tea.RawMsg:
 		u.raw += fmt.Sprint(msg.Msg)
@@ -231,12 +235,12 @@ func (u *user) sent(want ...rec.Command) {
 func (u *user) fits() {
 	u.Helper()
 	lines := strings.Split(u.screen(), "\n")
-	if len(lines) != u.m.height {
-		u.Fatalf("%d rows on a terminal of %d:\n%s", len(lines), u.m.height, u.screen())
+	if len(lines) != u.m.Terminal.Height {
+		u.Fatalf("%d rows on a terminal of %d:\n%s", len(lines), u.m.Terminal.Height, u.screen())
 	}
 	for _, line := range lines {
-		if ansi.StringWidth(line) != u.m.width || ansi.StringWidthWc(line) != u.m.width {
-			u.Fatalf("a row is not %d wide: %q\n%s", u.m.width, line, u.screen())
+		if ansi.StringWidth(line) != u.m.Terminal.Width || ansi.StringWidthWc(line) != u.m.Terminal.Width {
+			u.Fatalf("a row is not %d wide: %q\n%s", u.m.Terminal.Width, line, u.screen())
 		}
 	}
 }
@@ -244,7 +248,7 @@ func (u *user) fits() {
 func (u *user) golden(name string) {
 	u.Helper()
 	u.fits()
-	name = fmt.Sprintf("%s-%dx%d", name, u.m.width, u.m.height)
+	name = fmt.Sprintf("%s-%dx%d", name, u.m.Terminal.Width, u.m.Terminal.Height)
 	var got strings.Builder
 	for line := range strings.Lines(u.screen()) {
 		got.WriteString(strings.TrimRight(line, " \n") + "\n")

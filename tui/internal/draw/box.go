@@ -1,5 +1,11 @@
 package draw
 
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
+
 // Box is a frame with text set into its top and bottom edges.
 type Box struct {
 	Ink Ink
@@ -7,78 +13,89 @@ type Box struct {
 	Title, Note Line
 	// Keys and Foot are at the left and right of the bottom edge.
 	Keys, Foot Line
+	// Padding is the room between the left side and the rows.
+	Padding int
 	// Top and Len place a scroll thumb when Len rows do not fit.
 	Top, Len int
 }
 
-// Draw frames rows in exactly width by height cells. A row has width-2 columns.
-func (b Box) Draw(rows []Line, width, height int) []Line {
+// Frame paints rows in a box of exactly width by height cells. A row has
+// width-2 columns, less the padding.
+func (t *Theme) Frame(box Box, rows []Line, width, height int) Block {
 	if width < 6 || height < 2 {
-		return Block(nil, width, height)
+		return t.paint(nil, width, height)
 	}
-	inner := height - 2
-	from, to := 0, 0
-	if b.Len > inner && inner > 1 {
-		size := max(inner*inner/b.Len, 1)
-		from = min((b.Top*(inner-size)+b.Len-inner-1)/(b.Len-inner), inner-size)
-		to = from + size
-	}
-	side, thumb := b.Ink.Rule("│", 1), b.Ink.Rule("┃", 1)
-	out := append(make([]Line, 0, height), b.edge("╭", "╮", b.Title, b.Note, width))
-	for i, row := range Block(rows, width-2, inner) {
-		right := side
-		if i >= from && i < to {
-			right = thumb
-		}
-		out = append(out, append(append(Line{side}, row...), right))
-	}
-	return append(out, b.edge("╰", "╯", b.Keys, b.Foot, width))
+	// A Lip Gloss border cannot hold text, so the two edges that do are lines.
+	border := lipgloss.RoundedBorder()
+	top := edge{start: border.TopLeft, rule: border.Top, end: border.TopRight, left: box.Title, right: box.Note}
+	bottom := edge{start: border.BottomLeft, rule: border.Bottom, end: border.BottomRight, left: box.Keys, right: box.Foot}
+	return Stack(
+		t.Paint([]Line{top.line(box.Ink, width)}, width),
+		t.withSides(box, border, t.paint(rows, width-2-box.Padding, height-2)),
+		t.Paint([]Line{bottom.line(box.Ink, width)}, width),
+	)
 }
 
-func (b Box) edge(open, shut string, left, right Line, width int) Line {
-	pad := func(l Line, room int) Line {
-		if l.Width() == 0 || room < 3 {
-			return nil
-		}
-		return Line{Gap(1)}.Add(l.Clip(room - 2)...).Add(Gap(1))
+func (t *Theme) withSides(box Box, border lipgloss.Border, inside Block) Block {
+	if inside.height == 0 {
+		return inside
 	}
-	left = pad(left, width-2)
-	if room := width - 3 - left.Width(); room >= min(right.Width()+2, 16) {
-		right = pad(right, room)
-	} else {
-		right = nil
+	// Lip Gloss takes the characters of a side in turn, one for each row.
+	border.Right = box.scrollbar(border.Right, inside.height)
+	style := lipgloss.NewStyle().Border(border, false, true).PaddingLeft(box.Padding)
+	colour := t.palette.inks[box.Ink.meaning()]
+	if colour != nil {
+		inside.text = style.BorderForeground(colour).Render(inside.text)
+		return inside
 	}
-	return Line{b.Ink.Rule(open, 1)}.Add(left...).
-		Add(b.Ink.Rule("─", width-2-left.Width()-right.Width())).Add(right...).Add(b.Ink.Rule(shut, 1))
+	// A border can only have a colour. Without one, the ink's attributes are
+	// turned on around the sides and off between them.
+	around := t.escapesOf(box.Ink)
+	text := style.Render(surround(inside.text, around.after, around.before))
+	inside.text = surround(text, around.before, around.after)
+	return inside
 }
 
-// Block fits rows to exactly width by height cells.
-func Block(rows []Line, width, height int) []Line {
-	out := make([]Line, max(height, 0))
-	for i := range out {
-		if i < len(rows) {
-			out[i] = rows[i]
-		}
-		out[i] = out[i].Fit(width)
-	}
-	return out
+// surround puts before and after around every row of text.
+func surround(text, before, after string) string {
+	return before + strings.ReplaceAll(text, "\n", after+"\n"+before) + after
 }
 
-// Indent moves rows n columns to the right.
-func Indent(rows []Line, n int) []Line {
-	out := make([]Line, len(rows))
-	for i, row := range rows {
-		out[i] = append(Line{Gap(n)}, row...)
+// scrollbar is the right side from top to bottom, with a thumb if the rows do not all fit.
+func (b Box) scrollbar(side string, height int) string {
+	if b.Len <= height || height < 2 {
+		return side
 	}
-	return out
+	size := max(height*height/b.Len, 1)
+	hidden := b.Len - height
+	above := min((b.Top*(height-size)+hidden-1)/hidden, height-size)
+	thumb := lipgloss.ThickBorder().Right
+	return strings.Repeat(side, above) + strings.Repeat(thumb, size) + strings.Repeat(side, height-above-size)
 }
 
-// Message centres a few quiet words in width by height cells.
-func Message(text string, width, height int) []Line {
-	rows := Dim.Paragraphs(text, width-2)
-	out := make([]Line, max((height-len(rows))/2, 0))
-	for _, row := range rows {
-		out = append(out, row.Centre(width))
+// edge is the top or the bottom of a box.
+type edge struct {
+	start, rule, end string
+	left, right      Line
+}
+
+func (e edge) line(ink Ink, width int) Line {
+	left := label(e.left, width-2)
+	var right Line
+	room := width - 3 - left.Width()
+	if room >= min(e.right.Width()+2, 16) {
+		right = label(e.right, room)
 	}
-	return out
+	line := append(Line{ink.Rule(e.start, 1)}, left...)
+	line = append(line, ink.Rule(e.rule, width-2-left.Width()-right.Width()))
+	line = append(line, right...)
+	return append(line, ink.Rule(e.end, 1))
+}
+
+// label is text with a space on each side, in at most room columns.
+func label(text Line, room int) Line {
+	if text.Width() == 0 || room < 3 {
+		return nil
+	}
+	return Line{Gap(1)}.Add(text.Clip(room - 2)...).Add(Gap(1))
 }

@@ -21,7 +21,7 @@ func TestLinesKeepTheirWidthAndWrappingLosesNothing(t *testing.T) {
 			for range random.IntN(12) {
 				text.WriteString(pieces[random.IntN(len(pieces))])
 			}
-			line = line.Add(Good.S(text.String()))
+			line = line.Add(Good.Span(text.String()))
 		}
 		width := random.IntN(50)
 		if got := line.Fit(width).String(); ansi.StringWidth(got) != width {
@@ -60,7 +60,7 @@ func TestWords(t *testing.T) {
 }
 
 func TestWithoutColourTheSelectionIsStillSeen(t *testing.T) {
-	got := NewTheme(colorprofile.ASCII, true).Paint([]Line{{Bad.S("a")}, Line{Dim.S("b")}.With(Selected)})
+	got := NewTheme(colorprofile.ASCII, true).Paint([]Line{{Bad.Span("a")}, Line{Dim.Span("b")}.With(Selected)}, 1).String()
 	if want := "a\n\x1b[7mb\x1b[m"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -1,12 +1,15 @@
-// Package draw turns untrusted text into lines of an exact width. Text can only
-// get into a line through an Ink, which makes it harmless to a terminal.
+// Package draw is the only way from text to the terminal. Text gets into a Line
+// through an Ink, which makes it harmless. A Theme paints lines as Blocks, which
+// Lip Gloss styles, frames and joins. No function here takes a string to print as it is.
 package draw
 
 import (
 	"fmt"
+	"image/color"
 	"slices"
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -18,14 +21,32 @@ type Span struct {
 	painted bool
 }
 
-// S writes text in this ink.
-func (i Ink) S(text string) Span {
+// Span writes text in this ink.
+func (i Ink) Span(text string) Span {
+	if isPrintableASCII(text) {
+		return Span{text: text, ink: i, width: len(text)}
+	}
 	text = Plain(text)
-	return Span{text: text, ink: i, width: ansi.StringWidth(text)}
+	return Span{text: text, ink: i, width: lipgloss.Width(text)}
 }
 
-// F formats text in this ink.
-func (i Ink) F(format string, args ...any) Span { return i.S(fmt.Sprintf(format, args...)) }
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// Line is a line of text in this ink alone.
+func (i Ink) Line(text string) Line { return Line{i.Span(text)} }
+
+// Linef formats a line in this ink alone.
+func (i Ink) Linef(format string, args ...any) Line { return Line{i.Spanf(format, args...)} }
+
+// Spanf formats text in this ink.
+func (i Ink) Spanf(format string, args ...any) Span { return i.Span(fmt.Sprintf(format, args...)) }
 
 // Rule repeats a one-column character.
 func (i Ink) Rule(char string, n int) Span {
@@ -36,8 +57,18 @@ func (i Ink) Rule(char string, n int) Span {
 // Gap is n columns of nothing.
 func Gap(n int) Span { return Text.Rule(" ", n) }
 
-// Painted wraps cells that carry their own colours. It is not for text.
-func Painted(cells string, width int) Span { return Span{text: cells, width: width, painted: true} }
+// HalfBlocks draws two rows of pixels, of equal length, as one row of cells.
+func HalfBlocks(top, bottom []color.RGBA) Span {
+	var cells strings.Builder
+	for x, upper := range top {
+		lower := bottom[x]
+		if x == 0 || upper != top[x-1] || lower != bottom[x-1] {
+			fmt.Fprintf(&cells, "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", upper.R, upper.G, upper.B, lower.R, lower.G, lower.B)
+		}
+		cells.WriteString("▀")
+	}
+	return Span{text: cells.String(), width: len(top), painted: true}
+}
 
 // Line is one row of the screen, or a part of one.
 type Line []Span
@@ -87,11 +118,12 @@ func (l Line) Clip(width int) Line {
 // Fit clips or pads the line to exactly width columns.
 func (l Line) Fit(width int) Line {
 	l = l.Clip(width)
-	return l.Add(Gap(width - l.Width()))
+	spare := width - l.Width()
+	if spare <= 0 {
+		return l
+	}
+	return l.Add(Gap(spare))
 }
-
-// Centre puts the line in the middle of width columns.
-func (l Line) Centre(width int) Line { return Line{Gap((width - l.Width()) / 2)}.Add(l...).Fit(width) }
 
 // With adds attributes, such as Selected, to every span.
 func (l Line) With(attrs Ink) Line {
@@ -135,57 +167,31 @@ func Join(sep Span, parts ...Line) Line {
 	return out
 }
 
-// Wrap breaks a line into rows of at most width columns, at a space where there
-// is one. Rows after the first start with hang spaces.
-func (l Line) Wrap(width, hang int) []Line {
-	width = max(width, 4)
-	if l.Width() <= width {
-		return []Line{l}
+// Fill fits rows to exactly width by height cells.
+func Fill(rows []Line, width, height int) []Line {
+	out := make([]Line, max(height, 0))
+	copy(out, rows)
+	for i := range out {
+		out[i] = out[i].Fit(width)
 	}
-	hang = min(hang, width/2)
-	var rows []Line
-	var row Line
-	room := width
-	for _, s := range l {
-		for s.width > room {
-			head, w := prefix(s.text, room)
-			if i := strings.LastIndexByte(head, ' '); i >= 0 && len(head)-i < 24 && !strings.HasPrefix(s.text[len(head):], " ") {
-				head = head[:i+1]
-				w = ansi.StringWidth(head)
-			}
-			rows = append(rows, append(row, Span{text: head, ink: s.ink, width: w}))
-			s.text, s.width = s.text[len(head):], s.width-w
-			row, room = Line{Gap(hang)}, width-hang
-			if s.text == "" {
-				s.width = 0
-			} else if strings.HasPrefix(s.text, " ") && !strings.HasSuffix(head, " ") {
-				s.text, s.width = s.text[1:], s.width-1
-			}
-		}
-		row = append(row, s)
-		room -= s.width
-	}
-	return append(rows, row)
+	return out
 }
 
-// prefix is the longest start of text that fits in room columns, and its width.
-func prefix(text string, room int) (string, int) {
-	end, width := 0, 0
-	for end < len(text) {
-		cluster, w := ansi.FirstGraphemeCluster(text[end:], ansi.GraphemeWidth)
-		if width+w > room {
-			break
-		}
-		end, width = end+len(cluster), width+w
+// Indent moves rows n columns to the right.
+func Indent(rows []Line, n int) []Line {
+	out := make([]Line, len(rows))
+	for i, row := range rows {
+		out[i] = append(Line{Gap(n)}, row...)
 	}
-	return text[:end], width
+	return out
 }
 
-// Paragraphs wraps text that may have line breaks of its own.
-func (i Ink) Paragraphs(text string, width int) []Line {
-	var rows []Line
-	for line := range strings.Lines(text) {
-		rows = append(rows, Line{i.S(strings.TrimRight(line, "\r\n"))}.Wrap(width, 0)...)
+// Message centres a few dim words in width by height cells.
+func Message(text string, width, height int) []Line {
+	rows := Dim.Paragraphs(text, width-2)
+	out := make([]Line, max((height-len(rows))/2, 0))
+	for _, row := range rows {
+		out = append(out, Line{Gap((width - row.Width()) / 2)}.Add(row...))
 	}
-	return rows
+	return out
 }

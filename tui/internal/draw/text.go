@@ -20,12 +20,14 @@ func Plain(text string) string {
 			return '␀' + r
 		case unicode.IsControl(r):
 			return unicode.ReplacementChar
-		case unicode.In(r, unicode.Cf, unicode.Variation_Selector), r >= 0x1f3fb && r <= 0x1f3ff:
+		case unicode.In(r, unicode.Cf, unicode.Variation_Selector), isSkinTone(r):
 			return -1
 		}
 		return r
 	}, text)
 }
+
+func isSkinTone(r rune) bool { return r >= 0x1f3fb && r <= 0x1f3ff }
 
 // Duration is at most six columns: 84ms, 1.2s, 3m05s.
 func Duration(d time.Duration) string {
@@ -80,7 +82,8 @@ func Address(url string) string {
 // Path is a URL without its origin, if it has the same one as page.
 func Path(url, page string) string {
 	host, path, _ := strings.Cut(Address(url), "/")
-	if pageHost, _, _ := strings.Cut(Address(page), "/"); host == pageHost && url != Address(url) {
+	pageHost, _, _ := strings.Cut(Address(page), "/")
+	if host == pageHost && url != Address(url) {
 		return "/" + path
 	}
 	return Address(url)

@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 )
@@ -45,115 +46,138 @@ func AgentInk(n int) Ink {
 	return inks[n%len(inks)]
 }
 
+func (i Ink) meaning() Ink { return i & 0xff }
+
+func (i Ink) has(attribute Ink) bool { return i&attribute != 0 }
+
+// palette has a terminal's colours. One that is nil is left to the terminal.
+type palette struct {
+	inks [colours]color.Color
+	// selected and marked are backgrounds, and onBadge is the text on a badge.
+	selected, marked, onBadge color.Color
+}
+
+func sixteenColours() palette {
+	return palette{inks: [colours]color.Color{
+		Accent: lipgloss.Blue,
+		Good:   lipgloss.Green,
+		Warn:   lipgloss.Yellow,
+		Bad:    lipgloss.Red,
+		Info:   lipgloss.Cyan,
+		Human:  lipgloss.Magenta,
+		teal:   lipgloss.Green,
+		orange: lipgloss.Yellow,
+	}}
+}
+
+func manyColours(profile colorprofile.Profile, dark bool) palette {
+	pick := func(onLight, onDark string) color.Color {
+		return lipgloss.LightDark(dark)(lipgloss.Color(onLight), lipgloss.Color(onDark))
+	}
+	p := palette{
+		inks: [colours]color.Color{
+			Dim:    pick("#5f6677", "#959cb0"),
+			Faint:  pick("#a3a9b8", "#565d72"),
+			Accent: pick("#3451d1", "#8fa8ff"),
+			Good:   pick("#17753a", "#7fd88f"),
+			Warn:   pick("#9a5b00", "#f5c062"),
+			Bad:    pick("#c4242f", "#ff7a85"),
+			Info:   pick("#08699c", "#6fcbf0"),
+			Human:  pick("#8b36bd", "#d9a0f5"),
+			teal:   pick("#0b7568", "#5fd7c0"),
+			orange: pick("#b8480b", "#ffa36b"),
+		},
+		selected: pick("#dce4ff", "#2e3752"),
+		marked:   pick("#eceef3", "#262a35"),
+		onBadge:  pick("#ffffff", "#14161c"),
+	}
+	if profile == colorprofile.ANSI256 {
+		// The nearest of 256 colours to a bluish grey is a teal.
+		p.inks[Dim] = pick("241", "247")
+		p.inks[Faint] = pick("248", "240")
+		p.selected = pick("189", "237")
+		p.marked = pick("255", "235")
+	}
+	return p
+}
+
+func (p palette) style(ink Ink) lipgloss.Style {
+	style := lipgloss.NewStyle().Bold(ink.has(Bold)).Italic(ink.has(Italic))
+	colour := p.inks[ink.meaning()]
+	switch {
+	case ink.has(Badge) && colour != nil && p.onBadge != nil:
+		return style.Foreground(p.onBadge).Background(colour)
+	case ink.has(Selected) && p.selected == nil:
+		return style.Reverse(true)
+	case ink.has(Badge):
+		style = style.Reverse(true)
+	case ink.has(Selected):
+		style = style.Background(p.selected)
+	case ink.has(Marked) && p.marked != nil:
+		style = style.Background(p.marked)
+	}
+	if colour != nil {
+		return style.Foreground(colour)
+	}
+	return style.Faint(ink.meaning() == Dim || ink.meaning() == Faint)
+}
+
 // Theme paints lines for one kind of terminal.
 type Theme struct {
 	// Colour is false where there are only attributes, as with NO_COLOR.
 	Colour bool
 
-	inks             [colours]color.Color
-	selected, marked color.Color
-	onBadge          color.Color
-	sequences        map[Ink]string
+	palette palette
+	// escapes has what each ink's style puts around a text. A frame has hundreds
+	// of spans, and rendering the style anew for each would double its time.
+	escapes map[Ink]escapes
 }
+
+type escapes struct{ before, after string }
 
 // NewTheme suits a terminal's colours and background. Ordinary text and the
 // background are always left to the terminal.
 func NewTheme(profile colorprofile.Profile, dark bool) *Theme {
-	t := &Theme{Colour: profile >= colorprofile.ANSI, sequences: map[Ink]string{}}
-	rgb := func(v uint32) color.Color {
-		return color.RGBA{R: uint8(v >> 16), G: uint8(v >> 8), B: uint8(v), A: 255}
-	}
+	t := &Theme{Colour: profile >= colorprofile.ANSI, escapes: map[Ink]escapes{}}
 	switch {
-	case !t.Colour:
 	case profile == colorprofile.ANSI:
-		t.inks = [colours]color.Color{
-			Accent: ansi.Blue, Good: ansi.Green, Warn: ansi.Yellow, Bad: ansi.Red,
-			Info: ansi.Cyan, Human: ansi.Magenta, teal: ansi.Green, orange: ansi.Yellow,
-		}
-	case dark:
-		t.inks = [colours]color.Color{
-			Dim: rgb(0x959cb0), Faint: rgb(0x565d72), Accent: rgb(0x8fa8ff), Good: rgb(0x7fd88f), Warn: rgb(0xf5c062),
-			Bad: rgb(0xff7a85), Info: rgb(0x6fcbf0), Human: rgb(0xd9a0f5), teal: rgb(0x5fd7c0), orange: rgb(0xffa36b),
-		}
-		t.selected, t.marked, t.onBadge = rgb(0x2e3752), rgb(0x262a35), rgb(0x14161c)
-	default:
-		t.inks = [colours]color.Color{
-			Dim: rgb(0x5f6677), Faint: rgb(0xa3a9b8), Accent: rgb(0x3451d1), Good: rgb(0x17753a), Warn: rgb(0x9a5b00),
-			Bad: rgb(0xc4242f), Info: rgb(0x08699c), Human: rgb(0x8b36bd), teal: rgb(0x0b7568), orange: rgb(0xb8480b),
-		}
-		t.selected, t.marked, t.onBadge = rgb(0xdce4ff), rgb(0xeceef3), rgb(0xffffff)
-	}
-	if profile == colorprofile.ANSI256 {
-		// The nearest of 256 colours to a bluish grey is a teal.
-		greys := [4]ansi.IndexedColor{241, 248, 189, 255}
-		if dark {
-			greys = [4]ansi.IndexedColor{247, 240, 237, 235}
-		}
-		t.inks[Dim], t.inks[Faint], t.selected, t.marked = greys[0], greys[1], greys[2], greys[3]
+		t.palette = sixteenColours()
+	case t.Colour:
+		t.palette = manyColours(profile, dark)
 	}
 	return t
 }
 
-// Paint turns lines into what a terminal is sent.
-func (t *Theme) Paint(lines []Line) string {
-	var b strings.Builder
-	for i, line := range lines {
-		if i > 0 {
-			b.WriteByte('\n')
-		}
-		for _, s := range line {
-			if s.text == "" {
-				continue
-			}
-			seq := t.sequence(s.ink)
-			b.WriteString(seq)
-			b.WriteString(s.text)
-			if seq != "" || s.painted {
-				b.WriteString(ansi.ResetStyle)
-			}
-		}
+func (t *Theme) escapesOf(ink Ink) escapes {
+	known, ok := t.escapes[ink]
+	if ok {
+		return known
 	}
-	return b.String()
+	const sample = "_"
+	before, after, _ := strings.Cut(t.palette.style(ink).Render(sample), sample)
+	if before == ansi.ResetStyle {
+		// A style with nothing in it needs no escapes.
+		before = ""
+		after = ""
+	}
+	t.escapes[ink] = escapes{before: before, after: after}
+	return t.escapes[ink]
 }
 
-func (t *Theme) sequence(ink Ink) string {
-	seq, ok := t.sequences[ink]
-	if !ok {
-		if style := t.style(ink); len(style) > 0 {
-			seq = style.String()
+// write paints a line in exactly width columns.
+func (t *Theme) write(out *strings.Builder, line Line, width int) {
+	for _, span := range line.Clip(width) {
+		if span.text == "" {
+			continue
 		}
-		t.sequences[ink] = seq
+		around := t.escapesOf(span.ink)
+		out.WriteString(around.before)
+		out.WriteString(span.text)
+		out.WriteString(around.after)
+		if span.painted {
+			out.WriteString(ansi.ResetStyle)
+		}
+		width -= span.width
 	}
-	return seq
-}
-
-func (t *Theme) style(ink Ink) ansi.Style {
-	var s ansi.Style
-	if ink&Bold != 0 {
-		s = s.Bold()
-	}
-	if ink&Italic != 0 {
-		s = s.Italic(true)
-	}
-	meaning := ink & 0xff
-	fg := t.inks[meaning]
-	switch {
-	case ink&Badge != 0 && fg != nil && t.onBadge != nil:
-		return s.ForegroundColor(t.onBadge).BackgroundColor(fg)
-	case ink&Selected != 0 && t.selected == nil:
-		return s.Reverse(true)
-	case ink&Badge != 0:
-		s = s.Reverse(true)
-	case ink&Selected != 0:
-		s = s.BackgroundColor(t.selected)
-	case ink&Marked != 0 && t.marked != nil:
-		s = s.BackgroundColor(t.marked)
-	}
-	switch {
-	case fg != nil:
-		s = s.ForegroundColor(fg)
-	case meaning == Dim || meaning == Faint:
-		s = s.Faint()
-	}
-	return s
+	out.WriteString(Gap(width).text)
 }

@@ -1,168 +1,135 @@
 package panes
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
+	"slices"
 	"strings"
 
-	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/args"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+	"github.com/pitwall-dev/pitwall/tui/internal/session"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
-// Call shows a call's arguments, and its reply exactly as the model got it.
-func Call(r *fold.Row, width int) []draw.Line {
-	if r.Notice != nil {
-		_, ink := noticeMark(r)
-		return append([]draw.Line{heading("Notice", r.Time.Local().Format("15:04:05"), width)}, ink.Paragraphs(r.Notice.Text, width)...)
-	}
-	who := draw.AgentInk(r.Agent.Number).S(r.Agent.Name)
-	if r.Invocation.Human {
-		who = draw.Human.S("you")
-	}
-	rows := []draw.Line{draw.Spread(
-		draw.Line{Status(r), draw.Gap(1), draw.Bold.S(r.Invocation.Tool), draw.Gap(1), draw.Text.S(Subject(r))},
-		draw.Join(draw.Faint.S(" · "), draw.Line{who}, draw.Line{draw.Dim.S(r.Tab)}, draw.Line{draw.Dim.S(r.Time.Local().Format("15:04:05"))}),
-		width)}
-	args := arguments(r.Args())
-	column := 9
-	for _, a := range args {
-		column = min(max(column, len(a[0])+2), 16)
-	}
-	add := func(label string, value ...draw.Span) {
-		rows = append(rows, draw.Indent(field(label, column, width-2, value...), 2)...)
-	}
-	for _, a := range args {
-		if a[0] != "why" {
-			add(a[0], draw.Info.S(a[1]))
-		}
-	}
-	if r.Invocation.Why != "" {
-		add("why", draw.Italic.S(r.Invocation.Why))
-	}
-	if t := r.Target; t != nil {
-		for _, e := range t.Elements {
-			hit := Node("[" + e.Ref + "] " + element(e))
-			if e.Context != "" {
-				hit = hit.Add(draw.Dim.S(" in " + e.Context))
+func callSpec() Spec {
+	return Spec{
+		Name:  "Call",
+		Place: Main,
+		New:   func(d *Deck) Pane { return &callPane{session: d.Session} },
+		Mentions: func(row *timeline.Row, word string) bool {
+			if anyHas(word, row.Tool, row.Why, string(row.Args)) {
+				return true
 			}
-			add("element", hit...)
-		}
-		if t.Risk != "" {
-			add("risk", draw.Warn.S("may be hard to undo"), draw.Dim.S(" ("+t.Risk+")"))
-		}
+			reply := row.Reply
+			return reply != nil && anyHas(word, reply.Subject, reply.Text, reply.URL, reply.Title)
+		},
 	}
-	for _, d := range r.Decisions {
-		add("gate", draw.Human.S(verdict(d)))
-	}
-	for _, d := range r.Downloads {
-		add("file", draw.Text.S(cmp.Or(d.Path, d.Name)), draw.Dim.F(" %s, %s", d.State, draw.Bytes(d.Size)))
-	}
+}
+
+// callPane shows a call's arguments, and its reply exactly as the model got it.
+type callPane struct {
+	List
+	session *session.Session
+}
+
+func (c *callPane) Draw(room Room, box *draw.Box) []draw.Line {
+	row := c.session.Selection.Row
+	width := room.TextWidth()
+	var rows []draw.Line
 	switch {
-	case r.Reply != nil:
-		note := draw.Duration(r.Reply.Duration) + " · ~" + draw.Count(r.Reply.Tokens, "token")
-		if r.Reply.Image != "" {
+	case row == nil:
+		return c.Show(noCallYet(), room, box)
+	case row.IsCall():
+		rows = slices.Concat([]draw.Line{callHeading(row, width)}, draw.Indent(callFields(row, width-2), 2), replySection(row, width))
+	default:
+		_, ink := noticeMark(row)
+		rows = append([]draw.Line{heading("Notice", timeOfDay(row), width)}, ink.Paragraphs(row.Notice.Text, width)...)
+	}
+	return c.Show(c.Lines(rows), room, box)
+}
+
+func (c *callPane) Copy() []string {
+	row := c.session.Selection.Row
+	switch {
+	case row != nil && row.Reply != nil:
+		return strings.Split(row.Reply.Text, "\n")
+	case c.session.Call() != nil:
+		return asShellCommand(c.session.Call())
+	}
+	return c.List.Copy()
+}
+
+// asShellCommand is for the clipboard. call may be nil.
+func asShellCommand(call *timeline.Row) []string {
+	if call == nil {
+		return nil
+	}
+	return []string{args.ShellCommand(call.Tool, call.Arguments())}
+}
+
+func timeOfDay(row *timeline.Row) string { return row.Time.Local().Format("15:04:05") }
+
+func callHeading(row *timeline.Row, width int) draw.Line {
+	who := agentName(row.Agent)
+	if row.Human {
+		who = draw.Human.Span("you")
+	}
+	left := draw.Line{status(row), draw.Gap(1), draw.Bold.Span(row.Tool), draw.Gap(1), draw.Text.Span(subject(row.Step))}
+	right := dotted(draw.Line{who}, draw.Dim.Line(row.LastTab()), draw.Dim.Line(timeOfDay(row)))
+	return draw.Spread(left, right, width)
+}
+
+func callFields(row *timeline.Row, width int) []draw.Line {
+	arguments := args.List(row.Arguments())
+	column := 9
+	for _, a := range arguments {
+		column = min(max(column, len(a.Name)+2), 16)
+	}
+	var rows []draw.Line
+	add := func(label string, value ...draw.Span) {
+		rows = append(rows, field(label, column, width, value...)...)
+	}
+	for _, a := range arguments {
+		if a.Name != "why" {
+			add(a.Name, draw.Info.Span(a.Value))
+		}
+	}
+	if row.Why != "" {
+		add("why", draw.Italic.Span(row.Why))
+	}
+	if row.Target != nil {
+		for _, e := range row.Target.Elements {
+			line := controlLine("["+e.Ref+"]", " "+e.Role, quotedName(e), "")
+			if e.Context != "" {
+				line = line.Add(draw.Dim.Span(" in " + e.Context))
+			}
+			add("element", line...)
+		}
+		if row.Target.Risk != "" {
+			add("risk", draw.Warn.Span("may be hard to undo"), draw.Dim.Span(" ("+row.Target.Risk+")"))
+		}
+	}
+	for _, d := range row.Decisions {
+		add("gate", draw.Human.Span(verdict(d)))
+	}
+	for _, d := range row.Downloads {
+		add("file", draw.Text.Span(cmp.Or(d.Path, d.Name)), draw.Dim.Spanf(" %s, %s", d.State, draw.Bytes(d.Size)))
+	}
+	return rows
+}
+
+func replySection(row *timeline.Row, width int) []draw.Line {
+	switch {
+	case row.Reply != nil:
+		note := draw.Duration(row.Reply.Duration) + " · ~" + draw.Count(row.Reply.Tokens, "token")
+		if row.Reply.Image != "" {
 			note += " · with a picture (7)"
 		}
-		rows = append(rows, heading("Reply", note, width))
-		rows = append(rows, replyRows(r.Reply, width)...)
-	case r.Hold != nil:
-		rows = append(rows, heading("No reply yet", waitsFor(r.Hold.Kind), width))
-	case r.Running():
-		rows = append(rows, heading("No reply yet", "running", width))
-	default:
-		rows = append(rows, heading("No reply", "the run ended first", width))
+		return append([]draw.Line{heading("Reply", note, width)}, replyRows(row.Step, width)...)
+	case row.Held != nil:
+		return []draw.Line{heading("No reply yet", waitsFor(row.Held.Kind), width)}
+	case row.Running():
+		return []draw.Line{heading("No reply yet", "running", width)}
 	}
-	return rows
-}
-
-// arguments lists names and values in the order sent. The items of a list of
-// objects, such as fields or steps, get a row each.
-func arguments(raw json.RawMessage) [][2]string {
-	dec := json.NewDecoder(bytes.NewReader(raw))
-	if open, _ := dec.Token(); open != json.Delim('{') {
-		return [][2]string{{"args", string(raw)}}
-	}
-	var out [][2]string
-	for dec.More() {
-		token, _ := dec.Token()
-		name, _ := token.(string)
-		var value json.RawMessage
-		if dec.Decode(&value) != nil {
-			break
-		}
-		var text string
-		var items []json.RawMessage
-		switch {
-		case json.Unmarshal(value, &text) == nil && text != "":
-			out = append(out, [2]string{name, text})
-		case json.Unmarshal(value, &items) == nil && len(items) > 0 && items[0][0] == '{':
-			for _, item := range items {
-				out, name = append(out, [2]string{name, Compact(item)}), ""
-			}
-		default:
-			out = append(out, [2]string{name, Compact(value)})
-		}
-	}
-	return out
-}
-
-// Compact is JSON on one line, without the escapes that only HTML needs.
-func Compact(raw json.RawMessage) string {
-	var b bytes.Buffer
-	if json.Compact(&b, raw) != nil {
-		return string(raw)
-	}
-	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(b.String())
-}
-
-func replyRows(reply *recordings.Reply, width int) (rows []draw.Line) {
-	for i, line := range strings.Split(strings.TrimRight(reply.Text, "\n"), "\n") {
-		l := replyLine(line)
-		if i == 0 && reply.Code != "" && reply.Code != "held" {
-			l = l.In(draw.Bad)
-		}
-		rows = append(rows, l.Wrap(width, 2)...)
-	}
-	return rows
-}
-
-// replyLine colours a line of a reply and changes none of its characters.
-func replyLine(line string) draw.Line {
-	word, rest, _ := strings.Cut(line, " ")
-	if _, ink, ok := changeMark(word); ok && rest != "" {
-		return draw.Line{ink.S(word + " ")}.Add(Node(rest)...)
-	}
-	switch word {
-	case "GET", "POST", "PUT", "PATCH", "DELETE":
-		if f := strings.Fields(rest); len(f) > 1 && (f[1][0] == '4' || f[1][0] == '5' || strings.HasPrefix(f[1], "fail")) {
-			return draw.Line{draw.Bad.S(line)}
-		}
-	case "console":
-		if strings.HasPrefix(rest, "error") {
-			return draw.Line{draw.Bad.S(line)}
-		}
-	case "Cortex", "Cortex:":
-		return draw.Line{draw.Human.S(line)}
-	}
-	if before, after, ok := strings.Cut(line, "[e"); ok {
-		return draw.Line{draw.Text.S(before)}.Add(Node("[e" + after)...)
-	}
-	return draw.Line{draw.Text.S(line)}
-}
-
-// Command is a call as a shell command.
-func Command(r *fold.Row) string {
-	quote := func(s string) string {
-		if strings.Trim(s, "abcdefghijklmnopqrstuvwxyz_") == "" {
-			return s
-		}
-		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-	}
-	command := "pitwall call " + quote(r.Invocation.Tool)
-	if args := Compact(r.Args()); args != "{}" && args != "null" {
-		command += " " + quote(args)
-	}
-	return command
+	return []draw.Line{heading("No reply", "the run ended first", width)}
 }

@@ -1,39 +1,84 @@
 package panes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
-// Console lists the messages up to a call, with its own marked. It also returns
-// the message on each row.
-func Console(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *fold.Message) {
-	n, at := sift(r.Console(), s, listKey{r.Agent, filter}, func(m *fold.Message) string {
-		return m.Level + " " + m.Text + " " + m.Source
-	})
-	b := Body{Len: n, Pick: true, Empty: "Nothing logged yet.", Note: share(r, n, func(c *fold.Row) int { return len(c.Messages) })}
-	b.Start = lastBad(n, func(i int) bool { return r.Owns(at(i).Row) && at(i).Level == "error" })
-	b.Row = func(i int) draw.Line {
-		m := at(i)
-		mark, ink := levelMark(m.Level)
-		first, _, more := strings.Cut(m.Text, "\n")
-		left := draw.Line{ink.S(mark + " ")}
-		if m.Dropped > 0 {
-			left = left.Add(draw.Warn.F("(after %d not logged) ", m.Dropped))
-		}
-		left = left.Add(ink.S(first))
-		if more {
-			left = left.Add(draw.Dim.S(" …"))
-		}
-		return own(r.Owns(m.Row), draw.Spread(left, draw.Line{draw.Dim.S(m.Source)}.Clip(width/3), width-2))
+func consoleSpec() Spec {
+	return Spec{
+		Name:     "Console",
+		Place:    Side,
+		New:      func(d *Deck) Pane { return &consolePane{deck: d} },
+		Opens:    true,
+		Problems: func(call *timeline.Row) int { return call.Errors },
+		Mentions: func(row *timeline.Row, word string) bool {
+			return slices.ContainsFunc(row.Messages, func(m *timeline.Message) bool { return anyHas(word, m.Text) })
+		},
 	}
-	return b, at
 }
 
-// Message shows the whole of one console message.
-func Message(m *fold.Message, width int) []draw.Line {
+// consolePane lists the messages up to a call, with its own marked.
+type consolePane struct {
+	log[*timeline.Message]
+	deck *Deck
+}
+
+func (c *consolePane) Draw(room Room, box *draw.Box) []draw.Line {
+	s := c.deck.Session
+	call := s.Call()
+	if call == nil {
+		return c.Show(noCallYet(), room, box)
+	}
+	c.load(call.MessagesSoFar(), call.Agent, s.Trims, func(m *timeline.Message) string {
+		return m.Level + " " + m.Text + " " + m.Source
+	})
+	body := Body{
+		Len: c.len(),
+		Row: func(i int) draw.Line {
+			return markOwn(call.Owns(c.at(i).Row), messageRow(c.at(i), room.TextWidth()))
+		},
+		HasCursor: true,
+		Start:     c.lastBad(func(m *timeline.Message) bool { return call.Owns(m.Row) && m.Level == "error" }),
+		Empty:     "Nothing logged yet.",
+		Note:      c.ownCount(call.Total(func(r *timeline.Row) int { return len(r.Messages) })),
+	}
+	return c.withPreview(c.Show(body, room, box), room, wholeMessage)
+}
+
+func (c *consolePane) Open() {
+	m := c.Selected()
+	if m != nil {
+		c.deck.OpenDetail(m, func(width int) []draw.Line { return wholeMessage(m, width) })
+	}
+}
+
+func (c *consolePane) Copy() []string {
+	m := c.Selected()
+	if m == nil {
+		return nil
+	}
+	return strings.Split(m.Text, "\n")
+}
+
+func messageRow(m *timeline.Message, width int) draw.Line {
+	mark, ink := levelMark(m.Level)
+	first, _, hasMore := strings.Cut(m.Text, "\n")
+	left := ink.Line(mark + " ")
+	if m.Dropped > 0 {
+		left = left.Add(draw.Warn.Spanf("(after %d not logged) ", m.Dropped))
+	}
+	left = left.Add(ink.Span(first))
+	if hasMore {
+		left = left.Add(draw.Dim.Span(" …"))
+	}
+	return draw.Spread(left, draw.Dim.Line(m.Source).Clip(width/3), width-2)
+}
+
+func wholeMessage(m *timeline.Message, width int) []draw.Line {
 	_, ink := levelMark(m.Level)
 	return append([]draw.Line{heading(m.Level, m.Source, width)}, ink.Paragraphs(m.Text, width)...)
 }

@@ -4,88 +4,135 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+	"github.com/pitwall-dev/pitwall/tui/internal/session"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
-func judged(r *fold.Row) *fold.Row {
-	return r.Nearest(func(c *fold.Row) bool { return c.Cortex != nil })
+// cortexColumn is where the values start.
+const cortexColumn = 10
+
+func cortexSpec() Spec {
+	return Spec{
+		Name:  "Cortex",
+		Place: Main,
+		New:   func(d *Deck) Pane { return &cortexPane{session: d.Session} },
+		Mentions: func(row *timeline.Row, word string) bool {
+			return row.Cortex != nil && anyHas(word, row.Cortex.PageType, row.Cortex.Friction)
+		},
+	}
 }
 
-// Cortex shows what Cortex made of the page at a call, and whether it was right.
-func Cortex(run *fold.Run, r *fold.Row, filter string, width int) Body {
-	const column = 10
-	at := judged(r)
-	if at == nil {
-		return Body{Empty: "Cortex has not seen a page yet."}
+// cortexPane shows what Cortex made of the page at a call, and whether it was right.
+type cortexPane struct {
+	List
+	session *session.Session
+}
+
+func (c *cortexPane) Draw(room Room, box *draw.Box) []draw.Line {
+	call := c.session.Call()
+	judged := lastJudged(call)
+	switch {
+	case call == nil:
+		return c.Show(noCallYet(), room, box)
+	case judged == nil:
+		return c.Show(Body{Empty: "Cortex has not seen a page yet."}, room, box)
 	}
-	c := at.Cortex
-	rows := field("Page", column, width, (draw.Human | draw.Bold).S(cmp.Or(c.PageType, "unknown")))
+	width := room.TextWidth()
+	body := c.Lines(slices.Concat(
+		judgementRows(judged.Cortex, width),
+		predictionRows(judged, width),
+		[]draw.Line{nil},
+		field("Then", cortexColumn, width, whatFollowed(judged)...),
+		hitRate(c.session.Run.Score, width),
+	))
+	body.Note = asOf(judged, call)
+	return c.Show(body, room, box)
+}
+
+func lastJudged(call *timeline.Row) *timeline.Row {
+	return call.Nearest(func(c *timeline.Row) bool { return c.Cortex != nil })
+}
+
+func pageType(c *recordings.Cortex) string { return cmp.Or(c.PageType, "unknown") }
+
+func judgementRows(c *recordings.Cortex, width int) []draw.Line {
+	var rows []draw.Line
+	add := func(label string, value draw.Span) { rows = append(rows, field(label, cortexColumn, width, value)...) }
+	add("Page", (draw.Human | draw.Bold).Span(pageType(c)))
 	if len(c.Signals) > 0 {
-		rows = append(rows, field("Signals", column, width, draw.Text.S(strings.Join(c.Signals, " · ")))...)
+		add("Signals", draw.Text.Span(strings.Join(c.Signals, " · ")))
 	}
 	if c.Friction != "" {
-		rows = append(rows, field("Friction", column, width, (draw.Warn|draw.Bold).S("! "+c.Friction))...)
+		add("Friction", (draw.Warn | draw.Bold).Span("! "+c.Friction))
 		if c.Advice != "" {
-			rows = append(rows, field("Advice", column, width, draw.Text.S(c.Advice))...)
+			add("Advice", draw.Text.Span(c.Advice))
 		}
 	}
-	rows = append(rows, heading("Next call", "", width))
-	size := max(min(width-38, 32), 4)
-	for _, p := range c.Predictions {
-		ink, note := draw.Accent, draw.Gap(0)
-		if p.Tool == at.Then {
-			ink, note = draw.Good, draw.Good.S("  ◂ called")
-		}
-		rows = append(rows, draw.Line{draw.Text.S(p.Tool)}.Fit(17).Add(bar(p.P, size, ink)...).Add(draw.Text.F(" %3.0f%%", 100*p.P), note))
-	}
-	if len(c.Predictions) == 0 {
-		rows = append(rows, draw.Line{draw.Dim.S("Too little seen to predict.")})
-	}
-	then := draw.Line{draw.Dim.S("no call yet")}
-	if at.Then != "" {
-		then = draw.Line{draw.Bold.S(at.Then)}
-		if len(c.Predictions) > 0 && c.Predictions[0].Tool == at.Then {
-			then = then.Add(draw.Good.S("  ✓ as predicted"))
-		} else if len(c.Predictions) > 0 {
-			then = then.Add(draw.Warn.S("  ✗ not the top prediction"))
-		}
-	}
-	rows = append(append(rows, nil), field("Then", column, width, then...)...)
-	if run.Guesses > 0 {
-		rows = append(rows, field("Hit rate", column, width, draw.Bold.F("%.0f%%", 100*float64(run.Hits)/float64(run.Guesses)),
-			draw.Dim.F("  %d of %s in this run", run.Hits, draw.Count(run.Guesses, "prediction")))...)
-	}
-	b := Lines(rows, filter)
-	b.Note = From(at, r)
-	return b
+	return rows
 }
 
-// From says that a pane shows an earlier call's data, if it does.
-func From(source, selected *fold.Row) draw.Line {
-	if selected.Owns(source) {
+func predictionRows(judged *timeline.Row, width int) []draw.Line {
+	rows := []draw.Line{heading("Next call", "", width)}
+	if len(judged.Cortex.Predictions) == 0 {
+		return append(rows, draw.Dim.Line("Too little seen to predict."))
+	}
+	barWidth := max(min(width-38, 32), 4)
+	for _, p := range judged.Cortex.Predictions {
+		ink := draw.Accent
+		note := ""
+		if p.Tool == judged.Then {
+			ink = draw.Good
+			note = "  ◂ called"
+		}
+		line := draw.Text.Line(p.Tool).Fit(17).Add(bar(p.P, barWidth, ink)...)
+		rows = append(rows, line.Add(draw.Text.Spanf(" %3.0f%%", 100*p.P), draw.Good.Span(note)))
+	}
+	return rows
+}
+
+func whatFollowed(judged *timeline.Row) draw.Line {
+	tool := draw.Bold.Line(judged.Then)
+	switch {
+	case judged.Then == "":
+		return draw.Dim.Line("no call yet")
+	case judged.Predicted():
+		return tool.Add(draw.Good.Span("  ✓ as predicted"))
+	case len(judged.Cortex.Predictions) > 0:
+		return tool.Add(draw.Warn.Span("  ✗ not the top prediction"))
+	}
+	return tool
+}
+
+func hitRate(score timeline.Score, width int) []draw.Line {
+	if score.Guesses == 0 {
 		return nil
 	}
-	return draw.Line{draw.Dim.F("as of call %d", source.ID)}
+	rate := draw.Bold.Spanf("%.0f%%", 100*float64(score.Hits)/float64(score.Guesses))
+	counts := draw.Dim.Spanf("  %d of %s in this run", score.Hits, draw.Count(score.Guesses, "prediction"))
+	return field("Hit rate", cortexColumn, width, rate, counts)
 }
 
-func bar(p float64, size int, ink draw.Ink) draw.Line {
-	full := clamp(int(math.Round(p*float64(size))), size)
-	return draw.Line{ink.Rule("━", full), draw.Faint.Rule("┄", size-full)}
+// bar fills a share, from 0 to 1, of width cells.
+func bar(share float64, width int, ink draw.Ink) draw.Line {
+	full := clamp(int(math.Round(share*float64(width))), width)
+	return draw.Line{ink.Rule("━", full), draw.Faint.Rule("┄", width-full)}
 }
 
-// Forecast is Cortex in one line, or nothing.
-func Forecast(r *fold.Row) draw.Line {
-	at := judged(r)
-	if at == nil {
+// Forecast is Cortex in one line, or nothing. call may be nil.
+func Forecast(call *timeline.Row) draw.Line {
+	judged := lastJudged(call)
+	if judged == nil {
 		return nil
 	}
-	c := at.Cortex
-	line := draw.Line{draw.Dim.S("Cortex ("), draw.Human.S(cmp.Or(c.PageType, "unknown")), draw.Dim.S(")")}
-	if c.Friction != "" && at == r {
-		return line.Add(draw.Dim.S(": "), draw.Warn.S(c.Friction), draw.Dim.S("  "+c.Advice))
+	c := judged.Cortex
+	line := draw.Line{draw.Dim.Span("Cortex ("), draw.Human.Span(pageType(c)), draw.Dim.Span(")")}
+	if c.Friction != "" && judged == call {
+		return line.Add(draw.Dim.Span(": "), draw.Warn.Span(c.Friction), draw.Dim.Span("  "+c.Advice))
 	}
 	var next []string
 	for _, p := range c.Predictions[:min(len(c.Predictions), 3)] {
@@ -94,5 +141,5 @@ func Forecast(r *fold.Row) draw.Line {
 	if len(next) == 0 {
 		return line
 	}
-	return line.Add(draw.Dim.S(": next → " + strings.Join(next, ", ")))
+	return line.Add(draw.Dim.Span(": next → " + strings.Join(next, ", ")))
 }

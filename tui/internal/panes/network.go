@@ -10,53 +10,119 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+	"github.com/pitwall-dev/pitwall/tui/internal/session"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
-// Network lists the requests up to a call, with its own marked. It also returns
-// the request on each row.
-func Network(r *fold.Row, s *Sieve, filter string, width int) (Body, func(int) *fold.Request) {
-	n, at := sift(r.Network(), s, listKey{r.Agent, filter}, func(q *fold.Request) string {
-		return q.Outcome() + " " + q.Method + " " + q.URL + " " + q.Type
-	})
-	page, _ := r.Place()
-	b := Body{Len: n, Pick: true, Empty: "No requests yet.", Note: share(r, n, func(c *fold.Row) int { return len(c.Requests) })}
-	b.Start = lastBad(n, func(i int) bool { return r.Owns(at(i).Row) && fold.Bad(at(i).Exchange) })
-	slowest := time.Millisecond
-	for i := max(n-200, 0); i < n; i++ {
-		slowest = max(slowest, at(i).Duration)
+func networkSpec() Spec {
+	return Spec{
+		Name:     "Network",
+		Place:    Side,
+		New:      func(d *Deck) Pane { return &Network{deck: d} },
+		Opens:    true,
+		Problems: func(call *timeline.Row) int { return call.Failures },
+		Mentions: func(row *timeline.Row, word string) bool {
+			return slices.ContainsFunc(row.Requests, func(q *timeline.Request) bool {
+				return anyHas(word, q.Method, q.URL, timeline.Status(q.Exchange))
+			})
+		},
 	}
-	b.Row = func(i int) draw.Line {
-		q := at(i)
-		status := q.Outcome()
-		if q.Status == 0 && q.Failure != "" {
-			status = "ERR"
-		} else if q.Status == 0 {
-			status = "···"
-		}
-		left := draw.Line{statusInk(q).S(status), draw.Bold.F(" %-6s ", q.Method), draw.Text.S(draw.Path(q.URL, page))}
-		if q.Failure != "" {
-			left = left.Add(draw.Bad.S("  " + q.Failure))
-		}
-		if q.Dropped > 0 {
-			left = left.Add(draw.Warn.F("  after %d not logged", q.Dropped))
-		}
-		right := draw.Line{draw.Dim.F("%6s %7s", draw.Duration(q.Duration), draw.Bytes(q.Size))}
-		if q.Pending {
-			right = draw.Line{draw.Warn.F("%14s", "pending")}
-		}
-		if width >= 70 {
-			right = draw.Line{draw.Dim.S(strings.ToLower(q.Type) + " ")}.Add(bar(float64(q.Duration)/float64(slowest), 8, draw.Accent)...).Add(right...)
-		}
-		return own(r.Owns(q.Row), draw.Spread(left, right, width-2))
-	}
-	return b, at
 }
 
-func statusInk(q *fold.Request) draw.Ink {
+// Network lists the requests up to a call, with its own marked.
+type Network struct {
+	log[*timeline.Request]
+	deck *Deck
+}
+
+// Draw shows the list, and under a short one the request at the cursor.
+func (n *Network) Draw(room Room, box *draw.Box) []draw.Line {
+	s := n.deck.Session
+	call := s.Call()
+	if call == nil {
+		return n.Show(noCallYet(), room, box)
+	}
+	n.load(call.RequestsSoFar(), call.Agent, s.Trims+s.RequestUpdates, func(q *timeline.Request) string {
+		return timeline.Status(q.Exchange) + " " + q.Method + " " + q.URL + " " + q.Type
+	})
+	page, _ := call.Location()
+	slowest := n.slowest()
+	body := Body{
+		Len: n.len(),
+		Row: func(i int) draw.Line {
+			q := n.at(i)
+			line := draw.Spread(requestSummary(q, page), requestCost(q, slowest, room.TextWidth()), room.TextWidth()-2)
+			return markOwn(call.Owns(q.Row), line)
+		},
+		HasCursor: true,
+		Start:     n.lastBad(func(q *timeline.Request) bool { return call.Owns(q.Row) && timeline.IsFailure(q.Exchange) }),
+		Empty:     "No requests yet.",
+		Note:      n.ownCount(call.Total(func(r *timeline.Row) int { return len(r.Requests) })),
+	}
+	return n.withPreview(n.Show(body, room, box), room, n.contents)
+}
+
+// Open shows the request at the cursor with its headers and bodies.
+func (n *Network) Open() {
+	q := n.Selected()
+	if q != nil {
+		n.deck.OpenDetail(q, func(width int) []draw.Line { return append(requestHeading(q, width), n.contents(q, width)...) })
+	}
+}
+
+// Copy returns the URL at the cursor.
+func (n *Network) Copy() []string {
+	q := n.Selected()
+	if q == nil {
+		return nil
+	}
+	return []string{q.URL}
+}
+
+func (n *Network) slowest() time.Duration {
+	slowest := time.Millisecond
+	for i := max(n.len()-recentEntries, 0); i < n.len(); i++ {
+		slowest = max(slowest, n.at(i).Duration)
+	}
+	return slowest
+}
+
+func requestSummary(q *timeline.Request, page string) draw.Line {
+	code := "···"
 	switch {
-	case fold.Bad(q.Exchange):
+	case q.Status != 0:
+		code = timeline.Status(q.Exchange)
+	case q.Failure != "":
+		code = "ERR"
+	}
+	line := draw.Line{statusInk(q).Span(code), draw.Bold.Spanf(" %-6s ", q.Method), draw.Text.Span(draw.Path(q.URL, page))}
+	if q.Failure != "" {
+		line = line.Add(draw.Bad.Span("  " + q.Failure))
+	}
+	if q.Dropped > 0 {
+		line = line.Add(draw.Warn.Spanf("  after %d not logged", q.Dropped))
+	}
+	return line
+}
+
+// requestCost is the time and size, and in a wide pane the type and a bar for the time.
+func requestCost(q *timeline.Request, slowest time.Duration, width int) draw.Line {
+	cost := draw.Dim.Spanf("%6s %7s", draw.Duration(q.Duration), draw.Bytes(q.Size))
+	if q.Pending {
+		cost = draw.Warn.Spanf("%14s", "pending")
+	}
+	if width < 70 {
+		return draw.Line{cost}
+	}
+	share := float64(q.Duration) / float64(slowest)
+	return draw.Dim.Line(strings.ToLower(q.Type) + " ").Add(bar(share, 8, draw.Accent)...).Add(cost)
+}
+
+func statusInk(q *timeline.Request) draw.Ink {
+	switch {
+	case timeline.IsFailure(q.Exchange):
 		return draw.Bad | draw.Bold
 	case q.Status >= 300 || q.Status == 0:
 		return draw.Dim
@@ -64,57 +130,75 @@ func statusInk(q *fold.Request) draw.Ink {
 	return draw.Good
 }
 
-// Request shows one request with its bodies, as drawn by Payload, and headers.
-func Request(q *fold.Request, sent, received []draw.Line, width int) []draw.Line {
-	rows := draw.Line{statusInk(q).S(q.Outcome()), draw.Bold.S(" " + q.Method + " "), draw.Text.S(q.URL)}.Wrap(width, 4)
+func requestHeading(q *timeline.Request, width int) []draw.Line {
+	title := draw.Line{statusInk(q).Span(timeline.Status(q.Exchange)), draw.Bold.Span(" " + q.Method + " "), draw.Text.Span(q.URL)}
 	facts := []string{q.ID, strings.ToLower(q.Type), q.MIME, draw.Duration(q.Duration), draw.Bytes(q.Size)}
-	rows = append(rows, draw.Line{draw.Dim.S(strings.Join(slices.DeleteFunc(facts, func(s string) bool { return s == "" }), " · "))})
-	return append(rows, Contents(q, sent, received, width)...)
+	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+	return append(title.Wrap(width, 4), draw.Dim.Line(strings.Join(facts, " · ")))
 }
 
-// Contents is what was sent and answered in a request.
-func Contents(q *fold.Request, sent, received []draw.Line, width int) (rows []draw.Line) {
-	section := func(title string, lines []draw.Line) {
-		if len(lines) > 0 {
-			rows = append(append(rows, heading(title, "", width)), lines...)
+// contents is what was sent and answered in a request.
+func (n *Network) contents(q *timeline.Request, width int) []draw.Line {
+	const shortBody = 12
+	section := func(title string, rows []draw.Line) []draw.Line {
+		if len(rows) == 0 {
+			return nil
 		}
+		return append([]draw.Line{heading(title, "", width)}, rows...)
 	}
-	headers := func(h map[string]string) (lines []draw.Line) {
-		for _, name := range slices.Sorted(maps.Keys(h)) {
-			lines = append(lines, draw.Line{draw.Info.S(name + ": "), draw.Text.S(h[name])}.Wrap(width, 2)...)
-		}
-		return lines
-	}
+	rest := slices.Concat(
+		section("Request body", n.loadBody(q.RequestBody, width)),
+		section("Response headers", headerRows(q.ResponseHeaders, width)),
+		section("Request headers", headerRows(q.RequestHeaders, width)),
+	)
+	response := n.loadBody(q.ResponseBody, width)
 	if q.ResponseBody == "" && q.Size > 0 {
-		received = draw.Dim.Paragraphs("Not kept: too large, binary or already gone.", width)
+		response = draw.Dim.Paragraphs("Not kept: too large, binary or already gone.", width)
 	}
 	// A short body is what one came for; a long one must not bury the rest.
-	short := len(received) <= 12
-	if short {
-		section("Response body", received)
+	if len(response) <= shortBody {
+		return append(section("Response body", response), rest...)
 	}
-	section("Request body", sent)
-	section("Response headers", headers(q.ResponseHeaders))
-	section("Request headers", headers(q.RequestHeaders))
-	if !short {
-		section("Response body", received)
+	return append(rest, section("Response body", response)...)
+}
+
+func headerRows(headers map[string]string, width int) []draw.Line {
+	var rows []draw.Line
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		rows = append(rows, draw.Line{draw.Info.Span(name + ": "), draw.Text.Span(headers[name])}.Wrap(width, 2)...)
 	}
 	return rows
 }
 
-// Payload draws a request's or response's body, with JSON indented.
-func Payload(body []byte, width int) []draw.Line {
+func (n *Network) loadBody(id recordings.BlobID, width int) []draw.Line {
+	if id == "" {
+		return nil
+	}
+	rows, err := session.Load(n.deck.Session.Blobs, id, width, func(data []byte) (*[]draw.Line, error) {
+		return new(bodyRows(data, width)), nil
+	})
+	switch {
+	case err != nil:
+		return draw.Bad.Paragraphs("Cannot read it: "+err.Error(), width)
+	case rows == nil:
+		return draw.Dim.Paragraphs("Loading…", width)
+	}
+	return *rows
+}
+
+// bodyRows draws a request's or response's body, with JSON indented.
+func bodyRows(body []byte, width int) []draw.Line {
 	if !utf8.Valid(body) {
 		return draw.Dim.Paragraphs(draw.Bytes(int64(len(body)))+" of binary data.", width)
 	}
-	var pretty bytes.Buffer
-	if len(body) > width && json.Indent(&pretty, body, "", "  ") == nil {
-		body = pretty.Bytes()
+	var indented bytes.Buffer
+	if len(body) > width && json.Indent(&indented, body, "", "  ") == nil {
+		body = indented.Bytes()
 	}
 	rows := draw.Text.Paragraphs(string(body), width)
 	if json.Valid(body) {
 		for i, row := range rows {
-			rows[i] = withKeys(row.String())
+			rows[i] = colourKeys(row.String())
 		}
 	}
 	return rows
@@ -122,11 +206,13 @@ func Payload(body []byte, width int) []draw.Line {
 
 var jsonKey = regexp.MustCompile(`"[^"]*":`)
 
-// withKeys colours the keys in a row of JSON.
-func withKeys(row string) (line draw.Line) {
-	end := 0
+// colourKeys colours the keys in a row of JSON.
+func colourKeys(row string) draw.Line {
+	var line draw.Line
+	done := 0
 	for _, key := range jsonKey.FindAllStringIndex(row, -1) {
-		line, end = append(line, draw.Text.S(row[end:key[0]]), draw.Info.S(row[key[0]:key[1]])), key[1]
+		line = append(line, draw.Text.Span(row[done:key[0]]), draw.Info.Span(row[key[0]:key[1]]))
+		done = key[1]
 	}
-	return append(line, draw.Text.S(row[end:]))
+	return append(line, draw.Text.Span(row[done:]))
 }

@@ -3,38 +3,36 @@ package panes
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/fold"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
-// Status is a call's state in one character, which does not rely on its colour.
-func Status(r *fold.Row) draw.Span {
+// status is a call's state in one character, which does not rely on its colour.
+func status(row *timeline.Row) draw.Span {
 	switch {
-	case r.Hold != nil:
-		return (draw.Warn | draw.Bold).S("◆")
-	case r.Running():
-		return draw.Accent.S("●")
-	case r.Reply == nil:
-		return draw.Dim.S("?")
-	case r.Reply.Code == "held":
-		return draw.Dim.S("◇")
-	case r.Failed():
-		return (draw.Bad | draw.Bold).S("✗")
-	case r.Problem():
-		return (draw.Bad | draw.Bold).S("!")
+	case row.Held != nil:
+		return (draw.Warn | draw.Bold).Span("◆")
+	case row.Running():
+		return draw.Accent.Span("●")
+	case row.Reply == nil:
+		return draw.Dim.Span("?")
+	case row.Reply.Code == "held":
+		return draw.Dim.Span("◇")
+	case row.Failed():
+		return (draw.Bad | draw.Bold).Span("✗")
+	case row.Problem():
+		return (draw.Bad | draw.Bold).Span("!")
 	}
-	return draw.Good.S("✓")
+	return draw.Good.Span("✓")
 }
 
-func noticeMark(r *fold.Row) (string, draw.Ink) {
-	switch r.Notice.Level {
+func noticeMark(row *timeline.Row) (string, draw.Ink) {
+	switch row.Notice.Level {
 	case "join":
-		return "→", draw.AgentInk(r.Agent.Number)
+		return "→", draw.AgentInk(row.Agent.Number)
 	case "end":
 		return "←", draw.Dim
 	case "error":
@@ -47,107 +45,163 @@ func noticeMark(r *fold.Row) (string, draw.Ink) {
 	return "·", draw.Dim
 }
 
-// Subject is what a call hit, or was aimed at.
-func Subject(r *fold.Row) string {
-	if r.Reply != nil && r.Reply.Subject != "" {
-		return r.Reply.Subject
+func agentName(a *timeline.Agent) draw.Span { return draw.AgentInk(a.Number).Span(a.Name) }
+
+// dotted joins the parts that are not empty with dots.
+func dotted(parts ...draw.Line) draw.Line { return draw.Join(draw.Faint.Span(" · "), parts...) }
+
+// subject is what a call hit, or was aimed at.
+func subject(step *recordings.Step) string {
+	if step.Reply != nil && step.Reply.Subject != "" {
+		return step.Reply.Subject
 	}
-	if r.Target != nil && len(r.Target.Elements) > 0 {
-		var names []string
-		for _, e := range r.Target.Elements {
-			names = append(names, element(e))
+	if step.Target != nil && len(step.Target.Elements) > 0 {
+		var labels []string
+		for _, e := range step.Target.Elements {
+			labels = append(labels, e.Role+quotedName(e))
 		}
-		return strings.Join(names, ", ")
+		return strings.Join(labels, ", ")
 	}
+	return cmp.Or(tellingArgument(step.Args), firstOperand(step.Intent()))
+}
+
+func quotedName(e recordings.Element) string {
+	if e.Name == "" {
+		return ""
+	}
+	return ` "` + e.Name + `"`
+}
+
+// tellingArgument goes by the usual names of arguments, which is all there is
+// for a call that has only just come, or was refused.
+func tellingArgument(raw json.RawMessage) string {
 	var args map[string]any
-	_ = json.Unmarshal(r.Args(), &args) // a rejected call may have anything here
+	_ = json.Unmarshal(raw, &args) // a refused call may have anything here
 	if steps, ok := args["steps"].([]any); ok {
 		return draw.Count(len(steps), "step")
 	}
 	for _, name := range []string{"target", "url", "key", "question", "prompt", "expression", "query", "text", "action", "filter"} {
-		if s, _ := args[name].(string); s != "" && s != recordings.Withheld {
-			return draw.Address(s)
+		value, _ := args[name].(string)
+		if value != "" && value != recordings.Withheld {
+			return draw.Address(value)
 		}
 	}
 	return ""
 }
 
-func element(e recordings.Element) string {
-	if e.Name == "" {
-		return e.Role
+func firstOperand(intent recordings.Intent) string {
+	if len(intent.Operations) == 0 {
+		return ""
 	}
-	return e.Role + ` "` + e.Name + `"`
+	first := intent.Operations[0]
+	if first.Text == recordings.Withheld {
+		return ""
+	}
+	return cmp.Or(draw.Address(first.URL), first.Text)
 }
 
 // trouble is what went wrong in a call, and what the human had to do with it.
-func trouble(r *fold.Row) draw.Line {
-	var parts []draw.Line
-	add := func(ink draw.Ink, text string) { parts = append(parts, draw.Line{ink.S(text)}) }
-	if r.Hold != nil {
-		add(draw.Warn, waitsFor(r.Hold.Kind))
-	} else if n := len(r.Decisions); n > 0 && r.Decisions[n-1].Verdict != "resumed" {
-		if d := r.Decisions[n-1]; d.Text == Subject(r) {
-			add(draw.Human, verdict(&recordings.Decision{Verdict: d.Verdict}))
-		} else {
-			add(draw.Human, verdict(d))
-		}
-	}
-	if r.Failed() && (r.Reply.Code != "denied" || len(parts) == 0) {
-		first, _, _ := strings.Cut(r.Reply.Text, "\n")
-		add(draw.Bad, cmp.Or(first, r.Reply.Code))
-	}
+func trouble(row *timeline.Row) draw.Line {
+	// A plan's effects are shown on its steps.
 	var effects recordings.Effects
-	if r.Reply != nil && len(r.Steps) == 0 {
-		effects = r.Reply.Effects
+	if row.Reply != nil && len(row.Steps) == 0 {
+		effects = row.Reply.Effects
 	}
-	bad := slices.DeleteFunc(slices.Clone(effects.Requests), func(x recordings.Exchange) bool { return !fold.Bad(x) })
-	if len(bad) == 0 && r.Failures > 0 {
-		if i := slices.IndexFunc(r.Requests, func(q *fold.Request) bool { return fold.Bad(q.Exchange) }); i >= 0 {
-			bad = append(bad, r.Requests[i].Exchange)
-		}
+	var friction, failure, logged, alert draw.Line
+	if row.Friction() != "" {
+		friction = draw.Warn.Line("friction: " + row.Friction())
 	}
-	if len(bad) > 0 && !r.Failed() {
-		page, _ := r.Place()
-		add(draw.Bad, exchange(bad[0], page))
-		if more := max(len(bad), r.Failures) - 1; more > 0 {
-			add(draw.Bad, fmt.Sprintf("%d more failed", more))
-		}
+	human := humanPart(row)
+	switch {
+	case !row.Failed():
+		failure = failedRequests(row, effects)
+	case row.Reply.Code != "denied" || human == nil:
+		// The first line of a failed reply is its message.
+		message, _, _ := strings.Cut(row.Reply.Text, "\n")
+		failure = draw.Bad.Line(cmp.Or(message, row.Reply.Code))
 	}
-	if n := max(r.Errors, len(effects.Errors)); n > 0 {
-		add(draw.Bad, draw.Count(n, "error"))
-	}
-	if r.Cortex != nil && r.Cortex.Friction != "" {
-		parts = slices.Insert(parts, 0, draw.Line{draw.Warn.S("friction: " + r.Cortex.Friction)})
+	errorCount := max(row.Errors, len(effects.Errors))
+	if errorCount > 0 {
+		logged = draw.Bad.Line(draw.Count(errorCount, "error"))
 	}
 	if len(effects.Alerts) > 0 {
-		ink := draw.Info
-		if r.Problem() {
-			ink = draw.Warn
+		alert = draw.Info.Line(`"` + effects.Alerts[0] + `"`)
+		if row.Problem() {
+			alert = alert.In(draw.Warn)
 		}
-		add(ink, `"`+effects.Alerts[0]+`"`)
 	}
-	return draw.Join(draw.Faint.S(" · "), parts...)
+	return dotted(friction, human, failure, logged, alert)
+}
+
+// humanPart is what a call waits for, or what the human last decided about it.
+func humanPart(row *timeline.Row) draw.Line {
+	if row.Held != nil {
+		return draw.Warn.Line(waitsFor(row.Held.Kind))
+	}
+	if len(row.Decisions) == 0 {
+		return nil
+	}
+	last := row.Decisions[len(row.Decisions)-1]
+	if last.Verdict == "resumed" {
+		return nil
+	}
+	if last.Text == subject(row.Step) {
+		last.Text = ""
+	}
+	return draw.Human.Line(verdict(last))
+}
+
+// failedRequests names the first, and counts the others.
+func failedRequests(row *timeline.Row, effects recordings.Effects) draw.Line {
+	failed := failures(effects)
+	if len(failed) == 0 && row.Failures > 0 {
+		for _, q := range row.Requests {
+			if timeline.IsFailure(q.Exchange) {
+				failed = append(failed, q.Exchange)
+				break
+			}
+		}
+	}
+	if len(failed) == 0 {
+		return nil
+	}
+	page, _ := row.Location()
+	line := draw.Bad.Line(failed[0].Method + " " + draw.Path(failed[0].URL, page) + " " + timeline.Status(failed[0]))
+	more := max(len(failed), row.Failures) - 1
+	if more > 0 {
+		return dotted(line, draw.Bad.Linef("%d more failed", more))
+	}
+	return line
+}
+
+func failures(effects recordings.Effects) []recordings.Exchange {
+	var failed []recordings.Exchange
+	for _, x := range effects.Requests {
+		if timeline.IsFailure(x) {
+			failed = append(failed, x)
+		}
+	}
+	return failed
 }
 
 // effect is what a call did when nothing went wrong.
-func effect(r *fold.Row) draw.Line {
+func effect(row *timeline.Row) draw.Line {
 	switch {
-	case r.Reply == nil || len(r.Steps) > 0:
+	case row.Reply == nil || len(row.Steps) > 0:
 		return nil
-	case len(r.Downloads) > 0:
-		return draw.Line{draw.Info.S("↓ " + r.Downloads[0].Name)}
-	case r.Reply.Effects.Navigated && r.Invocation.Tool != "navigate":
-		return draw.Line{draw.Info.S("→ " + draw.Path(r.Reply.URL, r.Reply.URL))}
+	case len(row.Downloads) > 0:
+		return draw.Info.Line("↓ " + row.Downloads[0].Name)
+	case row.Reply.Effects.Navigated && !meantToNavigate(row):
+		return draw.Info.Line("→ " + draw.Path(row.Reply.URL, row.Reply.URL))
 	}
-	return tally(r.Reply.Effects.Changes).In(draw.Dim)
+	return countChanges(row.Reply.Effects.Changes).In(draw.Dim)
 }
 
-func exchange(x recordings.Exchange, page string) string {
-	q := fold.Request{Request: &recordings.Request{Exchange: x}}
-	return x.Method + " " + draw.Path(x.URL, page) + " " + q.Outcome()
+func meantToNavigate(row *timeline.Row) bool {
+	return row.Intent().Does(recordings.DoNavigate, recordings.DoBack, recordings.DoForward, recordings.DoReload)
 }
 
-func verdict(d *recordings.Decision) string {
+func verdict(d recordings.Decision) string {
 	text := d.Verdict
 	if text == "always" {
 		text = "always approved"
@@ -170,4 +224,12 @@ func waitsFor(kind recordings.HoldKind) string {
 		return "waiting for you to take over"
 	}
 	return "waiting for approval"
+}
+
+// asOf says that a pane shows an earlier call's data, if it does.
+func asOf(source, selected *timeline.Row) draw.Line {
+	if selected.Owns(source) {
+		return nil
+	}
+	return draw.Dim.Linef("as of call %d", source.ID)
 }

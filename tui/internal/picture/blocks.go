@@ -3,7 +3,6 @@
 package picture
 
 import (
-	"fmt"
 	"image"
 	"image/color"
 	"strings"
@@ -109,17 +108,12 @@ func outline(img *image.RGBA, inner image.Rectangle, thickness int) {
 func halfBlocks(img *image.RGBA) []draw.Line {
 	var lines []draw.Line
 	for y := 0; y < img.Rect.Dy(); y += 2 {
-		var b strings.Builder
-		var was [2]color.RGBA
+		var top, bottom []color.RGBA
 		for x := range img.Rect.Dx() {
-			top, bottom := img.RGBAAt(x, y), img.RGBAAt(x, y+1)
-			if now := [2]color.RGBA{top, bottom}; now != was {
-				fmt.Fprintf(&b, "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", top.R, top.G, top.B, bottom.R, bottom.G, bottom.B)
-				was = now
-			}
-			b.WriteString("▀")
+			top = append(top, img.RGBAAt(x, y))
+			bottom = append(bottom, img.RGBAAt(x, y+1))
 		}
-		lines = append(lines, draw.Line{draw.Painted(b.String(), img.Rect.Dx())})
+		lines = append(lines, draw.Line{draw.HalfBlocks(top, bottom)})
 	}
 	return lines
 }
@@ -152,7 +146,7 @@ func shades(img *image.RGBA, mark image.Rectangle) []draw.Line {
 				b.WriteRune([]rune("░▒▓█")[min(d/48, 3)])
 			}
 		}
-		lines = append(lines, draw.Line{draw.Text.S(b.String())})
+		lines = append(lines, draw.Line{draw.Text.Span(b.String())})
 	}
 	return lines
 }

@@ -1,0 +1,113 @@
+// Package commands sends the human's commands to the workbench, off the update
+// loop and in order.
+package commands
+
+import (
+	"context"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+)
+
+// queue names commands that must reach the workbench in order. Those that can
+// take long have a queue of their own, so that they never delay a decision.
+type queue int
+
+const (
+	controlQueue queue = iota
+	pageQueue
+	highlightQueue
+	noQueue
+)
+
+func queueOf(c recordings.Command) queue {
+	switch c.Op {
+	case recordings.OpCall, recordings.OpLook, recordings.OpHandBack:
+		return pageQueue
+	case recordings.OpShow:
+		return highlightQueue
+	case recordings.OpStop:
+		return noQueue
+	}
+	return controlQueue
+}
+
+type job struct {
+	command recordings.Command
+	// onRefusal is nil for a command whose answer does not matter.
+	onRefusal func(error)
+}
+
+// Sender has the commands that are on their way. The first of each queue has been sent.
+type Sender struct {
+	loop    *loop.Loop
+	flash   *dialog.Flash
+	steerer recordings.Steerer
+	queues  map[queue][]job
+}
+
+// NewSender shows the workbench's answers in flash.
+func NewSender(l *loop.Loop, flash *dialog.Flash, steerer recordings.Steerer) *Sender {
+	return &Sender{loop: l, flash: flash, steerer: steerer, queues: map[queue][]job{}}
+}
+
+// Send sends a command, and shows the answer or the refusal.
+func (s *Sender) Send(c recordings.Command) { s.SendOr(c, s.flash.Error) }
+
+// SendOr sends a command, and leaves a refusal to onRefusal.
+func (s *Sender) SendOr(c recordings.Command, onRefusal func(error)) {
+	s.enqueue(job{command: c, onRefusal: onRefusal})
+}
+
+// Try sends a command whose answer does not matter.
+func (s *Sender) Try(c recordings.Command) { s.enqueue(job{command: c}) }
+
+// Look asks for the whole tree of an agent's page as it is now.
+func (s *Sender) Look(agent string) { s.Try(recordings.Command{Op: recordings.OpLook, Agent: agent}) }
+
+func (s *Sender) enqueue(j job) {
+	q := queueOf(j.command)
+	ahead := s.queues[q]
+	if q == highlightQueue {
+		// Only the latest highlight matters.
+		ahead = ahead[:min(len(ahead), 1)]
+	}
+	if q != noQueue {
+		s.queues[q] = append(ahead, j)
+	}
+	if len(ahead) == 0 {
+		s.dispatch(q, j)
+	}
+}
+
+func (s *Sender) dispatch(q queue, j job) {
+	s.loop.Go(func(ctx context.Context) loop.Result {
+		answer, err := s.steerer.Do(ctx, j.command)
+		return func() {
+			s.report(j, answer, err)
+			s.advance(q)
+		}
+	})
+}
+
+func (s *Sender) report(j job, answer string, err error) {
+	switch {
+	case j.onRefusal == nil:
+	case err != nil:
+		j.onRefusal(err)
+	case answer != "":
+		s.flash.Success(answer)
+	}
+}
+
+// advance drops the job that has been answered, and sends the next.
+func (s *Sender) advance(q queue) {
+	if q == noQueue {
+		return
+	}
+	s.queues[q] = s.queues[q][1:]
+	if len(s.queues[q]) > 0 {
+		s.dispatch(q, s.queues[q][0])
+	}
+}

@@ -1,0 +1,42 @@
+package dialog
+
+import (
+	"time"
+
+	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+)
+
+// Flash is a passing message in the status line.
+type Flash struct {
+	loop  *loop.Loop
+	line  draw.Line
+	timer loop.Timer
+}
+
+// NewFlash has no message yet.
+func NewFlash(l *loop.Loop) *Flash { return &Flash{loop: l} }
+
+// Line is the message, or nil.
+func (f *Flash) Line() draw.Line { return f.line }
+
+// Clear takes the message away.
+func (f *Flash) Clear() { f.line = nil }
+
+// Success says that something was done.
+func (f *Flash) Success(text string) {
+	f.show(draw.Line{draw.Good.Span("✓ "), draw.Text.Span(text)}, 4*time.Second)
+}
+
+// Note says something that is neither a success nor a failure.
+func (f *Flash) Note(text string) {
+	f.show(draw.Line{draw.Dim.Span("· "), draw.Text.Span(text)}, 6*time.Second)
+}
+
+// Error says that something failed.
+func (f *Flash) Error(err error) { f.show(draw.Bad.Line("✗ "+err.Error()), 15*time.Second) }
+
+func (f *Flash) show(line draw.Line, d time.Duration) {
+	f.line = line
+	f.timer.Set(f.loop, d, f.Clear)
+}

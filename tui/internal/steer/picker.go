@@ -1,0 +1,120 @@
+package steer
+
+import (
+	"slices"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
+)
+
+// Picker lets the human choose an element of an agent's page.
+type Picker struct {
+	deck  *panes.Deck
+	cards *Cards
+	// open is nil while nothing is being picked.
+	open *choice
+}
+
+// choice is one use of the picker.
+type choice struct {
+	op    recordings.Op
+	agent *timeline.Agent
+	// hold is the pick or the call to retarget, or nil if nobody asked.
+	hold *timeline.Hold
+	// inChrome is true once the workbench has said that its picker is open.
+	inChrome bool
+	// before is put back afterwards.
+	before panes.Arrangement
+}
+
+// command sends the chosen target, or without one opens the picker in Chrome.
+func (c *choice) command(target string) recordings.Command {
+	command := recordings.Command{Op: c.op, Agent: c.agent.Name, Target: target}
+	if c.hold != nil {
+		command.Hold = c.hold.ID
+	}
+	return command
+}
+
+// IsOpen is true while the human chooses.
+func (p *Picker) IsOpen() bool { return p.open != nil }
+
+// Unasked is true while the human chooses without an agent having asked for a pick.
+func (p *Picker) Unasked() bool {
+	return p.open != nil && (p.open.hold == nil || p.open.op == recordings.OpRetarget)
+}
+
+func (p *Picker) start(op recordings.Op, agent *timeline.Agent, hold *timeline.Hold) {
+	p.open = &choice{op: op, agent: agent, hold: hold, before: p.deck.Arrangement()}
+	showTree(p.deck, agent)
+	if p.Unasked() {
+		p.deck.Commands.Try(p.open.command(""))
+	}
+}
+
+func (p *Picker) pick() {
+	if p.cards.FrontIs(recordings.HoldPick) {
+		p.start(recordings.OpPick, p.cards.Front().Agent, p.cards.Front())
+		return
+	}
+	p.start(recordings.OpPick, p.deck.Session.Agent(), nil)
+}
+
+func (p *Picker) retarget() { p.start(recordings.OpRetarget, p.cards.Front().Agent, p.cards.Front()) }
+
+// sendCursor sends the element under the tree's cursor.
+func (p *Picker) sendCursor() {
+	node, onElement := treePane(p.deck).Element()
+	if !onElement {
+		p.deck.Flash.Note(noElement)
+		return
+	}
+	p.send(node.Ref)
+}
+
+func (p *Picker) send(ref string) {
+	p.deck.Commands.Send(p.open.command(ref))
+	if p.open.hold == nil {
+		p.deck.Commands.Try(recordings.Command{Op: recordings.OpUnpick})
+	}
+	p.close()
+}
+
+func (p *Picker) cancel() {
+	tree := treePane(p.deck)
+	if tree.Filter() != "" {
+		tree.SetFilter("")
+		return
+	}
+	// A picker that the agent opened stays open in Chrome until it is answered.
+	if p.Unasked() {
+		p.deck.Commands.Try(recordings.Command{Op: recordings.OpUnpick})
+	}
+	p.close()
+}
+
+func (p *Picker) close() {
+	p.deck.Rearrange(p.open.before)
+	treePane(p.deck).SetFilter("")
+	p.open = nil
+	if p.deck.Prompts.Inline() {
+		p.deck.Prompts.Close()
+	}
+}
+
+// closeIfAnswered closes the picker once it has been answered elsewhere.
+func (p *Picker) closeIfAnswered() {
+	if p.open == nil {
+		return
+	}
+	run := p.deck.Session.Run
+	answered := p.open.inChrome && !run.State.Picking
+	if p.open.hold != nil {
+		answered = !slices.Contains(run.Holds, p.open.hold)
+	}
+	p.open.inChrome = run.State.Picking
+	if answered || p.open.agent.Left {
+		p.close()
+	}
+}

@@ -1,0 +1,65 @@
+// Package terminal knows the terminal's size, colours and graphics.
+package terminal
+
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/loop"
+)
+
+// Terminal is what the terminal has said about itself so far.
+type Terminal struct {
+	Width, Height int
+	Profile       colorprofile.Profile
+	Theme         *draw.Theme
+	Graphics      *Graphics
+
+	loop *loop.Loop
+	dark bool
+}
+
+// New assumes a dark terminal with every colour. cellSize may be nil.
+func New(l *loop.Loop, cellSize func() image.Point) *Terminal {
+	return &Terminal{
+		Profile:  colorprofile.TrueColor,
+		Theme:    draw.NewTheme(colorprofile.TrueColor, true),
+		Graphics: &Graphics{loop: l, cellSize: cellSize},
+		loop:     l,
+		dark:     true,
+	}
+}
+
+// Query asks the terminal what it can do.
+func (t *Terminal) Query(getenv func(string) string) {
+	t.loop.Run(tea.RequestBackgroundColor)
+	t.Graphics.detect(getenv)
+}
+
+// Update takes what the terminal says about itself, and reports whether msg was that.
+func (t *Terminal) Update(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		t.Width = msg.Width
+		t.Height = msg.Height
+		t.Graphics.reset()
+	case tea.BackgroundColorMsg:
+		t.dark = msg.IsDark()
+		t.Theme = draw.NewTheme(t.Profile, t.dark)
+	case tea.ColorProfileMsg:
+		t.Profile = msg.Profile
+		t.Theme = draw.NewTheme(t.Profile, t.dark)
+	default:
+		return t.Graphics.update(msg)
+	}
+	return true
+}
+
+// Redraw paints everything again.
+func (t *Terminal) Redraw() {
+	t.Graphics.reset()
+	t.loop.Run(tea.ClearScreen)
+}
