@@ -23,7 +23,7 @@ func Open(ctx context.Context, opts Options) (*Workbench, error) {
 		return nil, err
 	}
 	if opts.Eager {
-		if _, err := e.NeedBrowser(ctx); err != nil {
+		if _, err := e.Desk.Browser.Need(ctx); err != nil {
 			_ = e.Close() // err is the cause
 			return nil, &Error{Code: string(fault.CodeOf(err)), Text: err.Error()}
 		}
@@ -60,7 +60,7 @@ type Status struct {
 
 // Status describes the workbench now.
 func (w *Workbench) Status() Status {
-	s := Status{State: w.engine.State(), Held: w.engine.Held(), Recordings: w.engine.Log.Recordings()}
+	s := Status{State: w.engine.State(), Held: w.engine.Steering.Held(), Recordings: w.engine.Log.Recordings()}
 	for _, a := range w.engine.Agents() {
 		s.Agents = append(s.Agents, a.Name)
 	}
@@ -84,7 +84,7 @@ func (c *Control) Blob(ctx context.Context, id recordings.BlobID) ([]byte, error
 
 // Do carries out one of the human's commands.
 func (c *Control) Do(ctx context.Context, cmd recordings.Command) (string, error) {
-	return c.engine.Do(ctx, cmd)
+	return c.engine.Steering.Do(ctx, cmd)
 }
 
 // SetHold changes how long calls wait for the human.
@@ -99,7 +99,7 @@ func (c *Control) Notify(n recordings.Notice) { c.engine.Notify("", n.Level, n.T
 
 // Watch says that a human is watching until the returned function is called.
 // Agents whose calls are held are told when nobody is.
-func (c *Control) Watch() (leave func()) { return c.engine.Watch() }
+func (c *Control) Watch() (leave func()) { return c.engine.Steering.Gate.Watch() }
 
 // Agent is one caller of tools. It is safe for concurrent use.
 type Agent struct{ agent *engine.Agent }

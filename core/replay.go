@@ -121,7 +121,7 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 	config.Run.Scripted = true
 	config.Run.ReplayOf = cmp.Or(r.ID, "unnamed")
 	// Cookies that earlier agents left would send a sign-in another way.
-	config.Isolated = config.Isolated || (script.StartsBlank() && w.engine.UsedTemporaryProfile())
+	config.Isolated = config.Isolated || (script.StartsBlank() && w.engine.Desk.Browser.IsOnBlankProfile())
 	config.KeepContext = !config.CloseTabs
 	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, Resize: config.CloseTabs}
 	if r.Offline {

@@ -3,26 +3,14 @@ package engine
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"time"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/steer"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
-
-// question is what a command needs to know of the call behind a hold.
-type question struct {
-	agent     *Agent
-	tab       *Tab
-	spec      *Tool
-	highlight page.Highlight
-	// cleared is how far the call had got.
-	cleared cleared
-	// aims is true when the call has a target to replace.
-	aims bool
-}
 
 // key is equal for the same call made again.
 func (k *clearance) key() string { return k.call.Spec.Name + " " + digest(k.call.Args) }
@@ -34,13 +22,13 @@ func (k *clearance) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 		Agent:    c.Agent.Name,
 		Call:     c.ID,
 		Key:      k.key(),
-		Deadline: c.began.Add(c.HoldFor()),
+		Deadline: c.began.Add(c.Agent.holdFor()),
 		Progress: c.Progress,
 	}
 	if c.Parent != nil {
 		// The client is waiting for the plan, and has been since that began.
 		t.Parent = c.Parent.ID
-		t.Deadline = c.Parent.began.Add(c.HoldFor())
+		t.Deadline = c.Parent.began.Add(c.Agent.holdFor())
 	}
 	// An approval that came too late to act on would be lost; "held" keeps it.
 	lastChance := k.toolEnds.Add(-time.Second)
@@ -49,7 +37,7 @@ func (k *clearance) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 	}
 	if c.Tab != nil {
 		t.Tab = c.Tab.ID
-		t.URL = c.showWholeURL(c.Tab.Status().URL)
+		t.URL = reply.URL(c.Tab.Status().URL)
 	}
 	return t
 }
@@ -85,23 +73,41 @@ func (k *clearance) isApproved(r ruling) bool {
 	return k.started && k.approvedReason != "" && k.approvedReason == r.reason && r.newRisk == ""
 }
 
-func (k *clearance) seekApproval(t gate.Ticket) error {
+// question is the call as the human's commands know it.
+func (k *clearance) question() *steer.Question {
 	c := k.call
-	q := &question{agent: c.Agent, tab: c.Tab, spec: c.Spec, cleared: k.cleared, aims: len(c.intent().Slots) > 0}
-	q.cleared.elements = maps.Clone(k.elements)
+	progress := k.cleared
+	progress.elements = maps.Clone(k.elements)
+	q := &steer.Question{
+		Seat:     c.Agent.Seat,
+		Tab:      c.Tab,
+		Tool:     c.Spec.Name,
+		Aims:     len(c.intent().Slots) > 0,
+		Started:  k.started,
+		Progress: progress,
+		Check: func(args []byte) error {
+			_, err := c.Spec.Parse(args)
+			return err
+		},
+	}
 	if slots := k.newSlots(); len(slots) > 0 {
 		ctx, cancel := c.limited()
-		q.highlight = c.elements[slots[0].Arg].Highlight(ctx)
-		cancel()
+		defer cancel()
+		q.Highlight = c.Element(slots[0].Arg).Highlight(ctx)
 	}
-	t.Data = q
+	return q
+}
+
+func (k *clearance) seekApproval(t gate.Ticket) error {
+	c := k.call
+	t.Data = k.question()
 	reason := t.Reason
 	if k.approvedSubject != "" && !k.started {
 		t.Reason += "; it changed after you approved"
 	}
 	back := k.stepAside()
 	answer, err := k.gate.Wait(c.ctx, t)
-	if err = cmp.Or(err, k.denial(answer)); err != nil {
+	if err = cmp.Or(err, denial(answer)); err != nil {
 		return err
 	}
 	switch answer.Verdict {
@@ -115,11 +121,12 @@ func (k *clearance) seekApproval(t gate.Ticket) error {
 		return k.takeElement(answer.Data.(*page.Element), back)
 	}
 	k.excuse() // saying yes to one call lets it through a pause
+	if !k.toldApproved {
+		k.toldApproved = true
+		c.note(reply.Approved{})
+	}
 	k.approvedSubject = t.Subject
 	k.approvedReason = reason
-	if note := "The human approved this call."; !slices.Contains(c.notes, note) {
-		c.Note(note)
-	}
 	return back(true)
 }
 
@@ -128,8 +135,8 @@ func (k *clearance) takeElement(e *page.Element, back func(bool) error) error {
 	c := k.call
 	k.edited = true
 	e.Tell()
-	c.Note("The human retargeted this call to " + e.InContext() + ".")
-	if err := c.SetArgs(withValue(c.Args, c.intent().Slots[0].Arg, e.Ref)); err != nil {
+	c.note(reply.Retargeted{Element: e.InContext()})
+	if err := setArgs(c, withValue(c.Args, c.intent().Slots[0].Arg, e.Ref)); err != nil {
 		return err
 	}
 	return back(false)
@@ -142,11 +149,11 @@ func (k *clearance) takeArguments(answer gate.Answer, back func(bool) error) err
 	// The human edits what the log shows, where a name stands for a typed password.
 	typed := map[string]string{}
 	for _, slot := range c.intent().Slots {
-		if e := c.elements[slot.Arg]; e != nil && e.Secret != "" && slot.Text != nil {
-			typed[c.shownText(slot)] = *slot.Text
+		if e := c.targets.found[slot.Arg]; e != nil && e.Secret != "" && slot.Text != nil {
+			typed[shownText(c, slot)] = *slot.Text
 		}
 	}
-	if err := c.SetArgs(answer.Args); err != nil {
+	if err := setArgs(c, answer.Args); err != nil {
 		return err
 	}
 	for _, slot := range c.intent().Slots {
@@ -163,9 +170,9 @@ func (k *clearance) takeArguments(answer gate.Answer, back func(bool) error) err
 	}
 	// The arguments can be shown once it is known which of their fields take secrets.
 	if err := back(false); err != nil {
-		c.Note("The human edited this call's arguments.")
+		c.note(reply.Edited{})
 		return err
 	}
-	c.Note("The human edited this call to " + ax.Clip(string(c.loggedArgs()), 1000))
+	c.note(reply.Edited{Args: string(loggedArgs(c))})
 	return nil
 }

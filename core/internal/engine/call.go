@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -28,68 +32,48 @@ type Request struct {
 	Progress func(string)
 }
 
-// Reply is the answer to a call.
-type Reply struct {
-	recordings.Reply
-	Call      int64
-	Tab       string
-	Data      json.RawMessage
-	Picture   []byte
-	ImageType string
-
-	parts *replyParts
-}
-
-// Call is one call on its way through the pipeline.
+// Call is one call on its way through the pipeline, and all that its tool may use.
 type Call struct {
 	Request
 	ID    int64
 	Agent *Agent
 	Spec  *Tool
-	// Args is a pointer to the tool's argument struct.
+	// Args is a pointer to the tool's argument struct, or nil if they could not be read.
 	Args Args
-	// Tab is nil for tools that have none, until they call UseTab.
-	Tab *Tab
+
+	// turn has the call's tab, and targets its elements.
+	turn
+	targets
+	clearance clearance
+	reader    reader
 
 	engine *Engine
 	began  time.Time
-	// ctx has no timeout; stop ends it with a coded cause.
-	ctx  context.Context
-	stop context.CancelCauseFunc
-
-	admission, turn *place
-	elements        map[string]*page.Element
-	missing         map[string]error
-	action          *page.Action
-	clearance       clearance
+	// ctx has no timeout; running.Stop ends it with a coded cause.
+	ctx     context.Context
+	running desk.Running
+	// action follows what the call's input causes. It is nil for a call that only reads.
+	action *page.Action
 	// planned is, for a plan, what its steps may type.
 	planned []string
-	// unmute is set while a call of the human's has its tab.
-	unmute func()
-	// notes are lines for the reply that come from the pipeline's stages.
-	notes []string
+	// notes are facts for the reply that come from before the page is observed.
+	notes []reply.Fact
 }
-
-// Element returns what a slot's target named, or nil if it had none.
-func (c *Call) Element(arg string) *page.Element { return c.elements[arg] }
-
-// Target is the element of the argument "target".
-func (c *Call) Target() *page.Element { return c.Element("target") }
 
 // Engine returns the workbench.
 func (c *Call) Engine() *Engine { return c.engine }
 
-// Note adds a line to the reply.
-func (c *Call) Note(line string) { c.notes = append(c.notes, line) }
+// Note adds a remark of the tool's to the reply.
+func (c *Call) Note(line string) { c.note(reply.Text(line)) }
+
+func (c *Call) note(facts ...reply.Fact) { c.notes = append(c.notes, facts...) }
 
 func (c *Call) intent() Intent { return intentOf(c.Args) }
 
 // Timeout is how long each stage that works in the page may take.
 func (c *Call) Timeout() time.Duration {
-	c.engine.mu.Lock()
-	defer c.engine.mu.Unlock()
 	given := time.Duration(commonOf(c.Args).Timeout) * time.Millisecond
-	return cmp.Or(given, c.Agent.settings.Timeout, c.Spec.Timeout, defaultTimeout)
+	return cmp.Or(given, c.Agent.Settings().Timeout, c.Spec.Timeout, defaultTimeout)
 }
 
 // limited bounds a stage. Time spent in a queue or at the gate does not count.
@@ -106,14 +90,10 @@ func (c *Call) limited() (context.Context, context.CancelFunc) {
 		fault.New(fault.Timeout, "%s did not finish in %s. Look at the page, or give a longer timeout.", c.Spec.Name, timeout))
 }
 
-// HoldFor is how long the call may wait for the human.
-func (c *Call) HoldFor() time.Duration {
-	return cmp.Or(c.Agent.config.Hold, time.Duration(c.engine.hold.Load()))
-}
-
-// Emit logs an event of the call.
-func (c *Call) Emit(event recordings.Event) {
-	event.Agent, event.Call = c.Agent.Name, c.ID
+// emit logs an event of the call.
+func (c *Call) emit(event recordings.Event) {
+	event.Agent = c.Agent.Name
+	event.Call = c.ID
 	if c.Tab != nil {
 		event.Tab = c.Tab.ID
 	}
@@ -123,47 +103,32 @@ func (c *Call) Emit(event recordings.Event) {
 	c.engine.Log.Append(event)
 }
 
-// ReleaseTab lets other calls use the tab while this one waits.
-func (c *Call) ReleaseTab() {
-	if c.unmute != nil {
-		c.unmute()
-		c.unmute = nil
-	}
-	c.turn.leave()
-	c.turn = nil
-}
-
-// TakeTab waits for a turn on the tab, unless the call has one.
-func (c *Call) TakeTab(ctx context.Context) error {
-	if c.turn == nil {
-		c.turn = c.Tab.queue.join()
-	}
-	if err := c.turn.wait(ctx); err != nil {
-		return err
-	}
-	c.Tab.lastCall.Store(c.ID)
-	if c.Human && c.unmute == nil {
-		// What the human is shown is not what the agent was told.
-		c.unmute = c.Tab.Refs.Mute()
-	}
-	return nil
-}
-
 // UseTab moves a call that had no tab onto one, whose consequences the reply then reports.
-func (c *Call) UseTab(ctx context.Context, t *Tab) error {
+func (c *Call) UseTab(ctx context.Context, t *desk.OwnedTab) error {
 	c.ReleaseTab()
 	c.Tab = t
 	err := c.TakeTab(ctx)
-	c.begin()
+	c.beginAction()
 	return err
 }
 
-func (c *Call) begin() {
-	var elements []*page.Element
-	for _, e := range c.elements {
-		elements = append(elements, e)
+// ReplaceTab closes the call's tab, whose page is stuck, and moves the call to a new one.
+func (c *Call) ReplaceTab(ctx context.Context) error {
+	old := c.Tab
+	if err := old.Close(ctx); err != nil {
+		return err
 	}
-	c.action = c.Tab.BeginCall(c.ID, elements...)
+	c.Agent.Drop(old)
+	t, err := c.Agent.OpenTab(ctx, false)
+	if err != nil {
+		return err
+	}
+	c.note(reply.TabReplaced{Tab: old.ID, Current: t.ID})
+	return c.UseTab(ctx, t)
+}
+
+func (c *Call) beginAction() {
+	c.action = c.Tab.BeginCall(c.ID, slices.Collect(maps.Values(c.targets.found))...)
 }
 
 // touched reports whether anything was sent that may have changed the page.

@@ -3,13 +3,14 @@ package engine
 import (
 	"cmp"
 	"maps"
-	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/steer"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -22,6 +23,8 @@ type clearance struct {
 	// approvedSubject is what the human said yes to, and approvedReason why they were asked.
 	approvedSubject string
 	approvedReason  string
+	// toldApproved keeps a second approval out of the reply.
+	toldApproved bool
 	// edited is true when the human has just given the call its arguments.
 	edited bool
 	// excusedFrom numbers the pause that the call has been let through, if any.
@@ -32,13 +35,6 @@ type clearance struct {
 	beforeWaiting func()
 	// risk is why the call looks hard to undo.
 	risk gate.Risk
-
-	// actingOn is the tab that the call counts as sending input to.
-	actingOn *Tab
-	// underWay is set while the call is an action that has passed.
-	underWay atomic.Pointer[UnderWay]
-	// interruption is set while the call runs, to what a takeover would end it with.
-	interruption atomic.Pointer[fault.Error]
 }
 
 // cleared is how far a call has got. When one answers "held" half-way, the same
@@ -63,8 +59,7 @@ type cleared struct {
 func (k *clearance) passPause() error {
 	c := k.call
 	if k.ignoresPause() {
-		c.admission.leave()
-		c.admission = new(queue).join()
+		c.jumpOrder()
 		return nil
 	}
 	if !k.gate.Concerns(c.Agent.Name) {
@@ -92,7 +87,7 @@ func (k *clearance) isPaused() bool {
 func (k *clearance) waitOutPause() error {
 	answer, err := k.gate.Pass(k.call.ctx, k.ticket(recordings.HoldPaused, k.describe(nil)))
 	k.excuse()
-	return cmp.Or(err, k.denial(answer))
+	return cmp.Or(err, denial(answer))
 }
 
 // excuse lets the call through the pause that is on now, and through no later one.
@@ -112,7 +107,7 @@ func (k *clearance) pass() error {
 		if k.started {
 			k.risk = cmp.Or(r.action.Risk, k.passed.Risk)
 		}
-		k.call.logTarget()
+		logTarget(k.call, k.risk)
 		waited, err := k.advance(r)
 		if err != nil {
 			return err
@@ -120,7 +115,7 @@ func (k *clearance) pass() error {
 		if !waited {
 			k.started = true
 			k.passed = r.action
-			k.elements = maps.Clone(k.call.elements)
+			k.elements = maps.Clone(k.call.targets.found)
 			k.receivers = append(k.receivers, r.receivers...)
 			k.surprises = nil
 			return nil
@@ -159,58 +154,49 @@ func (k *clearance) advance(r ruling) (waited bool, err error) {
 }
 
 func (k *clearance) forbidden(r ruling) error {
-	return fault.New(fault.Denied, "The human's rule %s forbids this%s. %s", ax.Quote(r.reason), k.consequences(r.receivers), k.whatWasDone())
+	return fault.New(fault.Denied, "The human's rule %s forbids this%s.", ax.Quote(r.reason), k.consequences(r.receivers))
 }
 
-func (k *clearance) whatWasDone() string {
-	if k.call.touched() || k.done != nil {
-		return "The call went no further."
-	}
-	return "Nothing was done."
-}
-
-func (k *clearance) denial(a gate.Answer) error {
+func denial(a gate.Answer) error {
 	if a.Verdict != gate.Denied {
 		return nil
 	}
-	return fault.New(fault.Denied, "The human said no%s %s", because(a.Text), k.whatWasDone())
+	return fault.New(fault.Denied, "The human said no%s", reply.Because(a.Text))
 }
 
-func because(reason string) string {
-	if reason == "" {
-		return "."
-	}
-	return ": " + ax.Quote(reason) + "."
+// withdraw is for a slot whose element has been replaced. Neither the gate's word
+// nor the human's holds for what has taken its place.
+func (k *clearance) withdraw(arg string) {
+	delete(k.elements, arg)
+	k.approvedReason = ""
 }
 
 // enter marks the call as running.
 func (k *clearance) enter(action gate.Action) {
 	c := k.call
-	intent := c.intent()
-	switch {
-	case c.Human || !intent.needsApproval() || c.Spec.Scope == HoldsNothing:
-	case intent.acts():
-		k.interruption.Store(&fault.Error{Code: fault.Cancelled, Message: "The human has taken over the browser. Your next call waits for them."})
-	default:
-		k.interruption.Store(&fault.Error{Code: fault.Held, Message: "The human has taken over the browser. Send the same call again to wait for them."})
-	}
-	if intent.acts() {
-		k.underWay.Store(&UnderWay{Action: action, Mode: c.Agent.ask, Approved: k.approvedSubject != "", Human: c.Human, tab: c.Tab})
-	}
-	if c.Tab != nil && intent.acts() && k.actingOn == nil {
-		k.actingOn = c.Tab
-		c.engine.steering.act(c.Tab, 1)
-	}
+	c.engine.Steering.Enter(steer.Activity{
+		Running:      c.running,
+		Tab:          c.Tab,
+		Action:       action,
+		Approved:     k.approvedSubject != "",
+		Human:        c.Human,
+		Interruption: interruptionOf(c),
+	})
 }
 
 // exit undoes enter.
-func (k *clearance) exit() {
-	k.interruption.Store(nil)
-	k.underWay.Store(nil)
-	if k.actingOn != nil {
-		k.call.engine.steering.act(k.actingOn, -1)
-		k.actingOn = nil
+func (k *clearance) exit() { k.call.engine.Steering.Exit(k.call.ID) }
+
+// interruptionOf is what a takeover ends a running call with, or nil.
+func interruptionOf(c *Call) error {
+	intent := c.intent()
+	switch {
+	case c.Human || !intent.needsApproval() || c.Spec.Scope == HoldsNothing:
+		return nil
+	case intent.acts():
+		return fault.New(fault.Cancelled, "The human has taken over the browser. Your next call waits for them.")
 	}
+	return fault.New(fault.Held, "The human has taken over the browser. Send the same call again to wait for them.")
 }
 
 // stepAside lets other calls by while this one waits for the human. back takes
@@ -221,14 +207,13 @@ func (k *clearance) stepAside() (back func(renamedToo bool) error) {
 	if k.beforeWaiting != nil {
 		k.beforeWaiting()
 	}
-	hadTab := c.turn != nil
+	hadTab := c.onTab != nil
 	k.exit()
-	c.ReleaseTab()
-	c.admission.leave()
+	c.leaveQueues()
 	return func(renamedToo bool) error {
 		if c.Spec.Scope == HoldsDesk {
-			c.admission = c.Agent.admission.join()
-			return c.admission.wait(c.ctx)
+			c.inOrder = c.Agent.Order.Join()
+			return c.inOrder.Wait(c.ctx)
 		}
 		if !hadTab {
 			return nil
@@ -242,9 +227,9 @@ func (k *clearance) stepAside() (back func(renamedToo bool) error) {
 		if k.started {
 			return k.refreshNewElements()
 		}
-		err := c.resolve()
+		err := c.targets.resolve()
 		if renamedToo && fault.CodeOf(err) == fault.StaleRef {
-			err = c.resolve() // a ref that was renamed is refused only once
+			err = c.targets.resolve() // a ref that was renamed is refused only once
 		}
 		return err
 	}
@@ -255,42 +240,11 @@ func (k *clearance) refreshNewElements() error {
 	ctx, cancel := c.limited()
 	defer cancel()
 	for _, slot := range k.newSlots() {
-		now, err := c.elements[slot.Arg].Refresh(ctx)
+		now, err := c.targets.found[slot.Arg].Refresh(ctx)
 		if err != nil {
 			return err
 		}
-		c.elements[slot.Arg] = now
+		c.targets.found[slot.Arg] = now
 	}
 	return nil
-}
-
-// UnderWay is an action that has passed the gate and not yet been answered.
-type UnderWay struct {
-	// Action is the call as it was judged.
-	Action gate.Action
-	// Human is true of the human's own call.
-	Human bool
-	// Mode is the agent's own ask mode.
-	Mode gate.Mode
-	// Approved is true if the human said yes to the action.
-	Approved bool
-	tab      *Tab
-}
-
-// ActionUnderWay returns the action that is being carried out in the tab.
-// Of several, one that was not approved counts.
-func (t *Tab) ActionUnderWay() (UnderWay, bool) {
-	var found *UnderWay
-	for _, c := range t.engine.runningCalls() {
-		action := c.clearance.underWay.Load()
-		// A popup or a scratch tab has the number of the call that opened it.
-		isHere := action != nil && (action.tab == t || c.ID == t.lastCall.Load())
-		if isHere && (found == nil || found.Approved) {
-			found = action
-		}
-	}
-	if found == nil {
-		return UnderWay{}, false
-	}
-	return *found, true
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
 
 // describe is the call as the human decides on it:
@@ -17,7 +18,7 @@ import (
 func (k *clearance) describe(receivers []page.Receiver) string {
 	c := k.call
 	copied := c.Spec.newArgs()
-	_ = json.Unmarshal(c.loggedArgs(), copied) // huge arguments are left out
+	_ = json.Unmarshal(loggedArgs(c), copied) // huge arguments are left out
 	for _, slot := range intentOf(copied).Slots {
 		if slot.Text != nil {
 			*slot.Text = ""
@@ -28,12 +29,12 @@ func (k *clearance) describe(receivers []page.Receiver) string {
 	for _, slot := range c.intent().Slots {
 		root, _, _ := strings.Cut(slot.Arg, ".")
 		delete(rest, root)
-		aim := c.describeTarget(slot)
+		aim := describeTarget(c, slot)
 		if aim != "" && root != "target" && root == slot.Arg {
 			aim = root + " " + aim
 		}
 		if slot.Text != nil {
-			aim = strings.TrimSpace(aim + " with " + ax.Quote(ax.Clip(c.shownText(slot), 200)))
+			aim = strings.TrimSpace(aim + " with " + ax.Quote(ax.Clip(shownText(c, slot), 200)))
 		}
 		if aim != "" {
 			aims = append(aims, aim)
@@ -76,7 +77,7 @@ func (k *clearance) consequences(receivers []page.Receiver) string {
 }
 
 func (k *clearance) names(name string) bool {
-	for _, e := range k.call.elements {
+	for _, e := range k.call.targets.found {
 		if e.Name == name {
 			return true
 		}
@@ -84,27 +85,18 @@ func (k *clearance) names(name string) bool {
 	return false
 }
 
-func (c *Call) describeTarget(slot Slot) string {
-	if e := c.elements[slot.Arg]; e != nil {
-		return label(e.Identity())
+func describeTarget(c *Call, slot Slot) string {
+	if e := c.targets.found[slot.Arg]; e != nil {
+		return reply.Element(e.Identity())
 	}
 	// A paused call has not looked at the page, but a ref has a known meaning.
 	target, _ := ax.ParseTarget(slot.Target)
 	for _, t := range c.Agent.Tabs() {
 		if id, ok := t.Refs.Lookup(target.Ref); ok {
 			if told, ok := t.Refs.Told(id); ok {
-				return label(told)
+				return reply.Element(told)
 			}
 		}
 	}
 	return ax.Clip(slot.Target, 200)
-}
-
-// label names an element without its ref, which means nothing to a person.
-func label(what ax.Identity) string {
-	text := ax.Label(what.Role, ax.Clip(what.Name, 120))
-	if what.Context != "" {
-		text += " in " + ax.Plain(what.Context)
-	}
-	return text
 }

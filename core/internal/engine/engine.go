@@ -1,6 +1,5 @@
-// Package engine is the pipeline that every call takes, with the agents, tabs
-// and browser that it runs on. A tool holds only what is its own; locking,
-// approval, diffing, limits, redaction and recording are here.
+// Package engine is the pipeline that every call takes. A tool holds only what is
+// its own; taking turns, the gate, diffing, redaction and recording are here.
 package engine
 
 import (
@@ -15,12 +14,15 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/downloads"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/core/internal/steer"
+	"github.com/pitwall-dev/pitwall/cortex"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -59,39 +61,34 @@ func (c Config) gate() gate.Config {
 	return config
 }
 
+// defaultHold stays under the minute after which clients abandon a call.
+const defaultHold = 50 * time.Second
+
 // Engine is a workbench.
 type Engine struct {
 	Log       *recordings.Log
 	Downloads *downloads.Manager
+	Desk      *desk.Desk
+	Steering  *steer.Steering
 
-	// config changes only in its browser's profile, under both launching and mu.
-	config   Config
-	steering *steering
-	insight  insight
-	names    page.Names
-	hub      *monitor.Hub
-	vault    *secrets.Vault
-	lastCall atomic.Int64
-	hold     atomic.Int64
+	config Config
+	cortex *cortex.Cortex
+	vault  *secrets.Vault
+	hold   atomic.Int64
 
-	// ctx ends when the engine closes, which then waits for its workers.
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	workers sync.WaitGroup
-	close   func() error
-	// launching is a lock, taken with a context, around starting and ending the browser.
-	launching chan struct{}
+	// ctx ends when the engine closes.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	close  func() error
 	// stating keeps state events in order.
 	stating sync.Mutex
+	// diskFailure keeps a recording's failure from being logged after every call.
+	diskFailure sync.Once
 
-	// mu guards what follows, and the ownership of tabs. Nothing waits under it.
-	mu        sync.Mutex
-	browser   *page.Browser
-	agents    map[string]*Agent
-	tabs      map[*page.Tab]*Tab
-	running   map[int64]*Call
-	tempDir   string
-	diskError error
+	// mu guards what follows, and keeps an agent from joining as ctx ends.
+	mu      sync.Mutex
+	agents  map[string]*Agent
+	tempDir string
 }
 
 // New checks the configuration and makes an engine. The browser starts on first need.
@@ -103,35 +100,57 @@ func New(config Config) (*Engine, error) {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
 	e := &Engine{
-		Log:       recordings.NewLog(config.RecordingsDir),
-		config:    config,
-		vault:     secrets.NewVault(config.Grants.Secrets),
-		launching: make(chan struct{}, 1),
-		agents:    map[string]*Agent{},
-		tabs:      map[*page.Tab]*Tab{},
-		running:   map[int64]*Call{},
+		Log:    recordings.NewLog(config.RecordingsDir),
+		config: config,
+		vault:  secrets.NewVault(config.Grants.Secrets),
+		agents: map[string]*Agent{},
 	}
 	e.ctx, e.cancel = context.WithCancelCause(context.Background())
-	e.hub = monitor.NewHub(e.Log.Redactor())
 	e.close = sync.OnceValue(e.shutDown)
 	e.SetHold(config.Hold)
-	var err error
-	if e.steering, err = newSteering(e); err != nil {
-		return nil, err
-	}
 	config.Downloads.Redact = e.Log.Redactor().URL
+	var err error
 	if e.Downloads, err = downloads.New(config.Downloads); err != nil {
 		return nil, err
 	}
-	e.logState()
-	e.insight = openInsight(e)
+	e.Desk = desk.New(config.Browser, config.Gate.AllowOrigins, e.Log, e.deskHooks())
+	e.Steering, err = steer.New(e.ctx, steer.Config{Gate: config.gate(), Desk: e.Desk, Log: e.Log, Workbench: e})
+	if err != nil {
+		return nil, errors.Join(err, e.Downloads.Close())
+	}
+	e.LogState()
+	e.cortex = cortex.Open(cortex.Options{
+		Dir:         config.CortexDir,
+		FrictionLog: config.FrictionLog,
+		Warn:        func(text string) { e.Notify("", "warning", text) },
+	})
 	return e, nil
+}
+
+// deskHooks join the desk to the steering, which is made after it.
+func (e *Engine) deskHooks() desk.Hooks {
+	return desk.Hooks{
+		Page: page.Config{
+			Names:        new(page.Names),
+			Hub:          monitor.NewHub(e.Log.Redactor()),
+			Downloads:    e.Downloads,
+			NoSettleHook: e.config.NoSettleHook,
+			Forbids:      func(url string) bool { return e.Steering.Gate.Forbids(url) != "" },
+			Event:        func(t *page.Tab, event cdp.Event) { e.Steering.See(t, event) },
+		},
+		Started:  func(ctx context.Context, b *page.Browser) error { return e.Steering.Requests.Guard(b)(ctx) },
+		Prepare:  func(t *desk.OwnedTab) { e.Steering.Prepare(t) },
+		Taken:    func(t *desk.OwnedTab) { e.Steering.Requests.Filter(t) },
+		IsActing: func(t *desk.OwnedTab) bool { return e.Steering.IsActing(t) },
+		Changed:  e.LogState,
+		Notify:   func(level, text string) { e.Notify("", level, text) },
+	}
 }
 
 // SetHold changes how long calls wait for the human. Zero is the default.
 func (e *Engine) SetHold(d time.Duration) {
 	if d <= 0 {
-		d = 50 * time.Second
+		d = defaultHold
 	}
 	e.hold.Store(int64(d))
 }
@@ -146,14 +165,40 @@ func (e *Engine) shutDown() error {
 	for _, a := range e.Agents() {
 		a.Close()
 	}
-	e.steering.close()
-	e.insight.Close()
-	err := e.CloseBrowser(context.Background(), nil)
-	e.workers.Wait()
+	e.Steering.Gate.Close()
+	e.cortex.Close()
+	err := e.Desk.Browser.Shutdown(context.Cause(e.ctx))
+	e.Steering.Wait()
 	if e.tempDir != "" {
 		_ = os.Remove(e.tempDir) // only if empty: replies have named what is in it
 	}
 	return errors.Join(err, e.Downloads.Close(), e.Log.Close())
+}
+
+// admit gives an agent its seat, unless the workbench is closing.
+func (e *Engine) admit(a *Agent, name string, options desk.SeatOptions) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.ctx.Err() != nil {
+		return context.Cause(e.ctx)
+	}
+	a.Seat = e.Desk.Admit(name, options)
+	e.agents[a.Name] = a
+	return nil
+}
+
+func (e *Engine) remove(a *Agent) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.agents, a.Name)
+	e.Desk.Remove(a.Seat)
+}
+
+// agent returns the agent of that name, or nil.
+func (e *Engine) agent(name string) *Agent {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.agents[name]
 }
 
 // Agents lists the connected agents by name.
@@ -169,20 +214,19 @@ func (e *Engine) Agents() []*Agent {
 
 // State is the workbench's settings now.
 func (e *Engine) State() recordings.State {
-	state := e.steering.state()
+	state := e.Steering.State()
 	state.Recording = "on"
 	if e.config.RecordingsDir == "" {
 		state.Recording = "off"
 	} else if err := e.Log.Err(); err != nil {
 		state.Recording = "stopped: " + err.Error()
 	}
-	if b := e.Browser(); b != nil {
-		state.Browser = describeBrowser(b.Info)
-	}
+	state.Browser = e.Desk.Browser.Describe()
 	return state
 }
 
-func (e *Engine) logState() {
+// LogState logs the settings, which have changed.
+func (e *Engine) LogState() {
 	e.stating.Lock()
 	defer e.stating.Unlock()
 	state := e.State()
@@ -195,15 +239,11 @@ func (e *Engine) Notify(agent, level, text string) {
 	e.Log.Append(recordings.Event{Kind: recordings.KindNotice, Agent: agent, Notice: &recordings.Notice{Level: level, Text: text}})
 }
 
-// noteDiskError logs, once, that recording has stopped. The log tells the screen.
-func (e *Engine) noteDiskError() {
-	err := e.Log.Err()
-	e.mu.Lock()
-	fresh := err != nil && e.diskError == nil
-	e.diskError = err
-	e.mu.Unlock()
-	if fresh {
-		e.config.Logger.Error("recording stopped", "error", err)
+// flush writes an agent's recording out. If that fails, the log tells the screen.
+func (e *Engine) flush(agent string) {
+	e.Log.Flush(agent)
+	if err := e.Log.Err(); err != nil {
+		e.diskFailure.Do(func() { e.config.Logger.Error("recording stopped", "error", err) })
 	}
 }
 

@@ -59,7 +59,7 @@ func (k *clearance) admitOn(ctx context.Context, e *page.Element, receiver *page
 }
 
 // Judges implements page.PressGate.
-func (k *clearance) Judges() bool { return !k.call.Human && !k.gate.Open(k.call.Agent.ask) }
+func (k *clearance) Judges() bool { return !k.call.Human && !k.gate.Open(k.call.Agent.Options.Ask) }
 
 // AdmitPress implements page.PressGate.
 func (k *clearance) AdmitPress(ctx context.Context, e *page.Element, under *page.Receiver, beforeWaiting func()) error {

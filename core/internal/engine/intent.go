@@ -110,6 +110,11 @@ func intentOf(args Args) Intent {
 	return intent
 }
 
+// slot returns the slot of an argument, which must have one.
+func (i Intent) slot(arg string) Slot {
+	return i.Slots[slices.IndexFunc(i.Slots, func(s Slot) bool { return s.Arg == arg })]
+}
+
 func (i Intent) acts() bool { return i.Effect != Reads }
 
 // needsApproval is false where there is no point in asking the human whether a call may run.

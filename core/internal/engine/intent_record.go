@@ -3,13 +3,30 @@ package engine
 import (
 	"encoding/json"
 
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
+	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
+// logTarget logs what a call is about to do, and to which elements.
+func logTarget(c *Call, risk gate.Risk) {
+	target := recordings.Target{Args: loggedArgs(c), Acts: c.intent().acts(), Risk: string(risk)}
+	if c.Tab != nil {
+		target.URL = c.Tab.Status().URL
+	}
+	for _, slot := range c.intent().Slots {
+		if e := c.Element(slot.Arg); e != nil {
+			target.Elements = append(target.Elements, journal.Element(slot.Arg, e))
+		}
+	}
+	target.Intent = recordedIntent(c, target.Args)
+	c.emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
+}
+
 // recordedIntent reads the intent from the arguments as they are logged, so that
 // its operations hold no secret that the arguments do not.
-func (c *Call) recordedIntent(logged json.RawMessage) *recordings.Intent {
+func recordedIntent(c *Call, logged json.RawMessage) *recordings.Intent {
 	recorded := c.intent().recorded()
 	recorded.Operations = nil
 	args := c.Spec.newArgs()

@@ -46,7 +46,7 @@ func (k *clearance) judge() (ruling, error) {
 	defer cancel()
 	slots := k.newSlots()
 	for _, slot := range slots {
-		e := c.elements[slot.Arg]
+		e := c.targets.found[slot.Arg]
 		if err := r.addSlot(ctx, slot, e); err != nil {
 			return ruling{}, err
 		}
@@ -73,7 +73,7 @@ func (k *clearance) judge() (ruling, error) {
 
 func (k *clearance) blankAction() gate.Action {
 	c := k.call
-	action := gate.Action{Agent: c.Agent.Name, Tool: c.Spec.Name, Acts: c.intent().acts(), Mode: c.Agent.ask}
+	action := gate.Action{Agent: c.Agent.Name, Tool: c.Spec.Name, Acts: c.intent().acts(), Mode: c.Agent.Options.Ask}
 	if !k.gate.Open(action.Mode) {
 		action.Digest = digest(c.Args)
 	}
@@ -83,7 +83,7 @@ func (k *clearance) blankAction() gate.Action {
 // newSlots are the slots with an element that has not passed yet.
 func (k *clearance) newSlots() []Slot {
 	return slices.DeleteFunc(k.call.intent().Slots, func(s Slot) bool {
-		return k.call.elements[s.Arg] == nil || k.elements[s.Arg] != nil
+		return k.call.targets.found[s.Arg] == nil || k.elements[s.Arg] != nil
 	})
 }
 

@@ -6,14 +6,16 @@ import (
 	"slices"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
 
 // netDiff is what the steps of a plan changed in all, tab by tab.
 type netDiff struct {
-	tabs map[*Tab]*tabDiff
+	tabs map[*desk.OwnedTab]*tabDiff
 	// used are the tabs that steps ran on, in order.
-	used []*Tab
+	used []*desk.OwnedTab
 }
 
 // tabDiff is a tab as its agent knew it before the plan, and what the steps saw.
@@ -28,12 +30,11 @@ type tabDiff struct {
 	viewed bool
 }
 
-func newNetDiff(a *Agent) netDiff {
-	d := netDiff{tabs: map[*Tab]*tabDiff{}}
-	for _, t := range a.Tabs() {
-		start := &tabDiff{before: t.Baseline()}
-		start.document, start.url = t.known()
-		d.tabs[t] = start
+func newNetDiff(tabs []*desk.OwnedTab) netDiff {
+	d := netDiff{tabs: map[*desk.OwnedTab]*tabDiff{}}
+	for _, t := range tabs {
+		document, url := seenOf(t).page()
+		d.tabs[t] = &tabDiff{before: t.Baseline(), document: document, url: url, values: map[ax.ID]string{}}
 	}
 	return d
 }
@@ -44,70 +45,89 @@ func (d *netDiff) add(step *replyParts) {
 		return
 	}
 	if d.tabs[t] == nil {
-		d.tabs[t] = &tabDiff{}
+		d.tabs[t] = &tabDiff{values: map[ax.ID]string{}}
 	}
 	if !slices.Contains(d.used, t) {
 		d.used = append(d.used, t)
 	}
-	seen, after := d.tabs[t], step.after
-	seen.changes = append(seen.changes, after.changes...)
-	if seen.values == nil {
-		seen.values = map[ax.ID]string{}
-	}
-	maps.Copy(seen.values, step.values)
-	if after.viewed && len(after.changes) == 0 {
-		for _, name := range after.effects.Alerts {
-			seen.changes = append(seen.changes, ax.Change{Op: ax.New, Node: ax.Node{Kind: ax.Note, Role: "alert", Name: name}})
-		}
-	}
-	seen.viewed = after.viewed && !step.aboutPage(after.view) || seen.viewed && step.call.action == nil
+	d.tabs[t].add(step)
 }
 
-// lines prints the diffs, and leaves the plan's call on the last tab of them.
-func (d *netDiff) lines(c *Call) (lines []string) {
+func (d *tabDiff) add(step *replyParts) {
+	seen := step.seen
+	d.changes = append(d.changes, seen.changes...)
+	maps.Copy(d.values, step.result.Values)
+	if seen.viewed && len(seen.changes) == 0 {
+		for _, name := range seen.effects.Alerts {
+			d.changes = append(d.changes, ax.Change{Op: ax.New, Node: ax.Node{Kind: ax.Note, Role: "alert", Name: name}})
+		}
+	}
+	if seen.viewed && step.askedForView() {
+		d.viewed = true
+	} else if step.call.action != nil {
+		d.viewed = false
+	}
+}
+
+// facts tells the diffs, and leaves the plan's call on the last tab of them.
+func (d *netDiff) facts(c *Call) []reply.Fact {
 	ctx, cancel := context.WithTimeout(c.ctx, readLimit)
 	defer cancel()
-	open, current := c.Agent.Tabs(), c.Agent.Current()
-	tabs := slices.DeleteFunc(d.used, func(t *Tab) bool { return !slices.Contains(open, t) })
+	open := c.Agent.Tabs()
+	tabs := slices.DeleteFunc(d.used, func(t *desk.OwnedTab) bool { return !slices.Contains(open, t) })
+	current := c.Agent.Current()
 	if i := slices.Index(tabs, current); i >= 0 {
 		tabs = append(slices.Delete(tabs, i, i+1), current)
 	}
+	var facts []reply.Fact
 	for i, t := range tabs {
 		c.Tab = t
-		lines = append(lines, d.tabs[t].lines(ctx, c, len(tabs) > 1, i == len(tabs)-1)...)
+		style := diffStyle{snapshot: commonOf(c.Args).Snapshot, amongOthers: len(tabs) > 1, isLast: i == len(tabs)-1}
+		facts = append(facts, d.tabs[t].facts(ctx, c.viewer(), style)...)
 	}
-	return lines
+	return facts
 }
 
-// lines prints one tab's diff. Only the last tab gets a view of a new page.
-func (d *tabDiff) lines(ctx context.Context, c *Call, several, last bool) []string {
-	status, now := c.Tab.Status(), c.Tab.Baseline()
+// diffStyle says how one tab's diff is told.
+type diffStyle struct {
+	// snapshot is the plan's argument of that name.
+	snapshot    *bool
+	amongOthers bool
+	// Only the last tab gets a view of a new page.
+	isLast bool
+}
+
+func (d *tabDiff) facts(ctx context.Context, v viewer, style diffStyle) []reply.Fact {
+	status := v.tab.Status()
+	now := v.tab.Baseline()
+	newDocument := status.Document != d.document
+	moved := newDocument || status.URL != d.url
+	place := v.place(status.Title, status.URL)
+	if style.snapshot != nil && !*style.snapshot {
+		if moved {
+			return []reply.Fact{place}
+		}
+		return nil
+	}
 	var changes []ax.Change
-	fresh := status.Document != d.document
-	if !fresh {
+	if !newDocument {
 		changes = d.net(now)
 	}
-	passing := d.passing(now.Tree)
-	moved := fresh || status.URL != d.url
-	header := c.Header(status.Title, status.URL)
-	snapshot := commonOf(c.Args).Snapshot
+	passed := d.passed(now.Tree)
+	isNewPage := newDocument || moved && len(changes) > routeChanges
 	switch {
-	case snapshot != nil && !*snapshot && moved:
-		return []string{header}
-	case snapshot != nil && !*snapshot:
-		return nil
 	case d.viewed:
-		return c.showChanges(passing, nil)
-	case last && snapshot != nil:
-		return append(c.showChanges(passing, nil), c.lastView(ctx, ViewRequest{}))
-	case last && (fresh || moved && len(changes) > routeChanges):
-		return append(c.showChanges(passing, nil), c.lastView(ctx, ViewRequest{MaxChars: shortView, Lead: true}))
+		return []reply.Fact{v.diff(passed)}
+	case style.isLast && style.snapshot != nil:
+		return []reply.Fact{v.diff(passed), lastView(ctx, v, ViewRequest{})}
+	case style.isLast && isNewPage:
+		return []reply.Fact{v.diff(passed), lastView(ctx, v, newPageView)}
 	}
-	lines := c.showChanges(slices.Concat(changes, passing), d.values)
-	if moved || several && len(lines) > 0 {
-		return append([]string{header}, lines...)
+	diff := v.diff(withoutEchoes(slices.Concat(changes, passed), d.values))
+	if moved || style.amongOthers && len(diff.Changes) > 0 {
+		return []reply.Fact{place, diff}
 	}
-	return lines
+	return []reply.Fact{diff}
 }
 
 // net is the difference between the page before the plan and now.
@@ -117,23 +137,27 @@ func (d *tabDiff) net(now page.Snapshot) []ax.Change {
 		return changes
 	}
 	// On a large page, lines also come and go with how much of it was read.
-	ids, labels := map[ax.ID]bool{}, map[string]bool{}
+	ids := map[ax.ID]bool{}
+	labels := map[string]bool{}
 	var unread []ax.Change
 	for _, change := range d.changes {
-		ids[change.Node.ID], labels[change.Node.Label()] = true, true
+		ids[change.Node.ID] = true
+		labels[change.Node.Label()] = true
 		if change.Op == ax.Removed && change.Node.ID == (ax.ID{}) {
 			unread = append(unread, change)
 		}
 	}
-	return append(slices.DeleteFunc(changes, func(c ax.Change) bool { return !ids[c.Node.ID] && !labels[c.Node.Label()] }), unread...)
+	noStepSaw := func(c ax.Change) bool { return !ids[c.Node.ID] && !labels[c.Node.Label()] }
+	return append(slices.DeleteFunc(changes, noStepSaw), unread...)
 }
 
-// passing lists the messages that a step saw and that the page no longer shows.
-func (d *tabDiff) passing(now ax.Tree) (gone []ax.Change) {
+// passed lists the messages that a step saw and that the page no longer shows.
+func (d *tabDiff) passed(now ax.Tree) []ax.Change {
 	shown := map[string]bool{"": true}
 	for _, n := range now {
 		shown[n.Name] = true
 	}
+	var gone []ax.Change
 	for _, change := range d.changes {
 		// A dialog that the plan closed is no news.
 		if change.IsAlert() && change.Node.Role != "dialog" && !shown[change.Node.Name] {
@@ -144,16 +168,16 @@ func (d *tabDiff) passing(now ax.Tree) (gone []ax.Change) {
 	return gone
 }
 
-// lastView is a view of the call's tab, or just where it is if it cannot be read.
-func (c *Call) lastView(ctx context.Context, r ViewRequest) string {
-	// Not TakeTab: what the page does next still belongs to the last step.
-	turn := c.Tab.queue.join()
-	defer turn.leave()
-	status := c.Tab.Status()
-	if turn.wait(ctx) == nil && c.Tab.Obstacle() == nil && status.Navigating == "" {
-		if view, err := c.View(ctx, r); err == nil {
-			return view.Text
+// lastView is a view of a tab, or just where it is if it cannot be read.
+func lastView(ctx context.Context, v viewer, r ViewRequest) reply.Fact {
+	// The tab does not become the plan's: what the page does next still belongs to the last step.
+	turn := v.tab.Queue.Join()
+	defer turn.Leave()
+	status := v.tab.Status()
+	if turn.Wait(ctx) == nil && canBeRead(v.tab) {
+		if view, err := v.view(ctx, r); err == nil {
+			return view
 		}
 	}
-	return c.Header(status.Title, status.URL)
+	return v.place(status.Title, status.URL)
 }

@@ -2,14 +2,15 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -20,254 +21,325 @@ const readLimit = 10 * time.Second
 // routeChanges is the size of diff from which a new URL counts as a new page.
 const routeChanges = 15
 
-// aftermath is what a call caused, as lines for the reply and as data for the log.
-type aftermath struct {
-	lines   []string
+// observation is what a call caused.
+type observation struct {
+	// facts are for the reply, and effects and outcome for the log.
+	facts   []reply.Fact
 	effects recordings.Effects
-	// viewed is true when lines hold a view of the page.
-	viewed bool
-	// view and changes are what lines were made from, for a plan's net diff.
-	view    string
+	outcome recordings.Outcome
+	// changes are the whole diff, for a plan's net diff.
 	changes []ax.Change
-	// unchanged is true when the page was read and nothing had changed.
-	unchanged bool
+	// viewed is true when the facts hold a view of the page.
+	viewed bool
+	// pageUnchanged is true when the page was read and nothing in it had changed.
+	pageUnchanged bool
 }
 
-func (a *aftermath) add(format string, args ...any) {
-	a.lines = append(a.lines, fmt.Sprintf(format, args...))
+func (o *observation) add(facts ...reply.Fact) { o.facts = append(o.facts, facts...) }
+
+// observer finds out what a call caused, once its tool has run.
+type observer struct {
+	observation
+	call   *Call
+	result Result
+	// failure is the tool's error or, without one, the first of the observer's own.
+	failure error
+	acted   bool
+	settled page.Settled
 }
 
-func isShown(e *page.Element) bool { return e.Shown }
-
-// observe settles after the tool has run, and gathers all that it caused.
-// failure is the tool's error; one of observe's own is returned only without it.
-func (c *Call) observe(result Result, failure error) (aftermath, error) {
-	var after aftermath
+// observe waits for the page to settle, and gathers all that the call caused.
+func observe(c *Call, result Result, failure error) (observation, error) {
 	if c.Tab == nil {
-		return after, failure
+		return observation{}, failure
 	}
-	acted := c.touched()
-	var settled page.Settled
-	if acted && readable(failure) {
-		var err error
-		if settled, err = c.settle(result, failure == nil); failure == nil {
-			failure = err
-		}
+	o := observer{call: c, result: result, failure: failure, acted: c.touched()}
+	if o.acted && o.pageIsThere() {
+		o.fail(o.settle())
 	}
 	ctx, cancel := context.WithTimeoutCause(c.ctx, readLimit, fault.New(fault.Timeout, "The page could not be read in %s.", readLimit))
 	defer cancel()
-	wantsDiff := acted || result.View != NoView || c.Spec.Diffs
-	if wantsDiff && c.Spec.Scope == WatchesTab && c.TakeTab(ctx) != nil {
-		return after, failure
-	}
-	for _, answered := range c.Tab.Answered() {
-		after.add("%s", answered)
-	}
-	if wantsDiff && readable(failure) && c.Tab.Obstacle() == nil && c.Tab.Status().Navigating == "" {
-		if err := c.readChanges(ctx, result, &after); failure == nil && !c.Tab.Interrupted(err) {
-			failure = err
-		}
-	}
-	if keyed := c.intent().movesFocus(); acted && !result.Quiet && failure == nil && !after.viewed && c.Tab.Obstacle() == nil &&
-		c.Tab.Status().Navigating == "" && len(result.Values) == 0 && (keyed || after.unchanged) {
-		after.lines = append(after.lines, c.action.QuietEffects(ctx, !after.effects.Navigated)...)
-	}
-	for _, rejection := range settled.Rejections {
-		after.add("Not submitted: %s", ax.Plain(rejection))
-	}
-	if settled.Chooser {
-		after.add("The page asked for a file. Use file_upload on the same target.")
-	}
-	c.readReports(ctx, &after)
-	if acted && readable(failure) {
-		opener := c.Tab
-		if c.followPopups(ctx, &after); c.Tab != opener && failure == nil {
-			failure = c.Tab.Failure()
-		}
-	} else if c.Spec.Scope != BesideTab {
-		for _, popup := range c.Tab.Popups() {
-			after.add("%s opened new tab %s %s", c.Tab.ID, popup.ID, c.showWholeURL(popup.Status().URL))
-		}
-	}
-	if d := c.Tab.Status().Dialog; d != nil && fault.CodeOf(failure) != fault.DialogOpen {
-		after.add("A dialog is open: %s. Answer it with handle_dialog.", d)
-		after.effects.Alerts = append(after.effects.Alerts, d.Message)
-	}
-	c.sayIfNothing(result, settled, acted, &after)
-	return after, failure
+	o.gather(ctx)
+	return o.observation, o.failure
 }
 
-// readable is false after failures that leave no page to ask.
-func readable(failure error) bool {
+func (o *observer) fail(err error) {
+	if o.failure == nil {
+		o.failure = err
+	}
+}
+
+// pageIsThere is false after failures that leave no page to ask.
+func (o *observer) pageIsThere() bool {
 	return !slices.Contains([]fault.Code{
 		fault.Cancelled, fault.PageHung, fault.PageCrashed, fault.BrowserRestarted, fault.NavigationFailed,
-	}, fault.CodeOf(failure))
+	}, fault.CodeOf(o.failure))
 }
 
-func (c *Call) settle(result Result, succeeded bool) (page.Settled, error) {
+// canBeRead is false while a tab has a dialog open, has crashed or is between pages.
+func canBeRead(t *desk.OwnedTab) bool { return t.Obstacle() == nil && t.Status().Navigating == "" }
+
+func (o *observer) settle() error {
+	c := o.call
 	ctx, cancel := c.limited()
 	defer cancel()
 	args := commonOf(c.Args)
-	c.action.Quiet, c.action.Allowance = result.Quiet, allowanceFor(c.viewBudget(shortView))
+	c.action.Quiet = o.result.Quiet
+	c.action.Allowance = linesToRead(reply.ShortView)
 	c.action.ReadNext = args.Until == "" && args.Settle == "" && c.Spec.Scope != WatchesTab
-	settled, err := c.action.Settle(ctx)
-	if err == nil && c.Tab.Status().Document != c.action.Before.Document {
-		err = c.Tab.Failure()
-	} else if address := c.Tab.Monitor.RefusedSince(c.action.Mark); err == nil && address != "" {
-		err = fault.New(fault.Forbidden, "The action was done, but %s was not opened: Chrome lets no site open such a URL. With --allow-file, navigate can.", c.showWholeURL(address))
+	var err error
+	if o.settled, err = c.action.Settle(ctx); err != nil {
+		return err
 	}
-	if err == nil && succeeded && c.Tab.Obstacle() == nil {
-		if err = c.await(ctx); c.Tab.Interrupted(err) {
-			err = nil
-		}
+	if err := o.navigationFailure(); err != nil {
+		return err
 	}
-	return settled, err
+	if o.failure != nil || c.Tab.Obstacle() != nil {
+		return nil
+	}
+	if err := await(ctx, c.Tab, args.Acting, c.Timeout()); !c.Tab.Interrupted(err) {
+		return err
+	}
+	return nil
 }
 
-// readChanges adds the diff, or a view where a diff would say less.
-func (c *Call) readChanges(ctx context.Context, result Result, after *aftermath) error {
-	t := c.Tab
-	status := t.Status()
-	document, url := t.known()
+func (o *observer) navigationFailure() error {
+	c := o.call
+	if c.Tab.Status().Document != c.action.Before.Document {
+		return c.Tab.Failure()
+	}
+	url := c.Tab.Monitor.RefusedSince(c.action.Mark)
+	if url == "" {
+		return nil
+	}
+	return fault.AfterAction(fault.Forbidden, "The action was done, but %s was not opened: Chrome lets no site open such a URL. With --allow-file, navigate can.", reply.URL(url))
+}
+
+func (o *observer) gather(ctx context.Context) {
+	c := o.call
+	wantsDiff := o.acted || o.result.View != NoView || c.Spec.Diffs
+	if wantsDiff && c.Spec.Scope == WatchesTab && c.TakeTab(ctx) != nil {
+		return
+	}
+	o.add(reply.Texts(c.Tab.Answered())...)
+	if wantsDiff && o.pageIsThere() && canBeRead(c.Tab) {
+		if err := o.readPage(ctx); !c.Tab.Interrupted(err) {
+			o.fail(err)
+		}
+	}
+	if o.wantsQuietEffects() {
+		o.add(reply.Texts(c.action.QuietEffects(ctx, !o.effects.Navigated))...)
+	}
+	for _, reason := range o.settled.Rejections {
+		o.add(reply.NotSubmitted{Reason: reason})
+	}
+	if o.settled.Chooser {
+		o.add(reply.FileWanted{})
+	}
+	o.readReports(ctx)
+	o.readPopups(ctx)
+	o.readDialog()
+	o.noteIfNothing()
+}
+
+// wantsQuietEffects is true where the focus or a scroll may be all that an action did.
+func (o *observer) wantsQuietEffects() bool {
+	if !o.acted || o.result.Quiet || o.failure != nil || o.viewed || len(o.result.Values) > 0 {
+		return false
+	}
+	return canBeRead(o.call.Tab) && (o.pageUnchanged || o.call.intent().movesFocus())
+}
+
+// readPage adds the diff, or a view where a diff would say less.
+func (o *observer) readPage(ctx context.Context) error {
+	c := o.call
+	status := c.Tab.Status()
+	document, url := seenOf(c.Tab).page()
 	newDocument := status.Document != document
-	after.effects.Navigated = newDocument || url != "" && status.URL != url
-	snapshot := commonOf(c.Args).Snapshot
+	o.effects.Navigated = newDocument || url != "" && status.URL != url
 	var changes []ax.Change
 	if !newDocument {
 		var err error
-		if changes, err = t.Diff(ctx); err != nil {
+		if changes, err = c.Tab.Diff(ctx); err != nil {
 			return err
 		}
 	}
-	told, newPage := c.passChanges(changes, newDocument)
-	var undone error
-	switch {
-	case snapshot != nil && !*snapshot:
-		if after.effects.Navigated {
-			after.add("URL: %s", c.showWholeURL(status.URL))
+	told, newPage := c.reader.changes(c.Tab, changes, newDocument)
+	if request, wanted := o.viewFor(changes, newPage); wanted {
+		if request.OnScreen {
+			o.noteAddedOffScreen(changes)
 		}
-	case snapshot != nil:
-		return c.addView(ctx, ViewRequest{}, changes, after)
-	case result.View == ViewportView:
-		// Scrolling may load more than it shows.
-		if below := slices.DeleteFunc(slices.Clone(changes), func(c ax.Change) bool { return c.Op != ax.New || c.Node.InView }); len(below) > 0 {
-			after.add("%d new lines were added off screen.", len(below))
-		}
-		return c.addView(ctx, ViewRequest{Filter: ax.All, MaxChars: shortView, OnScreen: true}, changes, after)
-	case newPage, result.View == PageView, after.effects.Navigated && len(changes) > routeChanges:
-		return c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, changes, after)
-	default:
-		if after.effects.Navigated {
-			after.add("URL: %s", c.showWholeURL(status.URL))
-		}
-		after.lines = append(after.lines, c.showChanges(told, result.Values)...)
-		after.unchanged = len(changes) == 0
-		undone = c.checkKept(changes, result.Values)
+		return o.addView(ctx, request, changes)
 	}
-	c.recordChanges(changes, after)
-	t.know(status)
+	if o.effects.Navigated {
+		o.add(reply.Moved{URL: status.URL})
+	}
+	var undone error
+	if commonOf(c.Args).Snapshot == nil {
+		undone = o.addDiff(told, changes)
+	}
+	o.logChanges(changes)
+	seenOf(c.Tab).setPage(status)
 	return undone
 }
 
-func (c *Call) addView(ctx context.Context, r ViewRequest, changes []ax.Change, after *aftermath) error {
-	view, err := c.View(ctx, r)
+// viewFor returns the view that takes the place of the diff, if one does.
+func (o *observer) viewFor(changes []ax.Change, newPage bool) (ViewRequest, bool) {
+	if asked := commonOf(o.call.Args).Snapshot; asked != nil {
+		return ViewRequest{}, *asked
+	}
+	if o.result.View == ViewportView {
+		return ViewRequest{Filter: ax.All, MaxChars: reply.ShortView, OnScreen: true}, true
+	}
+	isNewRoute := o.effects.Navigated && len(changes) > routeChanges
+	return newPageView, newPage || isNewRoute || o.result.View == PageView
+}
+
+// noteAddedOffScreen is for scrolling, which may load more than it shows.
+func (o *observer) noteAddedOffScreen(changes []ax.Change) {
+	var added reply.AddedOffScreen
+	for _, change := range changes {
+		if change.Op == ax.New && !change.Node.InView {
+			added++
+		}
+	}
+	if added > 0 {
+		o.add(added)
+	}
+}
+
+// addDiff tells the changes that the reader has not heard, of which the call caused its own.
+func (o *observer) addDiff(told, own []ax.Change) error {
+	c := o.call
+	if diff := c.viewer().diff(withoutEchoes(told, o.result.Values)); len(diff.Changes) > 0 {
+		o.add(diff)
+	}
+	o.pageUnchanged = len(own) == 0
+	if c.intent().pressesKey() {
+		return nil // a form that is sent may well be emptied
+	}
+	return checkKept(c.Tab, c.targets.found, own, o.result.Values)
+}
+
+func (o *observer) addView(ctx context.Context, r ViewRequest, changes []ax.Change) error {
+	view, err := o.call.viewer().view(ctx, r)
 	if err != nil {
 		return err
 	}
-	after.lines, after.viewed, after.view = append(after.lines, view.Text), true, view.Text
-	c.recordChanges(changes, after)
-	if after.effects.Navigated && len(changes) == 0 {
-		for _, n := range c.Tab.Baseline().Tree {
-			if n.Role == "alert" {
-				after.effects.Alerts = append(after.effects.Alerts, n.Name)
-			}
+	o.add(view)
+	o.viewed = true
+	o.logChanges(changes)
+	if !o.effects.Navigated || len(changes) > 0 {
+		return nil
+	}
+	for _, n := range o.call.Tab.Baseline().Tree {
+		if n.Role == "alert" {
+			o.effects.Alerts = append(o.effects.Alerts, n.Name)
 		}
 	}
 	return nil
 }
 
-func (t *Tab) known() (document int, url string) {
-	t.reporting.Lock()
-	defer t.reporting.Unlock()
-	return t.document, t.url
-}
-
-func (t *Tab) know(status page.Status) {
-	t.reporting.Lock()
-	defer t.reporting.Unlock()
-	t.document, t.url = status.Document, status.URL
+func (o *observer) logChanges(changes []ax.Change) {
+	o.changes = append(o.changes, changes...)
+	logChanges(&o.effects, o.call.Tab.Refs, changes)
 }
 
 // readReports adds failed requests, console errors and downloads, those that
 // came since the last call included.
-func (c *Call) readReports(ctx context.Context, after *aftermath) {
+func (o *observer) readReports(ctx context.Context) {
+	c := o.call
 	if c.Spec.Scope == BesideTab && c.action == nil {
 		return // the tools that read these lists would say everything twice
 	}
-	t := c.Tab
-	since := t.Monitor.Mark()
+	since := c.Tab.Monitor.Mark()
 	if c.action != nil {
 		since = c.action.Mark
 	}
-	report := t.report(ctx, since)
-	after.effects.Requests = report.ActionRequests
-	after.effects.Errors = monitor.Headlines(report.ActionErrors)
-	after.lines = append(after.lines, c.passReports(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, t.ID)))...)
+	report := report(ctx, c.Tab, since)
+	o.effects.Requests = report.ActionRequests
+	o.effects.Errors = monitor.Headlines(report.ActionErrors)
+	facts := reply.Texts(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, c.Tab.ID)))
+	o.add(c.reader.reports(c.Tab, facts)...)
 }
 
-// report tells of the tab's console and network from where the last one ended.
-func (t *Tab) report(ctx context.Context, action monitor.Mark) monitor.Report {
-	t.reporting.Lock()
-	defer t.reporting.Unlock()
-	report := t.Monitor.Report(ctx, t.reported, action)
-	t.reported = report.Next
-	return report
+func (o *observer) readPopups(ctx context.Context) {
+	c := o.call
+	opener := c.Tab
+	if o.acted && o.pageIsThere() {
+		o.followPopups(ctx)
+		if c.Tab != opener {
+			o.fail(c.Tab.Failure())
+		}
+		return
+	}
+	if c.Spec.Scope == BesideTab {
+		return
+	}
+	for _, popup := range opener.Popups() {
+		o.add(reply.TabAppeared{Tab: popup.ID, URL: popup.Status().URL, Opener: opener.ID})
+	}
 }
 
 // followPopups moves the agent to the last tab that its action opened.
-func (c *Call) followPopups(ctx context.Context, after *aftermath) {
+func (o *observer) followPopups(ctx context.Context) {
+	c := o.call
 	opener := c.Tab
 	popups := opener.Popups()
-	for i, p := range popups {
-		if i < len(popups)-1 {
-			after.add("Opened new tab %s %s", p.ID, c.showURL(p.Status().URL))
-			continue
-		}
-		_ = p.AwaitFirstPage(ctx) // the view shows how far it got
-		if p.Status().Readiness == "closed" {
-			after.lines = append(after.lines, c.engine.Downloads.Report(ctx, opener.ID)...)
-			after.add("A new tab opened and closed again.")
-			return
-		}
-		t, err := c.Agent.Select(ctx, p)
-		if c.ReleaseTab(); err != nil {
-			return
-		}
-		c.Tab = t
-		after.add("Opened new tab %s, now your current tab (it was %s).", t.ID, opener.ID)
-		if c.TakeTab(ctx) == nil && t.Obstacle() == nil && t.Status().Navigating == "" {
-			_ = c.addView(ctx, ViewRequest{MaxChars: shortView, Lead: true}, nil, after) // the tab is named either way
-		}
-		after.lines = append(after.lines, monitor.Lines(t.report(ctx, monitor.Mark{}))...)
+	if len(popups) == 0 {
+		return
+	}
+	last := popups[len(popups)-1]
+	for _, popup := range popups[:len(popups)-1] {
+		o.add(reply.TabOpened{Tab: popup.ID, URL: popup.Status().URL, Page: opener.Status().URL})
+		o.outcome.OpenedTab = popup.ID
+	}
+	_ = last.AwaitFirstPage(ctx) // the view shows how far it got
+	if last.Status().Readiness == "closed" {
+		o.add(reply.Texts(c.engine.Downloads.Report(ctx, opener.ID))...)
+		o.add(reply.TabFlashed{})
+		return
+	}
+	t, err := c.Agent.Select(ctx, last)
+	c.ReleaseTab()
+	if err != nil {
+		return
+	}
+	c.Tab = t
+	o.add(reply.TabEntered{Tab: t.ID, Was: opener.ID})
+	o.outcome.OpenedTab = t.ID
+	if c.TakeTab(ctx) == nil && canBeRead(t) {
+		_ = o.addView(ctx, newPageView, nil) // the tab is named either way
+	}
+	o.add(reply.Texts(monitor.Lines(report(ctx, t, monitor.Mark{})))...)
+}
+
+func (o *observer) readDialog() {
+	dialog := o.call.Tab.Status().Dialog
+	if dialog == nil {
+		return
+	}
+	o.outcome.DialogOpen = true
+	if fault.CodeOf(o.failure) != fault.DialogOpen {
+		o.add(reply.DialogOpen{Dialog: dialog})
+		o.effects.Alerts = append(o.effects.Alerts, dialog.Message)
 	}
 }
 
-func (c *Call) sayIfNothing(result Result, settled page.Settled, acted bool, after *aftermath) {
-	nothing := acted && after.unchanged && len(after.lines) == 0 && !result.Quiet
+func (o *observer) noteIfNothing() {
+	isSilent := len(o.facts) == 0 && !o.result.Quiet
+	nothing := isSilent && o.acted && o.pageUnchanged
 	switch {
-	case settled.Pending == "animation":
-		after.add("Still pending: an animation.")
-	case settled.Timer > 0 && len(after.lines) == 0 && !result.Quiet:
-		after.add("No change yet; a %d ms timer is pending.", settled.Timer)
-	case nothing && len(result.Values) == 0:
-		after.add("No change")
+	case o.settled.Pending == "animation":
+		o.add(reply.AnimationPending{})
+	case isSilent && o.settled.Timer > 0:
+		o.add(reply.TimerPending{MS: o.settled.Timer})
+	case nothing && len(o.result.Values) == 0:
+		o.add(reply.NoChange{})
+		o.outcome.Unchanged = true
 	}
-	if requests := after.effects.Requests; nothing && len(requests) > 0 && requests[0].Status != 0 {
-		// With nothing to see, the request is the only sign that it worked.
-		if r := requests[0]; r.Status > 0 {
-			after.add("%s %s %d", r.Method, c.showURL(r.URL), r.Status)
-		} else {
-			after.add("The page asked for %s", c.showURL(r.URL))
-		}
+	if !nothing || len(o.effects.Requests) == 0 || o.effects.Requests[0].Status == 0 {
+		return
 	}
+	o.add(reply.OnlyRequest{Request: o.effects.Requests[0], Page: o.call.Tab.Status().URL})
 }

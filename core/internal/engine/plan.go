@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,17 +11,9 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 )
-
-// replyParts is a reply before it was put together, for the plan that it is a step of.
-type replyParts struct {
-	call   *Call
-	head   string
-	lines  []string
-	after  aftermath
-	values map[ax.ID]string
-}
 
 // planHost makes the calls of one plan.
 type planHost struct {
@@ -39,7 +30,7 @@ type planHost struct {
 // RunPlan runs a plan's steps as calls of their own, and ends with what they
 // changed in all.
 func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
-	h := &planHost{call: c, net: newNetDiff(c.Agent)}
+	h := &planHost{call: c, net: newNetDiff(c.Agent.Tabs())}
 	report, err := plan.Run(p, &c.Agent.plans, h)
 	if report.Status == "" {
 		return Result{}, err
@@ -47,13 +38,13 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 	if report.WantsPicture && c.ctx.Err() == nil {
 		args, _ := json.Marshal(Shared{Tab: h.failed})
 		if shot := h.Call("", "capture_image", args); shot.Code != "" {
-			c.Note("No picture could be taken: " + shot.Said)
+			c.note(reply.NoPicture{Why: shot.Said})
 		}
 	}
 	if h.pictures > 1 {
-		c.Note(fmt.Sprintf("Only the last of %d pictures is attached. capture_image with save keeps the others.", h.pictures))
+		c.note(reply.OnePictureOf(h.pictures))
 	}
-	c.notes = append(c.notes, h.net.lines(c)...)
+	c.note(h.net.facts(c)...)
 	subject := ax.Count(len(report.Steps), "step")
 	// Each step's reply has been redacted as that step asked.
 	return Result{Verbatim: true, Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
@@ -76,8 +67,9 @@ func (h *planHost) Complete(tool string, args map[string]any, tab string) map[st
 		return args
 	}
 	shared := commonOf(h.call.Args).Shared
-	shared.Why = h.call.loggedWhy()
-	if shared.Tab = cmp.Or(tab, shared.Tab); spec.Scope == HoldsDesk && tab == "" {
+	shared.Why = loggedWhy(h.call)
+	shared.Tab = cmp.Or(tab, shared.Tab)
+	if spec.Scope == HoldsDesk && tab == "" {
 		shared.Tab = "" // there it names the tab to close or select
 	}
 	return withDefaults(args, shared)
@@ -136,39 +128,55 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 		c.Progress("Step " + label + ": " + tool)
 	}
 	// The plan's timeout is for each step, so the steps get the context that has none.
-	reply := c.Agent.Start(c.ctx, Request{Tool: tool, Args: args, Parent: c, Human: c.Human, Progress: c.Progress})()
-	out := plan.Outcome{Code: fault.Code(reply.Code), Text: reply.Text, Data: reply.Data, Said: reply.Text}
-	if parts := reply.parts; parts != nil {
-		step := parts.call
-		out.Said = parts.head
-		out.Reads = step.Args != nil && (step.intent().Effect == Reads || step.intent().Effect >= RunsScript && len(intentOf(step.Args).URLs) == 0 || step.Spec.Diffs)
-		out.Notes = slices.DeleteFunc(slices.Clone(parts.lines), parts.aboutPage)
-		if out.Said == "" {
-			out.Said = strings.TrimSpace(tool + " " + reply.Subject)
-		}
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.net.add(parts)
-		if reply.Picture != nil {
-			h.pictured = reply
-			h.pictures++
-		}
-		if reply.Code != "" {
-			h.failed = reply.Tab
-		}
+	answer := c.Agent.Start(c.ctx, Request{Tool: tool, Args: args, Parent: c, Human: c.Human, Progress: c.Progress})()
+	out := plan.Outcome{Code: fault.Code(answer.Code), Text: answer.Text, Data: answer.Data, Said: answer.Text}
+	if step := answer.parts; step != nil {
+		out.Said = cmp.Or(step.own, strings.TrimSpace(tool+" "+answer.Subject))
+		out.Reads = step.isRead()
+		out.Notes = reply.Words(slices.DeleteFunc(slices.Clone(step.facts), step.isAboutPage))
+		h.add(answer)
 	}
 	if out.Code != "" {
-		out.Said = strings.TrimPrefix(out.Said, reply.Code+": ")
+		out.Said = strings.TrimPrefix(out.Said, answer.Code+": ") // the plan shows the code itself
 	}
 	return out
 }
 
-// aboutPage is true of the lines that the plan's own diff stands in for.
-func (p *replyParts) aboutPage(line string) bool {
-	if line == p.after.view {
-		asked := commonOf(p.call.Args).Snapshot
-		return asked == nil || !*asked
+func (h *planHost) add(step Reply) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.net.add(step.parts)
+	if step.Picture != nil {
+		h.pictured = step
+		h.pictures++
 	}
-	return slices.ContainsFunc([]string{"NEW ", "CHANGED ", "REMOVED ", "GONE ", "… ", "URL: ", "A dialog is open: "},
-		func(start string) bool { return strings.HasPrefix(line, start) })
+	if step.Code != "" {
+		h.failed = step.Tab
+	}
+}
+
+// isRead is true of a step that is there for the sake of its text.
+func (p *replyParts) isRead() bool {
+	if p.call.Args == nil {
+		return false
+	}
+	intent := p.call.intent()
+	givesValue := intent.Effect >= RunsScript && len(intent.URLs) == 0
+	return intent.Effect == Reads || givesValue || p.call.Spec.Diffs
+}
+
+// isAboutPage is true of the facts that the plan's own diff stands in for.
+func (p *replyParts) isAboutPage(fact reply.Fact) bool {
+	switch fact.(type) {
+	case reply.Diff, reply.Moved, reply.DialogOpen:
+		return true
+	case reply.View:
+		return !p.askedForView()
+	}
+	return false
+}
+
+func (p *replyParts) askedForView() bool {
+	asked := commonOf(p.call.Args).Snapshot
+	return asked != nil && *asked
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/steer"
 )
 
 // unfinished is an agent's last action, if a pause made it answer "held" half-way.
@@ -56,15 +57,15 @@ func (k *clearance) resume() {
 		return
 	}
 	earlier, _ := k.gate.Earlier(k.approvalTicket(""))
-	q, ok := earlier.Data.(*question)
-	if !ok || !q.cleared.started {
+	q, ok := earlier.Data.(*steer.Question)
+	if !ok || !q.Started {
 		return
 	}
 	// The elements that had passed need not pass again, unless they have changed.
-	k.cleared = q.cleared
+	k.cleared = q.Progress.(cleared)
 	k.elements = maps.Clone(k.elements)
 	maps.DeleteFunc(k.elements, func(arg string, was *page.Element) bool {
-		now := c.elements[arg]
+		now := c.targets.found[arg]
 		return now == nil || now.Identity() != was.Identity()
 	})
 }

@@ -43,15 +43,15 @@ func (a *Agent) FillSecrets(text, tab string) (string, error) {
 
 // refuseStraySecrets fails a script that names a secret. It would get only the
 // name, but a replay would take that for a redacted value and hand the secret over.
-func (c *Call) refuseStraySecrets() error {
-	intent := c.intent()
+func refuseStraySecrets(args Args) error {
+	intent := intentOf(args)
 	if intent.Effect < RunsScript || intent.Plan != nil {
 		return nil
 	}
-	var args map[string]json.RawMessage
-	raw, _ := json.Marshal(c.Args) // it was read from JSON
-	_ = json.Unmarshal(raw, &args)
-	for name, arg := range args {
+	var byName map[string]json.RawMessage
+	raw, _ := json.Marshal(args) // it was read from JSON
+	_ = json.Unmarshal(raw, &byName)
+	for name, arg := range byName {
 		if name != "why" && secrets.Mentions(string(arg)) {
 			return secrets.Stray(name)
 		}
@@ -93,14 +93,4 @@ func (c *Call) NoteRead(script string, result json.RawMessage) {
 	for _, word := range scriptWord.FindAllString(script, mostWords) {
 		c.engine.Log.Redactor().Text(word + " " + string(result))
 	}
-}
-
-// redactReply is the one place where a reply is redacted: before it is shortened,
-// and whatever tool made it. What a call has read on purpose keeps the page's own
-// tokens, which the log then takes out of its copy.
-func (c *Call) redactReply(data []byte, verbatim bool) []byte {
-	if verbatim {
-		return c.engine.Log.Redactor().Learnt(data)
-	}
-	return c.engine.Log.Redactor().JSON(data)
 }

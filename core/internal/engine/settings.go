@@ -1,27 +1,21 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"time"
+	"sync"
 
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
 
 // repeatsToSuggest is how many calls in a row give an argument before it is
 // suggested as a default.
 const repeatsToSuggest = 4
 
-// Settings are an agent's defaults. They outlive its tabs and the browser.
-type Settings struct {
-	// Timeout is that of calls that give none. Zero leaves it to each tool.
-	Timeout time.Duration
-	// Focus is auto (or empty), never (no tab comes to the front unasked) or keep
-	// (a tab comes to the front before each action).
-	Focus string
-	page.Emulation
+// tips keeps an agent from being given the same tip twice.
+type tips struct {
+	mu     sync.Mutex
+	given  map[string]bool
+	habits map[string]habit
 }
 
 // habit is the value that an argument has had in the last few calls.
@@ -30,59 +24,53 @@ type habit struct {
 	calls int
 }
 
-func (h *habit) repeats(value any, given bool) bool {
+// FirstTime is true the first time it is asked about a topic, for tips that are given once.
+func (t *tips) FirstTime(topic string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	first := !t.given[topic]
+	t.given[topic] = true
+	return first
+}
+
+// repeats counts a call, and reports whether it has just made a habit of an argument.
+func (t *tips) repeats(arg string, value any, given bool) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	h := t.habits[arg]
 	if !given || value != h.value {
-		*h = habit{value: value}
+		h = habit{value: value}
 	}
 	h.calls++
+	t.habits[arg] = h
 	return given && h.calls == repeatsToSuggest
 }
 
-// Settings returns the agent's defaults.
-func (a *Agent) Settings() Settings {
-	a.engine.mu.Lock()
-	defer a.engine.mu.Unlock()
-	return a.settings
-}
-
-// Configure changes the agent's defaults, in the tabs that it has as well.
-func (a *Agent) Configure(ctx context.Context, s Settings) error {
-	a.engine.mu.Lock()
-	a.settings = s
-	a.engine.mu.Unlock()
-	ctx, cancel := context.WithTimeoutCause(ctx, defaultTimeout, fault.New(fault.Timeout, "The settings are kept, but a tab has not taken them yet."))
-	defer cancel()
-	var err error
-	for _, t := range a.Tabs() {
-		err = cmp.Or(err, t.Reemulate(ctx, s.Emulation))
+// applySettings is the last stage before an agent's tool runs.
+func applySettings(c *Call) error {
+	if c.Tab == nil || c.Human {
+		return nil
 	}
-	return err
-}
-
-// fitToOwner gives a tab in use its owner's settings. It does not wait.
-func (t *Tab) fitToOwner() {
-	e := t.engine
-	e.mu.Lock()
-	var emulation page.Emulation
-	if t.owner != nil {
-		t.owner.hadTabs[t.ID], emulation = true, t.owner.settings.Emulation
+	if c.Parent == nil && c.Agent.Grants.Tools != "core" {
+		args := commonOf(c.Args)
+		suggestDefault(c, reply.Habit{Arg: "tab", Value: c.Tab.ID}, args.Tab != "" && c.Agent.Current() != c.Tab)
+		suggestDefault(c, reply.Habit{Arg: "timeout", Value: args.Timeout}, args.Timeout != 0)
 	}
-	e.mu.Unlock()
-	t.Emulate(emulation)
-	t.Monitor.NewRecording()
-	e.steering.screen(t)
+	if c.Agent.Settings().Focus == "keep" && c.intent().acts() {
+		return c.Tab.Activate(c.ctx)
+	}
+	return nil
 }
 
-// HasHad reports whether a tab is the agent's, or was.
-func (a *Agent) HasHad(tab string) bool {
-	a.engine.mu.Lock()
-	defer a.engine.mu.Unlock()
-	return a.hadTabs[tab]
+func suggestDefault(c *Call, h reply.Habit, given bool) {
+	if c.Agent.repeats(h.Arg, h.Value, given) && c.Agent.FirstTime("default "+h.Arg) {
+		c.note(h)
+	}
 }
 
-// inFront is the last resort for input that did not reach a tab behind the
+// retryInFront is the last resort for input that did not reach a tab behind the
 // user's: it tries again with the tab in front, and gives the front back.
-func (c *Call) inFront(ctx context.Context, failure error, again func() error) error {
+func retryInFront(ctx context.Context, c *Call, failure error, again func() error) error {
 	browser := c.Tab.Browser()
 	if !browser.IsUsers() || c.Agent.Settings().Focus == "never" {
 		return failure
@@ -91,33 +79,8 @@ func (c *Call) inFront(ctx context.Context, failure error, again func() error) e
 	if front == nil || front == c.Tab.Tab || c.Tab.Activate(ctx) != nil {
 		return failure
 	}
-	c.Note("The press did not arrive in the background, so the tab was brought to the front for a second try.")
+	c.note(reply.TabRaised{})
 	err := again()
 	_ = front.Activate(context.WithoutCancel(ctx)) // the user may have closed it meanwhile
 	return err
-}
-
-// applySettings is the last stage before a tool runs.
-func (c *Call) applySettings() error {
-	a, args := c.Agent, commonOf(c.Args)
-	if c.Tab == nil || c.Human {
-		return nil
-	}
-	c.engine.mu.Lock()
-	focus, current := a.settings.Focus, a.current() == c.Tab
-	sameTab := c.Parent == nil && a.tabHabit.repeats(args.Tab, args.Tab != "" && !current)
-	sameTimeout := c.Parent == nil && a.timeoutHabit.repeats(args.Timeout, args.Timeout != 0)
-	c.engine.mu.Unlock()
-	if a.Grants.Tools != "core" {
-		if sameTab && a.FirstTime("default tab") {
-			c.Note(fmt.Sprintf("Tip: configure_session tab=%s makes that the default.", c.Tab.ID))
-		}
-		if sameTimeout && a.FirstTime("default timeout") {
-			c.Note(fmt.Sprintf("Tip: configure_session timeout=%d makes that the default.", args.Timeout))
-		}
-	}
-	if focus == "keep" && c.intent().acts() {
-		return c.Tab.Activate(c.ctx)
-	}
-	return nil
 }

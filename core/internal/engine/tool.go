@@ -128,6 +128,12 @@ type Result struct {
 	// Verbatim is for what the caller has read on purpose, such as a script's value.
 	// The reply then keeps the page's tokens, though never a typed secret.
 	Verbatim bool
+
+	// These are for the log, where recordings.Outcome explains them.
+	Filled         []string
+	DialogAnswered bool
+	// ScriptValue is true if Text is the value of a script.
+	ScriptValue bool
 }
 
 // ViewKind is a view that the pipeline adds to a reply.

@@ -19,7 +19,7 @@ import (
 // maxLoggedArgs keeps one huge call from filling the log.
 const maxLoggedArgs = 1 << 20
 
-func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
+func learnSecrets(c *Call, slot Slot, e *page.Element) error {
 	switch {
 	case slot.Text == nil || *slot.Text == "":
 	case secrets.Mentions(*slot.Text):
@@ -35,7 +35,7 @@ func (c *Call) learnSecrets(slot Slot, e *page.Element) error {
 // Typed returns text as it is to be typed into a slot's element, with secrets
 // filled in, and whether it must be kept out of replies.
 func (c *Call) Typed(arg, text string) (typed string, secret bool, err error) {
-	e := c.elements[arg]
+	e := c.targets.found[arg]
 	if !secrets.Mentions(text) {
 		return text, e.Secret != "", nil
 	}
@@ -45,7 +45,7 @@ func (c *Call) Typed(arg, text string) (typed string, secret bool, err error) {
 
 // loggedArgs are the arguments with typed text withheld until its element is
 // known, and replaced by a name if that element takes secrets.
-func (c *Call) loggedArgs() json.RawMessage {
+func loggedArgs(c *Call) json.RawMessage {
 	if c.Args == nil {
 		return withholdStrings(c.Request.Args)
 	}
@@ -63,17 +63,17 @@ func (c *Call) loggedArgs() json.RawMessage {
 	}
 	for _, slot := range intentOf(copied).Slots {
 		if slot.Text != nil {
-			*slot.Text = c.loggedText(slot)
+			*slot.Text = loggedText(c, slot)
 		}
 	}
-	*copied.common().why = c.loggedWhy()
+	*copied.common().why = loggedWhy(c)
 	raw, _ = json.Marshal(copied)
 	return raw
 }
 
 // shownText is a slot's text as the human may see it.
-func (c *Call) shownText(slot Slot) string {
-	switch e := c.elements[slot.Arg]; {
+func shownText(c *Call, slot Slot) string {
+	switch e := c.targets.found[slot.Arg]; {
 	case *slot.Text == "" || secrets.Mentions(*slot.Text):
 	case e == nil:
 		return recordings.Withheld
@@ -84,16 +84,16 @@ func (c *Call) shownText(slot Slot) string {
 }
 
 // loggedText is shownText, but keeps a key that went to no element, for a replay.
-func (c *Call) loggedText(slot Slot) string {
-	if slot.Focus && c.elements != nil && c.elements[slot.Arg] == nil {
+func loggedText(c *Call, slot Slot) string {
+	if slot.Focus && c.targets.found != nil && c.targets.found[slot.Arg] == nil {
 		return *slot.Text
 	}
-	return c.shownText(slot)
+	return shownText(c, slot)
 }
 
 // loggedWhy is the agent's reason, which may well quote what the call types, or
 // what another step of its plan does.
-func (c *Call) loggedWhy() string {
+func loggedWhy(c *Call) string {
 	const shortest = 4 // anything less is part of other words
 	why := commonOf(c.Args).Why
 	if why == "" {
@@ -109,7 +109,7 @@ func (c *Call) loggedWhy() string {
 	}
 	for _, slot := range c.intent().Slots {
 		if slot.Text != nil && quotes(*slot.Text) {
-			standIns[*slot.Text] = c.loggedText(slot)
+			standIns[*slot.Text] = loggedText(c, slot)
 		}
 	}
 	// The longest go first, since a password may begin with the user's name.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
@@ -81,24 +82,25 @@ func (w Condition) Holds(ctx context.Context, t *page.Tab) (bool, error) {
 	return slices.ContainsFunc(found, isShown), err
 }
 
-// await waits for what an action's settle and until arguments ask for.
-func (c *Call) await(ctx context.Context) error {
-	args := commonOf(c.Args)
+func isShown(e *page.Element) bool { return e.Shown }
+
+// await waits for what an action's settle and until arguments ask for. ctx ends after timeout.
+func await(ctx context.Context, t *desk.OwnedTab, args Acting, timeout time.Duration) error {
 	what := "settle=" + args.Settle
 	var err error
 	switch args.Settle {
 	case "load":
-		err = c.Tab.AwaitLoad(ctx)
+		err = t.AwaitLoad(ctx)
 	case "network_idle":
-		err = c.Tab.Monitor.Idle(ctx, QuietNetwork)
+		err = t.Monitor.Idle(ctx, QuietNetwork)
 	}
 	if err == nil && args.Until != "" {
 		until := ParseUntil(args.Until)
 		what = until.String()
-		err = c.Tab.Poll(ctx, func() (bool, error) { return until.Holds(ctx, c.Tab.Tab) })
+		err = t.Poll(ctx, func() (bool, error) { return until.Holds(ctx, t.Tab) })
 	}
 	if err != nil && fault.CodeOf(context.Cause(ctx)) == fault.Timeout {
-		return fault.New(fault.Timeout, "The action was done, but %s did not come in %s. Do not repeat it blindly.", what, c.Timeout())
+		return fault.AfterAction(fault.Timeout, "The action was done, but %s did not come in %s. Do not repeat it blindly.", what, timeout)
 	}
 	return err
 }

@@ -3,24 +3,18 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
 
-const (
-	// shortView is the size of the view that a new page gets in place of a diff.
-	shortView = 2000
-	// footerRoom is kept free in a view for the line that says what was cut.
-	footerRoom = 140
-	// leadChars is how much text a short view adds to its controls.
-	leadChars = 300
-)
+// leadChars is how much text a short view adds to its controls.
+const leadChars = 300
 
 // ViewRequest says what a view shows. The zero value is the default view.
 type ViewRequest struct {
@@ -32,6 +26,9 @@ type ViewRequest struct {
 	// Lead adds the first few lines of text, so that "Order placed" is not missed.
 	Lead bool
 }
+
+// newPageView is what a new page gets in place of a diff.
+var newPageView = ViewRequest{MaxChars: reply.ShortView, Lead: true}
 
 // ViewedElement is a line with a ref, for programs.
 type ViewedElement struct {
@@ -52,9 +49,147 @@ type Viewed struct {
 	Cursor string `json:"cursor,omitempty"`
 }
 
-// view is lines being paged out to an agent.
-type view struct {
-	tab     *Tab
+// View reads the call's tab. A view of the whole page moves the diff's baseline.
+func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
+	view, err := c.viewer().view(ctx, r)
+	if err != nil {
+		return Result{}, err
+	}
+	return viewResult(view, r.MaxChars), nil
+}
+
+func viewResult(view reply.View, maxChars int) Result {
+	data := Viewed{URL: reply.URL(view.Place.URL), Title: view.Place.Title, Elements: []ViewedElement{}}
+	for _, line := range view.Lines {
+		if line.Ref == "" {
+			continue
+		}
+		n := line.Node
+		states, _, _ := strings.Cut(n.States, "options=")
+		data.Elements = append(data.Elements, ViewedElement{
+			Ref: line.Ref, Role: n.Role, Name: n.Name, Value: n.Value, States: strings.Fields(states), Context: line.Context,
+		})
+	}
+	if view.Rest != nil {
+		data.Cursor = view.Rest.Cursor
+	}
+	return Result{Text: view.Words(), Data: data, MaxChars: maxChars}
+}
+
+// viewer shows a tab to a reader, and notes what they have been told of its refs.
+type viewer struct {
+	tab     *desk.OwnedTab
+	reader  reader
+	cursors *cursors
+}
+
+func (c *Call) viewer() viewer { return c.viewerOf(c.Tab) }
+
+func (c *Call) viewerOf(t *desk.OwnedTab) viewer {
+	return viewer{tab: t, reader: c.reader, cursors: &c.Agent.cursors}
+}
+
+// place says where the tab is. Chrome's error page goes by the URL that failed.
+func (v viewer) place(title, url string) reply.Place {
+	if strings.HasPrefix(url, "chrome-error:") {
+		url = v.tab.Status().URL
+	}
+	return reply.Place{Title: title, URL: url, Tab: v.tab.ID}
+}
+
+// diff is as many changes as fit in a reply, with a cursor for the rest.
+func (v viewer) diff(changes []ax.Change) reply.Diff {
+	var lines []reply.Change
+	for _, change := range reply.Ranked(changes) {
+		lines = append(lines, withRef(v.tab.Refs, change))
+	}
+	diff := reply.FitDiff(lines)
+	for _, change := range diff.Changes {
+		v.tell(change.Node, change.Row)
+	}
+	if len(diff.Rest) > 0 {
+		diff.Cursor = v.cursors.keepText(reply.Diff{Changes: diff.Rest}.Words())
+	}
+	return diff
+}
+
+func (v viewer) tell(n ax.Node, context string) {
+	v.tab.Refs.Tell(n.ID, ax.Identity{Role: n.Role, Name: n.Name, Context: context})
+}
+
+func (v viewer) view(ctx context.Context, r ViewRequest) (reply.View, error) {
+	if r.Filter == "" && r.Scope.Query != "" {
+		r.Filter = ax.All
+	}
+	r.Filter = cmp.Or(r.Filter, ax.Interactive)
+	document := v.tab.Status().Document
+	snapshot, passed, err := v.read(ctx, r)
+	if err != nil {
+		return reply.View{}, err
+	}
+	tree := snapshot.Tree.ModalFirst()
+	if r.OnScreen || r.Scope.Viewport {
+		tree = tree.Where(func(n ax.Node) bool { return n.InView }, anyNode)
+		snapshot.Partial = false
+	}
+	if r.Lead {
+		tree = tree.Leading(leadChars)
+	} else {
+		tree = tree.Filtered(r.Filter)
+	}
+	pages := pager{tab: v.tab, request: r, rest: tree, unread: snapshot.Partial, shown: map[ax.ID]bool{}, document: document}
+	view := pages.next(v, snapshot, r.Scope.Query == "")
+	view.Passed = passed
+	return view, nil
+}
+
+func anyNode(ax.Node) bool { return true }
+
+// read also returns the messages that came and went since the page was last read.
+func (v viewer) read(ctx context.Context, r ViewRequest) (page.Snapshot, reply.Diff, error) {
+	t := v.tab
+	if r.Scope != (page.Scope{}) {
+		snapshot, err := t.Look(ctx, r.Scope)
+		return snapshot, reply.Diff{}, err
+	}
+	status := t.Status()
+	changes, err := v.reader.beforeView(ctx, t)
+	if err != nil {
+		return page.Snapshot{}, reply.Diff{}, err
+	}
+	snapshot, err := t.View(ctx, linesToRead(r.MaxChars), r.Filter != ax.Interactive)
+	if err != nil {
+		return page.Snapshot{}, reply.Diff{}, err
+	}
+	passed := v.diff(t.Changes())
+	document, _ := seenOf(t).page()
+	v.reader.changes(t, changes, document != status.Document)
+	seenOf(t).setPage(status)
+	return snapshot, passed, nil
+}
+
+// viewBudget leaves room for what the pipeline adds around a view.
+func viewBudget(maxChars int) ax.Budget {
+	limit := reply.Limit(maxChars)
+	switch maxChars {
+	case 0:
+		limit.Chars -= 600
+	case reply.ShortView:
+		limit.Chars -= 100
+	}
+	limit.Lines -= 12
+	return limit
+}
+
+// linesToRead is how many lines it takes to fill a view of this size.
+func linesToRead(maxChars int) int {
+	budget := viewBudget(maxChars)
+	return min(budget.Lines, budget.Chars/20) + 1
+}
+
+// pager hands out the lines of a view, as many as fit at a time.
+type pager struct {
+	tab     *desk.OwnedTab
 	request ViewRequest
 	rest    ax.Tree
 	// unread is true while the page has parts that only a whole read will find;
@@ -64,155 +199,63 @@ type view struct {
 	document int
 }
 
-// View reads the call's tab. A view of the whole page moves the diff's baseline.
-func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
-	t := c.Tab
-	if r.Filter == "" && r.Scope.Query != "" {
-		r.Filter = ax.All
+// next takes as many lines as fit, and keeps the rest behind a cursor.
+func (p pager) next(v viewer, snapshot page.Snapshot, viewportFirst bool) reply.View {
+	view := reply.View{
+		Place:       v.place(snapshot.Title, snapshot.URL),
+		Filter:      p.request.Filter,
+		Query:       p.request.Scope.Query,
+		PageIsBlank: len(snapshot.Tree) == 0,
 	}
-	r.Filter = cmp.Or(r.Filter, ax.Interactive)
-	budget := c.viewBudget(r.MaxChars)
-	var s page.Snapshot
-	var err error
-	var gone []string
-	status := t.Status()
-	var changes []ax.Change
-	if c.Human && r.Scope == (page.Scope{}) {
-		// A view would swallow what has changed.
-		if changes, err = t.Diff(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	if r.Scope != (page.Scope{}) {
-		s, err = t.Look(ctx, r.Scope)
-	} else if s, err = t.View(ctx, allowanceFor(budget), r.Filter != ax.Interactive); err == nil {
-		gone = c.showChanges(t.Changes(), nil)
-		document, _ := t.known()
-		c.passChanges(changes, document != status.Document)
-		t.know(status)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	tree := s.Tree.ModalFirst()
-	if r.OnScreen || r.Scope.Viewport {
-		tree = tree.Where(func(n ax.Node) bool { return n.InView }, func(ax.Node) bool { return true })
-		s.Partial = false
-	}
-	if r.Lead {
-		tree = tree.Leading(leadChars)
-	} else {
-		tree = tree.Filtered(r.Filter)
-	}
-	v := &view{tab: t, request: r, rest: tree, unread: s.Partial, shown: map[ax.ID]bool{}, document: status.Document}
-	result := v.page(c, s, budget, r.Scope.Query == "")
-	result.Text = strings.Join(append([]string{result.Text}, gone...), "\n")
-	return result, nil
-}
-
-// viewBudget leaves room for what the pipeline adds around a view.
-func (c *Call) viewBudget(maxChars int) ax.Budget {
-	limit := limitsFor(maxChars)
-	switch maxChars {
-	case 0:
-		limit.Chars -= 600
-	case shortView:
-		limit.Chars -= 100
-	}
-	limit.Lines -= 12
-	return limit
-}
-
-// allowanceFor is how many lines to read in order to fill a budget.
-func allowanceFor(b ax.Budget) int { return min(b.Lines, b.Chars/20) + 1 }
-
-// Header is the line that says where a tab is.
-func (c *Call) Header(title, url string) string {
-	if strings.HasPrefix(url, "chrome-error:") {
-		url = c.Tab.Status().URL
-	}
-	header := c.showWholeURL(url) + " · " + c.Tab.ID
-	if title = ax.Title(title); title != "" {
-		header = title + " · " + header
-	}
-	return header
-}
-
-// page prints as many lines as fit, and keeps the rest behind a cursor.
-func (v *view) page(c *Call, s page.Snapshot, budget ax.Budget, viewportFirst bool) Result {
-	refs, filter := v.tab.Refs, v.request.Filter
-	header := c.Header(s.Title, s.URL)
-	budget.Chars -= utf8.RuneCountInString(header) + footerRoom
-	shown, rest := v.rest.Fit(budget, viewportFirst, func(n ax.Node) int {
-		return utf8.RuneCountInString(n.Print(filter, refs.For(n)))
+	refs := p.tab.Refs
+	budget := viewBudget(p.request.MaxChars)
+	budget.Chars -= utf8.RuneCountInString(view.Place.Words()) + reply.FooterRoom
+	shown, rest := p.rest.Fit(budget, viewportFirst, func(n ax.Node) int {
+		return utf8.RuneCountInString(n.Print(view.Filter, refs.For(n)))
 	})
-	data := Viewed{URL: c.showWholeURL(s.URL), Title: s.Title, Elements: []ViewedElement{}}
-	lines := []string{header}
 	for i, context := range shown.Contexts() {
-		n, ref := shown[i], refs.For(shown[i])
-		lines = append(lines, n.Print(filter, ref))
-		c.tell(n, context)
-		v.shown[n.ID] = true
-		if ref != "" {
-			states, _, _ := strings.Cut(n.States, "options=")
-			data.Elements = append(data.Elements, ViewedElement{ref, n.Role, n.Name, n.Value, strings.Fields(states), context})
-		}
+		n := shown[i]
+		view.Lines = append(view.Lines, reply.Line{Node: n, Ref: refs.For(n), Context: context})
+		v.tell(n, context)
+		p.shown[n.ID] = true
 	}
+	if len(rest) == 0 && !p.unread {
+		return view
+	}
+	view.Rest = &reply.Rest{Lines: len(rest), Unread: p.unread, Controls: snapshot.UnreadControls, Rows: snapshot.Rows}
 	for _, n := range rest {
-		if n.Kind == ax.Text {
-			delete(v.shown, n.ID) // a long text may have been cut in the middle
+		switch n.Kind {
+		case ax.Text:
+			delete(p.shown, n.ID) // a long text may have been cut in the middle
+		case ax.Control:
+			view.Rest.Controls++
 		}
 	}
-	if len(rest) > 0 || v.unread {
-		next := *v
-		next.rest = rest
-		data.Cursor = c.Agent.cursors.keep(next.resume)
-		lines = append(lines, "… not shown: "+notShown(rest, s, v.unread)+". Use query, or view_page cursor="+data.Cursor)
-	} else if len(shown) == 0 {
-		lines = append(lines, v.nothing(s))
-	}
-	return Result{Text: strings.Join(lines, "\n"), Data: data, MaxChars: v.request.MaxChars}
+	p.rest = rest
+	view.Rest.Cursor = v.cursors.keep(p.resume)
+	return view
 }
 
-func notShown(rest ax.Tree, s page.Snapshot, unread bool) string {
-	if !unread {
-		return fmt.Sprintf("%d more lines", len(rest))
-	}
-	controls := s.UnreadControls + len(slices.DeleteFunc(slices.Clone(rest), func(n ax.Node) bool { return n.Kind != ax.Control }))
-	text := fmt.Sprintf("the rest of the page, with %d more controls", controls)
-	if s.Rows > 20 {
-		text += fmt.Sprintf(" (%d table rows in all)", s.Rows)
-	}
-	return text
-}
-
-func (v *view) nothing(s page.Snapshot) string {
-	switch {
-	case v.request.Scope.Query != "":
-		return "No line matches " + ax.Quote(ax.Clip(v.request.Scope.Query, 100)) + "."
-	case len(s.Tree) > 0 && v.request.Filter == ax.Interactive:
-		return "No controls. filter=text shows the text."
-	}
-	return "Nothing to show."
-}
-
-// resume prints the next page of a view.
-func (v view) resume(ctx context.Context, c *Call, maxChars int) (Result, error) {
-	status := v.tab.Status()
-	if status.Document != v.document || status.Readiness == "closed" {
+// resume is the Continuation of a view.
+func (p pager) resume(ctx context.Context, c *Call, maxChars int) (Result, error) {
+	status := p.tab.Status()
+	if status.Document != p.document || status.Readiness == "closed" {
 		return Result{}, fault.New(fault.StaleRef, "The cursor is for a page that has gone. Call view_page without it.")
 	}
-	if c.Tab != v.tab {
-		return Result{}, fault.New(fault.InvalidArgs, "The cursor is for tab %s. Give that tab too.", v.tab.ID)
+	if c.Tab != p.tab {
+		return Result{}, fault.New(fault.InvalidArgs, "The cursor is for tab %s. Give that tab too.", p.tab.ID)
 	}
-	if v.unread {
-		s, err := v.tab.Look(ctx, page.Scope{})
+	if p.unread {
+		whole, err := p.tab.Look(ctx, page.Scope{})
 		if err != nil {
 			return Result{}, err
 		}
-		v.rest = s.Tree.Filtered(v.request.Filter).Where(func(n ax.Node) bool { return !v.shown[n.ID] }, func(ax.Node) bool { return true })
+		p.rest = whole.Tree.Filtered(p.request.Filter).Where(func(n ax.Node) bool { return !p.shown[n.ID] }, anyNode)
 	}
 	// The first page's marks stay as they are, so that its cursor works twice.
-	v.unread, v.shown, v.request.MaxChars = false, map[ax.ID]bool{}, maxChars
-	return v.page(c, page.Snapshot{Title: status.Title, URL: status.URL}, c.viewBudget(maxChars), false), nil
+	p.shown = map[ax.ID]bool{}
+	p.unread = false
+	p.request.MaxChars = maxChars
+	view := p.next(c.viewer(), page.Snapshot{Title: status.Title, URL: status.URL}, false)
+	return viewResult(view, maxChars), nil
 }

@@ -42,6 +42,8 @@ type Error struct {
 	// Message says what happened and what to do next. The pipeline adds whether
 	// the page was touched.
 	Message string
+	// ActionDone is true if the action itself was carried out, and what failed came after.
+	ActionDone bool
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
@@ -49,6 +51,11 @@ func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
 // New makes an Error.
 func New(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// AfterAction is New for a failure that comes after the action was carried out.
+func AfterAction(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), ActionDone: true}
 }
 
 // CodeOf returns the code of err, or "" if it has none.

@@ -10,6 +10,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -43,7 +44,7 @@ func (r *Runner) matches(ctx context.Context, tab string, target ax.Target) (fou
 	redactor := r.Agent.Engine().Log.Redactor()
 	for _, e := range elements {
 		e.Tell()
-		el := engine.Recorded("", e)
+		el := journal.Element("", e)
 		// The recorded name and context were redacted too.
 		el.Name = redactor.Text(el.Name)
 		el.Context = redactor.Text(el.Context)

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
+	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -55,7 +56,7 @@ func onlyPresses(intent recordings.Intent) bool {
 
 // checkReaction finds a press that changed the page then and changes nothing now.
 // The recorded change may have been the page's own, and so be there already.
-func (r *Runner) checkReaction(ctx context.Context, t *engine.Tab, want, got recordings.Step) []recordings.Difference {
+func (r *Runner) checkReaction(ctx context.Context, t *desk.OwnedTab, want, got recordings.Step) []recordings.Difference {
 	then := want.Reply.Effects
 	now := got.Reply.Effects
 	reacted := len(now.Changes) > 0 || now.Navigated
@@ -91,7 +92,7 @@ func (r *Runner) checkReaction(ctx context.Context, t *engine.Tab, want, got rec
 }
 
 // checkText finds the lines of the recorded page that this one lacks.
-func (r *Runner) checkText(ctx context.Context, t *engine.Tab, want recordings.Step) []recordings.Difference {
+func (r *Runner) checkText(ctx context.Context, t *desk.OwnedTab, want recordings.Step) []recordings.Difference {
 	const most = 5
 	if slices.ContainsFunc(want.Reply.Effects.Requests, isPending) {
 		return nil
@@ -126,7 +127,7 @@ func (r *Runner) checkText(ctx context.Context, t *engine.Tab, want recordings.S
 
 // awaitPage waits for a page to be as wanted. One that cannot be read,
 // as behind a dialog, is given the benefit of the doubt.
-func (r *Runner) awaitPage(ctx context.Context, t *engine.Tab, limit time.Duration, wanted func(tree ax.Tree, lines []string) bool) bool {
+func (r *Runner) awaitPage(ctx context.Context, t *desk.OwnedTab, limit time.Duration, wanted func(tree ax.Tree, lines []string) bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit+requestWait)
 	defer cancel()
 	start := time.Now()
@@ -140,7 +141,7 @@ func (r *Runner) awaitPage(ctx context.Context, t *engine.Tab, limit time.Durati
 		}
 		lines := make([]string, len(s.Tree))
 		for i, n := range s.Tree {
-			n.Name = ax.Clip(n.Name, engine.RecordedName)
+			n.Name = ax.Clip(n.Name, journal.LongestName)
 			lines[i] = r.Agent.Engine().Log.Redactor().Text(lineOf(n.Recorded("")))
 		}
 		if wanted(s.Tree, lines) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
@@ -109,7 +110,7 @@ func (r *Runner) prepare(ctx context.Context, n int, out *Outcome) error {
 // arrive opens the page that the first step began on.
 func (r *Runner) arrive(ctx context.Context, step recordings.Step, out *Outcome) error {
 	if r.Resize && step.Page.Width > 0 {
-		var settings engine.Settings
+		var settings desk.Settings
 		settings.Width = step.Page.Width
 		settings.Height = step.Page.Height
 		if err := r.Agent.Configure(ctx, settings); err != nil {

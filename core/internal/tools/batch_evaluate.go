@@ -143,7 +143,7 @@ func evaluateAt(ctx context.Context, c *engine.Call, link string, a *batchArgs, 
 	limit := max(batchPageTime, time.Duration(a.Timeout)*time.Millisecond)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "The page took more than %s.", limit))
 	defer cancel()
-	t, done, err := c.ScratchTab(ctx)
+	t, done, err := c.Agent.ScratchTab(ctx, c.ID)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -143,7 +144,7 @@ func configureSession() *engine.Tool {
 			done = append(done, "The browser now runs on a copy of that profile; earlier tabs are gone.")
 		}
 		if a.Close {
-			if err := c.Engine().CloseBrowser(ctx, c.Agent); err != nil {
+			if err := c.Engine().Desk.Browser.Close(ctx, c.Agent.Seat); err != nil {
 				return engine.Result{}, err
 			}
 			done = append(done, "Closed the browser. The next call starts it again.")
@@ -159,7 +160,7 @@ func configureSession() *engine.Tool {
 	})
 }
 
-func describeSettings(current *engine.Tab, s engine.Settings) string {
+func describeSettings(current *desk.OwnedTab, s desk.Settings) string {
 	parts := []string{"focus=" + cmp.Or(s.Focus, "auto")}
 	if current != nil {
 		parts = append(parts, "tab="+current.ID)

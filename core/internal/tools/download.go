@@ -110,7 +110,7 @@ func awaitDownloads(ctx context.Context, m *downloads.Manager, chosen func(downl
 func startDownload(ctx context.Context, c *engine.Call, link string) (engine.Result, error) {
 	m, from := c.Engine().Downloads, c.Tab
 	if address.Scheme(link) != "blob" { // which lives in the page that made it
-		scratch, done, err := c.ScratchTab(ctx)
+		scratch, done, err := c.Agent.ScratchTab(ctx, c.ID)
 		if err != nil {
 			return engine.Result{}, err
 		}

@@ -74,6 +74,7 @@ func runScript(ctx context.Context, c *engine.Call, script string) (engine.Resul
 		return result, err
 	case value == nil:
 		result.Text = "undefined"
+		result.ScriptValue = true
 	default:
 		plain, err := unescaped(value)
 		if err != nil {
@@ -83,6 +84,7 @@ func runScript(ctx context.Context, c *engine.Call, script string) (engine.Resul
 		result.Text = string(plain)
 		result.Data = plain
 		result.Verbatim = true
+		result.ScriptValue = true
 	}
 	return result, nil
 }

@@ -61,11 +61,11 @@ func fillForm() *engine.Tool {
 		for i := len(form.lines); i < len(slots); i++ {
 			if err := form.fill(ctx, c, slots[i:]); err != nil {
 				text := strings.Join(append(form.lines, "Stopped at "+ax.Plain(slots[i].Target)), "\n")
-				return engine.Result{Text: text, Values: form.values}, err
+				return engine.Result{Text: text, Values: form.values, Filled: form.filled}, err
 			}
 			c.Did(form)
 		}
-		result := engine.Result{Text: strings.Join(form.lines, "\n"), Subject: strings.Join(form.names, ", "), Values: form.values}
+		result := engine.Result{Text: strings.Join(form.lines, "\n"), Subject: strings.Join(form.names, ", "), Values: form.values, Filled: form.filled}
 		if len(form.failures) > 0 {
 			return result, fault.New(form.failures[0].Code, "%d of %d fields failed.", len(form.failures), len(a.Fields))
 		}
@@ -78,6 +78,7 @@ type filling struct {
 	// lines has a line for each field.
 	lines    []string
 	names    []string
+	filled   []string
 	failures []*fault.Error
 	values   map[ax.ID]string
 }
@@ -93,6 +94,7 @@ func (f *filling) fill(ctx context.Context, c *engine.Call, left []engine.Slot) 
 	switch {
 	case err == nil:
 		f.lines = append(f.lines, "Filled "+line)
+		f.filled = append(f.filled, left[0].Arg)
 	case coded && slices.Contains(fieldFailures, failure.Code):
 		f.lines = append(f.lines, "Failed "+failure.Error())
 		f.failures = append(f.failures, failure)

@@ -44,6 +44,6 @@ func handleDialog() *engine.Tool {
 		if d == nil {
 			return engine.Result{Text: "No dialog is open. The next one will get: " + a.Action + ".", Subject: a.Action}, nil
 		}
-		return engine.Result{Text: answer.Verb() + " " + d.String(), Subject: a.Action + " " + d.String()}, nil
+		return engine.Result{Text: answer.Verb() + " " + d.String(), Subject: a.Action + " " + d.String(), DialogAnswered: true}, nil
 	})
 }

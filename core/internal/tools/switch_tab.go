@@ -113,11 +113,11 @@ func openTab(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result,
 }
 
 func selectTab(ctx context.Context, c *engine.Call, id string) (engine.Result, error) {
-	p, err := c.Engine().FindTab(id)
+	p, err := c.Engine().Desk.FindTab(id)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	if url := p.Status().URL; url != "" && c.Engine().OwnerOf(p) == nil {
+	if url := p.Status().URL; url != "" && c.Engine().Desk.OwnerOf(p) == nil {
 		if err := c.Agent.MayOpen(url); err != nil {
 			return engine.Result{}, err
 		}

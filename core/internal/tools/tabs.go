@@ -25,7 +25,7 @@ func describeTab(c *engine.Call, t *page.Tab) tabData {
 	if t.InUse() {
 		data.Readiness, data.Errors = status.Readiness, t.Monitor.ErrorCount()
 	}
-	if owner := c.Engine().OwnerOf(t); owner != nil {
+	if owner := c.Engine().Desk.OwnerOf(t); owner != nil {
 		data.Owner = owner.Name
 	}
 	if current := c.Agent.Current(); current != nil {

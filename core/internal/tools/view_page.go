@@ -9,6 +9,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
 
 type viewArgs struct {
@@ -23,7 +24,7 @@ type viewArgs struct {
 
 func (a *viewArgs) Check() error {
 	if a.MaxChars != 0 && a.MaxChars < 300 {
-		return invalid("max_chars must be from 300 to %d.", engine.MostChars)
+		return invalid("max_chars must be from 300 to %d.", reply.MostChars)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func virtualDesk() *engine.Tool {
 		Scope:    engine.HoldsDesk,
 		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, _ *sharedOnly) (engine.Result, error) {
-		b, err := c.Engine().NeedBrowser(ctx)
+		b, err := c.Engine().Desk.Browser.Need(ctx)
 		if err != nil {
 			return engine.Result{}, err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -57,7 +58,7 @@ func (a *waitArgs) String() string {
 	return what
 }
 
-func (a *waitArgs) holds(ctx context.Context, t *engine.Tab) (bool, error) {
+func (a *waitArgs) holds(ctx context.Context, t *desk.OwnedTab) (bool, error) {
 	var holds bool
 	var err error
 	switch {

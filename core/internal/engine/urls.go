@@ -13,12 +13,12 @@ import (
 
 // completeURLs completes the URLs in the arguments and refuses those that the
 // agent may not open. A path is relative to the page in the call's own tab.
-func (c *Call) completeURLs() error {
+func completeURLs(c *Call) error {
 	urls := c.intent().URLs
 	if len(urls) == 0 {
 		return nil
 	}
-	base, noTab := c.baseURL()
+	base, noTab := baseURL(c)
 	for _, url := range urls {
 		whole, err := c.Agent.completeURL(*url, base)
 		if err != nil {
@@ -33,7 +33,7 @@ func (c *Call) completeURLs() error {
 }
 
 // baseURL is the page in the tab that the call names, or else in the current one.
-func (c *Call) baseURL() (string, error) {
+func baseURL(c *Call) (string, error) {
 	tab := c.Agent.Current()
 	var err error
 	if id := commonOf(c.Args).Tab; id != "" {
@@ -50,7 +50,7 @@ func (a *Agent) MayOpen(url string) error {
 	if !address.IsWeb(url) && !a.Grants.AllowFile {
 		return fault.New(fault.Forbidden, "%s may not be opened: a URL that is not http or https needs --allow-file.", showAddress(url))
 	}
-	if why := a.engine.steering.gate.Forbids(strings.TrimPrefix(url, "view-source:")); why != "" {
+	if why := a.engine.Steering.Gate.Forbids(strings.TrimPrefix(url, "view-source:")); why != "" {
 		return fault.New(fault.Forbidden, "%s may not be opened: %s.", showAddress(url), strings.TrimSuffix(why, "."))
 	}
 	return nil

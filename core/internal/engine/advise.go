@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/pitwall-dev/pitwall/core/internal/advice"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/cortex"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+// advise shows Cortex an agent's call that has ended, logs what it makes of it,
+// and returns any hint or advice. A plan is seen through its steps.
+func advise(c *Call, seen observation, failure error) []reply.Fact {
+	if c.Spec == nil || c.Human || c.Spec.InPlans.RunsPlans {
+		return nil
+	}
+	call := cortexCall(c, seen, failure)
+	tab := cmp.Or(c.Tab, c.Agent.Current())
+	view := c.Agent.adviser.Consult(call, comparedArgs(c, call), tab)
+	if tab == nil && view.Friction == "" || call.Code == string(fault.Held) {
+		return nil
+	}
+	c.emit(recordings.Event{Kind: recordings.KindCortex, Cortex: &view})
+	if view.Friction != "" {
+		c.engine.pauseForFriction(c.Agent.Name, view.Friction)
+		return []reply.Fact{reply.Friction{Kind: view.Friction, Advice: view.Advice}}
+	}
+	if !c.Spec.Surveys || c.Parent != nil {
+		return nil
+	}
+	if hint, worthGiving := advice.Hint(view, tab, c.Agent.hasTool); worthGiving {
+		return []reply.Fact{hint}
+	}
+	return nil
+}
+
+func cortexCall(c *Call, seen observation, failure error) cortex.Call {
+	intent := c.intent().recorded()
+	onTab := c.Spec.Scope == HoldsTab
+	navigates := onTab && c.Spec.Surveys && !c.Spec.ReadOnly
+	call := cortex.Call{
+		Tool:       c.Spec.Name,
+		Acted:      c.touched(),
+		NoChange:   seen.outcome.Unchanged,
+		Described:  true,
+		Navigates:  navigates,
+		RunsScript: onTab && !navigates && intent.Does(recordings.DoScript),
+		EntersData: intent.Does(recordings.DoFill, recordings.DoAppend, recordings.DoSelect, recordings.DoUpload),
+	}
+	if failure != nil {
+		call.Code = string(coded(failure).Code)
+	}
+	return call
+}
+
+// comparedArgs is empty but for a failed call, or a read that may repeat one.
+func comparedArgs(c *Call, call cortex.Call) string {
+	switch {
+	case c.Args == nil:
+		return "unread " + string(c.Request.Args)
+	case call.Code != "" || !call.Acted:
+		return digest(c.Args)
+	}
+	return ""
+}
+
+func (e *Engine) pauseForFriction(agent, kind string) {
+	if e.config.PauseOnFriction {
+		e.Steering.Gate.Pause(agent)
+		e.Notify(agent, "warning", "Cortex paused "+agent+": "+kind)
+	}
+}

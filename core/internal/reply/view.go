@@ -1,0 +1,88 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+)
+
+// Place says where a tab is.
+type Place struct{ Title, URL, Tab string }
+
+// Words implements Fact.
+func (p Place) Words() string {
+	words := URL(p.URL) + " · " + p.Tab
+	if title := ax.Title(p.Title); title != "" {
+		return title + " · " + words
+	}
+	return words
+}
+
+// Line is a line of a view, with its element's ref if it has one.
+type Line struct {
+	Node ax.Node
+	// Context is the row or landmark that it is in.
+	Context string
+	Ref     string
+}
+
+// View is as much of a page as fits in one reply.
+type View struct {
+	Place  Place
+	Filter ax.Filter
+	Query  string
+	Lines  []Line
+	// Rest is nil if Lines are all that there is to show.
+	Rest *Rest
+	// PageIsBlank is true if the page has no lines under any filter.
+	PageIsBlank bool
+	// Passed are messages that came and went before the page was read.
+	Passed Diff
+}
+
+// Rest is the part of a view that was cut.
+type Rest struct {
+	Cursor string
+	// Lines counts what was read and not shown.
+	Lines int
+	// Unread is true if the page has more than was read. Controls and Rows then size it.
+	Unread   bool
+	Controls int
+	Rows     int
+}
+
+// Words implements Fact.
+func (v View) Words() string {
+	lines := []string{v.Place.Words()}
+	for _, line := range v.Lines {
+		lines = append(lines, line.Node.Print(v.Filter, line.Ref))
+	}
+	if v.Rest != nil {
+		lines = append(lines, "… not shown: "+v.Rest.size()+". Use query, or view_page cursor="+v.Rest.Cursor)
+	} else if len(v.Lines) == 0 {
+		lines = append(lines, v.whyEmpty())
+	}
+	return strings.Join(append(lines, Words([]Fact{v.Passed})...), "\n")
+}
+
+func (r Rest) size() string {
+	if !r.Unread {
+		return fmt.Sprintf("%d more lines", r.Lines)
+	}
+	text := fmt.Sprintf("the rest of the page, with %d more controls", r.Controls)
+	if r.Rows > 20 {
+		text += fmt.Sprintf(" (%d table rows in all)", r.Rows)
+	}
+	return text
+}
+
+func (v View) whyEmpty() string {
+	switch {
+	case v.Query != "":
+		return "No line matches " + ax.Quote(ax.Clip(v.Query, 100)) + "."
+	case !v.PageIsBlank && v.Filter == ax.Interactive:
+		return "No controls. filter=text shows the text."
+	}
+	return "Nothing to show."
+}
