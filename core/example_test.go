@@ -40,7 +40,7 @@ func Example() {
 	title, err := agent.Call(ctx, "evaluate", map[string]any{"expression": "document.title"})
 	fmt.Println(string(title.Data), err)
 
-	_, err = agent.Call(ctx, "click", map[string]any{"target": `button "Save"`, "timeout": 100})
+	_, err = agent.Call(ctx, "click", map[string]any{"target": `button "Save"`})
 	if failure, ok := errors.AsType[*core.Error](err); ok {
 		fmt.Println(failure.Code)
 	}

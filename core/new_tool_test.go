@@ -61,7 +61,7 @@ func TestAMadeUpToolIsGatedRecordedReplayedAndExported(t *testing.T) {
 		agent.Fails(core.CodeDenied, "poke", testkit.Args{"target": `button "Delete"`})
 	})
 	step := run.Steps[1]
-	if step.Reply.Subject != `button "Save"` || step.Reply.Outcome.Action != recordings.ActionDone || len(step.Requests) != 1 {
+	if step.Reply.Subject != `button "Save"` || step.Reply.Outcome.Action != recordings.ActionDone || len(step.Reply.Effects.Requests) != 1 {
 		t.Errorf("recorded as %+v with %+v", step, step.Reply)
 	}
 

@@ -37,13 +37,17 @@ func (t *tips) FirstTime(topic string) bool {
 func (t *tips) repeats(arg string, value any, given bool) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if !given {
+		delete(t.habits, arg)
+		return false
+	}
 	h := t.habits[arg]
-	if !given || value != h.value {
+	if value != h.value {
 		h = habit{value: value}
 	}
 	h.calls++
 	t.habits[arg] = h
-	return given && h.calls == repeatsToSuggest
+	return h.calls == repeatsToSuggest
 }
 
 // applySettings is the last stage before an agent's tool runs.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -114,7 +115,14 @@ func (r *Runner) fillSecrets(tool, tab string, args map[string]any) (err error) 
 // carriesData asks the tool and not the recording, which could otherwise have a
 // secret of this site put into the URL of another.
 func carriesData(tool string, args map[string]any) bool {
-	call, err := readCall(tool, args)
+	// A tool that would get only a secret's name refuses it.
+	filled := maps.Clone(args)
+	for name, arg := range args {
+		if text, isText := arg.(string); isText {
+			filled[name] = secrets.Replace(text, func(string) string { return "secret" })
+		}
+	}
+	call, err := readCall(tool, filled)
 	if err != nil {
 		return false
 	}
