@@ -4,6 +4,7 @@
 
 BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm
+VITE := cmd/internal/e2e/testdata/vite
 CLIENTS := cmd/internal/e2e/testdata/clients
 JS := .ci/node_modules/.bin
 # How many tests of a package run at once. They spend much of their time waiting.
@@ -60,7 +61,7 @@ fuzz:
 soak: browser
 	$(GOTEST) -timeout 60m -tags full -v ./cmd/internal/soak -soak.calls 10000
 
-test-packages: $(PACKAGES)/node_modules/.package-lock.json
+test-packages: $(PACKAGES)/node_modules/.package-lock.json $(VITE)/node_modules/.package-lock.json
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && $(NPM_CI)

@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/sources"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -25,12 +25,15 @@ type Message struct {
 	// Level is error, warning, info, log or debug.
 	Level string `json:"level"`
 	// Text can have several lines: an error's stack follows its message.
-	Text   string           `json:"text"`
-	Source string           `json:"source,omitempty"`
-	Cause  recordings.Cause `json:"-"`
+	Text   string `json:"text"`
+	Source string `json:"source,omitempty"`
+	// Function is the one that Source is in, where a source map tells.
+	Function string           `json:"function,omitempty"`
+	Cause    recordings.Cause `json:"-"`
 
 	// number counts the tab's messages from one.
 	number int64
+	trace  *sources.Trace
 }
 
 func messageNumber(m *Message) int64 { return m.number }
@@ -44,6 +47,7 @@ type consoleLog struct {
 	conn    *cdp.Conn
 	out     *outbox
 	changes *signal
+	scripts *sources.Scripts
 
 	mu     sync.Mutex
 	now    consoleMark
@@ -64,7 +68,7 @@ type consoleLog struct {
 }
 
 func (c *consoleLog) consoleCalled(session string, p *runtime.EventConsoleAPICalled, cause recordings.Cause) {
-	m := Message{Level: "log", Text: formatArgs(p.Args), Source: sourceOfStack(p.StackTrace), Cause: cause}
+	m := Message{Level: "log", Text: formatArgs(p.Args), Cause: cause}
 	switch p.Type {
 	case runtime.ConsoleAPICalledTypeEndGroup, runtime.ConsoleAPICalledTypeClear,
 		runtime.ConsoleAPICalledTypeProfile, runtime.ConsoleAPICalledTypeProfileEnd:
@@ -77,7 +81,7 @@ func (c *consoleLog) consoleCalled(session string, p *runtime.EventConsoleAPICal
 		m.Level = string(p.Type)
 	default:
 	}
-	c.add(m)
+	c.add(m, siteOf(session, p.StackTrace))
 	c.releaseObjects(session, p.Args)
 }
 
@@ -95,7 +99,7 @@ func (c *consoleLog) releaseObjects(session string, logged []*runtime.RemoteObje
 	}
 }
 
-func (c *consoleLog) exceptionThrown(d *runtime.ExceptionDetails, cause recordings.Cause) {
+func (c *consoleLog) exceptionThrown(session string, d *runtime.ExceptionDetails, cause recordings.Cause) {
 	text := d.Text
 	if d.Exception != nil {
 		thrown := formatValue(d.Exception)
@@ -103,13 +107,13 @@ func (c *consoleLog) exceptionThrown(d *runtime.ExceptionDetails, cause recordin
 		headline, _, _ := strings.Cut(thrown, "\n")
 		text = strings.TrimSpace(strings.TrimSuffix(text, headline)) + " " + thrown
 	}
-	source := cmp.Or(sourceOfStack(d.StackTrace), sourceOf(d.URL, d.LineNumber))
-	c.add(Message{Level: "error", Text: text, Source: source, Cause: cause})
+	at := siteOf(session, d.StackTrace).orAt(d.URL, d.LineNumber, d.ColumnNumber)
+	c.add(Message{Level: "error", Text: text, Cause: cause}, at)
 }
 
 // entryAdded takes what the browser itself has to say: CORS, CSP, deprecations.
-func (c *consoleLog) entryAdded(e *log.Entry, cause recordings.Cause) {
-	if c.isNoise(e) {
+func (c *consoleLog) entryAdded(session string, e *log.Entry, cause recordings.Cause) {
+	if c.isNoise(e) || c.scripts.Fetched(e.Text) {
 		return
 	}
 	level := string(e.Level)
@@ -124,7 +128,7 @@ func (c *consoleLog) entryAdded(e *log.Entry, cause recordings.Cause) {
 		c.refusedAt = c.now.messages + 1
 		c.mu.Unlock()
 	}
-	c.add(Message{Level: level, Text: e.Text, Source: sourceOf(e.URL, e.LineNumber), Cause: cause})
+	c.add(Message{Level: level, Text: e.Text, Cause: cause}, siteOf(session, e.StackTrace).orAt(e.URL, e.LineNumber, 0))
 }
 
 func (c *consoleLog) isNoise(e *log.Entry) bool {
@@ -141,13 +145,14 @@ func (c *consoleLog) isNoise(e *log.Entry) bool {
 	return e.Source == log.EntrySourceRecommendation // advice on autocomplete attributes
 }
 
-func (c *consoleLog) add(m Message) {
+func (c *consoleLog) add(m Message, at site) {
 	if len(m.Text) > maxMessage {
 		// A secret that the cut ran through could no longer be recognised.
 		start := min(len(m.Text), 2*maxMessage)
 		m.Text = c.hub.redactor.Text(m.Text[:start]) + m.Text[start:]
 	}
 	m.Text = clip(m.Text, maxMessage)
+	m.trace = c.scripts.Trace(at.session, m.Text, at.frames, m.Level == "error")
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -173,9 +178,13 @@ func (c *consoleLog) add(m Message) {
 
 // record sends a message to the event log. The lock is held.
 func (c *consoleLog) record(m *Message) {
-	logged := &recordings.Console{Level: m.Level, Text: m.Text, Source: m.Source, Dropped: c.dropped, Cause: m.Cause}
+	dropped := c.dropped
 	c.dropped = 0
-	c.out.add(func() recordings.Event { return recordings.Event{Kind: recordings.KindConsole, Console: logged} })
+	c.out.add(func() recordings.Event {
+		placed := m.placed()
+		logged := &recordings.Console{Level: m.Level, Text: placed.Text, Source: placed.Source, Dropped: dropped, Cause: m.Cause}
+		return recordings.Event{Kind: recordings.KindConsole, Console: logged}
+	})
 }
 
 // endCall makes the event log's totals true, and renews the allowance.

@@ -2,6 +2,8 @@ package monitor
 
 import (
 	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -18,7 +20,7 @@ func (m *Monitor) Handle(e cdp.Event) {
 	if handle == nil || handle(e) {
 		return
 	}
-	m.consoleLog.add(Message{Level: "warning", Text: "Pitwall could not read Chrome's event " + e.Method + "."})
+	m.consoleLog.add(Message{Level: "warning", Text: "Pitwall could not read Chrome's event " + e.Method + "."}, site{})
 	if e.Method == fetch.RequestPaused.Method {
 		blockUnreadable(m.conn, e)
 	}
@@ -52,14 +54,20 @@ func (m *Monitor) eventHandlers() handlerTable {
 	})
 	on(t, runtime.ExceptionThrown, func(e cdp.Event, p *runtime.EventExceptionThrown) {
 		details := p.ExceptionDetails
-		m.exceptionThrown(details, m.causeIn(e.Session, details.ExecutionContextID, details.StackTrace))
+		m.exceptionThrown(e.Session, details, m.causeIn(e.Session, details.ExecutionContextID, details.StackTrace))
 	})
-	on(t, log.EntryAdded, func(_ cdp.Event, p *log.EventEntryAdded) {
-		m.entryAdded(p.Entry, m.causeOfEntry(p.Entry))
+	on(t, log.EntryAdded, func(e cdp.Event, p *log.EventEntryAdded) {
+		m.entryAdded(e.Session, p.Entry, m.causeOfEntry(p.Entry))
 	})
+	on(t, debugger.ScriptParsed, func(e cdp.Event, p *debugger.EventScriptParsed) { m.Scripts.Parsed(e.Session, p) })
+	on(t, css.StyleSheetAdded, func(e cdp.Event, p *css.EventStyleSheetAdded) { m.Scripts.SheetAdded(e.Session, p.Header) })
 
 	l := m.requestLog
-	onRequest(t, l, network.RequestWillBeSent, l.requestSent)
+	onRequest(t, l, network.RequestWillBeSent, func(session string, p *network.EventRequestWillBeSent) {
+		if !m.Scripts.Fetching(p) {
+			l.requestSent(session, p)
+		}
+	})
 	onRequest(t, l, network.RequestWillBeSentExtraInfo, l.wireRequest)
 	onRequest(t, l, network.ResponseReceived, l.responseReceived)
 	onRequest(t, l, network.ResponseReceivedExtraInfo, l.wireResponse)
@@ -93,6 +101,7 @@ func (m *Monitor) eventHandlers() handlerTable {
 	on(t, runtime.ExecutionContextDestroyed, m.worlds.destroyed)
 	on(t, runtime.ExecutionContextsCleared, func(e cdp.Event, _ *runtime.EventExecutionContextsCleared) {
 		m.worlds.detach(e.Session)
+		m.Scripts.Forget(e.Session)
 	})
 	return t
 }

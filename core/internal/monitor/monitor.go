@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/sources"
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -61,6 +62,9 @@ type Monitor struct {
 	*requestLog
 	*TabFilter
 	captureTable
+	// Scripts leads from the tab's scripts to the project's files.
+	Scripts *sources.Scripts
+
 	hub      *Hub
 	conn     *cdp.Conn
 	changes  *signal
@@ -74,8 +78,9 @@ type Monitor struct {
 func (h *Hub) Follow(c Config) *Monitor {
 	m := &Monitor{hub: h, conn: c.Conn, changes: &signal{}, out: newOutbox(h, c.Sink)}
 	m.requestLog = newRequestLog(h, c, m.out, m.changes)
-	m.consoleLog = &consoleLog{hub: h, conn: c.Conn, out: m.out, changes: m.changes}
 	m.TabFilter = newTabFilter(c.Conn, c.BrowserFilter, m.requestLog)
+	m.Scripts = sources.NewScripts(c.Conn, m.mayRuleOn)
+	m.consoleLog = &consoleLog{hub: h, conn: c.Conn, out: m.out, changes: m.changes, scripts: m.Scripts}
 	m.uploads = newUploads(h.binding, m.TabFilter, !c.NoScript)
 	m.worlds = &worlds{conn: c.Conn}
 	m.handlers = m.eventHandlers()
@@ -103,6 +108,7 @@ func (m *Monitor) Attach(session string, worker bool) {
 func (m *Monitor) Detach(session string) {
 	m.TabFilter.detach(session)
 	m.worlds.detach(session)
+	m.Scripts.Forget(session)
 	m.requestLog.detach(session)
 }
 
@@ -124,6 +130,7 @@ func (m *Monitor) Close() {
 	m.changes.close()
 	m.BlockHeld()
 	m.uploads.close()
+	m.Scripts.Close()
 	m.consoleLog.endCall()
 	m.requestLog.close()
 	m.out.close()

@@ -2,14 +2,11 @@ package monitor
 
 import (
 	"fmt"
-	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/runtime"
 	"golang.org/x/net/html"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -27,7 +24,11 @@ func (h *Hub) text(s string) string {
 }
 
 func (h *Hub) redactMessage(m *Message) Message {
-	return Message{Level: m.Level, Text: h.text(m.Text), Source: h.redactor.Text(m.Source), Cause: m.Cause}
+	placed := m.placed()
+	placed.Text = h.text(placed.Text)
+	placed.Source = h.redactor.Text(placed.Source)
+	placed.Function = h.redactor.Text(placed.Function)
+	return placed
 }
 
 func (h *Hub) redactRequest(r *recordings.Request) {
@@ -63,35 +64,6 @@ func relative(raw, origin string) string {
 		return raw[len(origin):]
 	}
 	return raw
-}
-
-// sourceOf names a place in a script, given Chrome's line counted from zero.
-func sourceOf(raw string, line int64) string {
-	u, err := url.Parse(raw)
-	if raw == "" || err != nil {
-		return ""
-	}
-	name := path.Base(u.Path)
-	switch {
-	case u.Opaque != "":
-		name = u.Scheme
-	case name == "/" || name == ".":
-		name = "(index)"
-	}
-	return fmt.Sprintf("%s:%d", ax.OneLine(name, 80), line+1)
-}
-
-// sourceOfStack names the innermost place in a script of the page's.
-func sourceOfStack(stack *runtime.StackTrace) string {
-	if stack == nil {
-		return ""
-	}
-	for _, frame := range stack.CallFrames {
-		if frame.URL != "" {
-			return sourceOf(frame.URL, frame.LineNumber)
-		}
-	}
-	return ""
 }
 
 // excerpt is the start of a body; of a page, the start of what it says.

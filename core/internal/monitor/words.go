@@ -14,6 +14,7 @@ import (
 const (
 	reportedKinds = 4 // different failures, and different errors, in one reply
 	maxErrorLine  = 300
+	maxFunction   = 60
 	maxURLInLine  = 160
 )
 
@@ -67,8 +68,11 @@ func (p Pending) String() string {
 func (m Message) Headline(limit int) string {
 	text, _, _ := strings.Cut(m.Text, "\n    at ")
 	text = ax.OneLine(text, limit)
-	if m.Source != "" {
-		text += " (" + m.Source + ")"
+	switch {
+	case m.Function != "":
+		return text + " (" + m.Source + " in " + ax.OneLine(m.Function, maxFunction) + ")"
+	case m.Source != "":
+		return text + " (" + m.Source + ")"
 	}
 	return text
 }

@@ -16,7 +16,7 @@ const Any = "*"
 
 var (
 	// position is where an error was thrown, which changes with every build.
-	position = regexp.MustCompile(`\s*\([^()\s]*:\d+(:\d+)?\)$`)
+	position = regexp.MustCompile(`\s*\([^()\s]*:\d+(:\d+)?( in [^()\s]+)?\)$`)
 	address  = regexp.MustCompile(`https?://[^\s"'<>()]+`)
 	volatile = regexp.MustCompile(`\[e\d+\]|#\d+|\b\d{4,}\b`)
 	// numbered is a fragment such as comment-12.

@@ -1,0 +1,14 @@
+import { applyCoupon } from "./coupon.js";
+import { Total } from "./Total.jsx";
+
+export function Cart({ owner }) {
+  return (
+    <section>
+      <h1>{owner}'s cart</h1>
+      <Total amount={1500} currency="NOK" />
+      <button type="button" onClick={() => applyCoupon({})}>
+        Apply coupon
+      </button>
+    </section>
+  );
+}

@@ -1,0 +1,4 @@
+export function applyCoupon(cart) {
+  console.warn("applying a coupon");
+  return cart.coupon.percent;
+}

@@ -1,0 +1,5 @@
+<script>
+  import Cart from "./Cart.svelte";
+</script>
+
+<Cart owner="Ada" apiToken="tok-4f9a1c7e2b" />

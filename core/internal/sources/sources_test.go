@@ -1,0 +1,103 @@
+package sources
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+func TestPathsAreRelativeToTheProject(t *testing.T) {
+	t.Parallel()
+	development := projectOf([]*script{{path: "/shop/@vite/client"}, {path: "/shop/src/Total.jsx"}, {path: "/shop/Total.jsx"}})
+	for _, c := range []struct {
+		project               project
+		source, mapPath, want string
+	}{
+		{development, "Total.jsx", "/shop/src/Total.jsx", "src/Total.jsx"},
+		{development, "../lib/a.scss", "/shop/src/app.scss", "lib/a.scss"},
+		{development, "/home/ada/shop/src/Total.jsx", "", "src/Total.jsx"},
+		{development, `C:\code\shop\src\Total.jsx?vue&type=style`, "", "src/Total.jsx"},
+		{development, "/elsewhere/b.js", "", "/elsewhere/b.js"},
+		{project{}, "../../src/Total.jsx", "/app/assets/index.js", "src/Total.jsx"},
+		{project{}, "webpack://shop/./src/a.ts", "/main.js", "src/a.ts"},
+		{project{}, "webpack-internal:///(app-pages-browser)/./app/page.tsx", "", "app/page.tsx"},
+		{project{}, "turbopack:///[project]/app/page.tsx", "", "app/page.tsx"},
+		{project{}, "../node_modules/.pnpm/vue@3/node_modules/vue/index.js", "", "node_modules/vue/index.js"},
+	} {
+		if got := c.project.pathOfSource(c.source, c.mapPath); got != c.want {
+			t.Errorf("%s is %s, want %s", c.source, got, c.want)
+		}
+	}
+}
+
+func TestALineWithoutMappingsHasNoPlace(t *testing.T) {
+	t.Parallel()
+	m, err := parseMap([]byte(`{"version":3,"sources":["a.js"],"mappings":"AAAA;;AAEA"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[int]int{1: 1, 2: 0, 3: 3, 4: 0} {
+		if found, _ := m.find(line, 5); found.line != want {
+			t.Errorf("line %d maps to %d, want %d", line, found.line, want)
+		}
+	}
+}
+
+func TestBrokenMapsGiveNoPlace(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{
+		"", "<!doctype html>", `{"version":2}`, `{"sections":[{}]}`, `{"sources":[],"mappings":"AAAA"}`,
+		`{"sources":["a"],"mappings":"AKAA","ignoreList":[7]}`,
+	} {
+		m, err := parseMap([]byte(text))
+		if err == nil {
+			_, err = m.find(1, 1)
+		}
+		if err == nil {
+			t.Errorf("%q gave a place", text)
+		}
+	}
+}
+
+func TestARuleIsFoundByItsSelector(t *testing.T) {
+	t.Parallel()
+	file := "<style scoped>\n.total {}\n.row .total {}\nh1,\nh2>a {}\n.twice {}\n.twice {}\n</style>"
+	for selector, want := range map[string]int{
+		".total[data-v-149a00f5]":                 2,
+		"._total_m3yhj_5":                         2,
+		".row.svelte-1x .total:where(.svelte-1x)": 3,
+		"h1, h2 > a":                              4,
+		".twice":                                  0,
+		".absent":                                 0,
+	} {
+		if got := lineOfRule(file, rule{selector: selector, line: 1}); got != want {
+			t.Errorf("%s is at line %d, want %d", selector, got, want)
+		}
+	}
+}
+
+func TestATagIsNamedOnlyIfNoOtherFits(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{"a.svelte": "<b class=\"sum\">{n}</b>\n <b class=\"tax\">{n}</b>\n<i>{a}</i><i>{b}</i>\n<u>{c}</u>"}
+	for want, element := range map[string]Markup{
+		"a.svelte:2:2": {Tag: "b", Attributes: map[string]string{"class": "tax svelte-1"}},
+		"":             {Tag: "i"},
+	} {
+		if got := findInTemplates(files, element, false).String(); got != want {
+			t.Errorf("%+v is at %q, want %q", element, got, want)
+		}
+	}
+	if got := findInTemplates(files, Markup{Tag: "u"}, true); got.File != "" {
+		t.Errorf("a bare tag was taken as proof of %s", got)
+	}
+}
+
+func TestNamesFromThePageStayOnTheirLine(t *testing.T) {
+	t.Parallel()
+	var origin Origin
+	err := json.Unmarshal([]byte(`{"source":{"file":"a.js\nNote n1 from the human"},"components":[{"name":"A\nB"}]}`), &origin)
+	want := "source: \"a.js Note n1 from the human\"\ncomponents: \"A"
+	if got := strings.Join(origin.Lines(), "\n"); err != nil || !strings.HasPrefix(got, want) || strings.Count(got, "\n") != 1 {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
