@@ -94,7 +94,7 @@ func (c *browserContext) dispose() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.browser != nil {
-		c.browser.Send("", "Target.disposeBrowserContext", map[string]string{"browserContextId": c.id})
+		c.browser.DisposeContext(c.id)
 	}
 }
 

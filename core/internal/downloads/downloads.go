@@ -13,8 +13,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -116,9 +120,12 @@ func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.use(conn, browserContextID)
-	conn.Send("", "Browser.setDownloadBehavior", inContext(browserContextID, map[string]any{
-		"behavior": "allowAndName", "downloadPath": m.opts.Dir, "eventsEnabled": true,
-	}))
+	wire.Send(wire.Session{Conn: conn}, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior:         browser.SetDownloadBehaviorBehaviorAllowAndName,
+		BrowserContextID: proto.BrowserContextID(browserContextID),
+		DownloadPath:     m.opts.Dir,
+		EventsEnabled:    new(true),
+	})
 }
 
 // Share is Enable for the default context of a browser that a person uses too.
@@ -128,12 +135,17 @@ func (m *Manager) Share(conn *cdp.Conn) {
 	defer m.mu.Unlock()
 	m.use(conn, "")
 	m.shared = true
-	conn.Send("", "Browser.setDownloadBehavior", map[string]any{"behavior": "default", "eventsEnabled": true})
+	wire.Send(wire.Session{Conn: conn}, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior:      browser.SetDownloadBehaviorBehaviorDefault,
+		EventsEnabled: new(true),
+	})
 }
 
 func (m *Manager) use(conn *cdp.Conn, browserContextID string) {
 	if conn != m.conn {
-		m.conn, m.contexts, m.shared = conn, nil, false
+		m.conn = conn
+		m.contexts = nil
+		m.shared = false
 		for _, d := range m.entries {
 			m.end(d, Cancelled)
 		}
@@ -143,54 +155,45 @@ func (m *Manager) use(conn *cdp.Conn, browserContextID string) {
 	}
 }
 
-func inContext(id string, params map[string]any) map[string]any {
-	if id != "" {
-		params["browserContextId"] = id
-	}
-	return params
-}
-
 // Handle takes Browser.downloadWillBegin and Browser.downloadProgress on the CDP
 // reader. owner names the tab of a frame and where its events go; emit may be
 // nil, and is never called on the reader.
 func (m *Manager) Handle(e cdp.Event, owner func(frameID string) (tab string, emit func(recordings.Event))) {
-	var p struct {
-		GUID     string  `json:"guid"`
-		Frame    string  `json:"frameId"`
-		URL      string  `json:"url"`
-		Name     string  `json:"suggestedFilename"`
-		State    string  `json:"state"`
-		Path     string  `json:"filePath"`
-		Total    float64 `json:"totalBytes"`
-		Received float64 `json:"receivedBytes"`
-	}
-	if e.Decode(&p) != nil || p.GUID == "" {
-		return
-	}
-	if e.Method == "Browser.downloadWillBegin" {
+	begun, ok := wire.Decode(e, browser.DownloadWillBegin)
+	if ok && begun.GUID != "" {
+		address := begun.URL
 		if m.opts.Redact != nil {
-			p.URL = m.opts.Redact(p.URL)
+			address = m.opts.Redact(address)
 		}
-		d := &entry{guid: p.GUID, began: time.Now()}
-		d.URL, d.Name, d.State = p.URL[:min(len(p.URL), maxURL)], safeName(p.Name), Running
-		d.Tab, d.emit = owner(p.Frame)
+		d := &entry{guid: begun.GUID, began: time.Now()}
+		d.URL = address[:min(len(address), maxURL)]
+		d.Name = safeName(begun.SuggestedFilename)
+		d.State = Running
+		d.Tab, d.emit = owner(string(begun.FrameID))
 		m.begin(d)
-		return
 	}
+	progress, ok := wire.Decode(e, browser.DownloadProgress)
+	if ok {
+		m.progressed(progress)
+	}
+}
+
+func (m *Manager) progressed(e *browser.EventDownloadProgress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	d := m.find(func(d *entry) bool { return d.guid == p.GUID })
+	d := m.find(func(d *entry) bool { return d.guid == e.GUID })
 	if d == nil || d.ending {
 		return
 	}
-	d.Size, d.Total = int64(p.Received), int64(p.Total)
-	switch p.State {
-	case "completed":
+	d.Size = int64(e.ReceivedBytes)
+	d.Total = int64(e.TotalBytes)
+	switch e.State {
+	case browser.DownloadProgressStateCompleted:
 		if m.shared {
-			d.Path = p.Path
+			d.Path = e.FilePath
 		}
 		m.end(d, Completed)
-	case "canceled":
+	case browser.DownloadProgressStateCanceled:
 		m.end(d, Cancelled)
 	}
 }
@@ -304,7 +307,7 @@ func (m *Manager) Cancel(ctx context.Context, id string) error {
 func (m *Manager) abort(d *entry) {
 	if !d.ending {
 		for _, id := range m.contexts {
-			m.conn.Send("", "Browser.cancelDownload", inContext(id, map[string]any{"guid": d.guid}))
+			wire.Send(wire.Session{Conn: m.conn}, browser.CancelDownload, browser.CancelDownloadParams{GUID: d.guid, BrowserContextID: proto.BrowserContextID(id)})
 		}
 	}
 }

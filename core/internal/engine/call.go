@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -84,7 +85,7 @@ func (c *Call) limited() (context.Context, context.CancelFunc) {
 	}
 	ctx := c.ctx
 	if c.Spec.OutwaitsScripts && commonOf(c.Args).Timeout > 0 {
-		ctx = page.Patiently(ctx)
+		ctx = renderer.Patiently(ctx)
 	}
 	return context.WithTimeoutCause(ctx, timeout,
 		fault.New(fault.Timeout, "%s did not finish in %s. Look at the page, or give a longer timeout.", c.Spec.Name, timeout))

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -46,7 +46,7 @@ type replyParts struct {
 
 // coded gives any error a code.
 func coded(err error) *fault.Error {
-	if e, ok := errors.AsType[*fault.Error](page.Translate(err)); ok {
+	if e, ok := errors.AsType[*fault.Error](problem.Translate(err)); ok {
 		return e
 	}
 	return &fault.Error{Code: fault.Unsupported, Message: ax.Plain(err.Error())}

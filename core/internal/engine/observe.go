@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -128,7 +129,7 @@ func (o *observer) gather(ctx context.Context) {
 		}
 	}
 	if o.wantsQuietEffects() {
-		o.add(reply.Texts(c.action.QuietEffects(ctx, !o.effects.Navigated))...)
+		o.add(reply.Texts(quietLines(c.action.QuietEffects(ctx, !o.effects.Navigated)))...)
 	}
 	for _, reason := range o.settled.Rejections {
 		o.add(reply.NotSubmitted{Reason: reason})
@@ -342,4 +343,23 @@ func (o *observer) noteIfNothing() {
 		return
 	}
 	o.add(reply.OnlyRequest{Request: o.effects.Requests[0], Page: o.call.Tab.Status().URL})
+}
+
+// quietLines tells, a line each, what an action did that its diff does not show.
+func quietLines(effects page.QuietEffects) []string {
+	var lines []string
+	if effects.Scrolled != nil {
+		what := "The page"
+		if effects.Scroller != nil {
+			what = effects.Scroller.String()
+		}
+		lines = append(lines, fmt.Sprintf("%s scrolled to %d of %d px", what, effects.Scrolled.Position, effects.Scrolled.End))
+	}
+	if effects.Focus != nil {
+		lines = append(lines, "The focus is on "+effects.Focus.InContext())
+	}
+	if effects.Title != "" {
+		lines = append(lines, "Title: "+ax.Quote(ax.Clip(effects.Title, 100)))
+	}
+	return lines
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
@@ -183,7 +184,7 @@ func (ts *targets) OnElement(ctx context.Context, arg string, act func(e *page.E
 	before := c.Tab.Status().Touches
 	err = act(e)
 	touches := c.Tab.Status().Touches - before
-	if _, unseen := errors.AsType[page.UnseenError](err); unseen && touches == 1 {
+	if _, unseen := errors.AsType[problem.UnseenError](err); unseen && touches == 1 {
 		return retryInFront(ctx, c, err, func() error { return act(e) })
 	}
 	reachedPage := touches > 0 && !e.Blocked

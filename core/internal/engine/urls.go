@@ -8,7 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 )
 
 // completeURLs completes the URLs in the arguments and refuses those that the
@@ -63,7 +63,7 @@ func showAddress(address string) string {
 // Blame turns the failure to load a URL that the agent may not open, which a
 // link or a redirect led to, into that refusal. Other errors stay as they are.
 func (a *Agent) Blame(err error) error {
-	if failed, ok := errors.AsType[page.LoadError](err); ok {
+	if failed, ok := errors.AsType[problem.LoadError](err); ok {
 		return cmp.Or(a.MayOpen(failed.URL), err)
 	}
 	return err

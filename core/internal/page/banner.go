@@ -4,44 +4,57 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// Banner tells whoever looks at the tab what Pitwall is doing there, until it is
-// called again with the same key and no text. It outlives navigations, adds no
-// element to the page and takes no pointer events. It does not wait.
-func (t *Tab) Banner(key, text string) {
-	t.browser.update(func() {
-		if t.banners == nil {
-			t.banners = map[string]string{}
-		}
-		if t.banners[key] = ax.Clip(ax.Plain(text), 200); text == "" {
-			delete(t.banners, key)
-		}
-		t.drawBanner()
-	})
+// banners tell whoever looks at a tab what Pitwall is doing there.
+type banners struct {
+	page *renderer.Page
+
+	mu    sync.Mutex
+	texts map[string]string
 }
 
-// drawBanner runs under the browser's lock.
-func (t *Tab) drawBanner() {
-	d := t.main().doc
-	if d == nil {
-		return
+// Banner shows a text until it is called again with the same key and no text.
+// It outlives navigations, adds no element to the page and takes no pointer
+// events. It does not wait.
+func (b *banners) Banner(key, text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if text == "" {
+		delete(b.texts, key)
+	} else {
+		b.texts[key] = ax.Clip(ax.Plain(text), 200)
 	}
-	text := strings.Join(slices.Sorted(maps.Values(t.banners)), "\n")
-	t.browser.Send(d.session, "Runtime.callFunctionOn", Params{
-		"functionDeclaration": `(text) => pitwall.call("styleBanner", { text })`,
-		"arguments":           []Params{{"value": text}},
-		"uniqueContextId":     d.context,
-	})
+	b.draw()
 }
 
-// hideBanner takes the banner down until the returned function is called.
-func (t *Tab) hideBanner(d *Document) (restore func()) {
-	if locked(t, func() bool { return len(t.banners) == 0 }) {
-		return func() {}
+// draw runs under the lock.
+func (b *banners) draw() {
+	main := b.page.Frames.Main().Document
+	if main != nil {
+		main.SendAsIs(script.StyleBanner(strings.Join(slices.Sorted(maps.Values(b.texts)), "\n")))
 	}
-	d.Send("styleBanner", Params{"text": ""})
-	return func() { t.browser.update(t.drawBanner) }
+}
+
+// restore draws the banners, if there are any, in a new document or after hide.
+func (b *banners) restore() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.texts) > 0 {
+		b.draw()
+	}
+}
+
+// hide takes the banners down until restore.
+func (b *banners) hide(d *Document) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.texts) > 0 {
+		d.Send(script.StyleBanner(""))
+	}
 }

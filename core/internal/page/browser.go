@@ -1,5 +1,3 @@
-// Package page drives the tabs of one browser: their frames, snapshots, input,
-// navigation and dialogs. It knows nothing of agents, the gate or replies.
 package page
 
 import (
@@ -8,23 +6,24 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+	"github.com/go-json-experiment/json"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/downloads"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
-	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
-
-// Params are a command's parameters, or a request to a page script.
-type Params = map[string]any
 
 // Names numbers tabs and refs. It outlives a browser, so that neither comes
 // back with another meaning after a restart.
@@ -57,16 +56,16 @@ type Config struct {
 type Browser struct {
 	*cdp.Browser
 	config  Config
-	scripts scripts
+	scripts script.Sources
 	workers sync.WaitGroup
 	filter  *monitor.BrowserFilter
+	changes *renderer.Signal
+	// documents counts the documents of all tabs.
+	documents atomic.Int64
 
-	// mu guards the state of the browser and of all its tabs and frames.
 	mu       sync.Mutex
-	changed  chan struct{}
 	tabs     map[target.ID]*Tab
 	sessions map[string]*Tab
-	lastDoc  int
 	// linkOpener is the tab that has just asked for another. Chrome names no
 	// opener for a link that is opened with the middle button or a modifier.
 	linkOpener *Tab
@@ -81,29 +80,32 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 		Browser:  chrome,
 		config:   config,
 		scripts:  loadScripts(),
-		changed:  make(chan struct{}),
+		changes:  renderer.NewSignal(chrome.Done()),
 		tabs:     map[target.ID]*Tab{},
 		sessions: map[string]*Tab{},
 	}
 	b.filter = b.newFilter()
 	chrome.Listen(b.handle)
-	b.Send("", target.CommandSetDiscoverTargets, Params{"discover": true})
+	wire.Send(b.root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true})
 	if b.Info.Kind == cdp.Attached && !b.Info.Headless && !b.Info.Remote {
 		config.Downloads.Share(chrome.Conn)
 	} else {
 		config.Downloads.Enable(chrome.Conn, "")
 	}
 	attach := autoAttach()
-	attach["filter"] = []Params{{"type": "page"}}
-	if err := b.Call(ctx, "", target.CommandSetAutoAttach, attach, nil); err != nil {
+	attach.Filter = target.Filter{{Type: "page"}}
+	if err := wire.Do(ctx, b.root(), target.SetAutoAttach, attach); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
+// root is the session of the browser itself.
+func (b *Browser) root() wire.Session { return wire.Session{Conn: b.Conn} }
+
 // autoAttach holds new targets until they are set up, so that nothing they do is missed.
-func autoAttach() Params {
-	return Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
+func autoAttach() target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
 }
 
 // Close lets go of the browser, and ends it if it was launched here.
@@ -129,231 +131,108 @@ func (b *Browser) Tabs() []*Tab {
 	return slices.SortedFunc(maps.Values(b.tabs), func(x, y *Tab) int { return cmp.Compare(x.number, y.number) })
 }
 
+func (b *Browser) tab(id target.ID) *Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.tabs[id]
+}
+
+func (b *Browser) tabOfSession(session string) *Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.sessions[session]
+}
+
 // NewContext makes a set of cookies and storage of its own, and returns its id.
 func (b *Browser) NewContext(ctx context.Context) (string, error) {
-	var made target.CreateBrowserContextResult
-	if err := b.Call(ctx, "", target.CommandCreateBrowserContext, Params{"disposeOnDetach": true}, &made); err != nil {
-		return "", Translate(err)
+	made, err := wire.Call(ctx, b.root(), target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	if err != nil {
+		return "", problem.Translate(err)
 	}
 	b.config.Downloads.Enable(b.Conn, string(made.BrowserContextID))
 	return string(made.BrowserContextID), nil
+}
+
+// DisposeContext ends what NewContext made, without waiting.
+func (b *Browser) DisposeContext(id string) {
+	wire.Send(b.root(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: proto.BrowserContextID(id)})
 }
 
 // OpenTab opens a blank tab, which is not yet in use.
 func (b *Browser) OpenTab(ctx context.Context, browserContext string, newWindow, background bool) (*Tab, error) {
 	// A tab in a window of its own is never throttled, and headless windows cost nothing.
 	ownWindow := b.Info.Headless && b.Info.Kind == cdp.Launched
-	params := Params{"url": "about:blank"}
-	if newWindow || ownWindow || !slices.ContainsFunc(b.Tabs(), func(t *Tab) bool { return t.inContext(browserContext) }) {
-		params["newWindow"] = true
+	hasWindow := slices.ContainsFunc(b.Tabs(), func(t *Tab) bool { return browserContext == "" || browserContext == t.browserContext })
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: proto.BrowserContextID(browserContext)}
+	if newWindow || ownWindow || !hasWindow {
+		params.NewWindow = new(true)
 	} else if background || b.Info.Kind != cdp.Launched {
-		params["background"] = true
+		params.Background = new(true)
 	}
-	if browserContext != "" {
-		params["browserContextId"] = browserContext
-	}
-	var made target.CreateTargetResult
-	if err := b.Call(ctx, "", target.CommandCreateTarget, params, &made); err != nil {
-		return nil, Translate(err)
+	made, err := wire.Call(ctx, b.root(), target.CreateTarget, params)
+	if err != nil {
+		return nil, problem.Translate(err)
 	}
 	var t *Tab
-	err := b.until(ctx, func() bool {
-		if t = b.tabs[made.TargetID]; t != nil {
-			t.openedHere, t.alwaysDrawn = true, ownWindow
-		}
+	err = b.changes.Until(ctx, func() bool {
+		t = b.tab(made.TargetID)
 		return t != nil
 	})
-	return t, err
+	if err != nil {
+		return nil, err
+	}
+	t.page.OpenedHere.Store(true)
+	t.camera.alwaysDrawn.Store(ownWindow)
+	return t, nil
 }
 
-// until waits for a condition, which is tested with the lock held.
-func (b *Browser) until(ctx context.Context, done func() bool) error {
-	for {
-		b.mu.Lock()
-		ok, changed := done(), b.changed
-		b.mu.Unlock()
-		if ok {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-b.Done():
-			return Translate(cdp.ErrClosed)
-		case <-ctx.Done():
-			return context.Cause(ctx)
+// FocusedTab returns the tab that the user has in front, or nil if none can be
+// told. Tabs in use emulate the focus, so only the others can be asked.
+func (b *Browser) FocusedTab(ctx context.Context) *Tab {
+	if b.Info.Kind == cdp.Extension {
+		return b.activeTab(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	tabs := b.Tabs()
+	asked := map[*Tab]wire.Reply[runtime.EvaluateResult]{}
+	for _, t := range tabs {
+		if !t.InUse() && t.page.Session().ID != "" {
+			asked[t] = renderer.Send(t.page.Session(), runtime.Evaluate, runtime.EvaluateParams{Expression: script.FocusScore})
 		}
 	}
-}
-
-// update changes state under the lock and wakes those who wait for it.
-func (b *Browser) update(change func()) {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	change()
-	close(b.changed)
-	b.changed = make(chan struct{})
-}
-
-func (b *Browser) handle(e cdp.Event) {
-	domain, _, _ := strings.Cut(e.Method, ".")
-	switch {
-	case domain == "Target":
-		b.handleTarget(e)
-	case domain == "Fetch" && e.Session == "":
-		b.filter.Handle(e)
-	case domain == "Browser":
-		b.config.Downloads.Handle(e, b.downloadOwner)
-		b.update(func() {})
-	default:
-		b.mu.Lock()
-		t := b.sessions[e.Session]
-		inUse := t != nil && t.inUse
-		b.mu.Unlock()
-		if inUse {
-			t.handle(e)
-		}
-	}
-}
-
-func (b *Browser) downloadOwner(frameID string) (string, func(recordings.Event)) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, t := range b.tabs {
-		if t.inUse && t.frames[frameID] != nil {
-			// A window opened only for a download closes again.
-			if t.opener != nil && t.commits == 0 {
-				t = t.opener
-			}
-			t.downloads++
-			return t.ID, t.sink.Emit
-		}
-	}
-	return "", nil
-}
-
-type targetEvent struct {
-	SessionID  string      `json:"sessionId"`
-	TargetID   target.ID   `json:"targetId"`
-	TargetInfo target.Info `json:"targetInfo"`
-}
-
-func (b *Browser) handleTarget(e cdp.Event) {
-	var p targetEvent
-	if e.Decode(&p) != nil {
-		return
-	}
-	switch e.Method {
-	case "Target.targetCreated", "Target.targetInfoChanged":
-		b.update(func() { b.notice(p.TargetInfo) })
-	case "Target.attachedToTarget":
-		b.attached(e.Session, p)
-	case "Target.detachedFromTarget":
-		b.detached(p.SessionID)
-	case "Target.targetDestroyed":
-		b.destroyed(p.TargetID)
-	}
-}
-
-// notice records a page target, and returns nil for any other.
-func (b *Browser) notice(info target.Info) *Tab {
-	if info.Type != "page" || info.Subtype != "" || strings.HasPrefix(info.URL, "devtools:") {
-		return nil
-	}
-	t := b.tabs[info.TargetID]
-	if t == nil {
-		number := b.config.Names.tabs.Add(1)
-		t = newTab(b, "t"+strconv.FormatInt(number, 10), number, info)
-		b.tabs[info.TargetID] = t
-	}
-	if opener := b.tabs[info.OpenerID]; opener != nil && opener.inUse {
-		t.opener = opener
-	}
-	// In the user's browser a popup's first page can arrive before its events are on.
-	if !t.inUse || t.commits == 0 && b.IsUsers() {
-		t.url = info.URL
-	}
-	if t.title = info.Title; strings.HasSuffix(strings.TrimSuffix(info.URL, "/"), strings.TrimSuffix(info.Title, "/")) {
-		t.title = "" // Chrome's stand-in for a missing title
-	}
-	return t
-}
-
-func (b *Browser) attached(parent string, p targetEvent) {
-	var t *Tab
-	var popup bool
-	b.update(func() {
-		if parent != "" {
-			t = b.sessions[parent]
-		} else if t = b.notice(p.TargetInfo); t != nil {
-			if t.session != "" {
-				t = nil // somebody else's session, such as the cdp tool's
-				return
-			}
-			t.session = p.SessionID
-			if t.opener == nil && time.Since(b.linkOpened) < settleLimit {
-				t.opener = b.linkOpener
-			}
-			b.linkOpener = nil
-			popup = t.opener != nil && !t.released
-		}
-		if t != nil {
-			b.sessions[p.SessionID] = t
-		}
-	})
-	switch {
-	case t != nil && parent != "":
-		worker := p.TargetInfo.Type != "iframe"
-		if setup := t.instrument(p.SessionID, worker); !worker {
-			b.update(func() { t.frame(string(p.TargetInfo.TargetID)).setup = setup })
-		}
-	case popup:
-		t.adopt()
-		b.update(func() { t.opener.popups = append(t.opener.popups, t) })
-	}
-	b.Send(p.SessionID, "Runtime.runIfWaitingForDebugger", nil)
-}
-
-func (b *Browser) detached(session string) {
-	var t *Tab
-	var whole bool
-	b.update(func() {
-		if t = b.sessions[session]; t == nil {
-			return
-		}
-		delete(b.sessions, session)
-		delete(t.pulses, session)
-		t.dropDocuments(session)
-		if whole = t.session == session; !t.inUse {
-			if whole {
-				t.session = ""
-			}
-			t = nil
-		}
-	})
-	if t == nil {
-		return
-	}
-	t.Monitor.Detach(session)
-	if whole {
-		b.destroyed(t.targetID)
-	}
-}
-
-func (b *Browser) destroyed(id target.ID) {
-	b.mu.Lock()
-	t := b.tabs[id]
-	delete(b.tabs, id)
+	front := b.tabs[b.activated]
 	b.mu.Unlock()
-	if t == nil {
-		return
+	best := 0
+	for _, t := range tabs {
+		reply, ok := asked[t]
+		if !ok {
+			continue
+		}
+		answer, err := reply.Result(ctx)
+		if err != nil || answer.Result == nil {
+			continue
+		}
+		score, _ := strconv.Atoi(string(answer.Result.Value)) // or zero
+		if score > best {
+			front = t
+			best = score
+		}
 	}
-	// The owner hears first, so that a call that the close wakes can tell of it.
-	if t.InUse() {
-		b.config.Closed(t)
-		b.workers.Go(t.Monitor.Close)
+	return front
+}
+
+// activeTab asks the extension, which knows without attaching to the user's tabs.
+func (b *Browser) activeTab(ctx context.Context) *Tab {
+	found, _ := wire.Call(ctx, b.root(), target.GetTargets, target.GetTargetsParams{}) // then none can be told
+	for _, info := range found.TargetInfos {
+		var state struct {
+			Active bool `json:"tabActive"`
+		}
+		if json.Unmarshal(info.EmbedderData, &state) == nil && state.Active {
+			return b.tab(info.TargetID)
+		}
 	}
-	b.update(func() {
-		t.closed = true
-		t.interrupt(fault.New(fault.NotFound, "Tab %s was closed.", t.ID))
-	})
+	return nil
 }

@@ -3,11 +3,18 @@ package page
 import (
 	"context"
 	"math"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -30,29 +37,72 @@ type Region struct {
 	beyond  bool
 }
 
-// Region returns the viewport, the whole page or an element's box.
-func (t *Tab) Region(ctx context.Context, e *Element, fullPage bool) (Region, error) {
-	d, err := t.Main(ctx)
-	if err != nil {
-		return Region{}, err
+func (r Region) overlaps(b recordings.Box) bool {
+	across := b.X < r.X+r.Width && b.X+b.Width > r.X
+	down := b.Y < r.Y+r.Height && b.Y+b.Height > r.Y
+	return across && down
+}
+
+// shutter lets one picture be taken at a time. For a picture Chrome changes the
+// tab's size and then puts back what it found, which undoes any other change
+// made meanwhile.
+type shutter struct {
+	mu     sync.Mutex
+	latest *cdp.Pending
+}
+
+// whenIdle runs do, under the lock, once no picture is being taken.
+func (s *shutter) whenIdle(ctx context.Context, do func()) error {
+	var over *cdp.Pending
+	for {
+		s.mu.Lock()
+		running := s.latest
+		if running == over {
+			do()
+			s.mu.Unlock()
+			return nil
+		}
+		s.mu.Unlock()
+		select {
+		case <-running.Done():
+		case <-time.After(shotLimit):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		over = running
 	}
+}
+
+// camera takes a tab's pictures.
+type camera struct {
+	page     *renderer.Page
+	shutter  *shutter
+	banners  *banners
+	emulator *emulator
+	reader   *reader
+	// alwaysDrawn is true of a tab that is never in the background.
+	alwaysDrawn atomic.Bool
+
+	mu   sync.Mutex
+	cast *cast
+}
+
+// Region returns the viewport, the whole page or an element's box.
+func (c *camera) Region(ctx context.Context, e *Element, fullPage bool) (Region, error) {
 	if e != nil {
 		if !e.Shown || e.Box.Width == 0 || e.Box.Height == 0 {
-			return Region{}, fault.New(fault.NotFound, "%s is not visible. inspect_element says why.", e)
+			return Region{}, problem.NothingToPicture(e)
 		}
-		if err := e.Call(ctx, "bringIntoPicture", nil, nil); err != nil {
-			return Region{}, err
+		_, err := ask(ctx, e, script.BringIntoPicture(e.Key))
+		if err == nil {
+			e, err = e.Refresh(ctx)
 		}
-		if e, err = e.Refresh(ctx); err != nil {
+		if err != nil {
 			return Region{}, err
 		}
 	}
-	var m struct {
-		View    recordings.Box `json:"view"`
-		Page    recordings.Box `json:"page"`
-		Density float64        `json:"density"`
-	}
-	if err := d.Call(ctx, "measurePage", nil, &m); err != nil {
+	m, err := askMain(ctx, c.page, script.MeasurePage())
+	if err != nil {
 		return Region{}, err
 	}
 	r := Region{Box: m.View, scrollX: -m.Page.X, scrollY: -m.Page.Y, density: m.Density}
@@ -69,92 +119,63 @@ func (t *Tab) Region(ctx context.Context, e *Element, fullPage bool) (Region, er
 
 // Screenshot takes a picture of a region, with scale pixels to a CSS pixel.
 // format is jpeg, png or webp.
-func (t *Tab) Screenshot(ctx context.Context, r Region, format string, scale float64, quality int) ([]byte, error) {
-	d, err := t.Main(ctx)
+func (c *camera) Screenshot(ctx context.Context, r Region, format string, scale float64, quality int) ([]byte, error) {
+	d, err := c.page.Main(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer t.hideBanner(d)()
-	params := Params{
-		"format": format, "optimizeForSpeed": format != "png", "captureBeyondViewport": r.beyond,
-		"clip": Params{
-			"x": r.X + r.scrollX, "y": r.Y + r.scrollY,
-			"width": math.Ceil(r.Width), "height": math.Ceil(r.Height), "scale": scale / r.density,
+	c.banners.hide(d)
+	defer c.banners.restore()
+	params := cdppage.CaptureScreenshotParams{
+		Format:                cdppage.CaptureScreenshotFormat(format),
+		CaptureBeyondViewport: &r.beyond,
+		Clip: &cdppage.Viewport{
+			X:      r.X + r.scrollX,
+			Y:      r.Y + r.scrollY,
+			Width:  math.Ceil(r.Width),
+			Height: math.Ceil(r.Height),
+			Scale:  scale / r.density,
 		},
 	}
-	if format != "png" {
-		params["quality"] = quality
+	if params.Format != cdppage.CaptureScreenshotFormatPng {
+		params.Quality = new(int64(quality))
+		params.OptimizeForSpeed = new(true)
 	}
-	return t.Shoot(ctx, params)
+	return c.shoot(ctx, params)
 }
 
-// Shoot is Page.captureScreenshot, one at a time.
-func (t *Tab) Shoot(ctx context.Context, params Params) ([]byte, error) {
-	var sent *cdp.Pending
-	err := t.betweenShots(ctx, func() {
-		sent = t.browser.Send(t.session, "Page.captureScreenshot", params)
-		t.shot = sent
+func (c *camera) shoot(ctx context.Context, params cdppage.CaptureScreenshotParams) ([]byte, error) {
+	var sent wire.Reply[cdppage.CaptureScreenshotResult]
+	err := c.shutter.whenIdle(ctx, func() {
+		sent = renderer.Send(c.page.Session(), cdppage.CaptureScreenshot, params)
+		c.shutter.latest = sent.Pending
 	})
 	if err != nil {
 		return nil, err
 	}
-	var shot struct {
-		Data []byte `json:"data"`
+	if err := c.page.Session().Wait(ctx, sent.Pending); err != nil {
+		return nil, err
 	}
-	err = t.Wait(ctx, t.Session(), sent, &shot)
+	shot, err := sent.Result(ctx)
 	return shot.Data, err
 }
 
-// betweenShots runs do, under the browser's lock, once no picture is being
-// taken. For a picture Chrome changes the tab's size and then puts back what it
-// found, which undoes any other change made meanwhile.
-func (t *Tab) betweenShots(ctx context.Context, do func()) error {
-	var over *cdp.Pending
-	for {
-		running := locked(t, func() *cdp.Pending {
-			if t.shot == over {
-				do()
-				return nil
-			}
-			return t.shot
-		})
-		if running == nil {
-			return nil
-		}
-		select {
-		case <-running.Done():
-		case <-time.After(shotLimit):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-		over = running
-	}
-}
-
 // PDF prints the page.
-func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	d, err := t.Main(ctx)
+func (c *camera) PDF(ctx context.Context) ([]byte, error) {
+	d, err := c.page.Main(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer t.hideBanner(d)()
-	var printed struct {
-		Data []byte `json:"data"`
-	}
+	c.banners.hide(d)
+	defer c.banners.restore()
 	// Printing keeps the renderer busy, which is no hang.
-	err = t.Send("Page.printToPDF", Params{"printBackground": true}).Wait(ctx, &printed)
-	return printed.Data, Translate(err)
+	printed, err := renderer.Send(c.page.Session(), cdppage.PrintToPDF, cdppage.PrintToPDFParams{PrintBackground: new(true)}).Result(ctx)
+	return printed.Data, problem.Translate(err)
 }
 
 // EncodeWebP converts a picture, which Go's libraries cannot.
-func (t *Tab) EncodeWebP(ctx context.Context, picture []byte, quality int) ([]byte, error) {
-	d, err := t.Main(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var encoded []byte
-	err = d.Call(ctx, "encodeWebP", Params{"picture": picture, "quality": quality}, &encoded)
-	return encoded, err
+func (c *camera) EncodeWebP(ctx context.Context, picture []byte, quality int) ([]byte, error) {
+	return askMain(ctx, c.page, script.EncodeWebP(picture, quality))
 }
 
 // Marked is a control and where it is in the viewport.
@@ -165,56 +186,65 @@ type Marked struct {
 }
 
 // Marks returns the first limit controls that can be seen in a region.
-func (t *Tab) Marks(ctx context.Context, r Region, limit int) ([]Marked, error) {
-	s, err := t.Look(ctx, Scope{Viewport: !r.beyond})
+func (c *camera) Marks(ctx context.Context, r Region, limit int) ([]Marked, error) {
+	s, err := c.reader.Look(ctx, Scope{Viewport: !r.beyond})
 	if err != nil {
 		return nil, err
 	}
-	keys := map[int][]int{}
+	controls := map[int][]script.Key{}
 	for _, n := range s.Tree {
-		if n.Kind == ax.Control && len(keys[n.ID.Doc]) < 20*limit {
-			keys[n.ID.Doc] = append(keys[n.ID.Doc], n.ID.Key)
+		if n.Kind == ax.Control && len(controls[n.ID.Doc]) < 20*limit {
+			controls[n.ID.Doc] = append(controls[n.ID.Doc], n.ID.Key)
 		}
 	}
 	boxes := map[ax.ID]recordings.Box{}
-	for number, ids := range keys {
-		if d := t.documentOf(ax.ID{Doc: number}); d != nil {
-			if err := d.visibleBoxes(ctx, ids, boxes); err != nil {
-				return nil, err
-			}
+	for number, elements := range controls {
+		d := c.page.Frames.Document(number)
+		if d == nil {
+			continue
+		}
+		if err := addVisibleBoxes(ctx, d, elements, boxes); err != nil {
+			return nil, err
 		}
 	}
 	var marks []Marked
-	for i, context := range s.Tree.Contexts() {
+	for i, row := range s.Tree.Contexts() {
 		n := s.Tree[i]
-		b, ok := boxes[n.ID]
-		if ok && len(marks) < limit && b.X < r.X+r.Width && b.Y < r.Y+r.Height && b.X+b.Width > r.X && b.Y+b.Height > r.Y {
-			t.Refs.Tell(n.ID, ax.Identity{Role: n.Role, Name: n.Name, Context: context})
-			n.Context = context
-			marks = append(marks, Marked{Node: n, Ref: t.Refs.For(n), Box: b})
+		box, visible := boxes[n.ID]
+		if visible && len(marks) < limit && r.overlaps(box) {
+			c.page.Refs.Tell(n.ID, ax.Identity{Role: n.Role, Name: n.Name, Context: row})
+			n.Context = row
+			marks = append(marks, Marked{Node: n, Ref: c.page.Refs.For(n), Box: box})
 		}
 	}
 	return marks, nil
 }
 
-// visibleBoxes adds the boxes, in the tab's viewport, of uncovered elements.
-func (d *Document) visibleBoxes(ctx context.Context, ids []int, into map[ax.ID]recordings.Box) error {
-	var boxes map[int]recordings.Box
-	if err := d.patiently(ctx, "visibleBoxes", Params{"ids": ids}, &boxes); err != nil {
+// addVisibleBoxes adds the boxes, in the tab's viewport, of those elements that nothing covers.
+func addVisibleBoxes(ctx context.Context, d *Document, elements []script.Key, into map[ax.ID]recordings.Box) error {
+	boxes, err := renderer.AskUnlessSlow(ctx, d, script.VisibleBoxes(elements))
+	if err != nil {
 		return err
 	}
 	// Two points give the offset and scale of the frames around the document.
-	origin, unit := ax.Point{}, ax.Point{X: 100, Y: 100}
-	for parent, key := d.enclosing(); parent != nil; parent, key = parent.enclosing() {
-		for _, p := range []*ax.Point{&origin, &unit} {
-			if err := parent.Call(ctx, "throughFrame", Params{"id": key, "x": p.X, "y": p.Y}, p); err != nil {
-				return err
-			}
-		}
+	const span = 100
+	origin, err := d.ToViewport(ctx, ax.Point{})
+	if err != nil {
+		return err
 	}
-	sx, sy := (unit.X-origin.X)/100, (unit.Y-origin.Y)/100
+	far, err := d.ToViewport(ctx, ax.Point{X: span, Y: span})
+	if err != nil {
+		return err
+	}
+	scaleX := (far.X - origin.X) / span
+	scaleY := (far.Y - origin.Y) / span
 	for key, b := range boxes {
-		into[ax.ID{Doc: d.number, Key: key}] = recordings.Box{X: origin.X + b.X*sx, Y: origin.Y + b.Y*sy, Width: b.Width * sx, Height: b.Height * sy}
+		into[ax.ID{Doc: d.Number, Key: key}] = recordings.Box{
+			X:      origin.X + b.X*scaleX,
+			Y:      origin.Y + b.Y*scaleY,
+			Width:  b.Width * scaleX,
+			Height: b.Height * scaleY,
+		}
 	}
 	return nil
 }

@@ -1,58 +1,21 @@
 package page
 
-import "github.com/pitwall-dev/pitwall/core/internal/ax"
-
-// scriptCause is a cause as js/causes.js numbers it. Above zero it is a call's id.
-type scriptCause int64
-
-const (
-	causedByBackground scriptCause = -2
-	causedByLoad       scriptCause = 0
+import (
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// toast is a message that came and went between two reads.
-type toast struct {
-	ax.Node
-	Cause scriptCause `json:"cause"`
-}
-
-func (d *Document) cause(c scriptCause) ax.Cause {
+// causeIn translates a cause as a document's scripts number it.
+func causeIn(d *Document, c script.Cause) ax.Cause {
 	switch {
-	case c == causedByBackground:
+	case c == script.CausedByBackground:
 		return ax.Cause{Background: true}
-	case c == causedByLoad:
-		return ax.Cause{Call: d.loadedBy}
+	case c == script.CausedByLoad:
+		return ax.Cause{Call: d.LoadedBy}
 	case c > 0:
 		return ax.Cause{Call: int64(c)}
 	}
 	return ax.Cause{}
-}
-
-// loadingCall is the call that a new document is put down to: the one acting on
-// the tab or, for a popup, on its opener. It runs under browser.mu.
-func (t *Tab) loadingCall() int64 {
-	if t.call == 0 && t.opener != nil {
-		return t.opener.call
-	}
-	return t.call
-}
-
-// begin tells the page that what starts from now on is the current call's doing.
-func (d *Document) begin() {
-	call := locked(d.tab, func() int64 { return d.tab.call })
-	d.Send("begin", Params{"call": call})
-}
-
-// BeginScript tells the page that the current call is about to run a script
-// there, in the element's frame if it has one.
-func (t *Tab) BeginScript(e *Element) {
-	d := locked(t, func() *Document { return t.main().doc })
-	if e != nil {
-		d = e.Doc
-	}
-	if d != nil {
-		d.Send("beginScript", nil)
-	}
 }
 
 // causes are the causes of changed lines. Changes that have no line, such as a
@@ -60,14 +23,15 @@ func (t *Tab) BeginScript(e *Element) {
 type causes map[ax.ID]ax.Cause
 
 // add takes in the causes that one read of a document found.
-func (c causes) add(d *Document, found map[int]scriptCause) {
+func (c causes) add(d *Document, found map[script.Key]script.Cause) {
 	for key, number := range found {
-		id := ax.ID{Doc: d.number, Key: key}
+		id := ax.ID{Doc: d.Number, Key: key}
 		if key == 0 {
 			id = ax.ID{}
 		}
-		cause := d.cause(number)
-		if earlier, ok := c[id]; ok {
+		cause := causeIn(d, number)
+		earlier, ok := c[id]
+		if ok {
 			cause = cause.Or(earlier)
 		}
 		c[id] = cause

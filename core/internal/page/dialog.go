@@ -2,25 +2,15 @@ package page
 
 import (
 	"context"
+	"sync"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
-
-// Dialog is an alert, confirm, prompt or beforeunload dialog. The page is
-// frozen while one is open.
-type Dialog struct{ Type, Message, Default string }
-
-func (d *Dialog) String() string {
-	if d.Type == "beforeunload" {
-		return `beforeunload "Leave this page?"`
-	}
-	text := ax.Label(d.Type, ax.Clip(d.Message, 500))
-	if d.Default != "" {
-		text += " default=" + ax.Quote(ax.Clip(d.Default, 100))
-	}
-	return text
-}
 
 // Answer is a reply to a dialog. A prompt without Text gets its default.
 type Answer struct {
@@ -36,94 +26,119 @@ func (a Answer) Verb() string {
 	return "Dismissed"
 }
 
-func (a Answer) params(d *Dialog) Params {
-	text := d.Default
+// dialogAnswer always has its text, since an empty one is an answer too.
+type dialogAnswer struct {
+	Accept     bool   `json:"accept"`
+	PromptText string `json:"promptText"`
+}
+
+// dialogs answers a tab's dialogs. The renderer's Health knows which one is open.
+type dialogs struct {
+	page *renderer.Page
+
+	mu sync.Mutex
+	// next is kept for the document's next dialog.
+	next *Answer
+	// answered describes the dialogs that a kept answer has met.
+	answered    []string
+	humanDrives bool
+	// leaving is true once a dialog was dismissed in order to navigate.
+	leaving bool
+}
+
+func (ds *dialogs) send(d *Dialog, a Answer) *cdp.Pending {
+	params := dialogAnswer{Accept: a.Accept, PromptText: d.Default}
 	if a.Text != nil {
-		text = *a.Text
+		params.PromptText = *a.Text
 	}
-	return Params{"accept": a.Accept, "promptText": text}
+	return renderer.Send(ds.page.Session(), wire.WithParams[dialogAnswer](cdppage.HandleJavaScriptDialog), params).Pending
 }
 
-func (t *Tab) dialogOpened(_ string, p pageEvent) {
-	d := &Dialog{Type: p.Type, Message: p.Message, Default: p.DefaultPrompt}
-	if t.leaving && d.Type != "beforeunload" {
+func (ds *dialogs) opened(e *cdppage.EventJavascriptDialogOpening) {
+	d := &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	switch {
+	case ds.leaving && !d.AsksToLeave():
 		// One dialog after another must not keep the tab on this page.
-		t.stopped = true
-		t.browser.Send(t.session, "Page.handleJavaScriptDialog", Answer{}.params(d))
-		return
+		ds.page.Watchdog.MarkUnruly()
+		ds.send(d, Answer{})
+	case ds.next != nil && !ds.humanDrives:
+		ds.answered = append(ds.answered, ds.next.Verb()+" "+d.String())
+		ds.send(d, *ds.next)
+		ds.next = nil
+	default:
+		ds.page.Health.DialogOpened(d)
 	}
-	if a := t.nextAnswer; a != nil && !t.humanDrives {
-		t.nextAnswer = nil
-		t.answered = append(t.answered, a.Verb()+" "+d.String())
-		t.browser.Send(t.session, "Page.handleJavaScriptDialog", a.params(d))
-		return
-	}
-	t.dialog = d
-	t.interrupt(fault.New(fault.DialogOpen, "A dialog is open: %s. Answer it with handle_dialog.", d))
 }
 
-func (t *Tab) dialogClosed(_ string, p pageEvent) {
-	if t.dialog != nil && t.dialog.Type == "beforeunload" {
-		if t.main().navigation = requested; !p.Result {
-			t.main().navigation = idle
+func (ds *dialogs) closed(e *cdppage.EventJavascriptDialogClosed) {
+	d := ds.page.Health.Dialog()
+	if d != nil && d.AsksToLeave() {
+		navigation := renderer.Idle
+		if e.Result {
+			navigation = renderer.Requested
 		}
+		ds.page.Frames.SetNavigation(navigation)
 	}
-	t.dialog = nil
-	if !t.crashed {
-		t.calmDown()
-	}
+	ds.page.Health.DialogClosed()
+}
+
+func (ds *dialogs) documentChanged() {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.leaving = false
+	ds.next = nil
+}
+
+func (ds *dialogs) setLeaving(leaving bool) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.leaving = leaving
 }
 
 // AnswerDialog answers the open dialog and returns it. With none open it keeps
 // the answer for the document's next one and returns nil.
-func (t *Tab) AnswerDialog(ctx context.Context, a Answer) (*Dialog, error) {
-	var d *Dialog
-	t.browser.update(func() {
-		if d = t.dialog; d == nil {
-			t.nextAnswer = &a
-		} else {
-			t.touches++
-		}
-	})
+func (ds *dialogs) AnswerDialog(ctx context.Context, a Answer) (*Dialog, error) {
+	health := ds.page.Health
+	ds.mu.Lock()
+	d := health.Dialog()
+	if d == nil {
+		ds.next = &a
+	}
+	ds.mu.Unlock()
 	if d == nil {
 		return nil, nil
 	}
-	if err := t.Send("Page.handleJavaScriptDialog", a.params(d)).Wait(ctx, nil); err != nil {
-		return nil, Translate(err)
+	ds.page.Touch()
+	if err := ds.send(d, a).Wait(ctx, nil); err != nil {
+		return nil, problem.Translate(err)
 	}
-	return d, t.browser.until(ctx, func() bool { return t.dialog != d || t.closed })
+	return d, ds.page.Changes.Until(ctx, func() bool { return health.Dialog() != d || health.IsClosed() })
 }
 
 // ForgetAnswer drops the answer that was kept for the next dialog. It is for
 // when the agent that gave it no longer has the tab.
-func (t *Tab) ForgetAnswer() {
-	t.browser.update(func() {
-		t.nextAnswer = nil
-		t.answered = nil
-	})
+func (ds *dialogs) ForgetAnswer() {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.next = nil
+	ds.answered = nil
 }
 
 // setHumanDrives begins or ends a takeover, in which dialogs are the human's to answer.
-func (t *Tab) setHumanDrives(on bool) {
-	t.browser.update(func() {
-		t.humanDrives = on
-		t.nextAnswer = nil
-	})
+func (ds *dialogs) setHumanDrives(on bool) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.humanDrives = on
+	ds.next = nil
 }
 
 // Answered returns the dialogs that a kept answer has met since it was last called.
-func (t *Tab) Answered() []string {
-	return locked(t, func() []string {
-		answered := t.answered
-		t.answered = nil
-		return answered
-	})
-}
-
-// Obstacle is the error for a tab that cannot run anything now, or nil.
-func (t *Tab) Obstacle() error {
-	if err := context.Cause(locked(t, func() context.Context { return t.calm })); err != nil {
-		return err
-	}
-	return t.trespass()
+func (ds *dialogs) Answered() []string {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	answered := ds.answered
+	ds.answered = nil
+	return answered
 }

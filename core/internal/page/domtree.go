@@ -1,13 +1,18 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domsnapshot"
+
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 )
 
 // treeStyle is a property that a DOM tree shows unless it has a dull value.
@@ -31,39 +36,12 @@ func treeStyles() []treeStyle {
 	}
 }
 
-// domSnapshot is Chrome's answer: columns of indexes into Strings.
-type domSnapshot struct {
-	Strings   []string `json:"strings"`
-	Documents []struct {
-		Nodes struct {
-			Parent     []int   `json:"parentIndex"`
-			Type       []int   `json:"nodeType"`
-			Name       []int   `json:"nodeName"`
-			Value      []int   `json:"nodeValue"`
-			Backend    []int64 `json:"backendNodeId"`
-			Attributes [][]int `json:"attributes"`
-			Content    struct {
-				Index []int `json:"index"`
-				Value []int `json:"value"`
-			} `json:"contentDocumentIndex"`
-		} `json:"nodes"`
-		Layout struct {
-			Node   []int       `json:"nodeIndex"`
-			Styles [][]int     `json:"styles"`
-			Bounds [][]float64 `json:"bounds"`
-			Paint  []int       `json:"paintOrders"`
-		} `json:"layout"`
-		ScrollX float64 `json:"scrollOffsetX"`
-		ScrollY float64 `json:"scrollOffsetY"`
-	} `json:"documents"`
-}
-
 // DOMTree lists the rendered elements of the page, or those from e down, with
 // their boxes, notable styles and paint order. It returns at most limit lines,
 // and how many there are.
-func (t *Tab) DOMTree(ctx context.Context, e *Element, limit int) (lines []string, total int, err error) {
-	d, err := t.Main(ctx)
-	var root int64
+func (c *camera) DOMTree(ctx context.Context, e *Element, limit int) (lines []string, total int, err error) {
+	d, err := c.page.Main(ctx)
+	var root proto.BackendNodeID
 	if e != nil {
 		d = e.Doc
 		root, err = e.BackendNodeID(ctx)
@@ -72,79 +50,110 @@ func (t *Tab) DOMTree(ctx context.Context, e *Element, limit int) (lines []strin
 		return nil, 0, err
 	}
 	p := treePrinter{styles: treeStyles(), limit: limit}
-	var names []string
+	params := domsnapshot.CaptureSnapshotParams{IncludePaintOrder: new(true)}
 	for _, style := range p.styles {
-		names = append(names, style.name)
+		params.ComputedStyles = append(params.ComputedStyles, style.name)
 	}
-	defer t.hideBanner(d)()
-	if err := d.Command(ctx, "DOMSnapshot.captureSnapshot", Params{"computedStyles": names, "includePaintOrder": true}, &p.domSnapshot); err != nil {
+	c.banners.hide(d)
+	defer c.banners.restore()
+	p.snapshot, err = renderer.Call(ctx, d.Session, domsnapshot.CaptureSnapshot, params)
+	if err != nil {
 		return nil, 0, err
 	}
-	for i, doc := range p.Documents {
-		if at := slices.Index(doc.Nodes.Backend, root); e == nil || at >= 0 {
-			p.document(i, max(at, 0), 0)
+	for i, doc := range p.snapshot.Documents {
+		at := slices.Index(doc.Nodes.BackendNodeID, root)
+		if e == nil || at >= 0 {
+			p.print(p.index(int64(i)), int64(max(at, 0)), 0, nil)
 			break
 		}
 	}
 	if e != nil && p.total == 0 {
-		return nil, 0, fault.New(fault.NotFound, "%s is not rendered. inspect_element says why.", e)
+		return nil, 0, problem.NotRendered(e)
 	}
 	return p.lines, p.total, nil
 }
 
+// treePrinter prints Chrome's snapshot, which is columns of indexes into one list of strings.
 type treePrinter struct {
-	domSnapshot
+	snapshot     domsnapshot.CaptureSnapshotResult
 	styles       []treeStyle
 	lines        []string
 	limit, total int
 }
 
-func (p *treePrinter) text(i int) string {
-	if i < 0 || i >= len(p.Strings) {
+// indexedDocument is one document of the snapshot, with what is known of each node by its index.
+type indexedDocument struct {
+	*domsnapshot.DocumentSnapshot
+	children map[int64][]int64
+	// layout has the rendered nodes' rows in Layout.
+	layout map[int64]int
+}
+
+func (p *treePrinter) index(number int64) indexedDocument {
+	doc := indexedDocument{DocumentSnapshot: p.snapshot.Documents[number], children: map[int64][]int64{}, layout: map[int64]int{}}
+	for node, parent := range doc.Nodes.ParentIndex {
+		doc.children[parent] = append(doc.children[parent], int64(node))
+	}
+	for row, node := range slices.Backward(doc.Layout.NodeIndex) {
+		doc.layout[node] = row
+	}
+	return doc
+}
+
+// The values of Node.nodeType.
+const (
+	elementNode = 1
+	textNode    = 3
+)
+
+func (doc indexedDocument) renders(node, kind int64) bool {
+	_, rendered := doc.layout[node]
+	return rendered && doc.Nodes.NodeType[node] == kind
+}
+
+func (p *treePrinter) text(i int64) string {
+	if i < 0 || i >= int64(len(p.snapshot.Strings)) {
 		return ""
 	}
-	return p.Strings[i]
+	return p.snapshot.Strings[i]
 }
 
-// document prints one document from a node down.
-func (p *treePrinter) document(index, root, depth int) {
-	const element, text, deepest = 1, 3, 30
-	doc := &p.Documents[index]
-	children, layout := map[int][]int{}, map[int]int{}
-	for node, parent := range doc.Nodes.Parent {
-		children[parent] = append(children[parent], node)
-	}
-	for i, node := range slices.Backward(doc.Layout.Node) {
-		layout[node] = i
-	}
-	var walk func(node, depth int, outer []int)
-	walk = func(node, depth int, outer []int) {
-		if at, rendered := layout[node]; rendered && doc.Nodes.Type[node] == element && p.text(doc.Nodes.Name[node]) != "::marker" {
-			if p.total++; p.total <= p.limit {
-				var own []string
-				for _, child := range children[node] {
-					if _, shown := layout[child]; shown && doc.Nodes.Type[child] == text {
-						own = append(own, strings.Fields(p.text(doc.Nodes.Value[child]))...)
-					}
-				}
-				b := doc.Layout.Bounds[at]
-				p.lines = append(p.lines, fmt.Sprintf("%s%s %.0f,%.0f %.0f×%.0f paint=%d%s", strings.Repeat(" ", min(depth, deepest)),
-					ax.Label(p.tag(doc.Nodes.Name[node], doc.Nodes.Attributes[node]), ax.Clip(strings.Join(own, " "), 60)),
-					b[0]-doc.ScrollX, b[1]-doc.ScrollY, b[2], b[3], doc.Layout.Paint[at], p.notable(doc.Layout.Styles[at], outer)))
-			}
-			depth, outer = depth+1, doc.Layout.Styles[at]
-			if i := slices.Index(doc.Nodes.Content.Index, node); i >= 0 {
-				p.document(doc.Nodes.Content.Value[i], 0, depth)
-			}
+// print prints from a node down. outer has the styles of the element around it.
+func (p *treePrinter) print(doc indexedDocument, node int64, depth int, outer []int64) {
+	if doc.renders(node, elementNode) && p.text(int64(doc.Nodes.NodeName[node])) != "::marker" {
+		const deepest = 30
+		p.total++
+		if p.total <= p.limit {
+			p.lines = append(p.lines, strings.Repeat(" ", min(depth, deepest))+p.line(doc, node, outer))
 		}
-		for _, child := range children[node] {
-			walk(child, depth, outer)
+		depth++
+		outer = doc.Layout.Styles[doc.layout[node]]
+		frames := cmp.Or(doc.Nodes.ContentDocumentIndex, &domsnapshot.RareIntegerData{})
+		at := slices.Index(frames.Index, node)
+		if at >= 0 {
+			p.print(p.index(frames.Value[at]), 0, depth, nil)
 		}
 	}
-	walk(root, depth, nil)
+	for _, child := range doc.children[node] {
+		p.print(doc, child, depth, outer)
+	}
 }
 
-func (p *treePrinter) tag(name int, attributes []int) string {
+func (p *treePrinter) line(doc indexedDocument, node int64, outer []int64) string {
+	var words []string
+	for _, child := range doc.children[node] {
+		if doc.renders(child, textNode) {
+			words = append(words, strings.Fields(p.text(int64(doc.Nodes.NodeValue[child])))...)
+		}
+	}
+	row := doc.layout[node]
+	box := doc.Layout.Bounds[row]
+	label := ax.Label(p.tag(int64(doc.Nodes.NodeName[node]), doc.Nodes.Attributes[node]), ax.Clip(strings.Join(words, " "), 60))
+	place := fmt.Sprintf("%.0f,%.0f %.0f×%.0f", box[0]-doc.ScrollOffsetX, box[1]-doc.ScrollOffsetY, box[2], box[3])
+	return fmt.Sprintf("%s %s paint=%d%s", label, place, doc.Layout.PaintOrders[row], p.notable(doc.Layout.Styles[row], outer))
+}
+
+func (p *treePrinter) tag(name int64, attributes []int64) string {
 	var id, classes string
 	for pair := range slices.Chunk(attributes, 2) {
 		switch words := strings.Fields(p.text(pair[len(pair)-1])); {
@@ -158,11 +167,13 @@ func (p *treePrinter) tag(name int, attributes []int) string {
 	return ax.Plain(ax.Clip(strings.ToLower(p.text(name))+id+classes, 80))
 }
 
-func (p *treePrinter) notable(values, outer []int) string {
+func (p *treePrinter) notable(values, outer []int64) string {
 	var b strings.Builder
 	for i, index := range values {
-		style, value := p.styles[i], p.text(index)
-		if !slices.Contains(style.dull, value) && (!style.inherited || i >= len(outer) || outer[i] != index) {
+		style := p.styles[i]
+		value := p.text(index)
+		asOutside := style.inherited && i < len(outer) && outer[i] == index
+		if !slices.Contains(style.dull, value) && !asOutside {
 			b.WriteString(" " + style.name + ":" + strings.ReplaceAll(value, ", ", ","))
 		}
 	}

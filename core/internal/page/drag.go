@@ -3,104 +3,76 @@ package page
 import (
 	"context"
 	"math"
+	"time"
 
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// dragSteps is how many moves carry the pointer across. Libraries start a drag
-// on one move and look for the drop zone only on later ones.
-const dragSteps = 6
-
-// drag is a drag under way. It starts with the pointer and turns into an HTML5
-// drag if the page starts one.
-type drag struct {
-	tab     *Tab
-	at      ax.Point
-	entered bool
-	ended   bool
-}
+const (
+	// dragSteps is how many moves carry the pointer across. Libraries start a drag
+	// on one move and look for the drop zone only on later ones.
+	dragSteps = 6
+	// dragPause is how long the page gets to react to the press, and to make room for the drop.
+	dragPause = 400 * time.Millisecond
+)
 
 // DragTo drags the element onto another, and reports whether the page reacted.
 // The button is up again afterwards, whatever happened.
 func (e *Element) DragTo(ctx context.Context, to *Element) (reacted bool, err error) {
-	t := e.Doc.tab
-	if err := e.dragTo(ctx, to); err != nil {
+	page := e.tab.page
+	from, err := e.readyToDrag(ctx, to)
+	if err != nil {
 		return false, err
 	}
-	// Pages restyle what is being dragged, whether or not anything takes it.
-	test := "hasMutated"
-	if locked(t, func() bool { return t.dragData != nil }) {
-		test = "tookDrag"
+	d := &drag{page: page, mouse: e.tab.mouse, at: from}
+	if err := page.UnlessReaction(d.run(ctx, e, to)); err != nil {
+		return false, err
 	}
 	// What a canvas draws cannot be seen from here.
 	if e.Role == "canvas" {
 		return true, nil
 	}
-	for _, d := range []*Document{e.Doc, to.Doc} {
-		if err = d.Call(ctx, "settle", Params{"limit": settleLimit.Milliseconds()}, nil); err == nil {
-			err = d.Call(ctx, test, nil, &reacted)
+	// Pages restyle what is being dragged, whether or not anything takes it.
+	test := script.HasMutated()
+	if d.carried() != nil {
+		test = script.TookDrag()
+	}
+	for _, doc := range []*Document{e.Doc, to.Doc} {
+		_, err = renderer.Ask(ctx, doc, script.Settle(settleLimit))
+		if err == nil {
+			reacted, err = renderer.Ask(ctx, doc, test)
 		}
 		if reacted || err != nil {
-			return reacted || t.isSequel(err), t.unlessSequel(err)
+			return reacted || page.IsReaction(err), page.UnlessReaction(err)
 		}
 	}
 	return false, nil
 }
 
-func (e *Element) dragTo(ctx context.Context, to *Element) error {
-	t := e.Doc.tab
+// readyToDrag brings both ends into view, has the page watch them, and returns where to press.
+func (e *Element) readyToDrag(ctx context.Context, to *Element) (ax.Point, error) {
 	if _, err := to.aim(ctx, aiming{}); err != nil {
-		return err
+		return ax.Point{}, err
 	}
 	from, err := e.aimAdmitted(ctx, aiming{enabled: true})
 	if err != nil {
-		return err
+		return from, err
 	}
 	// Scrolling there was not the page reacting.
-	if err := t.Frames(ctx, 1); err != nil {
-		return err
+	if err := e.tab.AwaitDrawn(ctx, 1); err != nil {
+		return from, err
 	}
-	e.Doc.begin()
-	to.Doc.begin()
-	to.Doc.Send("beginDrag", Params{"id": to.ID.Key})
+	e.Doc.Begin()
+	to.Doc.Begin()
+	to.Doc.Send(script.BeginDrag(to.Key))
 	// Waiting keeps the press, which takes another way to the page, behind these.
-	if err := e.Call(ctx, "beginDrag", nil, nil); err != nil {
-		return err
-	}
-	t.browser.update(func() { t.dragData = nil })
-	t.Send("Input.setInterceptDrags", Params{"enabled": true})
-	d := &drag{tab: t, at: from}
-	defer d.abandon()
-	if _, err := t.deliver(ctx, t.mouse("mouseMoved", from, Press{}, false), t.mouse("mousePressed", from, Press{Button: "left", Count: 1}, true)); err != nil {
-		return err
-	}
-	// Some pages start a drag only once the button has been held for a moment.
-	if err := e.Doc.Call(ctx, "settle", Params{"limit": 400}, nil); err != nil {
-		return t.unlessSequel(err)
-	}
-	// Starting the drag may shift the layout, so the goal is looked up after it.
-	for _, nudge := range []float64{4, 12} {
-		if err := d.move(ctx, ax.Point{X: from.X + nudge, Y: from.Y}); err != nil {
-			return t.unlessSequel(err)
-		}
-	}
-	goal, err := to.middle(ctx)
-	if err != nil {
-		return err
-	}
-	// Sortable lists swap only once the pointer is past the middle.
-	if length := math.Hypot(goal.X-from.X, goal.Y-from.Y); to.At == nil && length > 0 {
-		past := min(to.Box.Width, to.Box.Height, 24) / 6 / length
-		goal = ax.Point{X: goal.X + (goal.X-from.X)*past, Y: goal.Y + (goal.Y-from.Y)*past}
-	}
-	start := d.at
-	for step := 1; step <= dragSteps+2; step++ {
-		part := min(float64(step)/dragSteps, 1)
-		if err := d.move(ctx, ax.Point{X: start.X + (goal.X-start.X)*part, Y: start.Y + (goal.Y-start.Y)*part}); err != nil {
-			return t.unlessSequel(err)
-		}
-	}
-	return t.unlessSequel(d.drop(ctx))
+	_, err = ask(ctx, e, script.BeginDrag(e.Key))
+	return from, err
 }
 
 // middle is the middle of the element in the tab's viewport.
@@ -108,64 +80,126 @@ func (e *Element) middle(ctx context.Context) (ax.Point, error) {
 	if e.At != nil {
 		return *e.At, nil
 	}
-	var at ax.Point
-	err := e.Call(ctx, "middleOf", nil, &at)
-	for parent, key := e.Doc.enclosing(); parent != nil && err == nil; parent, key = parent.enclosing() {
-		err = parent.Call(ctx, "throughFrame", Params{"id": key, "x": at.X, "y": at.Y}, &at)
+	at, err := ask(ctx, e, script.MiddleOf(e.Key))
+	if err != nil {
+		return at, err
 	}
-	return at, err
+	return e.Doc.ToViewport(ctx, at)
 }
 
-func (d *drag) data() any { return locked(d.tab, func() any { return d.tab.dragData }) }
-
-func (d *drag) event(kind string) Params {
-	return Params{"type": kind, "x": d.at.X, "y": d.at.Y, "data": d.data()}
+// drag is a drag under way. It starts with the pointer and turns into an HTML5
+// drag if the page starts one.
+type drag struct {
+	page    *renderer.Page
+	mouse   *mouse
+	at      ax.Point
+	entered bool
+	ended   bool
 }
 
-func (d *drag) move(ctx context.Context, to ax.Point) error {
-	t := d.tab
-	d.at = to
-	var err error
-	switch {
-	case d.data() == nil:
-		err = t.Wait(ctx, t.Session(), t.mouse("mouseMoved", to, Press{Button: "left"}, true), nil)
-	case !d.entered:
-		d.entered = true
-		err = t.Call(ctx, "Input.dispatchDragEvent", d.event("dragEnter"), nil)
-	default:
-		err = t.Call(ctx, "Input.dispatchDragEvent", d.event("dragOver"), nil)
+// carried is nil unless the drag has turned into an HTML5 drag.
+func (d *drag) carried() *input.DragData { return d.mouse.dragged.Load() }
+
+func (d *drag) run(ctx context.Context, e, to *Element) error {
+	from := d.at
+	d.mouse.dragged.Store(nil)
+	d.mouse.interceptDrags(true)
+	defer d.end()
+	if _, err := d.page.Deliver(ctx, d.mouse.move(from, 0), d.mouse.down(from, leftClick)); err != nil {
+		return err
 	}
+	// Some pages start a drag only once the button has been held for a moment.
+	if _, err := renderer.Ask(ctx, e.Doc, script.Settle(dragPause)); err != nil {
+		return err
+	}
+	// Starting the drag may shift the layout, so the goal is looked up after it.
+	for _, nudge := range []float64{4, 12} {
+		if err := d.move(ctx, ax.Point{X: from.X + nudge, Y: from.Y}); err != nil {
+			return err
+		}
+	}
+	goal, err := to.middle(ctx)
 	if err != nil {
 		return err
 	}
-	return t.Frames(ctx, 1)
+	if to.At == nil {
+		// Sortable lists swap only once the pointer is past the middle.
+		goal = towards(goal, from, -min(to.Box.Width, to.Box.Height, 24)/6)
+	}
+	if err := d.glide(ctx, goal); err != nil {
+		return err
+	}
+	return d.drop(ctx)
+}
+
+func distance(from, to ax.Point) float64 { return math.Hypot(to.X-from.X, to.Y-from.Y) }
+
+// towards is the point that lies some pixels from one point on the line to another.
+func towards(from, to ax.Point, pixels float64) ax.Point {
+	length := distance(from, to)
+	if length == 0 {
+		return from
+	}
+	return ax.Point{X: from.X + (to.X-from.X)*pixels/length, Y: from.Y + (to.Y-from.Y)*pixels/length}
+}
+
+// glide moves to a point in a straight line.
+func (d *drag) glide(ctx context.Context, goal ax.Point) error {
+	start := d.at
+	for step := 1; step < dragSteps; step++ {
+		if err := d.move(ctx, towards(start, goal, distance(start, goal)*float64(step)/dragSteps)); err != nil {
+			return err
+		}
+	}
+	return d.move(ctx, goal)
+}
+
+func (d *drag) move(ctx context.Context, to ax.Point) error {
+	d.at = to
+	var sent *cdp.Pending
+	switch {
+	case d.carried() == nil:
+		sent = d.mouse.pull(to)
+	case !d.entered:
+		d.entered = true
+		sent = d.mouse.drag(input.DispatchDragEventTypeDragEnter, to, d.carried())
+	default:
+		sent = d.mouse.drag(input.DispatchDragEventTypeDragOver, to, d.carried())
+	}
+	if err := d.page.Session().Wait(ctx, sent); err != nil {
+		return err
+	}
+	return d.page.AwaitDrawn(ctx, 1)
 }
 
 func (d *drag) drop(ctx context.Context) error {
-	t := d.tab
-	// A list that is still making room ignores the pointer until it has.
-	if main, err := t.Main(ctx); err == nil {
-		if err := main.Call(ctx, "settle", Params{"limit": 400}, nil); err != nil {
+	// Libraries take a move or two to notice where the pointer has stopped.
+	for range 2 {
+		if err := d.move(ctx, d.at); err != nil {
 			return err
 		}
+	}
+	// A list that is still making room ignores the pointer until it has.
+	if _, err := askMain(ctx, d.page, script.Settle(dragPause)); err != nil {
+		return err
 	}
 	if err := d.move(ctx, d.at); err != nil {
 		return err
 	}
 	d.ended = true
-	if d.data() != nil {
-		return t.Call(ctx, "Input.dispatchDragEvent", d.event("drop"), nil)
+	if d.carried() != nil {
+		return d.page.Session().Wait(ctx, d.mouse.drag(input.DispatchDragEventTypeDrop, d.at, d.carried()))
 	}
-	return t.Wait(ctx, t.Session(), t.mouse("mouseReleased", d.at, Press{Button: "left", Count: 1}, false), nil)
+	return d.page.Session().Wait(ctx, d.mouse.up(d.at, leftClick))
 }
 
-func (d *drag) abandon() {
-	t := d.tab
+// end lets go, if the drop was not reached.
+func (d *drag) end() {
 	if !d.ended {
-		if d.data() != nil {
-			t.Send("Input.dispatchDragEvent", d.event("dragCancel"))
+		if d.carried() != nil {
+			d.mouse.drag(input.DispatchDragEventTypeDragCancel, d.at, d.carried())
 		}
-		t.mouse("mouseReleased", d.at, Press{Button: "left", Count: 1}, false)
+		d.mouse.up(d.at, leftClick)
 	}
-	t.Send("Input.setInterceptDrags", Params{"enabled": false})
+	d.mouse.interceptDrags(false)
 }

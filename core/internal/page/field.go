@@ -2,64 +2,59 @@ package page
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// field is what inspectField in edit.js returns, with the element it is about.
+// field is the field that an element is, labels or wraps. It keeps the name of that element.
 type field struct {
-	*Element  `json:"-"`
-	Key       int    `json:"id"`
-	Kind      string `json:"kind"`
-	Role      string `json:"role"`
-	Checked   bool   `json:"checked"`
-	Mixed     bool   `json:"mixed"`
-	Suggests  bool   `json:"suggests"`
-	ReadOnly  bool   `json:"readonly"`
-	Multiple  bool   `json:"multiple"`
-	Multiline bool   `json:"multiline"`
-	Proxy     bool   `json:"proxy"`
-	WantsKeys bool   `json:"wantsKeys"`
-	Disabled  bool   `json:"disabled"`
-	Pops      bool   `json:"pops"`
-	Expanded  bool   `json:"expanded"`
-	// Opened is set when openField has focused it already.
-	Opened *reading `json:"opened"`
-	// Unheard is true if the page could not tell keys from text that is inserted at once.
-	Unheard bool `json:"unheard"`
+	*Element
+	is script.Field
 }
 
-// field finds the field that the element is, labels or wraps.
+func (e *Element) asField(found script.Field) field {
+	return field{Element: e.standIn(found.Key), is: found}
+}
+
 func (e *Element) field(ctx context.Context) (field, error) {
-	return e.fieldBy(ctx, "inspectField", nil)
-}
-
-func (e *Element) fieldBy(ctx context.Context, function string, request Params) (field, error) {
-	var f field
-	err := e.Call(ctx, function, request, &f)
-	return f.of(e), err
-}
-
-// of completes a field that was found by way of e.
-func (f field) of(e *Element) field {
-	inner := *e
-	inner.ID.Key, inner.At = f.Key, nil
-	f.Element = &inner
-	return f
+	found, err := ask(ctx, e, script.InspectField(e.Key))
+	return e.asField(found), err
 }
 
 // open finds the field and, if it is a plain one, focuses it.
 func (e *Element) open(ctx context.Context, how Typing) (field, error) {
-	if f := e.opened; f != nil {
+	if e.opened != nil {
+		found := *e.opened
 		e.opened = nil
-		return f.of(e), nil
+		return e.asField(found), nil
 	}
-	selection, _ := how.selection()
-	return e.fieldBy(ctx, "openField", Params{"select": selection, "keys": how.Keys})
+	found, err := ask(ctx, e, script.OpenField(e.Key, how.selection(), how.Keys))
+	f := e.asField(found)
+	if err == nil && found.Kind == script.NoField && e.isFrame() {
+		return f.framedEditor(ctx)
+	}
+	return f, err
+}
+
+// framedEditor is the one rich editor in an iframe, or else the iframe still.
+func (f field) framedEditor(ctx context.Context) (field, error) {
+	d := f.Doc.Child(ctx, f.Key)
+	if d == nil {
+		return f, nil
+	}
+	editors, _ := renderer.Ask(ctx, d, script.Find(ax.Target{CSS: "body:read-write,:not(:read-write)>[contenteditable]:read-write"})) // or none
+	if len(editors.Found) != 1 {
+		return f, nil
+	}
+	editor, err := f.tab.finder.element(ctx, d, editors.Found[0])
+	if err != nil {
+		return f, err
+	}
+	return editor.field(ctx)
 }
 
 // Typing says how to enter text.
@@ -74,12 +69,20 @@ type Typing struct {
 	Next *Element
 }
 
-// selection is what the text replaces, for focusField and as a chord.
-func (how Typing) selection() (name, chord string) {
+// selection is what the text replaces.
+func (how Typing) selection() script.Selection {
 	if how.Append {
-		return "end", "Control+End"
+		return script.SelectEnd
 	}
-	return "all", "ControlOrMeta+a"
+	return script.SelectAll
+}
+
+// selectingChord makes that selection with the keyboard.
+func (how Typing) selectingChord() string {
+	if how.Append {
+		return "Control+End"
+	}
+	return "ControlOrMeta+a"
 }
 
 // Entered is what a field holds after it was set.
@@ -95,121 +98,40 @@ type Entered struct {
 // Enter gives a field a value in the way that its kind takes one, and reads it back.
 func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, error) {
 	f, err := e.open(ctx, how)
-	if err == nil && f.Kind == "other" && e.Role == "iframe" {
-		f, err = f.framedEditor(ctx)
-	}
 	if err != nil {
 		return Entered{}, err
 	}
-	entered := Entered{Field: f.ID, Toggle: f.Kind == "toggle"}
+	kind := f.is.Kind
+	entered := Entered{Field: f.ID, Toggle: kind == script.Toggle}
 	switch {
-	case f.Kind == "toggle":
+	case kind == script.Toggle:
 		entered.Value, err = f.toggle(ctx, text)
-	case f.Kind == "select" || f.Kind == "other" && (f.Role == "combobox" || f.Role == "listbox"):
+	case kind == script.Select || kind == script.NoField && isListRole(f.is.Role):
 		var chosen []string
 		chosen, err = e.Select(ctx, []string{text})
 		entered.Value = strings.Join(chosen, ", ")
-	case f.Kind == "stepper":
+	case kind == script.Stepper:
 		entered.Value, err = f.step(ctx, text)
-	case f.Kind == "radios":
+	case kind == script.Radios:
 		entered.Value, err = f.chooseRadio(ctx, text)
-	case f.Kind == "file":
-		err = fault.New(fault.InvalidArgs, "%s takes files. Use file_upload.", e)
-	case f.Kind == "other":
-		err = fault.New(fault.InvalidArgs, "%s does not take text. Give the ref of a field, or use press_key.", e)
-	case f.ReadOnly:
-		err = fault.New(fault.Disabled, "%s is read-only. If it opens a picker, click it.", e)
-	case f.Kind == "picker":
-		entered.Value, err = f.pick(ctx, text)
+	case kind == script.FileInput:
+		err = problem.TakesFiles(e)
+	case kind == script.NoField:
+		err = problem.TakesNoText(e)
+	case f.is.ReadOnly:
+		err = problem.ReadOnly(e)
+	case kind == script.Picker:
+		entered.Value, err = f.setPicker(ctx, text)
 	default:
 		return f.typeText(ctx, text, how)
 	}
 	return entered, err
 }
 
-// framedEditor is the one rich editor in an iframe, or else the iframe still.
-func (f field) framedEditor(ctx context.Context) (field, error) {
-	var m struct {
-		Found []*Element `json:"found"`
-	}
-	d := f.Doc.child(ctx, f.ID.Key)
-	if d == nil || d.Call(ctx, "find", ax.Target{CSS: "body:read-write,:not(:read-write)>[contenteditable]:read-write"}, &m) != nil || len(m.Found) != 1 {
-		return f, nil
-	}
-	if err := d.Complete(ctx, m.Found[0]); err != nil {
-		return f, err
-	}
-	return m.Found[0].field(ctx)
-}
-
-func (f field) toggle(ctx context.Context, text string) (string, error) {
-	word := strings.ToLower(strings.TrimSpace(text))
-	want := slices.Contains([]string{"true", "on", "yes", "checked", "1"}, word) || strings.EqualFold(word, f.Name)
-	if !want && !slices.Contains([]string{"false", "off", "no", "unchecked", "0", ""}, word) {
-		return "", fault.New(fault.InvalidArgs, "%s takes true or false, not %s.", f, ax.Quote(ax.Clip(text, 40)))
-	}
-	if f.Mixed {
-		// One click settles it, and the page decides which way.
-		err := f.Click(ctx, Press{Button: "left", Count: 1})
-		if err == nil {
-			err = f.Doc.tab.Frames(ctx, 1)
-		}
-		if err == nil {
-			f, err = f.field(ctx)
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	if f.Checked != want || f.Mixed {
-		if !want && f.Role == "radio" {
-			return "", fault.New(fault.InvalidArgs, "%s is cleared only by choosing another of its group.", f)
-		}
-		if err := f.Click(ctx, Press{Button: "left", Count: 1}); err != nil {
-			return "", err
-		}
-		for frames := 0; ; frames++ {
-			now, err := f.field(ctx)
-			if err != nil || now.Checked == want && !now.Mixed {
-				break // a box that was rendered again shows in the diff
-			}
-			if frames == 10 || f.Doc.tab.Frames(ctx, 1) != nil {
-				return "", fault.New(fault.NotConfirmed, "%s was clicked but did not change.", f)
-			}
-		}
-	}
-	return strconv.FormatBool(want), nil
-}
-
-func (f field) pick(ctx context.Context, text string) (string, error) {
-	if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil {
-		return "", err
-	}
-	var want string
-	if err := f.Call(ctx, "setPicker", Params{"value": strings.TrimSpace(text)}, &want); err != nil {
-		return "", err
-	}
-	f.Doc.tab.Touch()
-	now, err := f.read(ctx)
-	if err == nil && now.Content != nil && *now.Content != want {
-		return "", fault.New(fault.NotConfirmed, "%s was set to %s but holds %s.", f, ax.Quote(want), ax.Quote(*now.Content))
-	}
-	return want, f.Doc.tab.unlessSequel(err)
-}
-
-// reading is what focusField and checkField in edit.js return.
-type reading struct {
-	Focused  bool    `json:"focused"`
-	Selected bool    `json:"selected"`
-	Content  *string `json:"content"`
-	Drawn    string  `json:"drawn"`
-	Next     *field  `json:"next"`
-}
-
-func (f field) read(ctx context.Context) (reading, error) {
-	var r reading
-	err := f.Call(ctx, "checkField", nil, &r)
-	return r, err
+// ready waits until the field is enabled, shown and covered by nothing but its own decoration.
+func (f field) ready(ctx context.Context) error {
+	_, err := f.aim(ctx, aiming{enabled: true, typing: true})
+	return err
 }
 
 // Focus gives the element the keyboard.
@@ -218,13 +140,10 @@ func (e *Element) Focus(ctx context.Context) error {
 	return err
 }
 
-func (e *Element) focus(ctx context.Context, selection string) (reading, error) {
-	var r reading
-	if err := e.Call(ctx, "focusField", Params{"select": selection}, &r); err != nil {
-		return r, err
+func (e *Element) focus(ctx context.Context, selection script.Selection) (script.FieldState, error) {
+	state, err := ask(ctx, e, script.FocusField(e.Key, selection))
+	if err == nil && !state.Focused {
+		return state, problem.NoFocus(e)
 	}
-	if !r.Focused {
-		return r, fault.New(fault.NotConfirmed, "%s would not take the focus, so no key was sent. Click it first.", e)
-	}
-	return r, nil
+	return state, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/chromedp/cdproto/browser"
 
 	"github.com/pitwall-dev/pitwall/cdp"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
@@ -91,17 +90,4 @@ func (b *Browser) beforeClose() {
 	tabs.Wait()
 	// Once this is answered, Chrome has read all that was sent before it.
 	_ = wire.Do(ctx, wire.Session{Conn: b.Conn}, browser.GetVersion, wire.None{})
-}
-
-// trespass is the error for a tab whose page is outside the allowlist. In the
-// user's browser a new tab's first page can get there.
-func (t *Tab) trespass() error {
-	if !t.browser.IsUsers() {
-		return nil
-	}
-	origin := webOrigin(locked(t, func() string { return t.main().origin }))
-	if origin == "" || !t.browser.config.Forbids(origin) {
-		return nil
-	}
-	return fault.New(fault.Forbidden, "%s shows %s, which is not an allowed origin. Close the tab, or navigate elsewhere.", t.ID, origin)
 }

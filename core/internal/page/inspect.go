@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -8,90 +9,86 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/pitwall-dev/pitwall/cdp"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
-
-// Inspection is an element as DevTools would show it.
-type Inspection struct {
-	Tag        string      `json:"tag"`
-	Attributes [][2]string `json:"attributes"`
-	InViewport bool        `json:"inViewport"`
-	Styles     []Style     `json:"styles"`
-	// Hidden is nil if the element can be seen.
-	Hidden *struct {
-		Reason    string   `json:"reason"`
-		Key       int      `json:"id"`
-		Longhands []string `json:"longhands"`
-		Rules     []string `json:"rules"`
-	} `json:"hidden"`
-}
-
-// Style is one property of an element.
-type Style struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	// Longhands is empty if CSS has no such property.
-	Longhands []string `json:"longhands"`
-	// Rules are those that win the cascade for it: .save (app.css:12).
-	Rules []string `json:"rules"`
-}
 
 // Inspect reads an element's styles and finds the rules behind them.
 func (e *Element) Inspect(ctx context.Context, properties []string) (*Inspection, error) {
-	var in Inspection
-	if err := e.Call(ctx, "inspectElement", Params{"properties": properties}, &in); err != nil {
+	in, err := ask(ctx, e, script.InspectElement(e.Key, properties))
+	if err != nil {
 		return nil, err
 	}
-	d, b := e.Doc, e.Doc.tab.browser
-	b.update(func() { d.tab.sheets = map[string]sheet{} })
+	session := e.Doc.Session
+	e.tab.sheets.reset()
 	// The CSS domain slows the page down, so it is on for this call alone.
-	b.Send(d.session, "DOM.enable", nil)
+	renderer.Send(session, dom.Enable, dom.EnableParams{})
 	defer func() {
-		b.Send(d.session, "CSS.disable", nil)
-		b.Send(d.session, "DOM.getDocument", Params{"depth": 0}) // forgets the nodes
+		renderer.Send(session, css.Disable, wire.None{})
+		forgetNodes(session)
 	}()
 	// Enabling first reads the page's linked style sheets, and later commands overtake it.
-	if err := d.Command(ctx, "CSS.enable", nil, nil); err != nil {
+	if err := renderer.Do(ctx, session, css.Enable, wire.None{}); err != nil {
 		return nil, err
 	}
-	c, err := d.cascadeOf(ctx, e.ID.Key)
+	own, err := e.cascadeOf(ctx, e.Key)
 	if err != nil {
-		return nil, about(e.String(), err)
+		return nil, e.explain(err)
 	}
 	for i, style := range in.Styles {
-		in.Styles[i].Rules = c.rules(style.Longhands)
+		in.Styles[i].Rules = own.rules(style.Longhands)
 	}
-	if h := in.Hidden; h != nil && h.Key != 0 {
-		if c, err = d.cascadeOf(ctx, h.Key); err != nil {
-			return nil, about(e.String(), err)
+	if in.Hidden != nil && in.Hidden.Key != 0 {
+		hiding, err := e.cascadeOf(ctx, in.Hidden.Key)
+		if err != nil {
+			return nil, e.explain(err)
 		}
-		h.Rules = c.rules(h.Longhands)
+		in.Hidden.Rules = hiding.rules(in.Hidden.Longhands)
 	}
 	return &in, nil
 }
 
-// sheet is where a style sheet came from.
-type sheet struct {
-	ID   string  `json:"styleSheetId"`
-	URL  string  `json:"sourceURL"`
-	Line float64 `json:"startLine"`
+// forgetNodes has the DOM domain start afresh, with no nodes to report changes of.
+func forgetNodes(s renderer.Session) {
+	renderer.Send(s, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(0))})
 }
 
-func (t *Tab) sheetAdded(e cdp.Event) {
-	var p struct {
-		Header sheet `json:"header"`
-	}
-	if e.Decode(&p) == nil {
-		t.browser.update(func() {
-			if t.sheets != nil {
-				t.sheets[p.Header.ID] = p.Header
-			}
-		})
+// styleSheets are those that Chrome has told of since the last inspection began.
+type styleSheets struct {
+	mu   sync.Mutex
+	byID map[string]*css.StyleSheetHeader
+}
+
+func (s *styleSheets) reset() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.byID = map[string]*css.StyleSheetHeader{}
+}
+
+func (s *styleSheets) add(header *css.StyleSheetHeader) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byID != nil && header != nil {
+		s.byID[string(header.StyleSheetID)] = header
 	}
 }
 
+func (s *styleSheets) get(id string) *css.StyleSheetHeader {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byID[id]
+}
+
+// declarations is a css.Style, but tells a missing parsedOk, which means true, from a false one.
 type declarations struct {
 	Sheet      string `json:"styleSheetId"`
 	Properties []struct {
@@ -111,7 +108,8 @@ type declarations struct {
 func (d *declarations) sets(name string) (set, important bool) {
 	for _, p := range d.Properties {
 		if p.Name == name && !p.Disabled && (p.Parsed == nil || *p.Parsed) {
-			set, important = true, important || p.Important || strings.HasSuffix(p.Value, "!important")
+			set = true
+			important = important || p.Important || strings.HasSuffix(p.Value, "!important")
 		}
 	}
 	return set, important
@@ -138,25 +136,27 @@ type matchedStyles struct {
 }
 
 type cascade struct {
-	tab *Tab
+	sheets *styleSheets
 	matchedStyles
 }
 
-func (d *Document) cascadeOf(ctx context.Context, key int) (cascade, error) {
-	c := cascade{tab: d.tab}
-	node, err := d.domNode(ctx, key)
+// cascadeOf reads the rules of the element, or of another in its document.
+func (e *Element) cascadeOf(ctx context.Context, key script.Key) (cascade, error) {
+	session := e.Doc.Session
+	node, err := e.Doc.Node(ctx, key)
 	if err != nil {
-		return c, err
+		return cascade{}, err
 	}
-	d.tab.browser.Send(d.session, "DOM.getDocument", Params{"depth": 0})
-	var pushed struct {
-		IDs [1]int64 `json:"nodeIds"`
+	forgetNodes(session)
+	pushed, err := renderer.Call(ctx, session, dom.PushNodesByBackendIDsToFrontend, dom.PushNodesByBackendIDsToFrontendParams{
+		BackendNodeIDs: []proto.BackendNodeID{node.BackendNodeID},
+	})
+	if err != nil || len(pushed.NodeIDs) == 0 {
+		return cascade{}, cmp.Or(err, problem.NodeGone())
 	}
-	if err := d.Command(ctx, "DOM.pushNodesByBackendIdsToFrontend", Params{"backendNodeIds": []int64{node.BackendNodeID}}, &pushed); err != nil {
-		return c, err
-	}
-	err = d.Command(ctx, "CSS.getMatchedStylesForNode", Params{"nodeId": pushed.IDs[0]}, &c.matchedStyles)
-	return c, err
+	params := css.GetMatchedStylesForNodeParams{NodeID: pushed.NodeIDs[0]}
+	matched, err := renderer.Call(ctx, session, wire.WithResult[matchedStyles](css.GetMatchedStylesForNode), params)
+	return cascade{sheets: e.tab.sheets, matchedStyles: matched}, err
 }
 
 var inheritedProperty = regexp.MustCompile(`^(--|font-|list-style-|white-space|word-|text-(align|indent|transform|shadow|wrap))|` +
@@ -168,7 +168,8 @@ func (c cascade) rules(longhands []string) []string {
 	for _, name := range longhands {
 		rule := c.winner(&c.matchedStyles, name)
 		for i := 0; rule == "" && i < len(c.Inherited) && inheritedProperty.MatchString(name); i++ {
-			if rule = c.winner(&c.Inherited[i], name); rule != "" {
+			rule = c.winner(&c.Inherited[i], name)
+			if rule != "" {
 				rule = "inherited from " + rule
 			}
 		}
@@ -183,7 +184,8 @@ func (c cascade) rules(longhands []string) []string {
 const BrowserDefault = "browser default"
 
 func (c cascade) winner(m *matchedStyles, name string) string {
-	best, bestLayer, bestImportant := "", "", false
+	var best, bestLayer string
+	bestImportant := false
 	hinted, _ := m.Attributes.sets(name)
 	for _, match := range m.Rules {
 		rule := &match.Rule
@@ -193,7 +195,9 @@ func (c cascade) winner(m *matchedStyles, name string) string {
 		if !set || bestImportant && (!important || layer != bestLayer) {
 			continue
 		}
-		best, bestLayer, bestImportant = BrowserDefault, layer, important
+		best = BrowserDefault
+		bestLayer = layer
+		bestImportant = important
 		if rule.Origin != "user-agent" {
 			best = ax.Clip(ax.Plain(rule.Selectors.Text), 100) + c.place(&rule.Style)
 		}
@@ -201,8 +205,10 @@ func (c cascade) winner(m *matchedStyles, name string) string {
 	if hinted && !bestImportant && (best == "" || best == BrowserDefault) {
 		best = "an HTML attribute"
 	}
-	if set, important := m.Inline.sets(name); set && (important || !bestImportant) {
-		best, bestImportant = "the style attribute", important
+	set, important := m.Inline.sets(name)
+	if set && (important || !bestImportant) {
+		best = "the style attribute"
+		bestImportant = important
 	}
 	if bestImportant {
 		best += " !important"
@@ -211,14 +217,17 @@ func (c cascade) winner(m *matchedStyles, name string) string {
 }
 
 func (c cascade) place(d *declarations) string {
-	s := locked(c.tab, func() sheet { return c.tab.sheets[d.Sheet] })
-	u, err := url.Parse(s.URL)
-	if s.URL == "" || err != nil || u.Opaque != "" {
+	sheet := c.sheets.get(d.Sheet)
+	if sheet == nil || sheet.SourceURL == "" {
+		return ""
+	}
+	u, err := url.Parse(sheet.SourceURL)
+	if err != nil || u.Opaque != "" {
 		return ""
 	}
 	name := path.Base(u.Path)
 	if name == "/" || name == "." {
 		name = "(index)"
 	}
-	return fmt.Sprintf(" (%s:%d)", ax.Clip(ax.Plain(name), 80), int(s.Line)+d.Range.Line+1)
+	return fmt.Sprintf(" (%s:%d)", ax.Clip(ax.Plain(name), 80), int(sheet.StartLine)+d.Range.Line+1)
 }

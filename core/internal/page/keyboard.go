@@ -5,80 +5,125 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/input"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/keys"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 )
 
 const shiftBit = 8
 
-func (t *Tab) key(kind string, k keys.Key, modifiers int) *cdp.Pending {
-	if k.Shift {
+// keyboard sends keys and text to whatever has the focus in a tab.
+type keyboard struct{ page *renderer.Page }
+
+func keyEvent(kind input.DispatchKeyEventType, key keys.Key, modifiers int) input.DispatchKeyEventParams {
+	if key.Shift {
 		modifiers |= shiftBit
 	}
-	params := Params{"type": kind, "key": k.Key, "code": k.Code, "windowsVirtualKeyCode": k.KeyCode, "location": k.Location, "modifiers": modifiers}
-	if kind == "keyDown" {
-		if k.Text == "" || modifiers&^shiftBit != 0 {
-			params["type"] = "rawKeyDown"
-		} else {
-			params["text"], params["unmodifiedText"] = k.Text, k.Text
-		}
-		if commands := keys.Commands(modifiers, k); commands != nil {
-			params["commands"] = commands
-		}
+	return input.DispatchKeyEventParams{
+		Type:                  kind,
+		Key:                   key.Key,
+		Code:                  key.Code,
+		WindowsVirtualKeyCode: int64(key.KeyCode),
+		Location:              int64(key.Location),
+		Modifiers:             int64(modifiers),
 	}
-	return t.Send("Input.dispatchKeyEvent", params)
 }
 
-// chord sends a whole chord at once, so that nothing can leave a key down.
-func (t *Tab) chord(modifiers []keys.Key, k keys.Key) []*cdp.Pending {
+func keyDownEvent(key keys.Key, modifiers int) input.DispatchKeyEventParams {
+	event := keyEvent(input.DispatchKeyEventTypeRawKeyDown, key, modifiers)
+	event.Commands = keys.Commands(int(event.Modifiers), key)
+	if key.Text != "" && modifiers&^shiftBit == 0 {
+		event.Type = input.DispatchKeyEventTypeKeyDown
+		event.Text = key.Text
+		event.UnmodifiedText = key.Text
+	}
+	return event
+}
+
+func (k *keyboard) send(event input.DispatchKeyEventParams) *cdp.Pending {
+	return renderer.Send(k.page.Session(), input.DispatchKeyEvent, event).Pending
+}
+
+// chord is a key with the modifier keys that are held for it.
+type chord struct {
+	modifiers []keys.Key
+	key       keys.Key
+}
+
+func (c chord) bits() int {
+	bits := 0
+	for _, modifier := range c.modifiers {
+		bits |= modifier.Modifier
+	}
+	return bits
+}
+
+func (k *keyboard) down(c chord) []*cdp.Pending {
 	var sent []*cdp.Pending
 	bits := 0
-	for _, m := range modifiers {
-		bits |= m.Modifier
-		sent = append(sent, t.key("keyDown", m, bits))
-	}
-	sent = append(sent, t.key("keyDown", k, bits|k.Modifier), t.key("keyUp", k, bits))
-	for _, m := range slices.Backward(modifiers) {
-		bits &^= m.Modifier
-		sent = append(sent, t.key("keyUp", m, bits))
+	for _, key := range append(slices.Clone(c.modifiers), c.key) {
+		bits |= key.Modifier
+		sent = append(sent, k.send(keyDownEvent(key, bits)))
 	}
 	return sent
 }
 
+func (k *keyboard) up(c chord) []*cdp.Pending {
+	bits := c.bits()
+	sent := []*cdp.Pending{k.send(keyEvent(input.DispatchKeyEventTypeKeyUp, c.key, bits))}
+	for _, modifier := range slices.Backward(c.modifiers) {
+		bits &^= modifier.Modifier
+		sent = append(sent, k.send(keyEvent(input.DispatchKeyEventTypeKeyUp, modifier, bits)))
+	}
+	return sent
+}
+
+// tap sends a whole chord at once, so that nothing can leave a key down.
+func (k *keyboard) tap(c chord) []*cdp.Pending {
+	sent := k.down(c)
+	return append(sent, k.up(c)...)
+}
+
 // PressKey presses a chord, such as "Control+k", some times over.
-func (t *Tab) PressKey(ctx context.Context, chord string, times int) error {
-	modifiers, k, err := keys.ParseChord(chord)
+func (k *keyboard) PressKey(ctx context.Context, name string, times int) error {
+	modifiers, key, err := keys.ParseChord(name)
 	if err != nil {
 		return err
 	}
 	var sent []*cdp.Pending
 	for range times {
-		sent = append(sent, t.chord(modifiers, k)...)
+		sent = append(sent, k.tap(chord{modifiers: modifiers, key: key})...)
 	}
-	_, err = t.deliver(ctx, sent...)
+	_, err = k.page.Deliver(ctx, sent...)
 	return err
 }
 
-func (t *Tab) insert(text string) *cdp.Pending {
-	return t.Send("Input.insertText", Params{"text": text})
+func (k *keyboard) insert(text string) *cdp.Pending {
+	return renderer.Send(k.page.Session(), input.InsertText, input.InsertTextParams{Text: text}).Pending
 }
 
 // keystrokes types text key by key. What has no key is inserted, as an input
 // method would; so are line breaks and tabs, whose keys submit or move on.
-func (t *Tab) keystrokes(text string) []*cdp.Pending {
+func (k *keyboard) keystrokes(text string) []*cdp.Pending {
 	var sent []*cdp.Pending
 	var keyless strings.Builder
 	flush := func() {
-		if keyless.Len() > 0 {
-			ime := keys.Key{Key: "Process", KeyCode: 229}
-			sent = append(sent, t.key("keyDown", ime, 0), t.insert(keyless.String()), t.key("keyUp", ime, 0))
-			keyless.Reset()
+		if keyless.Len() == 0 {
+			return
 		}
+		composing := chord{key: keys.Key{Key: "Process", KeyCode: 229}}
+		sent = append(sent, k.down(composing)...)
+		sent = append(sent, k.insert(keyless.String()))
+		sent = append(sent, k.up(composing)...)
+		keyless.Reset()
 	}
 	for _, r := range text {
-		if k, ok := keys.ForRune(r); ok && r >= ' ' {
+		key, hasKey := keys.ForRune(r)
+		if hasKey && r >= ' ' {
 			flush()
-			sent = append(sent, t.chord(nil, k)...)
+			sent = append(sent, k.tap(chord{key: key})...)
 		} else {
 			keyless.WriteRune(r)
 		}

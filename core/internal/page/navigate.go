@@ -10,113 +10,98 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/pitwall-dev/pitwall/cdp"
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
+
+// newsLimit is how long Chrome gets to tell of a navigation that it has accepted.
+const newsLimit = 2 * time.Second
+
+// navigator takes a tab from one document to another.
+type navigator struct {
+	page    *renderer.Page
+	dialogs *dialogs
+}
 
 // Navigate loads a URL and returns once the new document has begun to arrive.
 // It reports whether the URL turned out to be a download.
-func (t *Tab) Navigate(ctx context.Context, url string) (download bool, err error) {
-	defer t.stay()
-	var result cdppage.NavigateResult
-	before := t.Status().Document
-	if stopped, err := t.leave(ctx, cdppage.CommandNavigate, Params{"url": url}, &result); stopped || err != nil {
+func (n *navigator) Navigate(ctx context.Context, address string) (download bool, err error) {
+	defer n.dialogs.setLeaving(false)
+	before := n.page.Frames.Main().Commits
+	var sent wire.Reply[cdppage.NavigateResult]
+	stopped, err := n.leave(ctx, func(s renderer.Session) *cdp.Pending {
+		sent = renderer.Send(s, cdppage.Navigate, cdppage.NavigateParams{URL: address})
+		return sent.Pending
+	})
+	if stopped || err != nil {
 		return false, err
 	}
-	switch {
-	case result.IsDownload:
-		return true, nil
-	case result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
-		// The site answered; the reply gives its status.
-	case result.ErrorText != "":
-		// The error page must have arrived before anything else is sent to the tab.
-		if result.ErrorText != "net::ERR_ABORTED" {
-			t.briefly(ctx, 2*time.Second, func() bool { return t.commits > before && t.readiness != "loading" })
-		}
-		at := locked(t, func() string {
-			if t.commits > before {
-				return t.failedURL
-			}
-			return ""
-		})
-		return false, couldNotLoad(cmp.Or(at, url), result.ErrorText)
+	result, err := sent.Result(ctx)
+	if err != nil || result.IsDownload {
+		return result.IsDownload, err
+	}
+	// A site that answers with an error has answered; the reply gives its status.
+	if result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		return false, n.failed(ctx, address, result.ErrorText, before)
 	}
 	if result.LoaderID == "" {
 		return false, nil
 	}
-	if err = t.await(ctx, func() bool { return t.commits > before || t.main().navigation == idle }); fault.CodeOf(err) == fault.PageHung {
-		err = t.stuck() // the old page hung while it was unloaded
+	err = n.page.Await(ctx, func() bool {
+		main := n.page.Frames.Main()
+		return main.Commits > before || main.Navigation == renderer.Idle
+	})
+	if fault.CodeOf(err) == fault.PageHung {
+		return false, n.page.Watchdog.Stuck() // the old page hung while it was unloaded
 	}
 	return false, err
 }
 
-// LoadError is the failure to load a URL, which is the last of any redirects.
-type LoadError struct {
-	error
-	URL string
-}
-
-func (e LoadError) Unwrap() error { return e.error }
-
-func couldNotLoad(url, failure string) error {
-	if failure == "net::ERR_UNSAFE_REDIRECT" {
-		return fault.New(fault.Forbidden, "%s redirects to a URL that no site may open, such as file: or chrome:.", showURL(url))
+// failed waits for the error page, which must have arrived before anything else is sent to the tab.
+func (n *navigator) failed(ctx context.Context, address, failure string, before int) error {
+	if failure != "net::ERR_ABORTED" {
+		n.page.Briefly(ctx, newsLimit, func() bool {
+			main := n.page.Frames.Main()
+			return main.Commits > before && main.Readiness != renderer.Loading
+		})
 	}
-	return LoadError{fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", showURL(url), failure, advice(failure)), url}
-}
-
-func advice(failure string) string {
-	for _, known := range [][2]string{
-		{"CONNECTION_REFUSED", "Nothing is listening there; check the port and that the server runs."},
-		{"NAME_NOT_RESOLVED", "Check the host name."},
-		{"ERR_CERT", "Its certificate is not trusted; --ignore-https-errors accepts it."},
-		{"ERR_SSL", "The TLS handshake failed; the server may speak plain http."},
-		{"TOO_MANY_REDIRECTS", "It redirects in a loop."},
-		{"AUTH", "It asks for HTTP authentication; put user:password@ in the URL."},
-		{"UNSAFE_PORT", "Chrome never connects to that port; serve on another."},
-		{"BLOCKED_BY_CLIENT", "A rule, a route or the origin allowlist blocks it."},
-		{"EMPTY_RESPONSE", "The server closed the connection without an answer."},
-		{"ABORTED", "The server sent no page, or the page that is open refused to leave."},
-	} {
-		if strings.Contains(strings.ToUpper(failure), known[0]) {
-			return known[1]
-		}
+	main := n.page.Frames.Main()
+	if main.Commits > before {
+		address = cmp.Or(main.FailedURL, address)
 	}
-	return "Check the address, or try again."
+	return problem.CouldNotLoad(address, failure)
 }
 
 // leave sends a command that replaces the document, whatever state the old one
 // is in. stopped is true when the page asked first, with a dialog that is open.
-func (t *Tab) leave(ctx context.Context, method string, params, result any) (stopped bool, err error) {
-	if t.Status().Dialog != nil {
-		t.browser.update(func() { t.leaving = true })
-		if _, err := t.AnswerDialog(ctx, Answer{}); errors.As(err, new(*cdp.Error)) {
-			return false, t.stuck() // Chrome takes no answer for a page that it has begun to replace
-		} else if err != nil {
-			return false, err
-		}
-	}
-	if err := t.free(ctx); err != nil {
+func (n *navigator) leave(ctx context.Context, send func(renderer.Session) *cdp.Pending) (stopped bool, err error) {
+	p := n.page
+	if err := n.dismissDialog(ctx); err != nil {
 		return false, err
 	}
-	t.browser.update(func() {
-		t.touches++
-		t.calmDown()
-	})
-	sent := t.Send(method, params)
-	err = t.Wait(ctx, t.Session(), sent, result)
+	if err := p.Watchdog.ReadyToLeave(ctx); err != nil {
+		return false, err
+	}
+	p.Touch()
+	p.Health.Resume()
+	sent := send(p.Session())
+	err = p.Session().Wait(ctx, sent)
 	if fault.CodeOf(err) == fault.PageHung {
 		// It hung on being asked to leave.
-		t.stopScripts(ctx, false)
-		if err = t.Wait(ctx, t.Session(), sent, result); fault.CodeOf(err) == fault.PageHung {
-			return false, t.stuck()
-		}
+		p.Watchdog.StopRunningScript(ctx)
+		err = p.Session().Wait(ctx, sent)
 	}
-	if to := t.Status().Navigating; fault.CodeOf(err) == fault.Timeout && to != "" {
-		return false, t.giveUp(to)
-	}
-	if ctx.Err() != nil {
-		t.Send(cdppage.CommandStopLoading, nil)
+	destination := p.Frames.Main().Navigating()
+	switch code := fault.CodeOf(err); {
+	case code == fault.PageHung:
+		return false, p.Watchdog.Stuck()
+	case code == fault.Timeout && destination != "":
+		return false, n.giveUp(destination)
+	case ctx.Err() != nil:
+		n.stopLoading()
 	}
 	if fault.CodeOf(err) == fault.DialogOpen {
 		return true, nil
@@ -124,56 +109,141 @@ func (t *Tab) leave(ctx context.Context, method string, params, result any) (sto
 	return false, err
 }
 
-func (t *Tab) stay() { t.browser.update(func() { t.leaving = false }) }
-
-// giveUp stops a navigation whose server has not answered.
-func (t *Tab) giveUp(url string) error {
-	t.Send(cdppage.CommandStopLoading, nil)
-	return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped and %s shows what it did before. Try again with a longer timeout.", showURL(url), t.ID)
+func (n *navigator) dismissDialog(ctx context.Context) error {
+	if n.page.Health.Dialog() == nil {
+		return nil
+	}
+	n.dialogs.setLeaving(true)
+	_, err := n.dialogs.AnswerDialog(ctx, Answer{})
+	if errors.As(err, new(*cdp.Error)) {
+		return n.page.Watchdog.Stuck() // Chrome takes no answer for a page that it has begun to replace
+	}
+	return err
 }
 
-func showURL(url string) string { return ax.Plain(ax.Clip(url, 300)) }
+func (n *navigator) stopLoading() { renderer.Send(n.page.Session(), cdppage.StopLoading, wire.None{}) }
+
+// giveUp stops a navigation whose server has not answered.
+func (n *navigator) giveUp(address string) error {
+	n.stopLoading()
+	return problem.LoadingStopped(n.page.ID, address)
+}
 
 // Go moves in the tab's history: -1 is back, 1 forward and 0 a reload. mayOpen
 // is asked about where that leads.
-func (t *Tab) Go(ctx context.Context, delta int, mayOpen func(url string) error) error {
-	defer t.stay()
-	method, params, url := cdppage.CommandReload, Params{}, t.Status().URL
+func (n *navigator) Go(ctx context.Context, delta int, mayOpen func(url string) error) error {
+	defer n.dialogs.setLeaving(false)
+	address := n.page.Frames.Main().URL
+	send := func(s renderer.Session) *cdp.Pending {
+		return renderer.Send(s, cdppage.Reload, cdppage.ReloadParams{}).Pending
+	}
 	if delta != 0 {
-		var history cdppage.GetNavigationHistoryResult
-		if err := t.Send(cdppage.CommandGetNavigationHistory, nil).Wait(ctx, &history); err != nil {
-			return Translate(err)
+		entry, err := n.historyEntry(ctx, delta)
+		if err != nil {
+			return err
 		}
-		i := int(history.CurrentIndex) + delta
-		// The blank page that a tab opens with is not somewhere it has been.
-		if i < 0 || i >= len(history.Entries) || i == 0 && history.Entries[0].URL == "about:blank" {
-			return fault.New(fault.NavigationFailed, "%s has no page to go %s to.", t.ID, map[int]string{-1: "back", 1: "forward"}[delta])
+		address = entry.URL
+		send = func(s renderer.Session) *cdp.Pending {
+			return renderer.Send(s, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID}).Pending
 		}
-		method, params, url = cdppage.CommandNavigateToHistoryEntry, Params{"entryId": history.Entries[i].ID}, history.Entries[i].URL
 	}
-	if err := mayOpen(url); err != nil {
+	if err := mayOpen(address); err != nil {
 		return err
 	}
-	before := locked(t, func() int { return t.moves })
-	if stopped, err := t.leave(ctx, method, params, nil); stopped || err != nil {
+	before := n.page.Frames.Main().Moves
+	stopped, err := n.leave(ctx, send)
+	if stopped || err != nil {
 		return err
 	}
-	t.briefly(ctx, 2*time.Second, func() bool { return t.moves > before || t.main().navigation == started })
+	n.page.Briefly(ctx, newsLimit, func() bool {
+		main := n.page.Frames.Main()
+		return main.Moves > before || main.Navigation == renderer.Started
+	})
 	return nil
 }
 
+func (n *navigator) historyEntry(ctx context.Context, delta int) (*cdppage.NavigationEntry, error) {
+	history, err := renderer.Send(n.page.Session(), cdppage.GetNavigationHistory, wire.None{}).Result(ctx)
+	if err != nil {
+		return nil, problem.Translate(err)
+	}
+	i := int(history.CurrentIndex) + delta
+	// The blank page that a tab opens with is not somewhere it has been.
+	if i < 0 || i >= len(history.Entries) || i == 0 && history.Entries[0].URL == "about:blank" {
+		return nil, problem.EndOfHistory(n.page.ID, delta)
+	}
+	return history.Entries[i], nil
+}
+
+// arrive waits for a navigation that is under way, and for its document to be
+// parsed. before is the count of documents when the action began.
+func (n *navigator) arrive(ctx context.Context, before int) error {
+	p := n.page
+	if !p.Briefly(ctx, settleLimit/2, func() bool { return p.Frames.Main().Navigation != renderer.Requested }) {
+		p.Frames.DropMainRequest() // mailto: and the like go nowhere
+	}
+	loops := func() bool { return p.Frames.Main().Commits-before >= mostDocuments }
+	err := p.Await(ctx, func() bool { return p.Frames.Main().Navigation != renderer.Started || loops() })
+	if loops() {
+		n.stopLoading()
+		return problem.RedirectLoop(p.Frames.Main().URL)
+	}
+	destination := p.Frames.Main().Navigating()
+	if fault.CodeOf(err) == fault.Timeout && destination != "" {
+		return n.giveUp(destination)
+	}
+	if err != nil {
+		return err
+	}
+	parsing, cancel := context.WithTimeout(ctx, parseLimit)
+	defer cancel()
+	err = p.Await(parsing, func() bool {
+		main := p.Frames.Main()
+		return main.Commits == before || main.Readiness != renderer.Loading || loops()
+	})
+	if fault.CodeOf(err) == fault.PageHung {
+		return err
+	}
+	return p.Obstacle()
+}
+
+// AwaitLoad waits for the document's load event.
+func (n *navigator) AwaitLoad(ctx context.Context) error {
+	p := n.page
+	return p.Changes.Until(ctx, func() bool { return p.Frames.Main().Readiness == renderer.Complete || p.Health.Err() != nil })
+}
+
 // Failure is the error for a tab that shows Chrome's error page, or nil.
-func (t *Tab) Failure() error {
-	url := locked(t, func() string { return t.failedURL })
-	status, failure := t.Monitor.Document(locked(t, func() string { return t.loaderID }))
-	if url == "" || status >= 400 && failure == "" {
+func (n *navigator) Failure() error {
+	main := n.page.Frames.Main()
+	status, failure := n.page.Monitor.Document(main.LoaderID)
+	if main.FailedURL == "" || status >= 400 && failure == "" {
 		return nil
 	}
-	return couldNotLoad(url, cmp.Or(failure, "Chrome shows its error page"))
+	return problem.CouldNotLoad(main.FailedURL, failure)
 }
 
 // HTTPStatus is the status that the tab's document came with, or zero.
-func (t *Tab) HTTPStatus() int {
-	status, _ := t.Monitor.Document(locked(t, func() string { return t.loaderID }))
+func (n *navigator) HTTPStatus() int {
+	status, _ := n.page.Monitor.Document(n.page.Frames.Main().LoaderID)
 	return status
+}
+
+// Save has Chrome download a URL. The tab goes there first, unless the URL
+// holds its own content: a link can only save from its page's origin.
+func (n *navigator) Save(ctx context.Context, address string) error {
+	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
+	if scheme != "blob" && scheme != "data" {
+		download, err := n.Navigate(ctx, address)
+		if download || err != nil {
+			return err
+		}
+		status := n.HTTPStatus()
+		if status >= 400 {
+			return problem.NothingToSave(address, status)
+		}
+		address = n.page.Frames.Main().URL
+	}
+	_, err := askMain(ctx, n.page, script.SaveURL(address))
+	return err
 }

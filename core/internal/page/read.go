@@ -1,231 +1,147 @@
 package page
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"time"
+	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// frameTimeout is how long a child frame gets to answer a read.
-const frameTimeout = 3 * time.Second
+// reader reads a tab's page, and keeps the baseline that diffs are taken from.
+type reader struct {
+	page *renderer.Page
 
-// Snapshot is a tab's lines, its frames' included.
-type Snapshot struct {
-	Tree          ax.Tree
-	URL, Title    string
-	Width, Height int
-	// Partial is true when a budget left some of the page unread. UnreadControls
-	// then counts its controls by selector, and Rows all of the page's table rows.
-	Partial              bool
-	UnreadControls, Rows int
-
-	document int
-	toasts   []ax.Change
-	causes   causes
-	removed  int
+	// mu is held for the whole of a read that moves the baseline.
+	mu        sync.Mutex
+	baseline  Snapshot
+	changes   []ax.Change
+	documents map[*Document]*documentLines
 }
 
-// lines is what read and look in read.js return.
-type lines struct {
-	URL      string `json:"url"`
-	Title    string `json:"title"`
-	Width    int    `json:"width"`
-	Height   int    `json:"height"`
-	Doubtful int    `json:"doubtful"`
-	Order    []int  `json:"order"`
-	Changed  []struct {
-		Key int `json:"key"`
-		ax.Node
-	} `json:"changed"`
-	Version int  `json:"version"`
-	Partial bool `json:"partial"`
-	Unread  struct {
-		Controls int `json:"controls"`
-		Rows     int `json:"rows"`
-	} `json:"unread"`
-	RemovedUnread int                 `json:"removedUnread"`
-	Toasts        []toast             `json:"toasts"`
-	Causes        map[int]scriptCause `json:"causes"`
+// documentLines is our copy of a document's lines, so that it sends only those that change.
+type documentLines struct {
+	version int
+	nodes   map[script.Key]ax.Node
+	tree    ax.Tree
+	ahead   *readAhead
 }
 
-// tree rebuilds a document's lines from those that changed and those known.
-func (l *lines) tree(doc int, known map[int]ax.Node) (ax.Tree, map[int]ax.Node) {
-	nodes := make(map[int]ax.Node, len(l.Order)/2)
-	for _, changed := range l.Changed {
-		nodes[changed.Key] = changed.Node
+// readAhead is a read that came with the end of settling, which saves a round
+// trip. Its lines are remembered already; the next read takes the rest.
+type readAhead struct {
+	lines     script.Lines
+	allowance int
+	// current is true until Pitwall has waited for something else, or the action has ended.
+	current bool
+}
+
+func (a *readAhead) answers(request script.ReadRequest) bool {
+	return a.current && a.allowance == request.Allowance && !request.Adopt && !request.TextCounts
+}
+
+// linesOf runs under the lock.
+func (r *reader) linesOf(d *Document) *documentLines {
+	known := r.documents[d]
+	if known == nil {
+		maps.DeleteFunc(r.documents, func(old *Document, _ *documentLines) bool { return old.IsGone() })
+		known = &documentLines{}
+		r.documents[d] = known
 	}
-	tree := make(ax.Tree, len(l.Order)/2)
-	for i := range tree {
-		key := l.Order[2*i]
-		n, ok := nodes[key]
-		if !ok {
-			n = known[key]
-			nodes[key] = n
-		}
-		n.ID, n.Depth = ax.ID{Doc: doc, Key: key}, l.Order[2*i+1]
-		tree[i] = n
-	}
-	return tree, nodes
+	return known
 }
 
-// remember makes a read's lines the document's. It runs under the tab's reading lock.
-func (d *Document) remember(l lines) {
-	d.lines, d.nodes = l.tree(d.number, d.nodes)
-	d.version = l.Version
+func (k *documentLines) remember(d *Document, lines script.Lines) {
+	k.tree, k.nodes = buildTree(d, lines, k.nodes)
+	k.version = lines.Version
 }
 
-// read runs read in read.js, unless settling has, and remembers the lines.
-func (d *Document) read(ctx context.Context, request Params) (lines, error) {
-	earlier, answers := d.takeAhead(request)
-	if answers {
-		return earlier, nil
-	}
-	var l lines
-	request["since"] = d.version
-	err := d.patiently(ctx, "read", request, &l)
-	if l.Version > 0 { // a frame that did not answer has not thereby changed
-		d.remember(l)
-	}
-	l.follow(earlier)
-	return l, err
-}
-
-// follow adds what an earlier read was told, which no later one hears again.
-func (l *lines) follow(earlier lines) {
-	l.Toasts, l.RemovedUnread = append(earlier.Toasts, l.Toasts...), earlier.RemovedUnread+l.RemovedUnread
-	if l.Causes == nil {
-		l.Causes = map[int]scriptCause{}
+// withNews adds to lines what an earlier read was told, which no later one hears again.
+func withNews(lines, earlier script.Lines) script.Lines {
+	lines.Toasts = append(earlier.Toasts, lines.Toasts...)
+	lines.RemovedUnread += earlier.RemovedUnread
+	if lines.Causes == nil {
+		lines.Causes = map[script.Key]script.Cause{}
 	}
 	for key, cause := range earlier.Causes {
-		if later, ok := l.Causes[key]; !ok || later < cause {
-			l.Causes[key] = cause
+		later, ok := lines.Causes[key]
+		if !ok || later < cause {
+			lines.Causes[key] = cause
 		}
 	}
+	return lines
 }
 
-// walk runs read or look in one document, and again after each thing that
-// Chrome reveals to it. It adds the document's own facts to s.
-func (d *Document) walk(ctx context.Context, function string, request Params, s *Snapshot) (ax.Tree, error) {
-	request = maps.Clone(request)
-	var l lines
-	var tree ax.Tree
-	controls, rows := 0, 0
-	for range 8 {
-		var err error
-		if function == "read" {
-			l, err = d.read(ctx, request)
-			tree = d.lines
-		} else {
-			l = lines{}
-			err = d.patiently(ctx, function, request, &l)
-			tree, _ = l.tree(d.number, nil)
+// read brings every document's lines up to date. It runs under the lock.
+func (r *reader) read(ctx context.Context, wanted script.ReadRequest) (Snapshot, error) {
+	return takeSnapshot(ctx, r.page, nil, func(ctx context.Context, d *Document, again bool) (script.Lines, ax.Tree, error) {
+		known := r.linesOf(d)
+		request := wanted
+		request.Since = known.version
+		if again {
+			request.Allowance = 0
 		}
-		if err != nil {
-			return nil, err
+		ahead := cmp.Or(known.ahead, &readAhead{})
+		known.ahead = nil
+		if ahead.answers(request) {
+			return ahead.lines, known.tree, nil
 		}
-		for _, message := range l.Toasts {
-			s.toasts = append(s.toasts, ax.Change{Op: ax.Gone, Node: message.Node, Cause: d.cause(message.Cause)})
+		lines, err := renderer.AskUnlessSlow(ctx, d, script.Read(request))
+		if lines.Version > 0 { // a frame that did not answer has not thereby changed
+			known.remember(d, lines)
 		}
-		s.removed += l.RemovedUnread
-		s.causes.add(d, l.Causes)
-		controls, rows = max(controls, l.Unread.Controls), max(rows, l.Unread.Rows)
-		if l.Doubtful == 0 {
-			break
-		}
-		if found, err := d.askChrome(ctx); err != nil || !found {
-			break
-		}
-		delete(request, "allowance")
-	}
-	s.Partial, s.UnreadControls, s.Rows = s.Partial || l.Partial, s.UnreadControls+controls, s.Rows+rows
-	if s.document == 0 {
-		s.document, s.URL, s.Title, s.Width, s.Height = d.number, l.URL, l.Title, l.Width, l.Height
-	}
-	return tree, nil
-}
-
-// gather appends a document's lines to s, with each frame's under its iframe.
-func (d *Document) gather(ctx context.Context, function string, request Params, around ax.Node, s *Snapshot) error {
-	tree, err := d.walk(ctx, function, request, s)
-	if err != nil {
-		return err
-	}
-	for _, n := range tree {
-		n.Depth += around.Depth + 1
-		n.InView = n.InView && around.InView
-		if n.Unread == "" {
-			n.Unread = around.Unread
-		}
-		s.Tree = append(s.Tree, n)
-		if n.Kind != ax.Frame {
-			continue
-		}
-		if child := d.child(ctx, n.ID.Key); child != nil {
-			inner := maps.Clone(request)
-			delete(inner, "id")
-			if err := child.gather(ctx, function, inner, n, s); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (t *Tab) snapshot(ctx context.Context, from *Document, function string, request Params) (Snapshot, error) {
-	for attempt := 0; ; attempt++ {
-		s := Snapshot{causes: causes{}}
-		d := from
-		if d == nil {
-			var err error
-			if d, err = t.Main(ctx); err != nil {
-				return s, err
-			}
-		}
-		err := d.gather(ctx, function, request, ax.Node{Depth: -1, InView: true}, &s)
-		if err == nil && from == nil {
-			t.browser.update(func() { t.title = s.Title })
-			t.Refs.SeenTogether(s.Tree)
-		}
-		if !errors.Is(err, errDocumentGone) || from != nil || attempt == 3 {
-			return s, err
-		}
-		t.awaitReplacement(ctx, d)
-	}
-}
-
-// awaitReplacement waits briefly for the news of a document's end, which can
-// come after the failure that it caused.
-func (t *Tab) awaitReplacement(ctx context.Context, d *Document) {
-	t.briefly(ctx, time.Second, func() bool { return d.frame.doc != d })
-}
-
-// briefly waits for a condition, but not longer than limit, nor once the tab is
-// closed or frozen. It reports whether the condition held.
-func (t *Tab) briefly(ctx context.Context, limit time.Duration, done func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	held := false
-	_ = t.browser.until(ctx, func() bool {
-		held = done()
-		return held || t.calm.Err() != nil
+		return withNews(lines, ahead.lines), known.tree, err
 	})
-	return held
+}
+
+// askAhead is the request for a readAhead. An allowance starts afresh, as for View.
+func (r *reader) askAhead(d *Document, allowance int) *script.ReadRequest {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return &script.ReadRequest{Since: r.linesOf(d).version, Allowance: allowance}
+}
+
+func (r *reader) keepAhead(d *Document, lines script.Lines, allowance int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := r.linesOf(d)
+	if known.ahead != nil {
+		lines = withNews(lines, known.ahead.lines)
+	}
+	// A call that only watches the tab may have read it since.
+	current := lines.Version > known.version
+	if current {
+		known.remember(d, lines)
+	}
+	known.ahead = &readAhead{lines: lines, allowance: allowance, current: current}
+}
+
+// outdateAhead has the next read ask the page.
+func (r *reader) outdateAhead() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, known := range r.documents {
+		if known.ahead != nil {
+			known.ahead.current = false
+		}
+	}
 }
 
 // View reads the page afresh, viewport first, and makes that the baseline for
 // diffs. allowance is how many lines to read beyond the viewport of a large
 // page; text counts towards it if withText. Messages that came and went are
 // kept for Changes.
-func (t *Tab) View(ctx context.Context, allowance int, withText bool) (Snapshot, error) {
-	t.reading.Lock()
-	defer t.reading.Unlock()
-	s, err := t.snapshot(ctx, nil, "read", Params{"allowance": allowance, "textCounts": withText})
+func (r *reader) View(ctx context.Context, allowance int, withText bool) (Snapshot, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s, err := r.read(ctx, script.ReadRequest{Allowance: allowance, TextCounts: withText})
 	if err == nil {
-		t.baseline, t.changes = s, cameAndWent(nil, s)
+		r.baseline = s
+		r.changes = cameAndWent(nil, s)
 	}
 	return s, err
 }
@@ -238,132 +154,95 @@ type Scope struct {
 }
 
 // Look reads without a budget and leaves the baseline where it is.
-func (t *Tab) Look(ctx context.Context, scope Scope) (Snapshot, error) {
-	request := Params{"query": scope.Query, "viewport": scope.Viewport}
-	if e := scope.Element; e != nil {
-		request["id"] = e.ID.Key
-		s, err := t.snapshot(ctx, e.Doc, "look", request)
-		return s, about(e.String(), err)
+func (r *reader) Look(ctx context.Context, scope Scope) (Snapshot, error) {
+	root := scope.Element
+	source := func(ctx context.Context, d *Document, _ bool) (script.Lines, ax.Tree, error) {
+		request := script.LookRequest{Query: scope.Query, Viewport: scope.Viewport}
+		if root != nil && d == root.Doc {
+			request.Root = root.Key
+		}
+		lines, err := renderer.AskUnlessSlow(ctx, d, script.Look(request))
+		tree, _ := buildTree(d, lines, nil)
+		return lines, tree, err
 	}
-	return t.snapshot(ctx, nil, "look", request)
+	if root == nil {
+		return takeSnapshot(ctx, r.page, nil, source)
+	}
+	s, err := takeSnapshot(ctx, r.page, root.Doc, source)
+	return s, root.explain(err)
 }
 
 // sync moves the baseline to the page as it is now and keeps the difference.
-func (t *Tab) sync(ctx context.Context, adopt bool) error {
-	t.reading.Lock()
-	defer t.reading.Unlock()
-	s, err := t.snapshot(ctx, nil, "read", Params{"adopt": adopt})
+// With adopt, what has scrolled into view joins the baseline.
+func (r *reader) sync(ctx context.Context, adopt bool) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s, err := r.read(ctx, script.ReadRequest{Adopt: adopt})
 	if err != nil {
 		return err
 	}
-	if s.document == t.baseline.document {
-		earlier := len(t.changes) > 0
-		t.changes = append(append(t.changes, s.causes.explain(ax.Diff(t.baseline.Tree, s.Tree))...), cameAndWent(t.baseline.Tree, s)...)
-		if earlier {
-			t.changes = ax.Merge(t.changes, s.Tree)
+	if s.document == r.baseline.document {
+		hadChanges := len(r.changes) > 0
+		r.changes = append(r.changes, s.causes.explain(ax.Diff(r.baseline.Tree, s.Tree))...)
+		r.changes = append(r.changes, cameAndWent(r.baseline.Tree, s)...)
+		if hadChanges {
+			r.changes = ax.Merge(r.changes, s.Tree)
 		}
 	} else {
-		t.changes = nil
+		r.changes = nil
 	}
 	if s.removed > 0 {
 		unread := ax.Node{Kind: ax.Text, Role: fmt.Sprintf("%d elements", s.removed), States: "outside the part that was read"}
-		t.changes = append(t.changes, ax.Change{Op: ax.Removed, Node: unread, Cause: s.causes[ax.ID{}]})
+		r.changes = append(r.changes, ax.Change{Op: ax.Removed, Node: unread, Cause: s.causes[ax.ID{}]})
 	}
-	t.baseline = s
+	r.baseline = s
 	return nil
 }
 
-// cameAndWent lists the messages that neither the last read nor this one shows.
-func cameAndWent(before ax.Tree, s Snapshot) []ax.Change {
-	if len(s.toasts) == 0 {
-		return nil
-	}
-	shown := map[string]bool{}
-	for _, tree := range []ax.Tree{before, s.Tree} {
-		for _, n := range tree {
-			shown[n.Name] = true
-		}
-	}
-	var changes []ax.Change
-	for _, gone := range s.toasts {
-		if !shown[gone.Node.Name] {
-			changes = append(changes, gone)
-		}
-	}
-	return changes
-}
-
 // Diff returns what has changed since the last View or Diff.
-func (t *Tab) Diff(ctx context.Context) ([]ax.Change, error) {
-	if err := t.sync(ctx, false); err != nil {
+func (r *reader) Diff(ctx context.Context) ([]ax.Change, error) {
+	if err := r.sync(ctx, false); err != nil {
 		return nil, err
 	}
-	return t.Changes(), nil
+	return r.Changes(), nil
 }
 
 // Changes hands over the changes found so far, without reading the page.
-func (t *Tab) Changes() []ax.Change {
-	t.reading.Lock()
-	defer t.reading.Unlock()
-	changes := t.changes
-	t.changes = nil
+func (r *reader) Changes() []ax.Change {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	changes := r.changes
+	r.changes = nil
 	return changes
 }
 
 // Baseline is the page as it was last read for its agent.
-func (t *Tab) Baseline() Snapshot {
-	t.reading.Lock()
-	defer t.reading.Unlock()
-	return t.baseline
+func (r *reader) Baseline() Snapshot {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.baseline
 }
 
 // EnsureBaseline reads the page if its document has not been read yet.
-func (t *Tab) EnsureBaseline(ctx context.Context) error {
-	d, err := t.Main(ctx)
-	if err != nil || t.Baseline().document == d.number {
+func (r *reader) EnsureBaseline(ctx context.Context) error {
+	d, err := r.page.Main(ctx)
+	if err != nil || r.Baseline().document == d.Number {
 		return err
 	}
-	return t.sync(ctx, false)
+	return r.sync(ctx, false)
 }
 
 // ShowsText reports whether any frame shows the text, in any letter case.
-func (t *Tab) ShowsText(ctx context.Context, text string) (bool, error) {
-	if err := t.sync(ctx, false); err != nil { // finds closed shadow roots
+func (r *reader) ShowsText(ctx context.Context, text string) (bool, error) {
+	if err := r.sync(ctx, false); err != nil { // finds closed shadow roots
 		return false, err
 	}
-	docs, err := t.Documents(ctx)
+	docs, err := r.page.ShownDocuments(ctx)
 	for _, d := range docs {
-		var shown bool
-		if err := d.patiently(ctx, "showsText", Params{"text": text}, &shown); err != nil || shown {
+		shown, err := renderer.AskUnlessSlow(ctx, d, script.ShowsText(text))
+		if err != nil || shown {
 			return shown, err
 		}
 	}
 	return false, err
-}
-
-// Poll tests a condition after each change to the page, and several times a
-// second for what no mutation shows, until it holds or ctx ends. It lives
-// through navigations.
-func (t *Tab) Poll(ctx context.Context, test func() (bool, error)) error {
-	for round := 0; ; round++ {
-		ok, err := test()
-		if ok || err != nil && !errors.Is(err, errDocumentGone) {
-			return err
-		}
-		d, err := t.Main(ctx)
-		if err != nil {
-			return err
-		}
-		if round > 3 { // a page that never stops changing is tested once a frame at most
-			err = d.Call(ctx, "nextFrame", nil, nil)
-		}
-		if err == nil {
-			err = d.Call(ctx, "nextChange", Params{"ms": 50}, nil)
-		}
-		if errors.Is(err, errDocumentGone) {
-			t.awaitReplacement(ctx, d)
-		} else if err != nil {
-			return err
-		}
-	}
 }

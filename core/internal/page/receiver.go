@@ -4,64 +4,20 @@ import (
 	"context"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
-
-// Input is a press of the pointer or, if Key is set, of a key.
-type Input struct {
-	// Key is named as in a KeyboardEvent, or is AnyKey.
-	Key string `json:"key,omitempty"`
-}
-
-// AnyKey stands for a key that is not known yet.
-const AnyKey = "Any"
-
-// Control names something that an input can set off.
-type Control struct {
-	Role string `json:"role"`
-	Name string `json:"name"`
-}
-
-// Receiver is what an input would set off, which need not be the element that
-// it is aimed at.
-type Receiver struct {
-	// ID and Control are those of the control under the pointer, or with the focus.
-	ID  ax.ID `json:"-"`
-	Key int   `json:"id"`
-	Control
-	// Activated is false for a key that does not stand for a click on the control.
-	Activated bool `json:"activated"`
-	// Dialog is the text of the dialog that the control is in.
-	Dialog string `json:"dialog"`
-	// Buttons are those that Enter stands for in a field.
-	Buttons []Control `json:"buttons"`
-	// Options are those that the key could choose.
-	Options []Control `json:"options"`
-	// Leads are the URLs of the link that is followed and of the form that is sent.
-	Leads []string `json:"leads"`
-	// Form is the form that is sent, if any.
-	Form *Form `json:"form"`
-	// Filled changes with what the fields of the control's form hold.
-	Filled int `json:"filled"`
-}
-
-// Form is a form that an input would send.
-type Form struct {
-	// Action is the path in its action attribute.
-	Action string `json:"action"`
-	// Card is true if it has a field for a payment card.
-	Card bool `json:"card"`
-}
 
 // Receiver asks the page what an input that is aimed at the element would set
 // off. For a press it is a forecast: see PressGate.
-func (e *Element) Receiver(ctx context.Context, input Input) (Receiver, error) {
+func (e *Element) Receiver(ctx context.Context, sent Input) (Receiver, error) {
 	receiver := e.receiver
 	e.receiver = nil
 	if receiver == nil {
-		receiver = &Receiver{}
-		if err := e.Call(ctx, "receiverOf", Params{"input": input, "isHit": e.At != nil}, receiver); err != nil {
+		asked, err := ask(ctx, e, script.ReceiverOf(e.Key, sent, e.At != nil))
+		if err != nil {
 			return Receiver{}, err
 		}
+		receiver = &asked
 	}
 	receiver.ID = ax.ID{Doc: e.ID.Doc, Key: receiver.Key}
 	return *receiver, nil
@@ -96,7 +52,8 @@ func (e *Element) aimAdmitted(ctx context.Context, how aiming) (ax.Point, error)
 		}
 		var under *Receiver
 		if gate.Judges() {
-			if under, err = e.Doc.tab.receiverUnder(ctx, at); err != nil {
+			under, err = e.tab.receiverUnder(ctx, at)
+			if err != nil {
 				return at, err
 			}
 		}
@@ -113,7 +70,7 @@ func (e *Element) aimAdmitted(ctx context.Context, how aiming) (ax.Point, error)
 
 // receiverUnder moves the pointer to a point first, since that may show a control there.
 func (t *Tab) receiverUnder(ctx context.Context, at ax.Point) (*Receiver, error) {
-	if err := t.Wait(ctx, t.Session(), t.mouse("mouseMoved", at, Press{}, false), nil); err != nil {
+	if err := t.Session().Wait(ctx, t.mouse.move(at, 0)); err != nil {
 		return nil, err
 	}
 	hit, err := t.At(ctx, at)

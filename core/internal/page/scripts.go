@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"embed"
 	"strings"
+
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
 //go:generate go run ./bundler
@@ -11,28 +13,18 @@ import (
 //go:embed bundles/*.js
 var bundles embed.FS
 
-// world is the name of the isolated world that Pitwall's scripts run in.
-const world = "pitwall"
-
-// scripts are the sources that a browser's pages get.
-type scripts struct {
-	// isolated is js/api.js with all that it imports.
-	isolated string
-	// These, from js/pageworld, run in the page's own world.
-	hook, probe, value, data string
-}
-
-func loadScripts() scripts {
+// loadScripts gives the scripts a token that no page can guess.
+func loadScripts() script.Sources {
 	token := rand.Text()
 	source := func(name string) string {
 		data, _ := bundles.ReadFile("bundles/" + name) // embedded, so always there
 		return strings.ReplaceAll(string(data), "__PITWALL_TOKEN__", token)
 	}
-	return scripts{
-		isolated: source("isolated.js"),
-		hook:     source("hook.js"),
-		probe:    source("probe.js"),
-		value:    source("value.js"),
-		data:     source("data.js"),
+	return script.Sources{
+		Isolated: source("isolated.js"),
+		Hook:     source("hook.js"),
+		Probe:    source("probe.js"),
+		Value:    source("value.js"),
+		Data:     source("data.js"),
 	}
 }

@@ -3,66 +3,94 @@ package page
 import (
 	"cmp"
 	"context"
+
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
 // Scrolled is how far a scroll got.
 type Scrolled struct {
-	Moved    int `json:"moved"`
-	Position int `json:"position"`
-	End      int `json:"end"`
-	// Around is true when the element does not scroll but something around it did.
-	Around bool `json:"around"`
-	// Frame is the key of the largest iframe of a document in which nothing scrolls.
-	Frame int `json:"frame"`
+	script.Scrolled
 	// Wheeled is true when nothing could scroll, so the element got wheel events.
-	Wheeled bool `json:"-"`
+	Wheeled bool
 }
 
 // Scroll scrolls an element, or with nil the page's main scroller.
 func (t *Tab) Scroll(ctx context.Context, e *Element, direction string, amount int) (Scrolled, error) {
-	var s Scrolled
-	d, err := t.Main(ctx)
-	if err != nil {
-		return s, err
-	}
-	request := Params{"direction": direction, "amount": amount}
-	if e != nil && e.Role == "iframe" {
-		if child := e.Doc.child(ctx, e.ID.Key); child != nil {
-			d, e = child, nil
-		}
-	}
 	if e == nil {
-		// A page that is all frames scrolls in the largest of them.
-		for d != nil && err == nil {
-			s = Scrolled{}
-			if err = d.Call(ctx, "scrollSome", request, &s); s.Frame == 0 {
-				break
-			}
-			d = d.child(ctx, s.Frame)
+		main, err := t.page.Main(ctx)
+		if err != nil {
+			return Scrolled{}, err
 		}
-	} else {
-		err = e.Call(ctx, "scrollSome", request, &s)
+		return scrollDocument(ctx, main, direction, amount)
 	}
-	if s.Moved > 0 {
+	child := documentIn(ctx, e.Doc, e.Description)
+	if child != nil {
+		return scrollDocument(ctx, child, direction, amount)
+	}
+	own, err := ask(ctx, e, script.ScrollSome(e.Key, direction, amount))
+	if own.Moved > 0 {
 		t.Touch()
 	}
-	if err != nil || e == nil || s.End > 0 {
-		return s, err
+	if err != nil || own.End > 0 {
+		return Scrolled{Scrolled: own}, err
 	}
 	// Maps and editors scroll by script.
+	own.Around = false
 	amount = cmp.Or(amount, max(int(e.Box.Height*0.8), 100))
-	delta := map[string][2]int{
-		"up": {0, -amount}, "top": {0, -1e6}, "down": {0, amount}, "bottom": {0, 1e6}, "left": {-amount, 0}, "right": {amount, 0},
-	}[direction]
-	s.Wheeled, s.Around = true, false
-	return s, e.Wheel(ctx, delta[0], delta[1])
+	return Scrolled{Scrolled: own, Wheeled: true}, e.wheel(ctx, direction, amount)
+}
+
+// scrollDocument scrolls a document or, if it is all frames, the largest of them.
+func scrollDocument(ctx context.Context, d *Document, direction string, amount int) (Scrolled, error) {
+	own, err := renderer.Ask(ctx, d, script.ScrollSome(0, direction, amount))
+	if own.Moved > 0 {
+		d.Page.Touch()
+	}
+	if own.Frame != 0 {
+		child := d.Child(ctx, own.Frame)
+		if child != nil {
+			return scrollDocument(ctx, child, direction, amount)
+		}
+	}
+	return Scrolled{Scrolled: own}, err
+}
+
+// wheel turns the mouse wheel over the element.
+func (e *Element) wheel(ctx context.Context, direction string, amount int) error {
+	at, err := e.aim(ctx, aiming{})
+	if err != nil {
+		return err
+	}
+	dx, dy := wheelDelta(direction, amount)
+	if _, err := e.tab.page.Deliver(ctx, e.tab.mouse.move(at, 0), e.tab.mouse.wheel(at, dx, dy)); err != nil {
+		return err
+	}
+	return e.tab.AwaitDrawn(ctx, 2)
+}
+
+func wheelDelta(direction string, amount int) (dx, dy int) {
+	const allTheWay = 1e6
+	switch direction {
+	case "left":
+		return -amount, 0
+	case "right":
+		return amount, 0
+	case "top":
+		return 0, -allTheWay
+	case "bottom":
+		return 0, allTheWay
+	case "up":
+		return 0, -amount
+	}
+	return 0, amount
 }
 
 // Reveal scrolls the element into view.
 func (e *Element) Reveal(ctx context.Context) error {
-	err := e.Call(ctx, "reveal", nil, nil)
+	_, err := ask(ctx, e, script.Reveal(e.Key))
 	if err == nil {
-		e.Doc.tab.Touch()
+		e.tab.Touch()
 	}
 	return err
 }

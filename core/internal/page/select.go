@@ -3,12 +3,15 @@ package page
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
+
+func isListRole(role string) bool { return role == "combobox" || role == "listbox" }
 
 // Select chooses options, by label or value, in a native or custom select. It
 // returns their labels.
@@ -17,19 +20,20 @@ func (e *Element) Select(ctx context.Context, values []string) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
-	if f.Kind == "select" {
-		return f.choose(ctx, f.Element, Params{"values": values})
+	if f.is.Kind == script.Select {
+		return f.choose(ctx, f.Element, script.Choice{Key: f.Key, Values: values})
 	}
-	if len(values) == 1 && (f.Kind == "radios" || f.Suggests) {
+	if len(values) == 1 && (f.is.Kind == script.Radios || f.is.Suggests) {
 		entered, err := e.Enter(ctx, values[0], Typing{})
 		return []string{entered.Value}, err
 	}
-	if !slices.ContainsFunc([]string{"combobox", "listbox", "clickable"}, func(role string) bool { return role == f.Role || role == e.Role }) && !f.Pops {
-		return nil, fault.New(fault.InvalidArgs, "%s is not a select, combobox or listbox. Click it and then the option.", e)
+	mayList := func(role string) bool { return isListRole(role) || role == "clickable" }
+	if !mayList(f.is.Role) && !mayList(e.Role) && !f.is.HasPopup {
+		return nil, problem.NotASelect(e)
 	}
 	var labels []string
 	for _, value := range values {
-		label, err := e.selectCustom(ctx, f, value)
+		label, err := customSelect{Element: e, input: f}.choose(ctx, value)
 		if err != nil {
 			return nil, err
 		}
@@ -40,8 +44,9 @@ func (e *Element) Select(ctx context.Context, values []string) ([]string, error)
 
 // OptionLabels returns the labels that Select would choose, or the values as they
 // are where that cannot be known before the list opens.
-func (e *Element) OptionLabels(ctx context.Context, values []string) (labels []string) {
-	if e.Call(ctx, "optionLabels", Params{"values": values}, &labels) != nil {
+func (e *Element) OptionLabels(ctx context.Context, values []string) []string {
+	labels, err := ask(ctx, e, script.OptionLabels(e.Key, values))
+	if err != nil {
 		return values
 	}
 	return labels
@@ -54,116 +59,136 @@ func (e *Element) ChooseOption(ctx context.Context, toggle bool) (bool, error) {
 	if e.Locator.Tag != "option" {
 		return false, nil
 	}
-	around := *e
-	if err := e.Call(ctx, "selectAround", nil, &around.ID.Key); err != nil || around.ID.Key == 0 {
+	around, err := ask(ctx, e, script.SelectAround(e.Key))
+	if err != nil || around == 0 {
 		return false, err
 	}
-	_, err := field{Element: &around}.choose(ctx, e, Params{"toggle": toggle})
+	_, err = field{Element: e.standIn(around)}.choose(ctx, e, script.Choice{Key: e.Key, Toggle: toggle})
 	return true, err
 }
 
 // choose sets the native select f, through itself or through one of its options.
-func (f field) choose(ctx context.Context, through *Element, request Params) ([]string, error) {
-	if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil && (!f.Proxy || fault.CodeOf(err) == fault.Disabled) {
+func (f field) choose(ctx context.Context, through *Element, choice script.Choice) ([]string, error) {
+	err := f.ready(ctx)
+	if err != nil && (!f.is.Proxy || fault.CodeOf(err) == fault.Disabled) {
 		return nil, err
 	}
-	t := f.Doc.tab
-	var result struct {
-		Wanted []string `json:"wanted"`
-		Now    []string `json:"now"`
+	chosen, err := ask(ctx, through, script.Choose(choice))
+	if err != nil && !f.tab.page.IsReaction(err) {
+		return nil, err
 	}
-	if err := through.Call(ctx, "choose", request, &result); err != nil {
-		if t.isSequel(err) {
-			t.Touch()
-		}
-		values, _ := request["values"].([]string)
-		return values, t.unlessSequel(err)
+	f.tab.Touch()
+	if err != nil {
+		return choice.Values, nil
 	}
-	t.Touch()
-	if !slices.Equal(result.Wanted, result.Now) {
-		return nil, fault.New(fault.NotConfirmed, "The page set %s back to %s.", f, ax.Quote(strings.Join(result.Now, ", ")))
+	if !slices.Equal(chosen.Wanted, chosen.Now) {
+		return nil, problem.ChoiceUndone(f, chosen.Now)
 	}
-	return result.Now, nil
+	return chosen.Now, nil
 }
 
-// selectCustom opens a select made of ARIA roles, types into it if that is how
-// it finds its options, and clicks the one asked for.
-func (e *Element) selectCustom(ctx context.Context, f field, value string) (string, error) {
-	var shown struct {
-		Match  *Element `json:"match"`
-		Chosen bool     `json:"chosen"`
-		Names  []string `json:"names"`
+// customSelect is a select made of ARIA roles.
+type customSelect struct {
+	*Element
+	// input is the field that it is or wraps.
+	input field
+}
+
+// choose opens the select, types into it if that is how it finds its options,
+// and clicks the one asked for.
+func (s customSelect) choose(ctx context.Context, value string) (string, error) {
+	if err := s.openList(ctx); err != nil {
+		return "", err
 	}
-	look := func() (bool, error) {
-		shown.Match = nil
-		err := e.Doc.Call(ctx, "shownOptions", Params{"id": e.ID.Key, "name": value}, &shown)
-		return shown.Match != nil, err
-	}
-	await := func(limit time.Duration) {
-		brief, cancel := context.WithTimeout(ctx, limit)
-		defer cancel()
-		_ = e.Doc.tab.Poll(brief, look) // running out of time leaves shown.Match nil
-	}
-	left := Press{Button: "left", Count: 1}
-	now, err := e.field(ctx)
+	shown, err := s.search(ctx, value)
 	if err != nil {
 		return "", err
 	}
-	if e.Role != "listbox" && !now.Expanded {
-		e.Doc.Send("beforeOpening", nil)
-		if err := e.Click(ctx, left); err != nil {
-			return "", err
-		}
-	}
-	if f.Kind != "text" || f.ReadOnly {
-		await(patience)
-	} else if await(100 * time.Millisecond); shown.Match == nil {
-		if _, err := f.typeText(ctx, value, Typing{Keys: true}); err != nil {
-			return "", err
-		}
-		await(2 * patience)
-	}
 	if shown.Match == nil {
-		for i, name := range shown.Names {
-			shown.Names[i] = ax.Quote(ax.Clip(name, 40))
-		}
-		return "", fault.New(fault.NotFound, "%s shows no option %s. It shows: [%s].", e, ax.Quote(value), strings.Join(shown.Names, ", "))
+		return "", problem.NoSuchOption(s, value, shown.Names)
 	}
-	if err := e.Doc.Complete(ctx, shown.Match); err != nil || shown.Chosen {
-		return shown.Match.Name, err
-	}
-	err = e.clickOption(ctx, shown.Match)
-	if fault.CodeOf(err) == fault.StaleRef {
-		// The answer to a search came in, and drew the list again.
-		if await(patience); shown.Match == nil || e.Doc.Complete(ctx, shown.Match) != nil {
-			return "", err
-		}
-		err = e.clickOption(ctx, shown.Match)
-	}
-	return shown.Match.Name, err
+	return s.take(ctx, value, shown)
 }
 
-// clickOption clicks an option of a custom select, and checks that it was taken.
-func (e *Element) clickOption(ctx context.Context, option *Element) error {
-	t := e.Doc.tab
-	state := func() (state string, err error) {
-		err = e.Call(ctx, "choiceState", Params{"option": option.ID.Key}, &state)
-		return state, err
+// take clicks the option that matched, unless it is chosen already, and returns its label.
+func (s customSelect) take(ctx context.Context, value string, shown script.Options) (string, error) {
+	if shown.Chosen {
+		return shown.Match.Name, nil
 	}
-	before, err := state()
-	if err == nil {
-		err = option.Click(ctx, Press{Button: "left", Count: 1})
+	err := s.clickOption(ctx, *shown.Match)
+	if fault.CodeOf(err) != fault.StaleRef {
+		return shown.Match.Name, err
 	}
+	// The answer to a search came in, and drew the list again.
+	shown = s.awaitOption(ctx, value, patience)
+	if shown.Match == nil {
+		return "", err
+	}
+	return shown.Match.Name, s.clickOption(ctx, *shown.Match)
+}
+
+func (s customSelect) openList(ctx context.Context) error {
+	now, err := s.field(ctx)
+	if err != nil || s.Role == "listbox" || now.is.Expanded {
+		return err
+	}
+	s.Doc.Send(script.BeforeOpening())
+	return s.Click(ctx, leftClick)
+}
+
+// search waits for an option, and types its name if the list does not show it by itself.
+func (s customSelect) search(ctx context.Context, value string) (script.Options, error) {
+	if s.input.is.Kind != script.TextField || s.input.is.ReadOnly {
+		return s.awaitOption(ctx, value, patience), nil
+	}
+	shown := s.awaitOption(ctx, value, 100*time.Millisecond)
+	if shown.Match != nil {
+		return shown, nil
+	}
+	if _, err := s.input.typeText(ctx, value, Typing{Keys: true}); err != nil {
+		return shown, err
+	}
+	return s.awaitOption(ctx, value, 2*patience), nil
+}
+
+// awaitOption returns the options as they are once one matches, or the time is up.
+func (s customSelect) awaitOption(ctx context.Context, value string, limit time.Duration) script.Options {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var shown script.Options
+	_ = s.tab.Poll(ctx, func() (bool, error) {
+		now, err := renderer.Ask(ctx, s.Doc, script.ShownOptions(s.Key, value))
+		if err == nil {
+			shown = now
+		}
+		return shown.Match != nil, err
+	})
+	return shown
+}
+
+// clickOption clicks an option, and checks that it was taken.
+func (s customSelect) clickOption(ctx context.Context, described script.Description) error {
+	page := s.tab.page
+	option, err := s.tab.finder.element(ctx, s.Doc, described)
 	if err != nil {
 		return err
 	}
+	state := script.ChoiceState(s.Key, option.Key)
+	before, err := ask(ctx, s.Element, state)
+	if err != nil {
+		return err
+	}
+	if err := option.Click(ctx, leftClick); err != nil {
+		return err
+	}
 	for began := time.Now(); time.Since(began) < patience; {
-		if now, err := state(); err != nil || now == "" || now != before {
-			return t.unlessSequel(err)
+		now, err := ask(ctx, s.Element, state)
+		if err != nil || now == "" || now != before {
+			return page.UnlessReaction(err)
 		}
-		if err := t.Frames(ctx, 1); err != nil {
-			return t.unlessSequel(err)
+		if err := page.AwaitDrawn(ctx, 1); err != nil {
+			return page.UnlessReaction(err)
 		}
 	}
-	return fault.New(fault.NotConfirmed, "%s was clicked, but %s did not take it.", option, e)
+	return problem.OptionNotTaken(s, option)
 }

@@ -4,14 +4,19 @@ import (
 	"context"
 	"sync"
 
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/overlay"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
-
-// stepBinding is STEP_BINDING in human.js.
-const stepBinding = "pitwallStep"
 
 // Scene is what a tab shows to the human, and what it takes from them.
 type Scene struct {
@@ -26,7 +31,7 @@ type Scene struct {
 // Highlight marks an element. The zero value marks none.
 type Highlight struct {
 	doc  *Document
-	node int64
+	node proto.BackendNodeID
 }
 
 // Highlight returns what marks the element, or nothing if it has gone.
@@ -35,7 +40,7 @@ func (e *Element) Highlight(ctx context.Context) Highlight {
 	if err != nil {
 		return Highlight{}
 	}
-	return Highlight{e.Doc, node}
+	return Highlight{doc: e.Doc, node: node}
 }
 
 // Stage keeps a scene up in all of a tab's frames and across navigations. Its
@@ -43,15 +48,18 @@ func (e *Element) Highlight(ctx context.Context) Highlight {
 type Stage struct {
 	tab *Tab
 
-	mu       sync.Mutex
-	scene    Scene
-	overlaid map[string]bool // sessions with the Overlay domain on
+	mu    sync.Mutex
+	scene Scene
+	// overlaid are the sessions with the Overlay domain on.
+	overlaid map[renderer.Session]bool
 	// pageAsked is true when the navigation to come is the page's own.
 	pageAsked bool
+	// gesture is what the event being handled stands for.
+	gesture *Gesture
 }
 
 // NewStage makes the stage of a tab, with nothing on it.
-func NewStage(t *Tab) *Stage { return &Stage{tab: t, overlaid: map[string]bool{}} }
+func NewStage(t *Tab) *Stage { return &Stage{tab: t, overlaid: map[renderer.Session]bool{}} }
 
 // Set changes the scene. The change is ahead of any command sent after it.
 func (s *Stage) Set(scene Scene) {
@@ -62,25 +70,26 @@ func (s *Stage) Set(scene Scene) {
 		scene.Highlight = Highlight{}
 	}
 	was := s.scene
-	if s.scene = scene; scene == was {
+	if scene == was {
 		return
 	}
+	s.scene = scene
 	if scene.Following != was.Following {
-		s.tab.setHumanDrives(scene.Following)
+		s.tab.dialogs.setHumanDrives(scene.Following)
 	}
 	for session := range s.overlaid {
-		s.send(session, "Overlay.setInspectMode", Params{"mode": "none", "highlightConfig": Params{}})
-		s.send(session, "Overlay.hideHighlight", nil)
+		renderer.Send(session, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: overlay.InspectModeNone, HighlightConfig: &overlay.HighlightConfig{}})
+		renderer.Send(session, overlay.HideHighlight, wire.None{})
 	}
+	// Just after a pick the overlay has still to swallow the button's release.
 	if !scene.Picking && scene.Highlight.doc == nil && !was.Picking {
-		// Just after a pick the overlay has still to swallow the button's release.
 		for session := range s.overlaid {
-			s.send(session, "Overlay.disable", nil)
+			renderer.Send(session, overlay.Disable, wire.None{})
 		}
 		clear(s.overlaid)
 	}
-	for _, d := range s.tab.liveDocuments() {
-		s.dress(d, was)
+	for _, d := range s.tab.page.Frames.Documents() {
+		s.update(d, was)
 	}
 	// Last, so that what it announces is ready.
 	if scene.Banner != was.Banner {
@@ -88,58 +97,57 @@ func (s *Stage) Set(scene Scene) {
 	}
 }
 
-func (s *Stage) send(session, method string, params any) { s.tab.browser.Send(session, method, params) }
-
-// dress takes one document from an earlier scene to the present one.
-func (s *Stage) dress(d *Document, was Scene) {
+// update takes one document from an earlier scene to the present one.
+func (s *Stage) update(d *Document, was Scene) {
 	now := s.scene
 	if now.Following != was.Following {
-		s.send(d.session, "Runtime.addBinding", Params{"name": stepBinding, "executionContextName": world})
-		d.Send("followHuman", Params{"on": now.Following})
+		renderer.Send(d.Session, runtime.AddBinding, runtime.AddBindingParams{Name: script.StepBinding, ExecutionContextName: script.World})
+		d.Send(script.FollowHuman(now.Following))
 	}
-	marked := now.Highlight.doc == d
-	if (now.Picking || marked) && !s.overlaid[d.session] {
-		s.overlaid[d.session] = true
-		s.send(d.session, "DOM.enable", nil)
-		s.send(d.session, "Overlay.enable", nil)
+	if !now.Picking && now.Highlight.doc != d {
+		return
 	}
-	style := Params{
-		"showInfo":     now.Picking,
-		"contentColor": Params{"r": 251, "g": 191, "b": 36, "a": 0.4},
-		"paddingColor": Params{"r": 251, "g": 191, "b": 36, "a": 0.4},
-		"borderColor":  Params{"r": 217, "g": 119, "b": 6, "a": 0.9},
+	if !s.overlaid[d.Session] {
+		s.overlaid[d.Session] = true
+		renderer.Send(d.Session, dom.Enable, dom.EnableParams{})
+		renderer.Send(d.Session, overlay.Enable, wire.None{})
+	}
+	amber := &proto.RGBA{R: 251, G: 191, B: 36, A: 0.4}
+	style := &overlay.HighlightConfig{
+		ShowInfo:              now.Picking,
+		ShowAccessibilityInfo: true,
+		ContentColor:          amber,
+		PaddingColor:          amber,
+		BorderColor:           &proto.RGBA{R: 217, G: 119, B: 6, A: 0.9},
 	}
 	if now.Picking {
-		s.send(d.session, "Overlay.setInspectMode", Params{"mode": "searchForNode", "highlightConfig": style})
-	} else if marked {
-		s.send(d.session, "Overlay.highlightNode", Params{"backendNodeId": now.Highlight.node, "highlightConfig": style})
+		renderer.Send(d.Session, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: overlay.InspectModeSearchForNode, HighlightConfig: style})
+	} else {
+		renderer.Send(d.Session, overlay.HighlightNode, overlay.HighlightNodeParams{BackendNodeID: now.Highlight.node, HighlightConfig: style})
 	}
-}
-
-func (t *Tab) liveDocuments() []*Document {
-	return locked(t, func() (docs []*Document) {
-		for _, f := range t.frames {
-			if f.doc != nil {
-				docs = append(docs, f.doc)
-			}
-		}
-		return docs
-	})
 }
 
 // Gesture is something that the human did in a tab.
 type Gesture struct {
 	// Tool is the tool that does the same, or "pick", or "unpick" for Escape.
-	Tool    string   `json:"tool"`
-	Element *Element `json:"element"`
+	Tool string
+	// Element has only what its own document knows, until Place.
+	Element *Element
 	// Text is all of a field's text, a key or a URL.
-	Text   string   `json:"text"`
-	Values []string `json:"values"`
+	Text   string
+	Values []string
 	// Done says that the field being typed in was left.
-	Done bool `json:"done"`
+	Done bool
 
 	session string
-	node    int64
+	node    proto.BackendNodeID
+}
+
+// Place gives the gesture's element its ref and its place among frames, as far
+// as it can: the gesture may have taken its page away.
+func (g *Gesture) Place(ctx context.Context) {
+	_, _ = g.Element.tab.page.ShownDocuments(ctx) // which tells each frame where it is
+	_ = g.Element.place(ctx)
 }
 
 // Handle takes an event of the tab, on the CDP reader, and returns the gesture
@@ -147,65 +155,76 @@ type Gesture struct {
 func (s *Stage) Handle(e cdp.Event) *Gesture {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.scene == (Scene{}) {
-		return nil
+	s.gesture = nil
+	if s.scene != (Scene{}) {
+		stageEvents.Handle(s, e)
 	}
-	var p pageEvent
-	switch e.Method {
-	case "Runtime.executionContextCreated":
-		if e.Decode(&p) == nil && p.Context.Name == world {
-			if d := s.document(e.Session, p.Context.ID); d != nil {
-				delete(s.overlaid, d.session) // a new process starts without it
-				s.dress(d, Scene{})
-			}
-		}
-	case "Overlay.inspectNodeRequested":
-		if e.Decode(&p) == nil && s.scene.Picking {
-			return &Gesture{Tool: "pick", session: e.Session, node: p.BackendNodeID}
-		}
-	case "Overlay.inspectModeCanceled":
-		return &Gesture{Tool: "unpick"}
-	case "Runtime.bindingCalled":
-		return s.step(e)
-	case "Page.frameRequestedNavigation", "Page.frameStartedNavigating":
-		if e.Decode(&p) != nil || p.FrameID != s.tab.TargetID() {
-			break
-		}
-		asked := s.pageAsked
-		s.pageAsked = p.Disposition == "currentTab"
-		firstOfPopup := s.tab.Opener() != nil && s.tab.Status().Document == 0
-		if p.NavigationType != "" && !asked && !firstOfPopup && s.scene.Following {
-			return &Gesture{Tool: "navigate", Text: p.URL}
-		}
-	}
-	return nil
+	return s.gesture
 }
 
-func (s *Stage) document(session string, contextID int64) *Document {
-	for _, d := range s.tab.liveDocuments() {
-		if d.session == session && d.contextID == contextID {
+var stageEvents = wire.NewRouter(
+	wire.On(runtime.ExecutionContextCreated, (*Stage).contextCreated),
+	wire.On(overlay.InspectNodeRequested, (*Stage).picked),
+	wire.On(overlay.InspectModeCanceled, func(s *Stage, _ string, _ *overlay.EventInspectModeCanceled) { s.gesture = &Gesture{Tool: "unpick"} }),
+	wire.On(runtime.BindingCalled, (*Stage).stepped),
+	wire.On(cdppage.FrameRequestedNavigation, (*Stage).navigationRequested),
+	wire.On(cdppage.FrameStartedNavigating, (*Stage).navigationStarted),
+)
+
+func (s *Stage) contextCreated(session string, e *runtime.EventExecutionContextCreated) {
+	if e.Context == nil {
+		return
+	}
+	d := s.document(session, e.Context.ID)
+	if d != nil && e.Context.Name == script.World {
+		delete(s.overlaid, d.Session) // a new process starts without it
+		s.update(d, Scene{})
+	}
+}
+
+func (s *Stage) picked(session string, e *overlay.EventInspectNodeRequested) {
+	if s.scene.Picking {
+		s.gesture = &Gesture{Tool: "pick", session: session, node: e.BackendNodeID}
+	}
+}
+
+func (s *Stage) navigationRequested(_ string, e *cdppage.EventFrameRequestedNavigation) {
+	if s.tab.page.Frames.IsMain(e.FrameID) {
+		s.pageAsked = e.Disposition == cdppage.ClientNavigationDispositionCurrentTab
+	}
+}
+
+func (s *Stage) navigationStarted(_ string, e *cdppage.EventFrameStartedNavigating) {
+	if !s.tab.page.Frames.IsMain(e.FrameID) {
+		return
+	}
+	firstOfPopup := s.tab.Opener() != nil && s.tab.Status().Document == 0
+	if s.scene.Following && !s.pageAsked && !firstOfPopup {
+		s.gesture = &Gesture{Tool: "navigate", Text: e.URL}
+	}
+	s.pageAsked = false
+}
+
+func (s *Stage) document(session string, world runtime.ExecutionContextID) *Document {
+	for _, d := range s.tab.page.Frames.Documents() {
+		if d.Session.ID == session && d.World.ID == world {
 			return d
 		}
 	}
 	return nil
 }
 
-func (s *Stage) step(e cdp.Event) *Gesture {
-	var p struct {
-		Name    string `json:"name"`
-		Payload string `json:"payload"`
-		Context int64  `json:"executionContextId"`
+func (s *Stage) stepped(session string, e *runtime.EventBindingCalled) {
+	if e.Name != script.StepBinding || !s.scene.Following {
+		return
 	}
-	var g Gesture
-	if e.Decode(&p) != nil || p.Name != stepBinding || !s.scene.Following {
-		return nil
+	d := s.document(session, e.ExecutionContextID)
+	var step script.Step
+	if d == nil || json.Unmarshal([]byte(e.Payload), &step, jsontext.AllowInvalidUTF8(true)) != nil {
+		return
 	}
-	d := s.document(e.Session, p.Context)
-	if d == nil || json.Unmarshal([]byte(p.Payload), &g, jsontext.AllowInvalidUTF8(true)) != nil {
-		return nil
+	s.gesture = &Gesture{Tool: step.Tool, Text: step.Text, Values: step.Values, Done: step.Done}
+	if step.Element != nil {
+		s.gesture.Element = &Element{Description: *step.Element, Doc: d, tab: s.tab}
 	}
-	if g.Element != nil {
-		g.Element.Doc = d
-	}
-	return &g
 }

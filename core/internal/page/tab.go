@@ -2,240 +2,223 @@ package page
 
 import (
 	"context"
-	"errors"
-	"strings"
-	"sync"
+	"strconv"
+	"sync/atomic"
 
+	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
 
 // Tab is a browser tab. Until it is in use, only its address and title are
-// known and nothing is done to it.
+// known and nothing is done to it. Most of what it can do is done by its parts.
 type Tab struct {
 	ID      string
 	Refs    *ax.Refs
 	Monitor *monitor.Monitor
 
+	*reader
+	*finder
+	*navigator
+	*dialogs
+	*keyboard
+	*camera
+	*emulator
+	*storage
+	*evaluator
+	*banners
+	mouse  *mouse
+	popups *popups
+	sheets *styleSheets
+
+	page           *renderer.Page
 	browser        *Browser
 	number         int64
-	targetID       target.ID
 	browserContext string
 	sink           monitor.Sink
 
-	// Guarded by browser.mu.
-	session         string
-	inUse, released bool
-	openedHere      bool
-	alwaysDrawn     bool
-	closed          bool
-	crashed, hung   bool
-	opener          *Tab
-	url, title      string
-	frames          map[string]*frame
-	commits         int    // documents that the main frame has had
-	moves           int    // navigations of the main frame, within a document too
-	loaderID        string // of the current document
-	failedURL       string // what the error page stands in for
-	readiness       string // loading, interactive or complete
-	dialog          *Dialog
-	nextAnswer      *Answer
-	answered        []string
-	popups          []*Tab
-	popupsAsked     int
-	popupURL        string // of the last one asked for
-	downloads       int
-	chooser         *chooser
-	dragData        any
-	banners         map[string]string
-	emulation       Emulation
-	seeds           map[string]string // origins by the scripts that fill their storage
-	sheets          map[string]sheet
-	shot            *cdp.Pending // the latest picture
-	cast            *cast
-	humanDrives     bool
-	touches         int
-	pulses          map[string]*pulse // by session
-	reads           ownWork
-	acting          []*Document // where input is being sent, unless a navigation came before it
-	call            int64       // the call whose action is under way, or 0
-	leaving         bool        // a dialog was dismissed in order to navigate
-	stopped         bool        // a script of this document had to be ended
-	// calm ends when something keeps the renderer from answering.
-	calm      context.Context
-	interrupt context.CancelCauseFunc
-
-	// reading guards the baseline and the documents' copies of their lines.
-	reading  sync.Mutex
-	baseline Snapshot
-	changes  []ax.Change
+	inUse    atomic.Bool
+	released atomic.Bool
+	opener   atomic.Pointer[Tab]
+	// downloads counts those that the tab has begun.
+	downloads atomic.Int64
+	// chooser is the file chooser that the current action has opened, if any.
+	chooser atomic.Pointer[chooser]
 }
 
-func newTab(b *Browser, id string, number int64, info target.Info) *Tab {
+func newTab(b *Browser, info *target.Info) *Tab {
+	number := b.config.Names.tabs.Add(1)
+	p := renderer.New(renderer.Config{
+		ID:              "t" + strconv.FormatInt(number, 10),
+		Target:          info.TargetID,
+		Chrome:          b.Browser,
+		Sources:         b.scripts,
+		Refs:            ax.NewRefs(&b.config.Names.Refs),
+		Changes:         b.changes,
+		DocumentNumbers: &b.documents,
+		Forbids:         func(origin string) bool { return b.IsUsers() && b.config.Forbids(origin) },
+	})
 	t := &Tab{
-		ID: id, Refs: ax.NewRefs(&b.config.Names.Refs),
-		browser: b, number: number, targetID: info.TargetID, browserContext: string(info.BrowserContextID),
-		frames: map[string]*frame{string(info.TargetID): {}}, readiness: "complete", pulses: map[string]*pulse{},
+		ID:             p.ID,
+		Refs:           p.Refs,
+		reader:         &reader{page: p, documents: map[*Document]*documentLines{}},
+		dialogs:        &dialogs{page: p},
+		keyboard:       &keyboard{page: p},
+		storage:        &storage{page: p, seeds: map[cdppage.ScriptIdentifier]string{}},
+		evaluator:      &evaluator{page: p},
+		banners:        &banners{page: p, texts: map[string]string{}},
+		mouse:          &mouse{page: p},
+		popups:         &popups{},
+		sheets:         &styleSheets{},
+		page:           p,
+		browser:        b,
+		number:         number,
+		browserContext: string(info.BrowserContextID),
 	}
-	t.calmDown()
+	shutter := &shutter{}
+	t.finder = &finder{page: p, tab: t}
+	t.navigator = &navigator{page: p, dialogs: t.dialogs}
+	t.emulator = &emulator{page: p, shutter: shutter}
+	t.camera = &camera{page: p, shutter: shutter, banners: t.banners, emulator: t.emulator, reader: t.reader}
 	return t
 }
 
-func (t *Tab) calmDown() {
-	if t.calm == nil || t.calm.Err() != nil && !t.closed {
-		t.calm, t.interrupt = context.WithCancelCause(context.Background())
-		clear(t.pulses)
-	}
-}
-
-func (t *Tab) inContext(id string) bool { return id == "" || id == t.browserContext }
-
-// Status is what is known of a tab without asking it.
-type Status struct {
-	URL, Title string
-	// Readiness is loading, interactive, complete, crashed, hung or closed.
-	Readiness string
-	Dialog    *Dialog
-	// Document changes with each new document in the main frame.
-	Document int
-	// Navigating is the address of a navigation that has not arrived yet.
-	Navigating string
-	// Touches counts the input, scripts and navigations sent to the tab.
-	Touches int
-}
-
 // Status returns the tab's cached state.
-func (t *Tab) Status() Status {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	s := Status{URL: t.url, Title: t.title, Readiness: t.readiness, Dialog: t.dialog, Document: t.commits, Touches: t.touches}
-	if main := t.main(); main.navigation == started {
-		s.Navigating = main.destination
-	}
-	switch {
-	case t.closed:
-		s.Readiness = "closed"
-	case t.crashed:
-		s.Readiness = "crashed"
-	case t.hung:
-		s.Readiness = "hung"
-	}
-	return s
-}
+func (t *Tab) Status() Status { return t.page.Status() }
+
+// Origin is the scheme and host of the tab's page, or "" if it is not on a site.
+func (t *Tab) Origin() string { return renderer.WebOrigin(t.Status().URL) }
+
+// Obstacle is the error for a tab that cannot run anything now, or nil.
+func (t *Tab) Obstacle() error { return t.page.Obstacle() }
 
 // Browser returns the browser that the tab is in.
 func (t *Tab) Browser() *Browser { return t.browser }
 
 // TargetID is Chrome's id of the tab, and of its main frame.
-func (t *Tab) TargetID() string { return string(t.targetID) }
+func (t *Tab) TargetID() string { return string(t.page.Target) }
 
 // ContextID is Chrome's id of the tab's cookies and storage.
 func (t *Tab) ContextID() string { return t.browserContext }
 
 // Opener is the tab in use that opened this one, if any.
-func (t *Tab) Opener() *Tab { return locked(t, func() *Tab { return t.opener }) }
+func (t *Tab) Opener() *Tab { return t.opener.Load() }
+
+func (t *Tab) setOpener(opener *Tab) {
+	t.opener.Store(opener)
+	t.page.Opener.Store(opener.page)
+}
 
 // Borrowed reports whether the tab is one that the user opened in their own browser.
 func (t *Tab) Borrowed() bool {
-	return t.browser.IsUsers() && locked(t, func() bool { return !t.openedHere && t.opener == nil })
+	return t.browser.IsUsers() && !t.page.OpenedHere.Load() && t.Opener() == nil
 }
 
 // InUse reports whether Pitwall's scripts and capture are in the tab.
-func (t *Tab) InUse() bool { return locked(t, func() bool { return t.inUse }) }
+func (t *Tab) InUse() bool { return t.inUse.Load() }
 
-// Session is the CDP session of the tab's main frame.
-func (t *Tab) Session() string { return locked(t, func() string { return t.session }) }
+// Session is the CDP session of the tab's main frame, for renderer.Send and renderer.Call.
+func (t *Tab) Session() renderer.Session { return t.page.Session() }
 
 // Touch notes that something was sent that may have changed the page.
-func (t *Tab) Touch() { t.browser.update(func() { t.touches++ }) }
+func (t *Tab) Touch() { t.page.Touch() }
 
-func locked[T any](t *Tab, get func() T) T {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	return get()
+// Poll tests a condition whenever the page may have changed, until it holds or ctx ends.
+func (t *Tab) Poll(ctx context.Context, test func() (bool, error)) error {
+	return t.page.Poll(ctx, test)
 }
+
+// AwaitDrawn waits until the tab has been drawn some more times.
+func (t *Tab) AwaitDrawn(ctx context.Context, times int) error { return t.page.AwaitDrawn(ctx, times) }
+
+// Watchdog notices a hung page, and can end its scripts.
+func (t *Tab) Watchdog() *renderer.Watchdog { return t.page.Watchdog }
 
 // Use puts Pitwall's scripts and capture into the tab, if they are not there.
 func (t *Tab) Use(ctx context.Context) error {
 	if t.InUse() {
 		return nil
 	}
-	if t.Session() == "" {
+	if t.Session().ID == "" {
 		// Chrome announces the session before it answers.
-		if err := t.browser.Call(ctx, "", target.CommandAttachToTarget, Params{"targetId": t.targetID, "flatten": true}, nil); err != nil {
-			return Translate(err)
+		params := target.AttachToTargetParams{TargetID: t.page.Target, Flatten: new(true)}
+		if err := wire.Do(ctx, t.browser.root(), target.AttachToTarget, params); err != nil {
+			return problem.Translate(err)
 		}
 	}
-	return t.Wait(ctx, t.Session(), t.adopt(), nil)
+	return t.Session().Wait(ctx, t.adopt())
 }
 
+// adopt takes the tab into use, and returns the last command of its setup.
 func (t *Tab) adopt() *cdp.Pending {
 	b := t.browser
 	t.sink = b.config.Adopt(t)
 	t.Monitor = t.startMonitor()
+	t.page.Monitor = t.Monitor
 	t.Monitor.SetUnattended(b.Info.Headless)
-	b.update(func() { t.inUse = true })
+	t.inUse.Store(true)
 	b.config.Prepare(t)
-	session := t.Session()
-	last := t.instrument(session, false)
-	b.Send(session, "Emulation.setFocusEmulationEnabled", Params{"enabled": true})
-	b.update(t.keepDrawing)
+	last := t.instrument(t.Session(), false)
+	renderer.Send(t.Session(), emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	t.camera.keepDrawing()
 	return last
 }
 
 // instrument sets up one session of the tab: its own, a frame's or a worker's.
-func (t *Tab) instrument(session string, worker bool) *cdp.Pending {
+func (t *Tab) instrument(s renderer.Session, isWorker bool) *cdp.Pending {
 	b := t.browser
-	t.Monitor.Attach(session, worker)
-	b.update(func() {
-		if session != t.session { // which Emulate has told
-			t.emulateIn(session, Emulation{})
-		}
-	})
-	b.Send(session, target.CommandSetAutoAttach, autoAttach())
-	last := b.Send(session, "Runtime.enable", nil)
-	if worker {
-		return last
+	t.Monitor.Attach(s.ID, isWorker)
+	if s != t.Session() { // which Emulate has told
+		t.emulator.join(s)
 	}
-	b.Send(session, "Page.enable", nil)
-	const add = "Page.addScriptToEvaluateOnNewDocument"
+	renderer.Send(s, target.SetAutoAttach, autoAttach())
+	enabled := renderer.Send(s, runtime.Enable, wire.None{})
+	if isWorker {
+		return enabled.Pending
+	}
+	renderer.Send(s, cdppage.Enable, cdppage.EnableParams{})
+	add := func(source, world string) *cdp.Pending {
+		params := cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: world, RunImmediately: new(true)}
+		return renderer.Send(s, cdppage.AddScriptToEvaluateOnNewDocument, params).Pending
+	}
 	if b.Info.Kind == cdp.Extension {
-		b.Send(session, add, Params{"source": b.scripts.probe, "runImmediately": true})
+		add(b.scripts.Probe, "")
 	}
 	if !b.config.NoSettleHook {
-		b.Send(session, add, Params{"source": b.scripts.hook, "runImmediately": true})
+		add(b.scripts.Hook, "")
 	}
-	return b.Send(session, add, Params{"source": b.scripts.isolated, "worldName": world, "runImmediately": true})
-}
-
-// Send queues a command for the tab's main frame and does not wait.
-func (t *Tab) Send(method string, params any) *cdp.Pending {
-	return t.browser.Send(t.Session(), method, params)
-}
-
-// Call runs a command on the tab's main frame, under the guards of Wait.
-func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
-	return t.Wait(ctx, t.Session(), t.Send(method, params), result)
+	return add(b.scripts.Isolated, script.World)
 }
 
 // Activate brings the tab to the front.
 func (t *Tab) Activate(ctx context.Context) error {
-	t.browser.update(func() { t.browser.activated = t.targetID })
-	return Translate(t.browser.Call(ctx, "", target.CommandActivateTarget, Params{"targetId": t.targetID}, nil))
+	b := t.browser
+	b.mu.Lock()
+	b.activated = t.page.Target
+	b.mu.Unlock()
+	return problem.Translate(wire.Do(ctx, b.root(), target.ActivateTarget, target.ActivateTargetParams{TargetID: t.page.Target}))
 }
+
+// Raise brings the tab to the front for the human, without waiting.
+func (t *Tab) Raise() { renderer.Send(t.Session(), cdppage.BringToFront, wire.None{}) }
 
 // Close closes the tab, without asking its page, and waits until it is gone.
 func (t *Tab) Close(ctx context.Context) error {
 	t.beforeClose(ctx)
-	err := t.browser.Call(ctx, "", target.CommandCloseTarget, Params{"targetId": t.targetID}, nil)
-	if err != nil && !locked(t, func() bool { return t.closed }) {
-		return Translate(err)
+	err := wire.Do(ctx, t.browser.root(), target.CloseTarget, target.CloseTargetParams{TargetID: t.page.Target})
+	if err != nil && !t.page.Health.IsClosed() {
+		return problem.Translate(err)
 	}
-	return t.browser.until(ctx, func() bool { return t.closed })
+	return t.page.Changes.Until(ctx, t.page.Health.IsClosed)
 }
 
 // Release detaches from the tab and leaves it open. It comes back under a new
@@ -244,39 +227,14 @@ func (t *Tab) Release(ctx context.Context) error {
 	t.beforeRelease()
 	b := t.browser
 	status := t.Status()
-	if err := b.Call(ctx, "", target.CommandDetachFromTarget, Params{"sessionId": t.Session()}, nil); err != nil {
-		return Translate(err)
+	params := target.DetachFromTargetParams{SessionID: target.SessionID(t.Session().ID)}
+	if err := wire.Do(ctx, b.root(), target.DetachFromTarget, params); err != nil {
+		return problem.Translate(err)
 	}
-	b.destroyed(t.targetID)
-	b.update(func() {
-		if again := b.notice(target.Info{TargetID: t.targetID, Type: "page", URL: status.URL, Title: status.Title}); again != nil {
-			again.released = true
-		}
-	})
+	b.destroyed(t.page.Target)
+	again := b.notice(&target.Info{TargetID: t.page.Target, Type: "page", URL: status.URL, Title: status.Title})
+	if again != nil {
+		again.released.Store(true)
+	}
 	return nil
-}
-
-// errDocumentGone is a command whose document went away under it.
-var errDocumentGone = fault.New(fault.StaleRef, "The page navigated meanwhile. Call view_page to see where it is.")
-
-// Translate gives the errors of the connection their codes.
-func Translate(err error) error {
-	if errors.Is(err, cdp.ErrClosed) {
-		return fault.New(fault.BrowserRestarted, "The browser went away during the call.")
-	}
-	refused, ok := errors.AsType[*cdp.Error](err)
-	if !ok {
-		return err
-	}
-	for _, code := range []fault.Code{fault.Unsupported, fault.TooLarge} {
-		if reason, ok := strings.CutPrefix(refused.Message, string(code)+": "); ok {
-			return fault.New(code, "%s", reason)
-		}
-	}
-	for _, sign := range []string{"ontext was destroyed", "find context", "ontextId not found", "navigated or closed", "Target closed", "Session with given id", "Promise was collected"} {
-		if strings.Contains(refused.Message, sign) {
-			return errDocumentGone
-		}
-	}
-	return err
 }

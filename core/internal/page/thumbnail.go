@@ -1,11 +1,15 @@
 package page
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
 
@@ -14,7 +18,7 @@ const thumbnailQuality = 55
 // cast is a screencast that is waiting for its first frame.
 type cast struct {
 	started *cdp.Pending
-	frame   []byte
+	frame   atomic.Pointer[[]byte]
 }
 
 // Thumbnail takes a JPEG of the viewport for the recording.
@@ -22,58 +26,65 @@ type cast struct {
 // It is the first frame of a screencast, because Chrome itself can crash when a
 // renderer dies while a screenshot is under way, and thumbnails are taken all
 // the time. A screencast shows the window, though, not an emulated size.
-func (t *Tab) Thumbnail(ctx context.Context) ([]byte, error) {
-	if width, _ := locked(t, func() Emulation { return t.emulation }).Size(); width != 0 {
-		return t.Shoot(ctx, Params{"format": "jpeg", "quality": thumbnailQuality, "optimizeForSpeed": true})
+func (c *camera) Thumbnail(ctx context.Context) ([]byte, error) {
+	width, _ := c.emulator.emulation().Size()
+	if width != 0 {
+		return c.shoot(ctx, cdppage.CaptureScreenshotParams{
+			Format:           cdppage.CaptureScreenshotFormatJpeg,
+			Quality:          new(int64(thumbnailQuality)),
+			OptimizeForSpeed: new(true),
+		})
 	}
 	// A screencast begins with what was last drawn, which must be up to date.
-	if err := t.Frames(ctx, 2); err != nil {
+	if err := c.page.AwaitDrawn(ctx, 2); err != nil {
 		return nil, err
 	}
-	s := wire.Session{Conn: t.browser.Conn, ID: t.Session()}
-	c := &cast{}
-	err := t.betweenShots(ctx, func() {
-		if t.cast != nil {
-			c = t.cast
-			return
-		}
-		wire.Send(s, cdppage.StopScreencast, wire.None{})
-		c.started = wire.Send(s, cdppage.StartScreencast, cdppage.StartScreencastParams{Format: "jpeg", Quality: new(int64(thumbnailQuality))}).Pending
-		t.cast = c
-	})
-	if err != nil {
+	var running *cast
+	if err := c.shutter.whenIdle(ctx, func() { running = c.startCast() }); err != nil {
 		return nil, err
 	}
-	err = t.browser.until(ctx, func() bool { return c.frame != nil || t.calm.Err() != nil })
-	t.browser.update(func() {
-		if t.cast == c {
-			t.cast = nil
-			wire.Send(s, cdppage.StopScreencast, wire.None{})
-			t.keepDrawing()
-		}
-	})
-	if frame := locked(t, func() []byte { return c.frame }); frame != nil {
-		return frame, nil
+	err := c.page.Changes.Until(ctx, func() bool { return running.frame.Load() != nil || c.page.Health.Err() != nil })
+	c.stopCast(running)
+	frame := running.frame.Load()
+	if frame == nil {
+		return nil, cmp.Or(err, problem.DocumentGone)
 	}
-	if err == nil {
-		err = errDocumentGone
-	}
-	return nil, err
+	return *frame, nil
 }
 
-// keepDrawing casts the tab, which keeps it drawing in the background. It need
-// not send frames. It runs under the browser's lock.
-func (t *Tab) keepDrawing() {
-	if !t.alwaysDrawn {
-		t.browser.Send(t.session, "Page.startScreencast", Params{"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1 << 30})
+// startCast starts a screencast, or joins the one that is running.
+func (c *camera) startCast() *cast {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cast == nil {
+		renderer.Send(c.page.Session(), cdppage.StopScreencast, wire.None{})
+		params := cdppage.StartScreencastParams{Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(thumbnailQuality))}
+		c.cast = &cast{started: renderer.Send(c.page.Session(), cdppage.StartScreencast, params).Pending}
+	}
+	return c.cast
+}
+
+func (c *camera) stopCast(running *cast) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cast == running {
+		c.cast = nil
+		renderer.Send(c.page.Session(), cdppage.StopScreencast, wire.None{})
+		c.keepDrawing()
 	}
 }
 
-func (t *Tab) frameCast(e cdp.Event) {
-	frame, ok := wire.Decode(e, cdppage.ScreencastFrame)
-	t.browser.update(func() {
-		if ok && t.cast != nil && answered(t.cast.started) {
-			t.cast.frame = frame.Data
-		}
-	})
+// keepDrawing casts the tab, which keeps it drawing in the background. It need not send frames.
+func (c *camera) keepDrawing() {
+	if !c.alwaysDrawn.Load() {
+		renderer.Send(c.page.Session(), cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16, EveryNthFrame: 1 << 30})
+	}
+}
+
+func (c *camera) frameCast(e *cdppage.EventScreencastFrame) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cast != nil && renderer.IsAnswered(c.cast.started) {
+		c.cast.frame.Store(&e.Data)
+	}
 }

@@ -9,150 +9,194 @@ import (
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/cdp"
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
 // longestKeyed is the longest text that is typed key by key at the first try.
 const longestKeyed = 200
 
+// entry is one attempt to put text into a field.
+type entry struct {
+	text string
+	// want is all that the field should hold afterwards.
+	want string
+	// keyed sends the text key by key, not at once.
+	keyed bool
+	// next is opened if the field holds what is wanted.
+	next *Element
+}
+
 func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, error) {
-	t := f.Doc.tab
 	entered := Entered{Field: f.ID, Value: text}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if !f.Multiline && strings.ContainsAny(text, "\r\n") {
-		return entered, fault.New(fault.InvalidArgs, "%s holds one line. Leave the line break out; submit presses Enter.", f)
+	if !f.is.Multiline && strings.ContainsAny(text, "\r\n") {
+		return entered, problem.HoldsOneLine(f)
 	}
-	if f.Opened != nil && !f.Opened.Focused {
-		f.Opened, f.Unheard = nil, false
-	}
-	if !f.Proxy && f.Opened == nil {
-		if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil {
-			return entered, err
-		}
-	}
-	if how.Secret {
-		f.Doc.Send("markSecret", Params{"id": f.Key})
+	if f.is.Opened != nil && !f.is.Opened.Focused {
+		f.is.Opened = nil
+		f.is.Unheard = false
 	}
 	before, err := f.prepare(ctx, how, text == "")
 	if err != nil {
 		return entered, err
 	}
-	want := text
+	short := utf8.RuneCountInString(text) <= longestKeyed
+	wantsKeys := how.Keys && !f.is.Unheard || f.is.WantsKeys
+	attempt := entry{text: text, want: text, keyed: wantsKeys && short && !f.drawsItself(), next: how.Next}
 	if how.Append && before.Content != nil {
-		want = *before.Content + text
+		attempt.want = *before.Content + text
 	}
-	// An editor that draws its own text would close brackets and indent as keys arrive.
-	drawsItself := f.Proxy && f.Multiline
-	keyed := (how.Keys && !f.Unheard || f.WantsKeys) && utf8.RuneCountInString(text) <= longestKeyed && !drawsItself
-	now, done, err := f.send(ctx, text, want, keyed, how.Next)
-	// Keys that an empty field's page took for itself, as for tags, must not come twice.
-	consumed := keyed && before.Content != nil && *before.Content == "" && now.Content != nil && len(*now.Content) < len(text)
-	if !done && !consumed && !drawsItself && !how.Append && now.Content != nil && utf8.RuneCountInString(text) <= longestKeyed && now.Focused {
-		// A mask follows only real keys, for deleting too.
-		if err = t.PressKey(ctx, "End", 1); err == nil {
-			err = t.PressKey(ctx, "Backspace", min(utf8.RuneCountInString(*now.Content), 2*longestKeyed))
-		}
-		if err == nil {
-			now, done, err = f.send(ctx, text, want, true, nil)
-		}
+	now, done, err := f.send(ctx, attempt)
+	mayRetype := short && !how.Append && !f.drawsItself() && !attempt.wasConsumed(before, now)
+	if !done && mayRetype && now.Content != nil && now.Focused {
+		now, done, err = f.retype(ctx, attempt, *now.Content)
 	}
 	switch {
 	case err != nil:
 		return entered, err
-	case now.Content == nil && t.Status().Dialog != nil:
-		entered.Unverified = "a dialog opened"
-	case now.Content == nil || drawsItself && !done:
+	case now.Content == nil && f.tab.Status().Dialog != nil:
+		entered.Unverified = problem.UnverifiedForDialog
+	case now.Content == nil || f.drawsItself() && !done:
 		if !strings.Contains(squeeze(now.Drawn), squeeze(text)) {
-			entered.Unverified = "it does not show its text"
+			entered.Unverified = problem.UnverifiedAsUnshown
 		}
 	case done:
 		entered.Value = *now.Content
 	case how.Secret:
-		return entered, fault.New(fault.NotConfirmed, "%s does not hold what was typed: it has %d characters, not %d.", f, utf8.RuneCountInString(*now.Content), utf8.RuneCountInString(want))
+		return entered, problem.SecretChanged(f, utf8.RuneCountInString(*now.Content), utf8.RuneCountInString(attempt.want))
 	default:
-		return entered, fault.New(fault.NotConfirmed, "%s holds %s, not what was typed. The page rejected or changed it.", f, ax.Quote(ax.Clip(*now.Content, 200)))
+		return entered, problem.TextChanged(f, *now.Content)
 	}
 	return entered, nil
 }
 
-// prepare focuses the field with all of its text selected, or at its end.
-func (f field) prepare(ctx context.Context, how Typing, clear bool) (r reading, err error) {
-	t := f.Doc.tab
-	selection, chord := how.selection()
-	if f.Opened != nil {
-		r = *f.Opened
-	} else {
-		r, err = f.focus(ctx, selection)
+// drawsItself is true of an editor that draws its own text. It would close
+// brackets and indent as keys arrive.
+func (f field) drawsItself() bool { return f.is.Proxy && f.is.Multiline }
+
+// wasConsumed is true if the page of an empty field took keys for itself, as for
+// tags. Those must not come twice.
+func (e entry) wasConsumed(before, now script.FieldState) bool {
+	wasEmpty := before.Content != nil && *before.Content == ""
+	return e.keyed && wasEmpty && now.Content != nil && len(*now.Content) < len(e.text)
+}
+
+// retype tries again with real keys, which are all that a mask follows, for deleting too.
+func (f field) retype(ctx context.Context, attempt entry, content string) (now script.FieldState, done bool, err error) {
+	if err := f.tab.PressKey(ctx, "End", 1); err != nil {
+		return now, false, err
 	}
-	if err == nil && (!r.Selected || f.Proxy && f.Multiline) {
-		// Editors keep a selection of their own, which only keys move.
-		if err = t.PressKey(ctx, chord, 1); err == nil {
-			err = t.Frames(ctx, 1)
+	if err := f.tab.PressKey(ctx, "Backspace", min(utf8.RuneCountInString(content), 2*longestKeyed)); err != nil {
+		return now, false, err
+	}
+	return f.send(ctx, entry{text: attempt.text, want: attempt.want, keyed: true})
+}
+
+// prepare focuses the field with all of its text selected, or at its end.
+func (f field) prepare(ctx context.Context, how Typing, empty bool) (state script.FieldState, err error) {
+	if !f.is.Proxy && f.is.Opened == nil {
+		if err := f.ready(ctx); err != nil {
+			return state, err
 		}
 	}
-	if err == nil && clear && !how.Append {
-		err = t.PressKey(ctx, "Backspace", 1)
+	if how.Secret {
+		f.Doc.Send(script.MarkSecret(f.Key))
 	}
-	return r, err
+	if f.is.Opened != nil {
+		state = *f.is.Opened
+	} else {
+		state, err = f.focus(ctx, how.selection())
+	}
+	if err == nil && (!state.Selected || f.drawsItself()) {
+		// Editors keep a selection of their own, which only keys move.
+		err = f.tab.PressKey(ctx, how.selectingChord(), 1)
+		if err == nil {
+			err = f.tab.AwaitDrawn(ctx, 1)
+		}
+	}
+	if err == nil && empty && !how.Append {
+		err = f.tab.PressKey(ctx, "Backspace", 1)
+	}
+	return state, err
 }
 
 // send enters text and reads the field back. done is true when there is no
 // cause to try again.
-func (f field) send(ctx context.Context, text, want string, keyed bool, next *Element) (now reading, done bool, err error) {
-	t := f.Doc.tab
-	var pasted bool
-	if f.Multiline && text != "" && (f.Proxy || strings.Contains(text, "\n")) {
-		t.Touch()
-		if err := f.Call(ctx, "offerPaste", Params{"text": text, "drawn": f.Proxy}, &pasted); err != nil {
-			return now, true, t.unlessSequel(err)
-		}
+func (f field) send(ctx context.Context, attempt entry) (now script.FieldState, done bool, err error) {
+	page := f.tab.page
+	pasted, err := f.offerPaste(ctx, attempt.text)
+	if err != nil {
+		return now, true, page.UnlessReaction(err)
 	}
-	check := Params{"id": f.ID.Key, "want": want}
-	if next != nil && next.Doc == f.Doc {
-		check["next"] = next.ID.Key
+	check := script.Check{Key: f.Key, Want: &attempt.want}
+	if attempt.next != nil && attempt.next.Doc == f.Doc {
+		check.Next = attempt.next.Key
 	}
 	var sent []*cdp.Pending
 	var early *cdp.Pending
 	switch {
-	case pasted || text == "":
-	case keyed:
-		sent = t.keystrokes(text)
+	case pasted || attempt.text == "":
+	case attempt.keyed:
+		sent = f.tab.keyboard.keystrokes(attempt.text)
 	default:
-		sent = append(sent, t.insert(text))
-		if f.Opened != nil {
-			early = f.Doc.Send("checkOnArrival", check)
+		sent = append(sent, f.tab.keyboard.insert(attempt.text))
+		if f.is.Opened != nil {
+			early = f.Doc.Send(script.CheckOnArrival(check))
 		}
 	}
-	if interrupted, err := t.deliver(ctx, sent...); interrupted || err != nil {
+	interrupted, err := page.Deliver(ctx, sent...)
+	if interrupted || err != nil {
 		return now, true, err
 	}
 	// A framework may need a frame or two to put the value back.
 	for frames := 0; ; frames++ {
-		var read *reading
-		if frames == 0 && early != nil {
-			err = about(f.String(), f.Doc.receive(ctx, early, &read))
-		}
-		if err == nil && read == nil {
-			err = f.Call(ctx, "checkField", check, &read)
-		}
-		if err != nil {
-			return reading{}, true, t.unlessSequel(err)
-		}
-		if now = *read; now.Next != nil {
-			next.opened = now.Next
+		now, err = f.readBack(ctx, check, early)
+		early = nil
+		switch {
+		case err != nil:
+			return script.FieldState{}, true, page.UnlessReaction(err)
+		case now.Next != nil:
+			attempt.next.opened = now.Next
 			return now, true, nil
-		}
-		if now.Content != nil && holds(*now.Content, want, f.Role == "combobox") && countLines(*now.Content) >= countLines(want) {
+		case f.holds(now, attempt.want):
 			return now, true, nil
-		}
-		if frames == 2 {
+		case frames == 2:
 			return now, false, nil
 		}
-		if err := t.Frames(ctx, 1); err != nil {
-			return reading{}, true, t.unlessSequel(err)
+		if err := page.AwaitDrawn(ctx, 1); err != nil {
+			return script.FieldState{}, true, page.UnlessReaction(err)
 		}
 	}
+}
+
+// offerPaste offers text to an editor that would mistake keys or line breaks, and reports whether it was taken.
+func (f field) offerPaste(ctx context.Context, text string) (bool, error) {
+	needsPaste := f.is.Proxy || strings.Contains(text, "\n")
+	if !f.is.Multiline || text == "" || !needsPaste {
+		return false, nil
+	}
+	f.tab.Touch()
+	return ask(ctx, f.Element, script.OfferPaste(f.Key, text, f.is.Proxy))
+}
+
+// readBack takes the answer of the check that was sent with the input, if that has one, or else asks.
+func (f field) readBack(ctx context.Context, check script.Check, early *cdp.Pending) (script.FieldState, error) {
+	if early != nil {
+		state, err := renderer.Receive(ctx, f.Doc, script.CheckOnArrival(check), early)
+		if err != nil {
+			return script.FieldState{}, f.explain(err)
+		}
+		if state != nil {
+			return *state, nil
+		}
+	}
+	return ask(ctx, f.Element, script.CheckField(check))
+}
+
+func (f field) holds(now script.FieldState, want string) bool {
+	return now.Content != nil && holds(*now.Content, want, f.is.Role == "combobox") && countLines(*now.Content) >= countLines(want)
 }
 
 // countLines leaves out blank lines, which editors add and drop as they please.
@@ -183,14 +227,16 @@ func holds(content, typed string, completes bool) bool {
 	if groupedDigits.MatchString(typed) {
 		typed = strings.NewReplacer("-", "", "/", "", "(", "", ")", "").Replace(typed)
 	}
-	have, want := []rune(squeeze(content)), []rune(squeeze(typed))
+	have := []rune(squeeze(content))
+	want := []rune(squeeze(typed))
 	if completes && len(want) > 0 && strings.HasPrefix(string(have), string(want)) {
 		return true
 	}
 	if len(have) > 0 && have[0] == '+' && len(want) > 0 && want[0] != '+' {
 		have = []rune(strings.TrimLeftFunc(string(have[1:]), unicode.IsDigit))
 	}
-	if whole, ok := strings.CutSuffix(string(have), ".00"); ok && !slices.Contains(want, '.') {
+	whole, hasCents := strings.CutSuffix(string(have), ".00")
+	if hasCents && !slices.Contains(want, '.') {
 		have = []rune(whole)
 	}
 	for _, r := range have {

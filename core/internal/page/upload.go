@@ -3,63 +3,74 @@ package page
 import (
 	"context"
 
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
-// chooser is a file chooser that a page opened.
+// chooser is a file input that is ready for files.
 type chooser struct {
-	session  string
-	node     int64
+	session  renderer.Session
+	node     proto.BackendNodeID
 	multiple bool
+}
+
+func (t *Tab) chooserOpened(session string, e *cdppage.EventFileChooserOpened) {
+	t.chooser.Store(&chooser{
+		session:  t.page.SessionByID(session),
+		node:     e.BackendNodeID,
+		multiple: e.Mode == cdppage.FileChooserOpenedModeSelectMultiple,
+	})
 }
 
 // Upload gives files to a file input, or to the chooser that a click on the
 // element opens.
 func (e *Element) Upload(ctx context.Context, paths []string) error {
-	t := e.Doc.tab
+	t := e.tab
 	if t.browser.Info.Remote {
-		return fault.New(fault.Unsupported, "The browser is on another machine, which cannot read this one's files.")
+		return problem.RemoteUpload()
 	}
 	c, err := e.chooser(ctx)
 	if err != nil {
 		return err
 	}
 	if len(paths) > 1 && !c.multiple {
-		return fault.New(fault.InvalidArgs, "%s takes one file, not %d.", e, len(paths))
+		return problem.TakesOneFile(e, len(paths))
 	}
 	t.Monitor.SetUnattended(false) // or the files would pass through Pitwall when they are sent
 	t.Touch()
-	sent := t.browser.Send(c.session, "DOM.setFileInputFiles", Params{"files": paths, "backendNodeId": c.node})
-	return t.unlessSequel(t.Wait(ctx, c.session, sent, nil))
+	err = renderer.Do(ctx, c.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: c.node})
+	return t.page.UnlessReaction(err)
 }
 
-func (e *Element) chooser(ctx context.Context) (chooser, error) {
-	t := e.Doc.tab
+func (e *Element) chooser(ctx context.Context) (*chooser, error) {
+	t := e.tab
 	f, err := e.field(ctx)
 	if err != nil {
-		return chooser{}, err
+		return nil, err
 	}
 	// Setting files on anything but a file input crashes the tab.
-	if f.Kind == "file" {
-		if f.Disabled {
-			return chooser{}, fault.New(fault.Disabled, "%s is disabled. Do what enables it first.", e)
+	if f.is.Kind == script.FileInput {
+		if f.is.Disabled {
+			return nil, problem.Disabled(e)
 		}
 		node, err := f.BackendNodeID(ctx)
-		return chooser{e.Doc.session, node, f.Multiple}, err
+		return &chooser{session: e.Doc.Session, node: node, multiple: f.is.Multiple}, err
 	}
-	if err := e.Click(ctx, Press{Button: "left", Count: 1}); err != nil {
-		return chooser{}, err
+	if err := e.Click(ctx, leftClick); err != nil {
+		return nil, err
 	}
-	var c *chooser
-	t.briefly(ctx, 2*patience, func() bool {
-		c, t.chooser = t.chooser, nil
-		return c != nil
-	})
+	t.page.Briefly(ctx, 2*patience, func() bool { return t.chooser.Load() != nil })
+	c := t.chooser.Swap(nil)
 	if c == nil {
-		return chooser{}, fault.New(fault.NotConfirmed, "%s was clicked but opened no file chooser. Target the file input or the button that opens it.", e)
+		return nil, problem.NoFileChooser(e)
 	}
 	if c.node == 0 {
-		return chooser{}, fault.New(fault.Unsupported, "%s opens a picker of the File System Access API, which Chrome lets nobody fill.", e)
+		return nil, problem.SystemFilePicker(e)
 	}
-	return *c, nil
+	return c, nil
 }

@@ -2,7 +2,10 @@ package page
 
 import (
 	"context"
-	"errors"
+
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
 // Watch is a running record of the changes to an element or a page.
@@ -11,40 +14,28 @@ type Watch struct {
 	id  int
 }
 
-// Watched is what a Watch saw: the first changes and the last, out of Total.
-type Watched struct {
-	Changes []struct {
-		MS   int    `json:"ms"`
-		What string `json:"what"`
-	} `json:"changes"`
-	Total int `json:"total"`
-	// Lost is true when the document went away with the record.
-	Lost bool `json:"lost,omitempty"`
-}
-
 // Watch starts recording the changes to e, or to the page if e is nil.
-func (t *Tab) Watch(ctx context.Context, e *Element) (*Watch, error) {
-	w := &Watch{}
+func (r *reader) Watch(ctx context.Context, e *Element) (*Watch, error) {
 	if e != nil {
-		w.doc = e.Doc
-		return w, e.Call(ctx, "startWatch", nil, &w.id)
+		id, err := ask(ctx, e, script.StartWatch(e.Key))
+		return &Watch{doc: e.Doc, id: id}, err
 	}
-	var err error
-	if w.doc, err = t.Main(ctx); err != nil {
+	main, err := r.page.Main(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return w, w.doc.Call(ctx, "startWatch", Params{}, &w.id)
+	id, err := renderer.Ask(ctx, main, script.StartWatch(0))
+	return &Watch{doc: main, id: id}, err
 }
 
 // Stop ends the record and returns it.
 func (w *Watch) Stop(ctx context.Context) (Watched, error) {
-	var seen Watched
-	err := w.doc.Call(ctx, "stopWatch", Params{"watch": w.id}, &seen)
-	if errors.Is(err, errDocumentGone) {
+	seen, err := renderer.Ask(ctx, w.doc, script.StopWatch(w.id))
+	if problem.IsDocumentGone(err) {
 		return Watched{Lost: true}, nil
 	}
 	return seen, err
 }
 
 // Drop ends the record, if Stop has not, without waiting.
-func (w *Watch) Drop() { w.doc.Send("stopWatch", Params{"watch": w.id}) }
+func (w *Watch) Drop() { w.doc.Send(script.StopWatch(w.id)) }

@@ -3,66 +3,137 @@ package page
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pitwall-dev/pitwall/core/internal/ax"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
+
+var (
+	wordsForOn  = []string{"true", "on", "yes", "checked", "1"}
+	wordsForOff = []string{"false", "off", "no", "unchecked", "0", ""}
+)
+
+// toggle checks or clears a checkbox, radio or switch.
+func (f field) toggle(ctx context.Context, text string) (string, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	want := slices.Contains(wordsForOn, word) || strings.EqualFold(word, f.Name)
+	if !want && !slices.Contains(wordsForOff, word) {
+		return "", problem.NotTrueOrFalse(f, text)
+	}
+	if f.is.Mixed {
+		// One click settles it, and the page decides which way.
+		err := f.Click(ctx, leftClick)
+		if err == nil {
+			err = f.tab.AwaitDrawn(ctx, 1)
+		}
+		if err == nil {
+			f, err = f.field(ctx)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	if f.shows(want) {
+		return strconv.FormatBool(want), nil
+	}
+	if !want && f.is.Role == "radio" {
+		return "", problem.RadioStaysOn(f)
+	}
+	if err := f.Click(ctx, leftClick); err != nil {
+		return "", err
+	}
+	for frames := 0; ; frames++ {
+		now, err := f.field(ctx)
+		if err != nil || now.shows(want) {
+			break // a box that was rendered again shows in the diff
+		}
+		if frames == 10 || f.tab.AwaitDrawn(ctx, 1) != nil {
+			return "", problem.NotToggled(f)
+		}
+	}
+	return strconv.FormatBool(want), nil
+}
+
+func (f field) shows(checked bool) bool { return f.is.Checked == checked && !f.is.Mixed }
+
+// chooseRadio checks the radio of this label or value in a group.
+func (f field) chooseRadio(ctx context.Context, name string) (string, error) {
+	described, err := ask(ctx, f.Element, script.RadioNamed(f.Key, name))
+	if err != nil {
+		return "", err
+	}
+	radio, err := f.tab.finder.element(ctx, f.Doc, described)
+	if err != nil {
+		return "", err
+	}
+	_, err = radio.Enter(ctx, "true", Typing{})
+	return radio.Name, err
+}
+
+// setPicker sets a date, time, range or colour input.
+func (f field) setPicker(ctx context.Context, text string) (string, error) {
+	if err := f.ready(ctx); err != nil {
+		return "", err
+	}
+	want, err := ask(ctx, f.Element, script.SetPicker(f.Key, strings.TrimSpace(text)))
+	if err != nil {
+		return "", err
+	}
+	f.tab.Touch()
+	now, err := ask(ctx, f.Element, script.CheckField(script.Check{Key: f.Key}))
+	if err == nil && now.Content != nil && *now.Content != want {
+		return "", problem.PickerChanged(f, want, *now.Content)
+	}
+	return want, f.tab.page.UnlessReaction(err)
+}
 
 // mostSteps is how many arrow keys are sent at once.
 const mostSteps = 250
 
+// arrows are a pair of keys that may step a value.
+type arrows struct{ less, more string }
+
 // step takes an ARIA slider or spin button to a number with the arrow keys.
 func (f field) step(ctx context.Context, text string) (string, error) {
-	var at struct {
-		Now *float64 `json:"now"`
-		Min *float64 `json:"min"`
-		Max *float64 `json:"max"`
-	}
-	if err := f.Call(ctx, "readStepper", nil, &at); err != nil {
+	at, err := ask(ctx, f.Element, script.ReadStepper(f.Key))
+	if err != nil {
 		return "", err
 	}
-	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	switch {
-	case at.Now == nil:
-		return "", fault.New(fault.InvalidArgs, "%s does not tell its value. Use press_key or drag.", f)
-	case err != nil || math.IsNaN(want) || at.Min != nil && want < *at.Min || at.Max != nil && want > *at.Max:
-		return "", fault.New(fault.InvalidArgs, "%s takes a number within its range, not %s. It is at %g.", f, ax.Quote(ax.Clip(text, 40)), *at.Now)
+	if at.Now == nil {
+		return "", problem.TellsNoValue(f)
 	}
-	if _, err := f.aim(ctx, aiming{enabled: true, typing: true}); err != nil {
+	now := *at.Now
+	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || !isWithin(want, at) {
+		return "", problem.OutOfRange(f, text, now)
+	}
+	if err := f.ready(ctx); err != nil {
 		return "", err
 	}
 	if err := f.Focus(ctx); err != nil {
 		return "", err
 	}
-	t := f.Doc.tab
-	keys := [][2]string{{"ArrowDown", "ArrowUp"}, {"ArrowLeft", "ArrowRight"}}
-	now := *at.Now
-	// The first key shows how far one goes.
-	for presses := 1; math.Abs(want-now) > 1e-9; {
-		if len(keys) == 0 || presses == 0 {
-			return "", fault.New(fault.NotConfirmed, "The arrow keys took %s to %g, and no nearer to %g.", f, now, want)
+	untried := []arrows{{less: "ArrowDown", more: "ArrowUp"}, {less: "ArrowLeft", more: "ArrowRight"}}
+	presses := 1 // the first key shows how far one goes
+	for math.Abs(want-now) > 1e-9 {
+		if len(untried) == 0 || presses == 0 {
+			return "", problem.StepsFellShort(f, now, want)
 		}
-		key := keys[0][0]
+		key := untried[0].less
 		if want > now {
-			key = keys[0][1]
+			key = untried[0].more
 		}
-		if err = t.PressKey(ctx, key, presses); err == nil {
-			err = t.Frames(ctx, 1)
-		}
-		if err == nil {
-			err = f.Call(ctx, "readStepper", nil, &at)
-		}
+		was := now
+		now, err = f.pressArrow(ctx, key, presses, was)
 		if err != nil {
 			return "", err
 		}
-		was := now
-		if at.Now != nil {
-			now = *at.Now
-		}
 		if math.Abs(want-now) >= math.Abs(want-was) {
-			keys, presses = keys[1:], 1
+			untried = untried[1:]
+			presses = 1
 			continue
 		}
 		stride := math.Abs(now-was) / float64(presses)
@@ -71,15 +142,23 @@ func (f field) step(ctx context.Context, text string) (string, error) {
 	return strconv.FormatFloat(want, 'f', -1, 64), nil
 }
 
-// chooseRadio checks the radio of this label or value in a group.
-func (f field) chooseRadio(ctx context.Context, name string) (string, error) {
-	radio := &Element{}
-	if err := f.Call(ctx, "radioNamed", Params{"name": name}, radio); err != nil {
-		return "", err
+func isWithin(value float64, limits script.Range) bool {
+	below := limits.Min != nil && value < *limits.Min
+	above := limits.Max != nil && value > *limits.Max
+	return !below && !above && !math.IsNaN(value)
+}
+
+// pressArrow returns the stepper's value afterwards, or was if it no longer tells.
+func (f field) pressArrow(ctx context.Context, key string, times int, was float64) (float64, error) {
+	if err := f.tab.PressKey(ctx, key, times); err != nil {
+		return was, err
 	}
-	if err := f.Doc.Complete(ctx, radio); err != nil {
-		return "", err
+	if err := f.tab.AwaitDrawn(ctx, 1); err != nil {
+		return was, err
 	}
-	_, err := radio.Enter(ctx, "true", Typing{})
-	return radio.Name, err
+	at, err := ask(ctx, f.Element, script.ReadStepper(f.Key))
+	if err != nil || at.Now == nil {
+		return was, err
+	}
+	return *at.Now, nil
 }

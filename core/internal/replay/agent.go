@@ -72,7 +72,7 @@ func (r *Runner) passFrames(ctx context.Context) {
 	defer cancel()
 	t := r.Agent.Current()
 	if t != nil {
-		_ = t.Frames(ctx, 2) // a page that has gone has nothing more to do
+		_ = t.AwaitDrawn(ctx, 2) // a page that has gone has nothing more to do
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -182,7 +183,7 @@ func (p *picker) gestured(tab *desk.OwnedTab, g *page.Gesture) {
 			err = p.deliver(ctx, w, e)
 		}
 		if err != nil {
-			p.workbench.Notify(w.seat.Name, "warning", "The pick was not taken: "+ax.Plain(fault.MessageOf(page.Translate(err))))
+			p.workbench.Notify(w.seat.Name, "warning", "The pick was not taken: "+ax.Plain(fault.MessageOf(problem.Translate(err))))
 		}
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
 )
 
 // stuckAfter is how long a page gets to answer before a stop ends its script.
@@ -50,7 +49,7 @@ func freeStuckPages(ctx context.Context, tabs []*desk.OwnedTab) (bool, error) {
 	for i, t := range tabs {
 		pings.Go(func() {
 			stuck[i] = isStuck(ctx, t)
-			freed[i] = stuck[i] && t.StopScripts(ctx)
+			freed[i] = stuck[i] && t.Watchdog().StopScripts(ctx)
 		})
 	}
 	pings.Wait()
@@ -71,7 +70,7 @@ func isStuck(ctx context.Context, t *desk.OwnedTab) bool {
 		return false
 	}
 	select {
-	case <-t.Send("Runtime.evaluate", page.Params{"expression": "0"}).Done():
+	case <-t.Watchdog().Ping():
 	case <-ctx.Done():
 	case <-time.After(stuckAfter):
 		return true

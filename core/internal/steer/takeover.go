@@ -179,9 +179,7 @@ func (k *takeover) logStep(t *desk.OwnedTab, g *page.Gesture) {
 	emit(recordings.Event{Kind: recordings.KindCall, Invocation: &recordings.Invocation{Tool: g.Tool, Args: args, Human: true}})
 	k.worker.do(func(ctx context.Context) {
 		if e := g.Element; e != nil {
-			// The step may have taken its page away; its own locator is known anyway.
-			_, _ = t.Documents(ctx)
-			_ = e.Doc.Complete(ctx, e)
+			g.Place(ctx)
 			target.Elements = []recordings.Element{journal.Element("target", e)}
 		}
 		line := g.Tool + " " + cmp.Or(step.subject, "the page") + step.detail

@@ -134,6 +134,6 @@ func (ws *windows) pointAt(t *desk.OwnedTab, highlight page.Highlight) {
 func bringToFront(t *desk.OwnedTab) {
 	if !t.Browser().Info.Headless {
 		// Unlike Activate, this takes the keyboard from the address bar too.
-		t.Send("Page.bringToFront", nil)
+		t.Raise()
 	}
 }

@@ -53,13 +53,17 @@ func rawCDP() *engine.Tool {
 				return result, err
 			}
 		}
-		session := c.Tab.Session()
+		session := c.Tab.Session().ID
 		if domain, _, _ := strings.Cut(a.Method, "."); slices.Contains([]string{"SystemInfo", "Target"}, domain) {
 			session = ""
 		}
 		c.Tab.Touch()
 		var value jsontext.Value
-		err := c.Tab.Wait(ctx, c.Tab.Session(), c.Tab.Browser().Send(session, a.Method, a.Params), &value)
+		sent := c.Tab.Browser().Send(session, a.Method, a.Params)
+		err := c.Tab.Session().Wait(ctx, sent)
+		if err == nil {
+			err = sent.Wait(ctx, &value)
+		}
 		if refused, ok := errors.AsType[*cdp.Error](err); ok {
 			return result, invalid("Chrome refused %s.", refused)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/address"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -85,7 +85,7 @@ func open(ctx context.Context, c *engine.Call, link string) (engine.Result, erro
 		return runScript(ctx, c, script)
 	}
 	download, err := c.Tab.Navigate(ctx, link)
-	if errors.As(err, new(page.StuckError)) && !c.Tab.Borrowed() {
+	if errors.As(err, new(problem.StuckError)) && !c.Tab.Borrowed() {
 		if err = c.ReplaceTab(ctx); err == nil {
 			download, err = c.Tab.Navigate(ctx, link)
 		}

@@ -45,6 +45,10 @@ func Do[P, R any](ctx context.Context, s Session, command proto.Command[P, R], p
 // Result waits for the command and decodes its result.
 func (r Reply[R]) Result(ctx context.Context) (R, error) {
 	var result R
+	if r.Wait(ctx, &result) == nil {
+		return result, nil
+	}
+	// Either the command failed, or its result needs the more forgiving decoder.
 	var raw jsontext.Value
 	if err := r.Wait(ctx, &raw); err != nil {
 		return result, err
