@@ -118,7 +118,7 @@ func TestPagingReachesEveryLineWithinTheBudget(t *testing.T) {
 		seen := map[ID]bool{}
 		for rest, pages := tree, 0; len(rest) > 0; pages++ {
 			var shown Tree
-			shown, rest = rest.Fit(budget, pages == 0, size)
+			shown, rest = rest.Fit(budget, Order(pages%3), size)
 			chars := 0
 			for _, n := range shown {
 				seen[n.ID], chars = true, chars+size(n)+1

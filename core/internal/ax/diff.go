@@ -23,15 +23,15 @@ type Change struct {
 	// Was is the line before it changed.
 	Was Node
 	// Row is the context of a control.
-	Row string
+	Row   string
+	Where Position
 	// Cause is filled in by whoever read the page; Diff leaves it unknown.
 	Cause Cause
 }
 
 // IsAlert is true of a message or dialog that the change put before the user.
 func (c Change) IsAlert() bool {
-	isMessage := c.Node.Kind == Note && c.Node.Role != "heading"
-	return c.Op == Gone || (c.Op != Removed && isMessage)
+	return c.Op == Gone || (c.Op != Removed && c.Node.isMessage())
 }
 
 // Diff lists what changed between two reads of a page. Lines that the page only
@@ -39,10 +39,20 @@ func (c Change) IsAlert() bool {
 func Diff(before, after Tree) []Change {
 	afterRows := after.Contexts()
 	origin, kept := match(before, after, afterRows)
+	return slices.Concat(present(before, after, origin, afterRows), removed(before, after, origin, kept), reordered(after, origin))
+}
+
+// present lists the lines that are new or have changed.
+func present(before, after Tree, origin []int, rows []string) []Change {
+	page := outlineOf(after)
 	var changes []Change
+	var gap ID
 	for i, n := range after {
-		change := Change{Op: New, Node: n, Row: afterRows[i]}
+		change := Change{Op: New, Node: n, Row: rows[i]}
 		j := origin[i]
+		if j >= 0 {
+			gap = n.ID
+		}
 		switch {
 		case !reported(n):
 			continue
@@ -54,20 +64,42 @@ func Diff(before, after Tree) []Change {
 		case n.Unread != "":
 			change.Op = Changed
 		}
+		change.Where = page.position(i, gap)
 		changes = append(changes, change)
 	}
+	return changes
+}
+
+// removed lists the lines that have gone.
+func removed(before, after Tree, origin []int, kept []bool) []Change {
+	if !slices.Contains(kept, false) {
+		return nil
+	}
+	page := outlineOf(before)
+	holdsKept := page.holding(kept)
+	now := make([]int, len(before))
+	for i, j := range origin {
+		if j >= 0 {
+			now[j] = i
+		}
+	}
+	var changes []Change
+	var where Position
 	for i := 0; i < len(before); i++ {
+		if kept[i] {
+			where = Position{Index: now[i], Gap: after[now[i]].ID}
+		}
 		if kept[i] || !reported(before[i]) {
 			continue
 		}
-		changes = append(changes, Change{Op: Removed, Node: before[i]})
+		where.Panel = page.panel(i, holdsKept)
+		changes = append(changes, Change{Op: Removed, Node: before[i], Where: where})
 		// What was inside a row or dialog went with it.
-		end := before.end(i)
-		if !slices.Contains(kept[i:end], true) {
-			i = end - 1
+		if !holdsKept[i] {
+			i = before.end(i) - 1
 		}
 	}
-	return append(changes, reordered(after, origin)...)
+	return changes
 }
 
 // reported is false of structure that says nothing by itself.

@@ -57,7 +57,7 @@ func foldByNode(changes []Change) []Change {
 		case first.Op == New:
 			first.Node = c.Node
 		case first.Op == Removed:
-			*first = Change{Op: Changed, Node: c.Node, Was: first.Node, Row: c.Row}
+			*first = Change{Op: Changed, Node: c.Node, Was: first.Node, Row: c.Row, Where: c.Where}
 		default:
 			first.Op = c.Op
 			first.Node = c.Node

@@ -42,6 +42,8 @@ type Node struct {
 	// Inline marks a control whose name is part of a text line.
 	Inline bool `json:"inline"`
 	Modal  bool `json:"modal"`
+	// Aside marks a line around the main content. Only MarkAside sets it.
+	Aside bool `json:"-"`
 	// Unread marks a line from a part of the page that had not been read before:
 	// "touched" if the page changed it, else "quiet".
 	Unread string `json:"unread"`

@@ -111,10 +111,9 @@ func breakAt(text string) int {
 // Budget limits a view.
 type Budget struct{ Chars, Lines int }
 
-// Fit splits the lines into those that fit the budget and the rest. With
-// viewportFirst it takes what is on screen, then what follows, then what is
-// above; otherwise it takes them in order. Ancestors of a line go with it.
-func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, rest Tree) {
+// Fit splits the lines into those that fit the budget, taken in an order, and the
+// rest. Ancestors of a line go with it.
+func (t Tree) Fit(b Budget, order Order, size func(Node) int) (shown, rest Tree) {
 	parents := t.parents()
 	taken := make([]bool, len(t))
 	some := false
@@ -137,7 +136,7 @@ func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, res
 		}
 		return true
 	}
-	for _, i := range t.priority(viewportFirst) {
+	for _, i := range t.priority(order, b.Chars, size) {
 		if !take(i) {
 			break
 		}
@@ -149,21 +148,6 @@ func (t Tree) Fit(b Budget, viewportFirst bool, size func(Node) int) (shown, res
 		}
 	}
 	return t.keep(taken), t.keep(left)
-}
-
-func (t Tree) priority(viewportFirst bool) []int {
-	var onScreen, after, before []int
-	for i, n := range t {
-		switch {
-		case n.InView || !viewportFirst:
-			onScreen = append(onScreen, i)
-		case len(onScreen) > 0:
-			after = append(after, i)
-		default:
-			before = append(before, i)
-		}
-	}
-	return append(append(onScreen, after...), before...)
 }
 
 // Print is the line as a view with this filter shows it.
@@ -181,7 +165,7 @@ func (t Tree) Leading(chars int) Tree {
 	led := make(Tree, len(t))
 	for i, n := range t {
 		onlyText := n.Kind == Text || (n.Kind == Row && t.end(i) == i+1)
-		if onlyText && n.InView && chars > 20 {
+		if onlyText && n.InView && !n.Aside && chars > 20 {
 			n.Kind = Note
 			n.Name = Clip(n.Name, chars)
 			chars -= utf8.RuneCountInString(n.Name) + len(`text ""`)

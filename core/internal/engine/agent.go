@@ -83,6 +83,7 @@ type Agent struct {
 	// These outlast a call.
 	tips
 	cursors    cursors
+	menus      seenMenus
 	unfinished unfinished
 	plans      plan.Shelf
 

@@ -64,7 +64,7 @@ func compose(c *Call, result Result, seen observation, err error) Reply {
 		own = strings.TrimSpace(parts.failure.Words() + "\n" + own)
 	}
 	// A step's mail goes with its plan's own reply.
-	parts.facts = slices.Concat(c.notes, seen.facts, c.reader.news(c.Parent == nil))
+	parts.facts = slices.Concat(c.notes, seen.facts, c.reader.news(c.Parent == nil), []reply.Fact{seen.earlier})
 
 	// This is the one place where a reply is redacted: before it is shortened, and
 	// whatever tool made it. What a call has read on purpose keeps the page's own

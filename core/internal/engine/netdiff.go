@@ -26,6 +26,8 @@ type tabDiff struct {
 	changes  []ax.Change
 	// values are the fields whose new value a step's line gives.
 	values map[ax.ID]string
+	// read are the lines that steps have printed, as they last were.
+	read map[ax.ID]ax.Node
 	// viewed is true while the plan's reply has a view that no action has followed.
 	viewed bool
 }
@@ -34,7 +36,7 @@ func newNetDiff(tabs []*desk.OwnedTab) netDiff {
 	d := netDiff{tabs: map[*desk.OwnedTab]*tabDiff{}}
 	for _, t := range tabs {
 		document, url := seenOf(t).page()
-		d.tabs[t] = &tabDiff{before: t.Baseline(), document: document, url: url, values: map[ax.ID]string{}}
+		d.tabs[t] = &tabDiff{before: t.Baseline(), document: document, url: url, values: map[ax.ID]string{}, read: map[ax.ID]ax.Node{}}
 	}
 	return d
 }
@@ -45,7 +47,7 @@ func (d *netDiff) add(step *replyParts) {
 		return
 	}
 	if d.tabs[t] == nil {
-		d.tabs[t] = &tabDiff{values: map[ax.ID]string{}}
+		d.tabs[t] = &tabDiff{values: map[ax.ID]string{}, read: map[ax.ID]ax.Node{}}
 	}
 	if !slices.Contains(d.used, t) {
 		d.used = append(d.used, t)
@@ -62,7 +64,10 @@ func (d *tabDiff) add(step *replyParts) {
 			d.changes = append(d.changes, ax.Change{Op: ax.New, Node: ax.Node{Kind: ax.Note, Role: "alert", Name: name}})
 		}
 	}
-	if seen.viewed && step.askedForView() {
+	for _, n := range step.result.shown {
+		d.read[n.ID] = n
+	}
+	if seen.viewed && step.askedForView() || step.result.showsPage {
 		d.viewed = true
 	} else if step.call.action != nil {
 		d.viewed = false
@@ -82,7 +87,12 @@ func (d *netDiff) facts(c *Call) []reply.Fact {
 	var facts []reply.Fact
 	for i, t := range tabs {
 		c.Tab = t
-		style := diffStyle{snapshot: commonOf(c.Args).Snapshot, amongOthers: len(tabs) > 1, isLast: i == len(tabs)-1}
+		style := diffStyle{
+			snapshot:    commonOf(c.Args).Snapshot,
+			focus:       reply.Focus{Call: c.ID},
+			amongOthers: len(tabs) > 1,
+			isLast:      i == len(tabs)-1,
+		}
 		facts = append(facts, d.tabs[t].facts(ctx, c.viewer(), style)...)
 	}
 	return facts
@@ -92,6 +102,7 @@ func (d *netDiff) facts(c *Call) []reply.Fact {
 type diffStyle struct {
 	// snapshot is the plan's argument of that name.
 	snapshot    *bool
+	focus       reply.Focus
 	amongOthers bool
 	// Only the last tab gets a view of a new page.
 	isLast bool
@@ -114,25 +125,46 @@ func (d *tabDiff) facts(ctx context.Context, v viewer, style diffStyle) []reply.
 		changes = d.net(now)
 	}
 	passed := d.passed(now.Tree)
-	isNewPage := newDocument || moved && len(changes) > routeChanges
+	messages := v.diff(passed, style.focus)
+	isNewPage := newDocument || isNewRoute(d.url, status.URL, changes)
 	switch {
 	case d.viewed:
-		return []reply.Fact{v.diff(passed)}
+		return []reply.Fact{messages}
 	case style.isLast && style.snapshot != nil:
-		return []reply.Fact{v.diff(passed), lastView(ctx, v, ViewRequest{})}
+		return []reply.Fact{messages, lastView(ctx, v, ViewRequest{})}
 	case style.isLast && isNewPage:
-		return []reply.Fact{v.diff(passed), lastView(ctx, v, newPageView)}
+		return []reply.Fact{messages, lastView(ctx, v, newPageView)}
 	}
-	diff := v.diff(withoutEchoes(slices.Concat(changes, passed), d.values))
-	if moved || style.amongOthers && len(diff.Changes) > 0 {
-		return []reply.Fact{place, diff}
+	diff := v.diff(withoutEchoes(slices.Concat(d.unread(changes), passed), d.values), style.focus)
+	facts := []reply.Fact{diff, reply.Earlier(diff.Earlier())}
+	if moved || style.amongOthers && len(diff.Shown)+len(diff.Rest) > 0 {
+		return append([]reply.Fact{place}, facts...)
 	}
-	return []reply.Fact{diff}
+	return facts
+}
+
+// unread leaves out the changes whose line a step has printed.
+func (d *tabDiff) unread(changes []ax.Change) []ax.Change {
+	return slices.DeleteFunc(changes, func(change ax.Change) bool {
+		printed, read := d.read[change.Node.ID]
+		return read && change.Op != ax.Removed && printed.Line("") == change.Node.Line("")
+	})
 }
 
 // net is the difference between the page before the plan and now.
 func (d *tabDiff) net(now page.Snapshot) []ax.Change {
 	changes := ax.Diff(d.before.Tree, now.Tree)
+	causes := map[ax.ID]ax.Cause{}
+	for _, change := range d.changes {
+		earlier, again := causes[change.Node.ID]
+		if again {
+			change.Cause = change.Cause.Or(earlier)
+		}
+		causes[change.Node.ID] = change.Cause
+	}
+	for i := range changes {
+		changes[i].Cause = causes[changes[i].Node.ID]
+	}
 	if !d.before.Partial && !now.Partial {
 		return changes
 	}

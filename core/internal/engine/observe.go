@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -24,8 +26,11 @@ const routeChanges = 15
 
 // observation is what a call caused.
 type observation struct {
-	// facts are for the reply, and effects and outcome for the log.
-	facts   []reply.Fact
+	// facts are for the reply.
+	facts []reply.Fact
+	// earlier are the facts that earlier calls, or the last page, caused.
+	earlier reply.Earlier
+	// effects and outcome are for the log.
 	effects recordings.Effects
 	outcome recordings.Outcome
 	// changes are the whole diff, for a plan's net diff.
@@ -166,7 +171,7 @@ func (o *observer) readPage(ctx context.Context) error {
 		}
 	}
 	told, newPage := c.reader.changes(c.Tab, changes, newDocument)
-	if request, wanted := o.viewFor(changes, newPage); wanted {
+	if request, wanted := o.viewFor(newPage || isNewRoute(url, status.URL, changes)); wanted {
 		if request.OnScreen {
 			o.noteAddedOffScreen(changes)
 		}
@@ -184,16 +189,23 @@ func (o *observer) readPage(ctx context.Context) error {
 	return undone
 }
 
+// isNewRoute is true where a page has become another without loading a document.
+// A change of fragment alone keeps its diff.
+func isNewRoute(from, to string, changes []ax.Change) bool {
+	from, _, _ = strings.Cut(from, "#")
+	to, _, _ = strings.Cut(to, "#")
+	return from != "" && from != to && len(changes) > routeChanges
+}
+
 // viewFor returns the view that takes the place of the diff, if one does.
-func (o *observer) viewFor(changes []ax.Change, newPage bool) (ViewRequest, bool) {
+func (o *observer) viewFor(newPage bool) (ViewRequest, bool) {
 	if asked := commonOf(o.call.Args).Snapshot; asked != nil {
 		return ViewRequest{}, *asked
 	}
 	if o.result.View == ViewportView {
 		return ViewRequest{Filter: ax.All, MaxChars: reply.ShortView, OnScreen: true}, true
 	}
-	isNewRoute := o.effects.Navigated && len(changes) > routeChanges
-	return newPageView, newPage || isNewRoute || o.result.View == PageView
+	return newPageView, newPage || o.result.View == PageView
 }
 
 // noteAddedOffScreen is for scrolling, which may load more than it shows.
@@ -212,14 +224,33 @@ func (o *observer) noteAddedOffScreen(changes []ax.Change) {
 // addDiff tells the changes that the reader has not heard, of which the call caused its own.
 func (o *observer) addDiff(told, own []ax.Change) error {
 	c := o.call
-	if diff := c.viewer().diff(withoutEchoes(told, o.result.Values)); len(diff.Changes) > 0 {
+	diff := c.viewer().diff(withoutEchoes(told, o.result.Values), o.focus())
+	if diff.Words() != "" {
 		o.add(diff)
 	}
+	o.earlier = append(o.earlier, diff.Earlier()...)
 	o.pageUnchanged = len(own) == 0
 	if c.intent().pressesKey() {
 		return nil // a form that is sent may well be emptied
 	}
 	return checkKept(c.Tab, c.targets.found, own, o.result.Values)
+}
+
+// focus is what the call's diff is ranked around.
+func (o *observer) focus() reply.Focus {
+	c := o.call
+	var focus reply.Focus
+	if o.acted {
+		focus.Call = cmp.Or(c.Parent, c).ID
+	}
+	tree := c.Tab.Baseline().Tree
+	for _, e := range c.targets.found {
+		at := slices.IndexFunc(tree, func(n ax.Node) bool { return n.ID == e.ID })
+		if at >= 0 {
+			focus.Targets = append(focus.Targets, at)
+		}
+	}
+	return focus
 }
 
 func (o *observer) addView(ctx context.Context, r ViewRequest, changes []ax.Change) error {

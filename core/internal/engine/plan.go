@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"sync"
 
@@ -133,7 +132,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 	if step := answer.parts; step != nil {
 		out.Said = cmp.Or(step.own, strings.TrimSpace(tool+" "+answer.Subject))
 		out.Reads = step.isRead()
-		out.Notes = reply.Words(slices.DeleteFunc(slices.Clone(step.facts), step.isAboutPage))
+		out.Notes = reply.Words(step.withoutPage(step.facts))
 		h.add(answer)
 	}
 	if out.Code != "" {
@@ -162,18 +161,26 @@ func (p *replyParts) isRead() bool {
 	}
 	intent := p.call.intent()
 	givesValue := intent.Effect >= RunsScript && len(intent.URLs) == 0
-	return intent.Effect == Reads || givesValue || p.call.Spec.Diffs
+	return intent.Effect == Reads || givesValue || p.call.Spec.Diffs || p.call.Spec.Scope == WatchesTab
 }
 
-// isAboutPage is true of the facts that the plan's own diff stands in for.
-func (p *replyParts) isAboutPage(fact reply.Fact) bool {
-	switch fact.(type) {
-	case reply.Diff, reply.Moved, reply.DialogOpen:
-		return true
-	case reply.View:
-		return !p.askedForView()
+// withoutPage leaves out the facts that the plan's own diff stands in for.
+func (p *replyParts) withoutPage(facts []reply.Fact) []reply.Fact {
+	var kept []reply.Fact
+	for _, fact := range facts {
+		switch fact := fact.(type) {
+		case reply.Diff, reply.Moved, reply.DialogOpen, reply.LateChange:
+		case reply.Earlier:
+			kept = append(kept, reply.Earlier(p.withoutPage(fact)))
+		case reply.View:
+			if p.askedForView() {
+				kept = append(kept, fact)
+			}
+		default:
+			kept = append(kept, fact)
+		}
 	}
-	return false
+	return kept
 }
 
 func (p *replyParts) askedForView() bool {

@@ -31,6 +31,8 @@ type reader interface {
 	changes(t *desk.OwnedTab, changes []ax.Change, newPage bool) (told []ax.Change, view bool)
 	// reports returns what to tell of failed requests, console errors and downloads.
 	reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact
+	// menus are those that the reader has just seen.
+	menus() *seenMenus
 	// news returns, once, what has happened outside the reader's calls.
 	news(withMail bool) []reply.Fact
 	// loss returns, once, the error that the reader's browser is gone.
@@ -122,6 +124,8 @@ func (agentReader) reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact {
 	return all
 }
 
+func (r agentReader) menus() *seenMenus { return &r.agent.menus }
+
 func (r agentReader) news(withMail bool) []reply.Fact {
 	var facts []reply.Fact
 	for _, closed := range r.agent.TakeClosed() {
@@ -168,6 +172,8 @@ func (humanReader) reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact {
 	s.untold.reports = all[max(len(all)-mostUntoldReports, 0):]
 	return facts
 }
+
+func (humanReader) menus() *seenMenus { return new(seenMenus) }
 
 func (humanReader) news(bool) []reply.Fact { return nil }
 

@@ -134,6 +134,11 @@ type Result struct {
 	DialogAnswered bool
 	// ScriptValue is true if Text is the value of a script.
 	ScriptValue bool
+
+	// shown are the lines of the page that Text holds, and showsPage is true if they
+	// are a view of all of it. A plan does not tell them again.
+	shown     ax.Tree
+	showsPage bool
 }
 
 // ViewKind is a view that the pipeline adds to a reply.

@@ -23,12 +23,13 @@ type ViewRequest struct {
 	MaxChars int
 	// OnScreen keeps only what the viewport shows, and still moves the baseline.
 	OnScreen bool
-	// Lead adds the first few lines of text, so that "Order placed" is not missed.
-	Lead bool
+	// Short favours the main content, and adds its first few lines of text, so that
+	// "Order placed" is not missed.
+	Short bool
 }
 
 // newPageView is what a new page gets in place of a diff.
-var newPageView = ViewRequest{MaxChars: reply.ShortView, Lead: true}
+var newPageView = ViewRequest{MaxChars: reply.ShortView, Short: true}
 
 // ViewedElement is a line with a ref, for programs.
 type ViewedElement struct {
@@ -55,7 +56,9 @@ func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return viewResult(view, r.MaxChars), nil
+	result := viewResult(view, r.MaxChars)
+	result.showsPage = r.Scope == page.Scope{}
+	return result, nil
 }
 
 func viewResult(view reply.View, maxChars int) Result {
@@ -73,7 +76,7 @@ func viewResult(view reply.View, maxChars int) Result {
 	if view.Rest != nil {
 		data.Cursor = view.Rest.Cursor
 	}
-	return Result{Text: view.Words(), Data: data, MaxChars: maxChars}
+	return Result{Text: view.Words(), Data: data, MaxChars: maxChars, shown: view.Nodes()}
 }
 
 // viewer shows a tab to a reader, and notes what they have been told of its refs.
@@ -98,17 +101,17 @@ func (v viewer) place(title, url string) reply.Place {
 }
 
 // diff is as many changes as fit in a reply, with a cursor for the rest.
-func (v viewer) diff(changes []ax.Change) reply.Diff {
+func (v viewer) diff(changes []ax.Change, focus reply.Focus) reply.Diff {
 	var lines []reply.Change
-	for _, change := range reply.Ranked(changes) {
+	for _, change := range changes {
 		lines = append(lines, withRef(v.tab.Refs, change))
 	}
-	diff := reply.FitDiff(lines)
-	for _, change := range diff.Changes {
+	diff := reply.Arrange(lines, focus)
+	for _, change := range diff.Shown {
 		v.tell(change.Node, change.Row)
 	}
 	if len(diff.Rest) > 0 {
-		diff.Cursor = v.cursors.keepText(reply.Diff{Changes: diff.Rest}.Words())
+		diff.Cursor = v.cursors.keepText(strings.Join(reply.ChangeLines(diff.Rest), "\n"))
 	}
 	return diff
 }
@@ -132,15 +135,31 @@ func (v viewer) view(ctx context.Context, r ViewRequest) (reply.View, error) {
 		tree = tree.Where(func(n ax.Node) bool { return n.InView }, anyNode)
 		snapshot.Partial = false
 	}
-	if r.Lead {
-		tree = tree.Leading(leadChars)
-	} else {
-		tree = tree.Filtered(r.Filter)
+	pages := pager{tab: v.tab, request: r, unread: snapshot.Partial, shown: map[ax.ID]bool{}, document: document}
+	var view reply.View
+	switch {
+	case r.Short:
+		view = v.shortView(pages, tree, snapshot)
+	case r.Scope.Query != "":
+		pages.rest = tree.Filtered(r.Filter)
+		view = pages.next(v, snapshot, ax.InOrder)
+	default:
+		pages.rest = tree.Filtered(r.Filter)
+		view = pages.next(v, snapshot, ax.ViewportFirst)
 	}
-	pages := pager{tab: v.tab, request: r, rest: tree, unread: snapshot.Partial, shown: map[ax.ID]bool{}, document: document}
-	view := pages.next(v, snapshot, r.Scope.Query == "")
 	view.Passed = passed
 	return view, nil
+}
+
+// shortView favours a page's main content, and leaves out the menus of the page before.
+func (v viewer) shortView(pages pager, tree ax.Tree, snapshot page.Snapshot) reply.View {
+	menus := v.reader.menus()
+	var repeated ax.Tree
+	pages.rest, repeated = tree.MarkAside().Leading(leadChars).WithoutMenus(menus.before(snapshot.URL))
+	view := pages.next(v, snapshot, ax.ContentFirst)
+	view.Repeated = len(repeated)
+	menus.note(snapshot.URL, append(repeated, view.Nodes()...))
+	return view
 }
 
 func anyNode(ax.Node) bool { return true }
@@ -161,7 +180,7 @@ func (v viewer) read(ctx context.Context, r ViewRequest) (page.Snapshot, reply.D
 	if err != nil {
 		return page.Snapshot{}, reply.Diff{}, err
 	}
-	passed := v.diff(t.Changes())
+	passed := v.diff(t.Changes(), reply.Focus{})
 	document, _ := seenOf(t).page()
 	v.reader.changes(t, changes, document != status.Document)
 	seenOf(t).setPage(status)
@@ -200,7 +219,7 @@ type pager struct {
 }
 
 // next takes as many lines as fit, and keeps the rest behind a cursor.
-func (p pager) next(v viewer, snapshot page.Snapshot, viewportFirst bool) reply.View {
+func (p pager) next(v viewer, snapshot page.Snapshot, order ax.Order) reply.View {
 	view := reply.View{
 		Place:       v.place(snapshot.Title, snapshot.URL),
 		Filter:      p.request.Filter,
@@ -210,8 +229,13 @@ func (p pager) next(v viewer, snapshot page.Snapshot, viewportFirst bool) reply.
 	refs := p.tab.Refs
 	budget := viewBudget(p.request.MaxChars)
 	budget.Chars -= utf8.RuneCountInString(view.Place.Words()) + reply.FooterRoom
-	shown, rest := p.rest.Fit(budget, viewportFirst, func(n ax.Node) int {
-		return utf8.RuneCountInString(n.Print(view.Filter, refs.For(n)))
+	shown, rest := p.rest.Fit(budget, order, func(n ax.Node) int {
+		// Refs are given out afterwards, so that they count up in the order of the lines.
+		ref := ""
+		if n.Kind == ax.Control {
+			ref = cmp.Or(refs.Had(n.ID), "e0000")
+		}
+		return utf8.RuneCountInString(n.Print(view.Filter, ref))
 	})
 	for i, context := range shown.Contexts() {
 		n := shown[i]
@@ -256,6 +280,6 @@ func (p pager) resume(ctx context.Context, c *Call, maxChars int) (Result, error
 	p.shown = map[ax.ID]bool{}
 	p.unread = false
 	p.request.MaxChars = maxChars
-	view := p.next(c.viewer(), page.Snapshot{Title: status.Title, URL: status.URL}, false)
+	view := p.next(c.viewer(), page.Snapshot{Title: status.Title, URL: status.URL}, ax.InOrder)
 	return viewResult(view, maxChars), nil
 }

@@ -66,7 +66,7 @@ func TestTheReplyIsALineAStepAndOneNetDiff(t *testing.T) {
 	t.Parallel()
 	agent, _ := visit(t)
 	reply := agent.Must("run_plan", object(steps(click("#add"), click("#open"), click("#shut"), click("#add"))))
-	reply.Has("1 Clicked", `3 Clicked`, `CHANGED text "Added 2"`).Lacks("Added 1", "NEW", "REMOVED", "GONE")
+	reply.Has("1 Clicked", `3 Clicked`, `CHANGED text "Added 0" → "Added 2"`).Lacks("Added 1", "NEW", "REMOVED", "GONE")
 
 	reply = agent.Must("run_plan", object(steps(click("#warn"), click("text=Next"))))
 	reply.Has("GET /missing 404", `GONE alert "Out of stock"`, "Next · ", `heading "Thank you"`)

@@ -115,10 +115,9 @@ func (l *lane) status(i int) string {
 // reply starts with, if any.
 func (r *run) lines(quoted *record) (lines []string) {
 	for _, l := range r.lanes() {
-		for i, over := range l.done[l.told:] {
-			isLast := l.told+i == len(l.steps)-1
+		for _, over := range l.done[l.told:] {
 			isQuoted := quoted != nil && quoted.label == over.label
-			lines = append(lines, over.label+" "+over.summary(isLast, isQuoted))
+			lines = append(lines, over.label+" "+over.summary(isQuoted))
 			for _, note := range over.Notes {
 				lines = append(lines, "  "+note)
 			}
@@ -132,7 +131,7 @@ func (r *run) lines(quoted *record) (lines []string) {
 }
 
 // summary is a step's line without its number.
-func (r record) summary(isLast, isQuoted bool) string {
+func (r record) summary(isQuoted bool) string {
 	switch {
 	case r.skipped:
 		return "Skipped " + cmp.Or(r.tool, "the question") + ": if was false"
@@ -142,7 +141,7 @@ func (r record) summary(isLast, isQuoted bool) string {
 		return fmt.Sprintf("Failed %s: %s", r.tool, r.Code)
 	case r.Code != "":
 		return fmt.Sprintf("Failed %s: %s: %s", r.tool, r.Code, short(r.Said, 2*shortLine))
-	case r.saveAs != "" && !isLast:
+	case r.saveAs != "" && !r.Reads:
 		return "$" + r.saveAs + " = " + short(r.Said, shortLine)
 	case r.saveAs != "":
 		return "$" + r.saveAs + " = " + r.Said

@@ -1,7 +1,6 @@
 package reply
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -38,23 +37,6 @@ func TestWording(t *testing.T) {
 		if got := fact.Words(); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
-	}
-}
-
-func TestALongDiffKeepsItsAlerts(t *testing.T) {
-	t.Parallel()
-	var changes []ax.Change
-	for i := range 100 {
-		changes = append(changes, ax.Change{Op: ax.New, Node: control("link", fmt.Sprint(i), "", "")})
-	}
-	changes = append(changes, ax.Change{Op: ax.New, Node: ax.Node{Kind: ax.Note, Role: "alert", Name: "Could not save"}})
-	var lines []Change
-	for _, change := range Ranked(changes) {
-		lines = append(lines, Change{Change: change})
-	}
-	diff := FitDiff(lines)
-	if !diff.Changes[0].IsAlert() || len(diff.Changes) != diffLines || len(diff.Changes)+len(diff.Rest) != len(changes) {
-		t.Errorf("%d shown and %d left, starting with %s", len(diff.Changes), len(diff.Rest), diff.Changes[0].Words())
 	}
 }
 

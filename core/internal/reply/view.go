@@ -35,10 +35,21 @@ type View struct {
 	Lines  []Line
 	// Rest is nil if Lines are all that there is to show.
 	Rest *Rest
+	// Repeated counts the lines of menus that were left out, since the last page had them too.
+	Repeated int
 	// PageIsBlank is true if the page has no lines under any filter.
 	PageIsBlank bool
 	// Passed are messages that came and went before the page was read.
 	Passed Diff
+}
+
+// Nodes are the view's lines.
+func (v View) Nodes() ax.Tree {
+	nodes := make(ax.Tree, len(v.Lines))
+	for i, line := range v.Lines {
+		nodes[i] = line.Node
+	}
+	return nodes
 }
 
 // Rest is the part of a view that was cut.
@@ -57,6 +68,9 @@ func (v View) Words() string {
 	lines := []string{v.Place.Words()}
 	for _, line := range v.Lines {
 		lines = append(lines, line.Node.Print(v.Filter, line.Ref))
+	}
+	if v.Repeated > 0 {
+		lines = append(lines, fmt.Sprintf("… the last page's menus again (%d lines): target them by role and name.", v.Repeated))
 	}
 	if v.Rest != nil {
 		lines = append(lines, "… not shown: "+v.Rest.size()+". Use query, or view_page cursor="+v.Rest.Cursor)
