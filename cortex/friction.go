@@ -28,8 +28,8 @@ func (f *friction) see(call Call) (kind, advice string) {
 	round := f.visit(call)
 	switch {
 	case call.Code != "" && slices.ContainsFunc(f.failed, same):
-		return "repeated failure", "This call has failed before. Read the error, look with view_page, then change the call or use ask_human."
-	case call.RunsScript && f.struggled():
+		return "repeated failure", "This call has failed before. " + adviceOn(call.Code)
+	case call.scriptActed() && slices.ContainsFunc(f.failed, Call.missedElement):
 		f.failed = nil
 		return "evaluate after errors", "A script skips the checks that made those calls fail. Find the element with view_page query=… and act on its ref."
 	case call.Code != "":
@@ -40,7 +40,7 @@ func (f *friction) see(call Call) (kind, advice string) {
 			f.idle = 0
 			return "no effect", "Your last three actions changed nothing. Look with view_page for the right control, or for a required field."
 		}
-	case call.Acted:
+	case call.Acted && !call.OnlyRead:
 		f.failed = nil
 		f.idle = 0
 	default:
@@ -52,19 +52,29 @@ func (f *friction) see(call Call) (kind, advice string) {
 	return "", ""
 }
 
-// struggled is true after a failure to reach an element, or two of any other kind.
-func (f *friction) struggled() bool {
-	score := 0
-	for _, call := range f.failed {
-		switch {
-		case call.RunsScript:
-		case slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "covered", "disabled", "not_confirmed"}, call.Code):
-			score += 2
-		default:
-			score++
-		}
+// scriptActed is true of a script that ran and did something to the page.
+func (c Call) scriptActed() bool { return c.RunsScript && c.Code == "" && !c.OnlyRead }
+
+// missedElement is true of a failure to reach an element.
+func (c Call) missedElement() bool {
+	return !c.RunsScript && slices.Contains([]string{"not_found", "ambiguous", "stale_ref", "covered", "disabled", "not_confirmed"}, c.Code)
+}
+
+// adviceOn says what to do about a call that keeps failing with a code.
+func adviceOn(code string) string {
+	switch code {
+	case "not_found", "ambiguous", "stale_ref":
+		return "Find the element with view_page query=… and use its ref."
+	case "covered", "disabled", "not_confirmed":
+		return "Something else has to happen first. Look with view_page for a dialog or a required field."
+	case "script_error":
+		return "The script itself throws. Change it as the error says."
+	case "timeout", "assertion_failed":
+		return "It may never happen. Look for the cause with view_page, console_logs or network_monitor."
+	case "navigation_failed":
+		return "Check the address, and that its server is running."
 	}
-	return score >= 2
+	return "Change it as the error says, or use ask_human."
 }
 
 // visit is true when the agent has gone twice round the same pages.

@@ -154,6 +154,18 @@ func TestAnyToolThatNavigatesBeginsARun(t *testing.T) {
 	}
 }
 
+func TestAdviceFitsTheFailure(t *testing.T) {
+	t.Parallel()
+	for code, want := range map[string]string{"script_error": "script itself", "not_found": "Find the element", "navigation_failed": "address"} {
+		var f friction
+		call := Call{Tool: "any", Code: code}
+		f.see(call)
+		if _, advice := f.see(call); !strings.Contains(advice, want) {
+			t.Errorf("%s is answered with %q", code, advice)
+		}
+	}
+}
+
 func TestFriction(t *testing.T) {
 	miss := func(args uint64) Call { return Call{Tool: "click", Code: "not_found", Args: args} }
 	at := func(place uint64) Call { return Call{Tool: "click", Acted: true, Place: place} }
@@ -179,6 +191,9 @@ func TestFriction(t *testing.T) {
 		{"evaluate after errors", []Call{miss(1), look, script}},
 		{"", []Call{{Tool: "evaluate", Code: "script_error", Args: 1}, script}},
 		{"evaluate after errors", []Call{miss(1), newScript}},
+		{"", []Call{miss(1), {Tool: "evaluate", Acted: true, OnlyRead: true}}},
+		{"", []Call{miss(1), {Tool: "evaluate", Code: "script_error", Args: 2}}},
+		{"", []Call{{Tool: "wait_for", Code: "timeout"}, {Tool: "navigate", Code: "navigation_failed"}, script}},
 		{"", []Call{miss(1), {Tool: "evaluate", Acted: true, Described: true}}},
 		{"", []Call{at(1), at(2), newInput, at(1), at(2), newInput, at(1)}},
 	} {

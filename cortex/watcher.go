@@ -23,6 +23,8 @@ type Call struct {
 	Code string
 	// Acted is true of an action, and NoChange of one that caused nothing.
 	Acted, NoChange bool
+	// OnlyRead is true of a script that was not seen to change anything.
+	OnlyRead bool
 	// Args and Place are equal for calls with the same arguments, and for calls that
 	// ended on the same page. Zero is no page. Neither is stored.
 	Args, Place uint64

@@ -49,6 +49,8 @@ func cortexCall(c *Call, seen observation, failure error) cortex.Call {
 		RunsScript: onTab && !navigates && intent.Does(recordings.DoScript),
 		EntersData: intent.Does(recordings.DoFill, recordings.DoAppend, recordings.DoSelect, recordings.DoUpload),
 	}
+	effects := seen.effects
+	call.OnlyRead = call.RunsScript && !effects.Navigated && len(effects.Changes)+len(effects.Requests)+len(effects.Alerts) == 0
 	if failure != nil {
 		call.Code = string(coded(failure).Code)
 	}
