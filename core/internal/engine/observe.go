@@ -292,6 +292,7 @@ func (o *observer) readReports(ctx context.Context) {
 	o.effects.Requests = report.ActionRequests
 	o.effects.Errors = monitor.Headlines(report.ActionErrors)
 	facts := reply.Texts(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, c.Tab.ID)))
+	o.earlier = append(o.earlier, reply.Texts(monitor.EarlierLines(report))...)
 	o.add(c.reader.reports(c.Tab, facts)...)
 }
 
@@ -343,7 +344,8 @@ func (o *observer) followPopups(ctx context.Context) {
 	if c.TakeTab(ctx) == nil && canBeRead(t) {
 		_ = o.addView(ctx, newPageView, nil) // the tab is named either way
 	}
-	o.add(reply.Texts(monitor.Lines(report(ctx, t, monitor.Mark{})))...)
+	loading := report(ctx, t, monitor.Mark{})
+	o.add(reply.Texts(slices.Concat(monitor.Lines(loading), monitor.EarlierLines(loading)))...)
 }
 
 func (o *observer) readDialog() {

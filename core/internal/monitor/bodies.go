@@ -168,16 +168,24 @@ func (l *requestLog) storeResponse(r *request, read func() ([]byte, error)) reco
 	}
 	data, body := l.hub.redactBody(r.MIME, data)
 	if r.primary() {
-		l.keepBody(r, body)
+		l.keepBody(r, data, body)
 	}
 	return l.sink.Put(data)
 }
 
-func (l *requestLog) keepBody(r *request, body *Body) {
+// keepBody takes a redacted response, whole and as it may be shown.
+func (l *requestLog) keepBody(r *request, whole []byte, body *Body) {
+	var apiError string
+	if r.isAPI {
+		apiError = apiErrorIn(whole)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if r.failed != 0 {
-		r.excerpt = excerpt(r.MIME, body.Text)
+	if r.Status >= http.StatusBadRequest {
+		r.Excerpt = excerpt(r.MIME, body.Text)
+	} else if apiError != "" {
+		r.APIError = apiError
+		l.fail(r)
 	}
 	r.content.body = body
 	l.held.charge(r, len(body.Text))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/sources"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -30,10 +31,15 @@ type Message struct {
 	// Function is the one that Source is in, where a source map tells.
 	Function string           `json:"function,omitempty"`
 	Cause    recordings.Cause `json:"-"`
+	// ThirdParty is true of an error in which only other sites had a part.
+	ThirdParty bool `json:"third_party,omitempty"`
+	// Earlier is true in a report if its call did not cause the message.
+	Earlier bool `json:"-"`
 
 	// number counts the tab's messages from one.
-	number int64
-	trace  *sources.Trace
+	number  int64
+	trace   *sources.Trace
+	objects *loggedObjects
 }
 
 func messageNumber(m *Message) int64 { return m.number }
@@ -43,11 +49,12 @@ type consoleMark struct{ messages, errors int }
 
 // consoleLog is the history of a tab's console.
 type consoleLog struct {
-	hub     *Hub
-	conn    *cdp.Conn
-	out     *outbox
-	changes *signal
-	scripts *sources.Scripts
+	hub      *Hub
+	conn     *cdp.Conn
+	out      *outbox
+	changes  *signal
+	scripts  *sources.Scripts
+	requests *requestLog
 
 	mu     sync.Mutex
 	now    consoleMark
@@ -81,8 +88,21 @@ func (c *consoleLog) consoleCalled(session string, p *runtime.EventConsoleAPICal
 		m.Level = string(p.Type)
 	default:
 	}
+	if c.hasAllowance(m.Level) {
+		m.objects = askForObjects(wire.Session{Conn: c.conn, ID: session}, p.Args)
+	}
 	c.add(m, siteOf(session, p.StackTrace))
 	c.releaseObjects(session, p.Args)
+}
+
+// hasAllowance is false in a flood, whose messages are not logged.
+func (c *consoleLog) hasAllowance(level string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if level == "error" {
+		return c.spent.errors < loggedErrors
+	}
+	return c.spent.messages < loggedMessages
 }
 
 func (c *consoleLog) releaseObjects(session string, logged []*runtime.RemoteObject) {
@@ -152,6 +172,7 @@ func (c *consoleLog) add(m Message, at site) {
 		m.Text = c.hub.redactor.Text(m.Text[:start]) + m.Text[start:]
 	}
 	m.Text = clip(m.Text, maxMessage)
+	m.ThirdParty = m.Level == "error" && c.requests.isThirdParty(m.Text, at)
 	m.trace = c.scripts.Trace(at.session, m.Text, at.frames, m.Level == "error")
 
 	c.mu.Lock()
@@ -182,7 +203,15 @@ func (c *consoleLog) record(m *Message) {
 	c.dropped = 0
 	c.out.add(func() recordings.Event {
 		placed := m.placed()
-		logged := &recordings.Console{Level: m.Level, Text: placed.Text, Source: placed.Source, Dropped: dropped, Cause: m.Cause}
+		logged := &recordings.Console{
+			Level:      m.Level,
+			Text:       placed.Text,
+			Source:     placed.Source,
+			Dropped:    dropped,
+			Cause:      m.Cause,
+			ThirdParty: m.ThirdParty,
+			Objects:    m.objects.copies(c.hub.redactor),
+		}
 		return recordings.Event{Kind: recordings.KindConsole, Console: logged}
 	})
 }
@@ -263,7 +292,7 @@ func (c *consoleLog) Messages(f Filter) ([]Message, Totals) {
 			continue
 		}
 		// Patterns see redacted text, or they could spell out a secret.
-		m := c.hub.redactMessage(raw)
+		m := c.hub.redactUnfolded(raw)
 		if f.Pattern.matches(m.Text, m.Source) {
 			found = append(found, m)
 		}

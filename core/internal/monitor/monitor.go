@@ -80,7 +80,7 @@ func (h *Hub) Follow(c Config) *Monitor {
 	m.requestLog = newRequestLog(h, c, m.out, m.changes)
 	m.TabFilter = newTabFilter(c.Conn, c.BrowserFilter, m.requestLog)
 	m.Scripts = sources.NewScripts(c.Conn, m.mayRuleOn)
-	m.consoleLog = &consoleLog{hub: h, conn: c.Conn, out: m.out, changes: m.changes, scripts: m.Scripts}
+	m.consoleLog = &consoleLog{hub: h, conn: c.Conn, out: m.out, changes: m.changes, scripts: m.Scripts, requests: m.requestLog}
 	m.uploads = newUploads(h.binding, m.TabFilter, !c.NoScript)
 	m.worlds = &worlds{conn: c.Conn}
 	m.handlers = m.eventHandlers()
@@ -141,12 +141,23 @@ func (m *Monitor) Close() {
 type Mark struct {
 	console consoleMark
 	network networkMark
+	// call is the one that was acting in the tab, if any.
+	call int64
 }
 
 // Mark returns the present moment, and protects the next few errors from any
 // flood that follows them.
 func (m *Monitor) Mark() Mark {
-	return Mark{console: m.consoleLog.mark(), network: m.requestLog.mark()}
+	return Mark{console: m.consoleLog.mark(), network: m.requestLog.mark(), call: m.requestLog.sink.Acting()}
+}
+
+// isOwn reports whether the action that began at the mark caused something. Where the
+// cause is not known, it did if that came after the mark.
+func (m Mark) isOwn(cause recordings.Cause, cameAfter bool) bool {
+	if cause == (recordings.Cause{}) || m.call == 0 && !cause.Background {
+		return cameAfter
+	}
+	return cause.Call == m.call && !cause.Background
 }
 
 // Changed returns a channel that is closed at the next message, or when a

@@ -40,7 +40,11 @@ func (l *requestLog) requestSent(session string, p *network.EventRequestWillBeSe
 	if p.Type == network.ResourceTypeDocument {
 		l.documents.add(r, keptDocuments)
 	}
+	l.noteParty(r, p.Initiator)
 	body, _ := bodyOf(p.Request)
+	if r.Type == "Fetch" || r.Type == "XHR" {
+		r.Operation, r.isAPI = operationOf(r.URL, body)
+	}
 	if len(body) > 0 && len(body) <= maxPostData {
 		r.content.post = body
 		l.held.charge(r, len(body))
@@ -145,6 +149,7 @@ func (l *requestLog) answer(r *request, response *network.Response) {
 	r.ResponseHeaders = withHeaders(r.ResponseHeaders, response.Headers)
 	r.answered = l.step()
 	r.heard = time.Now()
+	r.Duration = r.heard.Sub(r.Started)
 	// A block is for the next hop of a redirect, whose pause has overtaken this answer.
 	block, ruled := l.verdicts[r.chromeID]
 	if ruled && block == "" {
@@ -167,6 +172,7 @@ func (l *requestLog) dataReceived(_ string, p *network.EventDataReceived) {
 		return
 	}
 	r.Size += p.DataLength
+	r.chunks++
 	r.heard = time.Now()
 	if r.arrived() {
 		l.changes.notify()
@@ -215,6 +221,7 @@ func (l *requestLog) frameNavigated(f *proto.Frame) {
 	top := f.ParentID == ""
 	if top {
 		l.topFrame = f.ID
+		l.loader = f.LoaderID
 	}
 	if top && strings.HasPrefix(f.URL, "http") {
 		l.origin = originOf(f.URL)

@@ -51,11 +51,12 @@ func (s site) orAt(url string, line, column int64) site {
 func (m *Message) placed() Message {
 	traced := m.trace.Result()
 	return Message{
-		Level:    m.Level,
-		Text:     traced.Text,
-		Source:   traced.Source.FileAndLine(),
-		Function: traced.Source.Function,
-		Cause:    m.Cause,
+		Level:      m.Level,
+		Text:       traced.Text,
+		Source:     traced.Source.FileAndLine(),
+		Function:   traced.Source.Function,
+		Cause:      m.Cause,
+		ThirdParty: m.ThirdParty,
 	}
 }
 

@@ -49,6 +49,9 @@ type Row struct {
 	// Excerpt is the start of a failed request's body.
 	Excerpt string `json:"excerpt,omitempty"`
 
+	// Earlier is true in a report if its call did not cause the request.
+	Earlier bool `json:"-"`
+
 	// address is the whole URL.
 	address string
 }
@@ -65,7 +68,7 @@ func rowsOf(requests []*request) []Row {
 			Pending:  r.Pending,
 			Mocked:   r.mocked,
 			Frames:   r.content.frameCount,
-			Excerpt:  r.excerpt,
+			Excerpt:  r.Excerpt,
 		}
 	}
 	return rows
@@ -78,6 +81,8 @@ func (h *Hub) present(rows []Row, origin string) {
 		row.address = h.redactor.URL(row.URL)
 		row.URL = relative(row.address, origin)
 		row.Excerpt = h.redactor.Text(row.Excerpt)
+		row.APIError = h.redactor.Text(row.APIError)
+		row.Operation = h.redactor.Text(row.Operation)
 	}
 }
 
@@ -99,7 +104,7 @@ func (l *requestLog) kept(step int64) []*request {
 // Requests returns the kept requests that match, oldest first.
 func (l *requestLog) Requests(ctx context.Context, f Filter) ([]Row, Totals) {
 	since := f.Since.network
-	l.awaitExcerpts(ctx, since)
+	l.awaitAnswers(ctx, since)
 	var totals Totals
 	rows := l.rows(func() []*request {
 		totals = Totals{All: l.now.requests - since.requests, Errors: l.now.failures - since.failures}

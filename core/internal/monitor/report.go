@@ -30,7 +30,7 @@ type Report struct {
 	Pending Pending
 	// ActionRequests are the documents, fetches and XHRs since the action began.
 	ActionRequests []recordings.Exchange
-	// ActionErrors are the console errors since then.
+	// ActionErrors are the console errors that the action caused.
 	ActionErrors []Message
 	// Next is where the next report starts.
 	Next Mark
@@ -47,44 +47,51 @@ type Pending struct {
 // have reached the sink.
 func (m *Monitor) Report(ctx context.Context, since, action Mark) Report {
 	now := m.Mark()
-	if now == since && now == action {
+	if now.console == since.console && now.network == since.network && now == action {
 		return Report{Next: now}
 	}
-	if now.network.failures > since.network.failures {
-		m.awaitExcerpts(ctx, since.network)
-	}
+	m.awaitAnswers(ctx, since.network)
 	var report Report
-	m.requestLog.report(&report, since.network, action.network)
-	m.consoleLog.report(&report, since.console, action.console)
+	m.requestLog.report(&report, since.network, action)
+	m.consoleLog.report(&report, since.console, action)
 	m.requestLog.endCall()
 	m.consoleLog.endCall()
 	m.out.flush()
 	return report
 }
 
-func (c *consoleLog) report(into *Report, since, action consoleMark) {
-	errors, now := c.errorsAfter(min(since.messages, action.messages))
+func (c *consoleLog) report(into *Report, since consoleMark, action Mark) {
+	errors, now := c.errorsAfter(min(since.messages, action.console.messages))
 	into.Next.console = now
 	into.ErrorCount = now.errors - since.errors
 	for _, raw := range errors {
 		m := c.hub.redactMessage(raw)
+		cameAfter := raw.number > int64(action.console.messages)
+		m.Earlier = !action.isOwn(raw.Cause, cameAfter)
 		if raw.number > int64(since.messages) {
 			into.Errors = append(into.Errors, m)
 		}
-		if raw.number > int64(action.messages) {
+		if cameAfter && !m.Earlier {
 			into.ActionErrors = append(into.ActionErrors, m)
 		}
 	}
 }
 
-func (l *requestLog) report(into *Report, since, action networkMark) {
+func (l *requestLog) report(into *Report, since networkMark, action Mark) {
 	l.mu.Lock()
 	l.failures.pinNext()
 	into.Next.network = l.now
 	into.FailureCount = l.now.failures - since.failures
-	into.Failures = rowsOf(after(since.step, failedAt, l.failures.kept()))
-	into.Pending = l.pendingAfter(action.step)
-	for _, r := range after(action.step, beganAt, l.documents.items, l.all.items) {
+	failures := after(since.step, failedAt, l.failures.kept())
+	into.Failures = rowsOf(failures)
+	for i, r := range failures {
+		into.Failures[i].Earlier = !l.causedBy(action, r)
+	}
+	into.Pending = l.pending(func(r *request) bool {
+		matters := (r.primary() || r.Type == "Script") && !r.ThirdParty
+		return matters && r.awaited() && r.began > action.network.step && l.causedBy(action, r)
+	})
+	for _, r := range after(action.network.step, beganAt, l.documents.items, l.all.items) {
 		if r.primary() && len(into.ActionRequests) < maxEffects {
 			into.ActionRequests = append(into.ActionRequests, r.Exchange)
 		}
@@ -99,54 +106,80 @@ func (l *requestLog) report(into *Report, since, action networkMark) {
 	}
 }
 
+// causedBy reports whether an action set a request off. The log is locked.
+func (l *requestLog) causedBy(action Mark, r *request) bool {
+	// What the last page was doing as the action left it has no known cause.
+	ofLastPage := l.followsCauses && r.Type != "Document" && r.frame == l.topFrame && r.loader != l.loader
+	return action.isOwn(r.Cause, r.began > action.network.step && !ofLastPage)
+}
+
 // Pending returns the requests that keep the tab from being idle.
 func (l *requestLog) Pending() Pending {
 	l.mu.Lock()
-	pending := l.pendingAfter(0)
+	pending := l.pending(func(r *request) bool { return r.busy() && !r.incidental() })
 	origin := l.origin
 	l.mu.Unlock()
 	l.hub.present(pending.First, origin)
 	return pending
 }
 
-// pendingAfter returns the unfinished requests that matter to an agent. From the
-// tab's beginning, its assets do too. The log is locked.
-func (l *requestLog) pendingAfter(step int64) Pending {
+// pending returns the unfinished requests that matter. The log is locked.
+func (l *requestLog) pending(matters func(*request) bool) Pending {
 	var pending []*request
 	for _, r := range l.live {
-		matters := r.primary() || r.Type == "Script" || step == 0 && !r.incidental()
-		if matters && r.busy() && r.failed == 0 {
+		if r.failed == 0 && matters(r) {
 			pending = append(pending, r)
 		}
 	}
-	pending = after(step, beganAt, pending)
+	pending = after(0, beganAt, pending)
 	return Pending{First: rowsOf(pending[:min(len(pending), reportedPending)]), Count: len(pending)}
 }
 
-// awaitExcerpts gives the failures that a reply will name time to get a body.
-func (l *requestLog) awaitExcerpts(ctx context.Context, since networkMark) {
-	failed := locked(l, func() []*request { return after(since.step, failedAt, l.failures.kept()) })
-	failed = failed[:min(len(failed), pinnedRun)]
+// awaitAnswers gives the bodies that a reply depends on time to come: those of the failures
+// that it will name, and those that may hold an API's errors.
+func (l *requestLog) awaitAnswers(ctx context.Context, since networkMark) {
+	wanted := locked(l, func() []*request { return l.unreadAnswers(since) })
+	if len(wanted) == 0 {
+		return
+	}
 	wait := func(limit time.Duration, unready func(*request) bool) {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		// Without its body, the line still says what failed.
-		_ = l.await(ctx, func() bool { return !slices.ContainsFunc(failed, unready) })
+		_ = l.await(ctx, func() bool { return !slices.ContainsFunc(wanted, unready) })
 	}
-	wait(arrivalWait, func(r *request) bool { return r.primary() && r.busy() })
-	wait(copyWait, func(r *request) bool { return r.primary() && r.copying })
+	wait(arrivalWait, func(r *request) bool { return r.failed != 0 && r.busy() })
+	wait(copyWait, func(r *request) bool { return r.copying })
 
 	ctx, cancel := context.WithTimeout(ctx, copyWait)
 	defer cancel()
-	for _, r := range failed {
+	for _, r := range wanted {
 		seen := locked(l, func() request { return *r })
-		unread := seen.Size > 0 && seen.content.body == nil && !seen.bodiless
-		if !seen.primary() || !unread {
+		if seen.Size == 0 || seen.Size > maxRecordedBody || seen.content.body != nil || seen.bodiless {
 			continue
 		}
-		body := l.bodySoFar(ctx, &seen)
-		if body != nil {
-			l.keepBody(r, body)
+		data, err := l.bodies.soFar(ctx, &seen)
+		if err != nil {
+			continue
+		}
+		data, body := l.hub.redactBody(seen.MIME, data)
+		l.keepBody(r, data, body)
+		l.update(func() { l.record(r) })
+	}
+}
+
+// unreadAnswers lists what awaitAnswers waits for. The log is locked.
+func (l *requestLog) unreadAnswers(since networkMark) []*request {
+	if l.now.step == since.step {
+		return nil
+	}
+	failed := after(since.step, failedAt, l.failures.kept())
+	wanted := slices.DeleteFunc(failed[:min(len(failed), pinnedRun)], func(r *request) bool { return !r.primary() })
+	for _, r := range l.all.items {
+		isNews := r.answered > since.step || r.ended > since.step
+		if r.isAPI && isNews && r.failed == 0 && r.content.body == nil {
+			wanted = append(wanted, r)
 		}
 	}
+	return wanted
 }

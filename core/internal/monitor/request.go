@@ -40,6 +40,10 @@ type request struct {
 	clock proto.MonotonicTime
 	// heard is when the response last made progress.
 	heard time.Time
+	// chunks counts the parts of the response that have come.
+	chunks int
+	// isAPI marks a request of GraphQL or JSON-RPC, whose answer can fail with a good status.
+	isAPI bool
 
 	// endless marks what need not finish: sockets, streams, media, beacons.
 	endless bool
@@ -57,7 +61,6 @@ type request struct {
 	claimed bool
 	// giveUp ends the wait for its verdict.
 	giveUp  context.CancelFunc
-	excerpt string
 	content content
 }
 
@@ -69,6 +72,16 @@ func failedAt(r *request) int64 { return r.failed }
 func (r *request) busy() bool {
 	unread := r.Type == "Fetch" && r.answered != 0 && (r.arrived() || time.Since(r.heard) > stall)
 	return r.Pending && !r.endless && !unread
+}
+
+// awaited is true while a reply should call the request pending. An answered fetch is
+// only if its body keeps coming, since the page may never read it.
+func (r *request) awaited() bool {
+	if r.Type != "Fetch" || r.answered == 0 {
+		return r.busy()
+	}
+	flowingFor := r.heard.Sub(r.Started) - r.Duration
+	return r.busy() && r.chunks > 2 && flowingFor > stall/4
 }
 
 // arrived is true once the whole of a response of known length is there.

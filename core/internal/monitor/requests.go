@@ -16,6 +16,8 @@ const (
 	maxLive       = 10000
 	maxEarly      = 256
 	keptDocuments = 32
+	// shortestHold tells a wait for the human from the time that rules take.
+	shortestHold = 200 * time.Millisecond
 )
 
 // networkMark counts what has happened so far. A step is any phase of any request.
@@ -49,7 +51,13 @@ type requestLog struct {
 	topFrame proto.FrameID
 	// origin is the top document's.
 	origin string
-	held   heldContent
+	// ownSites are other sites that serve the application's scripts.
+	ownSites map[string]bool
+	// loader is that of the top document.
+	loader proto.LoaderID
+	// followsCauses is true if the page's scripts tell what set them off.
+	followsCauses bool
+	held          heldContent
 	// assets are the bodies that the recording has, by assetKey.
 	assets map[string]recordings.BlobID
 	// spent is how much of the call's allowance has gone to the event log.
@@ -77,6 +85,8 @@ func newRequestLog(hub *Hub, c Config, out *outbox, changes *signal) *requestLog
 		earlyResponses: map[network.RequestID]*network.EventResponseReceivedExtraInfo{},
 		verdicts:       map[network.RequestID]string{},
 		loads:          map[proto.FrameID]load{},
+		ownSites:       map[string]bool{},
+		followsCauses:  !c.NoScript,
 		assets:         map[string]recordings.BlobID{},
 	}
 }
@@ -126,6 +136,16 @@ func (l *requestLog) whenGivenUp(id network.RequestID, url string, giveUp contex
 // browser and the request from the renderer, so either can be first.
 func (l *requestLog) noteVerdict(id network.RequestID, v Verdict) {
 	l.update(func() { keepBounded(l.verdicts, id, v.Block, maxLive) })
+}
+
+// noteHeld keeps how long a request waited for its verdict.
+func (l *requestLog) noteHeld(id network.RequestID, waited time.Duration) {
+	l.update(func() {
+		r := l.live[id]
+		if r != nil && waited > shortestHold {
+			r.Held = waited
+		}
+	})
 }
 
 // noteBlocked adds a request that was blocked before Chrome heard of it.
@@ -220,9 +240,14 @@ func (l *requestLog) finish(r *request, clock proto.MonotonicTime) {
 	delete(l.live, r.chromeID)
 	r.Pending = false
 	r.ended = l.step()
-	r.Duration = time.Since(r.Started)
-	if r.clock > 0 && clock > r.clock {
+	switch {
+	case r.answered != 0 && r.bodiless:
+		// A body that the page never reads only ends with the page.
+		r.Duration = r.heard.Sub(r.Started)
+	case r.clock > 0 && clock > r.clock:
 		r.Duration = time.Duration(float64(clock-r.clock) * float64(time.Second))
+	default:
+		r.Duration = time.Since(r.Started)
 	}
 	l.noteActivity(r)
 	if r.giveUp != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -224,7 +225,10 @@ func (f *TabFilter) requestPaused(e cdp.Event, p *fetch.EventRequestPaused) {
 	f.requests.whenGivenUp(p.NetworkID, request.URL, cancel)
 	f.jobs.start(func() {
 		defer cancel()
-		carryOut(decide(ctx, request))
+		began := time.Now()
+		verdict := decide(ctx, request)
+		f.requests.noteHeld(p.NetworkID, time.Since(began))
+		carryOut(verdict)
 	})
 }
 

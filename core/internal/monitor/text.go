@@ -23,8 +23,16 @@ func (h *Hub) text(s string) string {
 	return h.redactor.Text(s)
 }
 
-func (h *Hub) redactMessage(m *Message) Message {
+func (h *Hub) redactMessage(m *Message) Message { return h.redactPlaced(m.placed()) }
+
+// redactUnfolded is redactMessage with the logged objects written out.
+func (h *Hub) redactUnfolded(m *Message) Message {
 	placed := m.placed()
+	placed.Text = m.objects.unfold(placed.Text, h.redactor)
+	return h.redactPlaced(placed)
+}
+
+func (h *Hub) redactPlaced(placed Message) Message {
 	placed.Text = h.text(placed.Text)
 	placed.Source = h.redactor.Text(placed.Source)
 	placed.Function = h.redactor.Text(placed.Function)
@@ -33,6 +41,9 @@ func (h *Hub) redactMessage(m *Message) Message {
 
 func (h *Hub) redactRequest(r *recordings.Request) {
 	r.URL = h.redactor.URL(r.URL)
+	r.Excerpt = h.redactor.Text(r.Excerpt)
+	r.APIError = h.redactor.Text(r.APIError)
+	r.Operation = h.redactor.Text(r.Operation)
 	r.RequestHeaders = h.redactor.Headers(r.RequestHeaders)
 	r.ResponseHeaders = h.redactor.Headers(r.ResponseHeaders)
 }

@@ -19,6 +19,7 @@
   delete scope[name];
   if (typeof announce !== "function" || typeof scope.fetch !== "function") return;
   const { apply, construct } = Reflect;
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: the page may replace the global later
   const { Request, Blob, FormData, URL, URLSearchParams, Promise, XMLHttpRequest } = scope;
   // A worker has no timers yet when this runs.
   const setTimeout = scope.setTimeout ?? ((/** @type {any[]} */ ...args) => scope.setTimeout(...args));
@@ -177,7 +178,8 @@
   wrap(XMLHttpRequest.prototype, "send", (native, self, args) => {
     const opening = openingOf(self);
     const [body] = args;
-    if (!opening?.async || self.readyState !== 1 || !mustAnnounce(opening.address, body)) return apply(native, self, args);
+    if (!opening?.async || self.readyState !== 1 || !mustAnnounce(opening.address, body))
+      return apply(native, self, args);
     // The page may reuse its buffer as soon as send returns.
     const copy = body instanceof ArrayBuffer || isView(body) ? new Blob([body]) : body;
     const end = ask({ method: opening.method, url: resolve(opening.address) }, body, (allowed) => {
