@@ -77,6 +77,9 @@ type BlobID string
 type Run struct {
 	// ID names the recording's folder. The log sets it on the start event.
 	ID string `json:"id,omitempty"`
+	// Client is the name that the agent gave. Of several at once, the later ones have a
+	// number after that in Event.Agent.
+	Client string `json:"client,omitempty"`
 	// Via is how the agent is connected: stdio, http, script, go or replay.
 	Via string `json:"via,omitempty"`
 	// Pitwall is the release that made the recording.

@@ -22,6 +22,8 @@ type Info struct {
 	Path    string    `json:"path"`
 	Agent   string    `json:"agent"`
 	Started time.Time `json:"started"`
+	// Client is as in Run, and empty in older recordings.
+	Client string `json:"client,omitempty"`
 	// Duration runs from the first call to the last reply.
 	Duration time.Duration `json:"duration_ns"`
 	Calls    int           `json:"calls"`
@@ -41,7 +43,7 @@ type Info struct {
 
 // List describes the recordings in dir, newest first. A missing dir has none.
 func List(dir string) ([]Info, error) {
-	infos, err := scan(dir)
+	infos, err := Scan(dir)
 	for i := range infos {
 		infos[i].Size = disk.Size(infos[i].Path)
 		infos[i].count()
@@ -49,8 +51,8 @@ func List(dir string) ([]Info, error) {
 	return infos, err
 }
 
-// scan is List with only what the first line of each recording tells.
-func scan(dir string) ([]Info, error) {
+// Scan is List with only what the first line of each recording tells.
+func Scan(dir string) ([]Info, error) {
 	if dir == "" {
 		return nil, nil
 	}
@@ -92,6 +94,7 @@ func peek(folder string) (Info, bool) {
 			info.Started = e.Time
 			if e.Run != nil {
 				info.ReplayOf = e.Run.ReplayOf
+				info.Client = e.Run.Client
 			}
 		}
 		return io.EOF
@@ -138,7 +141,7 @@ func Find(dir, ref string) (string, error) {
 	if ref == "" {
 		return "", errors.New(`name a recording: an id, a path or "last"`)
 	}
-	infos, err := scan(dir)
+	infos, err := Scan(dir)
 	var near []Info
 	for _, info := range infos {
 		if info.ID == ref || ref == "last" && info.ReplayOf == "" {
@@ -196,7 +199,7 @@ type Retention struct {
 // Prune removes the recordings in dir that are too old, then the oldest of the
 // rest until they fit, and returns those. It leaves any being written.
 func Prune(dir string, keep Retention) ([]Info, error) {
-	infos, err := scan(dir)
+	infos, err := Scan(dir)
 	var removed []Info
 	var total int64
 	for i, info := range infos {

@@ -55,6 +55,8 @@ type Seat struct {
 	Options SeatOptions
 	// Order keeps the agent's calls in order until each has joined a tab's queue.
 	Order Queue
+	// Sent is what the human has written to the agent.
+	Sent Sent
 
 	desk    *Desk
 	context browserContext

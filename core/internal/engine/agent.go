@@ -120,6 +120,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.close = sync.OnceFunc(a.leave)
 	a.record = sync.OnceFunc(func() { a.logRun(recordings.KindStart) })
 	name := cmp.Or(strings.TrimSpace(ax.Clip(ax.Plain(config.Name), 40)), "agent")
+	a.run.Client = name
 	err = e.admit(a, name, desk.SeatOptions{
 		Isolated:    config.Isolated,
 		CloseTabs:   config.CloseTabs,

@@ -205,6 +205,7 @@ func (s *Steering) message(c recordings.Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	seat.Sent.Add(c.Text)
 	s.gate.Tell(seat.Name, reply.Message(c.Text).Words())
 	s.workbench.Notify(seat.Name, "human", c.Text)
 	return seat.Name + " gets it with its next reply.", nil

@@ -32,6 +32,7 @@ func All() []*engine.Tool {
 		download(),
 		storage(),
 		runPlan(),
+		recording(),
 
 		virtualDesk(),
 		switchTab(),
