@@ -29,7 +29,7 @@ function copyLogged() {
     }
   }
 
-  /** @param {any} object */
+  /** @param {any} object @returns {boolean} */
   const isList = (object) =>
     Array.isArray(object) || object instanceof Set || (ArrayBuffer.isView(object) && Symbol.iterator in object);
 

@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -73,7 +74,14 @@ func TestFiftyThousandConsoleLines(t *testing.T) {
 				if (i % 500 == 0) await new Promise(done => setTimeout(done))
 			}
 		}</script>`)
-	agent.Must("evaluate", `{"expression":"flood()","timeout":55000}`).Has("console error: the cause", "4996 more console errors")
+	// So long a chain of timers becomes the background's, and each part names four errors.
+	flooded := agent.Must("evaluate", `{"expression":"flood()","timeout":55000}`).Has("console error: the cause")
+	counts := flooded.Match(`(?s)(\d+) more console errors.*Before this call:.* (\d+) more console errors`)
+	own, _ := strconv.Atoi(counts[1])
+	background, _ := strconv.Atoi(counts[2])
+	if own+background != 5000-8 {
+		t.Errorf("the counts do not add up:\n%s", flooded.Text)
+	}
 	reply := agent.Must("console_logs", nil).Has("of 50000 messages, 5000 errors", "dropped", "first error: the cause", "line 49999")
 	if len(reply.Text) > 10_000 || strings.Count(reply.Text, "\n") >= 250 {
 		t.Errorf("the reply has %d bytes", len(reply.Text))
