@@ -34,6 +34,7 @@ FULL_FILES = $(shell grep -rlE '^//go:build (.* )?full\b' --include='*_test.go' 
 FULL_TESTS = $(shell sed -nE 's/^func (Test[A-Za-z0-9_]+).*/\1/p' $(FULL_FILES) /dev/null | paste -sd '|' -)
 
 test-full: browser test-packages
+	node --test 'core/internal/page/js/**/*.test.js'
 	$(GOTEST) -tags full -run '^($(FULL_TESTS))$$' $(sort $(dir $(FULL_FILES)))
 
 # The binary under test is built with the detector too. Reports go to files, since

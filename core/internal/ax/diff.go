@@ -58,7 +58,7 @@ func present(before, after Tree, origin []int, rows []string) []Change {
 			continue
 		case j >= 0 && before[j].content() != n.content():
 			change.Op = Changed
-			change.Was = before[j]
+			change.Was, change.Node = aroundDifference(before[j], n)
 		case j >= 0, n.Unread == "quiet":
 			continue
 		case n.Unread != "":
@@ -108,10 +108,10 @@ func reported(n Node) bool {
 	return n.Kind != Structure || n.Value != "" || namedTooltip || n.Role == "img"
 }
 
-type content struct{ role, name, value, states, cells string }
+type content struct{ role, name, value, whole, states, cells string }
 
 func (n Node) content() content {
-	return content{role: n.Role, name: n.Name, value: n.Value, states: n.States, cells: n.Cells}
+	return content{role: n.Role, name: n.Name, value: n.Value, whole: n.Whole, states: n.States, cells: n.Cells}
 }
 
 // match gives, for each line after, the index of the same line before or -1,

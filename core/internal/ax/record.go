@@ -4,5 +4,13 @@ import "github.com/pitwall-dev/pitwall/recordings"
 
 // Recorded is the node as a recording keeps it. ref may be empty.
 func (n Node) Recorded(ref string) recordings.Node {
-	return recordings.Node{Ref: ref, Role: n.Role, Name: n.Name, Value: n.Value, States: n.States, Context: n.Context}
+	return recordings.Node{
+		Ref:     ref,
+		Role:    n.Role,
+		Name:    n.Name,
+		Value:   n.Value,
+		States:  n.States,
+		Guessed: n.Guessed,
+		Context: n.Context,
+	}
 }

@@ -30,7 +30,7 @@ var (
 	// A ref may come with its brackets, or with the rest of its line.
 	refForm   = regexp.MustCompile(`^(?:(?:ref=|@)?(e\d{1,15})|\[(e\d{1,15})\](?: .*)?)$`)
 	pointForm = regexp.MustCompile(`^(-?\d{1,9}(?:\.\d+)?)\s*,\s*(-?\d{1,9}(?:\.\d+)?)$`)
-	roleForm  = regexp.MustCompile(`^([A-Za-z]+)\s+(?:"((?:[^"\\]|\\.)+)"|'(.+)')(?:\s+in\s+([a-z]+ ".*"))?$`)
+	roleForm  = regexp.MustCompile(`^([A-Za-z]+)\s+(?:"((?:[^"\\]|\\.)+)"|'(.+)')(?:\s+guessed)?(?:\s+in\s+([a-z]+ ".*"))?$`)
 	escape    = regexp.MustCompile(`\\.`)
 )
 

@@ -34,6 +34,12 @@ type Node struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	States string `json:"states"`
+	// Whole is all of a value that is cut short.
+	Whole string `json:"whole"`
+	// Guessed is true if the name, or the role of a dialog, is not the page's own word.
+	Guessed bool `json:"guessed"`
+	// Alike counts the lines after this one that Folded has left out.
+	Alike int `json:"-"`
 	// Context tells a control from others of its name where no row does.
 	Context string `json:"context"`
 	// Cells is a row's whole text.
@@ -153,4 +159,12 @@ func (t Tree) ModalFirst() Tree {
 		return moved
 	}
 	return t
+}
+
+// Blank is why a page, or an element, has no lines.
+type Blank struct {
+	// Reason is loading, hidden, pictures, unrendered or empty.
+	Reason string `json:"reason"`
+	// Detail is what hides it, or the element that scripts have not filled.
+	Detail string `json:"detail"`
 }

@@ -1,6 +1,7 @@
 package ax
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 )
@@ -15,17 +16,14 @@ const (
 	TextOnly    Filter = "text"
 )
 
-// longestText is the longest text line; a longer run goes on in the next line,
-// so that paging can reach all of it.
-const longestText = 1000
-
 // Filtered returns the lines that a filter shows.
 func (t Tree) Filtered(f Filter) Tree {
 	switch f {
 	case All:
-		return t.wholeRows().Where(func(n Node) bool { return n.Kind != Structure || n.Name != "" || n.Value != "" }, always).split()
+		saysSomething := func(n Node) bool { return n.Kind != Structure || n.Name != "" || n.Value != "" }
+		return t.wholeTexts().Where(saysSomething, always).split()
 	case TextOnly:
-		return t.wholeRows().prose().split()
+		return t.wholeTexts().prose().split()
 	default:
 		return t.Where(
 			func(n Node) bool { return n.Kind == Control || n.Kind == Note },
@@ -34,79 +32,6 @@ func (t Tree) Filtered(f Filter) Tree {
 }
 
 func always(Node) bool { return true }
-
-// wholeRows names each row by all of its text where the name is only the start.
-func (t Tree) wholeRows() Tree {
-	whole := make(Tree, len(t))
-	for i, n := range t {
-		if n.Cells != "" && strings.HasSuffix(n.Name, "…") {
-			n.Name = n.Cells
-		}
-		whole[i] = n
-	}
-	return whole
-}
-
-// prose keeps what a reader would read, once.
-func (t Tree) prose() Tree {
-	var lines Tree
-	for i := 0; i < len(t); i++ {
-		n := t[i]
-		switch {
-		case n.Kind == Row && n.Cells != "", n.Role == "heading":
-			if n.Cells != "" {
-				n.Name = n.Cells
-			}
-			// Their links are in their text already.
-			for i+1 < len(t) && t[i+1].Depth > n.Depth && t[i+1].Kind != Row && t[i+1].Kind != Text {
-				i++
-			}
-		case n.Kind == Text, n.Kind == Note:
-		case n.Kind != Control || n.Inline || (n.Name == "" && n.Value == ""):
-			continue
-		}
-		n.Depth = 0
-		lines = append(lines, n)
-	}
-	return lines
-}
-
-// split breaks text lines at newlines and where they grow too long.
-func (t Tree) split() Tree {
-	lines := make(Tree, 0, len(t))
-	for _, n := range t {
-		if n.Kind != Text {
-			lines = append(lines, n)
-			continue
-		}
-		for text := range strings.SplitSeq(n.Name, "\n") {
-			for text != "" {
-				cut := breakAt(text)
-				n.Name = text[:cut]
-				text = text[cut:]
-				lines = append(lines, n)
-			}
-		}
-	}
-	return lines
-}
-
-// breakAt is where the first line of a text ends: after a space if one is near,
-// and never within a character.
-func breakAt(text string) int {
-	if len(text) <= longestText {
-		return len(text)
-	}
-	cut := longestText
-	for !utf8.RuneStart(text[cut]) && cut > longestText-utf8.UTFMax {
-		cut--
-	}
-	space := strings.LastIndexByte(text[:cut], ' ')
-	if space > cut/2 {
-		return space + 1
-	}
-	return cut
-}
 
 // Budget limits a view.
 type Budget struct{ Chars, Lines int }
@@ -156,7 +81,14 @@ func (n Node) Print(f Filter, ref string) string {
 		// Bare text must not pass for one of a reply's own lines.
 		return "  " + Plain(n.Name)
 	}
-	return strings.Repeat("  ", min(n.Depth, 12)) + n.Line(ref)
+	line := strings.Repeat("  ", min(n.Depth, 12)) + n.Line(ref)
+	if n.Whole != "" {
+		line += " (filter=text has all of it)"
+	}
+	if n.Alike > 0 {
+		line += fmt.Sprintf(" and %d more like it (a query lists them)", n.Alike)
+	}
+	return line
 }
 
 // Leading is the interactive filter plus the first texts on screen, up to a

@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -134,7 +135,12 @@ func (o *observer) gather(ctx context.Context) {
 		}
 	}
 	if o.wantsQuietEffects() {
-		o.add(reply.Texts(quietLines(c.action.QuietEffects(ctx, !o.effects.Navigated)))...)
+		effects := c.action.QuietEffects(ctx, script.EffectsRequest{
+			Scrolling: !o.effects.Navigated,
+			Wordless:  o.pageUnchanged && !o.effects.Navigated,
+		})
+		o.add(reply.Texts(quietLines(effects))...)
+		o.add(wordlessFacts(effects)...)
 	}
 	for _, reason := range o.settled.Rejections {
 		o.add(reply.NotSubmitted{Reason: reason})

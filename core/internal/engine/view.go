@@ -131,6 +131,9 @@ func (v viewer) view(ctx context.Context, r ViewRequest) (reply.View, error) {
 		return reply.View{}, err
 	}
 	tree := snapshot.Tree.ModalFirst()
+	if r.Scope.Query == "" && r.Scope.Element == nil {
+		tree = tree.Folded()
+	}
 	if r.OnScreen || r.Scope.Viewport {
 		tree = tree.Where(func(n ax.Node) bool { return n.InView }, anyNode)
 		snapshot.Partial = false
@@ -221,10 +224,11 @@ type pager struct {
 // next takes as many lines as fit, and keeps the rest behind a cursor.
 func (p pager) next(v viewer, snapshot page.Snapshot, order ax.Order) reply.View {
 	view := reply.View{
-		Place:       v.place(snapshot.Title, snapshot.URL),
-		Filter:      p.request.Filter,
-		Query:       p.request.Scope.Query,
-		PageIsBlank: len(snapshot.Tree) == 0,
+		Place:    v.place(snapshot.Title, snapshot.URL),
+		Filter:   p.request.Filter,
+		Query:    p.request.Scope.Query,
+		Blank:    snapshot.Blank,
+		OnScreen: p.request.OnScreen || p.request.Scope.Viewport,
 	}
 	refs := p.tab.Refs
 	budget := viewBudget(p.request.MaxChars)
@@ -242,6 +246,9 @@ func (p pager) next(v viewer, snapshot page.Snapshot, order ax.Order) reply.View
 		view.Lines = append(view.Lines, reply.Line{Node: n, Ref: refs.For(n), Context: context})
 		v.tell(n, context)
 		p.shown[n.ID] = true
+	}
+	if len(shown) == 0 {
+		view.HasText = len(snapshot.Tree.Filtered(ax.TextOnly)) > 0
 	}
 	if len(rest) == 0 && !p.unread {
 		return view

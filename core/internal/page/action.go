@@ -239,15 +239,29 @@ type QuietEffects struct {
 	Focus *Element
 	// Title is the new title.
 	Title string
+	// Selection is set if other text is selected than before.
+	Selection *script.SelectedText
+	Format    *script.Format
+	Looks     []Restyled
+	// MoreLooks counts the elements that Looks has no room for.
+	MoreLooks int
 }
 
-// QuietEffects asks the page for them, and for those of scrolling only if wanted.
-func (a *Action) QuietEffects(ctx context.Context, scrolling bool) QuietEffects {
+// Restyled is an element that looks different although no line of it has changed.
+type Restyled struct {
+	// Element is nil for the page as a whole.
+	Element *Element
+	// Changes are empty for a canvas whose pixels cannot be read.
+	Changes []string
+}
+
+// QuietEffects asks the page for them.
+func (a *Action) QuietEffects(ctx context.Context, wanted script.EffectsRequest) QuietEffects {
 	if len(a.docs) == 0 {
 		return QuietEffects{}
 	}
 	d := a.docs[len(a.docs)-1]
-	found, err := renderer.Ask(ctx, d, script.QuietEffects(scrolling))
+	found, err := renderer.Ask(ctx, d, script.QuietEffects(wanted))
 	if err != nil {
 		return QuietEffects{} // the document has gone, and the reply says so
 	}
@@ -259,10 +273,16 @@ func (a *Action) QuietEffects(ctx context.Context, scrolling bool) QuietEffects 
 		return e
 	}
 	effects := QuietEffects{
-		Scrolled: found.Scrolled,
-		Scroller: element(found.Scroller),
-		Focus:    element(found.Focus),
-		Title:    found.Title,
+		Scrolled:  found.Scrolled,
+		Scroller:  element(found.Scroller),
+		Focus:     element(found.Focus),
+		Title:     found.Title,
+		Selection: found.Selection,
+		Format:    found.Format,
+		MoreLooks: found.MoreLooks,
+	}
+	for _, look := range found.Looks {
+		effects.Looks = append(effects.Looks, Restyled{Element: element(look.Element), Changes: look.Changes})
 	}
 	if effects.Focus == nil {
 		return effects

@@ -86,6 +86,23 @@ func (v *evaluator) Evaluate(ctx context.Context, source string, e *Element) ([]
 	return value.Value, nil
 }
 
+// IsMalformed reports whether a script parses in no form, and so would never run.
+func (v *evaluator) IsMalformed(ctx context.Context, source string) bool {
+	d, err := v.page.Main(ctx)
+	if err != nil {
+		return false
+	}
+	function, err := asFunction(ctx, d, source, false)
+	if err != nil {
+		return false
+	}
+	if function != "" {
+		source = "(" + function + ")"
+	}
+	ok, err := parses(ctx, d, source)
+	return err == nil && !ok
+}
+
 // Interrupted reports whether a script's error only means that the script made
 // the page navigate, close or open a dialog before it could return.
 func (v *evaluator) Interrupted(err error) bool {

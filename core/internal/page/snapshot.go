@@ -19,6 +19,8 @@ type Snapshot struct {
 	// then counts its controls by selector, and Rows all of the page's table rows.
 	Partial              bool
 	UnreadControls, Rows int
+	// Blank is set if there is nothing to read, whatever the filter or the query.
+	Blank ax.Blank
 
 	document int
 	toasts   []ax.Change
@@ -116,6 +118,7 @@ func (s *Snapshot) walk(ctx context.Context, d *Document, source lineSource) (ax
 	if s.document == 0 {
 		s.document = d.Number
 		s.URL = lines.URL
+		s.Blank = lines.Blank
 		s.Title = lines.Title
 		s.Width = lines.Width
 		s.Height = lines.Height

@@ -31,8 +31,8 @@ func TestWording(t *testing.T) {
 		"POST http://bank/save 204": OnlyRequest{Request: recordings.Exchange{Method: "POST", URL: "http://bank/save", Status: 204}, Page: "http://shop/a"},
 		"ambiguous: Two match. Nothing was done.\n[e1] link": Failure{Code: fault.Ambiguous, Message: "Two match.\n[e1] link", Page: NothingDone},
 		"http://shop/ · t1\nNo line matches \"tyre\".":       View{Place: here, Query: "tyre"},
-		"http://shop/ · t1\nNothing to show.":                View{Place: here, Filter: ax.Interactive, PageIsBlank: true},
-		"":                                                   Diff{},
+		"http://shop/ · t1\nNothing to show: it is empty.":   View{Place: here, Filter: ax.Interactive, Blank: ax.Blank{Reason: "empty"}},
+		"": Diff{},
 	} {
 		if got := fact.Words(); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)

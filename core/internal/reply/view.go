@@ -37,8 +37,12 @@ type View struct {
 	Rest *Rest
 	// Repeated counts the lines of menus that were left out, since the last page had them too.
 	Repeated int
-	// PageIsBlank is true if the page has no lines under any filter.
-	PageIsBlank bool
+	// Blank is set if what was read has no lines under any filter.
+	Blank ax.Blank
+	// HasText is true if there are no Lines, and the text filter would give some.
+	HasText bool
+	// OnScreen is true of a view of the viewport alone.
+	OnScreen bool
 	// Passed are messages that came and went before the page was read.
 	Passed Diff
 }
@@ -95,8 +99,30 @@ func (v View) whyEmpty() string {
 	switch {
 	case v.Query != "":
 		return "No line matches " + ax.Quote(ax.Clip(v.Query, 100)) + "."
-	case !v.PageIsBlank && v.Filter == ax.Interactive:
+	case v.Blank.Reason != "":
+		return "Nothing to show: " + whyBlank(v.Blank)
+	case v.HasText && v.Filter == ax.Interactive:
 		return "No controls. filter=text shows the text."
+	case v.OnScreen:
+		return "Nothing to show: no text or control is on screen. scroll, or leave out viewport."
 	}
-	return "Nothing to show."
+	return "Nothing to show: there is no text and no control. filter=all shows named pictures, and capture_image the rest."
+}
+
+func whyBlank(blank ax.Blank) string {
+	detail := ax.Plain(blank.Detail)
+	switch blank.Reason {
+	case "loading":
+		return "the page is still loading. Use wait_for."
+	case "hidden":
+		return "the content is hidden (" + detail + ")."
+	case "pictures":
+		return "there are only pictures without names. Use capture_image."
+	case "unrendered":
+		if detail != "" {
+			detail = " (" + detail + " is empty)"
+		}
+		return "the page's scripts have drawn nothing" + detail + ". Use wait_for, or look for an error with console_logs."
+	}
+	return "it is empty."
 }

@@ -112,8 +112,10 @@ func waitFor() *engine.Tool {
 				}
 			}
 			holds, err := a.holds(ctx, c.Tab)
-			if thrown = nil; fault.CodeOf(err) == fault.ScriptError && !strings.Contains(err.Error(), "SyntaxError") {
-				thrown, err = err, nil
+			thrown = nil
+			if fault.CodeOf(err) == fault.ScriptError && !c.Tab.IsMalformed(ctx, a.JS) {
+				thrown = err
+				return false, nil
 			}
 			return holds, err
 		}

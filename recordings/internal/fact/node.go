@@ -23,6 +23,8 @@ type Node struct {
 	Value string `json:"value,omitempty"`
 	// States are words with spaces between them: checked disabled type=date.
 	States string `json:"states,omitempty"`
+	// Guessed is true if the name, or the role of a dialog, is not the page's own word.
+	Guessed bool `json:"guessed,omitempty"`
 	// Context tells a control from others of its name where no row does: form "Billing".
 	Context string `json:"context,omitempty"`
 	// Depth counts the node's ancestors in its tree.
@@ -60,6 +62,9 @@ func (n Node) String() string {
 	}
 	if n.States != "" {
 		line += " " + plain(n.States)
+	}
+	if n.Guessed {
+		line += " guessed"
 	}
 	if n.Context != "" {
 		line += " in " + plain(n.Context)

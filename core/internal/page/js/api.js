@@ -5,9 +5,10 @@ import { begin, hasMutated, listenForActions } from "./action/action.js";
 import { listenForEffects, quietEffects } from "./action/effects.js";
 import { beginScript } from "./action/hook.js";
 import { settle, settleAndRead } from "./action/settle.js";
+import { listenForValidation } from "./action/validation.js";
 import { fieldOf } from "./aria/fields.js";
-import { forgetLabels } from "./aria/labels.js";
 import { passwordFields } from "./aria/secrets.js";
+import { forgetCaches } from "./dom/caches.js";
 import { byID, idOf } from "./dom/ids.js";
 import { nextChange, nextFrame } from "./dom/wait.js";
 import { styleBanner } from "./features/banner.js";
@@ -120,7 +121,7 @@ const api = {
  * @param {unknown} request
  */
 async function callAPI(name, request) {
-  forgetLabels();
+  forgetCaches();
   try {
     return JSON.stringify({ value: await api[name](request) });
   } catch (error) {
@@ -137,6 +138,7 @@ listenForEdits();
 listenForChanges();
 listenForEffects();
 listenForActions();
+listenForValidation();
 
 // The functions beside `call` take or return nodes, which JSON cannot carry.
 Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });

@@ -1,6 +1,7 @@
 // Cleaning up, shortening and quoting text.
 
-const BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+/** Bidi controls, and the spaces of no width that pages put in long words. */
+const UNDRAWN = /[\u200b\u202a-\u202e\u2066-\u2069]/g;
 const HALF_A_CHARACTER = /[\ud800-\udbff]$/;
 
 /**
@@ -12,11 +13,16 @@ export function words(list) {
 }
 
 /**
- * Folds white space. It also drops the bidi controls that replies drop, so that a name matches as it is printed.
+ * Folds white space. It also drops characters that are not drawn, so that a name matches as it is printed.
  * @param {string} text
  */
 export function tidy(text) {
-  return text.replace(BIDI_CONTROLS, "").replace(/\s+/g, " ").trim();
+  return text.replace(UNDRAWN, "").replace(/\s+/g, " ").trim();
+}
+
+/** @param {string} text */
+export function withoutUndrawn(text) {
+  return text.replace(UNDRAWN, "");
 }
 
 /**
@@ -83,12 +89,38 @@ export function transformCase(text, transform) {
 }
 
 /**
- * The text of a computed `content` property, less the private-use glyphs of icon fonts, or null if it has none.
+ * The text of a computed `content` property, less the private-use glyphs of icon fonts. An alternative text, after a
+ * slash, stands for the whole.
  * @param {string} content
  */
 export function contentText(content) {
-  if (content === "none") return null;
-  const quoted = /"((?:[^"\\]|\\.)*)"$/.exec(content);
-  if (!quoted) return null;
-  return quoted[1].replace(/\\[0-9a-f]{1,6} ?|[\ue000-\uf8ff]/g, "").replace(/\\(.)/g, "$1");
+  if (content === "none") return "";
+  let text = "";
+  for (const [part, quoted] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
+    if (part === "/") text = "";
+    else text += quoted ?? "";
+  }
+  const unescaped = text.replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, code, char) => char ?? (code === "a" ? " " : ""));
+  return unescaped.replace(/\p{Co}/gu, "");
+}
+
+/**
+ * Whether text has a letter or a digit.
+ * @param {string} text
+ */
+export function hasWords(text) {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+/**
+ * Cleans up text whose lines and indentation matter.
+ * @param {string} text
+ */
+export function tidyLines(text) {
+  const plain = text
+    .replace(UNDRAWN, "")
+    .replace(/[\r\ufeff]/g, "")
+    .replaceAll("\u00a0", " ");
+  const lines = plain.split("\n").map((line) => line.trimEnd());
+  return lines.join("\n").replace(/^\n+/, "").trimEnd();
 }

@@ -66,14 +66,48 @@ func HasMutated() Call[bool] { return call[bool]("hasMutated", nil) }
 type Effects struct {
 	Scrolled *Scrolled `json:"scrolled"`
 	// Scroller is nil if it was the page that scrolled.
-	Scroller *Description `json:"scroller"`
-	Focus    *Description `json:"focus"`
-	Title    string       `json:"title"`
+	Scroller  *Description  `json:"scroller"`
+	Focus     *Description  `json:"focus"`
+	Title     string        `json:"title"`
+	Selection *SelectedText `json:"selection"`
+	Format    *Format       `json:"format"`
+	Looks     []Restyled    `json:"looks"`
+	// MoreLooks counts the elements that Looks has no room for.
+	MoreLooks int `json:"moreLooks"`
 }
 
-// QuietEffects gives the action's Effects, those of scrolling only if asked.
-func QuietEffects(scrolling bool) Call[Effects] {
-	return call[Effects]("quietEffects", args{"scrolling": scrolling})
+// SelectedText is the text that is selected now.
+type SelectedText struct {
+	// Text is its start.
+	Text   string `json:"text"`
+	Length int    `json:"length"`
+}
+
+// Format is what an editor switched on and off for a text or, if that is empty, at the caret.
+type Format struct {
+	Text string   `json:"text"`
+	On   []string `json:"on"`
+	Off  []string `json:"off"`
+}
+
+// Restyled is an element that looks different although no line of it has changed.
+type Restyled struct {
+	// Element is nil for the page as a whole.
+	Element *Description `json:"element"`
+	// Changes are empty for a canvas whose pixels cannot be read.
+	Changes []string `json:"changes"`
+}
+
+// EffectsRequest chooses the Effects that take time to find.
+type EffectsRequest struct {
+	Scrolling bool `json:"scrolling"`
+	// Wordless asks for the selection, formats and looks.
+	Wordless bool `json:"wordless"`
+}
+
+// QuietEffects gives the action's Effects.
+func QuietEffects(request EffectsRequest) Call[Effects] {
+	return call[Effects]("quietEffects", request)
 }
 
 // ClearTimers cancels all of the page's timers.

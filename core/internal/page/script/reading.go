@@ -27,8 +27,10 @@ type Lines struct {
 	Changed []Line `json:"changed"`
 	Version int    `json:"version"`
 	// Partial is true when a budget left some of the document unread.
-	Partial       bool          `json:"partial"`
-	Unread        Unread        `json:"unread"`
+	Partial bool   `json:"partial"`
+	Unread  Unread `json:"unread"`
+	// Blank says why there are no lines.
+	Blank         ax.Blank      `json:"blank"`
 	RemovedUnread int           `json:"removedUnread"`
 	Toasts        []Toast       `json:"toasts"`
 	Causes        map[Key]Cause `json:"causes"`

@@ -1,15 +1,10 @@
 // What has happened in this frame since the current action began.
 
-import { nameOf } from "../aria/names.js";
-import { roleOf } from "../aria/roles.js";
-import { secretKind } from "../aria/secrets.js";
 import { UNKNOWN } from "../causes.js";
 import { overhear } from "../dom/listeners.js";
 import { flushMutations, onMutations } from "../dom/mutations.js";
-import { roleAndName } from "../text.js";
 import { tellHook } from "./hook.js";
-
-const MOST_REJECTIONS = 3;
+import { forgetRejections } from "./validation.js";
 
 /**
  * @typedef {object} Action
@@ -18,7 +13,6 @@ const MOST_REJECTIONS = 3;
  * @property {boolean} downloading
  * @property {boolean | undefined} onlyTyped Text went into plain fields and nothing stirred, so a frame would show no
  *   more.
- * @property {string[]} rejections What the browser's own validation objected to.
  */
 
 /**
@@ -26,7 +20,7 @@ const MOST_REJECTIONS = 3;
  * @returns {Action}
  */
 function newAction(began) {
-  return { began, mutated: false, downloading: false, onlyTyped: undefined, rejections: [] };
+  return { began, mutated: false, downloading: false, onlyTyped: undefined };
 }
 
 let action = newAction(0);
@@ -42,6 +36,7 @@ export function currentAction() {
  */
 export function begin(request) {
   action = newAction(Number(document.timeline.currentTime));
+  forgetRejections();
   tellHook("begin", request?.call || UNKNOWN);
 }
 
@@ -61,20 +56,8 @@ export function hasMutated() {
   return action.mutated;
 }
 
-export function takeRejections() {
-  return action.rejections.splice(0);
-}
-
 function noteChange() {
   action.mutated = true;
-}
-
-/** @param {Event} event */
-function noteRejection({ target }) {
-  if (!(target instanceof Element) || action.rejections.length >= MOST_REJECTIONS) return;
-  // The message of a field can quote its value.
-  const why = secretKind(target) ? "not valid" : /** @type {HTMLInputElement} */ (target).validationMessage;
-  action.rejections.push(`${roleAndName(roleOf(target), nameOf(target, ""))}: ${why}`);
 }
 
 /**
@@ -92,6 +75,5 @@ export function listenForActions() {
   overhear("keydown", ({ key }) => {
     if (key === "Enter") noteMoreThanTyping();
   });
-  overhear("invalid", noteRejection);
   Reflect.get(window, "navigation")?.addEventListener("navigate", noteNavigation);
 }

@@ -1,14 +1,18 @@
-// What input did that no line of a snapshot shows: scrolling, the focus and the title.
+// What input did that no line of a snapshot shows: scrolling, the focus, the title, the selection and how things look.
 
 import { takesText } from "../aria/fields.js";
 import { isTextField } from "../aria/roles.js";
 import { overhear } from "../dom/listeners.js";
-import { pathOf, targetOf } from "../dom/tree.js";
+import { flushMutations, onMutations } from "../dom/mutations.js";
+import { isWholePage, pathOf, targetOf } from "../dom/tree.js";
 import { focused } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
 import { hasRoom, scrollEnd, scrollPosition } from "../input/scroll.js";
 import { describe } from "../target/describe.js";
 import { TOKEN } from "../token.js";
+import { keepDrawings, redrawn } from "./canvases.js";
+import { Looks } from "./looks.js";
+import { formatChange, selectedNow } from "./selection.js";
 
 const SCROLL_KEY = /^(Page(Up|Down)|Home|End|Arrow.*| )$/;
 /** How many ms a smooth scroll gets to end. */
@@ -16,10 +20,21 @@ const LONGEST_SCROLL = 1500;
 /** It has ended once nothing has moved for this many frames. */
 const STILL_FRAMES = 4;
 
+const MOST_LOOKS = 3;
+
 /**
- * The page at an action's first key or press, which is after Pitwall's own scrolling.
- * @type {{positions: Map<Element, string>, focus: Element | null, title: string, input: Event} | null}
+ * @typedef {object} Before The page at an action's first key or press, which is after Pitwall's own scrolling.
+ * @property {Event} input
+ * @property {Element} target
+ * @property {Map<Element, string>} positions
+ * @property {Element | null} focus
+ * @property {string} title
+ * @property {ReturnType<typeof selectedNow>} selected
+ * @property {ReturnType<typeof keepDrawings>} drawings
+ * @property {Looks} looks What has changed since.
  */
+
+/** @type {Before | null} */
 let beforeInput = null;
 
 /** @param {Element} el */
@@ -36,8 +51,18 @@ function activeItem() {
 /** @param {Event} event */
 function noteInput(event) {
   if (beforeInput || !event.isTrusted) return;
-  const positions = new Map(pathOf(targetOf(event)).map((el) => [el, positionOf(el)]));
-  beforeInput = { positions, focus: activeItem(), title: document.title, input: event };
+  flushMutations();
+  const target = targetOf(event);
+  beforeInput = {
+    input: event,
+    target,
+    positions: new Map(pathOf(target).map((el) => [el, positionOf(el)])),
+    focus: activeItem(),
+    title: document.title,
+    selected: selectedNow(),
+    drawings: keepDrawings(target),
+    looks: new Looks(),
+  };
 }
 
 /**
@@ -56,6 +81,7 @@ export function listenForEffects() {
   overhear("keydown", noteInput);
   overhear("pointerdown", noteInput);
   overhear("scroll", noteScroll);
+  onMutations((records) => beforeInput?.looks.note(records));
 }
 
 /**
@@ -109,13 +135,43 @@ function newFocus(before) {
   return describe(item);
 }
 
-/** @param {{scrolling: boolean}} request */
-export async function quietEffects({ scrolling }) {
-  if (!beforeInput) return {};
-  const { positions, focus, title, input } = beforeInput;
+/** @param {Before} before */
+function selectionEffect({ input, target, selected, focus }) {
+  const now = selectedNow();
+  const isKey = input instanceof KeyboardEvent;
+  const movesCaret = isKey ? SCROLL_KEY.test(input.key) : takesText(target);
+  const format = movesCaret ? undefined : formatChange(selected, now);
+  if (format) return { format };
+  // A field that Tab goes to selects its text.
+  if (isKey && activeItem() !== focus) return {};
+  const differs = now.text !== selected.text || now.length !== selected.length;
+  return differs && (now.text || isKey) ? { selection: { text: now.text, length: now.length } } : {};
+}
+
+/** @param {Before} before */
+async function wordlessEffect({ target, focus, looks, drawings }) {
+  // A field that takes the focus often gets a ring, or moves its label.
+  if (takesText(target) && activeItem() !== focus) return {};
+  const all = [...looks.differences(), ...(await redrawn(drawings))];
+  const shown = all.slice(0, MOST_LOOKS).map(({ el, changes }) => ({
+    element: isWholePage(el) ? undefined : describe(el),
+    changes: changes.slice(0, MOST_LOOKS),
+  }));
+  return { looks: shown, moreLooks: all.length - shown.length };
+}
+
+/** @param {{scrolling: boolean, wordless: boolean}} request `wordless` says that no line has changed. */
+export async function quietEffects({ scrolling, wordless }) {
+  const before = beforeInput;
+  if (!before) return {};
+  const { positions, focus, title, input } = before;
   const scroller = scrolling ? await scrolledSince(positions, input) : undefined;
+  const selection = wordless ? selectionEffect(before) : {};
+  const isExplained = scroller || "format" in selection;
   return {
     ...(scroller ? scrollEffect(scroller) : {}),
+    ...selection,
+    ...(wordless && !isExplained ? await wordlessEffect(before) : {}),
     focus: input.type === "keydown" ? newFocus(focus) : undefined,
     title: document.title === title ? "" : document.title,
   };

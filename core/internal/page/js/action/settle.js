@@ -1,13 +1,14 @@
 // Waiting for what an action started, and for nothing else.
 
-import { forgetLabels } from "../aria/labels.js";
 import { isAnimatingSince } from "../dom/animations.js";
+import { forgetCaches } from "../dom/caches.js";
 import { flushMutations } from "../dom/mutations.js";
 import { nextEvent, nextFrame, nextTask } from "../dom/wait.js";
 import { isSmallPage } from "../snapshot/budget.js";
 import { readAhead } from "../snapshot/read.js";
-import { currentAction, hasMutated, takeRejections } from "./action.js";
+import { currentAction, hasMutated } from "./action.js";
 import { hookIdle, hookState, tellHook } from "./hook.js";
+import { takeRejections } from "./validation.js";
 
 /** @import { ReadRequest } from "../snapshot/read.js" */
 
@@ -59,7 +60,7 @@ function whatIsPending(loading) {
 export async function settleAndRead(request) {
   const settled = await settle(request);
   tellHook("end");
-  forgetLabels();
+  forgetCaches();
   const lines = request.read && isSmallPage() ? readAhead(request.read) : undefined;
   return { ...settled, lines };
 }

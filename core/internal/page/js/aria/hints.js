@@ -1,7 +1,7 @@
 // What class names, attributes and file names say of an element that shows no text.
 
 const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
+  /(?:^|\s)(?:fa|bi|mdi|ti|icon|lucide|glyphicon|codicon|octicon|feather|anticon|pi|ri|bx)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z][\w-]*)/;
 /** A class made of words, as opposed to one that a build tool made up. */
 const READABLE_CLASS = /^[a-z]{3,}([-_]+[a-z]{2,})*$/i;
 const READABLE_VALUE = /^\p{L}[\p{L} _-]{1,29}$/u;
@@ -35,4 +35,27 @@ export function readableClasses(classes) {
 export function readableData(attributes) {
   const found = [...attributes].find(({ name, value }) => name.startsWith("data-") && READABLE_VALUE.test(value));
   return found?.value ?? "";
+}
+
+/**
+ * What the id of a sprite or of an icon component says: "trash" for #icon-trash, "delete" for DeleteIcon.
+ * @param {string} id
+ */
+export function iconOfID(id) {
+  const parts = id
+    .replace(/^.*#/, "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[\s_-]+/);
+  const name = parts.filter((part) => !/^(icons?|svg|ico?|outlined?|rounded|\d*)$/.test(part)).join(" ");
+  return READABLE_VALUE.test(name) ? name : "";
+}
+
+/**
+ * Whether text is an amount, a date or a sign, which names nothing.
+ * @param {string} text
+ */
+export function isValue(text) {
+  if (!/\p{L}/u.test(text)) return true;
+  return /^\P{L}*\p{N}/u.test(text) && !/\p{L}{4}/u.test(text);
 }

@@ -1,8 +1,9 @@
 // An element's accessible name, as Chrome computes it.
 
+import { generatedAround, joining } from "../dom/generated.js";
 import { childrenOf } from "../dom/tree.js";
 import { isShown, styleOf } from "../dom/view.js";
-import { clip, contentText, tidy, transformCase, words } from "../text.js";
+import { clip, tidy, transformCase, words } from "../text.js";
 import { labellersOf, labelsOf } from "./labels.js";
 import { internals, roleOf } from "./roles.js";
 import { hasAria, shownValue } from "./states.js";
@@ -125,13 +126,14 @@ function isDecorativeImage(el) {
 function spokenContent(el, naming) {
   const depth = (naming.depth ?? 0) + 1;
   if (depth > MOST_NAME_DEPTH) return "";
-  let text = generatedText(el, "::before");
+  const { before, after } = generatedAround(el);
+  let text = joining(before);
   for (const node of childrenOf(el)) {
     if (text.length > NAME_LIMIT * 8) break;
     if (node instanceof Text) text += asDrawn(node.data, el);
     else if (node instanceof Element) text += spokenChild(node, { ...naming, depth });
   }
-  return text + generatedText(el, "::after");
+  return text + joining(after);
 }
 
 /**
@@ -158,16 +160,4 @@ function spokenChild(el, naming) {
  */
 function asDrawn(text, parent) {
   return /\S/.test(text) ? transformCase(text, styleOf(parent).textTransform) : text;
-}
-
-/**
- * The text of a pseudo-element.
- * @param {Element} el
- * @param {string} pseudo
- */
-function generatedText(el, pseudo) {
-  const style = getComputedStyle(el, pseudo);
-  const text = contentText(style.content);
-  if (text === null || style.display === "none") return "";
-  return style.display === "inline" ? text : ` ${text} `;
 }

@@ -3,33 +3,86 @@
 import { parentOf } from "../dom/tree.js";
 import { isShown } from "../dom/view.js";
 import { clip, roleAndName, tidy, words } from "../text.js";
-import { fileStem, iconOfClasses, readableClasses, readableData } from "./hints.js";
+import { fileStem, iconOfClasses, iconOfID, isValue, readableClasses, readableData } from "./hints.js";
 import { nameOf } from "./names.js";
 import { plainText } from "./plaintext.js";
 import { isControl, isNativeField, isTextField, roleOf } from "./roles.js";
+import { ROW_ROLES } from "./vocabulary.js";
 
 export const BORROWED_LIMIT = 60;
 /** A longer text is a sentence, and no icon's caption. */
 const CAPTION_LIMIT = 30;
 /** How many nodes away the text that a control borrows may be. */
-export const BESIDE_STEPS = 4;
+const BESIDE_STEPS = 4;
 /** Their captions come after them. */
 const CAPTION_AFTER_ROLES = words("checkbox radio switch");
+const TOOLTIP_ATTRIBUTES = [
+  "data-tooltip-content",
+  "data-tooltip",
+  "data-tippy-content",
+  "data-tip",
+  "data-bs-title",
+  "data-bs-original-title",
+  "data-original-title",
+];
 
 /**
- * A name for a control that has none, from the text beside it or its own hints.
+ * The text of the elements around controls. The cells of a chart all ask for the same ones.
+ * @type {WeakMap<Element, string>}
+ */
+let textsAround = new WeakMap();
+
+/** Call this whenever the page's scripts may have run. */
+export function forgetSurroundings() {
+  textsAround = new WeakMap();
+}
+
+/**
+ * A name for a control that has none, from its own hints or a caption beside it.
  * @param {Element} el
  */
 export function borrowedName(el) {
-  const hint = el.getAttribute("data-placeholder") ?? iconName(el);
+  const own = el.getAttribute("data-placeholder") ?? (tooltipOf(el) || iconName(el) || pictureName(el));
+  return guessName(el, own, (text, level) => isCaptionOf(el, text, level));
+}
+
+/**
+ * The name that earlier releases guessed, which their recordings have as a target. They took any text beside el.
+ * @param {Element} el
+ */
+export function formerName(el) {
+  const icon = /(^|\s)(fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-/.test(iconClasses(el)) ? iconName(el) : "";
+  return guessName(el, el.getAttribute("data-placeholder") ?? icon, () => true);
+}
+
+/**
+ * @param {Element} el
+ * @param {string} hint What el says of itself, which comes first.
+ * @param {(text: string, level: number) => boolean} accepts A text that is beside el, or so many ancestors up.
+ */
+function guessName(el, hint, accepts) {
   if (hint) return clip(tidy(hint), BORROWED_LIMIT);
   if (getComputedStyle(el).cursor.endsWith("-resize")) return "resize handle";
   const role = roleOf(el);
   const fromMarkup = clip(markupHint(el), BORROWED_LIMIT);
-  if (isNativeField(el)) return captionOf(el, role, 3) || fromMarkup;
+  if (isNativeField(el)) return captionOf(el, role, 3, accepts) || fromMarkup;
   const hintedIcon = fromMarkup !== "" && !CAPTION_AFTER_ROLES.has(role);
   if (hintedIcon && isPartOfPicture(el)) return fromMarkup;
-  return captionOf(el, role, hintedIcon ? 1 : 2) || fromMarkup;
+  return captionOf(el, role, hintedIcon ? 1 : 2, accepts) || fromMarkup;
+}
+
+/**
+ * Whether a text beside el may say what el is, and is not one of the page's values.
+ * @param {Element} el
+ * @param {string} text
+ * @param {number} level
+ */
+function isCaptionOf(el, text, level) {
+  // The choices of a rating or a size are numbers.
+  if (CAPTION_AFTER_ROLES.has(roleOf(el))) return level === 0 || !isValue(text);
+  if (isValue(text)) return false;
+  // The text in a row is the row's own, and is on the row's line.
+  return isNativeField(el) || !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)));
 }
 
 /**
@@ -45,8 +98,9 @@ function isPartOfPicture(el) {
  * @param {Element} el
  * @param {string} role
  * @param {number} levels How many to try, el included.
+ * @param {(text: string, level: number) => boolean} accepts
  */
-function captionOf(el, role, levels) {
+function captionOf(el, role, levels, accepts) {
   const field = isNativeField(el);
   const after = CAPTION_AFTER_ROLES.has(role);
   /** @param {string} text */
@@ -56,11 +110,12 @@ function captionOf(el, role, levels) {
     if (role === "slider" && /^[\d.,%]+$/.test(text)) return false;
     return text !== "";
   };
-  for (const at of innermostOf(el, levels)) {
+  for (const [level, at] of innermostOf(el, levels).entries()) {
     const heading = field && at instanceof HTMLTableCellElement ? columnHeading(at) : "";
     if (heading) return heading;
     if (after && at instanceof HTMLTableRowElement) break;
-    const caption = [besideText(at, after), besideText(at, !after)].find(isCaption);
+    const texts = [besideText(at, after), besideText(at, !after)];
+    const caption = texts.find((text) => isCaption(text) && accepts(text, level));
     if (caption) return caption;
   }
   return "";
@@ -94,7 +149,7 @@ function columnHeading(cell) {
  * @param {Element} el
  * @param {boolean} forward
  */
-export function besideText(el, forward) {
+function besideText(el, forward) {
   /** @type {Node | null} */
   let node = el;
   for (let steps = 0; node && steps < BESIDE_STEPS; steps++) {
@@ -122,9 +177,34 @@ function belongsToAnother(el) {
  * @param {Element} el
  */
 function iconName(el) {
-  if (isTextField(el)) return "";
+  return isTextField(el) ? "" : iconOfClasses(iconClasses(el));
+}
+
+/** @param {Element} el */
+function iconClasses(el) {
   const inner = [...el.querySelectorAll("i,svg,span")].find(isShown);
-  return iconOfClasses(el.getAttribute("class") ?? "") || iconOfClasses(inner?.getAttribute("class") ?? "");
+  return `${el.getAttribute("class") ?? ""} ${inner?.getAttribute("class") ?? ""}`;
+}
+
+/**
+ * The text of a tooltip that a script draws.
+ * @param {Element} el
+ */
+function tooltipOf(el) {
+  return TOOLTIP_ATTRIBUTES.map((name) => el.getAttribute(name)).find((text) => text && !isValue(text)) ?? "";
+}
+
+/**
+ * What the picture in a control is called: its sprite, its component, its ligature or its file.
+ * @param {Element} el
+ */
+function pictureName(el) {
+  const sprite = el.querySelector("use")?.href.baseVal;
+  const svg = el.querySelector("svg");
+  const id = sprite ?? svg?.getAttribute("data-icon") ?? svg?.getAttribute("data-testid");
+  if (id) return iconOfID(id);
+  const ligature = el.querySelector('[aria-hidden="true"]')?.textContent?.trim();
+  return iconOfID(ligature || fileStem(el.querySelector("img")?.src ?? ""));
 }
 
 /**
@@ -155,7 +235,8 @@ export function surroundings(el) {
     const role = roleOf(at);
     const name = role && nameOf(at, role);
     if (name) return roleAndName(role, name);
-    const text = plainText(at, BORROWED_LIMIT);
+    const text = textsAround.get(at) ?? plainText(at, BORROWED_LIMIT);
+    textsAround.set(at, text);
     const isItsLabel = at instanceof HTMLLabelElement && at.control === el;
     if (text && text !== itself && !isItsLabel) return roleAndName("group", text);
   }

@@ -1,5 +1,6 @@
 // The text that an element shows, read at a bounded cost.
 
+import { generatedWords, joining } from "../dom/generated.js";
 import { childrenOf } from "../dom/tree.js";
 import { clip, tidy } from "../text.js";
 import { roleOf } from "./roles.js";
@@ -16,10 +17,10 @@ const MOST_TEXT_CHILDREN = 200;
 export function plainText(el, most) {
   let text = "";
   /**
-   * A string is the gap that follows an element.
+   * A string is generated text, or the gap that follows an element.
    * @type {(Node | string)[]}
    */
-  const stack = childrenOf(el).reverse();
+  const stack = contentOf(el, Infinity).reverse();
   for (let steps = 0; stack.length && steps < MOST_TEXT_STEPS; steps++) {
     // Folding white space shortens the text, so more is gathered than is wanted.
     if (text.length >= most * 4) break;
@@ -34,8 +35,18 @@ export function plainText(el, most) {
     const gap = joinsWords ? "" : " ";
     text += gap;
     if (CONTROL_ROLES.has(role) && role !== "link") continue;
-    const children = childrenOf(node).slice(0, MOST_TEXT_CHILDREN);
-    stack.push(gap, ...children.reverse());
+    stack.push(gap, ...contentOf(node, MOST_TEXT_CHILDREN).reverse());
   }
   return clip(tidy(text), most);
+}
+
+/**
+ * @param {Element} el
+ * @param {number} most How many children to take.
+ * @returns {(Node | string)[]}
+ */
+function contentOf(el, most) {
+  const children = childrenOf(el).slice(0, most);
+  const { before, after } = generatedWords(el);
+  return before || after ? [joining(before), ...children, joining(after)] : children;
 }

@@ -2,6 +2,7 @@
 
 import { innerTextOf } from "../dom/tree.js";
 import { quoteChoice, tidy } from "../text.js";
+import { drawnText, editorAround, textOfEditor } from "./editors.js";
 import { isDisabled, isTextField } from "./roles.js";
 import { secretKind } from "./secrets.js";
 import { PICKER_TYPES } from "./vocabulary.js";
@@ -18,21 +19,14 @@ export function shownValue(el, role) {
   if (el instanceof HTMLInputElement && el.type === "file") {
     return [...(el.files ?? [])].map((file) => file.name).join(", ");
   }
-  if (isTextField(el)) return secretKind(el) ? "" : el.value;
+  if (isTextField(el) && secretKind(el)) return "";
+  const editor = role === "textbox" ? editorAround(el) : null;
+  if (editor) return textOfEditor(editor);
+  if (isTextField(el)) return el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
-  if (Reflect.get(el, "editContext") && !el.textContent) return drawnBeside(el);
-  if (role === "textbox" || role === "combobox") return tidy(innerTextOf(el));
+  if (role === "textbox") return drawnText(el);
+  if (role === "combobox") return tidy(innerTextOf(el));
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
-}
-
-/**
- * The text of an editor that draws it next to its field. The longest text there is not the gutter's.
- * @param {Element} el
- */
-function drawnBeside(el) {
-  const siblings = [...(el.parentElement?.children ?? [])];
-  const texts = siblings.map((sibling) => tidy(innerTextOf(sibling)));
-  return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 
 /**
@@ -108,7 +102,7 @@ function hasSpecialType({ type }) {
  * @param {Element} el
  */
 function classState(el) {
-  const marked = /(?:^|\s)(?:is-)?(active|selected)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
+  const marked = /(?:^|\s)(?:is-)?(active|selected|checked)(?:\s|$)/.exec(el.getAttribute("class") ?? "");
   if (!marked || isTextField(el) || el.matches(ARIA_STATE_SELECTOR)) return "";
   return `class=${marked[1]}`;
 }

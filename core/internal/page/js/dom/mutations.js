@@ -17,7 +17,13 @@ const observer = new MutationObserver(deliver);
 
 /** @param {Node} root */
 export function observeRoot(root) {
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+  });
 }
 
 /** @param {ShadowRoot} root */

@@ -2,6 +2,8 @@
 
 import { parentOf, rootOf, shadowOf } from "./tree.js";
 
+const LIT = { visibilityProperty: true, opacityProperty: true };
+
 /** @type {{el: Element, style: CSSStyleDeclaration} | null} */
 let lastStyled = null;
 
@@ -24,6 +26,22 @@ export function isShown(el) {
   // Such an element has no box, but its children have.
   const parent = parentOf(el);
   return parent !== null && getComputedStyle(el).display === "contents" && isShown(parent);
+}
+
+/**
+ * Whether el has a box, and is neither invisible nor transparent.
+ * @param {Element} el
+ */
+export function isLit(el) {
+  return el.checkVisibility(LIT);
+}
+
+/**
+ * Whether text in this style is drawn with its own spaces and line breaks.
+ * @param {CSSStyleDeclaration} style
+ */
+export function keepsSpaces(style) {
+  return style.whiteSpaceCollapse !== "collapse";
 }
 
 /**

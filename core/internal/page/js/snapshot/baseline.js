@@ -6,7 +6,7 @@ import { CONTROL_ROLES } from "../aria/vocabulary.js";
 import { byID } from "../dom/ids.js";
 import { overhear } from "../dom/listeners.js";
 import { observeRoot, onMutations } from "../dom/mutations.js";
-import { closedRoots, parentOf } from "../dom/tree.js";
+import { climb, closedRoots, parentOf } from "../dom/tree.js";
 import { words } from "../text.js";
 import { blame, blameInput } from "./blame.js";
 import { tellApart } from "./context.js";
@@ -71,17 +71,41 @@ function applyMutations(records) {
     if (!el) continue;
     blame.noteMutation(record, el, cause, memory);
     memory.invalidate(el, DEEP_ATTRIBUTES.has(record.attributeName ?? ""));
+    if (record.attributeName) memory.noteRestyled(el);
     suspectToast(el, false);
     for (const node of record.addedNodes) {
       if (!(node instanceof Element)) continue;
       memory.added.add(node);
       suspectToast(node, record.target === document.body);
     }
-    if (!baseline?.partial) continue;
-    for (const node of record.removedNodes) {
-      if (node instanceof Element && !memory.seen.has(node) && !memory.added.has(node)) memory.removedUnread++;
-    }
+    if (baseline?.partial) memory.removals.note(record, el, memory.seen);
   }
+}
+
+/**
+ * The panels that the baseline found to be out of sight.
+ * @returns {Element[]}
+ */
+export function unseenPanels() {
+  const judged = [...(baseline?.memory?.judged ?? [])];
+  return judged.filter(([, verdict]) => verdict === "unseen").map(([el]) => el);
+}
+
+/**
+ * Whether el is in one of those.
+ * @param {Element} el
+ */
+export function isUnseen(el) {
+  const judged = baseline?.memory?.judged;
+  return Boolean(judged?.size) && climb(el, (at) => judged?.get(at) === "unseen") !== null;
+}
+
+/**
+ * Whether the last walk found that el is not drawn.
+ * @param {Element} el
+ */
+export function wasHidden(el) {
+  return baseline?.memory?.watched.get(el)?.state === "";
 }
 
 /** @param {Node} target Of a mutation. */

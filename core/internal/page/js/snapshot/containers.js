@@ -6,9 +6,10 @@ import { plainText } from "../aria/plaintext.js";
 import { hasAria, shownValue, statesOf } from "../aria/states.js";
 import { DIALOG_ROLES, LIVE_ROLES, ROW_ROLES, STRUCTURE_ROLES } from "../aria/vocabulary.js";
 import { scrolls } from "../dom/view.js";
-import { clip, words } from "../text.js";
+import { clip, tidy, words } from "../text.js";
 import { clickableRole, isClickable } from "./clickable.js";
 import { rowText, withoutText } from "./lines.js";
+import { errorOverlayLine, guessedDialogLine } from "./overlay.js";
 
 /** @import { Line } from "./lines.js" */
 /** @import { Scope } from "./walk.js" */
@@ -45,10 +46,15 @@ export function containerLine(container) {
   if (LIVE_ROLES.has(role)) return messageLine(container);
   if (scope.muted) return null;
   if (MEDIA_ROLES.has(role)) return { el, kind: "control", role, name: nameOf(el, role), kids };
+  const floats = !role && scope.isPanel && kids.length > 0 && style.position === "fixed";
+  const overlay = floats ? errorOverlayLine(el, kids) : null;
+  if (overlay) return overlay;
   if (!scope.inControl && isClickable(container)) return clickableLine(container);
+  const dialog = floats ? guessedDialogLine(el, kids) : null;
+  if (dialog) return dialog;
   if (role === "heading") {
     const name = nameOf(el, role);
-    return name ? { el, kind: "note", role, name, kids: withoutText(kids) } : null;
+    return name ? { el, kind: "note", role, name, kids: kidsBeside(kids, name, NAME_LIMIT) } : null;
   }
   if (ROW_ROLES.has(role)) return rowLine(container);
   if (style.display !== "inline" && scrolls(el, style)) {
@@ -102,12 +108,12 @@ function rowLine({ el, role, kids }) {
   const cells = rowText(kids);
   if (!cells.length) return null;
   const whole = cells.join(" | ");
-  const fits = whole.length <= ROW_TEXT_LIMIT;
+  const fits = whole.length <= ROW_TEXT_LIMIT && !whole.includes("\n");
   return {
     el,
     kind: "row",
     role,
-    name: clip(cells.join(" "), ROW_NAME_LIMIT),
+    name: clip(tidy(cells.join(" ")), ROW_NAME_LIMIT),
     kids: fits ? withoutText(kids) : kids,
     cells: fits ? whole : "",
     states: hasAria(el, "aria-selected") ? "selected" : "",

@@ -1,6 +1,6 @@
 // Lines, and the runs of text that a block's text nodes are joined into.
 
-import { tidy } from "../text.js";
+import { hasWords, tidy, tidyLines } from "../text.js";
 
 /**
  * @typedef {object} Line
@@ -12,11 +12,13 @@ import { tidy } from "../text.js";
  * @property {Line[]} kids
  * @property {boolean} [inView] Measured only when a budget or the Go side needs it.
  * @property {string} [value]
+ * @property {string} [whole] All of a value that was cut.
+ * @property {string} [shows] For a search: the text on a control whose label says something else.
  * @property {string} [states]
  * @property {string} [context]
  * @property {string} [cells] A row's whole text.
  * @property {boolean} [inline] Its name is part of a text line.
- * @property {boolean} [guessed] It has no name of its own.
+ * @property {boolean} [guessed] Its name, or a dialog's role, is not the page's own word.
  * @property {boolean} [modal]
  * @property {"" | "quiet" | "touched"} [unread] It was there before, in a part that had not been read.
  */
@@ -28,6 +30,8 @@ import { tidy } from "../text.js";
  * @property {number} runs How many runs it has begun.
  * @property {Line | null} run The run that is open.
  * @property {boolean} hasOwnText The run has text that is no control's name.
+ * @property {boolean} verbatim The run has text whose spaces and line breaks are drawn.
+ * @property {string} indent Such spaces, from before the run began.
  * @property {Line[]} links The controls whose names are part of the run.
  */
 
@@ -36,7 +40,7 @@ import { tidy } from "../text.js";
  * @returns {Block}
  */
 export function newBlock(el) {
-  return { el, lines: [], runs: 0, run: null, hasOwnText: false, links: [] };
+  return { el, lines: [], runs: 0, run: null, hasOwnText: false, verbatim: false, indent: "", links: [] };
 }
 
 /**
@@ -44,20 +48,32 @@ export function newBlock(el) {
  * @param {Block} block
  * @param {string} text
  * @param {{muted?: boolean, borrowed?: boolean, unread?: boolean}} scope
+ * @param {boolean} [verbatim] Its spaces and line breaks are drawn.
  */
-export function addText(block, text, scope) {
+export function addText(block, text, scope, verbatim = false) {
   const blank = !/\S/.test(text);
   if (!block.run) {
+    if (blank && verbatim) block.indent += text;
     if (blank || scope.muted) return;
-    block.run = { el: block.el, kind: "text", role: "text", name: "", kids: [], run: block.runs };
+    block.verbatim = block.indent !== "";
+    block.run = { el: block.el, kind: "text", role: "text", name: block.indent, kids: [], run: block.runs };
     block.runs++;
     if (scope.unread) block.run.unread = "quiet";
     block.lines.push(block.run);
   }
-  block.run.name += text;
+  if (verbatim && !block.verbatim) {
+    block.run.name = folded(block.run.name).trimStart();
+    block.verbatim = true;
+  }
+  block.run.name += block.verbatim && !verbatim ? folded(text) : text;
   if (blank || scope.borrowed) return;
   // Separators between links are not worth a line.
-  if (!block.links.length || /[\p{L}\p{N}]/u.test(text)) block.hasOwnText = true;
+  if (!block.links.length || hasWords(text)) block.hasOwnText = true;
+}
+
+/** @param {string} text */
+function folded(text) {
+  return text.replace(/\s+/g, " ");
 }
 
 /**
@@ -75,14 +91,14 @@ export function addGap(block) {
 export function endRun(block) {
   const { run } = block;
   if (run && block.hasOwnText) {
-    const isCode = run.name.includes("\n") && block.el.closest("pre");
-    run.name = isCode ? run.name.trim() : tidy(run.name);
+    run.name = block.verbatim ? tidyLines(run.name) : tidy(run.name);
     for (const link of block.links) link.inline = true;
   } else if (run) {
     block.lines.splice(block.lines.lastIndexOf(run), 1);
   }
   block.run = null;
   block.hasOwnText = false;
+  block.indent = "";
   block.links.length = 0;
 }
 

@@ -56,6 +56,8 @@ function packLine(line, key) {
     role: line.role,
     name: line.name,
     value: line.value || undefined,
+    whole: line.whole || undefined,
+    guessed: (line.guessed && (line.name !== "" || line.kind === "note")) || undefined,
     states: line.states || undefined,
     context: line.context || undefined,
     cells: line.cells || undefined,

@@ -1,14 +1,8 @@
-// Which lines a search keeps, and which items of a long list could have one.
-
-import { KNOWN_ROLES } from "../aria/vocabulary.js";
+// Which lines a search keeps.
 
 /** @import { Line } from "./lines.js" */
 
-/** Words of lines that no markup need hold, beside the roles. */
-const STOCK_WORDS =
-  "text clickable iframe canvas video audio mixed checked type value redacted secret pressed selected class " +
-  "expanded collapsed current disabled readonly required invalid draggable options scrollable " +
-  "submit reset choose files resize handle";
+const MOST_OPTIONS = 20;
 
 /**
  * The words of a query, in lower case.
@@ -19,63 +13,77 @@ export function queryWords(query) {
 }
 
 /**
- * @param {Line} line
- * @param {string[]} query
- */
-export function holdsWords(line, query) {
-  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${line.value ?? ""} ${line.states ?? ""}`.toLowerCase();
-  return line.kind !== "structure" && query.every((word) => text.includes(word));
-}
-
-/**
  * Keeps the lines that hold every word, with what is around and inside them. Frames stay, to be searched in turn.
  * @param {Line[]} lines
  * @param {string[]} query
  * @returns {Line[]}
  */
 export function matching(lines, query) {
-  return lines.flatMap((line) => {
-    if (holdsWords(line, query)) return [line];
-    const kids = matching(line.kids, query);
-    return kids.length || line.kind === "frame" ? [{ ...line, kids }] : [];
-  });
+  /** @type {Line[]} */
+  const kept = [];
+  for (const line of lines) {
+    if (lineHolds(line, query)) {
+      kept.push(narrowed(line, query));
+      continue;
+    }
+    const kids = matching(line.kids.length ? line.kids : optionLines(line), query);
+    if (kids.length || line.kind === "frame")
+      kept.push({ ...line, kids: line.kids.length ? kids : kids.slice(0, MOST_OPTIONS) });
+  }
+  return kept;
 }
 
 /**
- * Whether matching kept a line for its frames alone.
- * @param {Line} line
- * @returns {boolean}
- */
-export function onlyHoldsFrames(line) {
-  if (line.kind === "frame") return true;
-  return line.kids.length > 0 && line.kids.every(onlyHoldsFrames);
-}
-
-/**
- * The runs of letters or digits of a query that an item's own markup must hold if a line of it is to match.
+ * @param {string} text
  * @param {string[]} query
- * @param {string} elsewhere Text that lines can get from outside their item.
  */
-export function needlesOf(query, elsewhere) {
-  const free = `${STOCK_WORDS} ${[...KNOWN_ROLES].join(" ")} ${elsewhere}`.toLowerCase();
-  const runs = query.flatMap((word) => word.match(/\p{L}+|\p{N}+/gu) ?? []);
-  return runs.filter((run) => !free.includes(run));
+function holds(text, query) {
+  const lower = text.toLowerCase();
+  return query.every((word) => lower.includes(word));
 }
 
 /**
- * Says of each item of a list whether it may match. A control without a name borrows one from the nodes beside it,
- * so a needle counts if an item within reach holds it.
- * @param {(string | null)[]} texts All that each item's lines can be made of, or null if that is not known.
- * @param {string[]} needles
- * @param {number} reach
+ * @param {Line} line
+ * @param {string[]} query
  */
-export function mayMatch(texts, needles, reach) {
-  const held = texts.map((text) => {
-    const lower = text?.toLowerCase();
-    return needles.map((needle) => lower?.includes(needle) ?? true);
-  });
-  return held.map((_, at) => {
-    const near = held.slice(Math.max(at - reach, 0), at + reach + 1);
-    return needles.every((_, needle) => near.some((item) => item[needle]));
-  });
+function lineHolds(line, query) {
+  // A landmark would bring all that it holds.
+  if (line.kind === "structure" && line.kids.length) return false;
+  const value = line.whole ?? line.value ?? "";
+  const text = `${line.role} "${line.name}" ${line.cells ?? ""} ${value} ${line.states ?? ""} ${line.shows ?? ""}`;
+  return holds(text, query);
+}
+
+/**
+ * A line less those lines of its code or long value that have none of the words.
+ * @param {Line} line
+ * @param {string[]} query
+ * @returns {Line}
+ */
+function narrowed(line, query) {
+  if (line.whole) return { ...line, whole: linesWith(line.whole, query) };
+  if (line.kind === "text") return { ...line, name: linesWith(line.name, query) || line.name };
+  return line;
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} query
+ */
+function linesWith(text, query) {
+  const lines = text.split("\n");
+  const withAll = lines.filter((line) => holds(line, query));
+  if (withAll.length) return withAll.join("\n");
+  return lines.filter((line) => query.some((word) => holds(line, [word]))).join("\n");
+}
+
+/**
+ * The options of a native select, whose own line lists only the first few.
+ * @param {Line} line
+ * @returns {Line[]}
+ */
+function optionLines({ el, role }) {
+  if ((role !== "combobox" && role !== "listbox") || el.localName !== "select") return [];
+  const options = [.../** @type {HTMLSelectElement} */ (el).options];
+  return options.map((option) => ({ el: option, kind: "text", role: "option", name: option.label, kids: [] }));
 }

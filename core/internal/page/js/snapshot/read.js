@@ -2,17 +2,17 @@
 
 import { CONTROL_SELECTOR } from "../aria/vocabulary.js";
 import { byID } from "../dom/ids.js";
-import { rootOf } from "../dom/tree.js";
+import { innerTextOf, rootOf } from "../dom/tree.js";
 import { isShown } from "../dom/view.js";
 import { comparable } from "../text.js";
-import { baselineLines, baselineReader, linesInContext, restartBaseline } from "./baseline.js";
+import { baselineLines, baselineReader, linesInContext, restartBaseline, unseenPanels } from "./baseline.js";
 import { forgetBlame, takeCauses } from "./blame.js";
+import { whyBlank } from "./blank.js";
 import { tellApart } from "./context.js";
 import { countDoubtful } from "./doubtful.js";
 import { eachLine } from "./lines.js";
 import { pack } from "./pack.js";
 import { matching, queryWords } from "./query.js";
-import { Sieve } from "./sieve.js";
 import { takeToasts } from "./toasts.js";
 import { Reader } from "./walk.js";
 
@@ -72,6 +72,7 @@ export function read({ since, allowance, textCounts, adopt }) {
     ...pageFacts(),
     ...pack(lines, sentLines),
     ...takeNews(lines, since),
+    blank: lines.length ? undefined : whyBlank(document.documentElement),
     partial,
     unread: allowance && partial ? countUnread(lines, hidden) : undefined,
   };
@@ -86,7 +87,7 @@ function takeNews(lines, since) {
   const missed = unconfirmedNews && since < unconfirmedNews.version ? unconfirmedNews : undefined;
   unconfirmedNews = undefined;
   readVersion++;
-  const removedUnread = baselineReader().memory?.takeRemovedUnread() ?? 0;
+  const removedUnread = baselineReader().memory?.removals.take() ?? 0;
   return {
     version: readVersion,
     removedUnread: (missed?.removedUnread ?? 0) + removedUnread,
@@ -129,17 +130,11 @@ function countUnread(lines, hidden) {
 export function look({ id, query, viewport }) {
   const root = id ? byID(id) : document.documentElement;
   const wanted = queryWords(query ?? "");
-  /** @param {Sieve} [sieve] */
-  const search = (sieve) => {
-    const reader = new Reader({ allowance: viewport ? 0 : Infinity, sieve });
-    const all = root ? reader.walk(root) : [];
-    return wanted.length ? matching(all, wanted) : all;
-  };
-  const sieve = wanted.length && !viewport ? new Sieve(wanted) : undefined;
-  let lines = search(sieve);
-  if (sieve?.leftOutTooMuch(lines)) lines = search();
+  const reader = new Reader({ allowance: viewport ? 0 : Infinity, searching: wanted.length > 0 });
+  const all = root ? reader.walk(root) : [];
+  const lines = wanted.length ? matching(all, wanted) : all;
   tellApart(lines);
-  return { ...pageFacts(), ...pack(lines) };
+  return { ...pageFacts(), ...pack(lines), blank: all.length || reader.partial ? undefined : whyBlank(root) };
 }
 
 /**
@@ -150,16 +145,22 @@ export function showsText({ text }) {
   const wanted = comparable(text);
   /** @param {string | undefined} shown */
   const has = (shown) => comparable(shown).includes(wanted);
-  if (document.body && isShown(document.body) && has(document.body.innerText)) return true;
+  /** @param {Element} el */
+  const timesIn = (el) => comparable(innerTextOf(el)).split(wanted).length - 1;
+  const lines = baselineLines();
+  const times = document.body && isShown(document.body) ? timesIn(document.body) : 0;
+  // innerText has the text of closed panels too.
+  const closed = times ? unseenPanels().filter((panel) => rootOf(panel) === document && isShown(panel)) : [];
+  if (times > closed.reduce((sum, panel) => sum + timesIn(panel), 0)) return true;
   // innerText stops at shadow roots and leaves out the values of fields.
   /** @param {Line} line */
   const shows = (line) => {
     if (line.kind === "structure" || line.kind === "frame") return false;
     if (line.kind !== "control") return has(line.cells || line.name);
-    return has(line.value) || (rootOf(line.el) !== document && has(line.name));
+    return has(line.whole ?? line.value) || (rootOf(line.el) !== document && has(line.name));
   };
   let found = false;
-  eachLine(baselineLines(), (line) => {
+  eachLine(lines, (line) => {
     found ||= shows(line);
   });
   return found;

@@ -1,34 +1,46 @@
 // The walk that turns a frame into lines. A Reader with a Memory keeps each block's
 // lines, so walking again costs only what has changed since.
 
+import { editorAround } from "../aria/editors.js";
 import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { borrowedName } from "../aria/nearby.js";
+import { plainText } from "../aria/plaintext.js";
 import { isControl, isNativeField, roleOf } from "../aria/roles.js";
-import { hasAria, shownValue, statesOf } from "../aria/states.js";
-import { CONTROL_ROLES, CONTROL_SELECTOR, LIVE_ROLES, UNRENDERED_TAGS } from "../aria/vocabulary.js";
+import { shownValue, statesOf } from "../aria/states.js";
+import { CONTROL_ROLES, UNRENDERED_TAGS } from "../aria/vocabulary.js";
+import { generatedWords } from "../dom/generated.js";
 import { rememberRoot } from "../dom/mutations.js";
+import { isPanel } from "../dom/sight.js";
 import { childrenOf, hidesItsMethods, shadowOf } from "../dom/tree.js";
-import { isShown, styleOf } from "../dom/view.js";
+import { isLit, isShown, keepsSpaces, styleOf } from "../dom/view.js";
 import { clip } from "../text.js";
 import { Budget, offscreenTest } from "./budget.js";
+import { concealment } from "./conceal.js";
 import { containerLine } from "./containers.js";
 import { noteIfDoubtful } from "./doubtful.js";
 import { addGap, addLines, addText, endRun, newBlock } from "./lines.js";
 import { Memory } from "./memory.js";
-import { mayBeToast } from "./toasts.js";
+import { errorOverlayLine } from "./overlay.js";
 
 /** @import { Block, Line } from "./lines.js" */
-/** @import { Sieve } from "./sieve.js" */
+/** @import { Generated } from "../dom/generated.js" */
 
-/** An element with more children than this is read in part, if the budget or a search allows. */
+/** An element with more children than this is read in part, if the budget allows. */
 const LONG_LIST = 200;
 /** Deeper than this, the stack might run out. */
 const MAX_DEPTH = 700;
 const VALUE_LIMIT = 200;
+const WHOLE_VALUE_LIMIT = 500000;
+const SHOWN_TEXT_LIMIT = 1000;
+/** White space that would be drawn differently if it were kept. */
+const LAYOUT_SPACE = /[\n\t]|^ | {2}/;
 
 /**
  * @typedef {object} Scope What an element inherits.
  * @property {number} depth
+ * @property {CSSStyleDeclaration} [style] Of the element that passes it on.
+ * @property {boolean} [verbatim] That style keeps white space. It is found out when a text needs it.
+ * @property {boolean} [isPanel] That element is one.
  * @property {boolean} [muted] Text here is already a name or a value.
  * @property {boolean} [borrowed] Text here is a link's or a label's.
  * @property {boolean} [pointer] The cursor is a hand.
@@ -42,13 +54,13 @@ const VALUE_LIMIT = 200;
 
 export class Reader {
   /**
-   * @param {{allowance?: number, textCounts?: boolean, remember?: boolean, sieve?: Sieve}} options Budget explains the
+   * @param {{allowance?: number, textCounts?: boolean, remember?: boolean, searching?: boolean}} options Budget explains the
    *   first two.
    */
-  constructor({ allowance = Infinity, textCounts = false, remember = false, sieve }) {
+  constructor({ allowance = Infinity, textCounts = false, remember = false, searching = false }) {
     this.allowance = allowance;
     this.textCounts = textCounts;
-    this.sieve = sieve;
+    this.searching = searching;
     this.memory = remember ? new Memory() : null;
     this.hasWalked = false;
     /** Some of the page has not been read. */
@@ -102,6 +114,7 @@ export class Reader {
     if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
       this.partial = true;
       this.skips++;
+      memory?.removals.leftOut.add(el);
       return;
     }
     const tag = el.localName;
@@ -118,16 +131,23 @@ export class Reader {
       return;
     }
     const role = display === "none" ? "" : roleOf(el);
-    if (display === "none" || isConcealed(el, role, style)) {
+    const lit = display !== "none" && isLit(el);
+    const box = display !== "none" && isPanel(el, display) ? el.getBoundingClientRect() : null;
+    const verdict = display === "none" ? "marked" : concealment(el, role, style, lit, box);
+    memory?.noteVerdict(el, verdict, box);
+    if (verdict && verdict !== "moving") {
       this.hidden.push(el);
       memory?.hide(el);
       return;
     }
-    const invisible = style.visibility !== "visible";
+    const invisible = !lit && style.visibility !== "visible";
     if (invisible && !outer.invisible) memory?.hide(el);
     else memory?.see(el);
     const scope = {
       depth: outer.depth + 1,
+      style,
+      verbatim: undefined,
+      isPanel: box !== null,
       muted: outer.muted,
       borrowed: outer.borrowed,
       inControl: outer.inControl,
@@ -139,7 +159,7 @@ export class Reader {
       offscreen: offscreen || outer.offscreen,
     };
     if (tag === "br") {
-      addText(parent, " ", scope);
+      addText(parent, "\n", scope, keepsSpaces(style));
       return;
     }
     // An invisible element has no line, but its children may be visible.
@@ -196,7 +216,7 @@ export class Reader {
       return;
     }
     if (role === "iframe") {
-      block.lines.push(this.count({ el, kind: "frame", role, name: nameOf(el, role), kids: [] }, scope));
+      this.readFrame(el, style, block, scope);
       return;
     }
     if (el instanceof HTMLLabelElement && el.control) this.enterLabel(el.control, block, scope);
@@ -223,6 +243,19 @@ export class Reader {
   }
 
   /**
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readFrame(el, style, block, scope) {
+    const overlay = style.position === "fixed" ? errorOverlayLine(el, []) : null;
+    // The frame's line has the element's number, so the alert takes that of a run of text.
+    if (overlay) block.lines.push(this.count({ ...overlay, run: 0 }, scope));
+    block.lines.push(this.count({ el, kind: "frame", role: "iframe", name: nameOf(el, "iframe"), kids: [] }, scope));
+  }
+
+  /**
    * Marks the text of a label as its control's. A hidden checkbox, radio or file input gets its line here.
    * @param {Element} control
    * @param {Block} block
@@ -246,11 +279,22 @@ export class Reader {
    */
   readControl(el, role, block, scope) {
     const name = nameOf(el, role);
-    const value = clip(shownValue(el, role), VALUE_LIMIT);
+    const value = shownValue(el, role);
     /** @type {Line} */
-    const line = { el, kind: "control", role, name: name || borrowedName(el), kids: [], value, states: statesOf(el) };
+    const line = {
+      el,
+      kind: "control",
+      role,
+      name: name || borrowedName(el),
+      guessed: name === "",
+      kids: [],
+      value: clip(value, VALUE_LIMIT),
+      whole: value.length > VALUE_LIMIT ? clip(value, WHOLE_VALUE_LIMIT) : undefined,
+      states: statesOf(el),
+    };
+    if (this.searching && isLabelledOver(el)) line.shows = plainText(el, SHOWN_TEXT_LIMIT);
     this.count(line, scope);
-    this.memory?.watchControl(el, name !== "");
+    this.memory?.watchControl(el, name !== "", role === "textbox" ? editorAround(el) : null);
     if (role === "link" && block.el !== el) {
       addText(block, name, { ...scope, borrowed: true });
       block.links.push(line);
@@ -261,7 +305,7 @@ export class Reader {
     const mayHoldMore = nameIsCut || el.firstElementChild || shadowOf(el);
     if (mayHoldMore && !isNativeField(el)) {
       const inControl = role !== "listbox";
-      const muted = inControl && !nameIsCut && value.length < VALUE_LIMIT;
+      const muted = inControl && !nameIsCut;
       const inner = newBlock(el);
       this.readChildren(el, inner, { ...scope, muted, inControl });
       endRun(inner);
@@ -281,13 +325,24 @@ export class Reader {
       return;
     }
     const shadow = shadowOf(el);
-    if (shadow) {
-      rememberRoot(shadow);
-    } else if (el.childElementCount > LONG_LIST) {
-      this.readLongList(el, block, scope);
-      return;
-    }
-    for (const node of childrenOf(el)) this.readNode(node, block, scope, false);
+    if (shadow) rememberRoot(shadow);
+    const generated = scope.muted || scope.invisible ? null : generatedWords(el);
+    if (generated) this.memory?.noteGenerated(el, generated);
+    if (generated?.before) this.readGenerated(generated.before, block, scope);
+    if (!shadow && el.childElementCount > LONG_LIST) this.readLongList(el, block, scope);
+    else for (const node of childrenOf(el)) this.readNode(node, block, scope, false);
+    if (generated?.after) this.readGenerated(generated.after, block, scope);
+  }
+
+  /**
+   * @param {Generated} generated
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readGenerated({ text, inline }, block, scope) {
+    if (!inline) endRun(block);
+    this.readText(text, block, scope);
+    if (!inline) endRun(block);
   }
 
   /**
@@ -297,11 +352,9 @@ export class Reader {
    */
   readLongList(list, block, scope) {
     const isOffscreen = offscreenTest(list);
-    const ruledOut = this.sieve?.rulesOut(list);
     let index = 0;
     for (const node of childrenOf(list)) {
-      if (ruledOut?.has(node)) endRun(block);
-      else this.readNode(node, block, scope, isOffscreen(index));
+      this.readNode(node, block, scope, isOffscreen(index));
       if (node instanceof Element) index++;
     }
   }
@@ -335,9 +388,18 @@ export class Reader {
       this.visit(node, block, scope, offscreen);
       return;
     }
-    if (!(node instanceof Text) || scope.invisible || scope.muted) return;
+    if (node instanceof Text && !scope.invisible && !scope.muted) this.readText(node.data, block, scope);
+  }
+
+  /**
+   * @param {string} text
+   * @param {Block} block
+   * @param {Scope} scope
+   */
+  readText(text, block, scope) {
+    if (scope.style && LAYOUT_SPACE.test(text)) scope.verbatim ??= keepsSpaces(scope.style);
     const hadRun = block.run !== null;
-    addText(block, node.data, scope);
+    addText(block, text, scope, scope.verbatim);
     if (!hadRun && block.run) this.count(block.run, scope);
   }
 
@@ -378,16 +440,9 @@ function isReadWhole(node) {
 }
 
 /**
- * Whether el is hidden from the user although it has a box.
+ * Whether a label takes the place of the text that a control shows.
  * @param {Element} el
- * @param {string} role
- * @param {CSSStyleDeclaration} style
  */
-function isConcealed(el, role, style) {
-  if (hasAria(el, "aria-hidden") && !el.matches(":focus-within")) return true;
-  if (el.hasAttribute("inert") || el.getAttribute("hidden") === "until-found") return true;
-  // A toast often waits in place, transparent.
-  if (LIVE_ROLES.has(role)) return style.opacity === "0";
-  if (!mayBeToast(el) || style.opacity !== "0") return false;
-  return style.position === "fixed" && !el.querySelector(CONTROL_SELECTOR);
+function isLabelledOver(el) {
+  return (el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby")) && !isNativeField(el);
 }

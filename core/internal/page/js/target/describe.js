@@ -10,7 +10,7 @@ import { ROW_ROLES } from "../aria/vocabulary.js";
 import { idOf } from "../dom/ids.js";
 import { climb, isWholePage } from "../dom/tree.js";
 import { boxOf, focused, isShown } from "../dom/view.js";
-import { linesInContext } from "../snapshot/baseline.js";
+import { isUnseen, linesInContext } from "../snapshot/baseline.js";
 import { eachLine } from "../snapshot/lines.js";
 import { Reader } from "../snapshot/walk.js";
 import { clip, roleAndName } from "../text.js";
@@ -38,7 +38,7 @@ export function describe(el, ambiguous = false, lines = linesInContext()) {
     name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
     context: contextOf(el, place, ambiguous),
     box: boxOf(el),
-    shown: isShown(el),
+    shown: isShown(el) && !isUnseen(el),
     origin: self.origin,
     secret: field ? secretKind(field) : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],

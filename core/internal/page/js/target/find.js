@@ -1,22 +1,23 @@
 // Finding the elements that a target names.
 
 import { nameOf } from "../aria/names.js";
+import { formerName } from "../aria/nearby.js";
 import { isControl } from "../aria/roles.js";
 import { queryAll } from "../dom/mutations.js";
 import { childrenOf, climb, innerTextOf, within } from "../dom/tree.js";
 import { elementAt, isShown } from "../dom/view.js";
 import { Refusal } from "../refusal.js";
-import { allLines, baselineLines } from "../snapshot/baseline.js";
-import { tellApart } from "../snapshot/context.js";
+import { allLines, baselineLines, isUnseen } from "../snapshot/baseline.js";
+import { couldBeIn, tellApart } from "../snapshot/context.js";
 import { eachLine } from "../snapshot/lines.js";
-import { comparable, roleAndName, words } from "../text.js";
+import { comparable, roleAndName, withoutUndrawn, words } from "../text.js";
 import { describe } from "./describe.js";
 
 /** @import { Line } from "../snapshot/lines.js" */
 
 const MOST_DESCRIBED = 5;
 /** Roles whose lines may have a name from the text beside them. */
-const BORROWING_ROLES = words("checkbox radio button link");
+const BORROWING_ROLES = words("checkbox radio button link clickable");
 
 /**
  * @param {{css?: string, text?: string, role?: string, name?: string, context?: string}} target
@@ -37,7 +38,7 @@ export function find(target) {
  */
 function matchesOf({ css, text, role, name, context }) {
   if (css) return bySelector(css);
-  if (role) return byRole(role, name ?? "", context);
+  if (role) return byRole(role, withoutUndrawn(name ?? ""), context && withoutUndrawn(context));
   return byText(text ?? "");
 }
 
@@ -45,7 +46,7 @@ function matchesOf({ css, text, role, name, context }) {
 function bySelector(selector) {
   baselineLines(); // finds new shadow roots
   const all = queryAll(selector);
-  return [all.filter(isShown), all];
+  return [all.filter((el) => isShown(el) && !isUnseen(el)), all];
 }
 
 /**
@@ -54,22 +55,27 @@ function bySelector(selector) {
  * @param {string} [context]
  */
 function byRole(role, name, context) {
-  /** @type {Element[]} */
-  const exact = [];
-  /** @type {Element[]} */
-  const inAnyCase = [];
-  const lower = name.toLowerCase();
   const lines = allLines();
   if (context) tellApart(lines);
+  const lower = name.toLowerCase();
+  /** @type {{line: Line, placed: boolean}[]} */
+  const candidates = [];
   eachLine(lines, (line, above) => {
-    if (line.role !== role || line.name.toLowerCase() !== lower) return;
-    if (context && !hasContext(line, above, context)) return;
-    if (line.name === name) exact.push(line.el);
-    else inAnyCase.push(line.el);
+    if (line.role !== role || (line.name.toLowerCase() !== lower && !line.guessed)) return;
+    candidates.push({ line, placed: !context || hasContext(line, above, context) });
   });
-  if (role !== "option") return [exact, inAnyCase];
+  const named = candidates.filter(({ line }) => line.name.toLowerCase() === lower);
+  const placed = named.filter((candidate) => candidate.placed).map(({ line }) => line);
+  const ranks = [placed.filter((line) => line.name === name), placed].map((found) => found.map((line) => line.el));
+  if (placed.length) return ranks;
   // The options of a native select have no lines.
-  return [exact, inAnyCase, queryAll("option").filter((option) => nameOf(option, role) === name)];
+  ranks.push(role === "option" ? queryAll("option").filter((option) => nameOf(option, role) === name) : []);
+  // A recording may have a guess or a context that is made differently today.
+  const former = candidates.filter(({ line, placed }) => {
+    if (line.name.toLowerCase() !== lower && formerName(line.el) !== name) return false;
+    return placed || couldBeIn(line.el, context ?? "");
+  });
+  return [...ranks, former.map(({ line }) => line.el)];
 }
 
 /**
@@ -100,7 +106,7 @@ function byText(text) {
   const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
   eachLine(allLines(), (line) => {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
-    const shown = (line.cells?.replaceAll(" | ", " ") || line.name).toLowerCase();
+    const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
     if (line.kind === "control") matchControl(line, shown, wanted, matches);
     else if (shown.includes(wanted)) matchText(line, shown, wanted, matches);
   });
@@ -126,14 +132,15 @@ function byText(text) {
 function matchControl(line, shown, wanted, matches) {
   const { el, role } = line;
   if (shown === wanted) {
-    const borrowed = line.guessed || (BORROWING_ROLES.has(role) && !nameOf(el, role));
-    if (borrowed) matches.borrowers.push(el);
+    if (line.guessed && BORROWING_ROLES.has(role)) matches.borrowers.push(el);
     else matches.wholeControls.push(el);
   } else if (shown.includes(wanted)) {
     // One listener may serve many items, so the click goes to the words.
     matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
   } else if (el.childNodes.length < 5 && comparable(el.textContent) === wanted) {
     matches.wholeTexts.push(el);
+  } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
+    matches.partialTexts.push(innermostWith(el, wanted));
   }
 }
 
