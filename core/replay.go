@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/replay"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -34,6 +35,12 @@ type Replay struct {
 	Strict bool
 	// Pick asks the human for an element that cannot be found.
 	Pick bool
+	// Ignore has patterns for console messages, and for requests as METHOD /path, that fail no step.
+	Ignore []string
+	// KeepGoing goes on after a step that diverges.
+	KeepGoing bool
+	// Flow, if set, is run in the place of Steps.
+	Flow *Flow
 	// Agent describes the agent that runs the steps. Its grants hold the secrets.
 	Agent AgentOptions
 	// Progress, if set, is told of each step as it ends.
@@ -46,6 +53,8 @@ type ReplayPreview struct {
 	Steps int
 	// Risks describes those that look hard to undo, with their origins.
 	Risks []string
+	// Vars are the names of a flow's variables.
+	Vars []string
 }
 
 // ReplayStep is what came of one step.
@@ -64,19 +73,22 @@ type ReplayStep struct {
 
 // ReplayResult is what came of a replay.
 type ReplayResult struct {
-	// Steps end with the first that diverged.
+	// Steps end with the first that diverged, unless the replay kept going.
 	Steps []ReplayStep
 	// Recording is the id of the replay's own.
 	Recording string
 	// Tab is where it ended, unless its tabs were closed.
 	Tab string
+	// Edits are the changes to a flow that Flow.Update found or the human picked. They are not written.
+	Edits []FlowEdit
 }
 
-// Divergence returns the step that did not go as recorded, or nil.
+// Divergence returns the first step that did not go as recorded, or nil.
 func (r ReplayResult) Divergence() *ReplayStep {
-	n := len(r.Steps)
-	if n > 0 && len(r.Steps[n-1].Differences) > 0 {
-		return &r.Steps[n-1]
+	for i, step := range r.Steps {
+		if len(step.Differences) > 0 {
+			return &r.Steps[i]
+		}
 	}
 	return nil
 }
@@ -84,11 +96,14 @@ func (r ReplayResult) Divergence() *ReplayStep {
 // Preview says what the replay would do, and what keeps it from running, such
 // as a missing secret.
 func (r Replay) Preview() (ReplayPreview, error) {
+	if r.Flow != nil {
+		return r.previewFlow()
+	}
 	script, err := r.script()
 	if err != nil {
 		return ReplayPreview{}, err
 	}
-	_, err = r.secrets(script, nil)
+	_, err = r.secrets(script.Secrets(), nil)
 	return ReplayPreview{Steps: script.Len(), Risks: script.Risks()}, err
 }
 
@@ -106,24 +121,19 @@ func (r Replay) script() (*replay.Script, error) {
 // risky ones beyond what the gate asks. An error means that it could not run or
 // could not go on; a step that diverges is in the result.
 func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, err error) {
+	if r.Flow != nil {
+		return w.replayFlow(ctx, r)
+	}
 	script, err := r.script()
 	if err != nil {
 		return result, err
 	}
-	r.Agent.Grants.Secrets, err = r.secrets(script, w.engine.Secrets(r.ID))
+	r.Agent.Grants.Secrets, err = r.secrets(script.Secrets(), w.engine.Secrets(r.ID))
 	if err != nil {
 		return result, err
 	}
-	config := r.Agent.config()
-	config.Name = cmp.Or(config.Name, "replay")
-	config.Grants.Tools = "all"
-	config.Run.Via = "replay"
-	config.Run.Scripted = true
-	config.Run.ReplayOf = cmp.Or(r.ID, "unnamed")
-	// Cookies that earlier agents left would send a sign-in another way.
-	config.Isolated = config.Isolated || (script.StartsBlank() && w.engine.Desk.Browser.IsOnBlankProfile())
-	config.KeepContext = !config.CloseTabs
-	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, Resize: config.CloseTabs}
+	config := w.replayAgent(r, script.StartsBlank())
+	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, KeepGoing: r.KeepGoing, Resize: config.CloseTabs}
 	if r.Offline {
 		runner.Archive = replay.NewArchive(r.Steps, r.Blobs, w.engine.Log.Redactor())
 		config.Network = runner.Archive.Answer
@@ -147,9 +157,22 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 	return result, err
 }
 
+func (w *Workbench) replayAgent(r Replay, startsBlank bool) engine.AgentConfig {
+	config := r.Agent.config()
+	config.Name = cmp.Or(config.Name, "replay")
+	config.Grants.Tools = "all"
+	config.Run.Via = "replay"
+	config.Run.Scripted = true
+	config.Run.ReplayOf = cmp.Or(r.ID, "unnamed")
+	// Cookies that earlier agents left would send a sign-in another way.
+	config.Isolated = config.Isolated || (startsBlank && w.engine.Desk.Browser.IsOnBlankProfile())
+	config.KeepContext = !config.CloseTabs
+	return config
+}
+
 // secrets returns the replay's own secrets, each kept to the origins on which it
 // was recorded. shared are those that every agent has.
-func (r Replay) secrets(script *replay.Script, shared map[string]secrets.Secret) (map[string]Secret, error) {
+func (r Replay) secrets(needed map[string][]string, shared map[string]secrets.Secret) (map[string]Secret, error) {
 	given := map[string]Secret{}
 	for name, s := range shared {
 		given[strings.ToUpper(name)] = Secret(s)
@@ -157,7 +180,6 @@ func (r Replay) secrets(script *replay.Script, shared map[string]secrets.Secret)
 	for name, s := range r.Agent.Grants.Secrets {
 		given[strings.ToUpper(name)] = s
 	}
-	needed := script.Secrets()
 	own := map[string]Secret{}
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(needed)) {

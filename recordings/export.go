@@ -31,7 +31,19 @@ type ExportOptions struct {
 	// NoPictures and NoResults leave out what redaction cannot vouch for: pictures,
 	// and the results of scripts, storage and cdp.
 	NoPictures, NoResults bool
+	// Steps are the numbers of the steps to export, or nil for all. A plan's number stands for its steps too.
+	Steps []int
+
+	// Name is that of a flow.
+	Name string
+	// Vars are values, by name, that a flow is to have as variables.
+	Vars map[string]string
+	// Expect are lines that a flow is to check, besides those that it would.
+	Expect []ExpectedLine
 }
+
+// ExpectedLine is a line that the page must have after a step, or must not.
+type ExpectedLine = export.ExpectedLine
 
 // Export writes a recording in another format. It returns sentences for the
 // person who is about to share it: what was redacted, what could not be checked
@@ -41,8 +53,15 @@ func Export(ctx context.Context, w io.Writer, r *Recording, opts ExportOptions) 
 	if format.Write == nil {
 		return nil, fmt.Errorf("unknown format %q: use %s", opts.Format, strings.Join(Formats(), ", "))
 	}
+	if err := checkStepNumbers(opts.Steps, len(r.Steps())); err != nil {
+		return nil, err
+	}
 	source := newExportSource(ctx, r, format, opts)
-	job := &export.Job{Run: source.run(), Out: bufio.NewWriter(w)}
+	job := &export.Job{
+		Run:  source.run(),
+		Flow: export.FlowOptions{Name: opts.Name, Vars: opts.Vars, Expect: opts.Expect},
+		Out:  bufio.NewWriter(w),
+	}
 	if err := format.Write(job); err != nil {
 		return nil, err
 	}
@@ -50,4 +69,13 @@ func Export(ctx context.Context, w io.Writer, r *Recording, opts ExportOptions) 
 		return nil, err
 	}
 	return append(source.Notes(), job.Omitted...), job.Out.Flush()
+}
+
+func checkStepNumbers(numbers []int, last int) error {
+	for _, n := range numbers {
+		if n < 1 || n > last {
+			return fmt.Errorf("there is no step %d: the recording has steps 1 to %d", n, last)
+		}
+	}
+	return nil
 }

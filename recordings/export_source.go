@@ -24,7 +24,9 @@ type exportSource struct {
 	format export.Format
 	opts   ExportOptions
 	events []Event
-	steps  []Step
+	// steps are those that were chosen, out of all.
+	steps []Step
+	all   []Step
 
 	// standIns has the names of the secrets seen, and "" for a value redacted without one.
 	standIns map[string]bool
@@ -35,15 +37,21 @@ type exportSource struct {
 
 func newExportSource(ctx context.Context, from *Recording, format export.Format, opts ExportOptions) *exportSource {
 	x := &exportSource{ctx: ctx, from: from, format: format, opts: opts, standIns: map[string]bool{}}
+	chosen := chosenCalls(from.Steps(), opts.Steps)
 	raw := map[int64]bool{}
 	for _, step := range from.Steps() {
-		if step.Intent().RawData {
+		if step.Intent().RawData && chosen(step.Call) {
 			x.results++
 			raw[step.Call] = true
 			raw[step.Parent] = true // a plan's reply quotes its steps'
 		}
 	}
+	var whole []Event
 	for _, e := range from.events {
+		if !chosen(e.Call) {
+			whole = append(whole, e)
+			continue
+		}
 		if e.Page != nil {
 			e.Page = new(*e.Page)
 			e.Page.Picture = x.picture(e.Page.Picture)
@@ -58,9 +66,24 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 		}
 		x.noteStandIns(marshal(e))
 		x.events = append(x.events, e)
+		whole = append(whole, e)
 	}
-	x.steps = Steps(x.events)
+	x.all = Steps(whole)
+	x.steps = slices.DeleteFunc(slices.Clone(x.all), func(s Step) bool { return !chosen(s.Call) })
 	return x
+}
+
+// chosenCalls tells the calls of the steps with these numbers from the others. With no numbers, all are chosen.
+func chosenCalls(steps []Step, numbers []int) func(call int64) bool {
+	chosen := map[int64]bool{0: true}
+	wanted := map[int]bool{}
+	for _, n := range numbers {
+		wanted[n] = true
+	}
+	for _, s := range steps {
+		chosen[s.Call] = wanted[s.N] || (s.Parent != 0 && chosen[s.Parent])
+	}
+	return func(call int64) bool { return len(numbers) == 0 || chosen[call] }
 }
 
 // picture counts a picture, and returns it unless pictures are left out.
@@ -89,13 +112,16 @@ func (x *exportSource) run() export.Run {
 		ID:          about.ID,
 		ReplayOf:    about.ReplayOf,
 		Pitwall:     about.Pitwall,
-		Steps:       each(x.steps, Step.digest),
+		All:         each(x.all, Step.digest),
 		Calls:       totals.Calls,
 		Tokens:      totals.Tokens,
 		TimeInCalls: totals.Time,
 		Source:      x,
 	}
-	digest.NameTargets(run.Steps, x.Tree)
+	digest.NameTargets(run.All, x.Tree)
+	for _, s := range x.steps {
+		run.Steps = append(run.Steps, run.All[s.N-1])
+	}
 	if len(x.events) > 0 {
 		run.Agent = x.events[0].Agent
 		run.Began = x.events[0].Time

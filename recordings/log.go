@@ -299,6 +299,13 @@ func (l *Log) Put(agent string, data []byte) BlobID {
 	return BlobID(id)
 }
 
+// Last is the sequence number of the newest event.
+func (l *Log) Last() uint64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.seq
+}
+
 // Events waits for events after a sequence number. A viewer that is further
 // behind than the log remembers skips ahead.
 func (l *Log) Events(ctx context.Context, after uint64) ([]Event, error) {

@@ -18,6 +18,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/config"
 	"github.com/pitwall-dev/pitwall/cmd/internal/rerun"
 	"github.com/pitwall-dev/pitwall/core"
+	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
 
 // replayer is one `pitwall replay`.
@@ -29,10 +30,15 @@ type replayer struct {
 	watch    bool
 	junit    string
 	parallel int
-	runs     []*replayRun
+	// failedDir is where the recordings of failed runs are saved.
+	failedDir string
+	givenVars []string
+	vars      map[string]string
+	update    bool
+	runs      []*replayRun
 }
 
-// replayRun is one of its recordings.
+// replayRun is one of its recordings or flows.
 type replayRun struct {
 	request rerun.Request
 	job     *rerun.Job
@@ -44,13 +50,13 @@ type replayRun struct {
 
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "replay REC...",
-		Short: "Run recordings again as tests; exit 0 same, 1 diverged, 2 could not run",
+		Use:   "replay REC|FLOW|FOLDER...",
+		Short: "Run recordings and flows as tests; exit 0 same, 1 diverged, 2 could not run",
 		Long: "Replay runs the executed steps of a recording, or of a Chrome DevTools Recorder file, in a fresh\n" +
-			"browser with no model, and stops at the first step whose effects differ from those recorded.",
+			"browser with no model, and stops at the first step whose effects differ from those recorded.\n" +
+			"It also runs flow files, by path or by their name in .pitwall/flows, and folders of them.",
 		Example: "  pitwall replay last\n  pitwall replay --yes --base-url http://localhost:3000 --junit replay.xml --parallel 4 runs/*.zip\n" +
-			"  pitwall replay last --until 6",
-		Args:              recordingArgs(1, math.MaxInt),
+			"  pitwall replay last --until 6\n  pitwall replay .pitwall/flows --var item=Tyre --keep-going\n  pitwall replay add-order --update",
 		ValidArgsFunction: completeRecordings,
 	}
 	r := &replayer{cmd: cmd}
@@ -61,11 +67,27 @@ func replayCommand() *cobra.Command {
 	flags.StringVar(&r.request.BaseURL, "base-url", "", "run against this `ORIGIN` in place of the recording's")
 	flags.BoolVar(&r.request.Offline, "offline", false, "answer requests from the recording")
 	flags.BoolVar(&r.request.Strict, "strict", false, "also check the page's text and the results of evaluate")
+	flags.StringArrayVar(&r.request.Ignore, "ignore", nil, "let console messages, or requests as METHOD /path, that match `PATTERN` fail no step")
+	flags.BoolVar(&r.request.KeepGoing, "keep-going", false, "go on after a step that fails, and report every one")
+	flags.StringArrayVar(&r.givenVars, "var", nil, "give a flow's variable a value, as `NAME=VALUE`")
+	flags.BoolVar(&r.update, "update", false, "rewrite what a flow expects to what happens now")
+	flags.StringVar(&r.failedDir, "save-failed", "", "save each failed run in `FOLDER`, as a zip and a report")
 	flags.BoolVar(&r.watch, "watch", false, "run in the workbench, on its screen, where a lost element can be picked")
 	flags.StringVar(&r.junit, "junit", "", "write a JUnit report to `FILE`")
-	flags.IntVar(&r.parallel, "parallel", 1, "run `N` recordings at once, each with its own cookies and storage")
+	flags.IntVar(&r.parallel, "parallel", 1, "run `N` recordings or flows at once, each with its own cookies and storage")
+	schema := flags.Bool("schema", false, "print the JSON Schema of a flow file, for an editor")
+	cmd.Args = func(cmd *cobra.Command, refs []string) error {
+		if *schema {
+			return cobra.NoArgs(cmd, refs)
+		}
+		return recordingArgs(1, math.MaxInt)(cmd, refs)
+	}
 	r.config = configured(cmd)
 	cmd.RunE = func(_ *cobra.Command, refs []string) error {
+		if *schema {
+			_, err := cmd.OutOrStdout().Write(core.FlowSchema())
+			return err
+		}
 		defer r.close()
 		if err := r.prepare(refs); err != nil {
 			return exitError{code: 2, cause: err}
@@ -92,35 +114,27 @@ func (r *replayer) prepare(refs []string) error {
 		return errors.New("--parallel must be 1 or more")
 	case r.cmd.Flags().Changed("until") && r.request.Until < 1, r.cmd.Flags().Changed("from") && r.request.From < 1:
 		return errors.New("steps are counted from 1")
-	case len(refs) > 1 && (r.request.Until > 0 || r.watch):
-		return errors.New("--until and --watch take one recording")
 	case r.watch && !interactive():
 		return errors.New("--watch needs a terminal")
 	}
 	r.request.Agent = r.config.Agent()
 	r.request.Agent.Grants.WorkDir = config.WorkDir()
-	var risks []string
+	if err := r.load(refs); err != nil {
+		return err
+	}
+	var risks, declared []string
 	var problems error
-	for _, ref := range refs {
-		run := &replayRun{request: r.request}
-		var err error
-		run.request.Path, err = findRecording(ref)
-		if err != nil {
-			return err
-		}
-		run.job, err = rerun.Load(run.request)
-		if err != nil {
-			return err
-		}
-		r.runs = append(r.runs, run)
+	for _, run := range r.runs {
 		preview, err := run.job.Preview()
-		if err != nil {
-			problems = errors.Join(problems, fmt.Errorf("%s: %s", printableLine(run.job.ID), printableLine(err)))
-		}
+		problems = errors.Join(problems, previewProblem(run, err))
 		run.steps = preview.Steps
+		declared = append(declared, preview.Vars...)
 		for _, risk := range preview.Risks {
 			risks = append(risks, r.prefix(run)+printableLine(risk))
 		}
+	}
+	if problems == nil {
+		problems = r.checkFlowFlags(declared)
 	}
 	if len(risks) > 0 {
 		fmt.Fprintf(r.cmd.OutOrStdout(), "These steps look hard to undo, and will run for real:\n  %s\n", strings.Join(risks, "\n  "))
@@ -129,6 +143,42 @@ func (r *replayer) prepare(refs []string) error {
 		return problems
 	}
 	return r.confirm()
+}
+
+func (r *replayer) load(refs []string) (err error) {
+	r.vars, err = parseVars(r.givenVars)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		requests, err := r.findRuns(ref)
+		if err != nil {
+			return err
+		}
+		for _, request := range requests {
+			job, err := rerun.Load(request)
+			if err != nil {
+				return err
+			}
+			r.runs = append(r.runs, &replayRun{request: request, job: job})
+		}
+	}
+	if len(r.runs) > 1 && (r.request.Until > 0 || r.watch) {
+		return errors.New("--until and --watch take one recording or flow")
+	}
+	return nil
+}
+
+// previewProblem says whose problem it is, unless it names its own file and line.
+func previewProblem(run *replayRun, err error) error {
+	_, isPlaced := errors.AsType[*flow.Mistake](err)
+	switch {
+	case err == nil:
+		return nil
+	case isPlaced:
+		return errors.New(printable(err.Error()))
+	}
+	return fmt.Errorf("%s: %s", printableLine(run.job.ID), printableLine(err))
 }
 
 func (r *replayer) confirm() error {
@@ -256,6 +306,9 @@ func (r *replayer) verdict() error {
 		if err := replaceFile(r.junit, func(w io.Writer) error { return writeJUnit(w, r.runs) }); err != nil {
 			return exitError{code: 2, cause: err}
 		}
+	}
+	if err := errors.Join(r.saveEdits(), r.saveFailed(r.cmd.Context())); err != nil {
+		return exitError{code: 2, cause: err}
 	}
 	if failed > 0 {
 		return exitError{code: 2}

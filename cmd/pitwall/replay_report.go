@@ -12,7 +12,7 @@ import (
 
 // prefix tells the lines of several recordings apart.
 func (r *replayer) prefix(run *replayRun) string {
-	if r.cmd.Flags().NArg() < 2 {
+	if len(r.runs) < 2 {
 		return ""
 	}
 	return printableLine(run.job.ID) + "  "
@@ -32,20 +32,32 @@ func (r *replayer) printStep(run *replayRun, step core.ReplayStep) {
 
 func (r *replayer) printEnd(run *replayRun) {
 	var text string
-	step := run.result.Divergence()
 	switch {
 	case run.err != nil:
 		r.cmd.PrintErrf("pitwall: %scould not run: %s\n", r.prefix(run), printable(run.err.Error()))
-		return
-	case step != nil:
-		text = "\n" + r.prefix(run) + divergence(step)
-		if run.result.Recording != "" {
-			text += "\nSee it: pitwall view " + run.result.Recording + "\n"
+		text = whereToLook(run)
+	case run.result.Divergence() != nil:
+		for _, step := range run.result.Steps {
+			if len(step.Differences) > 0 {
+				text += "\n" + r.prefix(run) + divergence(&step)
+			}
 		}
+		text += whereToLook(run)
+	case len(run.result.Edits) > 0:
+		text = fmt.Sprintf("%sEvery step passed with the changes above, in %s.\n", r.prefix(run), roundDuration(run.took))
+	case run.request.Flow != nil:
+		text = fmt.Sprintf("%sSame: every step went as written, in %s.\n", r.prefix(run), roundDuration(run.took))
 	default:
 		text = fmt.Sprintf("%sSame: every step went as recorded, in %s.\n", r.prefix(run), roundDuration(run.took))
 	}
 	fmt.Fprint(r.cmd.OutOrStdout(), text)
+}
+
+func whereToLook(run *replayRun) string {
+	if run.result.Recording == "" {
+		return ""
+	}
+	return "\nSee it: pitwall view " + run.result.Recording + "\n"
 }
 
 // divergence sets expected and actual side by side.
@@ -108,8 +120,8 @@ func writeJUnit(w io.Writer, runs []*replayRun) error {
 				Out:   strings.Join(step.Notes, "\n"),
 			}
 			if len(step.Differences) > 0 {
-				c.Failure = &junitProblem{Message: step.Differences[0].String(), Text: divergence(&step)}
-				suite.Failures = 1
+				c.Failure = &junitProblem{Message: step.Differences[0].String(), Text: divergence(&step) + whereToLook(run)}
+				suite.Failures++
 			}
 			suite.Cases = append(suite.Cases, c)
 		}

@@ -21,8 +21,11 @@ import (
 
 // Request says what to replay and how.
 type Request struct {
-	// Path is a recording or a Chrome DevTools Recorder file.
+	// Path is a recording or a Chrome DevTools Recorder file, unless Flow is set.
 	Path        string
+	Flow        *core.Flow
+	Ignore      []string
+	KeepGoing   bool
 	From, Until int
 	BaseURL     string
 	Offline     bool
@@ -41,20 +44,27 @@ type Job struct {
 // Load reads the file, and starts a shop if it is a run of the demo.
 func Load(req Request) (*Job, error) {
 	j := &Job{Replay: core.Replay{
-		From:    req.From,
-		Until:   req.Until,
-		BaseURL: req.BaseURL,
-		Offline: req.Offline,
-		Strict:  req.Strict,
-		Pick:    req.Pick,
-		Agent:   req.Agent,
+		From:      req.From,
+		Until:     req.Until,
+		BaseURL:   req.BaseURL,
+		Offline:   req.Offline,
+		Strict:    req.Strict,
+		Pick:      req.Pick,
+		Agent:     req.Agent,
+		Flow:      req.Flow,
+		Ignore:    req.Ignore,
+		KeepGoing: req.KeepGoing,
 	}}
-	if flow := readFlow(req.Path); flow != nil {
-		flow, err := textfile.JSON(flow)
+	if req.Flow != nil {
+		j.ID = req.Flow.Path
+		return j, nil
+	}
+	if data := readRecorderFile(req.Path); data != nil {
+		data, err := textfile.JSON(data)
 		if err != nil {
 			return nil, textfile.In(req.Path, err)
 		}
-		steps, err := recordings.ImportRecorder(flow)
+		steps, err := recordings.ImportRecorder(data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", req.Path, err)
 		}
@@ -89,8 +99,8 @@ func Load(req Request) (*Job, error) {
 	return j, nil
 }
 
-// readFlow returns the content of a file that is meant as one JSON object, and is no log.
-func readFlow(path string) []byte {
+// readRecorderFile returns the content of a file that is meant as one JSON object, and is no log.
+func readRecorderFile(path string) []byte {
 	const largest = 32 << 20
 	f, err := os.Open(path)
 	if err != nil {
@@ -98,14 +108,14 @@ func readFlow(path string) []byte {
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, largest))
-	if err != nil || !isFlow(filepath.Ext(path), data) {
+	if err != nil || !isRecorderFile(filepath.Ext(path), data) {
 		return nil
 	}
 	return data
 }
 
-func isFlow(extension string, data []byte) bool {
-	start, _ := textfile.Decode(data[:min(len(data), 4<<10)]) // a fault is reported once it is known to be a flow
+func isRecorderFile(extension string, data []byte) bool {
+	start, _ := textfile.Decode(data[:min(len(data), 4<<10)]) // a fault is reported once it is known to be one
 	start = strings.TrimSpace(start)
 	switch extension {
 	case ".jsonl":

@@ -1,10 +1,14 @@
 package ax
 
-import "github.com/pitwall-dev/pitwall/recordings"
+import (
+	"strings"
+
+	"github.com/pitwall-dev/pitwall/recordings"
+)
 
 // Recorded is the node as a recording keeps it. ref may be empty.
 func (n Node) Recorded(ref string) recordings.Node {
-	return recordings.Node{
+	node := recordings.Node{
 		Ref:     ref,
 		Role:    n.Role,
 		Name:    n.Name,
@@ -13,4 +17,8 @@ func (n Node) Recorded(ref string) recordings.Node {
 		Guessed: n.Guessed,
 		Context: n.Context,
 	}
+	if strings.HasSuffix(n.Name, "…") || strings.Contains(n.Name, " | ") {
+		node.Cells = n.Cells
+	}
+	return node
 }

@@ -27,7 +27,16 @@ func advise(c *Call, seen observation, failure error) []reply.Fact {
 		c.engine.pauseForFriction(c.Agent.Name, view.Friction)
 		return []reply.Fact{reply.Friction{Kind: view.Friction, Advice: view.Advice}}
 	}
-	if !c.Spec.Surveys || c.Parent != nil {
+	if c.Parent != nil {
+		return nil
+	}
+	arrived := c.Spec.Surveys || seen.effects.Navigated
+	if arrived && failure == nil && c.Agent.run.Via != "replay" {
+		if hint, worthGiving := c.Agent.flows.Hint(tab); worthGiving {
+			return []reply.Fact{hint}
+		}
+	}
+	if !c.Spec.Surveys {
 		return nil
 	}
 	if hint, worthGiving := advice.Hint(view, tab, c.Agent.hasTool); worthGiving {

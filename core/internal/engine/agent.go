@@ -79,6 +79,7 @@ type Agent struct {
 	hold    time.Duration
 	vault   *secrets.Vault
 	adviser *advice.Adviser
+	flows   advice.Flows
 
 	// These outlast a call.
 	tips
@@ -117,6 +118,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.run.Labels = maps.Clone(a.run.Labels)
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
 	a.adviser = advice.New(e.cortex, a.run.Via != "replay")
+	a.flows.Project = a.Grants.WorkDir
 	a.close = sync.OnceFunc(a.leave)
 	a.record = sync.OnceFunc(func() { a.logRun(recordings.KindStart) })
 	name := cmp.Or(strings.TrimSpace(ax.Clip(ax.Plain(config.Name), 40)), "agent")

@@ -153,6 +153,7 @@ func mayHaveSent(c *Call) bool {
 // outcomeOf adds what the tool knows, and how far it got, to what was observed.
 func outcomeOf(c *Call, result Result, outcome recordings.Outcome, failure *fault.Error) recordings.Outcome {
 	outcome.Filled = result.Filled
+	outcome.Read = result.Read
 	outcome.DialogAnswered = result.DialogAnswered
 	if result.ScriptValue && failure == nil {
 		firstLine, _, _ := strings.Cut(result.Text, "\n")

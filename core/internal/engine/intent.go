@@ -163,3 +163,18 @@ func (t *Tool) Risk(raw json.RawMessage, elements []recordings.Element) (gate.Ri
 	}
 	return risk, nil
 }
+
+// LocalRisk is that of a call, from someone else's file, which names something on this computer.
+func (t *Tool) LocalRisk(raw json.RawMessage) gate.Risk {
+	args, _ := t.Parse(raw) // Risk has refused what cannot be read
+	var named struct{ Path, Profile string }
+	canonical, _ := json.Marshal(args) // aliases are gone from these
+	_ = json.Unmarshal(canonical, &named)
+	switch {
+	case named.Path != "":
+		return "file"
+	case named.Profile != "":
+		return "profile"
+	}
+	return ""
+}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"strings"
 	"sync"
@@ -48,6 +49,8 @@ func (c *Call) RunPlan(p *plan.Plan) (Result, error) {
 	// Each step's reply has been redacted as that step asked.
 	return Result{Verbatim: true, Text: report.Text, Subject: subject, Data: report, Image: h.pictured.Picture, ImageType: h.pictured.ImageType}, err
 }
+
+func (h *planHost) Context() context.Context { return h.call.ctx }
 
 func (h *planHost) Describe(tool string) plan.Traits {
 	spec, err := h.call.Agent.FindTool(tool)
@@ -128,7 +131,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 	}
 	// The plan's timeout is for each step, so the steps get the context that has none.
 	answer := c.Agent.Start(c.ctx, Request{Tool: tool, Args: args, Parent: c, Human: c.Human, Progress: c.Progress})()
-	out := plan.Outcome{Code: fault.Code(answer.Code), Text: answer.Text, Data: answer.Data, Said: answer.Text}
+	out := plan.Outcome{Call: answer.Call, Code: fault.Code(answer.Code), Text: answer.Text, Data: answer.Data, Said: answer.Text}
 	if step := answer.parts; step != nil {
 		out.Said = cmp.Or(step.own, strings.TrimSpace(tool+" "+answer.Subject))
 		out.Reads = step.isRead()

@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // Scope is what a call holds while it runs.
@@ -85,6 +86,9 @@ func Define[A any, P interface {
 // Schema is the JSON Schema of the tool's arguments.
 func (t *Tool) Schema() json.RawMessage { return schema.Of(t.newArgs()) }
 
+// OnPage is true of a tool that takes the arguments of Shared.
+func (t *Tool) OnPage() bool { return t.newArgs().common().onPage }
+
 // Parse reads and checks arguments.
 func (t *Tool) Parse(raw json.RawMessage) (Args, error) {
 	args := t.newArgs()
@@ -131,6 +135,7 @@ type Result struct {
 
 	// These are for the log, where recordings.Outcome explains them.
 	Filled         []string
+	Read           *recordings.Tree
 	DialogAnswered bool
 	// ScriptValue is true if Text is the value of a script.
 	ScriptValue bool

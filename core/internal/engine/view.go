@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // leadChars is how much text a short view adds to its controls.
@@ -58,7 +59,20 @@ func (c *Call) View(ctx context.Context, r ViewRequest) (Result, error) {
 	}
 	result := viewResult(view, r.MaxChars)
 	result.showsPage = r.Scope == page.Scope{}
+	if r.Scope.Element != nil || r.Scope.Query != "" {
+		result.Read = linesRead(view)
+	}
 	return result, nil
+}
+
+// linesRead is the start of a view, for the log.
+func linesRead(view reply.View) *recordings.Tree {
+	const most = 40
+	read := &recordings.Tree{Nodes: []recordings.Node{}, Cut: len(view.Lines) > most || view.Rest != nil}
+	for _, line := range view.Lines[:min(len(view.Lines), most)] {
+		read.Nodes = append(read.Nodes, line.Node.Recorded(line.Ref))
+	}
+	return read
 }
 
 func viewResult(view reply.View, maxChars int) Result {

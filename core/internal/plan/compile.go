@@ -21,6 +21,8 @@ type step struct {
 	saveAs string
 	// question is not empty if the plan stops before the step.
 	question string
+	// carryOut, if set, takes the place of the call.
+	carryOut func(Host) Outcome
 }
 
 // compile checks every step, as far as that can be done before any has run.
@@ -29,6 +31,10 @@ func compile(p *Plan, host Host) (*run, error) {
 	r := &run{strategy: cmp.Or(p.ErrorStrategy, "abort"), main: &lane{values: values}}
 	known := values.clone()
 	var err error
+	if p.Flow != "" {
+		r.main.steps, err = compileRoutine(p.Load, host)
+		return r, err
+	}
 	r.main.steps, err = compileSteps(Group{Steps: p.Steps}, "", known, host)
 	if err != nil {
 		return nil, err

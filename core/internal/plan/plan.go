@@ -26,6 +26,9 @@ type Plan struct {
 	ErrorStrategy string          `json:"errorStrategy,omitempty" alias:"error_strategy" enum:"abort,continue,capture_image"`
 	Parallel      []Group         `json:"parallel,omitempty" doc:"[{tab, steps}], run at once after steps"`
 	Resume        json.RawMessage `json:"resume,omitempty" doc:"{planId, answer}"`
+	Flow          string          `json:"flow,omitempty" doc:"A saved flow's name or path, in place of steps"`
+	// Load reads Flow. It is set by whoever runs the plan.
+	Load func() (Routine, error) `json:"-"`
 }
 
 // Step is one call.
@@ -64,10 +67,12 @@ func (p *Plan) Check() error {
 	case steps > MaxSteps || len(p.Parallel) > MaxGroups || len(p.Vars) > MaxVars:
 		return fault.New(fault.TooLarge, "A plan takes at most %d steps, %d parallel groups and %d vars; this has %d, %d and %d. Split it.",
 			MaxSteps, MaxGroups, MaxVars, steps, len(p.Parallel), len(p.Vars))
+	case p.Flow != "" && (steps > 0 || from != nil):
+		return invalid("flow takes the place of steps, parallel and resume. Give only one of them.")
 	case from != nil && steps > 0:
 		return invalid("resume goes on with a plan that has begun. Give it without steps.")
-	case from == nil && steps == 0:
-		return invalid("Give steps, parallel or resume.")
+	case from == nil && steps == 0 && p.Flow == "":
+		return invalid("Give steps, parallel or resume, or a flow.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Vars)) {
 		if err := checkName(name); err != nil {

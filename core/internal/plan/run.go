@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -13,6 +14,8 @@ import (
 
 // Host makes a plan's calls.
 type Host interface {
+	// Context ends with the plan's own call.
+	Context() context.Context
 	// Describe says what a tool is. One that does not exist has no traits.
 	Describe(tool string) Traits
 	// Complete adds to a step's arguments its group's tab, which may be empty, and
@@ -39,6 +42,8 @@ type Traits struct {
 
 // Outcome is what came of one call.
 type Outcome struct {
+	// Call is its number in the log.
+	Call int64
 	// Code is empty on success.
 	Code fault.Code
 	// Text is the whole reply, and Data its value for programs.
@@ -177,6 +182,9 @@ func (l *lane) aborted(strategy string) bool {
 }
 
 func (l *lane) call(host Host, s step) Outcome {
+	if s.carryOut != nil {
+		return s.carryOut(host)
+	}
 	if s.tool == "" {
 		return Outcome{} // the step was only a question
 	}

@@ -20,8 +20,6 @@ const (
 	riskUnreadable gate.Risk = "unreadable"
 	riskPlan       gate.Risk = "plan"
 	riskElement    gate.Risk = "unknown element"
-	riskFile       gate.Risk = "file"
-	riskProfile    gate.Risk = "profile"
 )
 
 // foundAgain stands for the ref that a recorded element will have in the replay.
@@ -60,7 +58,7 @@ func (s *Script) riskOf(step recordings.Step) gate.Risk {
 	if err != nil {
 		return riskUnreadable
 	}
-	return cmp.Or(risk, unseenRisk(call.args.Intent()), localRisk(call.args))
+	return cmp.Or(risk, unseenRisk(call.args.Intent()), call.tool.LocalRisk(call.raw))
 }
 
 // parsedCall is a step's arguments as its tool reads them.
@@ -93,20 +91,6 @@ func unseenRisk(intent engine.Intent) gate.Risk {
 		return riskPlan
 	case slices.ContainsFunc(intent.Slots, pressesUnrecorded):
 		return riskElement
-	}
-	return ""
-}
-
-// localRisk is that of a step which names something on this computer.
-func localRisk(args engine.Args) gate.Risk {
-	var named struct{ Path, Profile string }
-	canonical, _ := json.Marshal(args) // aliases are gone from these
-	_ = json.Unmarshal(canonical, &named)
-	switch {
-	case named.Path != "":
-		return riskFile
-	case named.Profile != "":
-		return riskProfile
 	}
 	return ""
 }

@@ -47,6 +47,8 @@ type Runner struct {
 	Pick bool
 	// Strict also checks the page's text and the results of scripts.
 	Strict bool
+	// KeepGoing goes on after a step that diverges.
+	KeepGoing bool
 	// Resize gives the tabs the recorded viewport, on which layouts depend.
 	Resize bool
 	// Report is told of each step as it ends.
@@ -68,6 +70,7 @@ func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 }
 
 func (r *Runner) steps(ctx context.Context) error {
+	diverged := false
 	for n, i := range r.Script.chosen {
 		step := r.Script.all[i]
 		start := time.Now()
@@ -87,10 +90,15 @@ func (r *Runner) steps(ctx context.Context) error {
 		r.Report(out)
 		if len(out.Differences) > 0 {
 			r.notify("error", "Diverged at step %d (%s): %s", step.N, step, out.Differences[0])
-			return nil
+			diverged = true
+		}
+		if diverged && !r.KeepGoing {
+			break
 		}
 	}
-	r.notify("info", "Every step went as recorded (steps run: %d).", r.Script.Len())
+	if !diverged {
+		r.notify("info", "Every step went as recorded (steps run: %d).", r.Script.Len())
+	}
 	return nil
 }
 

@@ -75,6 +75,32 @@ func (h Hint) Words() string {
 	return fmt.Sprintf("Cortex (%s): next → %s", h.PageType, strings.Join(next, ", "))
 }
 
+// FlowHint names the project's flows that begin on the page.
+type FlowHint []KnownFlow
+
+// KnownFlow is a flow that run_plan can run by its name.
+type KnownFlow struct {
+	Name  string
+	Title string
+	Vars  []string
+}
+
+// Words implements Fact.
+func (h FlowHint) Words() string {
+	var calls []string
+	for _, f := range h {
+		call := "run_plan flow=" + ax.Plain(ax.Clip(f.Name, 80))
+		if f.Title != "" && f.Title != f.Name {
+			call += " " + ax.Quote(ax.Clip(f.Title, 80))
+		}
+		if len(f.Vars) > 0 {
+			call += " (vars: " + ax.Clip(strings.Join(f.Vars, ", "), 100) + ")"
+		}
+		calls = append(calls, call)
+	}
+	return "Cortex: a saved flow begins on this page: " + strings.Join(calls, "; ")
+}
+
 // NoPicture says why a plan that asked for a picture has none.
 type NoPicture struct{ Why string }
 

@@ -189,7 +189,7 @@ func unknown(fields []field, path, name string) error {
 	if len(shown) > 0 {
 		message += " Valid: " + strings.Join(shown, ", ") + "."
 	}
-	return fault.New(fault.InvalidArgs, "%s", message)
+	return placedError{path: join(path, name), error: fault.New(fault.InvalidArgs, "%s", message)}
 }
 
 func readMap(members map[string]json.RawMessage, v reflect.Value, path string) error {
@@ -231,8 +231,8 @@ func readScalar(raw []byte, v reflect.Value, path string, enum []string) error {
 	case v.Kind() == reflect.String && len(enum) > 0:
 		i := slices.IndexFunc(enum, func(e string) bool { return fold(e) == fold(word) })
 		if i < 0 {
-			return fault.New(fault.InvalidArgs, "%s must be one of %s, not %s. Did you mean %q?",
-				path, strings.Join(enum, ", "), got, Nearest(word, enum))
+			return placedError{path: path, error: fault.New(fault.InvalidArgs, "%s must be one of %s, not %s. Did you mean %q?",
+				path, strings.Join(enum, ", "), got, Nearest(word, enum))}
 		}
 		v.SetString(enum[i])
 	case v.Kind() == reflect.String:
@@ -286,6 +286,21 @@ type valueError struct {
 }
 
 func (e valueError) Unwrap() error { return e.error }
+
+// placedError is any other error about the argument at a path.
+type placedError struct {
+	error
+	path string
+}
+
+func (e placedError) Unwrap() error { return e.error }
+
+// PathOf returns the path of the argument that Parse gave err for, or "".
+func PathOf(err error) string {
+	ofValue, _ := errors.AsType[valueError](err)
+	placed, _ := errors.AsType[placedError](err)
+	return cmp.Or(ofValue.path, placed.path)
+}
 
 // IsAbout reports whether Parse gave err for the type of a value at one of the
 // paths, or within it.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/flowrun"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 )
 
@@ -12,7 +13,12 @@ type planArgs struct {
 	plan.Plan
 }
 
-func (a *planArgs) Check() error { return a.Plan.Check() }
+func (a *planArgs) Check() error {
+	if a.Flow != "" && (a.Tab != "" || a.Until != "" || a.Settle != "") {
+		return invalid("A flow runs on your current tab and does its own waiting, so it takes no tab, until or settle.")
+	}
+	return a.Plan.Check()
+}
 
 func (a *planArgs) Intent() engine.Intent {
 	return engine.Intent{Plan: &a.Plan}
@@ -27,6 +33,7 @@ func runPlan() *engine.Tool {
 		Core:    true,
 		Timeout: -1,
 	}, func(_ context.Context, c *engine.Call, a *planArgs) (engine.Result, error) {
+		a.Load = func() (plan.Routine, error) { return flowrun.ForAgent(c.Agent, a.Flow, a.TextVars(), All()) }
 		return c.RunPlan(&a.Plan)
 	})
 }

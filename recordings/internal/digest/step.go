@@ -181,6 +181,7 @@ type Download struct {
 
 // Page is the tab after a step. Tree, Nodes and Picture are blobs.
 type Page struct {
+	URL                  string
 	Tree, Nodes, Picture string
 	Width, Height        int
 }

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/recordings/flow"
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
@@ -30,6 +31,7 @@ var Formats = []Format{
 	{Name: "markdown", Extension: ".md", Description: "for a bug report", Replies: true, Write: writeMarkdown},
 	{Name: "json", Extension: ".json", Description: "every step, for a program", Pictures: true, Replies: true, Write: writeJSON},
 	{Name: "har", Extension: ".har", Description: "the network traffic", Write: writeHAR},
+	{Name: "flow", Extension: flow.Extension, Description: "a test to read, keep in git and replay", Write: writeFlow},
 	{Name: "playwright", Extension: ".spec.js", Description: "a test with assertions", Write: writePlaywright},
 	{Name: "recorder", Extension: ".recorder.json", Description: "for Chrome DevTools", Write: writeRecorder},
 	{Name: "plan", Extension: ".plan.json", Description: "arguments for run_plan", Write: writePlan},
@@ -49,7 +51,8 @@ func Named(name string) Format {
 // Job is one run being written.
 type Job struct {
 	Run
-	Out *bufio.Writer
+	Flow FlowOptions
+	Out  *bufio.Writer
 	// Omitted gets a sentence for each thing that the format could not hold.
 	Omitted []string
 }
@@ -62,8 +65,10 @@ type Run struct {
 	Agent, Browser string
 	Began          time.Time
 	// Tabs are in the order in which they opened.
-	Tabs  []string
+	Tabs []string
+	// Steps are those that were chosen, out of All.
 	Steps []digest.Step
+	All   []digest.Step
 
 	Calls, Tokens int
 	TimeInCalls   time.Duration

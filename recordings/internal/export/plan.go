@@ -21,7 +21,7 @@ func writePlan(j *Job) error {
 		if !s.Acts && len(s.Operations) == 0 {
 			continue
 		}
-		recorded := j.Steps[s.N-1]
+		recorded := j.All[s.N-1]
 		args := recorded.ArgsWith(func(el digest.Element) string { return lastingTarget(el, s.Elements[el.Arg]) })
 		// Tab names depend on what the workbench has opened before.
 		if !s.ManagesTabs() && s.Tab == tab {

@@ -27,6 +27,8 @@ type Node struct {
 	Guessed bool `json:"guessed,omitempty"`
 	// Context tells a control from others of its name where no row does: form "Billing".
 	Context string `json:"context,omitempty"`
+	// Cells is the whole text of a row whose name is only its start.
+	Cells string `json:"cells,omitempty"`
 	// Depth counts the node's ancestors in its tree.
 	Depth int `json:"depth,omitempty"`
 	// Sent is true of a node in a tree that the agent has been told of.
@@ -41,6 +43,14 @@ func (n Node) Secret() bool {
 		}
 	}
 	return false
+}
+
+// Text is the name or, of a row, all that it says.
+func (n Node) Text() string {
+	if n.Cells == "" {
+		return n.Name
+	}
+	return strings.ReplaceAll(n.Cells, " | ", " ")
 }
 
 // Label is the role and name: button "Save".

@@ -28,6 +28,8 @@ type Outcome struct {
 	DialogAnswered bool `json:"dialog_answered,omitempty"`
 	// Result is the first line of the value that a script returned.
 	Result string `json:"result,omitempty"`
+	// Read is the first lines that a read of an element, or a search of the page, returned.
+	Read *Tree `json:"read,omitempty"`
 }
 
 // Cause says what set off a request, a console message or a change. The zero
