@@ -56,7 +56,7 @@ func (l *requestLog) requestSent(session string, p *network.EventRequestWillBeSe
 // isLocal is true for URLs that never reach the network.
 func isLocal(url string) bool {
 	scheme, _, _ := strings.Cut(url, ":")
-	return scheme == "data" || scheme == "blob" || scheme == "chrome-extension"
+	return scheme == "data" || scheme == "blob" || scheme == "chrome" || scheme == "chrome-extension"
 }
 
 func newRequest(session string, p *network.EventRequestWillBeSent) *request {
