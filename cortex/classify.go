@@ -155,6 +155,10 @@ func namedPage(f *features) Page {
 	switch {
 	case f.lead.has(settings) && f.fields+f.toggles >= 2:
 		return is("settings", count(f.toggles, "toggle"), count(f.fields, "field"), "a heading about settings")
+	case f.lead.has(profile) && f.fields >= 4 && f.toggles >= 2 && f.pictures == 0:
+		return is("settings", count(f.toggles, "toggle"), count(f.fields, "field"), "a form about a person")
+	case f.counted.has(profile) && f.onlyFilters() && !f.lead.has(dashboard):
+		return is("profile", "a count of followers")
 	case f.lead.has(profile) && !f.lead.has(dashboard), f.heads.has(profile) && f.texts.has(profile):
 		return is("profile", "a heading about a person", count(f.pictures, "picture"))
 	case hasSearch && f.lead.has(results), listUnderSearch && speaksOfSearch:
@@ -176,15 +180,24 @@ func dataPage(f *features) Page {
 	if f.rows >= 3 && mostlyRows {
 		return is("data_table", count(f.rows, "table row"), count(f.searches, "search field"))
 	}
+	if f.onlyFilters() && f.toggles >= 3 && f.links >= 2*f.toggles {
+		return is("data_table", "a search field", count(f.toggles, "item")+" to tick")
+	}
+	if f.posts > 0 && f.posts < f.headings && f.fields-f.choices <= 2 {
+		return is("article", count(f.posts, "post"), when(f.fields > f.choices, "a field for a reply"))
+	}
 	return Page{}
 }
+
+// onlyFilters is true if the page's fields narrow a list, and are no form to fill in.
+func (f *features) onlyFilters() bool { return f.searches > 0 && f.fields == f.choices }
 
 func (f *features) isDashboard() bool {
 	named := f.lead.has(dashboard)
 	switch {
 	case f.fields > 6:
 		return false
-	case f.charts >= 2:
+	case f.charts >= 2, named && f.fields <= 1 && f.rows == 0 && f.links >= 20:
 		return true
 	case f.charts == 1 && (named || f.figures >= 3):
 		return true
@@ -207,6 +220,8 @@ func formPage(f *features) Page {
 		return is("settings", "more switches than fields")
 	case searchAlone && f.sparse():
 		return is("search_form", count(f.searches, "search field"), "little else")
+	case f.onlyFilters() && f.links >= 4 && f.buttons <= 3 && f.sparse():
+		return is("search_results", "a search field", count(f.choices, "filter"), count(f.links, "link"))
 	case mostlyFields, canSubmit && f.sparse():
 		return is("form_simple", count(f.fields, "field"), count(f.buttons, "button"))
 	}

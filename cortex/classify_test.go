@@ -86,6 +86,14 @@ func TestScoreOnTheHeldOutPages(t *testing.T) {
 	}
 }
 
+func TestScoreOnTheRealApplications(t *testing.T) {
+	for list, documented := range map[string]int{"apps-tuning": 12, "apps-heldout": 13} {
+		if right, total := score(t, list); right < documented {
+			t.Errorf("%d of %d in %s are right; docs/cortex.md says %d", right, total, list, documented)
+		}
+	}
+}
+
 // tree reads "role name|states" lines, with a space of indentation a level.
 func tree(lines ...string) (nodes []Node) {
 	for _, line := range lines {

@@ -28,6 +28,10 @@ type features struct {
 	nodes int
 	// fields take text or a choice; they include the secret ones but not searches.
 	fields, passwords, codes, cards, searches, toggles int
+	// choices are those of the fields that offer a list.
+	choices int
+	// posts counts the parts that the page marks as articles.
+	posts int
 	// boxes is the longest run of text fields with nothing between them.
 	boxes                             int
 	rows, items, headings             int
@@ -43,8 +47,8 @@ type features struct {
 	menuLinks, menuSearches int
 	status                  bool
 	// The topics of the title and first headings, of all headings, of buttons, of
-	// fields and of short texts.
-	lead, heads, actions, labels, texts topic
+	// fields, of short texts and of links with a number in them.
+	lead, heads, actions, labels, texts, counted topic
 }
 
 func measure(title string, nodes []Node) *features {
@@ -123,12 +127,17 @@ func (f *features) add(n Node, previous string) {
 		f.countStep(n.Name)
 	case "link", "clickable":
 		f.links++
+		if n.Role == "link" && hasDigits(n.Name) {
+			f.counted |= topicsOf(n.Name)
+		}
 		f.countStep(n.Name)
 	case "heading":
 		f.addHeading(n)
 	case "listitem":
 		f.items++
 		f.countStep(n.Name)
+	case "article":
+		f.posts++
 	case "canvas":
 		f.charts++
 	case "progressbar", "meter":
@@ -158,6 +167,9 @@ func (f *features) addField(n Node) {
 		return
 	}
 	f.fields++
+	if n.Role == "combobox" || n.Role == "listbox" {
+		f.choices++
+	}
 	f.labels |= topics
 }
 

@@ -1,9 +1,10 @@
-// Command cortexpages reads labelled pages of npm templates in Chromium and
+// Command cortexpages reads labelled pages of npm templates and real applications in Chromium and
 // stores their accessibility trees, which Cortex's classifier is scored on.
 //
 //	go run ./cmd/internal/cortexpages cortex/testdata/heldout.tsv
 //
-// Each line of the list is a package at a version, a file in it and a label.
+// Each line of the list is a package at a version, a file in it and a label,
+// or the name of a real application, a path and a label.
 // The trees are written beside the list, as heldout.json.gz.
 package main
 
@@ -64,7 +65,7 @@ func run(ctx context.Context, list string) error {
 		return err
 	}
 	r := reader{agent: agent, control: w.Control()}
-	sites := map[string]*httptest.Server{}
+	origins := map[string]string{}
 	pages := map[string]page{}
 	for line := range strings.Lines(string(lines)) {
 		fields := strings.Fields(line)
@@ -73,15 +74,15 @@ func run(ctx context.Context, list string) error {
 		}
 		spec := fields[0]
 		file := fields[1]
-		if sites[spec] == nil {
-			root, err := unpack(ctx, spec, filepath.Join(dir, strconv.Itoa(len(sites))))
+		if origins[spec] == "" {
+			origin, stop, err := openSite(ctx, spec, filepath.Join(dir, strconv.Itoa(len(origins))))
 			if err != nil {
-				return fmt.Errorf("fetching %s: %w", spec, err)
+				return fmt.Errorf("starting %s: %w", spec, err)
 			}
-			sites[spec] = serve(root)
-			defer sites[spec].Close()
+			defer stop()
+			origins[spec] = origin
 		}
-		pages[spec+" "+file], err = r.read(ctx, sites[spec].URL+"/"+file)
+		pages[spec+" "+file], err = r.readListed(ctx, origins[spec], file, fields[2])
 		if err != nil {
 			return fmt.Errorf("reading %s of %s: %w", file, spec, err)
 		}
@@ -92,6 +93,23 @@ func run(ctx context.Context, list string) error {
 		return err
 	}
 	return os.WriteFile(strings.TrimSuffix(list, ".tsv")+".json.gz", packed.Bytes(), 0o644)
+}
+
+// openSite serves a real application or an npm package.
+func openSite(ctx context.Context, spec, dir string) (origin string, stop func(), err error) {
+	app, err := openApp(spec)
+	if err != nil {
+		return "", nil, err
+	}
+	if app != nil {
+		return app.URL, app.Close, nil
+	}
+	root, err := unpack(ctx, spec, dir)
+	if err != nil {
+		return "", nil, err
+	}
+	site := serve(root)
+	return site.URL, site.Close, nil
 }
 
 // unpack fetches a package without its dependencies, and runs none of its scripts.
@@ -126,14 +144,27 @@ type reader struct {
 	seq     uint64
 }
 
-// read returns the tree that a navigate leaves, which is what Cortex is given.
-func (r *reader) read(ctx context.Context, url string) (page, error) {
-	err := checkExists(url)
-	if err != nil {
-		return page{}, err
+// readListed reads a template's file or an application's path. After an application's
+// sign-in page, it signs in.
+func (r *reader) readListed(ctx context.Context, origin, file, label string) (page, error) {
+	if !strings.HasPrefix(file, "/") {
+		if err := checkExists(origin + "/" + file); err != nil {
+			return page{}, err
+		}
+		return r.read(ctx, origin+"/"+file, "network_idle")
 	}
+	read, err := r.read(ctx, origin+file, "load") // one that polls is never idle
+	if err == nil && label == "login" {
+		err = r.signIn(ctx)
+	}
+	return read, err
+}
+
+// read returns the tree that a navigate leaves, which is what Cortex is given.
+func (r *reader) read(ctx context.Context, url, settle string) (page, error) {
+	var err error
 	for range 3 { // on a busy machine a heavy page can be taken for hung
-		_, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": "network_idle", "timeout": 90_000})
+		_, err = r.agent.Call(ctx, "navigate", map[string]any{"url": url, "settle": settle, "timeout": 90_000})
 		if err == nil {
 			break
 		}
@@ -142,6 +173,7 @@ func (r *reader) read(ctx context.Context, url string) (page, error) {
 		return page{}, err
 	}
 	var call int64
+	var navigation bool
 	for {
 		events, err := r.control.Events(ctx, r.seq)
 		if err != nil {
@@ -149,10 +181,13 @@ func (r *reader) read(ctx context.Context, url string) (page, error) {
 		}
 		for _, e := range events {
 			r.seq = e.Seq
-			if e.Kind == recordings.KindReply && e.Reply.Code == "" {
+			if e.Kind == recordings.KindCall {
+				navigation = e.Invocation.Tool == "navigate"
+			}
+			if navigation && e.Kind == recordings.KindReply && e.Reply.Code == "" {
 				call = e.Call
 			}
-			if e.Kind == recordings.KindPage && e.Call == call && e.Page.Tree != "" {
+			if e.Kind == recordings.KindPage && e.Call == call && e.Page.Tree+e.Page.Nodes != "" {
 				tree, err := recordings.ReadTree(ctx, r.control, *e.Page)
 				return page{Title: e.Page.Title, Nodes: cortexNodes(tree)}, err
 			}
