@@ -20,6 +20,7 @@ func (o Options) config() engine.Config {
 		OutputDir:       o.OutputDir,
 		Downloads:       downloads.Options{Dir: o.DownloadDir, Hash: o.DownloadHash, Naming: o.DownloadNaming},
 		CortexDir:       o.CortexDir,
+		Transcripts:     o.Transcripts,
 		FrictionLog:     o.FrictionLog,
 		PauseOnFriction: o.PauseOnFriction,
 		Gate: gate.Config{

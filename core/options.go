@@ -22,6 +22,9 @@ type Options struct {
 	RecordingsDir string
 	// CortexDir is where Cortex keeps what it learns. Empty keeps nothing.
 	CortexDir string
+	// Transcripts reads the files in which Claude Code and Codex keep their conversations,
+	// and logs what led to each call that has a ClientCall.
+	Transcripts bool
 	// FrictionLog counts friction in CortexDir.
 	FrictionLog bool
 	// PauseOnFriction pauses an agent that Cortex finds stuck.

@@ -43,6 +43,7 @@ func (s Step) digest() digest.Step {
 		Downloads: each(s.Downloads, (*Download).digest),
 		Page:      s.Page.digest(),
 	}
+	d.Thought = s.Thought.lines()
 	if s.Target != nil {
 		d.Targeted = true
 		d.Acts = s.Target.Acts

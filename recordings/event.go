@@ -4,6 +4,7 @@ package recordings
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,7 @@ const (
 	KindRequest  Kind = "request"  // Request: replaces an earlier one with its ID
 	KindDownload Kind = "download" // Download: replaces an earlier one with its ID
 	KindCortex   Kind = "cortex"   // Cortex: what Cortex made of a call
+	KindThought  Kind = "thought"  // Thought: what led the model to a call; it may come after the reply
 	KindNotice   Kind = "notice"   // Notice: something with a row of its own
 	KindState    Kind = "state"    // State: the workbench's settings changed
 )
@@ -66,6 +68,7 @@ type Event struct {
 	Request    *Request    `json:"request,omitempty"`
 	Download   *Download   `json:"download,omitempty"`
 	Cortex     *Cortex     `json:"cortex,omitempty"`
+	Thought    *Thought    `json:"thought,omitempty"`
 	Notice     *Notice     `json:"notice,omitempty"`
 	State      *State      `json:"state,omitempty"`
 }
@@ -361,6 +364,31 @@ type Cortex struct {
 type Prediction struct {
 	Tool string  `json:"tool"`
 	P    float64 `json:"p"`
+}
+
+// Thought is what led a model to a call, from its client's own transcript.
+type Thought struct {
+	// Asked is the user's latest prompt.
+	Asked string `json:"asked,omitempty"`
+	// Reasoning and Said are the model's thinking and its words since its last call of any tool.
+	Reasoning string `json:"reasoning,omitempty"`
+	Said      string `json:"said,omitempty"`
+	// Usage is that of the response that made the call. Of several calls in one response,
+	// only the first has it.
+	Usage Usage `json:"usage,omitzero"`
+}
+
+// Usage counts the tokens of one response, as the model's provider did.
+type Usage struct {
+	// Input is the whole context, of which Cached were read from the cache.
+	Input  int `json:"input"`
+	Cached int `json:"cached"`
+	Output int `json:"output"`
+}
+
+// String is the counts in words: 3512 tokens in (3100 cached), 58 out.
+func (u Usage) String() string {
+	return fmt.Sprintf("%d tokens in (%d cached), %d out", u.Input, u.Cached, u.Output)
 }
 
 // Notice is something that happened outside any call.

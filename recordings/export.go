@@ -31,6 +31,8 @@ type ExportOptions struct {
 	// NoPictures and NoResults leave out what redaction cannot vouch for: pictures,
 	// and the results of scripts, storage and cdp.
 	NoPictures, NoResults bool
+	// Transcript keeps what the model was asked and said, which is left out otherwise.
+	Transcript bool
 	// Steps are the numbers of the steps to export, or nil for all. A plan's number stands for its steps too.
 	Steps []int
 

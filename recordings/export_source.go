@@ -32,6 +32,7 @@ type exportSource struct {
 	standIns map[string]bool
 	pictures int
 	results  int
+	thoughts int
 	missing  int
 }
 
@@ -51,6 +52,12 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 		if !chosen(e.Call) {
 			whole = append(whole, e)
 			continue
+		}
+		if e.Thought != nil {
+			x.thoughts++
+			if !opts.Transcript {
+				continue
+			}
 		}
 		if e.Page != nil {
 			e.Page = new(*e.Page)
@@ -210,6 +217,9 @@ func (x *exportSource) Notes() []string {
 	}
 	if x.format.Replies && x.results > 0 {
 		notes = append(notes, uncheckedNote("evaluate and storage results", x.results, x.opts.NoResults, "--no-results"))
+	}
+	if x.format.Replies && x.thoughts > 0 && !x.opts.Transcript {
+		notes = append(notes, fmt.Sprintf("Left out: what the model was asked and said (%d); --transcript puts it in.", x.thoughts))
 	}
 	if x.missing > 0 {
 		notes = append(notes, fmt.Sprintf("Missing or damaged in the recording: pictures, trees or bodies (%d).", x.missing))

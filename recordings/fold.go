@@ -169,6 +169,8 @@ func (f *Fold) update(step *Step, e Event) {
 		step.Page = mergePages(step.Page, *e.Page)
 	case e.Kind == KindCortex && e.Cortex != nil:
 		step.Cortex = e.Cortex
+	case e.Kind == KindThought && e.Thought != nil:
+		step.Thought = e.Thought
 	case e.Kind == KindConsole && e.Console != nil:
 		step.Console = append(step.Console, e.Console)
 		step.Console = step.Console[f.excess(len(step.Console)):]

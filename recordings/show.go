@@ -229,6 +229,7 @@ func (s *Step) timelineLine() string {
 func (v viewer) stepSummary() View {
 	s := v.step
 	lines := []string{fmt.Sprintf("Step %d of %d: %s", s.N, len(v.steps), s.title())}
+	lines = append(lines, s.Thought.lines()...)
 	if s.Why != "" {
 		lines = append(lines, "why: "+fact.Quote(s.Why, messageInLine))
 	}
@@ -255,6 +256,25 @@ func (v viewer) stepSummary() View {
 		Problems []Problem `json:"problems"`
 	}{Step: s, Problems: problems}
 	return View{Text: strings.Join(lines, "\n"), Data: data}
+}
+
+func (t *Thought) lines() []string {
+	if t == nil {
+		return nil
+	}
+	var lines []string
+	add := func(label, text string) {
+		if text != "" {
+			lines = append(lines, label+": "+fact.Quote(text, 2*messageInLine))
+		}
+	}
+	add("asked", t.Asked)
+	add("thought", t.Reasoning)
+	add("said", t.Said)
+	if t.Usage != (Usage{}) {
+		lines = append(lines, "model: "+t.Usage.String())
+	}
+	return lines
 }
 
 // indented sets a text off, so that no line of it can pass for one of ours.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 	"github.com/pitwall-dev/pitwall/recordings/internal/redact"
 )
@@ -35,6 +36,8 @@ type Step struct {
 	Requests  []*Request  `json:"requests,omitempty"`
 	Console   []*Console  `json:"console,omitempty"`
 	Downloads []*Download `json:"downloads,omitempty"`
+	// Thought is nil unless the workbench read transcripts.
+	Thought *Thought `json:"thought,omitempty"`
 
 	// Agent made the call, and EndTab is the tab that it left the agent on.
 	Agent  string `json:"-"`
@@ -54,6 +57,14 @@ type Step struct {
 // Origin is that of the first page of the step's run. Comparisons take URLs
 // relative to it, so a run on one server can be held against a run on another.
 func (s Step) Origin() string { return s.home }
+
+// Reason is the call's why or, without one, the last line that the model said before it.
+func (s Step) Reason() string {
+	if s.Why != "" || s.Thought == nil {
+		return s.Why
+	}
+	return fact.OneLine(s.Thought.Said[strings.LastIndexByte(s.Thought.Said, '\n')+1:], messageInLine)
+}
 
 // Intent is what the tool said of the call, or zero if the call had no target.
 func (s Step) Intent() Intent {

@@ -35,6 +35,7 @@ func exportCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "-", "`FILE` to write, or - for standard output")
 	cmd.Flags().BoolVar(&opts.NoPictures, "no-pictures", false, "leave out pictures, which redaction cannot check")
 	cmd.Flags().BoolVar(&opts.NoResults, "no-results", false, "leave out the results of evaluate, storage and cdp")
+	cmd.Flags().BoolVar(&opts.Transcript, "transcript", false, "put in what the model was asked and said, if that was recorded")
 	steps := cmd.Flags().String("steps", "", "export only these `STEPS`, as in 3-9,12")
 	vars := cmd.Flags().StringArray("var", nil, "in a flow, turn a value into a variable, as `NAME=VALUE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

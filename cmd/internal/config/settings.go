@@ -67,6 +67,7 @@ func (c *Config) settings() []setting {
 		{"tools", ofAgent, text{&g.Tools, oneOf("all", "core")}, "offer `all|core` tools"},
 		{"isolated", ofAgent, toggle{&c.Isolated}, "give each agent its own cookies and storage"},
 		{"pause-on-friction", ofWorkbench, toggle{&o.PauseOnFriction}, "pause an agent that seems stuck"},
+		{"transcripts", ofWorkbench, toggle{&o.Transcripts}, "show each call's prompt, words and tokens from Claude Code's and Codex's files"},
 		{"friction-log", ofWorkbench, toggle{&o.FrictionLog}, "count where agents get stuck, on this machine"},
 
 		{"upload-dir", ofAgent, list{&g.UploadDirs, filepath.SplitList, absolute}, "`DIR` that files may be uploaded from (repeatable)"},

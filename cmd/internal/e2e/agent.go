@@ -26,6 +26,8 @@ type Agent struct {
 	Client *client.Client
 	// Relay is its `pitwall mcp`, if it has one.
 	Relay *os.Process
+	// Meta, if set, is sent as the _meta of each call.
+	Meta Args
 
 	t     testing.TB
 	leave func()
@@ -124,9 +126,13 @@ func (a *Agent) Begins(tool string, args any) *Call {
 	ctx, cancel := context.WithTimeout(a.t.Context(), 2*Patience)
 	c := &Call{t: a.t, tool: tool, cancel: cancel, done: make(chan struct{})}
 	a.t.Cleanup(c.Abandon)
+	params := mcp.CallToolParams{Name: tool, Arguments: args}
+	if a.Meta != nil {
+		params.Meta = &mcp.Meta{AdditionalFields: a.Meta}
+	}
 	go func() {
 		defer close(c.done)
-		result, err := a.Client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: args}})
+		result, err := a.Client.CallTool(ctx, mcp.CallToolRequest{Params: params})
 		c.err = err
 		if err != nil {
 			return

@@ -87,6 +87,20 @@ func TestInteropClaudeCode(t *testing.T) {
 	}
 }
 
+func TestInteropTheModelsWordsStandBesideItsCalls(t *testing.T) {
+	h, site := newUser(t), OpenShop(t)
+	human := h.Human("--transcripts")
+	h.Status()
+	h.Must("setup", "claude-code")
+	model, finish := h.claude(t, "--allowedTools", "mcp__pitwall")
+	model.isAsked("mcp__pitwall__navigate")
+	model.saysAndCalls("I will sign in first.", "mcp__pitwall__navigate", Args{"url": site.URL + "/login"})
+	model.isTold(`textbox "Email"`)
+	human.Sees("I will sign in first.")
+	finish()
+	prints(t, h.Command("show", "last", "1"), `asked: "Tidy up the orders."`, `said: "I will sign in first."`, "1 tokens in")
+}
+
 func TestInteropClaudeCodePlugin(t *testing.T) {
 	h, site := newUser(t), OpenShop(t)
 	// Only what a release holds: installing copies the whole folder.

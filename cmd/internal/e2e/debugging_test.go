@@ -6,8 +6,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/google/go-cmp/cmp"
@@ -160,4 +162,46 @@ func TestSixFaultsInSixtyCallsAreFoundAndNothingElse(t *testing.T) {
 	next.Calls("recording", Args{"id": id, "step": 15, "part": "network"}).Has("the ledger is locked")
 	other := home.HTTPAgent("coder-2")
 	other.Begins("recording", Args{"id": id}).FailsWith("not_found")
+}
+
+func TestAModelsWordsAreReadOnlyIfAskedForAndStayOutOfExports(t *testing.T) {
+	t.Parallel()
+	const token = "k3J9x2Qm7Vb4Lp8Z"
+	transcript := `{"type":"user","message":{"content":"Tidy up /orders?token=` + token + `"}}
+{"type":"assistant","message":{"id":"m","content":[{"type":"text","text":"First the runs."},{"type":"tool_use","id":"toolu_7"}],"usage":{"input_tokens":90,"output_tokens":5}}}
+`
+	run := func(flags ...string) *Home {
+		home := NewHome(t)
+		claude := t.TempDir()
+		home.Env = append(home.Env, "CLAUDE_CONFIG_DIR="+claude)
+		files := fstest.MapFS{"projects/shop/1.jsonl": {Data: []byte(transcript)}}
+		if err := os.CopyFS(claude, files); err != nil {
+			t.Fatal(err)
+		}
+		home.Serve(flags...)
+		agent := home.Agent()
+		agent.Meta = Args{"claudecode/toolUseId": "toolu_7"}
+		agent.Begins("recording", nil).Reply()
+		agent.Leaves()
+		home.Must("stop")
+		return home
+	}
+	if shown := run().Must("show", "last", "1"); strings.Contains(shown, "Tidy") {
+		t.Errorf("without the flag:\n%s", shown)
+	}
+	home := run("--transcripts")
+	const want = `asked: "Tidy up /orders?token={{secret:TOKEN}}"
+said: "First the runs."
+model: 90 tokens in (0 cached), 5 out`
+	if shown := home.Must("show", "last", "1"); !strings.Contains(shown, want) {
+		t.Errorf("with the flag:\n%s", shown)
+	}
+	for _, format := range []string{"json", "html"} {
+		if strings.Contains(home.Must("export", "last", "--format", format), "First the runs") {
+			t.Errorf("the %s export has the model's words", format)
+		}
+		if !strings.Contains(home.Must("export", "last", "--format", format, "--transcript"), "First the runs") {
+			t.Errorf("the %s export lacks them though they were asked for", format)
+		}
+	}
 }

@@ -18,16 +18,16 @@ type model struct {
 	URL string
 
 	t *testing.T
-	// asked carries a request to the test, and answers its content block back.
+	// asked carries a request to the test, and answers its content blocks back.
 	asked   chan string
-	answers chan Args
+	answers chan []Args
 	// request is the one that waits for an answer.
 	request string
 	turns   int
 }
 
 func newModel(t *testing.T) *model {
-	m := &model{t: t, asked: make(chan string), answers: make(chan Args, 1)}
+	m := &model{t: t, asked: make(chan string), answers: make(chan []Args, 1)}
 	server := httptest.NewServer(http.HandlerFunc(m.serve))
 	t.Cleanup(server.Close)
 	m.URL = server.URL
@@ -40,7 +40,7 @@ func (m *model) serve(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	block := Args{"type": "text", "text": "Not part of the story."}
+	blocks := []Args{{"type": "text", "text": "Not part of the story."}}
 	if strings.Contains(string(body), `"input_schema"`) {
 		select {
 		case m.asked <- string(body):
@@ -48,30 +48,43 @@ func (m *model) serve(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		select {
-		case block = <-m.answers:
+		case blocks = <-m.answers:
 		case <-m.t.Context().Done():
 			return
 		}
 	}
-	delta, stop := Args{"type": "text_delta", "text": block["text"]}, "end_turn"
+	usage := Args{"input_tokens": 1, "output_tokens": 1}
+	message := Args{"id": fmt.Sprint("msg_", len(body)), "type": "message", "role": "assistant", "model": "mock", "content": []any{}, "usage": usage}
+	events := []Args{{"type": "message_start", "message": message}}
+	for i, block := range blocks {
+		events = append(events, blockEvents(i, block)...)
+	}
+	stop := "end_turn"
+	if blocks[len(blocks)-1]["type"] == "tool_use" {
+		stop = "tool_use"
+	}
+	events = append(events, Args{"type": "message_delta", "delta": Args{"stop_reason": stop}, "usage": usage}, Args{"type": "message_stop"})
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range events {
+		data, _ := json.Marshal(event)
+		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
+	}
+}
+
+// blockEvents streams one content block.
+func blockEvents(index int, block Args) []Args {
+	delta := Args{"type": "text_delta", "text": block["text"]}
 	if block["type"] == "tool_use" {
 		input, _ := json.Marshal(block["input"])
-		block["input"], delta, stop = Args{}, Args{"type": "input_json_delta", "partial_json": string(input)}, "tool_use"
+		delta = Args{"type": "input_json_delta", "partial_json": string(input)}
+		block["input"] = Args{}
 	} else {
 		block["text"] = ""
 	}
-	usage := Args{"input_tokens": 1, "output_tokens": 1}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []Args{
-		{"type": "message_start", "message": Args{"id": fmt.Sprint("msg_", len(body)), "type": "message", "role": "assistant", "model": "mock", "content": []any{}, "usage": usage}},
-		{"type": "content_block_start", "index": 0, "content_block": block},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": Args{"stop_reason": stop}, "usage": usage},
-		{"type": "message_stop"},
-	} {
-		data, _ := json.Marshal(event)
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
+	return []Args{
+		{"type": "content_block_start", "index": index, "content_block": block},
+		{"type": "content_block_delta", "index": index, "delta": delta},
+		{"type": "content_block_stop", "index": index},
 	}
 }
 
@@ -88,9 +101,15 @@ func (m *model) isAsked(texts ...string) {
 	}
 }
 
-func (m *model) calls(tool string, input Args) {
+func (m *model) toolUse(tool string, input Args) Args {
 	m.turns++
-	m.answers <- Args{"type": "tool_use", "id": fmt.Sprint("toolu_", m.turns), "name": tool, "input": input}
+	return Args{"type": "tool_use", "id": fmt.Sprint("toolu_", m.turns), "name": tool, "input": input}
+}
+
+func (m *model) calls(tool string, input Args) { m.answers <- []Args{m.toolUse(tool, input)} }
+
+func (m *model) saysAndCalls(text, tool string, input Args) {
+	m.answers <- []Args{{"type": "text", "text": text}, m.toolUse(tool, input)}
 }
 
 // isTold waits for the result of the last call, as the client passed it on.
@@ -113,4 +132,4 @@ func (m *model) isTold(texts ...string) {
 	}
 }
 
-func (m *model) says(text string) { m.answers <- Args{"type": "text", "text": text} }
+func (m *model) says(text string) { m.answers <- []Args{{"type": "text", "text": text}} }

@@ -89,18 +89,21 @@ type request struct {
 }
 
 type call struct {
-	Tool string `json:"tool"`
-	Args any    `json:"args,omitempty"`
+	Tool   string          `json:"tool"`
+	Args   any             `json:"args,omitempty"`
+	Client core.ClientCall `json:"client,omitzero"`
 }
 
 // UnmarshalJSON keeps the arguments as they were written, big numbers and all.
 func (c *call) UnmarshalJSON(data []byte) error {
 	var raw struct {
-		Tool string          `json:"tool"`
-		Args json.RawMessage `json:"args"`
+		Tool   string          `json:"tool"`
+		Args   json.RawMessage `json:"args"`
+		Client core.ClientCall `json:"client"`
 	}
 	err := json.Unmarshal(data, &raw)
 	c.Tool = raw.Tool
+	c.Client = raw.Client
 	if raw.Args != nil {
 		c.Args = raw.Args
 	}

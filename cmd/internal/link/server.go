@@ -132,6 +132,7 @@ func (s *server) run(ctx context.Context) {
 // begin runs on the reader, so that calls take their places in arrival order.
 func (s *server) begin(ctx context.Context, req request) (finish func() (response, error)) {
 	if req.Call != nil && s.access.Caller != nil {
+		ctx = core.WithClientCall(ctx, req.Call.Client)
 		wait := s.access.Caller.Start(ctx, req.Call.Tool, req.Call.Args, func(why string) {
 			if why != "" {
 				_ = s.send(response{ID: req.ID, Progress: why}) // the reader notices a broken connection

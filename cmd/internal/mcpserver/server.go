@@ -115,6 +115,21 @@ func clientName(ctx context.Context) string {
 	return ""
 }
 
+// clientCall reads the names that Claude Code and Codex give a call. Neither documents them.
+func clientCall(req mcp.CallToolRequest) core.ClientCall {
+	if req.Params.Meta == nil {
+		return core.ClientCall{}
+	}
+	field := func(name string) string {
+		text, _ := req.Params.Meta.AdditionalFields[name].(string)
+		return text
+	}
+	if field("threadId") != "" {
+		return core.ClientCall{ID: field("callId"), Thread: field("threadId")}
+	}
+	return core.ClientCall{ID: field("claudecode/toolUseId")}
+}
+
 func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	caller, release, err := s.backend(ctx, clientName(ctx))
 	if err != nil {
@@ -122,7 +137,7 @@ func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallTo
 	}
 	defer release()
 	tool, args := asked(req)
-	wait := caller.Start(ctx, tool, args, s.progress(ctx, req))
+	wait := caller.Start(core.WithClientCall(ctx, clientCall(req)), tool, args, s.progress(ctx, req))
 	if placed, ok := ctx.Value(placedKey{}).(func()); ok {
 		placed()
 	}

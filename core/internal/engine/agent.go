@@ -19,6 +19,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/core/internal/transcript"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -80,6 +81,8 @@ type Agent struct {
 	vault   *secrets.Vault
 	adviser *advice.Adviser
 	flows   advice.Flows
+	// transcript is nil unless the user has opted in.
+	transcript *transcript.Follower
 
 	// These outlast a call.
 	tips
@@ -119,6 +122,9 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
 	a.adviser = advice.New(e.cortex, a.run.Via != "replay")
 	a.flows.Project = a.Grants.WorkDir
+	if e.config.Transcripts {
+		a.transcript = &transcript.Follower{Homes: transcript.UsersHomes()}
+	}
 	a.close = sync.OnceFunc(a.leave)
 	a.record = sync.OnceFunc(func() { a.logRun(recordings.KindStart) })
 	name := cmp.Or(strings.TrimSpace(ax.Clip(ax.Plain(config.Name), 40)), "agent")

@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/transcript"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -31,6 +32,8 @@ type Request struct {
 	Human bool
 	// Progress, if not nil, is told why the call waits.
 	Progress func(string)
+	// ClientCall is the client's own name for the call, if it gave one.
+	ClientCall transcript.Call
 }
 
 // Call is one call on its way through the pipeline, and all that its tool may use.

@@ -37,6 +37,7 @@ type Config struct {
 
 	CortexDir                    string
 	FrictionLog, PauseOnFriction bool
+	Transcripts                  bool
 
 	// Gate is completed by the engine with its tools and callbacks.
 	Gate gate.Config

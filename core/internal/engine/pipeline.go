@@ -38,6 +38,7 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 	}
 	a.record()
 	invalid := validate(c)
+	logThought(c)
 	var answer Reply
 	done := make(chan struct{})
 	go func() {

@@ -22,7 +22,9 @@ type Step struct {
 	Tool  string
 	Title string
 	Why   string
-	Args  json.RawMessage
+	// Thought is what the model was asked and said, as lines that are safe to print.
+	Thought []string
+	Args    json.RawMessage
 	// Address is the url argument.
 	Address string
 	// Home is the origin of the run's first page.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/args"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/session"
@@ -92,6 +93,19 @@ func callFields(row *timeline.Row, width int) []draw.Line {
 	for _, a := range arguments {
 		if a.Name != "why" {
 			add(a.Name, draw.Info.Span(a.Value))
+		}
+	}
+	if thought := row.Thought; thought != nil {
+		quote := func(label, text string) {
+			if text != "" {
+				add(label, draw.Italic.Span(text))
+			}
+		}
+		quote("asked", thought.Asked)
+		quote("thought", thought.Reasoning)
+		quote("said", thought.Said)
+		if thought.Usage != (recordings.Usage{}) {
+			add("model", draw.Dim.Span(thought.Usage.String()))
 		}
 	}
 	if row.Why != "" {

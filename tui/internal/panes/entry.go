@@ -76,8 +76,8 @@ func (e *entries) call(row *timeline.Row) []draw.Line {
 		}
 	}
 	var below []draw.Line
-	if row.Why != "" {
-		why := (draw.Dim | draw.Italic).Line("“" + row.Why + "”")
+	if row.Reason() != "" {
+		why := (draw.Dim | draw.Italic).Line("“" + row.Reason() + "”")
 		if fits(why) {
 			head = head.Add(draw.Gap(2)).Add(why...)
 		} else {

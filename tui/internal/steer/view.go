@@ -100,8 +100,8 @@ func holdRows(h *timeline.Hold, width, height int) []draw.Line {
 	if len(place) > 0 {
 		facts = append(facts, place)
 	}
-	if h.Row != nil && h.Row.Why != "" {
-		facts = append(facts, draw.Line{draw.Dim.Span("why: "), draw.Italic.Span(h.Row.Why)})
+	if h.Row != nil && h.Row.Reason() != "" {
+		facts = append(facts, draw.Line{draw.Dim.Span("why: "), draw.Italic.Span(h.Row.Reason())})
 	}
 	what := atMost(draw.Bold.Paragraphs(h.What, width), max(height-len(facts), 2), width)
 	return atMost(append(what, facts...), height, width)
