@@ -55,6 +55,8 @@ type ReplayPreview struct {
 	Risks []string
 	// Vars are the names of a flow's variables.
 	Vars []string
+	// Lacks names what an offline replay will not be able to answer with.
+	Lacks []string
 }
 
 // ReplayStep is what came of one step.
@@ -63,7 +65,7 @@ type ReplayStep struct {
 	N        int
 	Title    string
 	Duration time.Duration
-	// Notes name the fallbacks by which its elements were found, and a changed result.
+	// Notes name the fallbacks by which its elements were found, and content that differs.
 	Notes []string
 	// Differences has what was recorded as A and what happened as B.
 	Differences []recordings.Difference
@@ -104,7 +106,11 @@ func (r Replay) Preview() (ReplayPreview, error) {
 		return ReplayPreview{}, err
 	}
 	_, err = r.secrets(script.Secrets(), nil)
-	return ReplayPreview{Steps: script.Len(), Risks: script.Risks()}, err
+	preview := ReplayPreview{Steps: script.Len(), Risks: script.Risks()}
+	if r.Offline {
+		preview.Lacks = replay.Lacks(r.Steps)
+	}
+	return preview, err
 }
 
 func (r Replay) script() (*replay.Script, error) {
@@ -133,7 +139,15 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 		return result, err
 	}
 	config := w.replayAgent(r, script.StartsBlank())
-	runner := replay.Runner{Script: script, Blobs: r.Blobs, Pick: r.Pick, Strict: r.Strict, KeepGoing: r.KeepGoing, Resize: config.CloseTabs}
+	runner := replay.Runner{
+		Script:    script,
+		Blobs:     r.Blobs,
+		Pick:      r.Pick,
+		Strict:    r.Strict,
+		Ignore:    r.Ignore,
+		KeepGoing: r.KeepGoing,
+		Resize:    config.CloseTabs,
+	}
 	if r.Offline {
 		runner.Archive = replay.NewArchive(r.Steps, r.Blobs, w.engine.Log.Redactor())
 		config.Network = runner.Archive.Answer

@@ -54,6 +54,8 @@ func TestARecordingOfTheFirstReleaseReplaysWhole(t *testing.T) {
 }
 
 func factsOf(step recordings.Step) string {
-	facts, _ := json.Marshal([]any{step.Intent(), step.Reply.Outcome})
+	outcome := step.Reply.Outcome
+	outcome.Chosen = nil // the first release did not record it
+	facts, _ := json.Marshal([]any{step.Intent(), outcome})
 	return strings.ReplaceAll(string(facts), step.Origin(), "")
 }

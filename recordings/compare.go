@@ -1,8 +1,10 @@
 package recordings
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/pitwall-dev/pitwall/recordings/flow"
 	"github.com/pitwall-dev/pitwall/recordings/internal/compare"
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
@@ -21,12 +23,15 @@ type Comparison struct {
 type Row struct {
 	A, B        *Step
 	Differences []Difference
+	// Notes are where the content of the pages, or the results of scripts, differ.
+	// In a strict comparison those are among the Differences.
+	Notes []Difference
 }
 
 // Difference is one thing in which two steps differ.
 type Difference struct {
 	// What is "step", "target", "arguments", "outcome", "URL", "alert",
-	// "console error" or a request: "POST /api/items".
+	// "console error", "page", "result" or a request: "POST /api/items".
 	What string `json:"what"`
 	// A and B are the two sides, and "none" where one has nothing.
 	A string `json:"a"`
@@ -54,9 +59,45 @@ func (r Row) String() string {
 // Compare aligns the steps of two runs and finds where they differ in what was
 // done or in what came of it. It ignores ids, times and refs.
 func Compare(a, b []Step) Comparison {
+	ctx := context.Background() // no page is read
+	return compareSteps(a, b, compare.Pair{A: runToCompare(ctx, a, nil), B: runToCompare(ctx, b, nil)}, false)
+}
+
+// CompareOptions says what counts as a difference.
+type CompareOptions struct {
+	// Strict counts content that differs, which is otherwise only noted.
+	Strict bool
+	// Ignore has globs for console messages, lines of a page, and requests as METHOD /path.
+	Ignore []string
+}
+
+// CompareRuns is Compare for whole recordings, whose pages it compares too.
+func CompareRuns(ctx context.Context, a, b *Recording, opts CompareOptions) Comparison {
+	stepsA := a.Steps()
+	stepsB := b.Steps()
+	pair := compare.Pair{A: runToCompare(ctx, stepsA, a), B: runToCompare(ctx, stepsB, b), Ignore: flow.Ignore(opts.Ignore)}
+	return compareSteps(stepsA, stepsB, pair, opts.Strict)
+}
+
+func runToCompare(ctx context.Context, steps []Step, blobs Feed) compare.Run {
+	if blobs == nil {
+		return compare.NewRun(each(steps, Step.digest), nil)
+	}
+	return compare.NewRun(each(steps, Step.digest), func(page digest.Page) Tree {
+		// A page that is damaged has nothing to compare.
+		tree, _ := ReadTree(ctx, blobs, Page{Tree: BlobID(page.Tree), Nodes: BlobID(page.Nodes)})
+		return tree
+	})
+}
+
+func compareSteps(a, b []Step, runs compare.Pair, strict bool) Comparison {
 	c := Comparison{First: -1, A: total(a), B: total(b)}
-	for i, pair := range compare.Runs(each(a, Step.digest), each(b, Step.digest)) {
-		row := Row{Differences: differences(pair.Differences)}
+	for i, pair := range runs.Rows() {
+		row := Row{Differences: differences(pair.Differences), Notes: differences(pair.Content)}
+		if strict {
+			row.Differences = append(row.Differences, row.Notes...)
+			row.Notes = nil
+		}
 		if pair.A >= 0 {
 			row.A = &a[pair.A]
 		}
@@ -78,11 +119,8 @@ func Compare(a, b []Step) Comparison {
 //
 // Deprecated: This is Pitwall's own wiring. Use Compare.
 func CompareEffects(a []Step, i int, b []Step, j int) []Difference {
-	return differences(compare.Effects(onDemand(a), i, onDemand(b), j))
-}
-
-func onDemand(steps []Step) compare.Run {
-	return compare.Run{Len: len(steps), At: func(i int) digest.Step { return steps[i].digest() }}
+	ctx := context.Background() // no page is read
+	return differences(compare.Pair{A: runToCompare(ctx, a, nil), B: runToCompare(ctx, b, nil)}.Effects(i, j))
 }
 
 func differences(found []compare.Difference) []Difference {

@@ -82,3 +82,64 @@ func TestCompareEffects(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatAStepCausedIsCompared(t *testing.T) {
+	t.Parallel()
+	own := Cause{Call: 1}
+	background := Cause{Background: true}
+	click := func(requests ...Exchange) []Step {
+		s := Step{Call: 1, Target: &Target{Acts: true}, Reply: &Reply{URL: "/", Effects: Effects{Requests: requests}}}
+		for _, x := range requests {
+			s.Requests = append(s.Requests, &Request{Exchange: x, Type: "Fetch"})
+		}
+		return []Step{s}
+	}
+	request := func(method string, status int, cause Cause) Exchange {
+		return Exchange{Method: method, URL: "/api", Status: status, Cause: cause}
+	}
+	logs := func(causes ...Cause) []Step {
+		steps := click()
+		for _, cause := range causes {
+			steps[0].Console = append(steps[0].Console, &Console{Level: "error", Text: "socket closed", Cause: cause})
+		}
+		return steps
+	}
+	for name, c := range map[string]struct {
+		a, b []Step
+		want string
+	}{
+		"a poll in one run":             {click(request("GET", 200, background)), click(), "[]"},
+		"a heartbeat in one run":        {click(), click(request("POST", 200, background)), "[]"},
+		"a poll that fails":             {click(request("GET", 200, background)), click(request("GET", 500, background)), "[]"},
+		"a write beside a heartbeat":    {click(request("POST", 200, own)), click(request("POST", 200, background)), "[POST /api 200 → none]"},
+		"a read that is also polled":    {click(request("GET", 200, own), request("GET", 200, background)), click(request("GET", 500, own)), "[GET /api 200 → 500]"},
+		"an error of the background":    {click(), logs(background), "[]"},
+		"an error that keeps recurring": {click(), logs(Cause{}, Cause{}, Cause{}), "[]"},
+		"one error of unknown cause":    {click(), logs(Cause{}), `[console error none → "socket closed"]`},
+	} {
+		if got := fmt.Sprint(CompareEffects(c.a, 0, c.b, 0)); got != c.want {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestARequestThatHangsIsAwaited(t *testing.T) {
+	t.Parallel()
+	step := func(status int, took time.Duration) []Step {
+		request := &Request{Exchange: Exchange{Method: "POST", URL: "/save", Status: status, Cause: Cause{Call: 1}}, Type: "Fetch", Duration: took}
+		return []Step{{Call: 1, Reply: &Reply{}, Requests: []*Request{request}}}
+	}
+	for name, c := range map[string]struct {
+		recorded []Step
+		want     string
+	}{
+		"it was prompt":    {step(200, time.Second), "true 1"},
+		"it was slow":      {step(200, time.Minute), "true 0"},
+		"it was left open": {step(0, 0), "false 0"},
+	} {
+		verdict := NewBaseline(t.Context(), c.recorded, nil, nil).Judge(0, step(0, 0), 0)
+		if got := fmt.Sprint(verdict.UnderWay, len(verdict.Unanswered)); got != c.want {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}

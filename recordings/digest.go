@@ -102,7 +102,16 @@ func (c Change) digest() digest.Change {
 }
 
 func (x Exchange) digest() digest.Exchange {
-	return digest.Exchange{Method: x.Method, URL: x.URL, Status: x.Status, Failure: x.Failure, Failed: x.Failed(), Cause: x.Cause}
+	return digest.Exchange{
+		Method:     x.Method,
+		URL:        x.URL,
+		Status:     x.Status,
+		Failure:    x.Failure,
+		Failed:     x.Failed(),
+		Operation:  x.Operation,
+		ThirdParty: x.ThirdParty,
+		Cause:      x.Cause,
+	}
 }
 
 func (r *Request) digest() digest.Request {

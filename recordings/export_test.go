@@ -92,7 +92,7 @@ func TestImportRecorder(t *testing.T) {
 	}
 	for doc, want := range map[string]string{
 		`[1]`: "not a Recorder file", `{"steps":[{"tool":"click"}]}`: "not a Recorder file",
-		`{"steps":[{"type":"customStep"}]}`: "step 1", `{"steps":[{"type":"click","selectors":["xpath///a"]}]}`: "selector",
+		`{"steps":[{"type":"customStep"}]}`: "step 1", `{"steps":[{"type":"click","selectors":["xpath///a[last()]"]}]}`: "selector",
 	} {
 		if _, err := ImportRecorder([]byte(doc)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", doc, err)

@@ -24,7 +24,7 @@ func ImportRecorder(data []byte) ([]Step, error) {
 func importedEvents(call script.Call) []Event {
 	target := &Target{Args: marshal(call.Args), Acts: call.Acts}
 	for arg, el := range call.Elements {
-		locator := Locator{Shadow: el.Shadow, CSS: el.CSS, TestID: el.TestID}
+		locator := Locator{Shadow: el.Shadow, CSS: el.CSS, TestID: el.TestID, Unique: el.Selectors}
 		target.Elements = append(target.Elements, Element{Arg: arg, Role: el.Role, Name: el.Name, Locator: locator})
 	}
 	id := int64(call.N)

@@ -139,8 +139,8 @@ func TestAnOldRecordingExportsWhole(t *testing.T) {
 			t.Errorf("the test lacks %s", call)
 		}
 	}
-	// The click that timed out, and storage.
-	if strings.Count(notes, "Left out") != 2 {
+	// Only storage: the click that timed out had been carried out.
+	if strings.Count(notes, "Left out") != 1 {
 		t.Error(notes)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -19,8 +20,11 @@ func compareCommand() *cobra.Command {
 		ValidArgsFunction: completeRecordings,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	var opts recordings.CompareOptions
+	cmd.Flags().BoolVar(&opts.Strict, "strict", false, "count content that differs, which is otherwise only noted")
+	cmd.Flags().StringArrayVar(&opts.Ignore, "ignore", nil, "leave out console messages, lines and requests (METHOD /path) that match this `PATTERN` (repeatable)")
 	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
-		var steps [2][]recordings.Step
+		var runs [2]*recordings.Recording
 		var ids [2]string
 		for i, ref := range refs {
 			r, err := openRecording(ref)
@@ -28,10 +32,10 @@ func compareCommand() *cobra.Command {
 				return exitError{code: 2, cause: err}
 			}
 			defer r.Close()
-			steps[i] = r.Steps()
+			runs[i] = r
 			ids[i] = r.Run().ID
 		}
-		c := recordings.Compare(steps[0], steps[1])
+		c := recordings.CompareRuns(cmd.Context(), runs[0], runs[1], opts)
 		show := printComparison
 		if *asJSON {
 			show = printComparisonJSON
@@ -53,9 +57,12 @@ func printComparison(w io.Writer, ids [2]string, c recordings.Comparison) error 
 	} else {
 		fmt.Fprintf(w, "First difference at %s\n", printableLine(c.Rows[c.First]))
 	}
+	if slices.ContainsFunc(c.Rows, func(row recordings.Row) bool { return len(row.Notes) > 0 }) {
+		fmt.Fprintln(w, "Some content differs, which only --strict counts.")
+	}
 	for _, row := range c.Rows {
 		switch {
-		case len(row.Differences) == 0:
+		case len(row.Differences)+len(row.Notes) == 0:
 		case row.A == nil || row.B == nil:
 			fmt.Fprintf(w, "\n%s\n", printableLine(row))
 		default:
@@ -66,6 +73,9 @@ func printComparison(w io.Writer, ids [2]string, c recordings.Comparison) error 
 			fmt.Fprintf(w, "\nstep %d%s: %s\n", row.A.N, inB, printableLine(row.A))
 			for _, d := range row.Differences {
 				fmt.Fprintf(w, "  %s\n", printableLine(d))
+			}
+			for _, d := range row.Notes {
+				fmt.Fprintf(w, "  changed: %s\n", printableLine(d))
 			}
 		}
 	}
@@ -83,7 +93,11 @@ func printComparisonJSON(w io.Writer, ids [2]string, c recordings.Comparison) er
 		recordings.Totals
 	}
 	steps := []map[string]any{}
+	notes := []map[string]any{}
 	for _, row := range c.Rows {
+		if len(row.Notes) > 0 {
+			notes = append(notes, map[string]any{"a": row.A.N, "b": row.B.N, "step": row.A.String(), "differences": row.Notes})
+		}
 		if len(row.Differences) == 0 {
 			continue
 		}
@@ -98,5 +112,11 @@ func printComparisonJSON(w io.Writer, ids [2]string, c recordings.Comparison) er
 		}
 		steps = append(steps, step)
 	}
-	return writeJSON(w, map[string]any{"same": c.First < 0, "a": run{ID: ids[0], Totals: c.A}, "b": run{ID: ids[1], Totals: c.B}, "steps": steps})
+	return writeJSON(w, map[string]any{
+		"same":  c.First < 0,
+		"a":     run{ID: ids[0], Totals: c.A},
+		"b":     run{ID: ids[1], Totals: c.B},
+		"steps": steps,
+		"notes": notes,
+	})
 }

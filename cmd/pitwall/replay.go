@@ -129,6 +129,9 @@ func (r *replayer) prepare(refs []string) error {
 		problems = errors.Join(problems, previewProblem(run, err))
 		run.steps = preview.Steps
 		declared = append(declared, preview.Vars...)
+		for _, lack := range preview.Lacks {
+			fmt.Fprintf(r.cmd.OutOrStdout(), "%sOffline: the recording lacks %s.\n", r.prefix(run), printableLine(lack))
+		}
 		for _, risk := range preview.Risks {
 			risks = append(risks, r.prefix(run)+printableLine(risk))
 		}

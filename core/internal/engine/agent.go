@@ -193,6 +193,18 @@ func (a *Agent) beginWork() error {
 // Close cancels the agent's calls and ends its recording.
 func (a *Agent) Close() { a.close() }
 
+// awaitBodies lets a large bundle reach the recording before that ends.
+func (a *Agent) awaitBodies() {
+	const limit = 5 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	for _, t := range a.Tabs() {
+		if t.Obstacle() == nil {
+			t.Monitor.AwaitBodies(ctx)
+		}
+	}
+}
+
 func (a *Agent) leave() {
 	a.ending.Lock()
 	a.cancel(fault.New(fault.Cancelled, "The agent has left."))
@@ -200,6 +212,7 @@ func (a *Agent) leave() {
 	a.engine.Steering.Leave(a.Seat)
 	a.work.Wait()
 	a.adviser.Close()
+	a.awaitBodies()
 	a.Vacate()
 	a.engine.Log.Append(recordings.Event{Kind: recordings.KindEnd, Agent: a.Name})
 	a.engine.remove(a)

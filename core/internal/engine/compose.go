@@ -150,10 +150,31 @@ func mayHaveSent(c *Call) bool {
 	return c.touched() || c.Spec.Scope != HoldsTab || c.Spec.Recovers
 }
 
+// chosenOptions adds the lists that were given a text, which need not be an option's whole label.
+func chosenOptions(c *Call, result Result) map[string][]string {
+	chosen := result.Chosen
+	for _, slot := range c.intent().Slots {
+		e := c.Element(slot.Arg)
+		if e == nil || slot.Text == nil || e.Locator.Tag == "input" || e.Locator.Tag == "textarea" {
+			continue
+		}
+		label := result.Values[e.ID]
+		if label == "" || (e.Role != "combobox" && e.Role != "listbox") {
+			continue
+		}
+		if chosen == nil {
+			chosen = map[string][]string{}
+		}
+		chosen[slot.Arg] = []string{label}
+	}
+	return chosen
+}
+
 // outcomeOf adds what the tool knows, and how far it got, to what was observed.
 func outcomeOf(c *Call, result Result, outcome recordings.Outcome, failure *fault.Error) recordings.Outcome {
 	outcome.Filled = result.Filled
 	outcome.Read = result.Read
+	outcome.Chosen = chosenOptions(c, result)
 	outcome.DialogAnswered = result.DialogAnswered
 	if result.ScriptValue && failure == nil {
 		firstLine, _, _ := strings.Cut(result.Text, "\n")

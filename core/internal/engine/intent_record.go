@@ -5,6 +5,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/journal"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -15,6 +16,7 @@ func logTarget(c *Call, risk gate.Risk) {
 	if c.Tab != nil {
 		target.URL = c.Tab.Status().URL
 	}
+	nameElements(c)
 	for _, slot := range c.intent().Slots {
 		if e := c.Element(slot.Arg); e != nil {
 			target.Elements = append(target.Elements, journal.Element(slot.Arg, e))
@@ -22,6 +24,20 @@ func logTarget(c *Call, risk gate.Risk) {
 	}
 	target.Intent = recordedIntent(c, target.Args)
 	c.emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
+}
+
+// nameElements finds the targets that an export can give the call's elements.
+func nameElements(c *Call) {
+	var elements []*page.Element
+	for _, slot := range c.intent().Slots {
+		e := c.Element(slot.Arg)
+		if e != nil {
+			elements = append(elements, e)
+		}
+	}
+	if len(elements) > 0 {
+		c.Tab.NameUniquely(c.ctx, elements)
+	}
 }
 
 // recordedIntent reads the intent from the arguments as they are logged, so that

@@ -136,6 +136,7 @@ type Result struct {
 	// These are for the log, where recordings.Outcome explains them.
 	Filled         []string
 	Read           *recordings.Tree
+	Chosen         map[string][]string
 	DialogAnswered bool
 	// ScriptValue is true if Text is the value of a script.
 	ScriptValue bool

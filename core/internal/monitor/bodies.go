@@ -16,7 +16,9 @@ const MaxBody = 32 << 10
 const (
 	maxPostData = 256 << 10
 	// The largest bodies that go into a recording.
-	maxRecordedBody  = 2 << 20
+	maxRecordedBody = 2 << 20
+	// An application does not start without its bundles.
+	maxRecordedAsset = 24 << 20
 	maxRecordedImage = 256 << 10
 	// maxHeld bounds the bodies and frames that a tab keeps in memory.
 	maxHeld    = 4 << 20
@@ -86,7 +88,9 @@ func (l *requestLog) recordable(r *request) bool {
 	}
 	limit := int64(maxRecordedBody)
 	switch r.Type {
-	case "Document", "Fetch", "XHR", "Script", "Stylesheet":
+	case "Document", "Fetch", "XHR":
+	case "Script", "Stylesheet":
+		limit = maxRecordedAsset
 	case "Image":
 		limit = maxRecordedImage
 	default:
@@ -104,6 +108,12 @@ func (l *requestLog) recordable(r *request) bool {
 // bodies stored so far.
 func (l *requestLog) NewRecording() {
 	l.update(func() { clear(l.assets) })
+}
+
+// AwaitBodies returns once the bodies that are being copied have reached the sink.
+func (m *Monitor) AwaitBodies(ctx context.Context) {
+	m.requestLog.bodies.jobs.wait(ctx)
+	m.out.flush()
 }
 
 // assetKey is equal for two responses that are sure to have the same body.

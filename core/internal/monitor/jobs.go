@@ -1,6 +1,9 @@
 package monitor
 
-import "sync"
+import (
+	"context"
+	"sync"
+)
 
 // jobs is a set of goroutines. Unlike a sync.WaitGroup, it may be added to while
 // it is waited for: the CDP reader starts jobs whenever Chrome speaks.
@@ -33,11 +36,15 @@ func (j *jobs) done() {
 	}
 }
 
-func (j *jobs) wait() {
+func (j *jobs) wait(ctx context.Context) {
 	j.mu.Lock()
 	idle := j.idle
 	j.mu.Unlock()
-	if idle != nil {
-		<-idle
+	if idle == nil {
+		return
+	}
+	select {
+	case <-idle:
+	case <-ctx.Done():
 	}
 }

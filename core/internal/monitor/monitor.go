@@ -95,8 +95,8 @@ func (m *Monitor) Attach(session string, worker bool) {
 		m.noteWorker()
 	}
 	send(m.conn, session, network.Enable, network.EnableParams{
-		MaxTotalBufferSize:    new(int64(32 << 20)),
-		MaxResourceBufferSize: new(int64(8 << 20)),
+		MaxTotalBufferSize:    new(int64(4 * maxRecordedAsset)),
+		MaxResourceBufferSize: new(int64(2 * maxRecordedAsset)),
 		MaxPostDataSize:       new(int64(maxPostData)),
 	})
 	send(m.conn, session, log.Enable, wire.None{})

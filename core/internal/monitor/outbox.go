@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"context"
 	"sync"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -76,5 +77,5 @@ func (o *outbox) close() {
 	o.mu.Lock()
 	o.closed = true
 	o.mu.Unlock()
-	o.writers.wait()
+	o.writers.wait(context.Background())
 }

@@ -34,7 +34,7 @@ func newBodyReader(conn *cdp.Conn) *bodyReader {
 
 func (b *bodyReader) close() {
 	grace := time.AfterFunc(closeGrace, b.cancel)
-	b.jobs.wait()
+	b.jobs.wait(context.Background())
 	grace.Stop()
 	b.cancel()
 }

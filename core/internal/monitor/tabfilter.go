@@ -109,7 +109,7 @@ func (f *TabFilter) Refilter(ctx context.Context) error {
 // this before detaching.
 func (f *TabFilter) BlockHeld() {
 	f.cancel()
-	f.jobs.wait()
+	f.jobs.wait(context.Background())
 }
 
 // restrictsScripts reports whether what scripts send is being ruled on.

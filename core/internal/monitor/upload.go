@@ -76,7 +76,7 @@ func (u *uploads) attach(session string, worker bool) {
 	send(conn, session, page.AddScriptToEvaluateOnNewDocument, script)
 }
 
-func (u *uploads) close() { u.jobs.wait() }
+func (u *uploads) close() { u.jobs.wait(context.Background()) }
 
 func (u *uploads) announced(e cdp.Event, p *runtime.EventBindingCalled) {
 	var a announcement

@@ -27,6 +27,18 @@ type Emulation struct {
 	ColorScheme string
 	Locale      string
 	Offline     bool
+	Throttle    Throttle
+}
+
+// Throttle slows the network down. A speed of zero has no limit.
+type Throttle struct {
+	// Latency is in milliseconds, and the speeds are in kilobits a second.
+	Latency, Down, Up float64
+}
+
+func bytesASecond(kilobits float64) float64 {
+	const unlimited = -1
+	return cmp.Or(kilobits*125, unlimited)
 }
 
 type device struct {
@@ -166,8 +178,13 @@ func (m *emulator) tell(s renderer.Session, was Emulation) []*cdp.Pending {
 		params := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: e.ColorScheme}}}
 		sent = append(sent, renderer.Send(s, emulation.SetEmulatedMedia, params).Pending)
 	}
-	if e.Offline != was.Offline {
-		params := networkConditions{Offline: e.Offline, Download: -1, Upload: -1}
+	if e.Offline != was.Offline || e.Throttle != was.Throttle {
+		params := networkConditions{
+			Offline:  e.Offline,
+			Latency:  e.Throttle.Latency,
+			Download: bytesASecond(e.Throttle.Down),
+			Upload:   bytesASecond(e.Throttle.Up),
+		}
 		sent = append(sent, renderer.Send(s, emulateNetworkConditions, params).Pending)
 	}
 	return sent

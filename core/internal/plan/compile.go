@@ -13,12 +13,13 @@ import (
 // step is a Step that has been checked.
 type step struct {
 	// label is its number: 3, or 2.1 for the first of the second group.
-	label  string
-	tool   string
-	traits Traits
-	args   map[string]any
-	when   *condition
-	saveAs string
+	label   string
+	tool    string
+	traits  Traits
+	args    map[string]any
+	when    *condition
+	saveAs  string
+	mayFail bool
 	// question is not empty if the plan stops before the step.
 	question string
 	// carryOut, if set, takes the place of the call.
@@ -80,10 +81,11 @@ func compileSteps(g Group, prefix string, known *values, host Host) ([]step, err
 	var steps []step
 	for i, given := range g.Steps {
 		s := step{
-			label:  fmt.Sprint(prefix, i+1),
-			tool:   given.Tool,
-			traits: host.Describe(given.Tool),
-			saveAs: strings.TrimPrefix(given.SaveAs, "$"),
+			label:   fmt.Sprint(prefix, i+1),
+			tool:    given.Tool,
+			traits:  host.Describe(given.Tool),
+			mayFail: given.MayFail,
+			saveAs:  strings.TrimPrefix(given.SaveAs, "$"),
 		}
 		if err := s.read(given, g.Tab, known, host); err != nil {
 			return nil, unfit(s, err)

@@ -38,6 +38,8 @@ type Step struct {
 	If      string          `json:"if,omitempty" doc:"$title == 'Orders'"`
 	SaveAs  string          `json:"saveAs,omitempty" alias:"save_as"`
 	Suspend any             `json:"suspend,omitempty" doc:"Stop first with this question; sets $answer"`
+	// MayFail is for exports, which keep a call that failed after it had touched the page.
+	MayFail bool `json:"mayFail,omitempty" alias:"may_fail" hide:"true"`
 }
 
 // Group is steps that run on one tab, beside the other groups. Its fields are

@@ -50,7 +50,7 @@ func (r *run) report() (Report, error) {
 			report.Steps = append(report.Steps, StepReport{Step: s.label, Tool: s.tool, Status: l.status(i)})
 		}
 		for _, over := range l.done {
-			if over.Code != "" {
+			if over.failed() {
 				failures = append(failures, over)
 			}
 		}

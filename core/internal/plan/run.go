@@ -92,6 +92,11 @@ type record struct {
 	skipped bool
 }
 
+// failed is false of a failure that the plan allows for.
+func (r record) failed() bool {
+	return r.Code != "" && (!r.mayFail || slices.Contains(fatal, r.Code))
+}
+
 // Run begins a plan, or goes on with one on the shelf. The report counts even
 // beside an error.
 func Run(p *Plan, shelf *Shelf, host Host) (Report, error) {
@@ -172,14 +177,11 @@ func (l *lane) aborted(strategy string) bool {
 	if len(l.done) == 0 {
 		return false
 	}
-	switch l.done[len(l.done)-1].Code {
-	case "":
-		return false
-	case fault.Denied, fault.Cancelled, fault.BrowserRestarted, fault.BrowserUnavailable:
-		return true
-	}
-	return strategy != "continue"
+	last := l.done[len(l.done)-1]
+	return last.failed() && (strategy != "continue" || slices.Contains(fatal, last.Code))
 }
+
+var fatal = []fault.Code{fault.Denied, fault.Cancelled, fault.BrowserRestarted, fault.BrowserUnavailable}
 
 func (l *lane) call(host Host, s step) Outcome {
 	if s.carryOut != nil {

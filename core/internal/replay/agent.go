@@ -67,12 +67,12 @@ func (r *Runner) dialogOpen() bool {
 	return t != nil && t.Status().Dialog != nil
 }
 
-func (r *Runner) passFrames(ctx context.Context) {
+func (r *Runner) passFrames(ctx context.Context, n int) {
 	ctx, cancel := context.WithTimeout(ctx, effectWait)
 	defer cancel()
 	t := r.Agent.Current()
-	if t != nil {
-		_ = t.AwaitDrawn(ctx, 2) // a page that has gone has nothing more to do
+	if t != nil && t.Obstacle() == nil {
+		_ = t.AwaitDrawn(ctx, n) // a page that has gone has nothing more to do
 	}
 }
 

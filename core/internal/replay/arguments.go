@@ -3,12 +3,14 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
@@ -85,12 +87,30 @@ func (r *Runner) retargeted(ctx context.Context, i int, tab string, out *Outcome
 		target, err = r.target(ctx, i, tab, el, out)
 		return target
 	})
+	if r.Blobs == nil && err == nil && r.found.Locator.Tag == "select" {
+		r.chooseByValue(ctx, tab, args)
+	}
 	ref := textArg(step, "target")
 	if len(step.Target.Elements) == 0 && refForm.MatchString(ref) {
 		// A wait does not resolve its target, but the tree knows what the ref was.
 		args["target"], err = r.labelOfRef(ctx, i, ref)
 	}
 	return args, err
+}
+
+// chooseByValue names by its label the option whose value a Recorder file gives,
+// since a field is given a label before a value.
+func (r *Runner) chooseByValue(ctx context.Context, tab string, args map[string]any) {
+	fields, _ := args["fields"].([]any)
+	for _, item := range fields {
+		field, _ := item.(map[string]any)
+		value, _ := field["value"].(string)
+		options, _, _ := r.matches(ctx, tab, ax.Target{CSS: fmt.Sprintf("%s option[value=%q]", r.found.Locator.CSS, value)})
+		// An option without that attribute has its label as its value.
+		if len(options) > 0 && options[0].Name != "" {
+			field["value"] = options[0].Name
+		}
+	}
 }
 
 // fillSecrets puts secrets back into a script or a stored value. The pipeline does

@@ -1,10 +1,8 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -18,35 +16,31 @@ import (
 
 // checkContent looks at what a step that went as recorded left on the page, and
 // at what its script returned. Content changes from day to day, so unless the
-// replay is strict, only a step that no longer does anything diverges.
-func (r *Runner) checkContent(ctx context.Context, want, got recordings.Step, out *Outcome) {
-	changed, differs := r.compareResults(want, got)
-	if differs && r.Strict {
-		out.Differences = append(out.Differences, changed)
-		return
-	}
-	if differs {
-		out.Notes = append(out.Notes, "changed: "+changed.String())
-	}
+// replay is strict it is only noted, and only a step that no longer does anything diverges.
+func (r *Runner) checkContent(ctx context.Context, i int, got recordings.Step, out *Outcome) {
+	changed := r.baseline.Result(i, got)
 	// A step that opens a tab is recorded with that tab's page, which the next step checks.
 	t, err := r.Agent.Tab(got.Tab)
-	if err != nil || got.Reply.Outcome.OpenedTab != "" {
+	if err == nil && got.Reply.Outcome.OpenedTab == "" && (len(changed) == 0 || !r.Strict) {
+		out.Differences = r.checkReaction(ctx, t, i, got)
+		if len(out.Differences) > 0 {
+			return
+		}
+		changed = append(changed, r.checkText(ctx, t, i)...)
+	}
+	const mostLines = 5
+	shown := changed[:min(len(changed), mostLines)]
+	if r.Strict {
+		out.Differences = shown
 		return
 	}
-	out.Differences = r.checkReaction(ctx, t, want, got)
-	if len(out.Differences) == 0 && r.Strict {
-		out.Differences = r.checkText(ctx, t, want)
+	r.baseline.Note(changed)
+	for _, d := range shown {
+		out.Notes = append(out.Notes, "changed: "+d.String())
 	}
-}
-
-// compareResults finds no difference where the recording has no result, as when it was left out.
-func (r *Runner) compareResults(want, got recordings.Step) (d recordings.Difference, differs bool) {
-	was := want.Reply.Outcome.Result
-	now := got.Reply.Outcome.Result
-	if was == "" || recordings.Alike(r.Script.rebase(was), now) {
-		return d, false
+	if len(changed) > len(shown) {
+		out.Notes = append(out.Notes, fmt.Sprintf("changed: %d more", len(changed)-len(shown)))
 	}
-	return recordings.Difference{What: "result", A: ax.Clip(was, 200), B: ax.Clip(cmp.Or(now, "none"), 200)}, true
 }
 
 // onlyPresses is true of a step whose whole purpose is that the page should react.
@@ -56,125 +50,96 @@ func onlyPresses(intent recordings.Intent) bool {
 
 // checkReaction finds a press that changed the page then and changes nothing now.
 // The recorded change may have been the page's own, and so be there already.
-func (r *Runner) checkReaction(ctx context.Context, t *desk.OwnedTab, want, got recordings.Step) []recordings.Difference {
-	then := want.Reply.Effects
-	now := got.Reply.Effects
-	reacted := len(now.Changes) > 0 || now.Navigated
-	if reacted || then.Navigated || !onlyPresses(want.Intent()) {
+func (r *Runner) checkReaction(ctx context.Context, t *desk.OwnedTab, i int, got recordings.Step) []recordings.Difference {
+	want := r.Script.all[i]
+	byStep := func(c recordings.Change) bool { return !c.Cause.Background }
+	reacted := got.Reply.Effects.Navigated || slices.ContainsFunc(got.Reply.Effects.Changes, byStep)
+	if reacted || want.Reply.Effects.Navigated || !onlyPresses(want.Intent()) {
 		return nil
 	}
-	var added, removed []string
-	for _, c := range then.Changes {
-		switch ax.Op(c.Op) {
-		case ax.New, ax.Changed:
-			added = append(added, r.Script.rebase(lineOf(c.Node)))
-		case ax.Removed:
-			removed = append(removed, r.Script.rebase(lineOf(c.Node)))
-		}
-	}
-	if len(added)+len(removed) == 0 {
+	// What came and went, or only moved, cannot be looked for.
+	changes := slices.DeleteFunc(r.baseline.Changes(i), func(c recordings.Change) bool {
+		return ax.Op(c.Op) == ax.Gone || !slices.ContainsFunc(want.Reply.Effects.Changes, func(told recordings.Change) bool { return told == c })
+	})
+	if len(changes) == 0 {
 		return nil
 	}
-	reacts := func(tree ax.Tree, lines []string) bool {
-		switch {
-		case len(ax.Diff(t.Baseline().Tree, tree)) > 0:
-			return true
-		case len(added) > 0:
-			return len(missing(added, lines)) < len(added)
+	before := r.recordedForm(t.Baseline().Tree)
+	reacts := func(nodes []recordings.Node) bool {
+		cameAbout := func(c recordings.Change) bool {
+			return r.baseline.Shows(i, c.Node, nodes, r.Script.origin) != (ax.Op(c.Op) == ax.Removed)
 		}
-		return len(missing(removed, lines)) > 0
+		isGone := func(node recordings.Node) bool { return !slices.Contains(nodes, node) }
+		return slices.ContainsFunc(changes, cameAbout) || (len(got.Reply.Effects.Changes) == 0 && slices.ContainsFunc(before, isGone))
 	}
 	if r.awaitPage(ctx, t, effectWait, reacts) {
 		return nil
 	}
-	first := then.Changes[0]
-	return []recordings.Difference{{What: "page", A: first.Op + " " + lineOf(first.Node), B: "no change"}}
+	first := changes[0]
+	first.Node.Ref = ""
+	return []recordings.Difference{{What: "page", A: first.Op + " " + first.Node.String(), B: "no change"}}
 }
 
 // checkText finds the lines of the recorded page that this one lacks.
-func (r *Runner) checkText(ctx context.Context, t *desk.OwnedTab, want recordings.Step) []recordings.Difference {
-	const most = 5
-	if slices.ContainsFunc(want.Reply.Effects.Requests, isPending) {
-		return nil
-	}
-	tree, err := recordings.ReadTree(ctx, r.Blobs, want.Page)
-	if err != nil {
-		return []recordings.Difference{{What: "page", A: fmt.Sprint("unreadable: ", err), B: "none"}}
-	}
-	var recorded, gone, now []string
-	for _, node := range tree.Nodes {
-		recorded = append(recorded, r.Script.rebase(lineOf(node)))
-	}
-	hasAll := func(_ ax.Tree, lines []string) bool {
-		now = lines
-		gone = missing(recorded, lines)
-		return len(gone) == 0
-	}
-	if len(recorded) == 0 || r.awaitPage(ctx, t, timeouts.Of(ctx).ReplayElement, hasAll) {
-		return nil
-	}
-	instead := missing(now, recorded)
-	var found []recordings.Difference
-	for i, line := range gone[:min(len(gone), most)] {
-		d := recordings.Difference{What: "page", A: line, B: "none"}
-		if i < len(instead) {
-			d.B = instead[i]
+func (r *Runner) checkText(ctx context.Context, t *desk.OwnedTab, i int) []recordings.Difference {
+	steps, j := r.watcher.steps(ctx, "")
+	lacking := r.baseline.Lacking(i, steps, r.Script.origin)
+	// A line that was there at the reply, or came and went before it, has been shown.
+	shown := r.recordedForm(t.Baseline().Tree)
+	for _, change := range steps[j].Reply.Effects.Changes {
+		if ax.Op(change.Op) == ax.Gone {
+			shown = append(shown, change.Node)
 		}
-		found = append(found, d)
+	}
+	found := lacking(shown)
+	hasAll := func(nodes []recordings.Node) bool {
+		found = lacking(slices.Concat(nodes, shown))
+		return len(found) == 0
+	}
+	limit := noteWait
+	if r.Strict {
+		limit = timeouts.Of(ctx).ReplayElement
+	}
+	if len(found) == 0 || r.awaitPage(ctx, t, limit, hasAll) {
+		return nil
 	}
 	return found
 }
 
 // awaitPage waits for a page to be as wanted. One that cannot be read,
 // as behind a dialog, is given the benefit of the doubt.
-func (r *Runner) awaitPage(ctx context.Context, t *desk.OwnedTab, limit time.Duration, wanted func(tree ax.Tree, lines []string) bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit+requestWait)
-	defer cancel()
-	start := time.Now()
-	for {
-		if t.Obstacle() != nil {
+func (r *Runner) awaitPage(ctx context.Context, t *desk.OwnedTab, limit time.Duration, wanted func([]recordings.Node) bool) bool {
+	for wait := patienceOf(limit); ; {
+		nodes, readable := r.look(ctx, t)
+		if !readable || wanted(nodes) {
 			return true
 		}
-		s, err := t.Look(ctx, page.Scope{})
-		if err != nil {
-			return true
-		}
-		lines := make([]string, len(s.Tree))
-		for i, n := range s.Tree {
-			n.Name = ax.Clip(n.Name, journal.LongestName)
-			lines[i] = r.Agent.Engine().Log.Redactor().Text(lineOf(n.Recorded("")))
-		}
-		if wanted(s.Tree, lines) {
-			return true
-		}
-		if time.Since(start) > limit {
+		if !r.pause(ctx, wait) {
 			return false
 		}
-		r.watcher.read(ctx, pollEvery)
 	}
 }
 
-// lineOf prints a node in the form that holds from run to run.
-func lineOf(node recordings.Node) string {
-	node.Ref = ""
-	return node.String()
-}
-
-// missing returns the wanted lines that nothing in have is like.
-func missing(wanted, have []string) []string {
-	// Alike is slow, so it sees only lines that agree in all but their numbers.
-	exact := map[string]bool{}
-	byShape := map[string][]string{}
-	for _, line := range have {
-		shape := shapeOf(line)
-		exact[line] = true
-		byShape[shape] = append(byShape[shape], line)
+// look reads the whole of a tab, which may be nil.
+func (r *Runner) look(ctx context.Context, t *desk.OwnedTab) (nodes []recordings.Node, readable bool) {
+	if t == nil || t.Obstacle() != nil {
+		return nil, false
 	}
-	return slices.DeleteFunc(slices.Clone(wanted), func(line string) bool {
-		return exact[line] || slices.ContainsFunc(byShape[shapeOf(line)], func(other string) bool { return recordings.Alike(line, other) })
-	})
+	ctx, cancel := context.WithTimeout(ctx, requestWait)
+	defer cancel()
+	s, err := t.Look(ctx, page.Scope{})
+	return r.recordedForm(s.Tree), err == nil
 }
 
-var numbered = regexp.MustCompile(`(?i)\w*\d\w*|\b[ap]m\b|\W`)
-
-func shapeOf(line string) string { return numbered.ReplaceAllString(line, "") }
+// recordedForm is a tree as a recording would have it, without what differs between two reads.
+func (r *Runner) recordedForm(tree ax.Tree) []recordings.Node {
+	redactor := r.Agent.Engine().Log.Redactor()
+	nodes := make([]recordings.Node, len(tree))
+	for i, n := range tree {
+		nodes[i] = n.Recorded("")
+		nodes[i].Name = redactor.Text(ax.Clip(nodes[i].Name, journal.LongestName))
+		nodes[i].Value = redactor.Text(nodes[i].Value)
+		nodes[i].Context = ""
+	}
+	return nodes
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ type search struct {
 	want recordings.Element
 	// twins counts the elements like it that the recorded page had.
 	twins func() int
+	// rowsAlike counts those in rows that differ from its own only in their numbers.
+	rowsAlike func() int
 }
 
 // sighting is the result of a search: one element, or how many matched instead.
@@ -50,6 +53,7 @@ const (
 func (s search) ways() []way {
 	want := s.want
 	named := want.Role != "" && want.Name != ""
+	lasting := recordings.Stable(want.Name, "")
 	var ways []way
 	if want.Locator.TestID != "" {
 		ways = append(ways, way{name: byTestID, target: ax.Target{CSS: want.Locator.TestID}, accept: s.renamed})
@@ -62,19 +66,66 @@ func (s search) ways() []way {
 		target := ax.Target{Role: want.Role, Name: want.Name}
 		ways = append(ways, way{name: "role and name", target: target, accept: s.alike, anyRow: true})
 	}
+	// Among many rows, only a search for its own finds it.
+	for _, row := range s.rowPatterns() {
+		target := ax.Target{Role: want.Role, Name: want.Name, Context: row}
+		ways = append(ways, way{name: "role, name and row", target: target, accept: s.alike})
+	}
+	if named && lasting != want.Name {
+		target := ax.Target{Role: want.Role, Name: lasting}
+		ways = append(ways, way{name: "role and name", target: target, accept: s.alike, anyRow: true})
+	}
 	if want.Name != "" {
 		ways = append(ways, way{name: "its text", target: ax.Target{Text: want.Name}, accept: s.alike, anyRow: true})
 	}
 	if want.Locator.CSS != "" {
 		ways = append(ways, way{name: byCSS, target: ax.Target{CSS: want.Locator.CSS}, accept: s.acceptsCSS})
 	}
+	// These outlast a generated id in that selector.
+	for _, text := range want.Locator.Unique {
+		target, err := ax.ParseTarget(text)
+		switch {
+		case err != nil || target.Role != "" || text == want.Locator.CSS:
+		case s.imported() || byNameAttribute.MatchString(text):
+			ways = append(ways, way{name: byCSS, target: target, accept: s.renamed})
+		default:
+			ways = append(ways, way{name: byCSS, target: target, accept: s.alike})
+		}
+	}
 	return ways
+}
+
+var byNameAttribute = regexp.MustCompile(`^\w+\[name=`)
+
+// rowPatterns is the element's row with masks for its ages and ids, and then for its counts.
+func (s search) rowPatterns() []string {
+	if !s.want.InRow() || s.want.Name == "" {
+		return nil
+	}
+	row := s.want.Context
+	patterns := []string{row, recordings.Stable(row, "")}
+	if s.countsMayChange() {
+		patterns = append(patterns, withoutNumbers(row))
+	}
+	return slices.Compact(patterns)[1:]
+}
+
+// countsMayChange is true unless only their numbers told the recorded rows apart.
+func (s search) countsMayChange() bool {
+	return slices.Contains(s.want.Locator.Unique, label(recordings.Element{Role: s.want.Role, Name: s.want.Name})) || s.rowsAlike() == 1
+}
+
+var numbers = regexp.MustCompile(`[\d*]+(?:[., ]+[\d*]+)*`)
+
+func withoutNumbers(row string) string {
+	return numbers.ReplaceAllString(recordings.Stable(row, ""), "*")
 }
 
 // run tries each way. A weaker way never overrules a stronger one that finds a
 // new twin, and never settles for an element that is only in the same place.
 func (s search) run(ctx context.Context) (sighting, error) {
 	most := 0
+	var first []recordings.Element
 	for _, way := range s.ways() {
 		found, total, err := s.find(ctx, way.target)
 		if err != nil {
@@ -86,6 +137,9 @@ func (s search) run(ctx context.Context) (sighting, error) {
 		} else if way.anyRow {
 			continue // too many to tell whether any is in the right row
 		}
+		if len(first) == 0 {
+			first = found
+		}
 		switch {
 		case total == 1:
 			return s.sighted(found[0], way.name, most > 1), nil
@@ -96,12 +150,17 @@ func (s search) run(ctx context.Context) (sighting, error) {
 			most = max(most, total)
 		}
 	}
+	// Chrome's player takes the first of several.
+	if s.imported() && len(first) > 0 {
+		return s.sighted(first[0], "the first of its matches", true), nil
+	}
 	return sighting{matches: most}, nil
 }
 
 func (s search) sighted(el recordings.Element, way string, hasTwins bool) sighting {
 	want := s.want
-	changed := el.Role != want.Role || el.Name != want.Name || el.Context != want.Context
+	same := func(a, b string) bool { return recordings.Stable(a, "") == recordings.Stable(b, "") }
+	changed := el.Role != want.Role || !same(el.Name, want.Name) || !same(el.Context, want.Context)
 	lostTestID := way != byTestID && want.Locator.TestID != "" && el.Locator.TestID != want.Locator.TestID
 	lostName := way == byCSS && want.Name != "" && s.imported()
 
@@ -132,10 +191,13 @@ func (s search) exact(el recordings.Element) bool {
 	return !s.want.InRow() || el.Context == s.want.Context
 }
 
-// sameRow lets a row's ids and times change. A context that only told twins
-// apart goes when they do.
+// sameRow lets a row's ids, times and counts change. A context that only told
+// twins apart goes when they do.
 func (s search) sameRow(el recordings.Element) bool {
-	return !s.want.InRow() || recordings.Alike(el.Context, s.want.Context)
+	if !s.want.InRow() || recordings.Stable(el.Context, "") == recordings.Stable(s.want.Context, "") {
+		return true
+	}
+	return withoutNumbers(el.Context) == withoutNumbers(s.want.Context) && s.countsMayChange()
 }
 
 func (s search) alike(el recordings.Element) bool {
@@ -154,7 +216,7 @@ func (s search) renamed(el recordings.Element) bool {
 		return true
 	}
 	newlyRisky := gate.RiskOfPress(el.Role, el.Name, "") != "" && gate.RiskOfPress(s.want.Role, s.want.Name, "") == ""
-	return s.exact(el) && el.Role == s.want.Role && !newlyRisky
+	return s.sameRow(el) && el.Role == s.want.Role && !newlyRisky
 }
 
 // acceptsCSS trusts an id or a name attribute, but a position only with the same
@@ -172,11 +234,21 @@ func label(el recordings.Element) string {
 	if el.Context != "" {
 		text += " in " + el.Context
 	}
-	return cmp.Or(text, el.Locator.TestID, el.Locator.CSS)
+	return cmp.Or(text, el.Locator.TestID, el.Locator.CSS, strings.Join(el.Locator.Unique, ", "))
 }
 
 // twinsIn counts the nodes of a recorded tree that read as el does, in its row.
 func twinsIn(tree recordings.Tree, el recordings.Element) int {
+	return countIn(tree, el, func(row string) bool { return row == el.Context })
+}
+
+// rowsAlikeIn counts those in any row that differs from el's only in its numbers.
+func rowsAlikeIn(tree recordings.Tree, el recordings.Element) int {
+	own := withoutNumbers(el.Context)
+	return countIn(tree, el, func(row string) bool { return row != "" && withoutNumbers(row) == own })
+}
+
+func countIn(tree recordings.Tree, el recordings.Element, isItsRow func(string) bool) int {
 	const outside = -1
 	count := 0
 	rowDepth := outside
@@ -184,11 +256,11 @@ func twinsIn(tree recordings.Tree, el recordings.Element) int {
 		if node.Depth <= rowDepth {
 			rowDepth = outside
 		}
-		inPlace := !el.InRow() || rowDepth != outside || node.Context == el.Context
+		inPlace := !el.InRow() || rowDepth != outside || isItsRow(node.Context)
 		if inPlace && node.Role == el.Role && node.Name == el.Name {
 			count++
 		}
-		if rowDepth == outside && node.Label() == el.Context {
+		if rowDepth == outside && isItsRow(node.Label()) {
 			rowDepth = node.Depth
 		}
 	}

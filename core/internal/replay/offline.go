@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -22,6 +23,11 @@ type Archive struct {
 	mu      sync.Mutex
 	entries map[string][]*archived
 	step    int
+	// lacked has the requests that it could not answer, and notes those of them that nobody has been told of.
+	lacked map[string]bool
+	notes  []string
+	// stuck is true once the running step has been refused something that it cannot do without.
+	stuck bool
 }
 
 type archived struct {
@@ -33,10 +39,10 @@ type archived struct {
 // NewArchive indexes the requests of steps. The redactor makes a live URL look
 // like a recorded one.
 func NewArchive(steps []recordings.Step, blobs recordings.Feed, redactor *recordings.Redactor) *Archive {
-	a := &Archive{blobs: blobs, redactor: redactor, entries: map[string][]*archived{}}
+	a := &Archive{blobs: blobs, redactor: redactor, entries: map[string][]*archived{}, lacked: map[string]bool{}}
 	for _, s := range steps {
 		for _, r := range s.Requests {
-			if !isPending(r.Exchange) {
+			if r.Status != 0 || r.Failure != "" || isSharedWorker(r) {
 				key := shape(r.Method, r.URL)
 				a.entries[key] = append(a.entries[key], &archived{Request: r, step: s.N})
 			}
@@ -59,6 +65,90 @@ func (a *Archive) at(step int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.step = step
+	a.stuck = false
+}
+
+// refuse blocks a request, and notes why if the page is likely to miss it.
+func (a *Archive) refuse(p monitor.Paused, why string) monitor.Verdict {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	address, _, _ := strings.Cut(a.redactor.URL(p.URL), "?")
+	what := p.Method + " " + address
+	if !a.lacked[what] && needed(p.Type) {
+		a.lacked[what] = true
+		a.notes = append(a.notes, "offline: "+what+": "+why)
+	}
+	a.stuck = a.stuck || p.Type == "Document" || p.Type == "Script"
+	return monitor.Verdict{Block: why}
+}
+
+func needsOwnBody(resourceType string) bool {
+	return resourceType == "Document" || resourceType == "Fetch" || resourceType == "XHR"
+}
+
+func needed(resourceType string) bool {
+	return slices.Contains([]string{"Document", "Script", "Stylesheet", "Fetch", "XHR"}, resourceType)
+}
+
+// lacksAnswer is true when no wait will help the running step. The archive may be nil.
+func (a *Archive) lacksAnswer() bool {
+	if a == nil {
+		return false
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.stuck
+}
+
+// takeNotes returns what has been lacked since it was last asked. The archive may be nil.
+func (a *Archive) takeNotes() []string {
+	if a == nil {
+		return nil
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	notes := a.notes
+	a.notes = nil
+	return notes
+}
+
+// Lacks names what the steps fetched that a recording cannot answer with.
+func Lacks(steps []recordings.Step) []string {
+	stored := map[string]bool{}
+	for _, s := range steps {
+		for _, r := range s.Requests {
+			key := shape(r.Method, r.URL)
+			stored[key] = stored[key] || r.ResponseBody != ""
+		}
+	}
+	var lacks []string
+	for _, s := range steps {
+		for _, r := range s.Requests {
+			address, _, _ := strings.Cut(r.URL, "?")
+			what := ""
+			switch {
+			case r.Type == "WebSocket" || r.Type == "EventSource":
+				what = "the messages of " + address
+			case isSharedWorker(r):
+				what = "what the shared worker " + address + " does"
+			case needed(r.Type) && hasBody(r) && !stored[shape(r.Method, r.URL)]:
+				what = fmt.Sprintf("the body of %s %s (%d kB)", r.Method, address, r.Size/1000)
+			}
+			if what != "" && !slices.Contains(lacks, what) {
+				lacks = append(lacks, what)
+			}
+		}
+	}
+	return lacks
+}
+
+// isSharedWorker is true of a script whose answer went to a process that no tab hears from.
+func isSharedWorker(r *recordings.Request) bool {
+	return (r.Type == "Script" || r.Type == "Other") && r.Status == 0 && !r.Failed()
+}
+
+func hasBody(r *recordings.Request) bool {
+	return r.Size > sizeOfHeaders && r.Method != http.MethodHead && r.Status == http.StatusOK
 }
 
 // choose returns the running step's next answer, or else the latest before it,
@@ -94,6 +184,10 @@ func (a *Archive) choose(method, address string) (*recordings.Request, recording
 			body = all[i].ResponseBody
 		}
 	}
+	// A script's first copy is lost if the page is left at once.
+	for i := at; i < len(all) && body == "" && cacheable && !needsOwnBody(chosen.Type); i++ {
+		body = all[i].ResponseBody
+	}
 	return chosen.Request, body
 }
 
@@ -104,7 +198,11 @@ func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict 
 		return monitor.Verdict{Response: allowPreflight(p)}
 	}
 	if r == nil {
-		return monitor.Verdict{Block: "not in the recording"}
+		return a.refuse(p, "not in the recording")
+	}
+	if isSharedWorker(r) {
+		// It starts and stays silent. What a real one asked for could not be kept from the network.
+		return monitor.Verdict{Response: &monitor.Response{Status: http.StatusOK, Headers: map[string]string{"content-type": "text/javascript"}}}
 	}
 	if r.Status == 0 {
 		return monitor.Verdict{Block: r.Failure}
@@ -130,10 +228,10 @@ func (a *Archive) Answer(ctx context.Context, p monitor.Paused) monitor.Verdict 
 		var err error
 		response.Body, err = a.blobs.Blob(ctx, blob)
 		if err != nil {
-			return monitor.Verdict{Block: "its body is missing from the recording"}
+			return a.refuse(p, "its body is missing from the recording")
 		}
-	} else if r.Size > sizeOfHeaders && p.Method != http.MethodHead && response.Status == http.StatusOK {
-		return monitor.Verdict{Block: "its body was not recorded"}
+	} else if hasBody(r) {
+		return a.refuse(p, "its body was not recorded")
 	}
 	return monitor.Verdict{Response: response}
 }

@@ -47,3 +47,11 @@ func textArg(step recordings.Step, name string) string {
 	text, _ := args[name].(string)
 	return text
 }
+
+// numberArg is the same for a number, with 0 for none.
+func numberArg(step recordings.Step, name string) float64 {
+	var args map[string]any
+	_ = json.Unmarshal(step.Args, &args) // likewise
+	number, _ := args[name].(float64)
+	return number
+}

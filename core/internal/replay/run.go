@@ -12,16 +12,8 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
-)
-
-// An agent takes seconds between calls and a replay takes none, so it has to
-// wait for what the agent never noticed waiting for.
-const (
-	requestWait = 15 * time.Second // for a request to be answered
-	effectWait  = 2 * time.Second  // for any other effect that is missing
-	autosave    = 3 * time.Second  // for a write that the page sends by itself
-	pollEvery   = 50 * time.Millisecond
 )
 
 // Outcome is what came of one step.
@@ -49,12 +41,17 @@ type Runner struct {
 	Strict bool
 	// KeepGoing goes on after a step that diverges.
 	KeepGoing bool
+	// Ignore has patterns for the messages and requests that are not checked.
+	Ignore []string
 	// Resize gives the tabs the recorded viewport, on which layouts depend.
 	Resize bool
 	// Report is told of each step as it ends.
 	Report func(Outcome)
 
-	watcher watcher
+	baseline *recordings.Baseline
+	watcher  watcher
+	// found is the element that was last found again.
+	found recordings.Element
 	// tabs maps the recording's tabs to this run's.
 	tabs map[string]string
 }
@@ -63,9 +60,10 @@ type Runner struct {
 // its own recording. An error means that the replay could not go on.
 func (r *Runner) Run(ctx context.Context) (recording string, err error) {
 	r.watcher = watcher{feed: r.Agent.Engine().Log, agent: r.Agent.Name, origin: r.Script.origin}
+	r.baseline = recordings.NewBaseline(ctx, r.Script.all, r.Blobs, r.Ignore)
 	r.tabs = map[string]string{}
 	err = r.steps(ctx)
-	r.watcher.read(ctx, 0)
+	r.watcher.read(ctx)
 	return r.watcher.recording, err
 }
 
@@ -84,6 +82,7 @@ func (r *Runner) steps(ctx context.Context) error {
 			return fmt.Errorf("step %d (%s): %w", step.N, step, err)
 		}
 		out.Duration = time.Since(start)
+		out.Notes = append(out.Notes, r.Archive.takeNotes()...)
 		for _, note := range out.Notes {
 			r.notify("warning", "Step %d: %s", step.N, note)
 		}
@@ -149,11 +148,11 @@ func (r *Runner) followRedirect(ctx context.Context, before, step recordings.Ste
 	if !moved || before.Tab != step.Tab || r.Agent.Current() == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, min(step.Time.Sub(before.Time)+effectWait, requestWait))
-	defer cancel()
-	want := r.Script.rebase(to)
-	for ctx.Err() == nil && !recordings.Alike(r.currentURL(), want) {
-		r.watcher.read(ctx, pollEvery)
+	wait := patienceOf(min(step.Time.Sub(before.Time)+effectWait, requestWait))
+	for !recordings.Alike(r.currentURL(), r.Script.rebase(to)) {
+		if !r.pause(ctx, wait) {
+			return
+		}
 	}
 }
 
@@ -171,7 +170,7 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 		if err != nil || len(out.Differences) > 0 {
 			return err
 		}
-		reply = r.call(ctx, step.Tool, args)
+		reply = r.call(lenient(ctx, step), step.Tool, args)
 		if fault.Code(reply.Code) != fault.StaleRef {
 			break
 		}
@@ -188,7 +187,7 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 	got, differences := r.judge(ctx, i)
 	out.Differences = differences
 	if len(differences) == 0 && code == "" && r.Blobs != nil {
-		r.checkContent(ctx, step, got, out)
+		r.checkContent(ctx, i, got, out)
 	}
 	if len(out.Differences) > 0 {
 		out.Reply = reply.Text
@@ -196,39 +195,13 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 	return nil
 }
 
-// judge compares the last call with recorded step i, once it has had its time.
-func (r *Runner) judge(ctx context.Context, i int) (recordings.Step, []recordings.Difference) {
-	want := r.Script.all[i]
-	start := time.Now()
-	awaitedRequest := false
-	for wait := time.Duration(0); ; wait = pollEvery {
-		r.watcher.read(ctx, wait)
-		steps, j := r.watcher.steps()
-		if j < 0 {
-			return recordings.Step{}, []recordings.Difference{{What: "outcome", A: "ok", B: "not in the log"}}
-		}
-		found := recordings.CompareEffects(r.Script.all, i, steps, j)
-		if r.Blobs == nil {
-			found = slices.DeleteFunc(found, func(d recordings.Difference) bool { return d.What != "outcome" && d.What != "URL" })
-		}
-		// What has happened stays so; what is only missing may yet come.
-		final := slices.ContainsFunc(found, func(d recordings.Difference) bool { return d.B != "none" })
-		waited := time.Since(start)
-		switch {
-		case final || ctx.Err() != nil:
-		case len(found) == 0 && r.dialogOpen(): // nothing more happens until the next step answers it
-		case waited < requestWait && outstanding(want, steps[j]):
-			awaitedRequest = true
-			continue
-		case awaitedRequest: // the page has yet to deal with the answer
-			awaitedRequest = false
-			r.passFrames(ctx)
-			continue
-		case waited < effectWait && len(found) > 0:
-			continue
-		case waited >= requestWait:
-			found = append(found, unanswered(want, steps[j], r.Script.rebase)...)
-		}
-		return steps[j], found
+// lenient gives a step that succeeded all the time that a busy machine may need to do so again.
+func lenient(ctx context.Context, step recordings.Step) context.Context {
+	if step.Reply.Code != "" {
+		return ctx
 	}
+	waits := timeouts.Of(ctx)
+	waits.Ready = max(waits.Ready, waits.ReplayElement)
+	waits.Hung = max(waits.Hung, 4*waits.ReplayElement)
+	return timeouts.With(ctx, waits)
 }

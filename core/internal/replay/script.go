@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
@@ -73,6 +74,20 @@ func isOrigin(address string) bool {
 
 // Len counts the steps to run.
 func (s *Script) Len() int { return len(s.chosen) }
+
+// followUp is how long after its reply step i went on to write or to load a page, up to a few seconds.
+func (s *Script) followUp(i int) time.Duration {
+	const most = 3 * time.Second
+	step := s.all[i]
+	var latest time.Duration
+	for _, r := range step.Requests {
+		after := r.Started.Sub(step.Time.Add(step.Reply.Duration))
+		if after < most && (r.Method != "GET" || r.Type == "Document") {
+			latest = max(latest, after)
+		}
+	}
+	return latest
+}
 
 // StartsBlank reports whether the first step needs no page to be there already.
 func (s *Script) StartsBlank() bool { return origins.Of(s.all[s.chosen[0]].Target.URL) == "" }

@@ -2,9 +2,7 @@ package replay
 
 import (
 	"fmt"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -50,18 +48,5 @@ func TestBadRangesAndBaseURLsAreRefused(t *testing.T) {
 		if _, err := NewScript(imported(t), c.from, c.until, c.base); err == nil {
 			t.Errorf("%+v was accepted", c)
 		}
-	}
-}
-
-func TestARequestThatHangsDivergesUnlessItWasSlowBefore(t *testing.T) {
-	t.Parallel()
-	step := func(status int, took time.Duration) recordings.Step {
-		return recordings.Step{Requests: []*recordings.Request{{Exchange: recordings.Exchange{Method: "POST", URL: "/save", Status: status}, Duration: took}}}
-	}
-	if got := fmt.Sprint(unanswered(step(200, time.Second), step(0, 0), strings.Clone)); got != "[POST /save 200 → no answer in 15s]" {
-		t.Error(got)
-	}
-	if got := unanswered(step(200, time.Minute), step(0, 0), strings.Clone); got != nil {
-		t.Error(got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -16,9 +17,10 @@ import (
 // target finds a recorded element again and returns what to call it. If the
 // element is lost, it says so in out instead.
 func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.Element, out *Outcome) (string, error) {
-	seen, err := awaitElement(ctx, search{
-		want:  want,
-		twins: func() int { return twinsIn(r.treeBefore(ctx, i), want) },
+	seen, err := r.awaitElement(ctx, r.Script.all[i], search{
+		want:      want,
+		twins:     func() int { return twinsIn(r.treeBefore(ctx, i), want) },
+		rowsAlike: sync.OnceValue(func() int { return rowsAlikeIn(r.treeBefore(ctx, i), want) }),
 		find: func(ctx context.Context, t ax.Target) ([]recordings.Element, int, error) {
 			return r.matches(ctx, tab, t)
 		},
@@ -29,6 +31,7 @@ func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.
 		if seen.fallback != "" && !slices.Contains(out.Notes, seen.fallback) {
 			out.Notes = append(out.Notes, seen.fallback)
 		}
+		r.found = seen.element
 		return aim(r.Script.all[i], want, seen.element), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -51,21 +54,22 @@ func (r *Runner) target(ctx context.Context, i int, tab string, want recordings.
 }
 
 // awaitElement searches until exactly one element matches, and returns the last result.
-func awaitElement(ctx context.Context, s search) (sighting, error) {
-	start := time.Now()
+func (r *Runner) awaitElement(ctx context.Context, step recordings.Step, s search) (sighting, error) {
+	limit := timeouts.Of(ctx).ReplayElement
+	given := time.Duration(numberArg(step, "timeout")) * time.Millisecond
+	if s.imported() && given > 0 {
+		limit = given
+	}
+	forAny := patienceOf(limit)
+	forOne := patienceOf(min(limit, effectWait))
 	for {
 		seen, err := s.run(ctx)
-		limit := timeouts.Of(ctx).ReplayElement
+		wait := forAny
 		if seen.matches > 1 {
-			limit = min(limit, effectWait)
+			wait = forOne
 		}
-		if seen.matches == 1 || browserLost(err) || time.Since(start) > limit {
+		if seen.matches == 1 || browserLost(err) || !r.pause(ctx, wait) {
 			return seen, err
-		}
-		select {
-		case <-time.After(pollEvery):
-		case <-ctx.Done():
-			return seen, ctx.Err()
 		}
 	}
 }

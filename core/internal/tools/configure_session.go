@@ -29,6 +29,7 @@ type configureArgs struct {
 	ColorScheme     string  `json:"color_scheme,omitempty" enum:"light,dark,auto" alias:"colour_scheme,colorScheme"`
 	Locale          *string `json:"locale,omitempty"`
 	Offline         *bool   `json:"offline,omitempty"`
+	Throttle        string  `json:"throttle,omitempty" doc:"3g, 4g, none"`
 	Close           bool    `json:"close,omitempty"`
 	engine.Reasoned `hide:"true"`
 }
@@ -49,7 +50,7 @@ func (a *configureArgs) effect() engine.Effect {
 }
 
 func (a *configureArgs) emulates() bool {
-	return a.Viewport != nil || a.Device != nil || a.ColorScheme != "" || a.Locale != nil || a.Offline != nil
+	return a.Viewport != nil || a.Device != nil || a.ColorScheme != "" || a.Locale != nil || a.Offline != nil || a.Throttle != ""
 }
 
 // emulation is e with the changes that the arguments ask for.
@@ -80,7 +81,32 @@ func (a *configureArgs) emulation(e page.Emulation) (_ page.Emulation, err error
 	if a.Offline != nil {
 		e.Offline = *a.Offline
 	}
-	return e, nil
+	if a.Throttle != "" {
+		e.Throttle, err = parseThrottle(a.Throttle)
+	}
+	return e, err
+}
+
+// throttles are the presets of Chrome's DevTools.
+var throttles = map[string]page.Throttle{
+	"none":   {},
+	"3g":     {Latency: 2000, Down: 400, Up: 400},
+	"slow4g": {Latency: 562.5, Down: 1440, Up: 675},
+	"4g":     {Latency: 165, Down: 8100, Up: 1350},
+}
+
+func parseThrottle(text string) (page.Throttle, error) {
+	throttle, known := throttles[strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(text))]
+	if known {
+		return throttle, nil
+	}
+	_, err := fmt.Sscanf(text, "%f,%f,%f", &throttle.Latency, &throttle.Down, &throttle.Up)
+	const most = 1e7
+	inRange := min(throttle.Latency, throttle.Down, throttle.Up) >= 0 && max(throttle.Latency, throttle.Down, throttle.Up) <= most
+	if err != nil || !inRange {
+		return throttle, invalid("throttle must be 3g, slow 4g, 4g, none, or a latency in ms and two speeds in kbit/s: 150,1600,750.")
+	}
+	return throttle, nil
 }
 
 var viewportForm = regexp.MustCompile(`^\[?\s*(\d+)\s*[xX×*, ]\s*(\d+)\s*\]?$`)
@@ -178,6 +204,9 @@ func describeSettings(current *desk.OwnedTab, s desk.Settings) string {
 	}
 	if s.Offline {
 		parts = append(parts, "offline=true")
+	}
+	if s.Throttle != (page.Throttle{}) {
+		parts = append(parts, fmt.Sprintf("throttle=%g,%g,%g", s.Throttle.Latency, s.Throttle.Down, s.Throttle.Up))
 	}
 	return "Session: " + strings.Join(parts, " ")
 }

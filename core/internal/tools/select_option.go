@@ -38,6 +38,7 @@ func selectOption() *engine.Tool {
 		return engine.Result{
 			Text:   "Selected " + ax.Quote(ax.Clip(chosen, 200)) + " in " + c.Target().String(),
 			Values: map[ax.ID]string{c.Target().ID: chosen},
+			Chosen: map[string][]string{"target": labels},
 		}, nil
 	})
 }

@@ -3,37 +3,68 @@ package compare
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/align"
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
-// Run gives its steps on demand, since judging one step seldom needs more than its neighbours.
+// Run is the steps of a run, with what each of them caused.
 type Run struct {
-	Len int
-	At  func(i int) digest.Step
+	Steps []digest.Step
+	digest.Causes
+	readTree func(digest.Page) fact.Tree
 }
 
-func runOf(steps []digest.Step) Run {
-	return Run{Len: len(steps), At: func(i int) digest.Step { return steps[i] }}
+// NewRun reads pages with readTree. If that is nil, they are empty.
+func NewRun(steps []digest.Step, readTree func(digest.Page) fact.Tree) Run {
+	return Run{Steps: steps, Causes: digest.CausesIn(steps), readTree: readTree}
 }
+
+func (r Run) tree(i int) fact.Tree {
+	if r.readTree == nil {
+		return fact.Tree{}
+	}
+	return r.readTree(r.Steps[i].Page)
+}
+
+// Ignore says what is not to be compared.
+type Ignore interface {
+	Message(text string) bool
+	Request(method, address string) bool
+}
+
+// Pair is two runs. What either shows to be the page's background is so in both.
+type Pair struct {
+	A, B Run
+	// Ignore may be nil.
+	Ignore Ignore
+}
+
+func (p Pair) ignoresMessage(text string) bool { return p.Ignore != nil && p.Ignore.Message(text) }
 
 // Difference is one thing in which two steps differ.
 type Difference struct{ What, A, B string }
 
-// none stands for the side of a difference that has nothing.
-const none = "none"
+// None stands for the side of a difference that has nothing.
+const None = "none"
 
 // Row pairs two steps by their indexes. The index is -1 for a run that has nothing like the other's.
 type Row struct {
 	A, B        int
 	Differences []Difference
+	// Content is what differs in the pages and in the results of scripts.
+	Content []Difference
 }
 
-// Runs aligns the steps of two runs and compares each pair.
-func Runs(a, b []digest.Step) []Row {
+// Rows aligns the steps of the runs and compares each pair.
+func (p Pair) Rows() []Row {
+	a := p.A.Steps
+	b := p.B.Steps
+	noted := Noted{}
 	replayed := isReplay(a) || isReplay(b)
 	// A replay leaves out what was not executed, and that is no difference.
 	leftOut := func(s digest.Step) bool { return replayed && !s.InReplay && !s.Executed }
@@ -43,11 +74,14 @@ func Runs(a, b []digest.Step) []Row {
 		row := Row{A: pair[0], B: pair[1]}
 		switch {
 		case row.A >= 0 && row.B >= 0:
-			row.Differences = append(inputs(a[row.A], b[row.B]), Effects(runOf(a), row.A, runOf(b), row.B)...)
+			row.Differences = append(inputs(a[row.A], b[row.B]), p.Effects(row.A, row.B)...)
+			content := p.contentDiffers(row.A, row.B)
+			row.Content = Few(noted.Fresh(content))
+			noted.Add(content)
 		case row.A >= 0 && !leftOut(a[row.A]):
-			row.Differences = []Difference{{What: "step", A: a[row.A].Title, B: none}}
+			row.Differences = []Difference{{What: "step", A: a[row.A].Title, B: None}}
 		case row.B >= 0 && !leftOut(b[row.B]):
-			row.Differences = []Difference{{What: "step", A: none, B: b[row.B].Title}}
+			row.Differences = []Difference{{What: "step", A: None, B: b[row.B].Title}}
 		}
 		rows = append(rows, row)
 	}
@@ -72,6 +106,10 @@ func keys(steps []digest.Step, leftOut func(digest.Step) bool, side string) []al
 func targets(s digest.Step) string {
 	var names []string
 	for _, el := range s.Elements {
+		// The numbers in a row do not matter to an element that is unique by name.
+		if slices.Contains(el.Unique, el.Label()) {
+			el.Row = loose.Shape(el.Row, s.Home)
+		}
 		names = append(names, el.String())
 	}
 	return loose.Text(strings.Join(names, ", "), s.Home)
@@ -82,7 +120,7 @@ func inputs(a, b digest.Step) []Difference {
 		return nil // the outcome tells why
 	}
 	if targets(a) != targets(b) {
-		return []Difference{{What: "target", A: cmp.Or(targets(a), none), B: cmp.Or(targets(b), none)}}
+		return []Difference{{What: "target", A: cmp.Or(targets(a), None), B: cmp.Or(targets(b), None)}}
 	}
 	args := Difference{What: "arguments", A: a.OwnArgs(), B: b.OwnArgs()}
 	if args.A != args.B {

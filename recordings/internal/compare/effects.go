@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
 )
 
-// Effects finds where what came of step i of a and step j of b differs.
-func Effects(a Run, i int, b Run, j int) []Difference {
-	stepA := a.At(i)
-	stepB := b.At(j)
+// Effects finds where what came of step i of A and step j of B differs.
+func (p Pair) Effects(i, j int) []Difference {
+	stepA := p.A.Steps[i]
+	stepB := p.B.Steps[j]
 	var outcome []Difference
 	if stepA.Outcome != stepB.Outcome && (!stepA.Succeeded || !stepB.Succeeded) {
 		outcome = []Difference{{What: "outcome", A: stepA.Outcome, B: stepB.Outcome}}
@@ -19,21 +20,18 @@ func Effects(a Run, i int, b Run, j int) []Difference {
 	if !hasEffects(stepA) || !hasEffects(stepB) {
 		return outcome
 	}
-	x := effectsAround(a, i)
-	y := effectsAround(b, j)
+	x := p.effectsAround(p.A, i)
+	y := p.effectsAround(p.B, j)
 	statuses, unpaired := diffRequests(x.requests, y.requests)
 	found := slices.Concat(statuses, outcome, unpaired) // a new status is most often the cause of the rest
-	// A reply that did not wait for a request tells nothing of what followed it.
-	if !x.unsettled && !y.unsettled {
-		found = append(found, diffURLs(x.url, y.url)...)
-		found = append(found, diffTexts("alert", x.alerts, y.alerts)...)
-	}
-	found = append(found, diffTexts("console error", x.errors, y.errors)...)
+	found = append(found, diffURLs(x, y)...)
+	found = append(found, diffAlerts(x, y)...)
+	found = append(found, diffTexts("console error", toldOnlyBy(x.errors, y.errors), toldOnlyBy(y.errors, x.errors))...)
 	if len(found) > 0 {
 		return found
 	}
 	// When these happen is left to chance, so they count only if the other run has them nowhere.
-	return append(newlyBroken(a, stepB, y), newErrors(a, y)...)
+	return append(p.newlyBroken(stepB, y), p.newErrors(y)...)
 }
 
 func hasEffects(s digest.Step) bool { return s.Reply != nil && !s.Plan }
@@ -41,110 +39,154 @@ func hasEffects(s digest.Step) bool { return s.Reply != nil && !s.Plan }
 // effect is something that happened; two with the same key are the same thing.
 type effect struct{ key, text, result string }
 
-// effectList holds what a reply told, what else happened before the next call,
-// and what happened around the step and might have belonged to it.
+// effectList holds what a step caused by its reply, what else happened before the
+// next call, and what happened around the step and might have belonged to it.
 type effectList struct{ told, late, near []effect }
 
 func (l effectList) has(key string) bool {
 	return slices.ContainsFunc(slices.Concat(l.told, l.late, l.near), func(e effect) bool { return e.key == key })
 }
 
-func (l *effectList) addNear(lists ...[]effect) {
-	l.near = append(l.near, slices.Concat(lists...)...)
+// addTold takes in what a reply told. What an earlier call caused only happened to arrive then.
+func (l *effectList) addTold(s digest.Step, e effect, cause fact.Cause) {
+	if cause.Call != 0 && cause.Call != s.Call {
+		l.late = append(l.late, e)
+		return
+	}
+	l.told = append(l.told, e)
+}
+
+// addNeighbour takes in what a step beside this one saw. told says whether its reply's share counts too.
+func (l *effectList) addNeighbour(other effectList, told bool) {
+	l.near = append(l.near, other.late...)
+	if told {
+		l.near = append(l.near, other.told...)
+	}
 }
 
 type effects struct {
-	url                      effect
+	// urls are where the tab was at the reply, and where it went from there by itself.
+	urls                     []effect
 	requests, alerts, errors effectList
-	unsettled                bool
+	// unsettled is true if the reply did not wait for a request, and so tells nothing of what followed it.
+	unsettled bool
+	// overtaken is true if the next call did not wait for it either.
+	overtaken bool
+}
+
+func (e *effects) addNeighbour(other effects, told bool) {
+	e.requests.addNeighbour(other.requests, told)
+	e.alerts.addNeighbour(other.alerts, told)
+	e.errors.addNeighbour(other.errors, told)
 }
 
 // effectsAround takes in a step's neighbours, because an effect that is just in
 // time for a reply in one run can be just after it in the other.
-func effectsAround(run Run, i int) effects {
-	step := run.At(i)
-	e := ownEffects(step)
+func (p Pair) effectsAround(run Run, i int) effects {
+	step := run.Steps[i]
+	e := p.ownEffects(step)
+	e.overtaken = e.unsettled && p.overtaken(run, i)
 	// What the human does in Chrome is logged as it happens, and nothing waits for its effects.
 	if step.Human && step.Reply.URL == "" {
 		e.unsettled = true
+		e.overtaken = true
 	}
 	if i > 0 {
-		before := ownEffects(run.At(i - 1))
-		e.unsettled = e.unsettled || before.unsettled
-		e.requests.addNear(before.requests.late)
-		e.errors.addNear(before.errors.late)
+		before := p.ownEffects(run.Steps[i-1])
 		// What a step that only reads reports is left over from the one before.
-		if !step.Acts {
-			e.alerts.addNear(before.alerts.told)
-			e.requests.addNear(before.requests.told)
-			e.errors.addNear(before.errors.told)
+		e.addNeighbour(before, !step.Acts)
+		if before.unsettled && p.overtaken(run, i-1) {
+			e.unsettled = true
+			e.overtaken = true
 		}
 	}
-	if i+1 < run.Len && !run.At(i+1).Acts {
-		after := ownEffects(run.At(i + 1))
-		e.alerts.addNear(after.alerts.told)
-		e.requests.addNear(after.requests.told, after.requests.late)
-		e.errors.addNear(after.errors.told, after.errors.late)
+	if i+1 < len(run.Steps) {
+		next := run.Steps[i+1]
+		e.addNeighbour(p.ownEffects(next), !next.Acts || e.overtaken)
+		if next.StartURL != "" && next.Tab == step.EndTab {
+			e.urls = append(e.urls, address(next.StartURL, next))
+		}
 	}
 	return e
 }
 
-func ownEffects(s digest.Step) effects {
+func address(url string, s digest.Step) effect {
+	return effect{key: loose.URL(url, s.Home), text: s.Short(url)}
+}
+
+// ownEffects leaves out the page's background, and what is to be ignored.
+func (p Pair) ownEffects(s digest.Step) effects {
 	var e effects
 	if s.Reply == nil {
 		return e
 	}
 	message := func(text string) effect { return effect{key: loose.Text(text, s.Home), text: text} }
-	e.url = effect{key: loose.URL(s.Reply.URL, s.Home), text: s.Short(s.Reply.URL)}
+	if s.Reply.URL != "" {
+		e.urls = []effect{address(s.Reply.URL, s)}
+	}
 	for _, text := range s.Reply.Alerts {
-		e.alerts.told = append(e.alerts.told, message(text))
+		change := s.ChangeOf(text)
+		if !p.A.BackgroundChange(change) && !p.B.BackgroundChange(change) && !p.ignoresMessage(text) {
+			e.alerts.addTold(s, message(text), change.Cause)
+		}
 	}
 	for _, text := range s.Reply.Errors {
-		e.errors.told = append(e.errors.told, message(text))
+		logged := s.MessageOf(text)
+		if p.countsMessage(s, logged) {
+			e.errors.addTold(s, message(text), logged.Cause)
+		}
 	}
 	for _, logged := range s.Console {
-		if logged.Level == "error" && !e.errors.has(message(logged.Text).key) {
+		if logged.Level == "error" && p.countsMessage(s, logged) && !e.errors.has(message(logged.Text).key) {
 			e.errors.late = append(e.errors.late, message(logged.Text))
 		}
 	}
-	e.requests, e.unsettled = ownRequests(s)
+	e.requests, e.unsettled = p.ownRequests(s)
 	return e
 }
 
-// newErrors finds the late console errors that the other run has nowhere.
-func newErrors(other Run, e effects) []Difference {
+func (p Pair) countsMessage(s digest.Step, m digest.Message) bool {
+	return !p.A.BackgroundMessage(s, m) && !p.B.BackgroundMessage(s, m) && !p.ignoresMessage(m.Text)
+}
+
+// newErrors finds the late console errors of B that A has nowhere.
+func (p Pair) newErrors(e effects) []Difference {
 	var found []Difference
 	for _, late := range e.errors.late {
-		if !logsError(other, late.key) {
+		logsIt := func(s digest.Step) bool { return p.ownEffects(s).errors.has(late.key) }
+		if !slices.ContainsFunc(p.A.Steps, logsIt) {
 			headline, _, _ := strings.Cut(late.text, "\n")
-			found = append(found, Difference{What: "console error", A: none, B: digest.Quote(headline)})
+			found = append(found, Difference{What: "console error", A: None, B: digest.Quote(headline)})
 		}
 	}
 	return found
 }
 
-func logsError(run Run, key string) bool {
-	for i := range run.Len {
-		if ownEffects(run.At(i)).errors.has(key) {
-			return true
-		}
-	}
-	return false
-}
-
-func diffURLs(a, b effect) []Difference {
-	if a.key == b.key || a.text == "" || b.text == "" {
+func diffURLs(a, b effects) []Difference {
+	if a.overtaken || b.overtaken || len(a.urls) == 0 || len(b.urls) == 0 {
 		return nil
 	}
-	return []Difference{{What: "URL", A: a.text, B: b.text}}
+	for _, url := range a.urls {
+		if (effectList{told: b.urls}).has(url.key) {
+			return nil
+		}
+	}
+	return []Difference{{What: "URL", A: a.urls[len(a.urls)-1].text, B: b.urls[len(b.urls)-1].text}}
 }
 
-func diffTexts(what string, a, b effectList) []Difference {
-	onlyA := toldOnlyBy(a, b)
-	onlyB := toldOnlyBy(b, a)
+// diffAlerts trusts no reply that came too soon: it may lack an alert, or show a passing one such as "Saving…".
+func diffAlerts(a, b effects) []Difference {
+	if a.unsettled || b.unsettled {
+		return nil
+	}
+	return diffTexts("alert", toldOnlyBy(a.alerts, b.alerts), toldOnlyBy(b.alerts, a.alerts))
+}
+
+// diffTexts sets what only one run has beside what only the other has.
+func diffTexts(what string, onlyA, onlyB []string) []Difference {
 	var found []Difference
 	for i := range max(len(onlyA), len(onlyB)) {
-		d := Difference{What: what, A: none, B: none}
+		d := Difference{What: what, A: None, B: None}
 		if i < len(onlyA) {
 			d.A = onlyA[i]
 		}

@@ -35,13 +35,21 @@ func inconclusive(result string) bool { return result == digest.Pending || resul
 
 // ownRequests lists a step's documents, fetches and XHRs with their final
 // results, and says whether any was still pending at the reply.
-func ownRequests(s digest.Step) (list effectList, unsettled bool) {
+func (p Pair) ownRequests(s digest.Step) (list effectList, unsettled bool) {
 	for _, r := range s.Requests {
-		if r.Type == "Document" || r.Type == "Fetch" || r.Type == "XHR" {
+		switch {
+		case !r.IsCall():
+		case p.countsRequest(s, r.Exchange):
 			list.late = append(list.late, exchange(r.Exchange, s.Home))
+		case r.Method == "GET":
+			// A poll that happens to ask the same makes up for a request of the step's.
+			list.near = append(list.near, exchange(r.Exchange, s.Home))
 		}
 	}
 	for _, x := range s.Reply.Requests {
+		if !p.countsRequest(s, x) || p.mayPoll(s, x) {
+			continue
+		}
 		told := exchange(x, s.Home)
 		pending := told.result == digest.Pending
 		unsettled = unsettled || pending
@@ -52,9 +60,25 @@ func ownRequests(s digest.Step) (list effectList, unsettled bool) {
 			told = list.late[at]
 			list.late = slices.Delete(list.late, at, at+1)
 		}
-		list.told = append(list.told, told)
+		list.addTold(s, told, x.Cause)
 	}
 	return list, unsettled
+}
+
+// countsRequest is false of the page's background, and of what is to be ignored.
+func (p Pair) countsRequest(s digest.Step, x digest.Exchange) bool {
+	return !p.ignoresRequest(x) && !p.A.BackgroundRequest(s, x) && !p.B.BackgroundRequest(s, x)
+}
+
+// mayPoll is true of a read that the pages also make by themselves. The first turns
+// of a poll descend from the call that loaded the page, or from the last answer,
+// so only a status says anything of such a request.
+func (p Pair) mayPoll(s digest.Step, x digest.Exchange) bool {
+	return x.Method == "GET" && (p.A.Polls(s, x) || p.B.Polls(s, x))
+}
+
+func (p Pair) ignoresRequest(x digest.Exchange) bool {
+	return p.Ignore != nil && p.Ignore.Request(x.Method, x.URL)
 }
 
 // diffRequests pairs requests off by method and URL, those that agree first.
@@ -82,12 +106,12 @@ func diffRequests(a, b effectList) (statuses, unpaired []Difference) {
 	}
 	for i, x := range a.told {
 		if !pairedX[i] && missing(x, b) {
-			unpaired = append(unpaired, Difference{What: x.text, A: x.result, B: none})
+			unpaired = append(unpaired, Difference{What: x.text, A: x.result, B: None})
 		}
 	}
 	for j, y := range b.told {
 		if !pairedY[j] && missing(y, a) {
-			unpaired = append(unpaired, Difference{What: y.text, A: none, B: y.result})
+			unpaired = append(unpaired, Difference{What: y.text, A: None, B: y.result})
 		}
 	}
 	return statuses, unpaired
@@ -104,17 +128,17 @@ func missing(request effect, other effectList) bool {
 
 // newlyBroken finds a late 5xx, or a script or stylesheet of the site's own that
 // did not load, unless the other run has the same somewhere.
-func newlyBroken(other Run, s digest.Step, e effects) []Difference {
+func (p Pair) newlyBroken(s digest.Step, e effects) []Difference {
 	var found []Difference
 	for _, r := range s.Requests {
 		now := exchange(r.Exchange, s.Home)
 		ownAsset := (r.Type == "Script" || r.Type == "Stylesheet") && loose.Origin(r.URL) == s.Home
 		failed := r.Status >= 400 || (r.Status == 0 && !inconclusive(now.result))
 		broken := (ownAsset && failed) || (r.Status >= 500 && e.requests.has(now.key))
-		if !broken {
+		if !broken || !p.countsRequest(s, r.Exchange) {
 			continue
 		}
-		was := resultIn(other, now)
+		was := resultIn(p.A, now)
 		if was != now.result && !inconclusive(was) {
 			found = append(found, Difference{What: now.text, A: was, B: now.result})
 		}
@@ -124,9 +148,8 @@ func newlyBroken(other Run, s digest.Step, e effects) []Difference {
 
 // resultIn is the request's own result if the run has that too, or else the run's last for it.
 func resultIn(run Run, request effect) string {
-	last := none
-	for i := range run.Len {
-		step := run.At(i)
+	last := None
+	for _, step := range run.Steps {
 		for _, r := range step.Requests {
 			other := exchange(r.Exchange, step.Home)
 			if other.key != request.key {

@@ -109,7 +109,7 @@ var incidentalArgs = []string{"why", "tab", "timeout", "snapshot", "cursor", "ca
 
 // OwnArgs are the arguments that say what a step does, in a form that holds from run to run.
 func (s Step) OwnArgs() string {
-	args := s.ArgsWith(Element.Label)
+	args := s.ArgsWith(func(el Element) string { return el.Role }) // their names are compared apart
 	for _, name := range incidentalArgs {
 		delete(args, name)
 	}

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
@@ -28,6 +29,9 @@ type Causes struct {
 // recurring is how often something of unknown cause comes before it is taken for the page's own doing.
 const recurring = 3
 
+// latest is how many calls after its own an effect is still looked for.
+const latest = 20
+
 // CausesIn reads a whole run, since only that shows what keeps recurring.
 func CausesIn(steps []Step) Causes {
 	c := Causes{steps: steps, background: map[string]bool{}}
@@ -42,21 +46,50 @@ func CausesIn(steps []Step) Causes {
 	}
 	for _, s := range steps {
 		for _, r := range s.Requests {
-			if r.IsCall() && r.Type != "Document" && (r.Cause.Background || !s.Prompted(r.Exchange)) {
+			switch {
+			case !r.IsCall() || r.Type == "Document":
+			case r.Cause.Call != 0 && r.Cause.Call != s.Call:
+				// A poll that asks again at each answer descends from one call for ever.
+				see(r.key(s.Home), fact.Cause{})
+			case r.Cause.Background || !s.Prompted(r.Exchange):
 				see(r.key(s.Home), r.Cause)
 			}
 		}
 		for _, m := range s.Console {
 			see(m.key(s.Home), m.Cause)
 		}
+	}
+	c.findTickers()
+	return c
+}
+
+// findTickers finds the lines that change by themselves. One that a WebSocket
+// changes whenever the same button is pressed is not among them.
+func (c Causes) findTickers() {
+	during := map[string]map[string]bool{}
+	for _, s := range c.steps {
 		for _, change := range s.changes() {
+			key := change.key()
 			// A new line is news, however many like it came before.
-			if change.Op == "CHANGED" || change.Cause.Background {
-				see(change.key(), change.Cause)
+			if change.Cause == (fact.Cause{}) && change.Op == "CHANGED" && change.Node.Ref == "" {
+				if during[key] == nil {
+					during[key] = map[string]bool{}
+				}
+				during[key][s.occasion()] = true
+			}
+			if change.Cause.Background || len(during[key]) >= recurring {
+				c.background[key] = true
 			}
 		}
 	}
-	return c
+}
+
+// occasion is the same for two steps that do the same, and another for every read.
+func (s Step) occasion() string {
+	if s.Acts {
+		return s.Title
+	}
+	return strconv.Itoa(s.N)
 }
 
 // Caused is CausesIn(steps).Of(i).
@@ -68,7 +101,7 @@ func (c Causes) Of(i int) Effects {
 	var e Effects
 	step := c.steps[i]
 	beforeNextAction := true
-	for j, s := range c.steps[i:] {
+	for j, s := range c.steps[i:min(i+latest, len(c.steps))] {
 		if j > 0 && s.Acts && s.Executed {
 			beforeNextAction = false
 		}
@@ -107,7 +140,7 @@ func (e *Effects) add(s Step, owns func(key string, cause fact.Cause) bool) {
 		return
 	}
 	for _, alert := range s.Reply.Alerts {
-		change := s.changeOf(alert)
+		change := s.ChangeOf(alert)
 		if owns(change.key(), change.Cause) {
 			e.Alerts = append(e.Alerts, alert)
 		}
@@ -127,11 +160,6 @@ func (c Causes) BackgroundMessage(s Step, m Message) bool {
 // BackgroundChange is true of a change that no step caused.
 func (c Causes) BackgroundChange(change Change) bool {
 	return c.isBackground(change.key(), change.Cause)
-}
-
-// BackgroundAlert is true of an alert of step s that no step caused.
-func (c Causes) BackgroundAlert(s Step, alert string) bool {
-	return c.BackgroundChange(s.changeOf(alert))
 }
 
 // Polls is true of a request that the run's pages also make by themselves.
@@ -161,8 +189,8 @@ func (s Step) changes() []Change {
 	return s.Reply.Changes
 }
 
-// changeOf returns the change that brought an alert. A dialog's has no cause.
-func (s Step) changeOf(alert string) Change {
+// ChangeOf returns the change that brought an alert. A dialog's has no cause.
+func (s Step) ChangeOf(alert string) Change {
 	for _, change := range s.changes() {
 		if change.Op != "REMOVED" && change.Node.Name == alert {
 			return change
@@ -171,9 +199,19 @@ func (s Step) changeOf(alert string) Change {
 	return Change{}
 }
 
+// MessageOf returns the console message behind an error that the reply told of.
+func (s Step) MessageOf(told string) Message {
+	for _, m := range s.Console {
+		if m.Level == "error" && (strings.HasPrefix(told, m.Text) || strings.HasPrefix(m.Text, strings.TrimSuffix(told, "…"))) {
+			return m
+		}
+	}
+	return Message{Level: "error", Text: told}
+}
+
 func (x Exchange) key(home string) string {
 	address, _, _ := strings.Cut(x.URL, "?")
-	return "request " + x.Method + " " + loose.URL(address, home)
+	return "request " + x.Method + " " + loose.URL(address, home) + " " + x.Operation
 }
 
 func (m Message) key(home string) string { return "message " + loose.Shape(m.Text, home) }

@@ -69,6 +69,9 @@ const OK = "ok"
 // Short drops the run's own origin from an address.
 func (s Step) Short(address string) string { return loose.Short(address, s.Home) }
 
+// Answered is when the reply was sent. The step must have one.
+func (s Step) Answered() time.Time { return s.Time.Add(s.Reply.Duration) }
+
 // Element is an element that an argument named.
 type Element struct {
 	Arg        string
@@ -139,7 +142,10 @@ type Exchange struct {
 	Status      int
 	Failure     string
 	Failed      bool
-	Cause       fact.Cause
+	// Operation is that of GraphQL or JSON-RPC.
+	Operation  string
+	ThirdParty bool
+	Cause      fact.Cause
 }
 
 // Pending is the result of a request that has none yet.
@@ -168,6 +174,9 @@ type Request struct {
 	// RequestBody and ResponseBody are blobs.
 	RequestBody, ResponseBody string
 }
+
+// Ended is when it was answered in full.
+func (r Request) Ended() time.Time { return r.Started.Add(r.Duration) }
 
 // Message is a console message.
 type Message struct {

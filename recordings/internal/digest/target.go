@@ -46,6 +46,13 @@ func (el *Element) name(s Step, before fact.Tree) {
 	el.Target = cmp.Or(append(brittle, el.CSS, el.TestID, el.Label())...)
 }
 
+// Selectors are those of the unique targets that are CSS, and hold no generated id.
+func (el Element) Selectors() []string {
+	return slices.DeleteFunc(slices.Clone(el.Unique), func(target string) bool {
+		return strings.HasPrefix(target, el.Role+` "`) || strings.HasPrefix(target, "text=") || Generated(target)
+	})
+}
+
 // uniqueIn works out the unique targets of an element that was recorded without
 // them, from the page before its step and the target that its call was given.
 func (el Element) uniqueIn(before fact.Tree, given string) []string {

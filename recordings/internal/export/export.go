@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"time"
 
@@ -55,6 +56,11 @@ type Job struct {
 	Out  *bufio.Writer
 	// Omitted gets a sentence for each thing that the format could not hold.
 	Omitted []string
+}
+
+// omit announces something that the format cannot hold as it was.
+func (j *Job) omit(format string, args ...any) {
+	j.Omitted = append(j.Omitted, fmt.Sprintf(format, args...))
 }
 
 // Run is a recording, less what the user asked to leave out.

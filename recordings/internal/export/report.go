@@ -33,7 +33,7 @@ func problems(s digest.Step) []string {
 		return found
 	}
 	for _, x := range s.Reply.Requests {
-		if x.Failed {
+		if x.Failed && !x.Cause.Background && !x.ThirdParty {
 			found = append(found, x.Method+" "+s.Short(x.URL)+" "+x.Result())
 		}
 	}

@@ -20,6 +20,8 @@ type Outcome struct {
 	Unchanged bool `json:"unchanged,omitempty"`
 	// Filled names, as Element.Arg does, the fields of a form that took their values.
 	Filled []string `json:"filled,omitempty"`
+	// Chosen has the labels of the options that were chosen, by the Element.Arg of their list.
+	Chosen map[string][]string `json:"chosen,omitempty"`
 	// OpenedTab is the last tab that the page opened in answer to the action.
 	OpenedTab string `json:"opened_tab,omitempty"`
 	// DialogOpen is true when a JavaScript dialog was open at the reply.

@@ -18,11 +18,18 @@ import (
 //go:embed prelude.js
 var prelude string
 
+// A test gets this many milliseconds, and so many more for each step.
+const (
+	testTime = 30_000
+	stepTime = 10_000
+)
+
 // Playwright writes a test for @playwright/test, and names the steps left out.
 func (sc Script) Playwright(w io.Writer) (notes []string) {
 	source := strings.ReplaceAll(prelude, "\r", "")
-	imports, helpers, _ := strings.Cut(strings.ReplaceAll(source, "\nexport ", "\n"), "\n")
-	fmt.Fprintf(w, "// Exported by Pitwall. BASE_URL runs it against another server.\n%s\n\n", imports)
+	imports, helpers, _ := strings.Cut(strings.ReplaceAll(source, "\nexport ", "\n"), "\n/** @typedef")
+	helpers = "\n/** @typedef" + helpers
+	fmt.Fprintf(w, "// Exported by Pitwall. BASE_URL runs it against another server.\n%s\n", imports)
 	fmt.Fprintf(w, "const base = process.env.BASE_URL ?? %s;\n\n", quote(sc.Origin))
 	if sc.Width > 0 && sc.Height > 0 {
 		fmt.Fprintf(w, "test.use({ viewport: { width: %d, height: %d } });\n\n", sc.Width, sc.Height)
@@ -33,11 +40,12 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 			answers = append(answers, s.answer())
 		}
 	}
-	fmt.Fprintf(w, "test(%s, async ({ page, context }) => {\n  const run = follow(context, %s);\n", quote(sc.Title), quote(answers))
+	fmt.Fprintf(w, "test(%s, async ({ page, context }) => {\n", quote(sc.Title))
+	fmt.Fprintf(w, "  test.setTimeout(%d);\n  const run = follow(context, %s);\n", testTime+stepTime*len(sc.Steps), quote(answers))
 	tab := 0
 	for _, s := range sc.Steps {
 		lines := translate(s, sc.statements)
-		if lines == nil && s.Acts && !s.answersDialog() && !s.ManagesTabs() {
+		if lines == nil && (s.Acts || len(s.Operations) > 0) && !s.answersDialog() && !s.ManagesTabs() {
 			notes = append(notes, omitted(s, "Playwright"))
 			fmt.Fprintf(w, "\n  // Step %d has no equivalent: %s\n", s.N, quote(s.Title))
 			continue
@@ -74,7 +82,7 @@ func afterwards(s Step) []string {
 	if !s.ManagesTabs() {
 		lines = checks(s)
 	}
-	if !s.Navigated && !s.Does(fact.DoWaitText, fact.DoWaitElement) {
+	if !s.Does(fact.DoWaitText, fact.DoWaitElement) {
 		lines = append(lines, awaited(s.Until)...)
 	}
 	return lines
@@ -102,7 +110,7 @@ func chooseByRole(el Element, values []string) (lines []string) {
 		lines = do("%s.click()", find(el))
 	}
 	for _, v := range values {
-		lines = append(lines, do(`%sgetByRole("option", { name: %s, exact: true }).click()`, frameOf(el), quote(v))...)
+		lines = append(lines, do("(await one(%[1]s%[2]s, %[1]s%[3]s)).click()", frameOf(el), byRole("option", v), byRole("text", v))...)
 	}
 	return lines
 }
@@ -297,11 +305,7 @@ func pathPattern(address string) string {
 }
 
 func wild(text, anything string) string {
-	parts := strings.Split(secretName.ReplaceAllString(text, loose.Any), loose.Any)
-	for i := range parts {
-		parts[i] = regexp.QuoteMeta(parts[i])
-	}
-	return strings.Join(parts, anything)
+	return loose.Pattern(secretName.ReplaceAllString(text, loose.Any), anything)
 }
 
 // regex writes a literal. Quotes and > are escaped too, because Playwright
@@ -366,44 +370,4 @@ func clickOptions(op fact.Operation, el Element) string {
 		return ""
 	}
 	return quote(options)
-}
-
-func byRole(role, name string) string {
-	if role == "clickable" || role == "text" || role == "generic" {
-		return fmt.Sprintf("getByText(%s, { exact: true })", quote(name))
-	}
-	return fmt.Sprintf("getByRole(%s, { name: %s, exact: true })", quote(role), quote(name))
-}
-
-func frameOf(el Element) string {
-	root := "page."
-	for _, frame := range el.Frames {
-		root += "frameLocator(" + quote(frame) + ")."
-	}
-	return root
-}
-
-// find is an expression for an element, in brackets. CSS comes last, because it
-// is the first to go stale; it is there for names that Playwright computes
-// differently.
-func find(el Element) string {
-	root := frameOf(el)
-	css := root + "locator(" + quote(strings.Join(append(slices.Clone(el.Shadow), el.CSS), " >> ")) + ")"
-	if slices.Contains([]string{"row", "listitem", "article"}, el.RowRole) && el.RowName != "" {
-		// Without its row, a selector would find whatever has moved into its place.
-		words := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(el.RowName, "…")), " ", `[^]*`)
-		root += fmt.Sprintf("getByRole(%s).filter({ hasText: %s }).", quote(el.RowRole), regex(words))
-		css = root + `locator("*").and(` + css + ")"
-	}
-	var ways []string
-	if el.TestID != "" {
-		ways = append(ways, root+"locator("+quote(el.TestID)+")")
-	}
-	if el.Name != "" && el.Role != "" {
-		ways = append(ways, root+byRole(el.Role, el.Name))
-	}
-	if el.CSS != "" || ways == nil {
-		ways = append(ways, css)
-	}
-	return "(await one(" + strings.Join(ways, ", ") + "))"
 }

@@ -1,4 +1,6 @@
-import { expect, test } from "@playwright/test";
+import { expect as impatient, test } from "@playwright/test";
+
+const expect = impatient.configure({ timeout: 20_000 });
 
 /** @typedef {import("@playwright/test").Locator} Locator */
 /** @typedef {import("@playwright/test").BrowserContext} BrowserContext */
@@ -14,16 +16,17 @@ export function secret(name) {
 }
 
 /**
- * Waits for the first of the locators that matches exactly one element.
+ * Waits for the first of the locators that matches exactly one element. Those that are shown come first.
  * @param {...Locator} locators
  */
 export async function one(...locators) {
-  let found = locators[0];
+  const ways = [...locators.map((locator) => locator.filter({ visible: true })), ...locators];
+  let found = ways[0];
   await expect
     .poll(
       async () => {
-        for (found of locators) {
-          if ((await found.count()) === 1) return true;
+        for (found of ways) {
+          if ((await found.count().catch(() => 0)) === 1) return true;
         }
         return false;
       },
@@ -70,7 +73,11 @@ export function follow(context, answers) {
   /** @type {string[]} */
   const responses = [];
   context.on("page", (page) => tabs.push(page));
-  context.on("response", (r) => responses.push(`${r.status()} ${r.request().method()} ${new URL(r.url()).pathname}`));
+  context.on("response", (r) => {
+    const status = r.status() === 304 ? 200 : r.status();
+    responses.push(`${status} ${r.request().method()} ${new URL(r.url()).pathname}`);
+  });
+  const loaded = followLoading(context);
   context.on("dialog", (dialog) => {
     const answer = answers.shift() ?? false;
     return answer === false ? dialog.dismiss() : dialog.accept(answer === true ? undefined : answer);
@@ -85,7 +92,8 @@ export function follow(context, answers) {
      * @param {string} title
      * @param {() => Promise<void>} body
      */
-    step(title, body) {
+    async step(title, body) {
+      await loaded();
       responses.length = 0;
       return test.step(title, body);
     },
@@ -93,5 +101,31 @@ export function follow(context, answers) {
     received(response) {
       return expect.poll(() => responses).toContainEqual(expect.stringMatching(response));
     },
+  };
+}
+
+/**
+ * Returns a function that waits until the pages have the scripts that make their controls work.
+ * @param {BrowserContext} context
+ */
+function followLoading(context) {
+  const loading = new Set();
+  let fresh = false;
+  context.on("request", (r) => {
+    if (r.serviceWorker() || !["document", "script", "stylesheet"].includes(r.resourceType())) return;
+    loading.add(r);
+    fresh = true;
+  });
+  context.on("requestfinished", (r) => loading.delete(r));
+  context.on("requestfailed", (r) => loading.delete(r));
+  const idle = () => new Promise((done) => requestIdleCallback(done, { timeout: 2000 }));
+  return async () => {
+    // A script that has run may ask for another. One that never comes is left to the next step's checks.
+    const deadline = Date.now() + 10_000;
+    while ((fresh || loading.size > 0) && Date.now() < deadline) {
+      fresh = false;
+      await Promise.allSettled(context.pages().map((page) => page.evaluate(idle)));
+    }
+    loading.clear();
   };
 }

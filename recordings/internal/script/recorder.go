@@ -39,6 +39,7 @@ func (sc Script) Recorder() (flow any, notes []string) {
 			stable, _, _ := strings.Cut(loose.Text(strings.TrimSuffix(alert, "…"), ""), loose.Any)
 			own = append(own, waitForText(strings.Split(stable, "{{")[0], false))
 		}
+		own = append(own, waitUntil(s)...)
 		secrets = append(secrets, secretName.FindAllString(quote(own), -1)...)
 		steps = append(steps, in(s, own...)...)
 	}
@@ -53,7 +54,7 @@ func (sc Script) Recorder() (flow any, notes []string) {
 // isMissed is true of an action that the player cannot do without. It finds tabs
 // by their URLs, and has been given the answer to a dialog in advance.
 func isMissed(s Step) bool {
-	return s.Acts && !s.Dialog && (!s.ManagesTabs() || s.Does(fact.DoOpenTab))
+	return (s.Acts || len(s.Operations) > 0) && !s.Dialog && (!s.ManagesTabs() || s.Does(fact.DoOpenTab))
 }
 
 func loadsDocument(s Step) bool {
@@ -107,6 +108,21 @@ func waitForText(text string, gone bool) object {
 		expression = "!" + expression
 	}
 	return object{"type": "waitForExpression", "expression": expression}
+}
+
+// waitUntil waits for a step's until argument.
+func waitUntil(s Step) []object {
+	address, isURL := strings.CutPrefix(s.Until, "url=")
+	css, isCSS := strings.CutPrefix(s.Until, "css=")
+	switch {
+	case s.Until == "" || s.Does(fact.DoWaitText, fact.DoWaitElement):
+		return nil
+	case isURL:
+		return []object{{"type": "waitForExpression", "expression": "location.href.includes(" + quote(address) + ")"}}
+	case isCSS:
+		return []object{{"type": "waitForElement", "selectors": [][]string{{css}}}}
+	}
+	return []object{waitForText(strings.TrimPrefix(s.Until, "text="), false)}
 }
 
 // recorderSteps translates one operation, or returns nil.
@@ -226,8 +242,8 @@ func on(el Element, step object) object {
 	if el.Unique && el.Name != "" && el.Role != "clickable" && !strings.ContainsAny(el.Name, `[]"`) {
 		selectors = append(selectors, []string{fmt.Sprintf(`aria/%s[role="%s"]`, el.Name, el.Role)})
 	}
-	if el.TestID != "" && el.RowName == "" {
-		selectors = append(selectors, append(slices.Clone(el.Shadow), el.TestID))
+	if len(el.Selectors) > 0 && el.Selectors[0] != el.CSS {
+		selectors = append(selectors, append(slices.Clone(el.Shadow), el.Selectors[0]))
 	}
 	step["target"] = "main"
 	step["selectors"] = append(selectors, append(slices.Clone(el.Shadow), el.CSS))

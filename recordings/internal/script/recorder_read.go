@@ -36,17 +36,27 @@ type recorderStep struct {
 	Selectors                                           []json.RawMessage
 	Frame                                               []int
 	Width, Height, X, Y, OffsetX, OffsetY, Timeout      float64
+	Download, Upload, Latency                           float64
+	IsMobile, HasTouch                                  bool
 	Count                                               *int
 	Visible                                             *bool
 	Properties, Attributes                              map[string]any
 	AssertedEvents                                      []struct{ Type, URL string }
 }
 
+// silentKeys only change what other keys type, and the file has that text as a change step.
+var silentKeys = []string{"Dead", "Process", "Compose", "Unidentified", "AltGraph", "CapsLock", "NumLock", "ScrollLock", "Fn", "OS"}
+
+// newTabPage is where a recording begins that was started in an empty tab.
+var newTabPage = regexp.MustCompile(`^(chrome|edge|brave|chrome-search)://(new-?tab|new-tab-page|local-ntp)[\w-]*(/|$)`)
+
 // ReadRecorder turns a Chrome DevTools Recorder file into calls. A step that
 // has no equivalent is an error, since a test that skips steps proves nothing.
 func ReadRecorder(data []byte) ([]Call, error) {
 	var flow struct {
 		Steps []recorderStep
+		// Timeout is that of each step which has none of its own.
+		Timeout float64
 	}
 	err := json.Unmarshal(data, &flow)
 	misfit, isMisfit := errors.AsType[*json.UnmarshalTypeError](err)
@@ -69,6 +79,8 @@ func ReadRecorder(data []byte) ([]Call, error) {
 		case from.Type == "keyDown" && modifier:
 			held = append(held, from.Key)
 			continue
+		case from.Type == "keyDown" && slices.Contains(silentKeys, from.Key):
+			continue
 		case from.Type == "keyUp" || (from.Type == "close" && s.Tab == "main"):
 			held = slices.DeleteFunc(held, func(k string) bool { return k == from.Key })
 			continue
@@ -79,15 +91,27 @@ func ReadRecorder(data []byte) ([]Call, error) {
 		for _, event := range from.AssertedEvents {
 			if event.Type == "navigation" {
 				s.Navigated = true
-				s.URL = event.URL
+				s.URL = openable(event.URL)
 			}
 		}
-		if from.Timeout > 0 {
-			s.Args["timeout"] = from.Timeout
+		timeout := cmp.Or(from.Timeout, flow.Timeout)
+		if timeout > 0 && !from.configures() {
+			s.Args["timeout"] = timeout
 		}
 		calls = append(calls, s)
 	}
 	return calls, nil
+}
+
+func (from recorderStep) configures() bool {
+	return from.Type == "setViewport" || from.Type == "emulateNetworkConditions"
+}
+
+func openable(address string) string {
+	if newTabPage.MatchString(address) {
+		return "about:blank"
+	}
+	return address
 }
 
 func (from recorderStep) fill(s *Call, held []string) error {
@@ -96,8 +120,8 @@ func (from recorderStep) fill(s *Call, held []string) error {
 	}
 	el := readSelectors(from.Selectors)
 	aim := func(arg string) error {
-		if el.Name == "" && el.CSS == "" && el.TestID == "" {
-			return errors.New("it needs an ARIA, text or CSS selector")
+		if el.Name == "" && el.CSS == "" && el.TestID == "" && len(el.Selectors) == 0 {
+			return errors.New("it has no selector that Pitwall can follow")
 		}
 		s.Elements = map[string]Element{arg: el}
 		return nil
@@ -105,13 +129,23 @@ func (from recorderStep) fill(s *Call, held []string) error {
 	switch from.Type {
 	case "setViewport":
 		s.Tool = "configure_session"
-		s.Args = Args{"viewport": fmt.Sprintf("%gx%g", from.Width, from.Height)}
+		s.Args = Args{"viewport": fmt.Sprintf("%gx%g", from.Width, from.Height), "device": "desktop"}
+		if from.IsMobile || from.HasTouch {
+			s.Args["device"] = "mobile"
+		}
+	case "emulateNetworkConditions":
+		const bytesInKilobit = 125
+		s.Tool = "configure_session"
+		s.Args = Args{
+			"offline":  from.Download == 0 && from.Upload == 0 && from.Latency == 0,
+			"throttle": fmt.Sprintf("%g,%g,%g", from.Latency, max(from.Download, 0)/bytesInKilobit, max(from.Upload, 0)/bytesInKilobit),
+		}
 	case "close":
 		s.Tool = "switch_tab"
 		s.Args = Args{"action": "close", "tab": s.Tab}
 	case "navigate":
 		s.Tool = "navigate"
-		s.Args = Args{"url": from.URL}
+		s.Args = Args{"url": openable(from.URL)}
 	case "click", "doubleClick":
 		s.Tool = "click"
 		s.Args = Args{"target": fmt.Sprintf("%g,%g", from.OffsetX, from.OffsetY)} // of the element
@@ -165,10 +199,15 @@ func (from recorderStep) waitForElement(s *Call, el Element) error {
 	plain := wantsOne && len(from.Properties)+len(from.Attributes) == 0
 	css := cmp.Or(el.CSS, el.TestID)
 	switch {
+	case plain && !gone && (css != "" || el.Name != "" || len(el.Selectors) > 0):
+		s.Args = Args{"target": ""}
+		s.Elements = map[string]Element{"target": el}
 	case plain && css != "":
 		s.Args = Args{"target": css, "gone": gone}
 	case plain && el.Name != "":
 		s.Args = Args{"target": "text=" + el.Name, "gone": gone}
+	case plain && len(el.Selectors) > 0:
+		s.Args = Args{"target": el.Selectors[0], "gone": gone}
 	case css == "" || len(el.Shadow)+len(from.Frame) > 0:
 		return errors.New("counting or checking elements needs a CSS selector in the main document")
 	default:
@@ -186,51 +225,4 @@ func (from recorderStep) waitForElement(s *Call, el Element) error {
 			operator, count, quote(from.Properties), quote(from.Attributes), gone, quote(css))}
 	}
 	return nil
-}
-
-var ariaSelector = regexp.MustCompile(`^aria/(.*?)(?:\[role="(\w+)"\])?$`)
-
-// readSelectors keeps the first selector of each kind that Pitwall can follow.
-func readSelectors(selectors []json.RawMessage) (el Element) {
-	var text string
-	for _, raw := range selectors {
-		chain := readChain(raw)
-		if len(chain) == 0 {
-			continue
-		}
-		last := strings.TrimPrefix(chain[len(chain)-1], "pierce/")
-		m := ariaSelector.FindStringSubmatch(last)
-		switch {
-		case m != nil:
-			if el.Name == "" && len(chain) == 1 {
-				el.Name = m[1]
-				el.Role = m[2]
-			}
-		case strings.HasPrefix(last, "text/"):
-			text = last[len("text/"):]
-		case strings.HasPrefix(last, "xpath/"):
-		case strings.HasPrefix(last, "[data-") && el.TestID == "":
-			el.TestID = last
-		case el.CSS == "":
-			el.CSS = last
-			el.Shadow = chain[:len(chain)-1]
-		}
-	}
-	if el.Name == "" && el.CSS == "" && el.TestID == "" {
-		el.Name = text
-	}
-	return el
-}
-
-// readChain reads a selector, or a list of them that leads through shadow roots.
-func readChain(raw json.RawMessage) []string {
-	var single string
-	if json.Unmarshal(raw, &single) == nil {
-		return []string{single}
-	}
-	var chain []string
-	if json.Unmarshal(raw, &chain) != nil {
-		return nil
-	}
-	return chain
 }

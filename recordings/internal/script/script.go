@@ -11,7 +11,7 @@ import (
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
 
-// Script is the steps of a run that succeeded.
+// Script is the steps of a run that succeeded, or touched the page before they failed.
 type Script struct {
 	Title string
 	// Origin is that of the first page.
@@ -40,6 +40,8 @@ type Step struct {
 	URL       string
 	Navigated bool
 	Responses []Response
+	// LeavesRequestOpen is true if something that it asked for was never answered.
+	LeavesRequestOpen bool
 	// Dialog is true if the step answered a dialog that was open.
 	Dialog bool
 	// Alerts were still on the page at the reply.
@@ -87,8 +89,11 @@ func translate[T any](s Step, one func(Step, fact.Operation) []T) []T {
 type Element struct {
 	Role, Name string
 	// Unique is true if role and name are known to be enough.
-	Unique           bool
+	Unique bool
+	// RowName may have masks in it.
 	RowRole, RowName string
+	// Selectors are further targets for it, the best first.
+	Selectors        []string
 	Frames, Shadow   []string
 	CSS, TestID, Tag string
 	Width, Height    float64
@@ -118,6 +123,9 @@ func (e Element) pops() bool {
 	native := e.Tag == "select" || e.Tag == "input" || e.Tag == "textarea"
 	return chooses && !native
 }
+
+// IsPressed is true of a field that is given its value by clicks.
+func (e Element) IsPressed() bool { return e.toggles() || e.pops() }
 
 func checked(value string) bool {
 	switch strings.ToLower(value) {

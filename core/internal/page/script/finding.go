@@ -66,6 +66,12 @@ type Matches struct {
 // Find looks for a role, text or CSS target.
 func Find(wanted ax.Target) Call[Matches] { return longCall[Matches]("find", wanted) }
 
+// UniqueTargets gives, for each element, the targets that match it alone in its document.
+func UniqueTargets(keys []Key) Call[[][]string] { return longCall[[][]string]("uniqueTargets", keys) }
+
+// AnyMatches says of each target whether it matches anything in a document.
+func AnyMatches(targets []ax.Target) Call[[]bool] { return longCall[[]bool]("anyMatches", targets) }
+
 // FindAt describes the element at a point, or the control that it is part of.
 func FindAt(at ax.Point) Call[Description] { return call[Description]("findAt", at) }
 

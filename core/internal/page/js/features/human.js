@@ -6,6 +6,7 @@ import { elementAt, focused } from "../dom/view.js";
 import { labelsOfOptions } from "../input/select.js";
 import { describe } from "../target/describe.js";
 import { pickedElement } from "../target/pick.js";
+import { uniqueTargets } from "../target/unique.js";
 
 /** The binding that the Go side adds to this world alone, so that no page can forge a step. */
 const STEP_BINDING = "pitwallStep";
@@ -67,11 +68,18 @@ function deepTargetOf(event) {
   return (byPointer ? elementAt(event.x, event.y) : focused()) ?? target;
 }
 
+/** @param {Element} el */
+function describeForExport(el) {
+  const description = describe(el);
+  const [unique] = uniqueTargets([el]);
+  return { ...description, locator: { ...description.locator, unique } };
+}
+
 /** @param {Event} event */
 function humanPressed(event) {
   const el = pickedElement(deepTargetOf(event));
   enterIsDown = false;
-  pressed = { el, description: describe(el) };
+  pressed = { el, description: describeForExport(el) };
 }
 
 /** @param {Event} event */
@@ -80,7 +88,7 @@ function humanClicked(event) {
   const press = pressed;
   pressed = null;
   if (enterIsDown || !isClickAStep(el)) return;
-  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describe(el) });
+  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
 }
 
 /** @param {Element} el */
@@ -96,9 +104,9 @@ function isClickAStep(el) {
 function humanEdited(event) {
   const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
-    reportStep({ tool: "select_option", element: describe(el), values: labelsOfOptions(el.selectedOptions) });
+    reportStep({ tool: "select_option", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
   } else if (takesText(el)) {
-    if (typing?.el !== el) typing = { el, description: describe(el) };
+    if (typing?.el !== el) typing = { el, description: describeForExport(el) };
     // Every key is reported, since a page may send the text and leave at any of them.
     reportStep({ tool: "type", element: typing.description, text: contentOf(el) ?? "" });
   }
@@ -118,6 +126,6 @@ function humanKeyed(event) {
   const inField = takesText(el);
   enterIsDown = key === "Enter" && inField;
   if (enterIsDown || key === "Escape") {
-    reportStep({ tool: "press_key", text: key, element: inField ? describe(el) : null });
+    reportStep({ tool: "press_key", text: key, element: inField ? describeForExport(el) : null });
   }
 }

@@ -74,7 +74,7 @@ function placeOf(el, lines) {
  * @param {Element} el
  * @param {Line[]} lines
  */
-function findPlace(el, lines) {
+export function findPlace(el, lines) {
   /** @type {Place} */
   let place = { above: [] };
   eachLine(lines, (line, ancestors) => {

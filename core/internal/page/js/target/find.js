@@ -12,15 +12,18 @@ import { couldBeIn, tellApart } from "../snapshot/context.js";
 import { eachLine } from "../snapshot/lines.js";
 import { comparable, roleAndName, withoutUndrawn, words } from "../text.js";
 import { describe } from "./describe.js";
+import { wildcard, wildName } from "./wildcard.js";
 
 /** @import { Line } from "../snapshot/lines.js" */
+
+/** @typedef {{css?: string, text?: string, role?: string, name?: string, context?: string}} Target */
 
 const MOST_DESCRIBED = 5;
 /** Roles whose lines may have a name from the text beside them. */
 const BORROWING_ROLES = words("checkbox radio button link clickable");
 
 /**
- * @param {{css?: string, text?: string, role?: string, name?: string, context?: string}} target
+ * @param {Target} target
  * @returns {{rank: number, total: number, found: object[]}} The best matches. A lower rank is a better kind of match.
  */
 export function find(target) {
@@ -33,18 +36,55 @@ export function find(target) {
 }
 
 /**
- * @param {Parameters<typeof find>[0]} target
- * @returns {Element[][]} The matches of each rank, the best first.
+ * The elements that find would count, given the page's lines.
+ * @param {Target} target
+ * @param {Line[]} lines
  */
-function matchesOf({ css, text, role, name, context }) {
-  if (css) return bySelector(css);
-  if (role) return byRole(role, withoutUndrawn(name ?? ""), context && withoutUndrawn(context));
-  return byText(text ?? "");
+export function bestMatches(target, lines) {
+  return [...new Set(matchesOf(target, lines).find((elements) => elements.length))];
 }
 
-/** @param {string} selector */
-function bySelector(selector) {
-  baselineLines(); // finds new shadow roots
+/**
+ * @param {Target} target
+ * @param {Line[]} [lines]
+ * @returns {Element[][]} The matches of each rank, the best first.
+ */
+function matchesOf(target, lines) {
+  const { css, text, role } = target;
+  if (css) return bySelector(css, lines);
+  lines ??= allLines();
+  if (!role) return byText(text ?? "", lines);
+  const name = withoutUndrawn(target.name ?? "");
+  const context = withoutUndrawn(target.context ?? "");
+  const ranks = byRole(role, name, context, lines);
+  return (name + context).includes("*") ? [...ranks, byPattern(role, name, context, lines)] : ranks;
+}
+
+/**
+ * @param {string} role
+ * @param {string} name
+ * @param {string} context
+ * @param {Line[]} lines
+ */
+function byPattern(role, name, context, lines) {
+  const isName = wildName(name);
+  const isContext = wildcard(context || "*");
+  /** @type {Element[]} */
+  const found = [];
+  eachLine(lines, (line, above) => {
+    if (line.role !== role || (line.name !== name && !isName(line.name))) return;
+    const contexts = [line.context ?? "", ...above.map((outer) => roleAndName(outer.role, outer.name))];
+    if (contexts.some(isContext)) found.push(line.el);
+  });
+  return found;
+}
+
+/**
+ * @param {string} selector
+ * @param {Line[]} [lines] Given if the page has just been read.
+ */
+function bySelector(selector, lines) {
+  if (!lines) baselineLines(); // finds new shadow roots
   const all = queryAll(selector);
   return [all.filter((el) => isShown(el) && !isUnseen(el)), all];
 }
@@ -52,10 +92,10 @@ function bySelector(selector) {
 /**
  * @param {string} role
  * @param {string} name
- * @param {string} [context]
+ * @param {string} context
+ * @param {Line[]} lines
  */
-function byRole(role, name, context) {
-  const lines = allLines();
+function byRole(role, name, context, lines) {
   if (context) tellApart(lines);
   const lower = name.toLowerCase();
   /** @type {{line: Line, placed: boolean}[]} */
@@ -99,12 +139,13 @@ function hasContext(line, above, context) {
 /**
  * Whole matches beat partial ones, and controls beat other text.
  * @param {string} text
+ * @param {Line[]} lines
  */
-function byText(text) {
+function byText(text, lines) {
   const wanted = comparable(text);
   /** @type {TextMatches} */
   const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
-  eachLine(allLines(), (line) => {
+  eachLine(lines, (line) => {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
     if (line.kind === "control") matchControl(line, shown, wanted, matches);
