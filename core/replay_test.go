@@ -85,6 +85,36 @@ func TestReplay(t *testing.T) {
 		return site
 	}
 
+	t.Run("holds, repeats, words and paths on a canvas that has moved", func(t *testing.T) {
+		site := serve(t)
+		const page = `<script src="/hit.js"></script>
+			<canvas id="c" style="position:fixed;left:%dpx;top:200px" width="200" height="200"
+				onpointermove="if (event.buttons && event.offsetX === 150 && event.offsetY === 20) hit('corner')"></canvas>
+			<button onpointerdown="at = event.timeStamp" onpointerup="event.timeStamp - at >= 200 && hit('held')">Keep</button>
+			<p ondblclick="hit(String(getSelection()).trim())">The tenant shall give notice in writing, well before the end.</p>
+			<script>keys = 0; onkeydown = () => { if (++keys === 3) hit("thrice") }</script>`
+		var left atomic.Int64
+		site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprintf(w, page, left.Load())
+		})
+		r := w.record(t, func(a *testkit.Agent) {
+			a.Navigate(site.URL)
+			a.Must("click", `{"target":"button \"Keep\"","hold":200}`)
+			a.Must("click", `{"target":"text=tenant","count":2}`)
+			a.Must("press_key", `{"key":"ArrowDown","repeat":3}`)
+			a.Must("drag", `{"from":"20,220","to":"150,350","path":["150,220"]}`)
+		})
+		left.Store(300)
+		w.replays(t, r, "same")
+		for _, what := range strings.Fields("held tenant thrice corner") {
+			n := timesReceived(site, "POST /hit?"+what)
+			if n != 2 {
+				t.Errorf("%s was hit %d times in two runs", what, n)
+			}
+		}
+	})
+
 	t.Run("frames, shadow roots, twins, points, dialogs and tabs", func(t *testing.T) {
 		site := serve(t)
 		site.Page("/frame", `<script src="/hit.js"></script><button onclick="hit('frame')">Go</button>`)

@@ -73,6 +73,10 @@ func (el Element) digest() digest.Element {
 		Y:      el.Box.Y,
 		Width:  el.Box.Width,
 		Height: el.Box.Height,
+
+		Phrase:  el.Phrase.Text,
+		PhraseX: el.Phrase.X,
+		PhraseY: el.Phrase.Y,
 	}
 	if el.InRow() {
 		d.Row = el.Context

@@ -133,9 +133,18 @@ type Element struct {
 	Role string `json:"role"`
 	Name string `json:"name,omitempty"`
 	// Context is its row or landmark as a snapshot prints it: row "Beta 12.00".
-	Context string  `json:"context,omitempty"`
+	Context string `json:"context,omitempty"`
+	// Phrase is the words in its text that the pointer went to, if it was not just any part of it.
+	Phrase  Phrase  `json:"phrase,omitzero"`
 	Box     Box     `json:"box,omitzero"`
 	Locator Locator `json:"locator,omitzero"`
+}
+
+// Phrase is some words in an element's text. X and Y are their middle, from the element's top left corner.
+type Phrase struct {
+	Text string  `json:"text"`
+	X    float64 `json:"x"`
+	Y    float64 `json:"y"`
 }
 
 var landmarks = []string{

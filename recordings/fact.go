@@ -33,15 +33,15 @@ const (
 	DoForward  = fact.DoForward
 	DoReload   = fact.DoReload
 
-	DoClick  = fact.DoClick  // Arg, Button, Count, Values (the modifier keys)
+	DoClick  = fact.DoClick  // Arg, Button, Count, Hold, Values (the modifier keys)
 	DoHover  = fact.DoHover  // Arg
-	DoDrag   = fact.DoDrag   // Arg, To
+	DoDrag   = fact.DoDrag   // Arg, To, Path
 	DoFill   = fact.DoFill   // Arg, Text: give a field of any kind this value
 	DoAppend = fact.DoAppend // Arg, Text: type after what the field holds
 	DoSelect = fact.DoSelect // Arg, Values
-	DoPress  = fact.DoPress  // Text (a chord), and Arg unless the key goes to the focus
+	DoPress  = fact.DoPress  // Text (a chord), Count (if more than once), Hold, and Arg unless the key goes to the focus
 	DoUpload = fact.DoUpload // Arg, Values (the paths)
-	DoScroll = fact.DoScroll // Text (the direction), Count (pixels, or 0 for a screenful), and Arg unless the page scrolls
+	DoScroll = fact.DoScroll // Text (the direction), Count (pixels, or 0 for a screenful), Until, and Arg unless the page scrolls
 	DoReveal = fact.DoReveal // Arg: scroll it into view
 	DoScript = fact.DoScript // Text, and Arg if it is given an element
 	DoResize = fact.DoResize // Width, Height

@@ -179,3 +179,59 @@ func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
 	other.Reset(shop.Variation{Fail: "DELETE /api/orders"})
 	home.exits(t, 1, "replay last --yes --base-url "+other.URL, "DELETE /api/orders/2 200 500")
 }
+
+func TestGesturesAreExported(t *testing.T) {
+	t.Parallel()
+	home := NewHome(t)
+	node := nodeIn(t, home)
+	hits := make(chan string, 100)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/hit" {
+			hits <- r.URL.RawQuery
+			return
+		}
+		http.ServeFile(w, r, "testdata/exports/gestures.html")
+	}))
+	defer site.Close()
+	sends := func(who, want string) {
+		t.Helper()
+		var got []string
+		Eventually(t, who+" sends "+want, func() bool {
+			for len(hits) > 0 {
+				got = append(got, <-hits)
+			}
+			return t.Failed() || len(got) >= len(strings.Fields(want))
+		})
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s sent %q, want %s", who, got, want)
+		}
+	}
+	agent := home.Agent()
+	for line := range strings.Lines(`navigate {"url":"` + site.URL + `"}
+		click {"target":"#keep","hold":200}
+		click {"target":"text=tenant","count":2}
+		press_key {"key":"ArrowLeft","repeat":3}
+		press_key {"key":"Shift","hold":200}
+		drag {"from":"920,20","to":"1050,150","path":["1050,20"]}
+		file_upload {"target":"#zone","paths":["play.mjs"]}
+		scroll {"target":"#list","direction":"down","until":"Last row"}`) {
+		tool, args, _ := strings.Cut(strings.TrimSpace(line), " ")
+		agent.Calls(tool, json.RawMessage(args))
+	}
+	agent.Leaves()
+	home.Must("stop")
+	const portable = "held tenant thrice key"
+	const all = portable + " corner dropped1 scrolled"
+	sends("the agent", all)
+
+	home.Must("export", "last", "-o", "run.spec.js")
+	if out, err := node(NPM(t, "@playwright/test/cli.js"), "test"); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+	sends("Playwright", all)
+	home.exits(t, 0, "export last -o run.recorder.json", "Left out: step 8 (scroll")
+	if out, err := node("play.mjs", "run.recorder.json"); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+	sends("Recorder", portable)
+}

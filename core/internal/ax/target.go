@@ -32,11 +32,19 @@ var (
 	pointForm = regexp.MustCompile(`^(-?\d{1,9}(?:\.\d+)?)\s*,\s*(-?\d{1,9}(?:\.\d+)?)$`)
 	roleForm  = regexp.MustCompile(`^([A-Za-z]+)\s+(?:"((?:[^"\\]|\\.)+)"|'(.+)')(?:\s+guessed)?(?:\s+in\s+([a-z]+ ".*"))?$`)
 	escape    = regexp.MustCompile(`\\.`)
+	// A ref may be narrowed to some words in its text.
+	phraseForm = regexp.MustCompile(`^\[?(e\d{1,15})\]? +(text=.+)$`)
 )
 
 // ParseTarget reads one of the forms that a target takes.
 func ParseTarget(text string) (Target, error) {
 	text = strings.TrimSpace(text)
+	phrase := phraseForm.FindStringSubmatch(text)
+	if phrase != nil {
+		target, err := ParseTarget(phrase[2])
+		target.Ref = phrase[1]
+		return target, err
+	}
 	ref := refForm.FindStringSubmatch(text)
 	if ref != nil {
 		return Target{Ref: ref[1] + ref[2]}, nil

@@ -132,6 +132,11 @@ func (c *Call) ReplaceTab(ctx context.Context) error {
 }
 
 func (c *Call) beginAction() {
+	if c.Human && !c.Tab.Browser().Info.Headless {
+		c.Tab.ReleasePrompts()
+	} else {
+		c.Tab.HoldPrompts()
+	}
 	c.action = c.Tab.BeginCall(c.ID, slices.Collect(maps.Values(c.targets.found))...)
 }
 

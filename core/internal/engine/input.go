@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
@@ -73,7 +74,21 @@ func (c *Call) Proceed() error { return c.clearance.admit(nil, func() {}) }
 
 // PressKey presses a chord on whatever has the focus, once the gate has seen what that is.
 func (c *Call) PressKey(ctx context.Context, chord string) error {
-	k := &c.clearance
+	if err := c.clearance.admitKey(ctx, chord); err != nil {
+		return err
+	}
+	return c.Tab.PressKey(ctx, chord, 1)
+}
+
+// HoldKey is PressKey with the key down for a time, or long enough for a page that polls it.
+func (c *Call) HoldKey(ctx context.Context, chord string, length time.Duration) error {
+	if err := c.clearance.admitKey(ctx, chord); err != nil {
+		return err
+	}
+	return c.Tab.HoldKey(ctx, chord, length)
+}
+
+func (k *clearance) admitKey(ctx context.Context, chord string) error {
 	var before *page.Element
 	for waited := true; waited; {
 		focused, receiver, err := k.keyReceiver(ctx, chord)
@@ -89,7 +104,7 @@ func (c *Call) PressKey(ctx context.Context, chord string) error {
 			return err
 		}
 	}
-	return c.Tab.PressKey(ctx, chord, 1)
+	return nil
 }
 
 // keyReceiver asks the page only if the gate needs to know.

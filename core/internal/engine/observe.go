@@ -148,6 +148,7 @@ func (o *observer) gather(ctx context.Context) {
 	if o.settled.Chooser {
 		o.add(reply.FileWanted{})
 	}
+	o.readPrompts()
 	o.readReports(ctx)
 	o.readPopups(ctx)
 	o.readDialog()
@@ -350,8 +351,23 @@ func (o *observer) followPopups(ctx context.Context) {
 	if c.TakeTab(ctx) == nil && canBeRead(t) {
 		_ = o.addView(ctx, newPageView, nil) // the tab is named either way
 	}
+	o.readPrompts()
 	loading := report(ctx, t, monitor.Mark{})
 	o.add(reply.Texts(slices.Concat(monitor.Lines(loading), monitor.EarlierLines(loading)))...)
+}
+
+// readPrompts names the browser's own prompts that the page has asked for.
+func (o *observer) readPrompts() {
+	for _, prompt := range o.call.Tab.HeldPrompts() {
+		switch prompt {
+		case page.Print:
+			o.add(reply.PrintWanted{})
+		case page.Passkey:
+			o.add(reply.PasskeyWanted{})
+		default:
+			o.add(reply.PermissionWanted{Name: string(prompt)})
+		}
+	}
 }
 
 func (o *observer) readDialog() {

@@ -165,6 +165,7 @@ func (v viewer) view(ctx context.Context, r ViewRequest) (reply.View, error) {
 		view = pages.next(v, snapshot, ax.ViewportFirst)
 	}
 	view.Passed = passed
+	view.PDFs = snapshot.PDFs
 	return view, nil
 }
 

@@ -69,6 +69,13 @@ var presses = []way{
 	{name: "a link", html: `<a id=it href="/do/it">Next</a>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
 	{name: "a form's address", html: `<form action="/do/it"><button id=it>Next</button></form>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
 	{name: "a drag", html: `<p id=a draggable=true>Row</p><div id=it role=button ondragover="return false" ondrop="act()">Delete</div>`, tool: "drag", args: `{"from":"#a","to":"#it"}`},
+	{name: "a held press", html: `<button id=it onpointerdown="act()">Delete</button>`, tool: "click", args: `{"target":"#it","hold":20}`},
+	{name: "a parked button", html: `<button id=it onclick="act()" style="position:absolute;left:-999px">Delete</button>`, tool: "click", args: clickIt},
+	{name: "a word in a text", html: `<p onclick="act()">Delete the old rows</p>`, tool: "click", args: `{"target":"text=old"}`, harmless: true},
+	{
+		name: "a drag along a path", tool: "drag", args: `{"from":"#a","to":"#it","path":["300,300"]}`,
+		html: `<p id=a draggable=true>Row</p><div id=it role=button ondragover="return false" ondrop="act()">Delete</div>`,
+	},
 	{name: "a hover", html: `<button id=it onmouseenter="act()" style="margin:300px">Delete</button>`, tool: "hover", args: clickIt, harmless: true},
 	{name: "observe's first click", html: deleteIt, tool: "observe", args: `{"click_first":"#it","duration":1}`},
 	{name: "observe's later click", html: deleteIt, tool: "observe", args: `{"until":"Delete","then_click":"#it"}`},
@@ -92,6 +99,19 @@ var keysAndChoices = []way{
 	{
 		name: "Enter in a frame", html: `<iframe id=it src="/inner"></iframe>`, tool: "press_key", args: `{"key":"Enter"}`,
 		first: `frames[0].document.querySelector("button").focus()`,
+	},
+	{name: "a held key", html: deleteIt, tool: "press_key", args: `{"target":"#it","key":"Space","hold":20}`},
+	{
+		name: "a repeated key that moves on", tool: "press_key", args: `{"target":"#it","key":"Enter","repeat":2}`,
+		html: `<button id=it onclick="last.focus()">Next</button><button id=last onclick="act()">Delete</button>`,
+	},
+	{
+		name: "keys on a canvas", tool: "type", args: `{"target":"#it","text":"x"}`, harmless: true,
+		html: `<canvas id=it tabindex=0 role=application aria-label="Send a note" onkeydown="act()"></canvas>`,
+	},
+	{
+		name: "an option of a searchable select", tool: "fill_form", args: `{"fields":[{"target":"#it","value":"Delete all"}]}`,
+		html: `<input id=it role=combobox><div role=listbox><div role=option onclick="this.ariaSelected = true; act()">Delete all</div></div>`,
 	},
 	{name: "an arrow in a select", html: bulkSelect, tool: "press_key", args: `{"target":"#it","key":"ArrowDown"}`},
 	{name: "End in a select", html: bulkSelect, tool: "press_key", args: `{"target":"#it","key":"End"}`},
@@ -119,6 +139,11 @@ var scriptsAndAddresses = []way{
 	{name: "a script on other pages", tool: "batch_evaluate", args: `{"urls":["/inner"],"expression":"fetch('/do/it').then(() => 1)"}`, stop: "risk:script"},
 	{name: "a raw command", tool: "cdp", args: `{"method":"Runtime.evaluate","params":{"expression":"act()"}}`, stop: "risk:cdp"},
 	{name: "a file", html: `<input id=it type=file onchange="act()">`, tool: "file_upload", args: `{"target":"#it","paths":["a.txt"]}`, stop: "risk:upload"},
+	{name: "a dropped file", html: `<p id=it ondragover="return false" ondrop="act()">Zone</p>`, tool: "file_upload", args: `{"target":"#it","paths":["a.txt"]}`, stop: "risk:upload"},
+	{
+		name: "a scroll until", tool: "scroll", args: `{"target":"#it","direction":"down","until":"More"}`, harmless: true,
+		html: `<div id=it role=region aria-label="Send list" style="height:99px;overflow:auto" onscroll="onscroll = null; act(); this.append('More')">` + farDown + `</div>`,
+	},
 	{name: "an address", tool: "navigate", args: `{"url":"/do/it"}`, stop: "url:/do/", harmless: true},
 	{name: "a download", tool: "download", args: `{"url":"/do/it?as=attachment"}`, stop: "url:/do/", harmless: true},
 	{name: "a new tab", tool: "switch_tab", args: `{"url":"/do/it"}`, stop: "url:/do/", harmless: true},

@@ -34,7 +34,7 @@ const (
 
 // Element is an element as a recording keeps it. arg is the argument that named it.
 func Element(arg string, e *page.Element) recordings.Element {
-	return recordings.Element{Arg: arg, Ref: e.Ref, Role: e.Role, Name: e.Name, Context: e.Context, Box: e.Box, Locator: e.Locator}
+	return recordings.Element{Arg: arg, Ref: e.Ref, Role: e.Role, Name: e.Name, Context: e.Context, Phrase: e.Phrase, Box: e.Box, Locator: e.Locator}
 }
 
 // Writer logs the pages of one tab in one agent's recording.

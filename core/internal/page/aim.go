@@ -14,6 +14,8 @@ import (
 const (
 	// patience is how long a widget gets to react to input.
 	patience = 1500 * time.Millisecond
+	// reactionLimit is how long the page gets to finish what one step of a gesture has started.
+	reactionLimit = 400 * time.Millisecond
 	// movingPatience is how long an element gets to stop moving.
 	movingPatience = 5 * time.Second
 	// alignments is how many ways there are to scroll an element into view.
@@ -59,6 +61,9 @@ func (e *Element) aim(ctx context.Context, how aiming) (ax.Point, error) {
 		if a.Problem == "" && !unsettled || how.typing && a.Decoration {
 			return a.Point, nil
 		}
+		if a.Parked && !how.typing {
+			return a.Point, problem.ParkedError{Element: e}
+		}
 		// Only a frame's parent can tell that it needs scrolling. Each way is tried once.
 		needsAligning := a.in != e.Doc && a.Problem != script.Moving && !a.Scrolled
 		if needsAligning && alignmentsTried < alignments {
@@ -92,6 +97,7 @@ func expiresSoon(ctx context.Context) bool {
 func (e *Element) aimOnce(ctx context.Context, how aiming, align int) (aimed, error) {
 	own, err := ask(ctx, e, script.Aim(script.AimRequest{
 		Key:     e.Key,
+		Phrase:  e.Phrase.Text,
 		Enabled: how.enabled,
 		Guarded: how.guarded,
 		Steady:  how.steady,

@@ -116,6 +116,9 @@ func (b *Browser) tabAttached(session string, info *target.Info) {
 	opener := t.Opener()
 	if opener != nil && !t.released.Load() {
 		t.adopt()
+		if opener.prompts.isHolding() {
+			t.HoldPrompts()
+		}
 		opener.popups.add(t)
 	}
 }
@@ -155,6 +158,7 @@ func (b *Browser) detached(_ string, e *target.EventDetachedFromTarget) {
 		return
 	}
 	t.page.SessionEnded(session)
+	t.prompts.forget(t.page.SessionByID(session))
 	isMain := t.page.Session().ID == session
 	if !t.InUse() {
 		if isMain {

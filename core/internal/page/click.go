@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -15,6 +17,36 @@ const pressAttempts = 4
 
 // Click presses the element, and makes sure that the press reached it.
 func (e *Element) Click(ctx context.Context, p Press) error {
+	err := e.clickWithPointer(ctx, p)
+	if p != leftClick || !errors.As(err, new(problem.ParkedError)) {
+		return err
+	}
+	// A skip link comes into sight when it has the focus.
+	if _, err := ask(ctx, e, script.FocusParked(e.Key)); err != nil {
+		return err
+	}
+	if _, err := ask(ctx, e, script.Settle(reactionLimit)); err != nil {
+		return err
+	}
+	err = e.clickWithPointer(ctx, p)
+	if !errors.As(err, new(problem.ParkedError)) {
+		return err
+	}
+	return e.activate(ctx)
+}
+
+// activate clicks a parked control by script, once the gate has admitted that.
+func (e *Element) activate(ctx context.Context) error {
+	if err := e.admitUnaimed(ctx); err != nil {
+		return err
+	}
+	e.Parked = true
+	e.tab.Touch()
+	_, err := ask(ctx, e, script.ActivateParked(e.Key))
+	return e.tab.page.UnlessReaction(err)
+}
+
+func (e *Element) clickWithPointer(ctx context.Context, p Press) error {
 	page := e.tab.page
 	armed := true
 	defer func() {
@@ -27,8 +59,8 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 		if err != nil {
 			return err
 		}
-		interrupted, err := e.press(ctx, at, p)
-		if interrupted || err != nil || e.At != nil {
+		over, err := e.press(ctx, at, p)
+		if over || err != nil || e.At != nil {
 			return err
 		}
 		// Only a press that the guard let through can have started a navigation.
@@ -52,8 +84,11 @@ func (e *Element) Click(ctx context.Context, p Press) error {
 	return problem.KeptMissing(e, pressAttempts)
 }
 
-// press moves to a point and clicks there.
-func (e *Element) press(ctx context.Context, at ax.Point, p Press) (interrupted bool, err error) {
+// press moves to a point and clicks there. over is true if there is nothing left to ask the guard.
+func (e *Element) press(ctx context.Context, at ax.Point, p Press) (over bool, err error) {
+	if p.Hold > 0 {
+		return e.hold(ctx, at, p)
+	}
 	mouse := e.tab.mouse
 	sent := []*cdp.Pending{mouse.move(at, p.Modifiers)}
 	for n := range p.Count {
@@ -62,6 +97,33 @@ func (e *Element) press(ctx context.Context, at ax.Point, p Press) (interrupted 
 		sent = append(sent, mouse.down(at, nth), mouse.up(at, nth))
 	}
 	return e.tab.page.Deliver(ctx, sent...)
+}
+
+// hold is press with the button down for a time. The button is up again afterwards, whatever happened.
+func (e *Element) hold(ctx context.Context, at ax.Point, p Press) (over bool, err error) {
+	page := e.tab.page
+	mouse := e.tab.mouse
+	over, err = page.Deliver(ctx, mouse.move(at, p.Modifiers), mouse.down(at, p))
+	landed := e.At != nil
+	if !over && err == nil && !landed {
+		landed, err = renderer.Ask(ctx, e.Doc, script.HeldPressLanded())
+	}
+	if !over && err == nil && landed {
+		e.disarm() // those of the frames around it
+		err = keepDown(ctx, page, p.Hold)
+	}
+	released := mouse.up(at, p)
+	if over || err != nil {
+		return true, page.UnlessReaction(err)
+	}
+	err = page.Session().Wait(ctx, released)
+	return landed || err != nil, page.UnlessReaction(err)
+}
+
+// keepDown waits while a button or key is held. A dialog or a crash ends that early.
+func keepDown(ctx context.Context, page *renderer.Page, length time.Duration) error {
+	page.Briefly(ctx, length, func() bool { return false })
+	return context.Cause(ctx)
 }
 
 // guards lists the documents whose guards watch a press, from the element's own outwards.

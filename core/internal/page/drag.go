@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"math"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -17,24 +16,24 @@ const (
 	// dragSteps is how many moves carry the pointer across. Libraries start a drag
 	// on one move and look for the drop zone only on later ones.
 	dragSteps = 6
-	// dragPause is how long the page gets to react to the press, and to make room for the drop.
-	dragPause = 400 * time.Millisecond
+	// shortestStep is the pixels below which a leg of a path is not divided further.
+	shortestStep = 16
 )
 
-// DragTo drags the element onto another, and reports whether the page reacted.
-// The button is up again afterwards, whatever happened.
-func (e *Element) DragTo(ctx context.Context, to *Element) (reacted bool, err error) {
+// DragTo drags the element onto another, in straight lines through the points of the
+// path, and reports whether the page reacted. The button is up again afterwards, whatever happened.
+func (e *Element) DragTo(ctx context.Context, to *Element, path []ax.Point) (reacted bool, err error) {
 	page := e.tab.page
 	from, err := e.readyToDrag(ctx, to)
 	if err != nil {
 		return false, err
 	}
 	d := &drag{page: page, mouse: e.tab.mouse, at: from}
-	if err := page.UnlessReaction(d.run(ctx, e, to)); err != nil {
+	if err := page.UnlessReaction(d.run(ctx, e, to, path)); err != nil {
 		return false, err
 	}
 	// What a canvas draws cannot be seen from here.
-	if e.Role == "canvas" {
+	if e.Locator.Tag == "canvas" {
 		return true, nil
 	}
 	// Pages restyle what is being dragged, whether or not anything takes it.
@@ -75,12 +74,12 @@ func (e *Element) readyToDrag(ctx context.Context, to *Element) (ax.Point, error
 	return from, err
 }
 
-// middle is the middle of the element in the tab's viewport.
-func (e *Element) middle(ctx context.Context) (ax.Point, error) {
+// middle is the middle of the element in the tab's viewport. With reveal it scrolls there if need be.
+func (e *Element) middle(ctx context.Context, reveal bool) (ax.Point, error) {
 	if e.At != nil {
 		return *e.At, nil
 	}
-	at, err := ask(ctx, e, script.MiddleOf(e.Key))
+	at, err := ask(ctx, e, script.MiddleOf(e.Key, e.Phrase.Text, reveal))
 	if err != nil {
 		return at, err
 	}
@@ -100,7 +99,7 @@ type drag struct {
 // carried is nil unless the drag has turned into an HTML5 drag.
 func (d *drag) carried() *input.DragData { return d.mouse.dragged.Load() }
 
-func (d *drag) run(ctx context.Context, e, to *Element) error {
+func (d *drag) run(ctx context.Context, e, to *Element, path []ax.Point) error {
 	from := d.at
 	d.mouse.dragged.Store(nil)
 	d.mouse.interceptDrags(true)
@@ -109,27 +108,49 @@ func (d *drag) run(ctx context.Context, e, to *Element) error {
 		return err
 	}
 	// Some pages start a drag only once the button has been held for a moment.
-	if _, err := renderer.Ask(ctx, e.Doc, script.Settle(dragPause)); err != nil {
+	if _, err := renderer.Ask(ctx, e.Doc, script.Settle(reactionLimit)); err != nil {
 		return err
 	}
-	// Starting the drag may shift the layout, so the goal is looked up after it.
-	for _, nudge := range []float64{4, 12} {
-		if err := d.move(ctx, ax.Point{X: from.X + nudge, Y: from.Y}); err != nil {
+	if err := d.setOff(ctx, to, path); err != nil {
+		return err
+	}
+	for _, point := range path {
+		steps := int(math.Ceil(distance(d.at, point) / shortestStep))
+		if err := d.glide(ctx, point, min(steps, dragSteps)); err != nil {
 			return err
 		}
 	}
-	goal, err := to.middle(ctx)
+	// Starting the drag may shift the layout, so the goal is looked up after it.
+	goal, err := to.middle(ctx, true)
 	if err != nil {
 		return err
 	}
-	if to.At == nil {
+	if to.At == nil && to.Phrase.Text == "" {
 		// Sortable lists swap only once the pointer is past the middle.
 		goal = towards(goal, from, -min(to.Box.Width, to.Box.Height, 24)/6)
 	}
-	if err := d.glide(ctx, goal); err != nil {
+	if err := d.glide(ctx, goal, dragSteps); err != nil {
 		return err
 	}
 	return d.drop(ctx)
+}
+
+// setOff makes the two short moves by which pages tell a drag from a click, along the first leg of the way.
+func (d *drag) setOff(ctx context.Context, to *Element, path []ax.Point) error {
+	from := d.at
+	goal, err := to.middle(ctx, false)
+	if err != nil {
+		return err
+	}
+	if len(path) > 0 {
+		goal = path[0]
+	}
+	for _, pixels := range []float64{4, 12} {
+		if err := d.move(ctx, towards(from, goal, min(pixels, distance(from, goal)))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func distance(from, to ax.Point) float64 { return math.Hypot(to.X-from.X, to.Y-from.Y) }
@@ -144,10 +165,10 @@ func towards(from, to ax.Point, pixels float64) ax.Point {
 }
 
 // glide moves to a point in a straight line.
-func (d *drag) glide(ctx context.Context, goal ax.Point) error {
+func (d *drag) glide(ctx context.Context, goal ax.Point, steps int) error {
 	start := d.at
-	for step := 1; step < dragSteps; step++ {
-		if err := d.move(ctx, towards(start, goal, distance(start, goal)*float64(step)/dragSteps)); err != nil {
+	for step := 1; step < steps; step++ {
+		if err := d.move(ctx, towards(start, goal, distance(start, goal)*float64(step)/float64(steps))); err != nil {
 			return err
 		}
 	}
@@ -180,7 +201,7 @@ func (d *drag) drop(ctx context.Context) error {
 		}
 	}
 	// A list that is still making room ignores the pointer until it has.
-	if _, err := askMain(ctx, d.page, script.Settle(dragPause)); err != nil {
+	if _, err := askMain(ctx, d.page, script.Settle(reactionLimit)); err != nil {
 		return err
 	}
 	if err := d.move(ctx, d.at); err != nil {

@@ -23,10 +23,14 @@ type Element struct {
 	Ref string
 	// At is set when a point named the element; input then goes to that point.
 	At *ax.Point
+	// Phrase is set when words inside its text named the element; the pointer then goes to those.
+	Phrase recordings.Phrase
 	// Followed is the ref of the element that this one was rendered in place of.
 	Followed string
 	// Blocked is true when the guard has kept every press so far from the page.
 	Blocked bool
+	// Parked is true when a click found it out of sight, and activated it without the pointer.
+	Parked bool
 
 	tab *Tab
 	// receiver came with the description, and answers the first question about it.
@@ -86,6 +90,7 @@ func (e *Element) standIn(key script.Key) *Element {
 	other.Key = key
 	other.ID.Key = key
 	other.At = nil
+	other.Phrase = recordings.Phrase{}
 	return &other
 }
 
@@ -133,9 +138,13 @@ func (e *Element) place(ctx context.Context) error {
 func (e *Element) Refresh(ctx context.Context) (*Element, error) {
 	now, err := e.tab.finder.describe(ctx, e.Doc, e.Key)
 	if fault.CodeOf(err) == fault.StaleRef {
-		return e.tab.finder.follow(ctx, e.Ref, e.Identity())
+		now, err = e.tab.finder.follow(ctx, e.Ref, e.Identity())
 	}
-	return now, err
+	if err != nil {
+		return nil, err
+	}
+	now.Phrase = e.Phrase
+	return now, nil
 }
 
 // Markup is the start of the element's HTML, without secret values.

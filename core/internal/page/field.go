@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"strings"
+	"unicode"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
@@ -93,6 +94,8 @@ type Entered struct {
 	Toggle bool
 	// Unverified says why the field could not be read back.
 	Unverified string
+	// OnlySuggests is true when the text has brought up options, of which none was chosen.
+	OnlySuggests bool
 }
 
 // Enter gives a field a value in the way that its kind takes one, and reads it back.
@@ -106,7 +109,7 @@ func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, 
 	switch {
 	case kind == script.Toggle:
 		entered.Value, err = f.toggle(ctx, text)
-	case kind == script.Select || kind == script.NoField && isListRole(f.is.Role):
+	case kind == script.Select || (kind == script.NoField || kind == script.Surface) && isListRole(f.is.Role):
 		var chosen []string
 		chosen, err = e.Select(ctx, []string{text})
 		entered.Value = strings.Join(chosen, ", ")
@@ -116,12 +119,20 @@ func (e *Element) Enter(ctx context.Context, text string, how Typing) (Entered, 
 		entered.Value, err = f.chooseRadio(ctx, text)
 	case kind == script.FileInput:
 		err = problem.TakesFiles(e)
+	case kind == script.Surface:
+		entered.Unverified = problem.UnverifiedAsDrawn
+		err = f.typeOnSurface(ctx, text)
 	case kind == script.NoField:
 		err = problem.TakesNoText(e)
 	case f.is.ReadOnly:
 		err = problem.ReadOnly(e)
 	case kind == script.Picker:
 		entered.Value, err = f.setPicker(ctx, text)
+	case f.is.Terminal && !strings.ContainsFunc(text, unicode.IsControl):
+		entered.Unverified = problem.UnverifiedAsEchoed
+		err = f.typeInTerminal(ctx, text)
+	case f.is.Filters && !how.Keys && !how.Secret && text != "":
+		return customSelect{Element: e, input: f}.enter(ctx, text, how)
 	default:
 		return f.typeText(ctx, text, how)
 	}

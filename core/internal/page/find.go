@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // mostCandidates is how many elements are offered when a target is unclear.
@@ -105,7 +107,15 @@ func (f *finder) Resolve(ctx context.Context, text string) (*Element, error) {
 	}
 	switch {
 	case wanted.Ref != "":
-		return f.byRef(ctx, wanted.Ref)
+		e, err := f.byRef(ctx, wanted.Ref)
+		if err != nil || wanted.Text == "" {
+			return e, err
+		}
+		shown, err := e.narrowTo(ctx, wanted.Text)
+		if err == nil && !shown {
+			return nil, problem.NoSuchPhrase(e, wanted.Text)
+		}
+		return e, err
 	case wanted.Point != nil:
 		e, err := f.At(ctx, *wanted.Point)
 		return e, problem.About(problem.Target(text), err)
@@ -119,7 +129,24 @@ func (f *finder) Resolve(ctx context.Context, text string) (*Element, error) {
 	case total > 1:
 		return nil, problem.Ambiguous(text, total, offer(found))
 	}
-	return found[0], nil
+	e := found[0]
+	if wanted.Text != "" && !strings.EqualFold(e.Name, wanted.Text) && !slices.Contains(pressedAsAWhole, e.Role) {
+		_, _ = e.narrowTo(ctx, wanted.Text) // or all of it is the target
+	}
+	return e, nil
+}
+
+// pressedAsAWhole are the roles of which it does not matter where they are pressed.
+var pressedAsAWhole = []string{"button", "link", "checkbox", "radio", "switch", "tab", "option", "menuitem", "combobox"}
+
+// narrowTo has the pointer go to a phrase if that is only a part of the element's text.
+// It reports whether the element shows the phrase at all.
+func (e *Element) narrowTo(ctx context.Context, phrase string) (bool, error) {
+	place, err := ask(ctx, e, script.PlaceOfPhrase(e.Key, phrase))
+	if place.At != nil {
+		e.Phrase = recordings.Phrase{Text: phrase, X: place.At.X, Y: place.At.Y}
+	}
+	return place.Shown, err
 }
 
 // Peek is Resolve for the human: a ref means the element as it is now, whatever
@@ -232,7 +259,7 @@ func (f *finder) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, 
 	for i, w := range wanted {
 		parsed, _ := ax.ParseTarget(w.Target) // Resolve reports a bad one
 		d, key := f.lookUp(parsed.Ref)
-		if d != nil && d == main {
+		if d != nil && d == main && parsed.Text == "" {
 			requests = append(requests, script.Wanted{Key: key, Input: w.Input})
 			places = append(places, i)
 		}

@@ -4,12 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/keys"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
+	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
 const shiftBit = 8
@@ -98,6 +100,53 @@ func (k *keyboard) PressKey(ctx context.Context, name string, times int) error {
 	}
 	_, err = k.page.Deliver(ctx, sent...)
 	return err
+}
+
+// HoldKey presses a chord as a finger would: a page that polls the keyboard sees it
+// down, for at least the given time, and then up. It is up again whatever happens.
+func (k *keyboard) HoldKey(ctx context.Context, name string, length time.Duration) error {
+	modifiers, key, err := keys.ParseChord(name)
+	if err != nil {
+		return err
+	}
+	c := chord{modifiers: modifiers, key: key}
+	interrupted, err := k.page.Deliver(ctx, k.down(c)...)
+	switch {
+	case interrupted || err != nil:
+	case length > 0:
+		err = keepDown(ctx, k.page, length)
+	default:
+		err = k.AwaitPoll(ctx)
+	}
+	released := k.up(c)
+	if interrupted || err != nil {
+		return err
+	}
+	return k.page.UnlessReaction(k.page.Session().Wait(ctx, released[len(released)-1]))
+}
+
+// AwaitPoll waits until a page that polls the keyboard has seen it as it is now.
+func (k *keyboard) AwaitPoll(ctx context.Context) error {
+	main := k.page.Frames.Main()
+	if main.Document == nil || main.Navigation != renderer.Idle {
+		return nil
+	}
+	// The action's last document is that of its element, which may be in a frame.
+	acting := append([]*Document{main.Document}, k.page.Watchdog.ActingIn()...)
+	return k.page.UnlessReaction(acting[len(acting)-1].Do(ctx, script.LetKeysBePolled()))
+}
+
+// tapEach types text with a key for every character, for a page that hears nothing but keys.
+func (k *keyboard) tapEach(text string) []*cdp.Pending {
+	var sent []*cdp.Pending
+	for _, r := range text {
+		key, hasKey := keys.ForRune(r)
+		if !hasKey {
+			key = keys.Key{Key: string(r), Text: string(r)}
+		}
+		sent = append(sent, k.tap(chord{key: key})...)
+	}
+	return sent
 }
 
 func (k *keyboard) insert(text string) *cdp.Pending {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -17,6 +18,8 @@ type Press struct {
 	Button    string
 	Count     int
 	Modifiers int
+	// Hold is how long the button stays down.
+	Hold time.Duration
 }
 
 var leftClick = Press{Button: "left", Count: 1}

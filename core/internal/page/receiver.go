@@ -68,6 +68,26 @@ func (e *Element) aimAdmitted(ctx context.Context, how aiming) (ax.Point, error)
 	}
 }
 
+// admitUnaimed has the context's gate admit a click that goes to the element without the pointer.
+func (e *Element) admitUnaimed(ctx context.Context) error {
+	gate, gated := ctx.Value(pressGateKey{}).(PressGate)
+	for waited := gated; waited; {
+		receiver, err := e.Receiver(ctx, Input{})
+		if err != nil {
+			return err
+		}
+		under := &receiver
+		if !gate.Judges() {
+			under = nil
+		}
+		waited = false
+		if err := gate.AdmitPress(ctx, e, under, func() { waited = true }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // receiverUnder moves the pointer to a point first, since that may show a control there.
 func (t *Tab) receiverUnder(ctx context.Context, at ax.Point) (*Receiver, error) {
 	if err := t.Session().Wait(ctx, t.mouse.move(at, 0)); err != nil {

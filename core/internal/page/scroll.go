@@ -3,9 +3,11 @@ package page
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 // Scrolled is how far a scroll got.
@@ -93,4 +95,35 @@ func (e *Element) Reveal(ctx context.Context) error {
 		e.tab.Touch()
 	}
 	return err
+}
+
+// AwaitLoaded gives the page time for what a scroll has started, such as loading more rows.
+// It reports whether the page has changed since the last time.
+func (t *Tab) AwaitLoaded(ctx context.Context, e *Element) (changed bool, err error) {
+	d, err := t.page.Main(ctx)
+	if err != nil {
+		return false, err
+	}
+	if e != nil {
+		d = e.Doc
+	}
+	if _, err := renderer.Ask(ctx, d, script.Settle(workLimit)); err != nil {
+		return false, err
+	}
+	changed, err = renderer.Ask(ctx, d, script.HasMutated())
+	d.Begin()
+	return changed, err
+}
+
+// ScrollWhenLonger is Scroll for a scroller that is at its end. Lists load more from
+// observers and timers that no action is known to have started, so it tries for a moment.
+func (t *Tab) ScrollWhenLonger(ctx context.Context, e *Element, direction string, amount int) (Scrolled, error) {
+	deadline := time.Now().Add(timeouts.Of(ctx).Ready)
+	var s Scrolled
+	err := t.Poll(ctx, func() (bool, error) {
+		var err error
+		s, err = t.Scroll(ctx, e, direction, amount)
+		return s.Moved > 0 || time.Now().After(deadline), err
+	})
+	return s, err
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -108,6 +109,58 @@ func (s customSelect) choose(ctx context.Context, value string) (string, error) 
 		return "", problem.NoSuchOption(s, value, shown.Names)
 	}
 	return s.take(ctx, value, shown)
+}
+
+// enter types into a field that may only filter a list. It chooses the option of that name if
+// one comes. Otherwise the text stands, provided that the field keeps it when it is left.
+func (s customSelect) enter(ctx context.Context, text string, how Typing) (Entered, error) {
+	page := s.tab.page
+	s.Doc.Send(script.BeforeOpening())
+	entered, err := s.input.typeText(ctx, text, Typing{Keys: true})
+	if err != nil || page.Obstacle() != nil {
+		return entered, err
+	}
+	var shown script.Options
+	isOffered := func() bool { return shown.Match != nil && shown.Match.Role == "option" }
+	err = awaitEffect(ctx, s.Doc, 0, func() (bool, error) {
+		var err error
+		shown, err = ask(ctx, s.Element, script.ShownOptions(s.Key, text))
+		return isOffered(), err
+	})
+	if err != nil {
+		return entered, page.UnlessReaction(err)
+	}
+	if isOffered() && !shown.IsLink {
+		entered.Value, err = s.take(ctx, text, shown)
+		return entered, err
+	}
+	// The start of a name is how one looks for an option, so its list stays open.
+	hasText := func(name string) bool { return strings.Contains(squeeze(name), squeeze(text)) }
+	if how.Next == nil && shown.Match == nil && slices.ContainsFunc(shown.Names, hasText) {
+		entered.OnlySuggests = true
+		return entered, nil
+	}
+	kept, err := s.input.keepsWhenLeft(ctx, text)
+	if kept || err != nil {
+		return entered, page.UnlessReaction(err)
+	}
+	if shown.Match == nil {
+		return entered, problem.TextIsOnlyAFilter(s, text, shown.Names)
+	}
+	s.input.is.Opened = nil
+	entered.Value, err = s.choose(ctx, text)
+	return entered, err
+}
+
+func (f field) keepsWhenLeft(ctx context.Context, text string) (bool, error) {
+	if _, err := ask(ctx, f.Element, script.LeaveField(f.Key)); err != nil {
+		return false, err
+	}
+	if _, err := ask(ctx, f.Element, script.Settle(reactionLimit)); err != nil {
+		return false, err
+	}
+	now, err := ask(ctx, f.Element, script.CheckField(script.Check{Key: f.Key}))
+	return now.Content == nil || f.holds(now, text), err
 }
 
 // take clicks the option that matched, unless it is chosen already, and returns its label.

@@ -21,6 +21,8 @@ type Snapshot struct {
 	UnreadControls, Rows int
 	// Blank is set if there is nothing to read, whatever the filter or the query.
 	Blank ax.Blank
+	// PDFs are the addresses of those that the page shows in Chrome's viewer, which have no lines.
+	PDFs []string
 
 	document int
 	toasts   []ax.Change
@@ -115,6 +117,7 @@ func (s *Snapshot) walk(ctx context.Context, d *Document, source lineSource) (ax
 	s.Partial = s.Partial || lines.Partial
 	s.UnreadControls += unread.Controls
 	s.Rows += unread.Rows
+	s.PDFs = append(s.PDFs, lines.PDFs...)
 	if s.document == 0 {
 		s.document = d.Number
 		s.URL = lines.URL

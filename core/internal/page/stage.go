@@ -77,6 +77,9 @@ func (s *Stage) Set(scene Scene) {
 	if scene.Following != was.Following {
 		s.tab.dialogs.setHumanDrives(scene.Following)
 	}
+	if scene.Following && !was.Following {
+		s.tab.ReleasePrompts()
+	}
 	for session := range s.overlaid {
 		renderer.Send(session, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: overlay.InspectModeNone, HighlightConfig: &overlay.HighlightConfig{}})
 		renderer.Send(session, overlay.HideHighlight, wire.None{})

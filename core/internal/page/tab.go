@@ -30,6 +30,7 @@ type Tab struct {
 	*finder
 	*navigator
 	*dialogs
+	*prompts
 	*keyboard
 	*camera
 	*emulator
@@ -72,6 +73,7 @@ func newTab(b *Browser, info *target.Info) *Tab {
 		Refs:           p.Refs,
 		reader:         &reader{page: p, documents: map[*Document]*documentLines{}},
 		dialogs:        &dialogs{page: p},
+		prompts:        &prompts{page: p, scripts: map[renderer.Session]wire.Reply[cdppage.AddScriptToEvaluateOnNewDocumentResult]{}},
 		keyboard:       &keyboard{page: p},
 		storage:        &storage{page: p, seeds: map[cdppage.ScriptIdentifier]string{}},
 		evaluator:      &evaluator{page: p},
@@ -196,7 +198,9 @@ func (t *Tab) instrument(s renderer.Session, isWorker bool) *cdp.Pending {
 	if !b.config.NoSettleHook {
 		add(b.scripts.Hook, "")
 	}
-	return add(b.scripts.Isolated, script.World)
+	last := add(b.scripts.Isolated, script.World)
+	t.prompts.join(s)
+	return last
 }
 
 // Activate brings the tab to the front.
@@ -225,6 +229,7 @@ func (t *Tab) Close(ctx context.Context) error {
 // id, since none of its refs hold.
 func (t *Tab) Release(ctx context.Context) error {
 	t.beforeRelease()
+	t.ReleasePrompts()
 	b := t.browser
 	status := t.Status()
 	params := target.DetachFromTargetParams{SessionID: target.SessionID(t.Session().ID)}

@@ -31,6 +31,7 @@ var tabEvents = wire.NewRouter(
 	wire.On(cdppage.WindowOpen, func(t *Tab, _ string, e *cdppage.EventWindowOpen) { t.popups.ask(e.URL) }),
 	wire.On(cdppage.JavascriptDialogOpening, func(t *Tab, _ string, e *cdppage.EventJavascriptDialogOpening) { t.dialogs.opened(e) }),
 	wire.On(cdppage.JavascriptDialogClosed, func(t *Tab, _ string, e *cdppage.EventJavascriptDialogClosed) { t.dialogs.closed(e) }),
+	wire.On(runtime.BindingCalled, func(t *Tab, _ string, e *runtime.EventBindingCalled) { t.prompts.reported(e) }),
 	wire.On(cdppage.FileChooserOpened, (*Tab).chooserOpened),
 	wire.On(cdppage.ScreencastFrame, func(t *Tab, _ string, e *cdppage.EventScreencastFrame) { t.camera.frameCast(e) }),
 	wire.On(input.DragIntercepted, func(t *Tab, _ string, e *input.EventDragIntercepted) { t.mouse.dragged.Store(e.Data) }),

@@ -43,12 +43,16 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 		return entered, err
 	}
 	short := utf8.RuneCountInString(text) <= longestKeyed
-	wantsKeys := how.Keys && !f.is.Unheard || f.is.WantsKeys
+	wantsKeys := how.Keys && !f.is.Unheard || f.is.WantsKeys || f.is.StartsRow
 	attempt := entry{text: text, want: text, keyed: wantsKeys && short && !f.drawsItself(), next: how.Next}
 	if how.Append && before.Content != nil {
 		attempt.want = *before.Content + text
 	}
 	now, done, err := f.send(ctx, attempt)
+	if !done && err == nil && attempt.keyed && f.passesKeysOn(ctx, text, now) {
+		entered.Unverified = problem.UnverifiedAsEchoed
+		return entered, nil
+	}
 	mayRetype := short && !how.Append && !f.drawsItself() && !attempt.wasConsumed(before, now)
 	if !done && mayRetype && now.Content != nil && now.Focused {
 		now, done, err = f.retype(ctx, attempt, *now.Content)
@@ -63,11 +67,11 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 			entered.Unverified = problem.UnverifiedAsUnshown
 		}
 	case done:
-		entered.Value = *now.Content
+		entered.Value = f.content(now, attempt.want)
 	case how.Secret:
 		return entered, problem.SecretChanged(f, utf8.RuneCountInString(*now.Content), utf8.RuneCountInString(attempt.want))
 	default:
-		return entered, problem.TextChanged(f, *now.Content)
+		return entered, problem.TextChanged(f, f.content(now, attempt.want))
 	}
 	return entered, nil
 }
@@ -75,6 +79,65 @@ func (f field) typeText(ctx context.Context, text string, how Typing) (Entered, 
 // drawsItself is true of an editor that draws its own text. It would close
 // brackets and indent as keys arrive.
 func (f field) drawsItself() bool { return f.is.Proxy && f.is.Multiline }
+
+// passesKeysOn is true of a field that only catches keys for something else, as a
+// terminal's does. It keeps the last one at most, and is hidden or has the text shown elsewhere.
+func (f field) passesKeysOn(ctx context.Context, text string, now script.FieldState) bool {
+	if now.Content == nil || !now.Focused || utf8.RuneCountInString(*now.Content) > 1 || !strings.HasSuffix(text, *now.Content) {
+		return false
+	}
+	echoed, _ := ask(ctx, f.Element, script.WasEchoed(text)) // or it was not
+	return echoed || f.is.Proxy && *now.Content == ""
+}
+
+// typeOnSurface sends keys to something that has no field. Nothing is selected or cleared first.
+func (f field) typeOnSurface(ctx context.Context, text string) error {
+	// Enter and Tab set things off, so they are keys of their own for the gate to judge.
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return problem.HoldsOneLine(f)
+	}
+	if err := f.ready(ctx); err != nil {
+		return err
+	}
+	throughField, err := ask(ctx, f.Element, script.FocusSurface(f.Key))
+	if err != nil {
+		return err
+	}
+	send := f.tab.keyboard.tapEach
+	if throughField {
+		send = f.tab.keyboard.keystrokes
+	}
+	_, err = f.tab.page.Deliver(ctx, send(text)...)
+	return err
+}
+
+// typeInTerminal sends keys and nothing else: there, the chord that selects all is a command.
+func (f field) typeInTerminal(ctx context.Context, text string) error {
+	if err := f.Focus(ctx); err != nil {
+		return err
+	}
+	_, err := f.tab.page.Deliver(ctx, f.tab.keyboard.keystrokes(text)...)
+	return err
+}
+
+// typeInRow sends one key at a time, since the page moves the focus from box to box as they come.
+func (f field) typeInRow(ctx context.Context, text string) (interrupted bool, err error) {
+	page := f.tab.page
+	box := 0
+	for i, r := range text {
+		if i > 0 {
+			box, err = ask(ctx, f.Element, script.NextBox(f.Key, box))
+		}
+		if err != nil || box < 0 {
+			return page.IsReaction(err), page.UnlessReaction(err)
+		}
+		interrupted, err = page.Deliver(ctx, f.tab.keyboard.keystrokes(string(r))...)
+		if interrupted || err != nil {
+			return interrupted, err
+		}
+	}
+	return false, nil
+}
 
 // wasConsumed is true if the page of an empty field took keys for itself, as for
 // tags. Those must not come twice.
@@ -109,7 +172,7 @@ func (f field) prepare(ctx context.Context, how Typing, empty bool) (state scrip
 	} else {
 		state, err = f.focus(ctx, how.selection())
 	}
-	if err == nil && (!state.Selected || f.drawsItself()) {
+	if err == nil && !f.is.Terminal && (!state.Selected || f.drawsItself()) {
 		// Editors keep a selection of their own, which only keys move.
 		err = f.tab.PressKey(ctx, how.selectingChord(), 1)
 		if err == nil {
@@ -138,6 +201,11 @@ func (f field) send(ctx context.Context, attempt entry) (now script.FieldState, 
 	var early *cdp.Pending
 	switch {
 	case pasted || attempt.text == "":
+	case attempt.keyed && f.is.StartsRow:
+		interrupted, err := f.typeInRow(ctx, attempt.text)
+		if interrupted || err != nil {
+			return now, true, err
+		}
 	case attempt.keyed:
 		sent = f.tab.keyboard.keystrokes(attempt.text)
 	default:
@@ -196,7 +264,25 @@ func (f field) readBack(ctx context.Context, check script.Check, early *cdp.Pend
 }
 
 func (f field) holds(now script.FieldState, want string) bool {
-	return now.Content != nil && holds(*now.Content, want, f.is.Role == "combobox") && countLines(*now.Content) >= countLines(want)
+	if now.Content == nil {
+		return false
+	}
+	content := f.content(now, want)
+	return holds(content, want, f.is.Role == "combobox") && countLines(content) >= countLines(want)
+}
+
+// content is what the field holds, with that of the boxes after it if the text ran on into them.
+func (f field) content(now script.FieldState, want string) string {
+	for n := 1; n <= len(now.Row); n++ {
+		joined := strings.Join(now.Row[:n], "")
+		if holds(joined, want, false) {
+			return joined
+		}
+	}
+	if f.is.StartsRow && len(now.Row) > 0 {
+		return strings.Join(now.Row, "")
+	}
+	return *now.Content
 }
 
 // countLines leaves out blank lines, which editors add and drop as they please.

@@ -1,14 +1,18 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
+	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 var (
@@ -45,16 +49,41 @@ func (f field) toggle(ctx context.Context, text string) (string, error) {
 	if err := f.Click(ctx, leftClick); err != nil {
 		return "", err
 	}
-	for frames := 0; ; frames++ {
+	changed := false
+	err := awaitEffect(ctx, f.Doc, timeouts.Of(ctx).Ready, func() (bool, error) {
 		now, err := f.field(ctx)
-		if err != nil || now.shows(want) {
-			break // a box that was rendered again shows in the diff
-		}
-		if frames == 10 || f.tab.AwaitDrawn(ctx, 1) != nil {
-			return "", problem.NotToggled(f)
-		}
+		changed = err != nil || now.shows(want) // a box that was rendered again shows in the diff
+		return changed, nil
+	})
+	if !changed && !f.tab.page.IsReaction(err) {
+		return "", cmp.Or(err, problem.NotToggled(f))
 	}
 	return strconv.FormatBool(want), nil
+}
+
+// workLimit is how long a widget gets to show an effect while the requests and timers that its input started go on.
+const workLimit = 5 * time.Second
+
+// awaitEffect tests for the effect of an input until it shows. It gives up, without an
+// error, once the least time has passed and the page has done with the input.
+func awaitEffect(ctx context.Context, d *Document, least time.Duration, shows func() (bool, error)) error {
+	began := time.Now()
+	for busy := true; ; {
+		shown, err := shows()
+		waited := time.Since(began)
+		if shown || err != nil || !busy && waited >= least || waited >= workLimit || expiresSoon(ctx) {
+			return err
+		}
+		settled, err := renderer.Ask(ctx, d, script.Settle(50*time.Millisecond))
+		if err == nil {
+			err = d.Do(ctx, script.NextFrame())
+		}
+		if err != nil {
+			return err
+		}
+		lateTimer := time.Duration(settled.Timer) * time.Millisecond
+		busy = settled.Pending == "work" || lateTimer > 0 && lateTimer < workLimit && waited < lateTimer+reactionLimit
+	}
 }
 
 func (f field) shows(checked bool) bool { return f.is.Checked == checked && !f.is.Mixed }

@@ -90,6 +90,7 @@ func (r *Runner) retargeted(ctx context.Context, i int, tab string, out *Outcome
 	if r.Blobs == nil && err == nil && r.found.Locator.Tag == "select" {
 		r.chooseByValue(ctx, tab, args)
 	}
+	movePath(step, args)
 	ref := textArg(step, "target")
 	if len(step.Target.Elements) == 0 && refForm.MatchString(ref) {
 		// A wait does not resolve its target, but the tree knows what the ref was.
@@ -110,6 +111,23 @@ func (r *Runner) chooseByValue(ctx context.Context, tab string, args map[string]
 		if len(options) > 0 && options[0].Name != "" {
 			field["value"] = options[0].Name
 		}
+	}
+}
+
+// movePath has a drag's path follow its first point, which moves with the canvas that it is on.
+func movePath(step recordings.Step, args map[string]any) {
+	for _, op := range step.Intent().Operations {
+		start, _ := args[op.Arg].(string)
+		was, _ := ax.ParseTarget(textArg(step, op.Arg)) // or it is no point
+		now, _ := ax.ParseTarget(start)
+		if len(op.Path) == 0 || was.Point == nil || now.Point == nil {
+			continue
+		}
+		var path []any
+		for _, point := range op.Path {
+			path = append(path, fmt.Sprintf("%.1f,%.1f", point[0]+now.Point.X-was.Point.X, point[1]+now.Point.Y-was.Point.Y))
+		}
+		args["path"] = path
 	}
 }
 

@@ -90,8 +90,11 @@ func (r *Runner) askToPick(ctx context.Context, prompt string) string {
 }
 
 // aim is the element's ref, unless the step went to a point of something that
-// has no name, such as a canvas. Then it is the same point of it.
+// has no name, such as a canvas. Then it is the same point of it. Words in a text stay those words.
 func aim(step recordings.Step, want, got recordings.Element) string {
+	if want.Phrase.Text != "" {
+		return got.Ref + " text=" + want.Phrase.Text
+	}
 	drawn := got.Locator.Tag == "canvas" || slices.Contains([]string{"canvas", "img", "slider"}, got.Role)
 	// Every imported click has a point, and most have no name.
 	nameless := want.Name == "" && want.Ref != ""

@@ -35,6 +35,30 @@ func (FileWanted) Words() string {
 	return "The page asked for a file. Use file_upload on the same target."
 }
 
+// PrintWanted says that the page called for the print dialog.
+type PrintWanted struct{}
+
+// Words implements Fact.
+func (PrintWanted) Words() string {
+	return "The page asked to print. The print dialog was not opened; capture_image format=pdf saves what it would print."
+}
+
+// PasskeyWanted says that the page waits for a passkey.
+type PasskeyWanted struct{}
+
+// Words implements Fact.
+func (PasskeyWanted) Words() string {
+	return "The page asked for a passkey, which only a person can give, so no prompt was opened. Choose another way on the page, or have the human take over with ask_human."
+}
+
+// PermissionWanted says that the page asked for a permission and did not get it.
+type PermissionWanted struct{ Name string }
+
+// Words implements Fact.
+func (p PermissionWanted) Words() string {
+	return "The page asked for the permission " + ax.Quote(p.Name) + ", and the prompt was dismissed. Go on without it, or have the human grant it in a visible browser with ask_human."
+}
+
 // DialogOpen says that a JavaScript dialog waits for an answer.
 type DialogOpen struct{ Dialog fmt.Stringer }
 

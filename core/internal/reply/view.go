@@ -43,6 +43,8 @@ type View struct {
 	HasText bool
 	// OnScreen is true of a view of the viewport alone.
 	OnScreen bool
+	// PDFs are the addresses of those that the page shows.
+	PDFs []string
 	// Passed are messages that came and went before the page was read.
 	Passed Diff
 }
@@ -76,9 +78,12 @@ func (v View) Words() string {
 	if v.Repeated > 0 {
 		lines = append(lines, fmt.Sprintf("… the last page's menus again (%d lines): target them by role and name.", v.Repeated))
 	}
+	for _, address := range v.PDFs {
+		lines = append(lines, "A PDF is shown in Chrome's viewer, whose text is not in the page. To read it, save it with download url="+URL(address)+", or look with capture_image.")
+	}
 	if v.Rest != nil {
 		lines = append(lines, "… not shown: "+v.Rest.size()+". Use query, or view_page cursor="+v.Rest.Cursor)
-	} else if len(v.Lines) == 0 {
+	} else if len(v.Lines) == 0 && len(v.PDFs) == 0 {
 		lines = append(lines, v.whyEmpty())
 	}
 	return strings.Join(append(lines, Words([]Fact{v.Passed})...), "\n")

@@ -90,6 +90,33 @@ func TestUploadsComeOnlyFromTheUploadFolders(t *testing.T) {
 	agent.Expect("f.files[0].name", "a.txt")
 }
 
+func TestAFolderIsGivenOnlyIfEachOfItsFilesCouldBe(t *testing.T) {
+	t.Parallel()
+	inside, outside := t.TempDir(), t.TempDir()
+	for _, name := range []string{"album/a.txt", "album/2024/b.txt", "dotted/.env", "linked/a.txt"} {
+		testkit.Succeeds(t, os.MkdirAll(filepath.Dir(filepath.Join(inside, name)), 0o700))
+		testkit.Succeeds(t, os.WriteFile(filepath.Join(inside, name), []byte("x"), 0o600))
+	}
+	testkit.Succeeds(t, os.Mkdir(filepath.Join(inside, "empty"), 0o700))
+	testkit.Succeeds(t, os.Symlink(outside, filepath.Join(inside, "linked", "out")))
+	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Grants: core.Grants{WorkDir: inside}})
+	agent.Navigate(testkit.Serve(t).Page("/", `<input id=plain type=file multiple><input id=f type=file webkitdirectory>
+<button id=b onclick="loose.click()">Add a folder</button>
+<script>loose = f.cloneNode(); pathsIn = (input) => [...input.files].map((file) => file.webkitRelativePath).sort().join()</script>`))
+
+	agent.Fails("forbidden", "file_upload", `{"target":"#f","paths":["dotted"]}`).Match(`\.env`)
+	agent.Fails("forbidden", "file_upload", `{"target":"#f","paths":["linked"]}`)
+	agent.Fails("invalid_args", "file_upload", `{"target":"#f","paths":["empty"]}`).Match("has no files")
+	agent.Fails("invalid_args", "file_upload", `{"target":"#plain","paths":["album"]}`).Match("not a folder")
+	agent.Fails("invalid_args", "file_upload", `{"target":"#b","paths":["album/a.txt"]}`).Match("takes a folder")
+	agent.Expect("pathsIn(f) + pathsIn(plain) + pathsIn(loose)", "")
+
+	agent.Must("file_upload", `{"target":"#f","paths":["album"]}`)
+	agent.Expect("pathsIn(f)", "album/2024/b.txt,album/a.txt")
+	agent.Must("file_upload", `{"target":"#b","paths":["album/2024"]}`)
+	agent.Expect("pathsIn(loose)", "2024/b.txt")
+}
+
 func TestEvaluate(t *testing.T) {
 	t.Parallel()
 	agent := testkit.Visit(t, `<p id=p>Hi</p><script>runs = 0</script>`)

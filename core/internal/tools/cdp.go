@@ -57,6 +57,9 @@ func rawCDP() *engine.Tool {
 		if domain, _, _ := strings.Cut(a.Method, "."); slices.Contains([]string{"SystemInfo", "Target"}, domain) {
 			session = ""
 		}
+		if strings.HasPrefix(a.Method, "WebAuthn.") {
+			c.Tab.LeavePasskeys()
+		}
 		c.Tab.Touch()
 		var value jsontext.Value
 		sent := c.Tab.Browser().Send(session, a.Method, a.Params)

@@ -3,11 +3,13 @@ package tools
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -33,19 +35,65 @@ func (a *uploadArgs) Intent() engine.Intent {
 func fileUpload() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name: "file_upload",
-		Doc:  "Give files from the upload folders to a file input, or to whatever opens the chooser.",
+		Doc:  "Give files, or a folder, from the upload folders to a file input, whatever opens the chooser, or a drop zone.",
 	}, func(ctx context.Context, c *engine.Call, a *uploadArgs) (engine.Result, error) {
-		var paths, names []string
+		var files page.Files
+		var names []string
 		for _, given := range a.Paths {
-			path, err := readablePath(c.Agent.Grants, given)
+			path, isFolder, err := uploadablePath(c.Agent.Grants, given)
 			if err != nil {
 				return engine.Result{}, err
 			}
-			paths, names = append(paths, path), append(names, ax.Quote(filepath.Base(path)))
+			files.Paths = append(files.Paths, path)
+			files.HasFolder = files.HasFolder || isFolder
+			names = append(names, ax.Quote(filepath.Base(path)))
 		}
-		if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Upload(ctx, paths) }); err != nil {
+		var dropped bool
+		err := c.OnElement(ctx, "target", func(e *page.Element) (err error) {
+			dropped, err = e.Upload(ctx, files)
+			return err
+		})
+		if err != nil {
 			return engine.Result{}, err
+		}
+		if dropped {
+			return engine.Result{Text: fmt.Sprintf("Dropped %s on %s, since a click there opened no file chooser", strings.Join(names, ", "), c.Target())}, nil
 		}
 		return engine.Result{Text: fmt.Sprintf("Gave %s to %s", strings.Join(names, ", "), c.Target())}, nil
 	})
+}
+
+// mostFolderFiles bounds the check of a folder.
+const mostFolderFiles = 10000
+
+// uploadablePath is readablePath, but also takes a folder of which every file could be given by itself.
+func uploadablePath(grants engine.Grants, given string) (path string, isFolder bool, err error) {
+	path, info, err := allowedPath(grants, given)
+	if err != nil {
+		return "", false, err
+	}
+	if !info.IsDir() {
+		path, err = readablePath(grants, given)
+		return path, false, err
+	}
+	files := 0
+	err = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fault.New(fault.Forbidden, "%s cannot be read: %v.", ax.Quote(given), err)
+		}
+		if entry.IsDir() {
+			return nil
+		}
+		files++
+		if files > mostFolderFiles {
+			return fault.New(fault.TooLarge, "%s has more than %d files.", ax.Quote(given), mostFolderFiles)
+		}
+		name, _ := filepath.Rel(path, inner) // it is inside
+		_, err = readablePath(grants, filepath.Join(given, name))
+		return err
+	})
+	if err == nil && files == 0 {
+		err = invalid("The folder %s has no files.", ax.Quote(given))
+	}
+	return path, true, err
 }

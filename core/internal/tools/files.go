@@ -88,15 +88,24 @@ func readBounded(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// readablePath resolves a file that an agent names, and refuses one outside
-// its upload folders. Links count as where they lead.
+// readablePath is allowedPath for a regular file.
 func readablePath(grants engine.Grants, given string) (string, error) {
+	path, info, err := allowedPath(grants, given)
+	if err == nil && !info.Mode().IsRegular() {
+		return "", invalid("%s is not a regular file.", ax.Quote(given))
+	}
+	return path, err
+}
+
+// allowedPath resolves a file or folder that an agent names, and refuses one outside
+// its upload folders. Links count as where they lead.
+func allowedPath(grants engine.Grants, given string) (string, fs.FileInfo, error) {
 	dirs, dotFiles := grants.UploadDirs, true
 	if len(dirs) == 0 && grants.WorkDir != "" {
 		dirs, dotFiles = []string{grants.WorkDir}, false
 	}
 	if len(dirs) == 0 {
-		return "", fault.New(fault.Forbidden, "No folder is open for reading files. Start Pitwall with --upload-dir.")
+		return "", nil, fault.New(fault.Forbidden, "No folder is open for reading files. Start Pitwall with --upload-dir.")
 	}
 	missing := false
 	for _, dir := range dirs {
@@ -118,15 +127,13 @@ func readablePath(grants engine.Grants, given string) (string, error) {
 		if !inside(root, real, dotFiles) {
 			continue
 		}
-		if info, err := os.Stat(real); err != nil || !info.Mode().IsRegular() {
-			return "", invalid("%s is not a regular file.", ax.Quote(given))
-		}
-		return real, nil
+		info, err := os.Stat(real)
+		return real, info, err
 	}
 	if missing {
-		return "", fault.New(fault.NotFound, "There is no file %s in %s.", ax.Quote(given), strings.Join(dirs, ", "))
+		return "", nil, fault.New(fault.NotFound, "There is no file %s in %s.", ax.Quote(given), strings.Join(dirs, ", "))
 	}
-	return "", fault.New(fault.Forbidden, "%s is outside the upload folders (%s), or a dot-file of the working folder. --upload-dir adds a folder.", ax.Quote(given), strings.Join(dirs, ", "))
+	return "", nil, fault.New(fault.Forbidden, "%s is outside the upload folders (%s), or a dot-file of the working folder. --upload-dir adds a folder.", ax.Quote(given), strings.Join(dirs, ", "))
 }
 
 func inside(dir, path string, dotFiles bool) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -49,6 +50,9 @@ func typeText() *engine.Tool {
 			how := page.Typing{Append: a.Clear != nil && !*a.Clear, Keys: true}
 			line, err := enter(ctx, c, "target", a.Text, how, result.Values)
 			if err != nil {
+				if a.Submit && fault.CodeOf(err) == fault.NotConfirmed {
+					c.Note("Enter was not pressed.")
+				}
 				return result, err
 			}
 			result.Text = "Typed into " + line
@@ -90,6 +94,8 @@ func enter(ctx context.Context, c *engine.Call, arg, text string, how page.Typin
 	switch {
 	case entered.Unverified != "":
 		return e.String() + " (" + entered.Unverified + ", so that was not checked)", nil
+	case entered.OnlySuggests:
+		return e.String() + " (that is none of its options, so it may drop the text unless you choose one)", nil
 	case how.Secret:
 		return e.String() + " value=[redacted]", nil
 	case entered.Toggle:

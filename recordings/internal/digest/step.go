@@ -81,6 +81,9 @@ type Element struct {
 	Frames, Shadow      []string
 	CSS, TestID, Tag    string
 	X, Y, Width, Height float64
+	// Phrase is the words in its text that the pointer went to, if any, and PhraseX and PhraseY where they were in it.
+	Phrase           string
+	PhraseX, PhraseY float64
 	// Unique are targets that matched it alone, the most readable first.
 	Unique []string
 	// Target is the one to write in a file, and Checked whether it is known to have

@@ -204,9 +204,14 @@ func scriptElement(el digest.Element, s digest.Step) script.Element {
 		CSS:       el.CSS,
 		TestID:    el.TestID,
 		Tag:       strings.ToLower(el.Tag),
+		X:         el.X,
+		Y:         el.Y,
 		Width:     el.Width,
 		Height:    el.Height,
 		At:        pointIn(el, digest.TextAt(digest.Decode(s.Args), el.Arg)),
+	}
+	if el.Phrase != "" {
+		ways.At = &script.Point{X: el.PhraseX, Y: el.PhraseY}
 	}
 	row, inTarget := strings.CutPrefix(el.Target, el.Label()+" in ")
 	if !inTarget {

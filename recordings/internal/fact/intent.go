@@ -34,15 +34,15 @@ const (
 	DoForward  Verb = "forward"
 	DoReload   Verb = "reload"
 
-	DoClick  Verb = "click"  // Arg, Button, Count, Values (the modifier keys)
+	DoClick  Verb = "click"  // Arg, Button, Count, Hold, Values (the modifier keys)
 	DoHover  Verb = "hover"  // Arg
-	DoDrag   Verb = "drag"   // Arg, To
+	DoDrag   Verb = "drag"   // Arg, To, Path
 	DoFill   Verb = "fill"   // Arg, Text: give a field of any kind this value
 	DoAppend Verb = "append" // Arg, Text: type after what the field holds
 	DoSelect Verb = "select" // Arg, Values
-	DoPress  Verb = "press"  // Text (a chord), and Arg unless the key goes to the focus
+	DoPress  Verb = "press"  // Text (a chord), Count (if more than once), Hold, and Arg unless the key goes to the focus
 	DoUpload Verb = "upload" // Arg, Values (the paths)
-	DoScroll Verb = "scroll" // Text (the direction), Count (pixels, or 0 for a screenful), and Arg unless the page scrolls
+	DoScroll Verb = "scroll" // Text (the direction), Count (pixels, or 0 for a screenful), Until, and Arg unless the page scrolls
 	DoReveal Verb = "reveal" // Arg: scroll it into view
 	DoScript Verb = "script" // Text, and Arg if it is given an element
 	DoResize Verb = "resize" // Width, Height
@@ -78,6 +78,12 @@ type Operation struct {
 	Count  int    `json:"count,omitempty"`
 	Width  int    `json:"width,omitempty"`
 	Height int    `json:"height,omitempty"`
+	// Hold is how many milliseconds a button or key stays down.
+	Hold int `json:"hold,omitempty"`
+	// Path has the points of the viewport that a drag passes through, each as x and y.
+	Path [][2]float64 `json:"path,omitempty"`
+	// Until is what a scroll goes on to: text, css=SELECTOR or url=PART.
+	Until string `json:"until,omitempty"`
 	// Gone waits for the opposite.
 	Gone bool `json:"gone,omitempty"`
 }

@@ -153,8 +153,11 @@ func (sc Script) onPage(s Step, op fact.Operation) []string {
 	case fact.DoResize:
 		return do("page.setViewportSize({ width: %d, height: %d })", op.Width, op.Height)
 	case fact.DoPress:
-		return do("page.keyboard.press(%s)", typedKey(op.Text))
+		return pressKey(op)
 	case fact.DoScroll:
+		if op.Until != "" {
+			return scrollUntil(op, `page.locator(":root")`)
+		}
 		x, y := scrollBy(op)
 		return do("page.mouse.wheel(%d, %d)", x, y)
 	case fact.DoScript:
@@ -191,7 +194,7 @@ func onElement(s Step, op fact.Operation, el Element) []string {
 		}
 		return do("%s.click(%s)", find(el), clickOptions(op, el))
 	case fact.DoHover:
-		return do("%s.hover()", find(el))
+		return do("%s.hover(%s)", find(el), clickOptions(op, el))
 	case fact.DoFill:
 		return set(el, op.Text)
 	case fact.DoAppend:
@@ -202,13 +205,22 @@ func onElement(s Step, op fact.Operation, el Element) []string {
 		}
 		return chooseByRole(el, op.Values)
 	case fact.DoPress:
+		if op.Count > 1 || op.Hold > 0 {
+			return slices.Concat(do("%s.focus()", find(el)), pressKey(op))
+		}
 		return do("%s.press(%s)", find(el), typedKey(op.Text))
 	case fact.DoReveal:
 		return do("%s.scrollIntoViewIfNeeded()", find(el))
 	case fact.DoScroll:
+		if op.Until != "" {
+			return scrollUntil(op, find(el))
+		}
 		x, y := scrollBy(op)
 		return do("%s.evaluate((e) => e.scrollBy(%d, %d))", find(el), x, y)
 	case fact.DoDrag:
+		if len(op.Path) > 0 {
+			return dragAlong(op.Path, el, s.Elements[op.To])
+		}
 		return drag(el, s.Elements[op.To])
 	case fact.DoUpload:
 		return upload(el, op.Values)
@@ -234,15 +246,50 @@ func drag(from, to Element) []string {
 	return do("%s.dragTo(%s, %s)", find(from), find(to), quote(options{From: from.At, To: to.At, Steps: 5}))
 }
 
+// dragAlong measures its path from the first element, wherever that is now.
+func dragAlong(path [][2]float64, from, to Element) []string {
+	var points []Point
+	for _, point := range path {
+		points = append(points, Point{X: point[0] - from.X, Y: point[1] - from.Y})
+	}
+	return slices.Concat(
+		do("%s.hover(%s)", find(from), clickOptions(fact.Operation{}, from)),
+		do("page.mouse.down()"),
+		do("moveThrough(%s, %s)", find(from), quote(points)),
+		do("%s.hover(%s)", find(to), clickOptions(fact.Operation{}, to)),
+		do("page.mouse.up()"),
+	)
+}
+
+func pressKey(op fact.Operation) []string {
+	arguments := typedKey(op.Text)
+	if op.Hold > 0 {
+		arguments += fmt.Sprintf(", { delay: %d }", op.Hold)
+	}
+	lines := do("page.keyboard.press(%s)", arguments)
+	if op.Count > 1 {
+		lines[0] = fmt.Sprintf("for (let n = 0; n < %d; n++) %s", op.Count, lines[0])
+	}
+	return lines
+}
+
+func scrollUntil(op fact.Operation, scroller string) []string {
+	came := fmt.Sprintf("shows(page, %s)", quote(strings.TrimPrefix(op.Until, "text=")))
+	selector, isCSS := strings.CutPrefix(op.Until, "css=")
+	address, isURL := strings.CutPrefix(op.Until, "url=")
+	if isCSS {
+		came = fmt.Sprintf("page.locator(%s).first().isVisible()", quote(selector))
+	} else if isURL {
+		came = regex(strings.ReplaceAll(regexp.QuoteMeta(address), `\*`, ".*")) + ".test(page.url())"
+	}
+	return do("scrollUntil(%s, %s, async () => %s)", scroller, quote(scrollStep(op)), came)
+}
+
 func upload(el Element, paths []string) []string {
 	if el.Tag == "input" {
 		return do("%s.setInputFiles(%s)", find(el), list(paths))
 	}
-	return slices.Concat(
-		[]string{`const chooser = page.waitForEvent("filechooser");`},
-		do("%s.click()", find(el)),
-		do("(await chooser).setFiles(%s)", list(paths)),
-	)
+	return do("upload(%s, %s)", find(el), list(paths))
 }
 
 func awaitText(text string, gone bool) []string {
@@ -362,6 +409,9 @@ func clickOptions(op fact.Operation, el Element) string {
 	}
 	if op.Count > 1 {
 		options["clickCount"] = op.Count
+	}
+	if op.Hold > 0 {
+		options["delay"] = op.Hold
 	}
 	if len(op.Values) > 0 {
 		options["modifiers"] = chord(strings.Join(op.Values, "+"))

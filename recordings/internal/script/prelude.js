@@ -47,6 +47,45 @@ export async function shows(page, text) {
 }
 
 /**
+ * Moves the pointer through points, which are measured from an element's top left corner.
+ * @param {Locator} origin
+ * @param {{x: number, y: number}[]} points
+ */
+export async function moveThrough(origin, points) {
+  const corner = (await origin.boundingBox()) ?? { x: 0, y: 0 };
+  for (const { x, y } of points) await origin.page().mouse.move(corner.x + x, corner.y + y, { steps: 5 });
+}
+
+/**
+ * Scrolls a step at a time until something has come.
+ * @param {Locator} scroller
+ * @param {{x: number, y: number, screens: boolean}} step
+ * @param {() => Promise<boolean>} came
+ */
+export async function scrollUntil(scroller, step, came) {
+  const advance = async () => {
+    if (await came()) return true;
+    await scroller.evaluate((el, { x, y, screens }) => {
+      el.scrollBy(screens ? x * el.clientWidth : x, screens ? y * el.clientHeight : y);
+    }, step);
+    return false;
+  };
+  await expect.poll(advance, { intervals: [100], timeout: 30000 }).toBe(true);
+}
+
+/**
+ * Gives files to the chooser that a click on the element opens, or else drops them on it.
+ * @param {Locator} target
+ * @param {string[]} paths
+ */
+export async function upload(target, paths) {
+  await target.waitFor();
+  const opening = target.page().waitForEvent("filechooser", { timeout: 3000 });
+  const [chooser] = await Promise.all([opening.catch(() => null), target.click()]);
+  await (chooser ? chooser.setFiles(paths) : target.drop({ files: paths }));
+}
+
+/**
  * Runs in the page: an expression, a function or statements, in which the element is `el`.
  * @param {Element} el
  * @param {string} code

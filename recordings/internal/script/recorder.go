@@ -150,7 +150,7 @@ func recorderOnPage(s Step, op fact.Operation) []object {
 	case fact.DoResize:
 		return []object{setViewport(op.Width, op.Height)}
 	case fact.DoPress:
-		return press(op.Text)
+		return pressAs(op)
 	case fact.DoScroll:
 		return recorderOnElement(op, Element{CSS: "html"})
 	case fact.DoWaitText:
@@ -182,10 +182,13 @@ func recorderOnElement(op fact.Operation, el Element) []object {
 	case fact.DoSelect:
 		return choose(el, op.Values)
 	case fact.DoPress:
-		return append([]object{once(el, "e.focus();")}, press(op.Text)...)
+		return append([]object{once(el, "e.focus();")}, pressAs(op)...)
 	case fact.DoReveal:
 		return []object{once(el, "e.scrollIntoView();")}
 	case fact.DoScroll:
+		if op.Until != "" {
+			return nil // the format has no loops
+		}
 		x, y := scrollBy(op)
 		return []object{once(el, fmt.Sprintf("e.scrollBy(%d, %d);", x, y))}
 	case fact.DoWaitElement:
@@ -205,6 +208,9 @@ func clickAs(op fact.Operation, el Element) []object {
 	if op.Count == 2 {
 		step["type"] = "doubleClick"
 	}
+	if op.Hold > 0 {
+		step["duration"] = op.Hold
+	}
 	switch op.Button {
 	case "right":
 		step["button"] = "secondary"
@@ -221,6 +227,16 @@ func clickAs(op fact.Operation, el Element) []object {
 func click(el Element) object {
 	at := cmp.Or(el.At, &Point{X: el.Width / 2, Y: el.Height / 2})
 	return on(el, object{"type": "click", "offsetX": at.X, "offsetY": at.Y})
+}
+
+// pressAs presses with the operation's count and hold.
+func pressAs(op fact.Operation) []object {
+	steps := press(op.Text)
+	if op.Hold > 0 {
+		wait := object{"type": "waitForExpression", "expression": fmt.Sprintf("new Promise((done) => setTimeout(done, %d, true))", op.Hold)}
+		steps = slices.Insert(steps, len(steps)/2, wait)
+	}
+	return slices.Repeat(steps, max(op.Count, 1))
 }
 
 // press holds each key down in turn and lets them go in reverse.

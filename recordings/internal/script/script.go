@@ -93,10 +93,10 @@ type Element struct {
 	// RowName may have masks in it.
 	RowRole, RowName string
 	// Selectors are further targets for it, the best first.
-	Selectors        []string
-	Frames, Shadow   []string
-	CSS, TestID, Tag string
-	Width, Height    float64
+	Selectors           []string
+	Frames, Shadow      []string
+	CSS, TestID, Tag    string
+	X, Y, Width, Height float64
 	// At is the point of it that the step went to, if it went to a point.
 	At *Point
 }
@@ -153,6 +153,17 @@ func scrollBy(op fact.Operation) (x, y int) {
 		return amount, 0
 	}
 	return 0, amount
+}
+
+// scrollStep is one step of a scroll that goes on until something comes. Its unit is a
+// pixel, or with screens what the scroller shows.
+func scrollStep(op fact.Operation) map[string]any {
+	x, y := scrollBy(op)
+	if op.Count > 0 || op.Text == "top" || op.Text == "bottom" {
+		return map[string]any{"x": x, "y": y, "screens": false}
+	}
+	const part = 0.8
+	return map[string]any{"x": part * float64(cmp.Compare(x, 0)), "y": part * float64(cmp.Compare(y, 0)), "screens": true}
 }
 
 var keyNames = map[string]string{

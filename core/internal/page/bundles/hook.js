@@ -47,6 +47,9 @@ function then(promise, onValue, onError) {
 function signal(type, detail) {
   apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail })]);
 }
+function ask(type, detail) {
+  return !apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true })]);
+}
 function wrap(owner, name, trap) {
   if (typeof owner[name] === "function") owner[name] = new Proxy(owner[name], { apply: trap });
 }
@@ -212,6 +215,100 @@ function followMessages() {
   });
 }
 
+// pageworld/hook/prompts.js
+var NativePromise = Promise;
+var NativeException = DOMException;
+var { permissions } = navigator;
+var queryPermission = globalThis.Permissions?.prototype.query;
+function isHeld() {
+  return ask("prompt", "");
+}
+function report(kind) {
+  return ask("prompt", kind);
+}
+function unlessPrompting(name, proceed, dismissed) {
+  const decide = ({ state }) => state === "prompt" && report(name) ? dismissed() : proceed();
+  return then(invoke(queryPermission, permissions, [{ name }]), decide, proceed);
+}
+function refusal() {
+  return new NativePromise((_, reject) => reject(new NativeException("Permission dismissed", "NotAllowedError")));
+}
+function holdPermission(owner, method, permissionFor, dismissed = refusal) {
+  if (!owner) return;
+  wrap(owner, method, (native, self, args) => {
+    const proceed = () => invoke(native, self, args);
+    return isHeld() ? unlessPrompting(permissionFor(args), proceed, () => dismissed(args)) : proceed();
+  });
+}
+function holdChooser(className, method, kind) {
+  const owner = prototypeOf(className);
+  if (owner) wrap(owner, method, (native, self, args) => report(kind) ? refusal() : invoke(native, self, args));
+}
+function prototypeOf(className) {
+  return Reflect.get(globalThis, className)?.prototype;
+}
+function holdLocation() {
+  const owner = prototypeOf("Geolocation");
+  const error = {
+    code: 1,
+    message: "User denied Geolocation",
+    PERMISSION_DENIED: 1,
+    POSITION_UNAVAILABLE: 2,
+    TIMEOUT: 3
+  };
+  const watches = safeMap();
+  let lastWatch = 0;
+  wrap(owner, "getCurrentPosition", (native, self, args) => {
+    const proceed = () => invoke(native, self, args);
+    if (!isHeld()) return proceed();
+    unlessPrompting("geolocation", proceed, () => args[1]?.(error));
+    return void 0;
+  });
+  wrap(owner, "watchPosition", (native, self, args) => {
+    if (!isHeld()) return invoke(native, self, args);
+    const id = --lastWatch;
+    watches.set(id, 0);
+    const proceed = () => watches.has(id) && watches.set(id, invoke(native, self, args));
+    unlessPrompting("geolocation", proceed, () => watches.has(id) && args[1]?.(error));
+    return id;
+  });
+  wrap(owner, "clearWatch", (native, self, args) => {
+    const id = watches.get(args[0]) ?? args[0];
+    watches.delete(args[0]);
+    return invoke(native, self, [id]);
+  });
+}
+function reportPasskeys() {
+  const owner = prototypeOf("CredentialsContainer");
+  if (!owner) return;
+  for (const method of ["get", "create"]) {
+    wrap(owner, method, (native, self, args) => {
+      if (args[0]?.publicKey && args[0].mediation !== "conditional") report("passkey");
+      return invoke(native, self, args);
+    });
+  }
+}
+function leaveUndecided(args) {
+  args[0]?.("default");
+  return "default";
+}
+function holdPrompts() {
+  wrap(window, "print", (native, self, args) => report("print") ? void 0 : invoke(native, self, args));
+  reportPasskeys();
+  holdLocation();
+  holdPermission(globalThis.Notification, "requestPermission", () => "notifications", leaveUndecided);
+  holdPermission(prototypeOf("PushManager"), "subscribe", () => "notifications");
+  holdPermission(prototypeOf("MediaDevices"), "getUserMedia", (args) => args[0]?.video ? "camera" : "microphone");
+  holdPermission(prototypeOf("Clipboard"), "read", () => "clipboard-read");
+  holdPermission(prototypeOf("Clipboard"), "readText", () => "clipboard-read");
+  holdPermission(Navigator.prototype, "requestMIDIAccess", () => "midi");
+  holdChooser("MediaDevices", "getDisplayMedia", "screen-sharing");
+  holdChooser("Bluetooth", "requestDevice", "bluetooth");
+  holdChooser("USB", "requestDevice", "usb");
+  holdChooser("HID", "requestDevice", "hid");
+  holdChooser("Serial", "requestPort", "serial");
+}
+
 // pageworld/hook/requests.js
 var { clone, arrayBuffer } = Response.prototype;
 function followPromise(promise, peek) {
@@ -315,6 +412,7 @@ function startChainsAt(types, enter) {
 followTimers();
 followRequests();
 followMessages();
+holdPrompts();
 wrap(console, "error", invokeNamingCause);
 wrap(console, "warn", invokeNamingCause);
 wrap(console, "assert", invokeNamingCause);

@@ -87,11 +87,23 @@ function queryAll(selector) {
 }
 
 // dom/wait.js
+function after(ms, callback) {
+  if (!matchMedia("(scripting: none)").matches) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  }
+  const signal = AbortSignal.timeout(Math.max(ms, 0));
+  signal.addEventListener("abort", callback);
+  return () => signal.removeEventListener("abort", callback);
+}
+function delay(ms) {
+  return new Promise((resolve) => after(ms, resolve));
+}
 function nextFrame() {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 100);
+    const cancel = after(100, resolve);
     requestAnimationFrame(() => {
-      clearTimeout(timer);
+      cancel();
       resolve();
     });
   });
@@ -109,11 +121,11 @@ function nextTask() {
 function nextEvent(type, ms) {
   return new Promise((resolve) => {
     const done = () => {
-      clearTimeout(timer);
+      cancel();
       removeEventListener(type, done, true);
       resolve();
     };
-    const timer = setTimeout(done, ms);
+    const cancel = after(ms, done);
     addEventListener(type, done, true);
   });
 }
@@ -121,11 +133,11 @@ function nextChange({ ms }) {
   observeRoot(document);
   return new Promise((resolve) => {
     const done = () => {
-      clearTimeout(timer);
+      cancel();
       stopListening();
       resolve();
     };
-    const timer = setTimeout(done, ms);
+    const cancel = after(ms, done);
     const stopListening = onMutations(done);
   });
 }
@@ -430,8 +442,8 @@ function generatedAround(el) {
 function generatedWords(el) {
   const around = generatedAround(el);
   if (around === NOTHING) return around;
-  const [before, after] = [around.before, around.after].map((part) => part && hasWords(part.text) ? part : void 0);
-  return { before, after };
+  const [before, after2] = [around.before, around.after].map((part) => part && hasWords(part.text) ? part : void 0);
+  return { before, after: after2 };
 }
 function joining(generated) {
   if (!generated) return "";
@@ -624,6 +636,9 @@ function inputRole(type, suggests) {
 
 // aria/roles.js
 var TEXTLESS_INPUT_TYPES = words("button submit reset image file checkbox radio hidden");
+var BUTTON_OWNERS = words("combobox spinbutton menuitem option tab");
+var FIELD_OWNERS = words("combobox spinbutton slider checkbox radio switch radiogroup textbox");
+var PART_OWNERS = words("combobox listbox radiogroup menu menubar tablist tree toolbar");
 var internals = /* @__PURE__ */ new WeakMap();
 function roleOf(el) {
   const list = attribute(el, "role");
@@ -669,7 +684,12 @@ function isNativeField(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
 }
 function isDisabled(el) {
-  return el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
+  if (el.matches(":disabled")) return true;
+  const marked = el.closest('[aria-disabled="true"]');
+  if (!marked || marked === el || !isControl(el)) return marked !== null;
+  const role = roleOf(marked);
+  if (el.matches("button,a[href]")) return BUTTON_OWNERS.has(role);
+  return (isNativeField(el) ? FIELD_OWNERS : PART_OWNERS).has(role);
 }
 
 // aria/editors.js
@@ -913,14 +933,14 @@ function isDecorativeImage(el) {
 function spokenContent(el, naming) {
   const depth = (naming.depth ?? 0) + 1;
   if (depth > MOST_NAME_DEPTH) return "";
-  const { before, after } = generatedAround(el);
+  const { before, after: after2 } = generatedAround(el);
   let text = joining(before);
   for (const node of childrenOf(el)) {
     if (text.length > NAME_LIMIT * 8) break;
     if (node instanceof Text) text += asDrawn(node.data, el);
     else if (node instanceof Element) text += spokenChild(node, { ...naming, depth });
   }
-  return text + joining(after);
+  return text + joining(after2);
 }
 function spokenChild(el, naming) {
   const tag = el.localName;
@@ -1099,8 +1119,8 @@ function plainText(el, most) {
 }
 function contentOf(el, most) {
   const children = childrenOf(el).slice(0, most);
-  const { before, after } = generatedWords(el);
-  return before || after ? [joining(before), ...children, joining(after)] : children;
+  const { before, after: after2 } = generatedWords(el);
+  return before || after2 ? [joining(before), ...children, joining(after2)] : children;
 }
 
 // aria/nearby.js
@@ -1149,17 +1169,17 @@ function isPartOfPicture(el) {
 }
 function captionOf(el, role, levels, accepts) {
   const field = isNativeField(el);
-  const after = CAPTION_AFTER_ROLES.has(role);
+  const after2 = CAPTION_AFTER_ROLES.has(role);
   const isCaption = (text) => {
-    if (!field && !after && text.length > CAPTION_LIMIT) return false;
+    if (!field && !after2 && text.length > CAPTION_LIMIT) return false;
     if (role === "slider" && /^[\d.,%]+$/.test(text)) return false;
     return text !== "";
   };
   for (const [level, at] of innermostOf(el, levels).entries()) {
     const heading = field && at instanceof HTMLTableCellElement ? columnHeading(at) : "";
     if (heading) return heading;
-    if (after && at instanceof HTMLTableRowElement) break;
-    const texts = [besideText(at, after), besideText(at, !after)];
+    if (after2 && at instanceof HTMLTableRowElement) break;
+    const texts = [besideText(at, after2), besideText(at, !after2)];
     const caption = texts.find((text) => isCaption(text) && accepts(text, level));
     if (caption) return caption;
   }
@@ -1673,12 +1693,12 @@ var Blame = class {
    * @param {Line[]} before
    * @param {Line[]} after
    */
-  causesOf(before, after) {
+  causesOf(before, after2) {
     const causes = {};
     if (this.isEmpty) return causes;
     const earlier = /* @__PURE__ */ new Map();
     eachLine(before, (line) => earlier.set(keyOf(line), line));
-    eachLine(after, (line) => {
+    eachLine(after2, (line) => {
       const key = keyOf(line);
       const was = earlier.get(key);
       earlier.delete(key);
@@ -3180,16 +3200,16 @@ var PASSING_PROPERTY = /^(--.*(ripple|mouse|pointer)|cursor|outline|transition|w
 var PLACE = words("transform translate left top right bottom inset margin-left margin-top x y cx cy x1 y1 x2 y2");
 var SIZE = words("width height r rx ry flex flex-basis");
 var OUTLINE = words("d points");
-function classChanges(before, after) {
+function classChanges(before, after2) {
   const was = before.split(/\s+/).filter(Boolean);
-  const now = after.split(/\s+/).filter(Boolean);
+  const now = after2.split(/\s+/).filter(Boolean);
   const added = now.filter((name) => !was.includes(name)).map((name) => `+${name}`);
   const removed = was.filter((name) => !now.includes(name)).map((name) => `-${name}`);
   return [...added, ...removed].filter((change) => !PASSING_CLASS.test(change));
 }
-function styleChanges(before, after) {
+function styleChanges(before, after2) {
   const was = declarationsOf(before);
-  const now = declarationsOf(after);
+  const now = declarationsOf(after2);
   const names = [.../* @__PURE__ */ new Set([...now.keys(), ...was.keys()])];
   const changed = names.filter((name) => was.get(name) !== now.get(name) && !PASSING_PROPERTY.test(name));
   return changed.map((name) => propertyChange(name, now.get(name) ?? null));
@@ -3496,6 +3516,43 @@ function areaBounds(shape, coords) {
   return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
+// input/shapes.js
+var SHAPES = "path,line,polyline,polygon,circle,ellipse,rect";
+var MOST_SHAPES = 8;
+var TRIED_LENGTHS = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.45, 0.55, 0.05, 0.95];
+var GRID_SIZE = 10;
+function shapesOf(el) {
+  if (!(el instanceof SVGElement)) return [];
+  const shapes = el.matches(SHAPES) ? [el] : [...el.querySelectorAll(SHAPES)].slice(0, MOST_SHAPES);
+  return shapes.filter((shape) => shape instanceof SVGGeometryElement).filter((shape) => shape.checkVisibility());
+}
+function* pointsOnShapes(el) {
+  for (const shape of shapesOf(el)) {
+    const toViewport = shape.getScreenCTM();
+    if (!toViewport || !shape.getTotalLength()) continue;
+    for (const point of [...pointsInFill(shape), ...pointsOnOutline(shape)]) {
+      const { x, y } = DOMPoint.fromPoint(point).matrixTransform(toViewport);
+      yield { x: Math.round(x), y: Math.round(y) };
+      yield { x: Math.floor(x), y: Math.floor(y) };
+    }
+  }
+}
+function pointsOnOutline(shape) {
+  const length = shape.getTotalLength();
+  return TRIED_LENGTHS.map((part) => shape.getPointAtLength(part * length));
+}
+function pointsInFill(shape) {
+  if (getComputedStyle(shape).fill === "none") return [];
+  const { x, y, width, height } = shape.getBBox();
+  const points = [];
+  for (let row = 0.5; row < GRID_SIZE; row++) {
+    for (let column = 0.5; column < GRID_SIZE; column++) {
+      points.push(new DOMPoint(x + width * column / GRID_SIZE, y + height * row / GRID_SIZE));
+    }
+  }
+  return points.filter((point) => shape.isPointInFill(point));
+}
+
 // input/hit.js
 var TRIED_HEIGHTS = [0.5, 0.15, 0.85];
 var TRIED_WIDTHS = [0.5, 0.25, 0.75, 0.05, 0.95];
@@ -3549,18 +3606,21 @@ function* pointsIn(box) {
     for (const across of TRIED_WIDTHS) yield { x: part.x + width * across, y: part.y + height * down };
   }
 }
-function pointOn(el) {
+function* pointsToTry(el, words2) {
+  const boxes = words2 ? [...words2.getClientRects()] : [el, ...labelsOf(el)].flatMap(boxesOf);
+  for (const box of boxes) yield* pointsIn(box);
+  if (!words2) yield* pointsOnShapes(el);
+}
+function pointOn(el, words2) {
   const secondBest = {};
-  for (const box of [el, ...labelsOf(el)].flatMap(boxesOf)) {
-    for (const point of pointsIn(box)) {
-      const hit = elementAt(point.x, point.y);
-      if (!reaches(el, hit)) {
-        secondBest.cover ??= hit ?? void 0;
-        continue;
-      }
-      if (!within(hit, el) || hasNoControlBetween(hit, el)) return { point };
-      secondBest.point ??= point;
+  for (const point of pointsToTry(el, words2)) {
+    const hit = elementAt(point.x, point.y);
+    if (!reaches(el, hit)) {
+      secondBest.cover ??= hit ?? void 0;
+      continue;
     }
+    if (!within(hit, el) || hasNoControlBetween(hit, el)) return { point };
+    secondBest.point ??= point;
   }
   return secondBest;
 }
@@ -3732,8 +3792,14 @@ function pageFacts() {
     title: document.title,
     width: innerWidth,
     height: innerHeight,
-    doubtful: countDoubtful()
+    doubtful: countDoubtful(),
+    pdfs: shownPDFs()
   };
+}
+function shownPDFs() {
+  if (document.contentType === "application/pdf") return [location.href];
+  const isPDF = (el) => el.type === "application/pdf" || /\.pdf($|[?#])/i.test(el.src);
+  return [...document.getElementsByTagName("embed")].filter((el) => isPDF(el) && el.checkVisibility()).map((el) => el.src);
 }
 function read({ since, allowance, textCounts, adopt }) {
   if (allowance) {
@@ -3914,6 +3980,64 @@ async function encodeWebP({ picture, quality }) {
   return url.split(",")[1];
 }
 
+// input/boxes.js
+var DEEPEST_BOX = 4;
+var FEWEST_CODE_BOXES = 4;
+var WIDEST_CODE_BOX = 80;
+function rowFrom(first) {
+  if (!(first instanceof HTMLInputElement)) return [];
+  const { top: top2, bottom } = first.getBoundingClientRect();
+  const isBeside3 = (box) => {
+    const other = box.getBoundingClientRect();
+    return isTextField(box) && isShown(box) && other.top < bottom && other.bottom > top2;
+  };
+  let row = [first];
+  let group = parentOf(first);
+  for (let depth = 0; group && depth < DEEPEST_BOX; depth++) {
+    const inputs = [...group.querySelectorAll("input")];
+    if (inputs.length > 40) break;
+    const rest = inputs.slice(inputs.indexOf(first) + 1).filter(isBeside3);
+    row = [first, ...rest];
+    group = parentOf(group);
+  }
+  return row;
+}
+function startsRow(el) {
+  if (!(el instanceof HTMLInputElement)) return false;
+  if (el.maxLength === 1) return true;
+  const isShort = el.maxLength > 0 && el.maxLength <= 5;
+  if (isShort) return rowFrom(el).length > 1;
+  return isNarrow(el) && rowFrom(el).filter(isNarrow).length >= FEWEST_CODE_BOXES;
+}
+function isNarrow(box) {
+  return box.getBoundingClientRect().width <= WIDEST_CODE_BOX;
+}
+function rowContents(first) {
+  const row = rowFrom(first);
+  return row.length > 1 ? row.map((box) => box.value) : void 0;
+}
+async function nextBox({ id, box }) {
+  await nextFrame();
+  await delay(0);
+  const first = liveElement(id);
+  if (!first) return isTextField(focused()) ? box + 1 : -1;
+  const row = rowFrom(first);
+  const last = row[box];
+  if (last && focused() === last && last.maxLength === 1 && last.value) {
+    if (row[box + 1]?.maxLength !== 1) return -1;
+    row[box + 1].focus();
+  }
+  const next = row.indexOf(
+    /** @type {HTMLInputElement} */
+    focused()
+  );
+  if (next > box) {
+    row[next].select();
+    if (passwordFields.has(first)) passwordFields.add(row[next]);
+  }
+  return next;
+}
+
 // input/values.js
 var MOST_LISTED = 20;
 var PICKER_FORMATS = /* @__PURE__ */ new Map([
@@ -3983,6 +4107,7 @@ function shownOptions({ id, name }) {
   return {
     match: match ? describe(match.el) : null,
     chosen: match !== void 0 && isOneOfSeveralChosen(match),
+    isLink: Boolean(match?.el.closest("a[href]") ?? match?.el.querySelector("a[href]")),
     names: options.slice(0, MOST_LISTED).map((line) => line.name)
   };
 }
@@ -4032,7 +4157,10 @@ function inspectField({ id }) {
     multiple: el.hasAttribute("multiple"),
     multiline: !(el instanceof HTMLInputElement),
     proxy: isProxyField(el),
-    wantsKeys: wantsKeys(el, role)
+    wantsKeys: wantsKeys(el, role),
+    terminal: isTerminal(el),
+    startsRow: startsRow(el),
+    filters: mayFilterOptions(el, role)
   };
 }
 function fieldKind(el, role) {
@@ -4043,8 +4171,13 @@ function fieldKind(el, role) {
   if (role === "button" && el.hasAttribute("aria-pressed")) return "toggle";
   if (takesText(el)) return "text";
   if (role === "slider" || role === "spinbutton") return "stepper";
+  if (isKeySurface(el)) return "surface";
   const mayGroupRadios = role === "radiogroup" || role === "group" || role === "";
   return mayGroupRadios && radiosIn(el).length ? "radios" : "other";
+}
+function isKeySurface(el) {
+  if (el instanceof HTMLCanvasElement || el.getAttribute("role") === "application") return true;
+  return el.hasAttribute("tabindex") && !isControl(el) && listensTo(el, "keys");
 }
 function isProxyField(el) {
   if (!isShown(el)) return false;
@@ -4052,17 +4185,42 @@ function isProxyField(el) {
   if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
   return contentOf2(el) === null || getComputedStyle(el).opacity === "0";
 }
+function isTerminal(el) {
+  if (!(el instanceof HTMLTextAreaElement) || !isProxyField(el)) return false;
+  const names = `${el.ariaLabel} ${el.className} ${el.parentElement?.className}`;
+  return /terminal|[xh]term/i.test(names) || listensTo(el, "noEdits") && !listensTo(el, "noTyping");
+}
 function wantsKeys(el, role) {
   if (role === "combobox" || el.hasAttribute("aria-autocomplete")) return true;
-  return takesOneCharacter(el) || listensTo(el, "keys");
+  return listensTo(el, "keys");
 }
-function takesOneCharacter(el) {
-  return el.getAttribute("maxlength") === "1";
+function mayFilterOptions(el, role) {
+  if (!(el instanceof HTMLInputElement) || el.list || el.closest("search,[role=search]")) return false;
+  return role === "combobox" || el.matches("[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox] *");
 }
 
 // input/edit.js
 var DRAWN_TEXT_LIMIT = 1e5;
 var edited = false;
+var written = /* @__PURE__ */ new Set();
+var MOST_WRITTEN = 200;
+var stopNotingWrites;
+function noteWrites(records) {
+  for (const record of records) {
+    if (record.type !== "attributes") written.add(record.target);
+  }
+  if (written.size > MOST_WRITTEN) stopNotingWrites?.();
+}
+function wasEchoed({ text }) {
+  flushMutations();
+  const squeeze = (some) => (some ?? "").replace(/\s/g, "");
+  const places = [...written].map((node) => node instanceof Element ? node : node.parentElement);
+  const isComplaint = (el) => el.closest("[role=alert],[class*=error i],[class*=invalid i]");
+  return places.some((el) => el?.isConnected && !isComplaint(el) && squeeze(el.textContent).includes(squeeze(text)));
+}
+function leaveField({ id }) {
+  byID(id).blur();
+}
 function listenForEdits() {
   overhear("input", (event) => {
     if (event.isTrusted) edited = true;
@@ -4092,6 +4250,8 @@ function focusField({ id, select }) {
   let el = byID(id);
   el.focus({ preventScroll: true });
   edited = false;
+  written.clear();
+  stopNotingWrites = onMutations(noteWrites);
   const active = focused();
   if (!el.isConnected && takesText(active)) el = active;
   const hasFocus = active !== null && holdsFocus(el, active);
@@ -4117,7 +4277,7 @@ async function checkOnArrival(request) {
 }
 async function checkField({ id, want, next }) {
   await nextTask();
-  if (!isKnownIdle()) await new Promise((resolve) => setTimeout(resolve));
+  if (!isKnownIdle()) await delay(0);
   forgetLabels();
   const reading = readField(id);
   if (!next || reading.content !== want || !isKnownIdle()) return reading;
@@ -4136,15 +4296,10 @@ function readField(id) {
   const active = focused();
   const field = liveElement(id) ?? (takesText(active) ? active : null);
   if (!field) return { content: null };
-  if (field !== active && takesOneCharacter(field)) return { content: codeFrom(field) };
   const content = contentOf2(field);
   const drawn = content === null && field.parentElement ? innerTextOf(field.parentElement) : "";
-  return { content, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
-}
-function codeFrom(first) {
-  const group = parentOf(parentOf(first) ?? first);
-  const boxes = [...group?.querySelectorAll('input[maxlength="1"]') ?? []];
-  return boxes.slice(boxes.indexOf(first)).map(contentOf2).join("");
+  const row = field === active ? void 0 : rowContents(field);
+  return { content, row, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
 }
 async function offerPaste({ id, text, drawn }) {
   const el = byID(id);
@@ -4153,8 +4308,14 @@ async function offerPaste({ id, text, drawn }) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  const ignored = el.dispatchEvent(paste);
-  if (ignored) return false;
+  let reachedWindow = false;
+  const noteArrival = () => {
+    reachedWindow = true;
+  };
+  addEventListener("paste", noteArrival);
+  const cancelled = !el.dispatchEvent(paste);
+  removeEventListener("paste", noteArrival);
+  if (!cancelled && (reachedWindow || !inspectField({ id }).terminal)) return false;
   await nextFrame();
   return drawn || contentOf2(el) !== before || tidy(before ?? "") === tidy(text);
 }
@@ -4333,7 +4494,7 @@ function byText(text, lines) {
     matches.partialTexts
   ];
   if (ranks.some((found) => found.length)) return ranks;
-  return [...ranks, byUnlistedText(wanted)];
+  return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
 }
 function matchControl(line, shown, wanted, matches) {
   const { el, role } = line;
@@ -4355,6 +4516,9 @@ function matchText(line, shown, wanted, matches) {
 }
 function byUnlistedText(wanted) {
   return queryAll('[aria-hidden="true"]').filter((el) => comparable(el.textContent).includes(wanted) && isShown(el)).map((el) => innermostWith(el, wanted)).filter((el) => comparable(innerTextOf(el)).includes(wanted));
+}
+function byEditedText(wanted) {
+  return queryAll("[contenteditable]").filter((el) => isEditor(el) && isShown(el) && comparable(el.textContent).includes(wanted)).map((el) => innermostWith(el, wanted));
 }
 function innermostWith(el, wanted) {
   for (const child of childrenOf(el)) {
@@ -4382,7 +4546,7 @@ function uniqueTargets(elements) {
     const unique = /* @__PURE__ */ new Set();
     for (const target of candidates(el, lines)) {
       const matches = bestMatches(target, lines);
-      if (matches.length === 1 && matches[0] === el) unique.add(written(target));
+      if (matches.length === 1 && matches[0] === el) unique.add(written2(target));
       if (unique.size === MOST_TARGETS) break;
     }
     return [...unique];
@@ -4450,7 +4614,7 @@ function classesOf(el) {
   lasting.sort((a, b) => b.length - a.length);
   return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
 }
-function written({ css, text, role, name, context }) {
+function written2({ css, text, role, name, context }) {
   if (text) return `text=${text.startsWith('"') ? JSON.stringify(text) : text}`;
   if (!role) return css ?? "";
   return roleAndName(role, name ?? "") + (context ? ` in ${context}` : "");
@@ -4565,6 +4729,27 @@ function longhandsOf(name) {
   const { style } = new Image();
   style.setProperty(name, "inherit");
   return [...style];
+}
+
+// features/prompts.js
+var PROMPT_BINDING = "pitwallPrompt";
+var heldUntil = 0;
+var rewrites;
+function answerPrompt(event) {
+  if (Date.now() >= heldUntil) return;
+  event.preventDefault();
+  const kind = (
+    /** @type {CustomEvent} */
+    event.detail
+  );
+  if (kind) Reflect.get(globalThis, PROMPT_BINDING)?.(String(kind));
+}
+function holdPrompts({ until }) {
+  heldUntil = until;
+  const listen = () => addEventListener(`${TOKEN}:prompt`, answerPrompt, true);
+  listen();
+  rewrites ??= new MutationObserver(listen);
+  rewrites.observe(document, { childList: true });
 }
 
 // features/save.js
@@ -4737,6 +4922,81 @@ function isDecorationOf(el, cover) {
   return cover.getBoundingClientRect().height < 100 && within(cover, parentOf(parent) ?? el);
 }
 
+// input/parked.js
+var TOKEN_SIZE = 2;
+function isTiny2(el) {
+  const { width, height } = el.getBoundingClientRect();
+  const { position, clip: clip2, clipPath } = getComputedStyle(el);
+  if (position !== "absolute" && position !== "fixed") return false;
+  const clippedAway = /^rect\(([01]px,? ?){4}\)$/.test(clip2) || /^inset\((50|100)%\)$/.test(clipPath);
+  return clippedAway || width > 0 && width <= TOKEN_SIZE && height > 0 && height <= TOKEN_SIZE;
+}
+function isOffPage(el) {
+  const box = el.getBoundingClientRect();
+  return box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
+}
+function isParked2(el) {
+  if (!isControl(el) || !isShown(el) || climb(el, (at) => at.hasAttribute("inert"))) return false;
+  const modal = document.querySelector(":modal");
+  if (modal && !modal.contains(el)) return false;
+  const parent = parentOf(el);
+  if (isTiny2(el) || parent && isTiny2(parent)) return true;
+  const placed = /absolute|fixed/.test(getComputedStyle(el).position);
+  return placed && isOffPage(el) && !(parent && parent !== document.body && isOffPage(parent));
+}
+function focusParked({ id }) {
+  byID(id).focus();
+}
+function activateParked({ id }) {
+  byID(id).click();
+}
+
+// input/phrase.js
+function textNodesIn(el) {
+  return childrenOf(el).flatMap((child) => {
+    if (child instanceof Text) return [child];
+    return child instanceof Element && isShown(child) ? textNodesIn(child) : [];
+  });
+}
+function rangeOf(el, phrase) {
+  const nodes = textNodesIn(el);
+  const text = nodes.map((node) => node.data).join("");
+  const escaped = phrase.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const pattern = escaped.replace(/\s+/g, "\\s+");
+  const asWord = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu");
+  const match = asWord.exec(text) ?? new RegExp(pattern, "iu").exec(text);
+  if (!match) return null;
+  const start = match.index;
+  const end = start + match[0].length;
+  const range = document.createRange();
+  let offset = 0;
+  for (const node of nodes) {
+    if (offset <= start && start < offset + node.length) range.setStart(node, start - offset);
+    if (offset < end && end <= offset + node.length) range.setEnd(node, end - offset);
+    offset += node.length;
+  }
+  return range;
+}
+function placeOfPhrase({ id, phrase }) {
+  const el = byID(id);
+  if (comparable(el.textContent) === comparable(phrase)) return { shown: true };
+  const box = rangeOf(el, phrase)?.getClientRects()[0];
+  if (!box) return { shown: false };
+  const corner = el.getBoundingClientRect();
+  const { x, y } = centerOf(box);
+  return { shown: true, at: { x: Math.round(x - corner.x), y: Math.round(y - corner.y) } };
+}
+function scrollToRange(range) {
+  const root = document.scrollingElement;
+  for (let at = range.startContainer.parentElement; at; at = at.parentElement) {
+    const box = range.getBoundingClientRect();
+    const view = at === root ? new DOMRect(0, 0, innerWidth, innerHeight) : at.getBoundingClientRect();
+    const outside = box.left < view.left || box.right > view.right;
+    const left = outside ? box.left - view.left - view.width / 2 : 0;
+    at.scrollBy({ top: box.top - view.top - view.height / 2, left, behavior: "instant" });
+  }
+}
+
 // input/press.js
 var PRESS_EVENTS = [
   "pointerdown",
@@ -4749,17 +5009,24 @@ var PRESS_EVENTS = [
   "contextmenu"
 ];
 var CLICKED_ROLES = words("button link checkbox radio switch");
+var POPUP_ROLES = words("menu listbox tree grid dialog option menuitem menuitemradio menuitemcheckbox");
+var LARGEST_SWAP = 4;
 var activeGuard = null;
 function arm(el) {
   listenForPresses();
-  activeGuard = { el, verdict: "", box: null };
+  activeGuard = { el, verdict: "", box: null, holder: el && parentOf(el), aimedBox: el?.getBoundingClientRect() };
+}
+function heldPressLanded() {
+  const landed = activeGuard?.verdict === "pressed";
+  if (landed) activeGuard = null;
+  return landed;
 }
 function disarm() {
   const guard = activeGuard;
   activeGuard = null;
   if (!guard) return "";
   const landed = guard.verdict === "pressed" || guard.verdict === "released";
-  if (!landed || !guard.awaitsClick) return guard.verdict;
+  if (!landed || !guard.awaitsClick || guard.opened) return guard.verdict;
   return guard.blurred && !guard.el?.isConnected ? "missed" : "unclicked";
 }
 function checkPress(event) {
@@ -4774,6 +5041,7 @@ function checkPress(event) {
   }
 }
 function judgeDown(guard, event) {
+  guard.el = swappedOnHover(guard, event) ?? guard.el;
   const { el } = guard;
   if (!el) {
     guard.verdict = "missed";
@@ -4787,6 +5055,31 @@ function judgeUp(guard, event) {
   const { el, box } = guard;
   const slid = el !== null && box !== null && hasLeft(el, box) && !isOver(el, event);
   guard.verdict = slid ? "slid" : "released";
+  guard.opened = el !== null && guard.awaitsClick && openedOver(el, event);
+}
+function openedOver(el, event) {
+  if (!el.isConnected || isOver(el, event) || refusesPresses(el)) return false;
+  const hit = elementAt(event.x, event.y);
+  const popup = climb(hit, (at) => POPUP_ROLES.has(roleOf(at)) && !within(el, at));
+  const needsClick = listensTo(el, "click") || el.matches("a[href],input,form button:not([type=button])");
+  if (popup && roleOf(popup) !== "dialog") return true;
+  return !needsClick && !activeGuard?.blurred;
+}
+function swappedOnHover({ el, holder, aimedBox, hovered }, event) {
+  if (!el || !holder || !aimedBox || isOver(el, event)) return null;
+  if (!hovered && !el.isConnected) return null;
+  const hit = elementAt(event.x, event.y);
+  const isGone = !el.isConnected || !isShown(el) || getComputedStyle(el).opacity === "0";
+  if (!isGone || tidy(el.textContent ?? "").length > 2 || !within(hit, holder)) return null;
+  const control = isControl(el) ? null : climb(holder, isControl);
+  if (control) return control;
+  const standIn = climb(hit, (at) => at === holder || parentOf(at) === holder);
+  const box = standIn?.getBoundingClientRect();
+  return box && box.width * box.height <= LARGEST_SWAP * aimedBox.width * aimedBox.height ? standIn : null;
+}
+function noteHover(event) {
+  const guard = activeGuard;
+  if (guard?.el && !guard.hovered && within(targetOf(event), guard.el)) guard.hovered = true;
 }
 function hasLeft(el, was) {
   const now = el.getBoundingClientRect();
@@ -4810,6 +5103,7 @@ function noteBlur(event) {
   if (takesText(targetOf(event))) guard.blurred = true;
 }
 function listenForPresses() {
+  for (const type of ["pointerover", "pointermove"]) addEventListener(type, noteHover, true);
   for (const type of ["change", "blur"]) addEventListener(type, noteBlur, true);
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
 }
@@ -4817,20 +5111,30 @@ function listenForPresses() {
 // input/aim.js
 var ALIGNMENTS = ["center", "end", "start"];
 var lastHovered = null;
-async function aim({ id, enabled, align, steady, guarded }) {
+async function aim({ id, phrase, enabled, align, steady, guarded }) {
   const el = byID(id);
   noteMoreThanTyping();
   if (enabled && refusesPresses(el)) return { problem: "disabled" };
-  const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
-  if (!drawn) return { problem: "hidden" };
+  const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && drawsAnything(part));
+  if (!drawn) return { problem: "hidden", parked: isParked2(el) };
   if (isMoving(drawn)) return { problem: "moving" };
   if (steady && await movesByScript(drawn)) return { problem: "moving" };
-  let found = align ? {} : pointOn(el);
+  const words2 = phrase ? rangeOf(el, phrase) : null;
+  if (phrase && !words2) throw new Refusal("not_found", `no longer shows ${JSON.stringify(phrase)}`);
+  let found = align ? {} : pointOn(el, words2);
   const scrolled = !found.point;
-  if (scrolled) found = scrollToPoint(el, drawn, (align ?? 1) - 1);
-  if (!found.point) return obstacle(el, found.cover);
+  if (scrolled) found = words2 ? scrollToWords(el, words2) : scrollToPoint(el, drawn, (align ?? 1) - 1);
+  if (!found.point) return { ...obstacle(el, found.cover), parked: isParked2(el) };
   if (guarded) arm(el);
   return { ...found.point, scrolled };
+}
+function drawsAnything(el) {
+  return boxesOf(el).length > 0 || shapesOf(el).length > 0;
+}
+function scrollToWords(el, words2) {
+  el.scrollIntoView({ block: "nearest", behavior: "instant" });
+  scrollToRange(words2);
+  return pointOn(el, words2);
 }
 async function movesByScript(el) {
   const before = JSON.stringify(boxOf(el));
@@ -4864,10 +5168,14 @@ function isFolded(el) {
   if (overflow === "visible" || display === "inline" || display === "contents") return false;
   return !el.clientHeight || !el.clientWidth;
 }
-function middleOf({ id }) {
+function middleOf({ id, phrase, reveal: reveal2 }) {
   const el = byID(id);
-  if (!inViewport(el.getBoundingClientRect())) el.scrollIntoView({ block: "center", behavior: "instant" });
-  return centerOf(visiblePart(el.getBoundingClientRect(), innerWidth, innerHeight));
+  const part = phrase && rangeOf(el, phrase) || el;
+  if (!inViewport(part.getBoundingClientRect())) {
+    if (!reveal2) return centerOf(part.getBoundingClientRect());
+    el.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+  return centerOf(visiblePart(part.getBoundingClientRect(), innerWidth, innerHeight));
 }
 function wasHovered({ id }) {
   const el = byID(id);
@@ -4897,6 +5205,49 @@ function listenForDrops() {
   overhear("drop", () => {
     if (dragged) dragged.dropped = true;
   });
+}
+
+// input/files.js
+var filesArrived = Promise.resolve();
+var lastDragOver = null;
+var dropped = false;
+function expectFiles(input) {
+  filesArrived = new Promise((resolve) => {
+    for (const type of ["input", "cancel"]) input.addEventListener(type, resolve, { once: true });
+  });
+  return input.webkitdirectory;
+}
+function awaitFiles({ ms }) {
+  return new Promise((resolve) => {
+    after(ms, () => resolve(false));
+    filesArrived.then(() => resolve(true));
+  });
+}
+function noteDragOver(event) {
+  lastDragOver = event;
+}
+function noteDrop() {
+  dropped = true;
+}
+function claimDrop(event) {
+  event.preventDefault();
+}
+function beginFileDrop() {
+  lastDragOver = null;
+  dropped = false;
+  addEventListener("dragover", noteDragOver, true);
+  addEventListener("drop", noteDrop, true);
+  addEventListener("drop", claimDrop);
+}
+function acceptsFileDrop() {
+  return lastDragOver?.defaultPrevented ?? false;
+}
+function endFileDrop() {
+  removeEventListener("dragover", noteDragOver, true);
+  removeEventListener("drop", noteDrop, true);
+  removeEventListener("drop", claimDrop);
+  lastDragOver = null;
+  return dropped;
 }
 
 // input/frames.js
@@ -4932,6 +5283,28 @@ function throughFrame({ id, x, y, inward, guarded }) {
   if (!hit) return { ...point, problem: "hidden" };
   if (hit !== frame) return { ...point, problem: "covered", cover: describe(coverOf(frame, hit)) };
   return isMoving(frame) ? { ...point, problem: "moving" } : point;
+}
+
+// input/keys.js
+var GAME_TICK_MS = 60;
+function focusSurface({ id }) {
+  const el = byID(id);
+  const isHiddenField = () => {
+    const active2 = focused();
+    return takesText(active2) && isProxyField(active2);
+  };
+  if (isHiddenField()) return true;
+  const holder = el.closest("[tabindex]");
+  if (holder instanceof HTMLElement && (holder === el || !isControl(holder))) holder.focus();
+  if (isHiddenField()) return true;
+  const active = focused();
+  if (active instanceof HTMLElement && !within(el, active)) active.blur();
+  return false;
+}
+async function letKeysBePolled() {
+  if (takesText(focused())) return;
+  await nextFrame();
+  if (queryAll("canvas").length) await delay(GAME_TICK_MS);
 }
 
 // receiver/identify.js
@@ -5059,22 +5432,22 @@ function selectOptionsReached(select, key) {
   const isOpen = select.matches(":open");
   if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
   const before = all.filter((option) => option.index < select.selectedIndex);
-  const after = all.filter((option) => option.index > select.selectedIndex);
+  const after2 = all.filter((option) => option.index > select.selectedIndex);
   switch (key) {
     case "ArrowDown":
     case "ArrowRight":
-      return after.slice(0, 1);
+      return after2.slice(0, 1);
     case "ArrowUp":
     case "ArrowLeft":
       return before.slice(-1);
     case "PageDown":
-      return after;
+      return after2;
     case "PageUp":
       return before;
     case "Home":
       return before.slice(0, 1);
     case "End":
-      return after.slice(-1);
+      return after2.slice(-1);
   }
   return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select, option, key)) : [];
 }
@@ -5175,7 +5548,11 @@ var api = {
   aim,
   throughFrame,
   middleOf,
+  placeOfPhrase,
   disarm,
+  heldPressLanded,
+  focusParked,
+  activateParked,
   wasHovered,
   beginDrag,
   tookDrag,
@@ -5188,6 +5565,11 @@ var api = {
   checkField,
   checkOnArrival,
   offerPaste,
+  wasEchoed,
+  leaveField,
+  nextBox,
+  focusSurface,
+  letKeysBePolled,
   setPicker,
   choose,
   optionLabels,
@@ -5197,6 +5579,11 @@ var api = {
   choiceState,
   radioNamed,
   readStepper,
+  // Files
+  awaitFiles,
+  beginFileDrop,
+  acceptsFileDrop,
+  endFileDrop,
   // Actions and waiting
   begin,
   beginScript,
@@ -5222,7 +5609,8 @@ var api = {
   saveURL,
   styleBanner,
   followHuman,
-  clearTimers
+  clearTimers,
+  holdPrompts
 };
 async function callAPI(name, request) {
   forgetCaches();
@@ -5241,5 +5629,5 @@ listenForChanges();
 listenForEffects();
 listenForActions();
 listenForValidation();
-Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });
+Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode, expectFiles });
 })();

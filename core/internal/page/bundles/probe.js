@@ -77,4 +77,5 @@ answer("click", ["click"]);
 answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
 answer("keys", KEYS);
 answer("noTyping", [...KEYS, "beforeinput", "textInput", "input", "selectionchange"], nothingOnPathListens);
+answer("noEdits", ["beforeinput", "textInput", "input", "paste"], nothingOnPathListens);
 })();

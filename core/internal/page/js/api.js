@@ -15,16 +15,31 @@ import { styleBanner } from "./features/banner.js";
 import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
 import { followHuman } from "./features/human.js";
 import { inspectElement } from "./features/inspect.js";
+import { holdPrompts } from "./features/prompts.js";
 import { saveURL } from "./features/save.js";
 import { seedStorage, useStorage } from "./features/storage.js";
 import { clearTimers } from "./features/timers.js";
 import { startWatch, stopWatch } from "./features/watch.js";
 import { aim, listenForHovers, middleOf, wasHovered } from "./input/aim.js";
+import { nextBox } from "./input/boxes.js";
 import { beginDrag, listenForDrops, tookDrag } from "./input/drag.js";
-import { checkField, checkOnArrival, focusField, listenForEdits, offerPaste, openField } from "./input/edit.js";
+import {
+  checkField,
+  checkOnArrival,
+  focusField,
+  leaveField,
+  listenForEdits,
+  offerPaste,
+  openField,
+  wasEchoed,
+} from "./input/edit.js";
 import { inspectField } from "./input/field.js";
+import { acceptsFileDrop, awaitFiles, beginFileDrop, endFileDrop, expectFiles } from "./input/files.js";
 import { shownFrames, throughFrame } from "./input/frames.js";
-import { disarm, listenForPresses } from "./input/press.js";
+import { focusSurface, letKeysBePolled } from "./input/keys.js";
+import { activateParked, focusParked } from "./input/parked.js";
+import { placeOfPhrase } from "./input/phrase.js";
+import { disarm, heldPressLanded, listenForPresses } from "./input/press.js";
 import { reveal, scrollSome } from "./input/scroll.js";
 import { choose, optionLabels, selectAround, setPicker } from "./input/select.js";
 import { beforeOpening, choiceState, radioNamed, readStepper, shownOptions } from "./input/widget.js";
@@ -66,7 +81,11 @@ const api = {
   aim,
   throughFrame,
   middleOf,
+  placeOfPhrase,
   disarm,
+  heldPressLanded,
+  focusParked,
+  activateParked,
   wasHovered,
   beginDrag,
   tookDrag,
@@ -80,6 +99,11 @@ const api = {
   checkField,
   checkOnArrival,
   offerPaste,
+  wasEchoed,
+  leaveField,
+  nextBox,
+  focusSurface,
+  letKeysBePolled,
   setPicker,
   choose,
   optionLabels,
@@ -89,6 +113,12 @@ const api = {
   choiceState,
   radioNamed,
   readStepper,
+
+  // Files
+  awaitFiles,
+  beginFileDrop,
+  acceptsFileDrop,
+  endFileDrop,
 
   // Actions and waiting
   begin,
@@ -116,6 +146,7 @@ const api = {
   styleBanner,
   followHuman,
   clearTimers,
+  holdPrompts,
 };
 
 /**
@@ -144,4 +175,4 @@ listenForActions();
 listenForValidation();
 
 // The functions beside `call` take or return nodes, which JSON cannot carry.
-Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode });
+Reflect.set(globalThis, "pitwall", { call: callAPI, byID, idOf, takeDoubtful, adoptRoot, pickNode, expectFiles });

@@ -46,6 +46,8 @@ func SecretChanged(e Element, length, wanted int) error {
 const (
 	UnverifiedForDialog = "a dialog opened"
 	UnverifiedAsUnshown = "it does not show its text"
+	UnverifiedAsEchoed  = "it takes keys but keeps no text"
+	UnverifiedAsDrawn   = "it has no field and draws its own text"
 )
 
 // NotTrueOrFalse is a value that a checkbox, radio or switch cannot take.
@@ -95,11 +97,20 @@ func ChoiceUndone(e Element, now []string) error {
 
 // NoSuchOption is a value that a custom select does not show.
 func NoSuchOption(e Element, value string, shown []string) error {
-	quoted := make([]string, len(shown))
-	for i, name := range shown {
+	return fault.New(fault.NotFound, "%s shows no option %s. It shows: [%s].", e, ax.Quote(value), quoteAll(shown))
+}
+
+// TextIsOnlyAFilter is a searchable select that has no option for a text, and drops it.
+func TextIsOnlyAFilter(e Element, text string, shown []string) error {
+	return fault.New(fault.NotFound, "%s keeps only one of its options, and has none named %s. For that text it shows: [%s].", e, quote(text, 80), quoteAll(shown))
+}
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
 		quoted[i] = quote(name, 40)
 	}
-	return fault.New(fault.NotFound, "%s shows no option %s. It shows: [%s].", e, ax.Quote(value), strings.Join(quoted, ", "))
+	return strings.Join(quoted, ", ")
 }
 
 // OptionNotTaken is a custom select that ignored a click on an option.
@@ -117,9 +128,24 @@ func TakesOneFile(e Element, files int) error {
 	return fault.New(fault.InvalidArgs, "%s takes one file, not %d.", e, files)
 }
 
+// WantsFolder is anything but one folder for a folder input.
+func WantsFolder(e Element) error {
+	return fault.New(fault.InvalidArgs, "%s takes a folder, not files. Give the path of one folder.", e)
+}
+
+// WantsFiles is a folder for an input that takes files.
+func WantsFiles(e Element) error {
+	return fault.New(fault.InvalidArgs, "%s takes files, not a folder. Give the paths of the files.", e)
+}
+
+// FolderNotTaken is a folder input that got no files.
+func FolderNotTaken(e Element) error {
+	return fault.New(fault.NotConfirmed, "%s was given the folder, but has not got its files. Check with view_page.", e)
+}
+
 // NoFileChooser is a click that was to open a file chooser and did not.
 func NoFileChooser(e Element) error {
-	return fault.New(fault.NotConfirmed, "%s was clicked but opened no file chooser. Target the file input or the button that opens it.", e)
+	return fault.New(fault.NotConfirmed, "%s was clicked but opened no file chooser, and it takes no drop. Target the file input, the button that opens it or the drop zone.", e)
 }
 
 // SystemFilePicker is a chooser that has no input behind it.

@@ -46,3 +46,11 @@ func KeptMissing(e Element, attempts int) error {
 func NotHovered(e Element) error {
 	return fault.New(fault.NotConfirmed, "The pointer did not reach %s: it moves away. Check with view_page.", e)
 }
+
+// ParkedError is a control that only a screen reader or the keyboard can reach.
+type ParkedError struct{ Element Element }
+
+func (e ParkedError) Error() string { return e.Unwrap().Error() }
+func (e ParkedError) Unwrap() error {
+	return fault.New(fault.NotFound, "%s is kept out of sight for screen readers, so the pointer cannot reach it. A plain click activates it.", e.Element)
+}

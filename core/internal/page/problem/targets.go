@@ -66,3 +66,8 @@ func describe(what ax.Identity) string {
 	}
 	return label + " in " + ax.Plain(what.Context)
 }
+
+// NoSuchPhrase is words that an element does not show.
+func NoSuchPhrase(e Element, phrase string) error {
+	return fault.New(fault.NotFound, "%s does not show %s.", e, quote(phrase, 80))
+}

@@ -164,6 +164,15 @@ func (fs *Frames) Document(number int) *Document {
 	return nil
 }
 
+// DocumentOf returns a frame's document, or nil.
+func (fs *Frames) DocumentOf(id proto.FrameID) *Document {
+	f := fs.lookUp(id)
+	if f == nil {
+		return nil
+	}
+	return f.document
+}
+
 // ChildrenAtRest is false while a child frame is about to navigate, or is loading
 // something that it began after the given count of touches.
 func (fs *Frames) ChildrenAtRest(touches int) bool {

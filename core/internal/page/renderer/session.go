@@ -125,7 +125,7 @@ func (s Session) wait(ctx context.Context, command *cdp.Pending, yieldToNavigati
 		case <-ctx.Done():
 			return p.Watchdog.explainEnd(ctx, s)
 		case <-tick.C:
-			acting := p.Watchdog.actingIn()
+			acting := p.Watchdog.ActingIn()
 			if yieldToNavigation && acting != nil && p.awaitsServer() {
 				return problem.DocumentGone
 			}

@@ -94,7 +94,8 @@ func (w *Watchdog) SetActing(docs []*Document) {
 	w.acting = docs
 }
 
-func (w *Watchdog) actingIn() []*Document {
+// ActingIn returns what SetActing was given.
+func (w *Watchdog) ActingIn() []*Document {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.acting

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"time"
+
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -48,6 +50,14 @@ type Step struct {
 
 // FollowHuman starts or stops reporting the human's steps.
 func FollowHuman(on bool) Call[None] { return call[None]("followHuman", args{"on": on}) }
+
+// PromptBinding is the binding through which each prompt that was held back is reported.
+const PromptBinding = "pitwallPrompt"
+
+// HoldPrompts keeps the browser's own prompts from opening until a time.
+func HoldPrompts(until time.Time) Call[None] {
+	return call[None]("holdPrompts", args{"until": until.UnixMilli()})
+}
 
 // SaveURL has Chrome download a URL of the document's own origin.
 func SaveURL(address string) Call[None] { return call[None]("saveURL", args{"url": address}) }

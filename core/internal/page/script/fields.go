@@ -12,7 +12,9 @@ const (
 	Radios    FieldKind = "radios"
 	FileInput FieldKind = "file"
 	Picker    FieldKind = "picker"
-	NoField   FieldKind = "other"
+	// Surface takes keys without a field, as a sheet on a canvas does.
+	Surface FieldKind = "surface"
+	NoField FieldKind = "other"
 )
 
 // Field is the field that an element is, labels or wraps.
@@ -32,6 +34,12 @@ type Field struct {
 	Disabled  bool `json:"disabled"`
 	HasPopup  bool `json:"pops"`
 	Expanded  bool `json:"expanded"`
+	// Terminal is true of a hidden field that passes each key on, and has no text to replace.
+	Terminal bool `json:"terminal"`
+	// StartsRow is true of a box that may be the first of several for one value.
+	StartsRow bool `json:"startsRow"`
+	// Filters is true of a field whose text may be only a filter for a list of options.
+	Filters bool `json:"filters"`
 	// Opened is set when OpenField has focused it already.
 	Opened *FieldState `json:"opened"`
 	// Unheard is true if the page could not tell keys from text that is inserted at once.
@@ -44,6 +52,8 @@ type FieldState struct {
 	Selected bool `json:"selected"`
 	// Content is nil for a field that does not tell.
 	Content *string `json:"content"`
+	// Row has what this box and those after it in its row hold, once the focus has moved on.
+	Row []string `json:"row"`
 	// Drawn is the text that a proxy's widget shows.
 	Drawn string `json:"drawn"`
 	// Next is the next field, opened because this one held what was wanted.
@@ -84,6 +94,24 @@ func CheckField(check Check) Call[FieldState] { return call[FieldState]("checkFi
 
 // CheckOnArrival is CheckField once the input that is on its way has arrived, or nil if none does.
 func CheckOnArrival(check Check) Call[*FieldState] { return call[*FieldState]("checkOnArrival", check) }
+
+// WasEchoed tells whether the page has written a text somewhere since a field was last focused.
+func WasEchoed(text string) Call[bool] { return call[bool]("wasEchoed", args{"text": text}) }
+
+// LeaveField takes the focus from a field.
+func LeaveField(key Key) Call[None] { return call[None]("leaveField", about(key)) }
+
+// NextBox readies a row of boxes for its next key. It takes the place in the row of the
+// box that had the last key, and gives that of the next, or -1 if the focus has left the row.
+func NextBox(first Key, box int) Call[int] {
+	return call[int]("nextBox", args{"id": first, "box": box})
+}
+
+// FocusSurface has keys go to a Surface, and tells whether they reach it through a hidden field.
+func FocusSurface(key Key) Call[bool] { return call[bool]("focusSurface", about(key)) }
+
+// LetKeysBePolled waits until a page that polls the keyboard has seen it as it is now.
+func LetKeysBePolled() Call[None] { return call[None]("letKeysBePolled", nil) }
 
 // MarkSecret keeps a field's value out of snapshots.
 func MarkSecret(key Key) Call[None] { return call[None]("markSecret", about(key)) }

@@ -20,11 +20,15 @@ type Aimed struct {
 	Cover    *Description `json:"cover"`
 	// Decoration is true when the cover is only a part of the field's own look.
 	Decoration bool `json:"decoration"`
+	// Parked is true of a control that is kept out of sight for screen readers.
+	Parked bool `json:"parked"`
 }
 
 // AimRequest says what to check before input.
 type AimRequest struct {
 	Key Key `json:"id"`
+	// Phrase, if set, is the words in the element to aim at.
+	Phrase string `json:"phrase,omitzero"`
 	// Enabled requires that the element is not disabled.
 	Enabled bool `json:"enabled"`
 	// Guarded arms the press guard, which blocks a press that misses the element.
@@ -50,8 +54,22 @@ type FramePoint struct {
 // ThroughFrame maps a point across the edge of an iframe. It runs in the iframe's parent.
 func ThroughFrame(point FramePoint) Call[Aimed] { return call[Aimed]("throughFrame", point) }
 
-// MiddleOf gives the middle of an element.
-func MiddleOf(key Key) Call[ax.Point] { return call[ax.Point]("middleOf", about(key)) }
+// MiddleOf gives the middle of an element, or of a phrase in it. With reveal it scrolls there if need be.
+func MiddleOf(key Key, phrase string, reveal bool) Call[ax.Point] {
+	return call[ax.Point]("middleOf", args{"id": key, "phrase": phrase, "reveal": reveal})
+}
+
+// PhrasePlace is where a phrase is in an element's text.
+type PhrasePlace struct {
+	Shown bool `json:"shown"`
+	// At is from the element's top left corner. It is nil if the phrase is all of the text.
+	At *ax.Point `json:"at"`
+}
+
+// PlaceOfPhrase looks for a phrase in an element's text.
+func PlaceOfPhrase(key Key, phrase string) Call[PhrasePlace] {
+	return call[PhrasePlace]("placeOfPhrase", args{"id": key, "phrase": phrase})
+}
 
 // Verdict is what the press guard saw of a press.
 type Verdict string
@@ -64,6 +82,15 @@ const (
 	Released  Verdict = "released"
 	Unclicked Verdict = "unclicked"
 )
+
+// HeldPressLanded tells whether a press that is still held has landed, and if so ends the guard.
+func HeldPressLanded() Call[bool] { return call[bool]("heldPressLanded", nil) }
+
+// FocusParked gives a parked control the focus, which may bring it into sight.
+func FocusParked(key Key) Call[None] { return call[None]("focusParked", about(key)) }
+
+// ActivateParked clicks a control without the pointer, as a screen reader does.
+func ActivateParked(key Key) Call[None] { return call[None]("activateParked", about(key)) }
 
 // Disarm ends the press guard.
 func Disarm() Call[Verdict] { return call[Verdict]("disarm", nil) }

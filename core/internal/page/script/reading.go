@@ -19,6 +19,8 @@ type Lines struct {
 	Title  string `json:"title"`
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
+	// PDFs are the addresses of those that the document is or embeds.
+	PDFs []string `json:"pdfs"`
 	// Doubtful counts the elements that TakeDoubtful would give.
 	Doubtful int `json:"doubtful"`
 	// Order has the key and then the depth of every line.

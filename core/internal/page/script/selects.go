@@ -32,7 +32,9 @@ func BeforeOpening() Call[None] { return call[None]("beforeOpening", nil) }
 type Options struct {
 	Match *Description `json:"match"`
 	// Chosen is true if the match is selected already.
-	Chosen bool     `json:"chosen"`
+	Chosen bool `json:"chosen"`
+	// IsLink is true if choosing the match would leave the page.
+	IsLink bool     `json:"isLink"`
 	Names  []string `json:"names"`
 }
 

@@ -5,6 +5,10 @@ import { words } from "../text.js";
 import { CONTROL_ROLES, declaredRole, inputRole, TAG_ROLES } from "./vocabulary.js";
 
 const TEXTLESS_INPUT_TYPES = words("button submit reset image file checkbox radio hidden");
+// The roles of the widgets that a native button, a native field and any other control can be a part of.
+const BUTTON_OWNERS = words("combobox spinbutton menuitem option tab");
+const FIELD_OWNERS = words("combobox spinbutton slider checkbox radio switch radiogroup textbox");
+const PART_OWNERS = words("combobox listbox radiogroup menu menubar tablist tree toolbar");
 
 /**
  * What only Chrome knows of custom elements that use ElementInternals.
@@ -88,7 +92,16 @@ export function isNativeField(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
 }
 
-/** @param {Element} el */
+/**
+ * Pages put aria-disabled on a list that cannot be sorted or a card that cannot be dragged, and the controls in
+ * those go on working. So a control takes the state only from a widget that it is a part of.
+ * @param {Element} el
+ */
 export function isDisabled(el) {
-  return el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
+  if (el.matches(":disabled")) return true;
+  const marked = el.closest('[aria-disabled="true"]');
+  if (!marked || marked === el || !isControl(el)) return marked !== null;
+  const role = roleOf(marked);
+  if (el.matches("button,a[href]")) return BUTTON_OWNERS.has(role);
+  return (isNativeField(el) ? FIELD_OWNERS : PART_OWNERS).has(role);
 }

@@ -15,7 +15,7 @@ export function overhear(type, listener) {
  * Asks pageworld/probe.js whether el has a listener of its own or, for typing, one around it. The probe says yes
  * by cancelling the event.
  * @param {Element} el
- * @param {"press" | "pointer" | "click" | "down" | "keys" | "noTyping"} kind
+ * @param {"press" | "pointer" | "click" | "down" | "keys" | "noTyping" | "noEdits"} kind
  */
 export function listensTo(el, kind) {
   const type = `${TOKEN}:${kind}`;

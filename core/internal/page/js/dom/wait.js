@@ -3,14 +3,38 @@
 import { observeRoot, onMutations } from "./mutations.js";
 
 /**
+ * Calls back after ms, and returns the function that cancels that. A sandboxed frame that may run no script fires no
+ * timers, and logs an error for each, but it does abort signals.
+ * @param {number} ms
+ * @param {() => void} callback
+ */
+export function after(ms, callback) {
+  if (!matchMedia("(scripting: none)").matches) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  }
+  const signal = AbortSignal.timeout(Math.max(ms, 0));
+  signal.addEventListener("abort", callback);
+  return () => signal.removeEventListener("abort", callback);
+}
+
+/**
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+export function delay(ms) {
+  return new Promise((resolve) => after(ms, resolve));
+}
+
+/**
  * Waits for the next frame, or a moment in a tab that draws none.
  * @returns {Promise<void>}
  */
 export function nextFrame() {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 100);
+    const cancel = after(100, resolve);
     requestAnimationFrame(() => {
-      clearTimeout(timer);
+      cancel();
       resolve();
     });
   });
@@ -40,11 +64,11 @@ export function nextTask() {
 export function nextEvent(type, ms) {
   return new Promise((resolve) => {
     const done = () => {
-      clearTimeout(timer);
+      cancel();
       removeEventListener(type, done, true);
       resolve();
     };
-    const timer = setTimeout(done, ms);
+    const cancel = after(ms, done);
     addEventListener(type, done, true);
   });
 }
@@ -58,11 +82,11 @@ export function nextChange({ ms }) {
   observeRoot(document);
   return new Promise((resolve) => {
     const done = () => {
-      clearTimeout(timer);
+      cancel();
       stopListening();
       resolve();
     };
-    const timer = setTimeout(done, ms);
+    const cancel = after(ms, done);
     const stopListening = onMutations(done);
   });
 }

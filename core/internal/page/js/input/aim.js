@@ -8,11 +8,15 @@ import { overhear } from "../dom/listeners.js";
 import { climb, targetOf, within } from "../dom/tree.js";
 import { boxOf, imageOf, inViewport, isShown } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
+import { Refusal } from "../refusal.js";
 import { describe } from "../target/describe.js";
 import { coverOf, isDecorationOf } from "./cover.js";
 import { centerOf, visiblePart } from "./geometry.js";
 import { boxesOf, pointOn, reaches, refusesPresses } from "./hit.js";
+import { isParked } from "./parked.js";
+import { rangeOf, scrollToRange } from "./phrase.js";
 import { arm } from "./press.js";
+import { shapesOf } from "./shapes.js";
 
 /**
  * Where scrolling puts an element, in the order that is tried.
@@ -29,6 +33,7 @@ let lastHovered = null;
 /**
  * @typedef {object} AimRequest
  * @property {number} id
+ * @property {string} [phrase] The words in the element to aim at.
  * @property {boolean} [enabled] The element must be enabled.
  * @property {number} [align] Scroll first, to this one of the ALIGNMENTS counted from 1. It is for a frame that its
  *   parent hides.
@@ -40,20 +45,37 @@ let lastHovered = null;
  * Finds a point that hits the element, scrolling if it must, or says what the problem is.
  * @param {AimRequest} request
  */
-export async function aim({ id, enabled, align, steady, guarded }) {
+export async function aim({ id, phrase, enabled, align, steady, guarded }) {
   const el = byID(id);
   noteMoreThanTyping();
   if (enabled && refusesPresses(el)) return { problem: "disabled" };
-  const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && boxesOf(part).length);
-  if (!drawn) return { problem: "hidden" };
+  const drawn = [el, ...labelsOf(el)].find((part) => isShown(part) && drawsAnything(part));
+  if (!drawn) return { problem: "hidden", parked: isParked(el) };
   if (isMoving(drawn)) return { problem: "moving" };
   if (steady && (await movesByScript(drawn))) return { problem: "moving" };
-  let found = align ? {} : pointOn(el);
+  const words = phrase ? rangeOf(el, phrase) : null;
+  if (phrase && !words) throw new Refusal("not_found", `no longer shows ${JSON.stringify(phrase)}`);
+  let found = align ? {} : pointOn(el, words);
   const scrolled = !found.point;
-  if (scrolled) found = scrollToPoint(el, drawn, (align ?? 1) - 1);
-  if (!found.point) return obstacle(el, found.cover);
+  if (scrolled) found = words ? scrollToWords(el, words) : scrollToPoint(el, drawn, (align ?? 1) - 1);
+  if (!found.point) return { ...obstacle(el, found.cover), parked: isParked(el) };
   if (guarded) arm(el);
   return { ...found.point, scrolled };
+}
+
+/** @param {Element} el */
+function drawsAnything(el) {
+  return boxesOf(el).length > 0 || shapesOf(el).length > 0;
+}
+
+/**
+ * @param {Element} el
+ * @param {Range} words
+ */
+function scrollToWords(el, words) {
+  el.scrollIntoView({ block: "nearest", behavior: "instant" });
+  scrollToRange(words);
+  return pointOn(el, words);
 }
 
 /** @param {Element} el */
@@ -110,13 +132,17 @@ function isFolded(el) {
 }
 
 /**
- * The middle of what shows of an element, whatever is being dragged over it.
- * @param {{id: number}} request
+ * The middle of what shows of an element or of words in it, whatever is being dragged over it.
+ * @param {{id: number, phrase?: string, reveal: boolean}} request
  */
-export function middleOf({ id }) {
+export function middleOf({ id, phrase, reveal }) {
   const el = byID(id);
-  if (!inViewport(el.getBoundingClientRect())) el.scrollIntoView({ block: "center", behavior: "instant" });
-  return centerOf(visiblePart(el.getBoundingClientRect(), innerWidth, innerHeight));
+  const part = (phrase && rangeOf(el, phrase)) || el;
+  if (!inViewport(part.getBoundingClientRect())) {
+    if (!reveal) return centerOf(part.getBoundingClientRect());
+    el.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+  return centerOf(visiblePart(part.getBoundingClientRect(), innerWidth, innerHeight));
 }
 
 /**

@@ -8,18 +8,54 @@ import { isTextField } from "../aria/roles.js";
 import { isMoving } from "../dom/animations.js";
 import { byID, liveElement } from "../dom/ids.js";
 import { listensTo, overhear } from "../dom/listeners.js";
-import { climb, innerTextOf, isCustomElement, parentOf, shadowOf, within } from "../dom/tree.js";
+import { flushMutations, onMutations } from "../dom/mutations.js";
+import { climb, innerTextOf, isCustomElement, shadowOf, within } from "../dom/tree.js";
 import { focused, isShown } from "../dom/view.js";
-import { nextEvent, nextFrame, nextTask } from "../dom/wait.js";
+import { delay, nextEvent, nextFrame, nextTask } from "../dom/wait.js";
 import { Refusal } from "../refusal.js";
 import { clip, tidy } from "../text.js";
-import { inspectField, takesOneCharacter } from "./field.js";
+import { rowContents } from "./boxes.js";
+import { inspectField } from "./field.js";
 import { pointOn, refusesPresses } from "./hit.js";
 
 const DRAWN_TEXT_LIMIT = 100000;
 
 /** Whether text has arrived since a field was last focused. */
 let edited = false;
+/**
+ * Where the page has written since then.
+ * @type {Set<Node>}
+ */
+const written = new Set();
+const MOST_WRITTEN = 200;
+/** @type {(() => void) | undefined} */
+let stopNotingWrites;
+
+/** @param {MutationRecord[]} records */
+function noteWrites(records) {
+  for (const record of records) {
+    if (record.type !== "attributes") written.add(record.target);
+  }
+  if (written.size > MOST_WRITTEN) stopNotingWrites?.();
+}
+
+/**
+ * Whether the page has written a text somewhere since a field was focused, as a terminal echoes its keys.
+ * @param {{text: string}} request
+ */
+export function wasEchoed({ text }) {
+  flushMutations();
+  /** @param {string | null | undefined} some */
+  const squeeze = (some) => (some ?? "").replace(/\s/g, "");
+  const places = [...written].map((node) => (node instanceof Element ? node : node.parentElement));
+  const isComplaint = (/** @type {Element} */ el) => el.closest("[role=alert],[class*=error i],[class*=invalid i]");
+  return places.some((el) => el?.isConnected && !isComplaint(el) && squeeze(el.textContent).includes(squeeze(text)));
+}
+
+/** @param {{id: number}} request */
+export function leaveField({ id }) {
+  byID(id).blur();
+}
 
 export function listenForEdits() {
   overhear("input", (event) => {
@@ -75,6 +111,8 @@ export function focusField({ id, select }) {
   let el = byID(id);
   el.focus({ preventScroll: true });
   edited = false;
+  written.clear();
+  stopNotingWrites = onMutations(noteWrites);
   const active = focused();
   // Some pages swap a field for the real one when it takes the focus.
   if (!el.isConnected && takesText(active)) el = active;
@@ -126,7 +164,7 @@ export async function checkOnArrival(request) {
 export async function checkField({ id, want, next }) {
   await nextTask();
   // Pages move the focus or correct the text from a timer of no delay, which runs before a later one.
-  if (!isKnownIdle()) await new Promise((resolve) => setTimeout(resolve));
+  if (!isKnownIdle()) await delay(0);
   forgetLabels();
   const reading = readField(id);
   if (!next || reading.content !== want || !isKnownIdle()) return reading;
@@ -149,20 +187,10 @@ function readField(id) {
   // A field that was rebuilt as it was typed in lives on as the focused one.
   const field = liveElement(id) ?? (takesText(active) ? active : null);
   if (!field) return { content: null };
-  if (field !== active && takesOneCharacter(field)) return { content: codeFrom(field) };
   const content = contentOf(field);
   const drawn = content === null && field.parentElement ? innerTextOf(field.parentElement) : "";
-  return { content, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
-}
-
-/**
- * The characters in a row of boxes, from this one on.
- * @param {Element} first
- */
-function codeFrom(first) {
-  const group = parentOf(parentOf(first) ?? first);
-  const boxes = [...(group?.querySelectorAll('input[maxlength="1"]') ?? [])];
-  return boxes.slice(boxes.indexOf(first)).map(contentOf).join("");
+  const row = field === active ? undefined : rowContents(field);
+  return { content, row, focused: field === active, drawn: clip(drawn, DRAWN_TEXT_LIMIT) };
 }
 
 /**
@@ -177,8 +205,15 @@ export async function offerPaste({ id, text, drawn }) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  const ignored = el.dispatchEvent(paste);
-  if (ignored) return false;
+  let reachedWindow = false;
+  const noteArrival = () => {
+    reachedWindow = true;
+  };
+  addEventListener("paste", noteArrival);
+  const cancelled = !el.dispatchEvent(paste);
+  removeEventListener("paste", noteArrival);
+  // A terminal takes a paste by stopping it, without cancelling it.
+  if (!cancelled && (reachedWindow || !inspectField({ id }).terminal)) return false;
   await nextFrame();
   // A page that only forbids pasting cancels the event too.
   return drawn || contentOf(el) !== before || tidy(before ?? "") === tidy(text);

@@ -1,13 +1,14 @@
 // How a field takes its value.
 
 import { contentOf, fieldNamedBy, fieldOf, takesText } from "../aria/fields.js";
-import { isDisabled, isTextField, roleOf } from "../aria/roles.js";
+import { isControl, isDisabled, isTextField, roleOf } from "../aria/roles.js";
 import { hasAria, statesOf } from "../aria/states.js";
 import { PICKER_TYPES } from "../aria/vocabulary.js";
 import { byID, idOf } from "../dom/ids.js";
 import { listensTo } from "../dom/listeners.js";
 import { isShown } from "../dom/view.js";
 import { words } from "../text.js";
+import { startsRow } from "./boxes.js";
 import { radiosIn } from "./widget.js";
 
 const TOGGLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
@@ -35,6 +36,9 @@ export function inspectField({ id }) {
     multiline: !(el instanceof HTMLInputElement),
     proxy: isProxyField(el),
     wantsKeys: wantsKeys(el, role),
+    terminal: isTerminal(el),
+    startsRow: startsRow(el),
+    filters: mayFilterOptions(el, role),
   };
 }
 
@@ -50,19 +54,39 @@ function fieldKind(el, role) {
   if (role === "button" && el.hasAttribute("aria-pressed")) return "toggle";
   if (takesText(el)) return "text";
   if (role === "slider" || role === "spinbutton") return "stepper";
+  if (isKeySurface(el)) return "surface";
   const mayGroupRadios = role === "radiogroup" || role === "group" || role === "";
   return mayGroupRadios && radiosIn(el).length ? "radios" : "other";
+}
+
+/**
+ * Whether el may take keys itself, with no field.
+ * @param {Element} el
+ */
+function isKeySurface(el) {
+  if (el instanceof HTMLCanvasElement || el.getAttribute("role") === "application") return true;
+  return el.hasAttribute("tabindex") && !isControl(el) && listensTo(el, "keys");
 }
 
 /**
  * Editors and custom selects take their keys in a field that cannot be aimed at.
  * @param {Element} el
  */
-function isProxyField(el) {
+export function isProxyField(el) {
   if (!isShown(el)) return false;
   const { width, height } = el.getBoundingClientRect();
   if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
   return contentOf(el) === null || getComputedStyle(el).opacity === "0";
+}
+
+/**
+ * A terminal's field looks like an editor's. It is known by its name, or by the page hearing nothing but keys in it.
+ * @param {Element} el
+ */
+function isTerminal(el) {
+  if (!(el instanceof HTMLTextAreaElement) || !isProxyField(el)) return false;
+  const names = `${el.ariaLabel} ${el.className} ${el.parentElement?.className}`;
+  return /terminal|[xh]term/i.test(names) || (listensTo(el, "noEdits") && !listensTo(el, "noTyping"));
 }
 
 /**
@@ -72,13 +96,16 @@ function isProxyField(el) {
  */
 function wantsKeys(el, role) {
   if (role === "combobox" || el.hasAttribute("aria-autocomplete")) return true;
-  return takesOneCharacter(el) || listensTo(el, "keys");
+  return listensTo(el, "keys");
 }
 
 /**
- * Whether el is a box for one character, as a one-time code has several of.
+ * Whether el's text may be only a filter for a list of options. A site's search box has a list too, but choosing
+ * from that leaves the page.
  * @param {Element} el
+ * @param {string} role
  */
-export function takesOneCharacter(el) {
-  return el.getAttribute("maxlength") === "1";
+function mayFilterOptions(el, role) {
+  if (!(el instanceof HTMLInputElement) || el.list || el.closest("search,[role=search]")) return false;
+  return role === "combobox" || el.matches("[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox] *");
 }

@@ -5,6 +5,7 @@ import { isControl, isDisabled } from "../aria/roles.js";
 import { climb, parentOf, shadowOf, within } from "../dom/tree.js";
 import { elementAt, imageOf } from "../dom/view.js";
 import { areaBounds, visiblePart } from "./geometry.js";
+import { pointsOnShapes } from "./shapes.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -107,24 +108,33 @@ function* pointsIn(box) {
 }
 
 /**
+ * @param {Element} el
+ * @param {Range | null} [words]
+ */
+function* pointsToTry(el, words) {
+  const boxes = words ? [...words.getClientRects()] : [el, ...labelsOf(el)].flatMap(boxesOf);
+  for (const box of boxes) yield* pointsIn(box);
+  if (!words) yield* pointsOnShapes(el);
+}
+
+/**
  * A point that hits el, or else what is in the way.
  * @param {Element} el
+ * @param {Range | null} [words] The part of el's text that the point must be on.
  * @returns {{point?: Point, cover?: Element}}
  */
-export function pointOn(el) {
+export function pointOn(el, words) {
   /** @type {{point?: Point, cover?: Element}} */
   const secondBest = {};
-  for (const box of [el, ...labelsOf(el)].flatMap(boxesOf)) {
-    for (const point of pointsIn(box)) {
-      const hit = elementAt(point.x, point.y);
-      if (!reaches(el, hit)) {
-        secondBest.cover ??= hit ?? undefined;
-        continue;
-      }
-      // The middle of a card may be its Delete button.
-      if (!within(hit, el) || hasNoControlBetween(hit, el)) return { point };
-      secondBest.point ??= point;
+  for (const point of pointsToTry(el, words)) {
+    const hit = elementAt(point.x, point.y);
+    if (!reaches(el, hit)) {
+      secondBest.cover ??= hit ?? undefined;
+      continue;
     }
+    // The middle of a card may be its Delete button.
+    if (!within(hit, el) || hasNoControlBetween(hit, el)) return { point };
+    secondBest.point ??= point;
   }
   return secondBest;
 }

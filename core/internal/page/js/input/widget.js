@@ -76,6 +76,7 @@ export function shownOptions({ id, name }) {
   return {
     match: match ? describe(match.el) : null,
     chosen: match !== undefined && isOneOfSeveralChosen(match),
+    isLink: Boolean(match?.el.closest("a[href]") ?? match?.el.querySelector("a[href]")),
     names: options.slice(0, MOST_LISTED).map((line) => line.name),
   };
 }

@@ -15,6 +15,7 @@ import {
   invokeNamingCause,
   setActingCall,
 } from "./hook/origin.js";
+import { holdPrompts } from "./hook/prompts.js";
 import { followRequests } from "./hook/requests.js";
 import { followTimers, forgetLateTimers, soonestLateTimer } from "./hook/timers.js";
 import { beginAction, busyCount, restartChain } from "./hook/work.js";
@@ -50,6 +51,7 @@ function startChainsAt(types, enter) {
 followTimers();
 followRequests();
 followMessages();
+holdPrompts();
 // The other methods stay as they are, since DevTools shows a wrapped call as coming from the hook.
 wrap(console, "error", invokeNamingCause);
 wrap(console, "warn", invokeNamingCause);

@@ -115,3 +115,4 @@ answer("down", ["mousedown", "pointerdown", "mouseup", "pointerup"]);
 answer("keys", KEYS);
 // This is asked the other way round, so that a probe that is missing means that keys are needed.
 answer("noTyping", [...KEYS, "beforeinput", "textInput", "input", "selectionchange"], nothingOnPathListens);
+answer("noEdits", ["beforeinput", "textInput", "input", "paste"], nothingOnPathListens);

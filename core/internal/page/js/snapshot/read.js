@@ -53,7 +53,17 @@ function pageFacts() {
     width: innerWidth,
     height: innerHeight,
     doubtful: countDoubtful(),
+    pdfs: shownPDFs(),
   };
+}
+
+/** The addresses of the PDFs that Chrome's viewer shows here. No script can read that. */
+function shownPDFs() {
+  if (document.contentType === "application/pdf") return [location.href];
+  const isPDF = (/** @type {HTMLEmbedElement} */ el) => el.type === "application/pdf" || /\.pdf($|[?#])/i.test(el.src);
+  return [...document.getElementsByTagName("embed")]
+    .filter((el) => isPDF(el) && el.checkVisibility())
+    .map((el) => el.src);
 }
 
 /**

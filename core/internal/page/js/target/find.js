@@ -2,7 +2,7 @@
 
 import { nameOf } from "../aria/names.js";
 import { formerName } from "../aria/nearby.js";
-import { isControl } from "../aria/roles.js";
+import { isControl, isEditor } from "../aria/roles.js";
 import { queryAll } from "../dom/mutations.js";
 import { childrenOf, climb, innerTextOf, within } from "../dom/tree.js";
 import { elementAt, isShown } from "../dom/view.js";
@@ -161,7 +161,7 @@ function byText(text, lines) {
     matches.partialTexts,
   ];
   if (ranks.some((found) => found.length)) return ranks;
-  return [...ranks, byUnlistedText(wanted)];
+  return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
 }
 
 /**
@@ -206,6 +206,16 @@ function byUnlistedText(wanted) {
     .filter((el) => comparable(el.textContent).includes(wanted) && isShown(el))
     .map((el) => innermostWith(el, wanted))
     .filter((el) => comparable(innerTextOf(el)).includes(wanted));
+}
+
+/**
+ * An editor's text is its value, and has no lines.
+ * @param {string} wanted
+ */
+function byEditedText(wanted) {
+  return queryAll("[contenteditable]")
+    .filter((el) => isEditor(el) && isShown(el) && comparable(el.textContent).includes(wanted))
+    .map((el) => innermostWith(el, wanted));
 }
 
 /**

@@ -76,6 +76,15 @@ export function signal(type, detail) {
 }
 
 /**
+ * Asks the isolated world a question, to which it says yes by cancelling the event.
+ * @param {string} type
+ * @param {string} detail
+ */
+export function ask(type, detail) {
+  return !apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true })]);
+}
+
+/**
  * Routes the calls of a method through trap. A proxy keeps the method's name, length and native look.
  * @param {any} owner
  * @param {string} name
