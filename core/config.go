@@ -17,6 +17,7 @@ func (o Options) config() engine.Config {
 		Browser:         o.Browser,
 		NoSettleHook:    o.NoSettleHook,
 		RecordingsDir:   o.RecordingsDir,
+		NotesDir:        o.NotesDir,
 		OutputDir:       o.OutputDir,
 		Downloads:       downloads.Options{Dir: o.DownloadDir, Hash: o.DownloadHash, Naming: o.DownloadNaming},
 		CortexDir:       o.CortexDir,

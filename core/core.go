@@ -54,6 +54,8 @@ type Status struct {
 	Agents []string
 	// Held counts what waits for the human.
 	Held int
+	// HumanTabs counts the tabs that the human has opened and not closed.
+	HumanTabs int
 	// Recordings are the folders being written.
 	Recordings []string
 }
@@ -62,7 +64,11 @@ type Status struct {
 func (w *Workbench) Status() Status {
 	s := Status{State: w.engine.State(), Held: w.engine.Steering.Held(), Recordings: w.engine.Log.Recordings()}
 	for _, a := range w.engine.Agents() {
-		s.Agents = append(s.Agents, a.Name)
+		if a.Options.Human {
+			s.HumanTabs = len(a.Tabs()) + len(a.Lent())
+		} else {
+			s.Agents = append(s.Agents, a.Name)
+		}
 	}
 	return s
 }

@@ -29,6 +29,9 @@ type Options struct {
 	FrictionLog bool
 	// PauseOnFriction pauses an agent that Cortex finds stuck.
 	PauseOnFriction bool
+	// NotesDir is where the human's notes are kept, with their pictures. No other
+	// workbench may use it at the same time. Empty keeps them in memory, without pictures.
+	NotesDir string
 	// OutputDir is where tools save files. Empty uses a temporary folder.
 	OutputDir string
 

@@ -33,7 +33,7 @@ const (
 	OpEdit     Op = "edit"     // Hold, Args: run with these arguments
 	OpRetarget Op = "retarget" // Hold, Target: run on this element; with no Target, pick it in Chrome
 	OpAnswer   Op = "answer"   // Hold, Text
-	OpPick     Op = "pick"     // Target, and the Hold that asked or the Agent to tell; with no Target, pick in Chrome
+	OpPick     Op = "pick"     // Target, Quote or Region, with Text, To and the Hold that asked or the Agent whose tab it is; see Command
 	OpUnpick   Op = "unpick"   // close a picker that the human opened in Chrome
 	OpShow     Op = "show"     // Agent, Target: highlight an element; with no Target, none
 
@@ -51,6 +51,16 @@ const (
 	OpLook     Op = "look"     // Agent: log a fresh page event, with the whole tree, for its tab
 	OpTakeOver Op = "takeover" // hold every agent's calls
 	OpHandBack Op = "handback"
+
+	OpOpen         Op = "open"          // Text: a URL, for a tab of the human's own
+	OpMark         Op = "mark"          // as OpPick, but it only marks, or unmarks, for the next pick
+	OpSendMarks    Op = "send_marks"    // as OpPick, but what it names counts only if nothing is marked
+	OpNote         Op = "note"          // Text, Finding with its Call, Agent, To: a note that marks nothing in a page
+	OpEditNote     Op = "edit_note"     // Note, Text
+	OpAssignNote   Op = "assign_note"   // Note, To: with no To, any agent may have it
+	OpWithdrawNote Op = "withdraw_note" // Note
+	OpCopyNote     Op = "copy_note"     // Note: returns it as text
+	OpAwaitNote    Op = "await_note"    // Agent (how its name starts), Text (a session): waits, and returns how many are new
 )
 
 // Command is something that the human asks of a live workbench.
@@ -63,4 +73,19 @@ type Command struct {
 	Target string          `json:"target,omitempty"`
 	Tool   string          `json:"tool,omitempty"`
 	Args   json.RawMessage `json:"args,omitempty"`
+
+	// A pick sends the marks so far and what it names itself, with Text as the comment.
+	// One that names nothing opens the picker in Chrome.
+	//
+	// Quote is a piece of text, in or around Target if that is given. Otherwise it is
+	// that of a line of the page's tree, after Skip lines that have the same. Role
+	// stands in for it on a line that has no text.
+	Quote  string `json:"quote,omitempty"`
+	Role   string `json:"role,omitempty"`
+	Skip   int    `json:"skip,omitempty"`
+	Region *Box   `json:"region,omitempty"`
+	// Note is the id of a note, and To the one agent that may have it.
+	Note    string   `json:"note,omitempty"`
+	To      string   `json:"to,omitempty"`
+	Finding *Finding `json:"finding,omitempty"`
 }

@@ -37,6 +37,7 @@ const (
 	KindThought  Kind = "thought"  // Thought: what led the model to a call; it may come after the reply
 	KindNotice   Kind = "notice"   // Notice: something with a row of its own
 	KindState    Kind = "state"    // State: the workbench's settings changed
+	KindNotes    Kind = "notes"    // Notes: the queue of notes changed. It is for viewers, and in no recording
 )
 
 // Event is one line of a recording.
@@ -71,6 +72,7 @@ type Event struct {
 	Thought    *Thought    `json:"thought,omitempty"`
 	Notice     *Notice     `json:"notice,omitempty"`
 	State      *State      `json:"state,omitempty"`
+	Notes      *Notes      `json:"notes,omitempty"`
 }
 
 // BlobID is the SHA-256, in hex, of content that is stored beside the log.
@@ -83,7 +85,8 @@ type Run struct {
 	// Client is the name that the agent gave. Of several at once, the later ones have a
 	// number after that in Event.Agent.
 	Client string `json:"client,omitempty"`
-	// Via is how the agent is connected: stdio, http, script, go or replay.
+	// Via is how the agent is connected: stdio, http, script, go or replay. The
+	// holder of the human's own tabs has "human".
 	Via string `json:"via,omitempty"`
 	// Pitwall is the release that made the recording.
 	Pitwall string `json:"pitwall,omitempty"`

@@ -141,7 +141,10 @@ func (l *Log) add(e Event, agent string) {
 	}
 	line = l.renamed.Apply(line)
 	l.ring.Add(entryOf(e, line))
-	l.each(agent, func(w *disk.Writer) error { return w.Write(line) })
+	// The queue has notes about other runs, which must not travel with this one.
+	if e.Kind != KindNotes {
+		l.each(agent, func(w *disk.Writer) error { return w.Write(line) })
+	}
 	if l.flusher == nil && len(l.writers) > 0 {
 		l.flusher = time.AfterFunc(flushDelay, func() {
 			l.mu.Lock()
@@ -165,10 +168,10 @@ func noticeInPlaceOf(e Event) Event {
 	}
 }
 
-// entryOf marks what a late viewer still needs: who is connected, and the settings.
+// entryOf marks what a late viewer still needs: who is connected, the settings and the notes.
 func entryOf(e Event, line []byte) recent.Entry {
 	entry := recent.Entry{Seq: e.Seq, Agent: e.Agent, Line: line, Last: e.Kind == KindEnd}
-	if e.Kind == KindJoin || e.Kind == KindStart || e.Kind == KindState {
+	if slices.Contains([]Kind{KindJoin, KindStart, KindState, KindNotes}, e.Kind) {
 		entry.KeepAs = string(e.Kind)
 	}
 	return entry

@@ -27,7 +27,7 @@ func commands() *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	group("Getting started", demoCommand(), setupCommand(), doctorCommand())
-	group("The workbench", mcpCommand(), callCommand(), serveCommand(), statusCommand(), stopCommand(), logsCommand())
+	group("The workbench", mcpCommand(), callCommand(), openCommand(), notesCommand(), serveCommand(), statusCommand(), stopCommand(), logsCommand())
 	group("Recordings", listCommand(), showCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand())
 	group("More", profilesCommand(), extensionCommand(), cortexCommand(), completionCommand(), versionCommand())
 	root.SetHelpCommandGroupID("More")

@@ -21,6 +21,7 @@ import (
 type installer struct {
 	cmd                   *cobra.Command
 	print, remove, dryRun bool
+	wake                  bool
 	file                  string
 	// flags are for `pitwall mcp`.
 	flags []string
@@ -33,7 +34,7 @@ func setupCommand() *cobra.Command {
 		Long: "Adds Pitwall to the settings of claude-code, codex, cursor, vscode, gemini, cline or opencode,\n" +
 			"shows the change and keeps everything else. With no CLIENT, lists them and their files.\n" +
 			"Any flag of `pitwall mcp` may be given, and is written into the client's command.",
-		Example: "  pitwall setup claude-code\n  pitwall setup codex --ask risky --headless\n" +
+		Example: "  pitwall setup claude-code --wake\n  pitwall setup codex --ask risky --headless\n" +
 			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeClients,
@@ -43,6 +44,7 @@ func setupCommand() *cobra.Command {
 	flags.BoolVar(&in.print, "print", false, "print the settings to paste, and change nothing")
 	flags.BoolVar(&in.remove, "remove", false, "take Pitwall out again")
 	flags.BoolVar(&in.dryRun, "dry-run", false, "show the change without making it")
+	flags.BoolVar(&in.wake, "wake", false, "for claude-code: also add a hook that wakes it when you leave a note")
 	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
 	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
 	given := config.New()
@@ -69,7 +71,19 @@ func setupCommand() *cobra.Command {
 		if in.file != "" {
 			client.Files = []string{in.file}
 		}
-		return in.run(client)
+		if in.wake && !client.CanWake() {
+			return exitError{code: 2, cause: fmt.Errorf("--wake is for claude-code; ask %s to wait with the notes tool", client.Title)}
+		}
+		// With --wake, --remove takes out the hook alone.
+		if !in.wake || !in.remove {
+			if err := in.run(client); err != nil {
+				return err
+			}
+		}
+		if in.wake || in.remove && client.CanWake() && in.file == "" {
+			return in.hook()
+		}
+		return nil
 	}
 	return cmd
 }
@@ -158,6 +172,35 @@ func (in *installer) run(client setup.Client) error {
 		printNotes(in.cmd, settings.Obstacles()...)
 	}
 	return nil
+}
+
+// hook adds or removes the hook that wakes Claude Code.
+func (in *installer) hook() error {
+	path, err := setup.WakeFile()
+	if err != nil {
+		return err
+	}
+	var hook setup.Server
+	outcome := "Notes no longer wake Claude Code."
+	if !in.remove {
+		outcome = "A note now wakes an idle Claude Code."
+		hook = in.server()
+		hook.Command = hook.Command[:1]
+		if name := in.cmd.Flags().Lookup("name"); name.Changed {
+			hook.Command = append(hook.Command, "--name", name.Value.String())
+		}
+	}
+	change, err := setup.Wake(path, hook)
+	if err != nil || change.Diff == "" {
+		return err
+	}
+	if in.dryRun || in.print {
+		outcome = "Nothing was changed."
+	} else if err := change.Save(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(in.cmd.OutOrStdout(), "\n%s\n\n%s\n%s\n", path, printable(change.Diff), outcome)
+	return err
 }
 
 func (in *installer) outcome(client setup.Client, dryRun bool) string {

@@ -34,6 +34,7 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 		level = slog.LevelDebug
 	}
 	options := c.Options(version())
+	options.NotesDir = c.Dirs.Notes(c.Name)
 	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
 	defer pruneInBackground(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{

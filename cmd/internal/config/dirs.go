@@ -56,6 +56,9 @@ func (d Dirs) Recordings() string { return filepath.Join(d.Data, "recordings") }
 // Cortex is the folder of what Cortex has learned.
 func (d Dirs) Cortex() string { return filepath.Join(d.Data, "cortex") }
 
+// Notes is the folder of one workbench's notes.
+func (d Dirs) Notes(workbench string) string { return filepath.Join(d.Data, "notes", workbench) }
+
 // Output is where tools save files unless --output-dir says otherwise.
 func (d Dirs) Output() string { return filepath.Join(d.Data, "output") }
 

@@ -101,8 +101,8 @@ func TestInteropTheModelsWordsStandBesideItsCalls(t *testing.T) {
 	prints(t, h.Command("show", "last", "1"), `asked: "Tidy up the orders."`, `said: "I will sign in first."`, "1 tokens in")
 }
 
-func TestInteropClaudeCodePlugin(t *testing.T) {
-	h, site := newUser(t), OpenShop(t)
+// addMarketplace offers Pitwall's plugins to Claude Code.
+func (h *Home) addMarketplace(t *testing.T) {
 	// Only what a release holds: installing copies the whole folder.
 	plugin, bin := t.TempDir(), t.TempDir()
 	for _, dir := range []string{".claude-plugin", ".agents"} {
@@ -114,10 +114,16 @@ func TestInteropClaudeCodePlugin(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.Env = append(h.Env, "PATH="+bin+string(os.PathListSeparator)+h.getenv("PATH"))
-	for _, manifest := range []string{"plugin.json", "marketplace.json"} {
+	for _, manifest := range []string{"plugin.json", "marketplace.json", "wake/.claude-plugin/plugin.json"} {
 		prints(t, h.client("claude", "plugin", "validate", "--strict", filepath.Join(plugin, ".claude-plugin", manifest)), "Validation passed")
 	}
 	prints(t, h.client("claude", "plugin", "marketplace", "add", plugin))
+}
+
+func TestInteropClaudeCodePlugin(t *testing.T) {
+	h := newUser(t)
+	site := OpenShop(t)
+	h.addMarketplace(t)
 	prints(t, h.client("claude", "plugin", "install", "pitwall@pitwall"))
 
 	const server = "mcp__plugin_pitwall_pitwall"

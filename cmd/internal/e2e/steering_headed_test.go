@@ -72,6 +72,15 @@ func TestTheHumanTakesOverAndPicksInAVisibleChrome(t *testing.T) {
 	human.Sees("Another one?")
 	atTheDisplay(t, h, "key", "Escape")
 	picks.FailsWith("cancelled")
+
+	atTheDisplay(t, h, "key", "alt+shift+m")
+	human.Presses("N")
+	human.Sees("No notes yet")
+	pickerIsUp()
+	atTheDisplay(t, h, append(beta, "click", "1")...)
+	// The space bar is still down when the next key is pressed, as in fast typing.
+	atTheDisplay(t, h, "key", "N", "o", "t", "keydown", "space", "key", "s", "keyup", "space", "key", "o", "Return")
+	agent.Calls("notes", nil).Has("from the human: Not so\n", `button "Delete" in row "Beta`)
 	site.ReceivedNo("DELETE /api/orders/2")
 	if strings.Contains(agent.Told()+human.Raw(), shop.Password) {
 		t.Error("the password was shown")

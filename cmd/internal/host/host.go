@@ -112,7 +112,7 @@ func Start(ctx context.Context, opts Options) (_ *Host, err error) {
 		return nil, err
 	}
 	if opts.Background {
-		h.presence.whenUnused(opts.Linger, h.end)
+		h.presence.whenUnused(opts.Linger, func() bool { return h.Workbench.Status().HumanTabs > 0 }, h.end)
 	}
 	h.log.Info("workbench started", "url", h.URL, "pid", os.Getpid(), "version", opts.Core.Version)
 	return h, nil

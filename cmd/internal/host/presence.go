@@ -17,15 +17,19 @@ type presence struct {
 	timer   *time.Timer
 }
 
-// whenUnused calls end once nobody has been present for linger.
-func (p *presence) whenUnused(linger time.Duration, end func()) {
+// whenUnused calls end once nobody has been present for linger, and inUse has no objection.
+func (p *presence) whenUnused(linger time.Duration, inUse func() bool, end func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.linger = linger
 	p.timer = time.AfterFunc(max(linger, startGrace), func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if p.all == 0 {
+		switch {
+		case p.all > 0 || p.timer == nil:
+		case inUse():
+			p.timer.Reset(max(linger, time.Second))
+		default:
 			end()
 		}
 	})

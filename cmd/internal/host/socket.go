@@ -54,6 +54,8 @@ func (h *Host) admit(hello link.Hello) (access link.Access, err error) {
 		access, err = h.admitSession(hello)
 	case link.RoleViewer:
 		access, err = h.admitViewer(hello)
+	case link.RoleHook:
+		access.Human = hookAccess{steerer: h.Workbench.Control()}
 	default:
 		err = fmt.Errorf("this workbench does not know the role %q", hello.Role)
 	}

@@ -28,6 +28,7 @@ const (
 	RoleAgent   Role = "agent"   // an agent that lasts as long as the connection
 	RoleSession Role = "session" // a script session, which outlasts it
 	RoleViewer  Role = "viewer"
+	RoleHook    Role = "hook" // waits for a note
 	RoleStatus  Role = "status"
 	RoleStop    Role = "stop"
 )

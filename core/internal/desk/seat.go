@@ -10,6 +10,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/core/internal/notes"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 )
@@ -33,6 +34,10 @@ type SeatOptions struct {
 	KeepContext bool
 	// Restarted is true if the agent comes from a workbench that has gone.
 	Restarted bool
+	// Human is true of the seat that holds the human's own tabs.
+	Human bool
+	// Reads says which notes come with its replies.
+	Reads notes.Kind
 	// Ask is the agent's own ask mode.
 	Ask gate.Mode
 	// Network, if set, answers all requests of the agent's tabs.
@@ -220,6 +225,7 @@ func (s *Seat) Select(ctx context.Context, p *page.Tab) (*OwnedTab, error) {
 func (s *Seat) take(t *OwnedTab) *Seat {
 	s.desk.mu.Lock()
 	defer s.desk.mu.Unlock()
+	t.lend(s)
 	previous := t.owner
 	if previous == nil || previous == s {
 		t.owner = s
@@ -283,6 +289,7 @@ func (s *Seat) Configure(ctx context.Context, settings Settings) error {
 
 // Vacate closes the tabs of an agent that leaves, or keeps them for the next of its name.
 func (s *Seat) Vacate() {
+	s.giveBack()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	endsContext := s.Options.Isolated && !s.Options.KeepContext

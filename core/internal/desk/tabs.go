@@ -22,6 +22,8 @@ type OwnedTab struct {
 	// These are guarded by desk.mu.
 	owner  *Seat
 	leftBy string
+	// offeredTo may take the tab from the human, who is lentBy once it has.
+	offeredTo, lentBy *Seat
 }
 
 // StateOf returns the tab's own T, which starts as the zero value and goes with

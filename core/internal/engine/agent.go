@@ -68,6 +68,8 @@ type AgentConfig struct {
 	KeepContext bool
 	Restarted   bool
 	Network     func(context.Context, monitor.Paused) monitor.Verdict
+
+	human bool
 }
 
 // Agent is one caller. Its seat has its tabs.
@@ -120,7 +122,6 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.run.Pitwall = e.config.Version
 	a.run.Labels = maps.Clone(a.run.Labels)
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
-	a.adviser = advice.New(e.cortex, a.run.Via != "replay")
 	a.flows.Project = a.Grants.WorkDir
 	if e.config.Transcripts {
 		a.transcript = &transcript.Follower{Homes: transcript.UsersHomes()}
@@ -134,6 +135,8 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 		CloseTabs:   config.CloseTabs,
 		KeepContext: config.KeepContext,
 		Restarted:   config.Restarted,
+		Human:       config.human,
+		Reads:       readerKind(a.run),
 		Ask:         ask,
 		Network:     config.Network,
 	})
@@ -211,6 +214,7 @@ func (a *Agent) leave() {
 	a.ending.Unlock()
 	a.engine.Steering.Leave(a.Seat)
 	a.work.Wait()
+	a.engine.Steering.Notes.Queue.Leave(a.Name)
 	a.adviser.Close()
 	a.awaitBodies()
 	a.Vacate()

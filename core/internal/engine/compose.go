@@ -78,6 +78,16 @@ func compose(c *Call, result Result, seen observation, err error) Reply {
 	caused := string(redactor.JSON([]byte(strings.Join(reply.Words(parts.facts), "\n"))))
 	text := reply.Join(reply.Printable(parts.own), reply.Printable(caused), reply.Limit(result.MaxChars), overflow{c})
 
+	// A note has been claimed, so no limit may cut it.
+	if delivery := unaskedNotes(c); len(delivery.Notes) > 0 {
+		told := redactor.JSON([]byte(strings.Join(reply.Words(delivery.Facts()), "\n")))
+		text += "\n" + reply.Printable(string(told))
+		if result.Image == nil && delivery.Picture != nil {
+			result.Image = delivery.Picture
+			result.ImageType = "image/jpeg"
+		}
+	}
+
 	answer := Reply{Call: c.ID, Picture: result.Image, ImageType: result.ImageType, parts: parts}
 	answer.Reply = recordings.Reply{
 		Text:     text,

@@ -33,6 +33,7 @@ type Config struct {
 	NoSettleHook bool
 
 	RecordingsDir, OutputDir string
+	NotesDir                 string
 	Downloads                downloads.Options
 
 	CortexDir                    string
@@ -81,6 +82,8 @@ type Engine struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	close  func() error
+	// human connects the agent that holds the human's own tabs, once.
+	human func() (*Agent, error)
 	// stating keeps state events in order.
 	stating sync.Mutex
 	// diskFailure keeps a recording's failure from being logged after every call.
@@ -108,6 +111,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e.ctx, e.cancel = context.WithCancelCause(context.Background())
 	e.close = sync.OnceValue(e.shutDown)
+	e.human = sync.OnceValues(e.seatHuman)
 	e.SetHold(config.Hold)
 	config.Downloads.Redact = e.Log.Redactor().URL
 	var err error
@@ -115,7 +119,14 @@ func New(config Config) (*Engine, error) {
 		return nil, err
 	}
 	e.Desk = desk.New(config.Browser, config.Gate.AllowOrigins, e.Log, e.deskHooks())
-	e.Steering, err = steer.New(e.ctx, steer.Config{Gate: config.gate(), Desk: e.Desk, Log: e.Log, Workbench: e})
+	e.Steering, err = steer.New(e.ctx, steer.Config{
+		Gate:          config.gate(),
+		Desk:          e.Desk,
+		Log:           e.Log,
+		NotesDir:      config.NotesDir,
+		RecordingsDir: config.RecordingsDir,
+		Workbench:     e,
+	})
 	if err != nil {
 		return nil, errors.Join(err, e.Downloads.Close())
 	}

@@ -27,6 +27,8 @@ type Intent struct {
 	AcceptsDialog bool
 	// Asks is set when all that the call does is to put something to the human.
 	Asks recordings.HoldKind
+	// Converses is true of a call that only reads or answers what the human has written.
+	Converses bool
 	// Plan is set when the call makes other calls, which pass the gate one by one.
 	Plan *plan.Plan
 
@@ -118,7 +120,7 @@ func (i Intent) slot(arg string) Slot {
 func (i Intent) acts() bool { return i.Effect != Reads }
 
 // needsApproval is false where there is no point in asking the human whether a call may run.
-func (i Intent) needsApproval() bool { return i.Asks == "" && i.Plan == nil }
+func (i Intent) needsApproval() bool { return i.Asks == "" && !i.Converses && i.Plan == nil }
 
 // movesFocus is true of a key that goes to whatever has the focus.
 func (i Intent) movesFocus() bool {

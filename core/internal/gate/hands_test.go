@@ -19,9 +19,12 @@ type hands struct {
 }
 
 // atTheWindow sets a scene on a workbench of its own, whose tab hands can reach.
-func atTheWindow(t *testing.T) (*scene, hands) {
+func atTheWindow(t *testing.T) (*scene, hands) { return atTheWindowWith(t, core.Options{}) }
+
+func atTheWindowWith(t *testing.T, options core.Options) (*scene, hands) {
 	profile := t.TempDir()
-	bench := testkit.Open(t, core.Options{Browser: cdp.Options{UserDataDir: profile, Transport: "port"}})
+	options.Browser = cdp.Options{UserDataDir: profile, Transport: "port"}
+	bench := testkit.Open(t, options)
 	s := stage(t, bench, core.AgentOptions{})
 	active, err := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 	if err != nil {

@@ -26,5 +26,6 @@ func loadScripts() script.Sources {
 		Probe:    source("probe.js"),
 		Value:    source("value.js"),
 		Data:     source("data.js"),
+		Source:   source("source.js"),
 	}
 }

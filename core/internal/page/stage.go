@@ -16,13 +16,16 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // Scene is what a tab shows to the human, and what it takes from them.
 type Scene struct {
 	Banner string
-	// Picking turns on Chrome's own picker, which keeps the pointer from the page.
+	// Picking turns on Chrome's own picker, which keeps the pointer and the keys from the page.
 	Picking bool
+	// ByRegion has the picker take a region and not an element.
+	ByRegion bool
 	// Following reports the human's steps.
 	Following bool
 	Highlight Highlight
@@ -52,6 +55,8 @@ type Stage struct {
 	scene Scene
 	// overlaid are the sessions with the Overlay domain on.
 	overlaid map[renderer.Session]bool
+	// bound are those in which the picker's keys reach Pitwall.
+	bound map[string]bool
 	// pageAsked is true when the navigation to come is the page's own.
 	pageAsked bool
 	// gesture is what the event being handled stands for.
@@ -59,7 +64,9 @@ type Stage struct {
 }
 
 // NewStage makes the stage of a tab, with nothing on it.
-func NewStage(t *Tab) *Stage { return &Stage{tab: t, overlaid: map[renderer.Session]bool{}} }
+func NewStage(t *Tab) *Stage {
+	return &Stage{tab: t, overlaid: map[renderer.Session]bool{}, bound: map[string]bool{}}
+}
 
 // Set changes the scene. The change is ahead of any command sent after it.
 func (s *Stage) Set(scene Scene) {
@@ -70,10 +77,15 @@ func (s *Stage) Set(scene Scene) {
 		scene.Highlight = Highlight{}
 	}
 	was := s.scene
+	s.scene = scene
+	// Last, so that what it announces is ready.
+	if scene.Banner != was.Banner {
+		defer s.tab.Banner("stage", scene.Banner)
+	}
+	was.Banner = scene.Banner
 	if scene == was {
 		return
 	}
-	s.scene = scene
 	if scene.Following != was.Following {
 		s.tab.dialogs.setHumanDrives(scene.Following)
 	}
@@ -94,10 +106,6 @@ func (s *Stage) Set(scene Scene) {
 	for _, d := range s.tab.page.Frames.Documents() {
 		s.update(d, was)
 	}
-	// Last, so that what it announces is ready.
-	if scene.Banner != was.Banner {
-		s.tab.Banner("stage", scene.Banner)
-	}
 }
 
 // update takes one document from an earlier scene to the present one.
@@ -106,6 +114,9 @@ func (s *Stage) update(d *Document, was Scene) {
 	if now.Following != was.Following {
 		renderer.Send(d.Session, runtime.AddBinding, runtime.AddBindingParams{Name: script.StepBinding, ExecutionContextName: script.World})
 		d.Send(script.FollowHuman(now.Following))
+	}
+	if now.Picking != was.Picking {
+		d.Send(script.TakeKeys(now.Picking))
 	}
 	if !now.Picking && now.Highlight.doc != d {
 		return
@@ -123,8 +134,12 @@ func (s *Stage) update(d *Document, was Scene) {
 		PaddingColor:          amber,
 		BorderColor:           &proto.RGBA{R: 217, G: 119, B: 6, A: 0.9},
 	}
+	mode := overlay.InspectModeSearchForNode
+	if now.ByRegion && d.Session == s.tab.Session() {
+		mode = overlay.InspectModeCaptureAreaScreenshot
+	}
 	if now.Picking {
-		renderer.Send(d.Session, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: overlay.InspectModeSearchForNode, HighlightConfig: style})
+		renderer.Send(d.Session, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: mode, HighlightConfig: style})
 	} else {
 		renderer.Send(d.Session, overlay.HighlightNode, overlay.HighlightNodeParams{BackendNodeID: now.Highlight.node, HighlightConfig: style})
 	}
@@ -132,8 +147,12 @@ func (s *Stage) update(d *Document, was Scene) {
 
 // Gesture is something that the human did in a tab.
 type Gesture struct {
-	// Tool is the tool that does the same, or "pick", or "unpick" for Escape.
+	// Tool is the tool that does the same. It is empty for a gesture in the picker.
 	Tool string
+	// Picker is what the gesture asks of the picker.
+	Picker PickerAction
+	// Region is relative to the page, and not to the viewport.
+	Region *recordings.Box
 	// Element has only what its own document knows, until Place.
 	Element *Element
 	// Text is all of a field's text, a key or a URL.
@@ -145,6 +164,21 @@ type Gesture struct {
 	session string
 	node    proto.BackendNodeID
 }
+
+// PickerAction is something that the human does in the picker.
+type PickerAction string
+
+// The actions. All but the clicks and drags come from js/features/picker.js.
+const (
+	PickerBegin  PickerAction = "begin"
+	PickerClick  PickerAction = "click"
+	PickerDrag   PickerAction = "drag"
+	PickerWrite  PickerAction = "write"
+	PickerErase  PickerAction = "erase"
+	PickerRegion PickerAction = "region"
+	PickerSend   PickerAction = "send"
+	PickerCancel PickerAction = "cancel"
+)
 
 // Place gives the gesture's element its ref and its place among frames, as far
 // as it can: the gesture may have taken its page away.
@@ -159,7 +193,8 @@ func (s *Stage) Handle(e cdp.Event) *Gesture {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.gesture = nil
-	if s.scene != (Scene{}) {
+	// The key that opens the picker works at any time.
+	if s.scene != (Scene{}) || e.Method == runtime.ExecutionContextCreated.Method || e.Method == runtime.BindingCalled.Method {
 		stageEvents.Handle(s, e)
 	}
 	return s.gesture
@@ -168,8 +203,11 @@ func (s *Stage) Handle(e cdp.Event) *Gesture {
 var stageEvents = wire.NewRouter(
 	wire.On(runtime.ExecutionContextCreated, (*Stage).contextCreated),
 	wire.On(overlay.InspectNodeRequested, (*Stage).picked),
-	wire.On(overlay.InspectModeCanceled, func(s *Stage, _ string, _ *overlay.EventInspectModeCanceled) { s.gesture = &Gesture{Tool: "unpick"} }),
-	wire.On(runtime.BindingCalled, (*Stage).stepped),
+	wire.On(overlay.InspectModeCanceled, func(s *Stage, _ string, _ *overlay.EventInspectModeCanceled) {
+		s.gesture = &Gesture{Picker: PickerCancel}
+	}),
+	wire.On(overlay.ScreenshotRequested, (*Stage).dragged),
+	wire.On(runtime.BindingCalled, (*Stage).bindingCalled),
 	wire.On(cdppage.FrameRequestedNavigation, (*Stage).navigationRequested),
 	wire.On(cdppage.FrameStartedNavigating, (*Stage).navigationStarted),
 )
@@ -179,7 +217,14 @@ func (s *Stage) contextCreated(session string, e *runtime.EventExecutionContextC
 		return
 	}
 	d := s.document(session, e.Context.ID)
-	if d != nil && e.Context.Name == script.World {
+	if d == nil || e.Context.Name != script.World {
+		return
+	}
+	if !s.bound[session] {
+		s.bound[session] = true
+		renderer.Send(d.Session, runtime.AddBinding, runtime.AddBindingParams{Name: script.PickerBinding, ExecutionContextName: script.World})
+	}
+	if s.scene != (Scene{}) {
 		delete(s.overlaid, d.Session) // a new process starts without it
 		s.update(d, Scene{})
 	}
@@ -187,7 +232,7 @@ func (s *Stage) contextCreated(session string, e *runtime.EventExecutionContextC
 
 func (s *Stage) picked(session string, e *overlay.EventInspectNodeRequested) {
 	if s.scene.Picking {
-		s.gesture = &Gesture{Tool: "pick", session: session, node: e.BackendNodeID}
+		s.gesture = &Gesture{Picker: PickerClick, session: session, node: e.BackendNodeID}
 	}
 }
 
@@ -215,6 +260,28 @@ func (s *Stage) document(session string, world runtime.ExecutionContextID) *Docu
 		}
 	}
 	return nil
+}
+
+func (s *Stage) dragged(_ string, e *overlay.EventScreenshotRequested) {
+	if area := e.Viewport; s.scene.Picking && area != nil {
+		s.gesture = &Gesture{Picker: PickerDrag, Region: &recordings.Box{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height}}
+	}
+}
+
+func (s *Stage) bindingCalled(session string, e *runtime.EventBindingCalled) {
+	if e.Name != script.PickerBinding {
+		s.stepped(session, e)
+		return
+	}
+	d := s.document(session, e.ExecutionContextID)
+	var input script.PickerInput
+	if d == nil || json.Unmarshal([]byte(e.Payload), &input, jsontext.AllowInvalidUTF8(true)) != nil {
+		return
+	}
+	s.gesture = &Gesture{Picker: PickerAction(input.Action), Text: input.Text}
+	if input.Element != nil {
+		s.gesture.Element = &Element{Description: *input.Element, Doc: d, tab: s.tab}
+	}
 }
 
 func (s *Stage) stepped(session string, e *runtime.EventBindingCalled) {

@@ -39,7 +39,6 @@ type Tab struct {
 	*banners
 	mouse  *mouse
 	popups *popups
-	sheets *styleSheets
 
 	page           *renderer.Page
 	browser        *Browser
@@ -80,7 +79,6 @@ func newTab(b *Browser, info *target.Info) *Tab {
 		banners:        &banners{page: p, texts: map[string]string{}},
 		mouse:          &mouse{page: p},
 		popups:         &popups{},
-		sheets:         &styleSheets{},
 		page:           p,
 		browser:        b,
 		number:         number,

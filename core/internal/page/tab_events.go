@@ -1,7 +1,6 @@
 package page
 
 import (
-	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -35,7 +34,6 @@ var tabEvents = wire.NewRouter(
 	wire.On(cdppage.FileChooserOpened, (*Tab).chooserOpened),
 	wire.On(cdppage.ScreencastFrame, func(t *Tab, _ string, e *cdppage.EventScreencastFrame) { t.camera.frameCast(e) }),
 	wire.On(input.DragIntercepted, func(t *Tab, _ string, e *input.EventDragIntercepted) { t.mouse.dragged.Store(e.Data) }),
-	wire.On(css.StyleSheetAdded, func(t *Tab, _ string, e *css.EventStyleSheetAdded) { t.sheets.add(e.Header) }),
 )
 
 func (t *Tab) contextCreated(session string, e *runtime.EventExecutionContextCreated) {

@@ -98,3 +98,32 @@ func (r RequestBlocked) Words() string {
 	}
 	return "The request " + r.Request + " of " + r.Tab + " was blocked: " + r.Why + "."
 }
+
+// ResolveNotes says what to do about the notes in a reply.
+type ResolveNotes struct {
+	First string
+	Count int
+}
+
+// Words implements Fact.
+func (r ResolveNotes) Words() string {
+	which := "it"
+	if r.Count > 1 {
+		which = "each"
+	}
+	return "When " + which + " is done, call notes with action=resolve, id=" + r.First + " and text=what you did."
+}
+
+// NoteTab is the tab that a note was made in, where that is not the agent's current one.
+type NoteTab struct {
+	Tab   string
+	Taken bool
+}
+
+// Words implements Fact.
+func (n NoteTab) Words() string {
+	if n.Taken {
+		return n.Tab + ", which the human is looking at, is now your current tab."
+	}
+	return "To use those refs, call switch_tab with action=select and tab=" + n.Tab + "."
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -45,10 +46,17 @@ func (s *Steering) do(ctx context.Context, c recordings.Command) (string, error)
 		return "Answered.", s.answer(c)
 	case recordings.OpEdit:
 		return "Approved as edited.", s.edit(c)
-	case recordings.OpPick, recordings.OpRetarget:
+	case recordings.OpPick, recordings.OpRetarget, recordings.OpMark, recordings.OpSendMarks:
 		return s.picker.command(ctx, c)
+	case recordings.OpNote, recordings.OpEditNote, recordings.OpAssignNote, recordings.OpWithdrawNote, recordings.OpCopyNote:
+		return s.Notes.command(c)
+	case recordings.OpAwaitNote:
+		return s.Notes.await(ctx, c.Agent, c.Text)
+	case recordings.OpOpen:
+		return s.open(ctx, c.Text)
 	case recordings.OpUnpick:
 		s.picker.closeIf(func(*wish) bool { return true })
+		s.picker.discard()
 		return "", nil
 	case recordings.OpShow:
 		return "", s.show(ctx, c)
@@ -91,6 +99,9 @@ func (s *Steering) do(ctx context.Context, c recordings.Command) (string, error)
 func (s *surroundings) seatOf(name string) (*desk.Seat, error) {
 	seats := s.desk.Seats()
 	if name == "" && len(seats) > 1 {
+		seats = slices.DeleteFunc(seats, func(seat *desk.Seat) bool { return seat.Options.Human })
+	}
+	if name == "" && len(seats) > 1 {
 		return nil, errors.New("several agents are connected; say which")
 	}
 	for _, seat := range seats {
@@ -117,7 +128,34 @@ func (s *surroundings) tabOf(name string) (*desk.Seat, *desk.OwnedTab, error) {
 	if t := seat.Current(); t != nil {
 		return seat, t, nil
 	}
+	if human := s.humanSeat(); human != nil {
+		if tabs := append(human.Lent(), human.Tabs()...); len(tabs) > 0 {
+			return seat, tabs[len(tabs)-1], nil
+		}
+	}
 	return nil, nil, fmt.Errorf("%s has no tab yet", seat.Name)
+}
+
+// humanSeat holds the human's own tabs. It is nil until they have opened one.
+func (s *surroundings) humanSeat() *desk.Seat {
+	for _, seat := range s.desk.Seats() {
+		if seat.Options.Human {
+			return seat
+		}
+	}
+	return nil
+}
+
+func (s *Steering) open(ctx context.Context, url string) (string, error) {
+	if url == "" {
+		return "", errors.New("the address is empty")
+	}
+	t, err := s.workbench.OpenForHuman(ctx, url)
+	if err != nil {
+		return "", err
+	}
+	bringToFront(t)
+	return "Opened " + reply.URL(t.Status().URL) + " in " + t.ID + ".", nil
 }
 
 // amendable returns the call behind a hold, if its arguments can still change.
@@ -206,6 +244,9 @@ func (s *Steering) message(c recordings.Command) (string, error) {
 		return "", err
 	}
 	seat.Sent.Add(c.Text)
+	if seat.Options.Human {
+		return s.Notes.remark(c)
+	}
 	s.gate.Tell(seat.Name, reply.Message(c.Text).Words())
 	s.workbench.Notify(seat.Name, "human", c.Text)
 	return seat.Name + " gets it with its next reply.", nil

@@ -1,18 +1,19 @@
 package steer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
-	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
-	"github.com/pitwall-dev/pitwall/core/internal/journal"
+	"github.com/pitwall-dev/pitwall/core/internal/notes"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
-	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -21,15 +22,18 @@ import (
 type picker struct {
 	*surroundings
 	// changed is called, with nothing locked, when the human opens or closes the picker.
-	changed func()
+	changed  func()
+	notebook *Notebook
 
 	mu sync.Mutex
 	// opened is the wish that the human opened the picker for, if any.
 	opened *wish
+	draft  draft
 }
 
 // wish is a wish for an element, and says where the element goes.
 type wish struct {
+	// seat is nil if the human opened the picker from Chrome, in a tab that nobody has.
 	seat   *desk.Seat
 	tab    *desk.OwnedTab
 	prompt string
@@ -38,23 +42,34 @@ type wish struct {
 	retargets bool
 }
 
-// Picked is an element that the human picked. Programs get it as JSON.
-type Picked struct {
-	recordings.Element
-	Tab  string `json:"tab"`
-	HTML string `json:"html"`
-
-	line string
+// covers reports whether the wish can be met in a tab. One that nobody asked for can
+// in any but another agent's.
+func (w *wish) covers(t *desk.OwnedTab) bool {
+	if w.tab == t || w.hold != 0 {
+		return w.tab == t
+	}
+	owner := t.Owner()
+	return owner == nil || owner == w.seat || owner.Options.Human
 }
 
-// Subject is the element for a timeline.
-func (p Picked) Subject() string {
-	return reply.Element(ax.Identity{Role: p.Role, Name: p.Name, Context: p.Context})
+// Picked answers an agent's wish for an element. Programs get it as JSON.
+type Picked struct {
+	notes.Mark
+	// More are the marks after the first.
+	More    []notes.Mark `json:"more,omitempty"`
+	Comment string       `json:"comment,omitempty"`
 }
 
 // Words implements reply.Fact.
 func (p Picked) Words() string {
-	return reply.Picked{Line: p.line, Tab: p.Tab, Locator: p.Locator, Box: p.Box, HTML: p.HTML}.Words()
+	facts := []reply.Fact{p.Mark}
+	for _, m := range p.More {
+		facts = append(facts, m)
+	}
+	if p.Comment != "" {
+		facts = append(facts, reply.Message(p.Comment))
+	}
+	return strings.Join(reply.Words(facts), "\n")
 }
 
 // PickCancelled is the Data of the answer to a pick that the human cancelled in Chrome.
@@ -68,7 +83,7 @@ func wishOf(t gate.Ticket, q *Question) *wish {
 func (p *picker) wishOn(tab *desk.OwnedTab, waiting []gate.Ticket) *wish {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if w := p.opened; w != nil && w.tab == tab {
+	if w := p.opened; w != nil && w.covers(tab) {
 		if w.hold == 0 || slices.ContainsFunc(waiting, func(t gate.Ticket) bool { return t.ID == w.hold }) {
 			return w
 		}
@@ -106,6 +121,7 @@ func (p *picker) closeIf(isOver func(*wish) bool) {
 	}
 	p.mu.Unlock()
 	if closes {
+		p.discard()
 		p.announce()
 	}
 }
@@ -136,7 +152,7 @@ func (p *picker) wishFor(c recordings.Command) (*wish, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &wish{seat: seat, tab: t, prompt: "Show " + seat.Name + " something"}, nil
+		return unaskedWish(seat, t), nil
 	}
 	t, err := p.gate.Ticket(c.Hold)
 	if err != nil {
@@ -148,44 +164,151 @@ func (p *picker) wishFor(c recordings.Command) (*wish, error) {
 	return wishOf(t, t.Data.(*Question)), nil
 }
 
-// command takes the element that a command names, or opens the picker in Chrome.
+func unaskedWish(seat *desk.Seat, t *desk.OwnedTab) *wish {
+	if seat == nil || seat.Options.Human {
+		return &wish{seat: seat, tab: t, prompt: "Make a note"}
+	}
+	return &wish{seat: seat, tab: t, prompt: "Show " + seat.Name + " something"}
+}
+
+// draftFor returns a copy of the draft, which is empty if it was begun for another wish.
+func (p *picker) draftFor(w *wish) draft {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.draft.hold != w.hold {
+		return draft{hold: w.hold}
+	}
+	return p.draft
+}
+
+// edit changes the draft for a wish.
+func (p *picker) edit(w *wish, change func(*draft)) {
+	p.mu.Lock()
+	before := len(p.draft.marks)
+	if p.draft.hold != w.hold {
+		p.draft = draft{hold: w.hold}
+	}
+	change(&p.draft)
+	marksChanged := len(p.draft.marks) != before
+	p.mu.Unlock()
+	if marksChanged {
+		p.notebook.publish()
+	}
+}
+
+func (p *picker) discard() { p.edit(&wish{}, func(d *draft) { *d = draft{} }) }
+
+func (p *picker) marks() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.draft.subjects()
+}
+
+// command marks or sends what a command names, or opens the picker in Chrome.
 func (p *picker) command(ctx context.Context, c recordings.Command) (string, error) {
 	w, err := p.wishFor(c)
 	if err != nil {
 		return "", err
 	}
-	if c.Target == "" {
+	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
+	defer cancel()
+	switch {
+	case c.Op == recordings.OpSendMarks && (len(p.draftFor(w).marks) > 0 || pointsAtNothing(c)):
+		return p.send(w, c.Text, c.To)
+	case c.Op == recordings.OpMark && pointsAtNothing(c):
+		return "", errors.New("there is nothing to mark")
+	case pointsAtNothing(c):
+		p.reachStrayTabs(ctx, w)
 		p.open(w)
 		return "", nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
-	defer cancel()
-	e, err := w.tab.Peek(ctx, c.Target)
+	at, err := pointedBy(ctx, w.tab, c)
 	if err != nil {
 		return "", err
 	}
-	return "Picked " + e.InContext(), p.deliver(ctx, w, e)
+	if c.Op == recordings.OpMark {
+		return p.toggle(ctx, w, at)
+	}
+	outcome, err := p.pick(ctx, w, at, c.Text, c.To)
+	if outcome != "" {
+		outcome = ". " + outcome
+	}
+	return "Picked " + at.element.InContext() + outcome, err
 }
 
-// gestured takes a click or an Escape in Chrome's picker, on the CDP reader.
-func (p *picker) gestured(tab *desk.OwnedTab, g *page.Gesture) {
-	w := p.wishOn(tab, p.gate.Waiting())
-	if w == nil {
+// reachStrayTabs lets the picker work in tabs that the human opened in Chrome. Of
+// their everyday browser it touches only the tab in front.
+func (p *picker) reachStrayTabs(ctx context.Context, w *wish) {
+	b := w.tab.Browser()
+	if w.hold != 0 || b.Info.Headless {
 		return
 	}
-	if g.Tool == "unpick" {
-		p.worker.do(func(context.Context) { p.cancel(w) })
-		return
+	tabs := b.Tabs()
+	if b.IsUsers() {
+		tabs = []*page.Tab{b.FocusedTab(ctx)}
 	}
-	p.worker.do(func(ctx context.Context) {
-		e, err := tab.Picked(ctx, g)
-		if err == nil {
-			err = p.deliver(ctx, w, e)
+	for _, t := range tabs {
+		if t != nil && !t.InUse() && t.Origin() != "" {
+			_ = t.Use(ctx) // then the picker is not in that tab
 		}
-		if err != nil {
-			p.workbench.Notify(w.seat.Name, "warning", "The pick was not taken: "+ax.Plain(fault.MessageOf(problem.Translate(err))))
+	}
+}
+
+// toggle marks something, or takes its mark away.
+func (p *picker) toggle(ctx context.Context, w *wish, at pointed) (string, error) {
+	var unmarked bool
+	p.edit(w, func(d *draft) { unmarked = d.unmark(at) })
+	if unmarked {
+		return "Unmarked.", nil
+	}
+	m, err := p.mark(ctx, at, w.hold == 0)
+	if err == nil {
+		p.edit(w, func(d *draft) { err = d.add(m) })
+	}
+	return "Marked " + m.Subject(), err
+}
+
+// pick sends something at once, with whatever has been marked.
+func (p *picker) pick(ctx context.Context, w *wish, at pointed, comment, to string) (string, error) {
+	if w.retargets {
+		defer p.closeFor(w)
+		return "", p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Retargeted, Text: reply.Element(at.element.Identity()), Data: at.element})
+	}
+	if !slices.ContainsFunc(p.draftFor(w).marks, func(m marked) bool { return m.at.isSame(at) }) {
+		if _, err := p.toggle(ctx, w, at); err != nil {
+			return "", err
 		}
-	})
+	}
+	return p.send(w, comment, to)
+}
+
+// send gives the draft to the agent that asked for it, or makes a note of it. If that
+// fails, the draft stays.
+func (p *picker) send(w *wish, comment, to string) (outcome string, err error) {
+	d := p.draftFor(w)
+	comment = cmp.Or(comment, strings.TrimSpace(string(d.comment)))
+	marks, jpeg := d.contents()
+	switch {
+	case len(marks) == 0 && (w.hold != 0 || comment == ""):
+		return "", errors.New("nothing is marked")
+	case w.hold != 0:
+		for _, m := range d.marks {
+			m.at.element.Tell()
+		}
+		picked := Picked{Mark: marks[0], More: marks[1:], Comment: comment}
+		err = p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Picked, Text: picked.Subject(), News: picked.Words(), Data: picked})
+	default:
+		seat := w.seat
+		if len(marks) > 0 {
+			seat = cmp.Or(d.marks[0].at.tab.Owner(), seat)
+		}
+		outcome, err = p.notebook.add(notes.Note{Note: recordings.Note{Comment: comment, To: to}, Marks: marks}, jpeg, seat)
+	}
+	if err == nil {
+		p.discard()
+		p.closeFor(w)
+	}
+	return outcome, err
 }
 
 func (p *picker) cancel(w *wish) {
@@ -193,27 +316,8 @@ func (p *picker) cancel(w *wish) {
 		// It may have been answered in the terminal meanwhile.
 		_ = p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Denied, Data: PickCancelled{}, News: "The human cancelled the pick."})
 	}
+	p.discard()
 	p.closeFor(w)
-}
-
-// deliver sends a picked element where it is wanted.
-func (p *picker) deliver(ctx context.Context, w *wish, e *page.Element) error {
-	defer p.closeFor(w)
-	if w.retargets {
-		return p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Retargeted, Text: reply.Element(e.Identity()), Data: e})
-	}
-	html, err := e.Markup(ctx)
-	if err != nil {
-		return err
-	}
-	e.Tell()
-	picked := Picked{Element: journal.Element("", e), Tab: w.tab.ID, HTML: html, line: e.InContext()}
-	if w.hold != 0 {
-		return p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Picked, Text: picked.Subject(), News: picked.Words(), Data: picked})
-	}
-	p.gate.Tell(w.seat.Name, picked.Words())
-	p.workbench.Notify(w.seat.Name, "human", "picked "+picked.Subject())
-	return nil
 }
 
 // Ask puts a pick, a question or a takeover to the human and waits for the answer.

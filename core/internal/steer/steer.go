@@ -26,14 +26,18 @@ type Workbench interface {
 	LogState()
 	// CallAsHuman makes the human's own call on an agent's tab.
 	CallAsHuman(ctx context.Context, agent string, c recordings.Command) (Called, error)
+	// OpenForHuman opens a tab of the human's own.
+	OpenForHuman(ctx context.Context, url string) (*desk.OwnedTab, error)
 }
 
 // Config is what steering works with.
 type Config struct {
-	Gate      gate.Config
-	Desk      *desk.Desk
-	Log       *recordings.Log
-	Workbench Workbench
+	Gate          gate.Config
+	Desk          *desk.Desk
+	Log           *recordings.Log
+	NotesDir      string
+	RecordingsDir string
+	Workbench     Workbench
 }
 
 // Steering is safe for concurrent use. Its parts lock in this order: windows,
@@ -41,6 +45,7 @@ type Config struct {
 type Steering struct {
 	Gate     *gate.Gate
 	Requests *Requests
+	Notes    *Notebook
 
 	*surroundings
 	running  *running
@@ -67,6 +72,8 @@ func New(ctx context.Context, config Config) (*Steering, error) {
 	s.picker = &picker{surroundings: around}
 	s.takeover = &takeover{surroundings: around, typing: map[*desk.OwnedTab]*page.Gesture{}, steps: map[string][]string{}}
 	s.windows = &windows{surroundings: around, picker: s.picker, all: map[*page.Tab]*window{}}
+	s.Notes = newNotebook(around, config, s.picker.marks)
+	s.picker.notebook = s.Notes
 	s.picker.changed = s.windows.refresh
 	s.Requests = &Requests{surroundings: around, windows: s.windows, running: s.running}
 	around.worker = newWorker(ctx, s.windows.refresh)
@@ -112,7 +119,7 @@ func (s *Steering) See(t *page.Tab, event cdp.Event) {
 	}
 	switch {
 	case gesture == nil:
-	case gesture.Tool == "pick" || gesture.Tool == "unpick":
+	case gesture.Picker != "":
 		s.picker.gestured(tab, gesture)
 	default:
 		s.takeover.follow(tab, gesture)
@@ -161,5 +168,14 @@ func (s *surroundings) waitingFor(kind recordings.HoldKind, agent string) []gate
 func (s *surroundings) look(ctx context.Context, seat *desk.Seat, t *desk.OwnedTab) error {
 	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
 	defer cancel()
-	return journal.Writer{Log: s.log, Agent: seat.Name, Tab: t, Emit: t.Emit}.Look(ctx)
+	emit := t.Emit
+	if t.Owner() != seat {
+		// The tab is the human's, or lent by them. The screen looks for it under the seat that it named.
+		emit = func(event recordings.Event) {
+			event.Agent = seat.Name
+			event.Tab = t.ID
+			s.log.Append(event)
+		}
+	}
+	return journal.Writer{Log: s.log, Agent: seat.Name, Tab: t, Emit: emit}.Look(ctx)
 }

@@ -96,7 +96,9 @@ func (ws *windows) sceneOf(w *window, waiting []gate.Ticket) page.Scene {
 		scene.Banner = "You have the browser. Hand it back with t in Pitwall."
 	}
 	if wish := ws.picker.wishOn(w.tab, waiting); wish != nil {
-		scene.Banner = wish.prompt + " — click an element; Esc cancels"
+		draft := ws.picker.draftFor(wish)
+		scene.Banner = draft.banner(wish)
+		scene.ByRegion = draft.byRegion
 		scene.Picking = w.inputs == 0
 	}
 	for _, t := range waiting {

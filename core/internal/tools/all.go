@@ -40,6 +40,7 @@ func All() []*engine.Tool {
 
 		pickElement(),
 		askHuman(),
+		notesTool(),
 
 		batchEvaluate(),
 		setPageData(),

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
-	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/sources"
 )
 
 // Without styles, the first are always shown and the second where the page sets them.
@@ -53,7 +53,7 @@ func (a *inspectArgs) Intent() engine.Intent {
 func inspectElement() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name:     "inspect_element",
-		Doc:      "An element's box, its computed styles with the rule that sets each, and why it is hidden.",
+		Doc:      "An element's box, source file, computed styles with the rule that sets each, and why it is hidden.",
 		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, a *inspectArgs) (engine.Result, error) {
 		e, properties := c.Target(), a.properties()
@@ -65,6 +65,10 @@ func inspectElement() *engine.Tool {
 		if err != nil {
 			return engine.Result{}, err
 		}
+		origin, err := e.Source(ctx)
+		if err != nil {
+			return engine.Result{}, err
+		}
 		tag := "<" + ax.Plain(in.Tag)
 		for _, attribute := range in.Attributes {
 			tag += " " + ax.Plain(attribute[0]) + "=" + ax.Quote(attribute[1])
@@ -73,12 +77,12 @@ func inspectElement() *engine.Tool {
 		if !in.InViewport {
 			box += ", outside the viewport"
 		}
-		lines := []string{e.InContext(), tag + ">", box}
+		lines := append([]string{e.InContext(), tag + ">", box}, origin.Lines()...)
 		if h := in.Hidden; h != nil {
 			lines = append(lines, "hidden: "+ax.Plain(h.Reason)+setBy(h.Rules))
 		}
 		for _, s := range in.Styles {
-			authored := slices.ContainsFunc(s.Rules, func(rule string) bool { return !strings.Contains(rule, page.BrowserDefault) })
+			authored := slices.ContainsFunc(s.Rules, func(rule string) bool { return !strings.Contains(rule, sources.BrowserDefault) })
 			switch {
 			case len(s.Longhands) == 0:
 				lines = append(lines, ax.Plain(s.Name)+": no such property")
@@ -86,7 +90,7 @@ func inspectElement() *engine.Tool {
 				lines = append(lines, ax.Plain(s.Name+": "+s.Value)+setBy(s.Rules))
 			}
 		}
-		return engine.Result{Text: strings.Join(lines, "\n"), Data: map[string]any{"box": e.Box, "element": in}}, nil
+		return engine.Result{Text: strings.Join(lines, "\n"), Data: map[string]any{"box": e.Box, "element": in, "origin": origin}}, nil
 	})
 }
 

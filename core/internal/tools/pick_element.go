@@ -22,7 +22,7 @@ func (*pickArgs) Intent() engine.Intent {
 func pickElement() *engine.Tool {
 	return engine.Define(engine.Spec{
 		Name:     "pick_element",
-		Doc:      "Ask the human to point at an element. Replies with its ref, selector, box and HTML.",
+		Doc:      "Ask the human to point at an element. Replies with its ref, selector, HTML and source file.",
 		Scope:    engine.WatchesTab,
 		Timeout:  -1,
 		ReadOnly: true,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
+	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 	"github.com/pitwall-dev/pitwall/tui/internal/session"
 	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
@@ -92,7 +93,7 @@ func settings(s *session.Session, width int) draw.Line {
 	if state.Ask == "" || state.Ask == "none" {
 		mode = draw.Dim.Span("none")
 	}
-	line := draw.Line{draw.Dim.Span("ask: "), mode}
+	line := draw.Join(draw.Gap(2), panes.NotesTally(s.Run.Notes), draw.Line{draw.Dim.Span("ask: "), mode})
 	if len(state.Rules) > 0 {
 		line = line.Add(draw.Dim.Span(" +" + draw.Count(len(state.Rules), "rule")))
 	}

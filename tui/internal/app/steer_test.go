@@ -164,12 +164,13 @@ func TestRetargetBySearching(t *testing.T) {
 func TestAPickRequestOpensThePicker(t *testing.T) {
 	u := asked(t, rec.Hold{Kind: rec.HoldPick, What: "Which report?"})
 	u.sees("asks you to pick", "Which report?", "not sent to the model")
-	u.presses("p g enter")
-	u.sees("Move to a line with a ref")
-	u.presses("/")
+	u.presses("p /")
 	u.types("autumn")
-	u.presses("enter enter")
-	u.sent(look, rec.Command{Op: rec.OpPick, Agent: agent, Hold: 1, Target: "e11"})
+	u.presses("enter space m")
+	u.types("this one")
+	u.presses("enter")
+	u.sent(look, rec.Command{Op: rec.OpMark, Agent: agent, Hold: 1, Target: "e11"},
+		rec.Command{Op: rec.OpSendMarks, Agent: agent, Hold: 1, Target: "e11", Text: "this one"})
 }
 
 func TestTheHumansOwnPickEndsInChromeOrOnEsc(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 
 func queueOf(c recordings.Command) queue {
 	switch c.Op {
-	case recordings.OpCall, recordings.OpLook, recordings.OpHandBack:
+	case recordings.OpCall, recordings.OpLook, recordings.OpOpen, recordings.OpHandBack:
 		return pageQueue
 	case recordings.OpShow:
 		return highlightQueue
@@ -37,6 +37,8 @@ type job struct {
 	command recordings.Command
 	// onRefusal is nil for a command whose answer does not matter.
 	onRefusal func(error)
+	// onAnswer, if set, gets the answer in place of the flash.
+	onAnswer func(string)
 }
 
 // Sender has the commands that are on their way. The first of each queue has been sent.
@@ -58,6 +60,11 @@ func (s *Sender) Send(c recordings.Command) { s.SendOr(c, s.flash.Error) }
 // SendOr sends a command, and leaves a refusal to onRefusal.
 func (s *Sender) SendOr(c recordings.Command, onRefusal func(error)) {
 	s.enqueue(job{command: c, onRefusal: onRefusal})
+}
+
+// Fetch sends a command whose answer is for the caller, and shows a refusal.
+func (s *Sender) Fetch(c recordings.Command, onAnswer func(string)) {
+	s.enqueue(job{command: c, onRefusal: s.flash.Error, onAnswer: onAnswer})
 }
 
 // Try sends a command whose answer does not matter.
@@ -96,6 +103,8 @@ func (s *Sender) report(j job, answer string, err error) {
 	case j.onRefusal == nil:
 	case err != nil:
 		j.onRefusal(err)
+	case j.onAnswer != nil:
+		j.onAnswer(answer)
 	case answer != "":
 		s.flash.Success(answer)
 	}

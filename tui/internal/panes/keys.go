@@ -122,8 +122,9 @@ func (d *Deck) AskFilter() {
 	})
 }
 
-func (d *Deck) copy() {
-	lines := d.Active().Copy()
+func (d *Deck) copy() { d.copyLines(d.Active().Copy()) }
+
+func (d *Deck) copyLines(lines []string) {
 	if len(lines) == 0 {
 		d.Flash.Note("Nothing to copy here.")
 		return

@@ -57,6 +57,21 @@ func (p *Page) Element() (recordings.Node, bool) {
 	return node, node.Ref != ""
 }
 
+// Line returns the node under the cursor, and how many earlier ones have its name
+// or, if it has none, its role and no name.
+func (p *Page) Line() (node recordings.Node, earlier int) {
+	if p.view == nil || p.cursor >= len(p.view.rows) {
+		return node, 0
+	}
+	node = p.view.nodeAt(p.cursor)
+	for _, other := range p.view.tree.nodes[:p.view.rows[p.cursor]] {
+		if other.Name == node.Name && (node.Name != "" || other.Role == node.Role) {
+			earlier++
+		}
+	}
+	return node, earlier
+}
+
 // ClearFilterAt shows the whole tree again, with the cursor on an element.
 func (p *Page) ClearFilterAt(ref string) {
 	if p.filter == "" {

@@ -34,6 +34,7 @@ func Table() []Spec {
 		helpSpec(),
 		compareSpec(),
 		reportSpec(),
+		notesSpec(),
 	}
 }
 

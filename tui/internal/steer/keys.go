@@ -30,6 +30,7 @@ func (s *Steering) CardKeys() keys.Table {
 	cards := s.Cards
 	approvable := keys.All(s.idle, s.card(recordings.HoldApproval, recordings.HoldRequest))
 	editable := keys.All(s.idle, s.card(recordings.HoldApproval))
+	noting := keys.All(s.picking, s.Picker.takesNotes)
 	question := s.card(recordings.HoldQuestion)
 	paused := s.card(recordings.HoldPaused)
 	deniable := s.card(recordings.HoldApproval, recordings.HoldRequest, recordings.HoldPick, recordings.HoldQuestion, recordings.HoldTakeover)
@@ -53,9 +54,11 @@ func (s *Steering) CardKeys() keys.Table {
 		{Keys: "t", Hint: "take over", When: s.card(recordings.HoldTakeover), Do: s.Takeover.start},
 		{Keys: "/", Hint: "search", When: keys.All(keys.Not(s.idle), s.inTree), Do: s.searchTree},
 		{
-			Keys: "enter", Hint: "send", Help: "send your pick", Detail: "the element under the cursor",
+			Keys: "enter", Hint: "send", Help: "send your pick", Detail: "space marks several, and m adds a comment",
 			When: keys.All(s.picking, s.inTree), Do: s.Picker.sendCursor,
 		},
+		{Keys: "space", Hint: "mark", When: noting, Do: s.Picker.mark},
+		{Keys: "m", Hint: "comment", When: noting, Do: s.Picker.comment},
 		{
 			Keys: "enter", Hint: "click or type", Help: "click or type", Detail: "during a takeover",
 			When: keys.All(s.working, s.inTree), Do: s.Takeover.operate,
@@ -102,7 +105,7 @@ func (s *Steering) Keys() keys.Table {
 	controls := s.Controls
 	running := func() bool { return s.decks.Home.Session.Run.Running() > 0 }
 	free := keys.All(s.idle, s.hasAgent)
-	return keys.In(keys.Steer, []keys.Binding{
+	table := keys.In(keys.Steer, []keys.Binding{
 		{Keys: "n", Hint: "step", Help: "let one through", Detail: "while paused", When: s.paused, Do: controls.send(recordings.OpStep)},
 		{Keys: "P", Help: "pause one agent", Detail: "that of the selected call, or resume it", When: s.hasAgent, Do: controls.toggleAgentPause},
 		{Keys: "K", Hint: "stop call", When: keys.All(s.live, running), Do: controls.stop},
@@ -114,4 +117,5 @@ func (s *Steering) Keys() keys.Table {
 		{Keys: "t", Hint: "take over", Help: "take over", Detail: "and hand back", When: free, Do: s.Takeover.start},
 		{Keys: ":", Help: "your own call", Detail: "starting from the selected one", When: s.hasAgent, Do: controls.ownCall},
 	})
+	return append(table, s.noteKeys()...)
 }

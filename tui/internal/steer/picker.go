@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
@@ -24,6 +25,8 @@ type choice struct {
 	hold *timeline.Hold
 	// inChrome is true once the workbench has said that its picker is open.
 	inChrome bool
+	// marked is true once a mark has been sent from here, which the workbench may not have told of yet.
+	marked bool
 	// before is put back afterwards.
 	before panes.Arrangement
 }
@@ -63,18 +66,80 @@ func (p *Picker) pick() {
 
 func (p *Picker) retarget() { p.start(recordings.OpRetarget, p.cards.Front().Agent, p.cards.Front()) }
 
-// sendCursor sends the element under the tree's cursor.
-func (p *Picker) sendCursor() {
-	node, onElement := treePane(p.deck).Element()
-	if !onElement {
+// atCursor is the command that picks the line under the tree's cursor.
+func (p *Picker) atCursor() (recordings.Command, bool) {
+	node, earlier := treePane(p.deck).Line()
+	command := p.open.command(node.Ref)
+	if node.Ref != "" {
+		return command, true
+	}
+	command.Quote = node.Name
+	command.Skip = earlier
+	if node.Name == "" {
+		command.Role = node.Role
+	}
+	return command, node.Role != "" && p.takesNotes()
+}
+
+// takesNotes is false while the picker only looks for another target.
+func (p *Picker) takesNotes() bool { return p.open != nil && p.open.op == recordings.OpPick }
+
+func (p *Picker) hasMarks() bool { return p.open.marked || len(p.deck.Session.Run.Notes.Marks) > 0 }
+
+// toSend is the command that sends the marks or, if there are none, what is under the cursor.
+func (p *Picker) toSend() (recordings.Command, bool) {
+	command, ok := p.atCursor()
+	if p.takesNotes() && p.hasMarks() {
+		command.Op = recordings.OpSendMarks
+		return command, true
+	}
+	if !ok {
+		p.deck.Flash.Note(noElement)
+	}
+	return command, ok
+}
+
+func (p *Picker) mark() {
+	command, ok := p.atCursor()
+	if !ok {
 		p.deck.Flash.Note(noElement)
 		return
 	}
-	p.send(node.Ref)
+	command.Op = recordings.OpMark
+	p.open.marked = true
+	p.deck.Commands.Send(command)
 }
 
-func (p *Picker) send(ref string) {
-	p.deck.Commands.Send(p.open.command(ref))
+func (p *Picker) comment() {
+	command, ok := p.toSend()
+	if !ok {
+		return
+	}
+	prompt := &dialog.Prompt{Title: "Comment", Verb: "send", Placeholder: "what should change?"}
+	prompt.OnSubmit = func(text string, _ int) {
+		command.Text = text
+		sendAnswer(p.deck, prompt, command)
+		if p.IsOpen() {
+			p.finish()
+		}
+	}
+	p.deck.Prompts.Ask(prompt)
+}
+
+func (p *Picker) sendCursor() {
+	command, ok := p.toSend()
+	if ok {
+		p.deck.Commands.Send(command)
+		p.finish()
+	}
+}
+
+func (p *Picker) send(target string) {
+	p.deck.Commands.Send(p.open.command(target))
+	p.finish()
+}
+
+func (p *Picker) finish() {
 	if p.open.hold == nil {
 		p.deck.Commands.Try(recordings.Command{Op: recordings.OpUnpick})
 	}

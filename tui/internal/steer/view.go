@@ -29,7 +29,7 @@ func (s *Steering) Card(width, height int) draw.Block {
 		}
 		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work in Chrome, or in the Page pane (2).", width-4)...)
 	case s.Picker.IsOpen() && s.Picker.open.hold == nil:
-		box.Title = (draw.Human | draw.Bold).Line("» Pick an element for " + s.Picker.open.agent.Name)
+		box.Title = (draw.Human | draw.Bold).Line("» Pick an element for " + recipient(s.Picker.open.agent))
 		rows = draw.Text.Paragraphs("Click it in Chrome, or choose it in the Page pane.", width-4)
 	case front != nil:
 		box.Ink = draw.Warn
@@ -39,8 +39,19 @@ func (s *Steering) Card(width, height int) draw.Block {
 	default:
 		return draw.Block{}
 	}
+	if marks := s.decks.Home.Session.Run.Notes.Marks; s.Picker.IsOpen() && len(marks) > 0 {
+		list := draw.Line{draw.Human.Spanf("%d marked: ", len(marks)), draw.Text.Span(strings.Join(marks, ", "))}
+		rows = append(rows, list.Clip(width-4))
+	}
 	box.Keys = s.cardHints(box.Ink)
 	return s.decks.Terminal.Theme.Frame(box, rows, width, len(rows)+2)
+}
+
+func recipient(agent *timeline.Agent) string {
+	if agent.IsHuman() {
+		return "a note"
+	}
+	return agent.Name
 }
 
 var holdVerbs = map[recordings.HoldKind]string{

@@ -20,6 +20,9 @@ type Agent struct {
 	lastPredictable *Row
 }
 
+// IsHuman is true of the holder of the human's own tabs.
+func (a *Agent) IsHuman() bool { return a.Run.Via == "human" }
+
 // agentNamed adds the agent if it is new.
 func (r *Run) agentNamed(name string) *Agent {
 	a := r.agents[name]
@@ -48,6 +51,9 @@ func (r *Run) join(e *recordings.Event) {
 func (a *Agent) arrival() string {
 	if a.Run.Via == "replay" {
 		return a.Name + " began: a recording runs again, with no model"
+	}
+	if a.IsHuman() {
+		return "your own tab: p marks something for a note"
 	}
 	text := a.Name + " connected"
 	if a.Run.Via != "" {

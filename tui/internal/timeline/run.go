@@ -21,6 +21,7 @@ type Run struct {
 	// Holds wait for the human, oldest first.
 	Holds []*Hold
 	State recordings.State
+	Notes recordings.Notes
 	// Latest is the call that began last, or the plan that has ended since.
 	Latest *Row
 	// Hint is the last tip for the person watching.
@@ -142,6 +143,8 @@ func (r *Run) react(e *recordings.Event, row *Row) {
 		r.notice(e, e.Notice)
 	case e.Kind == recordings.KindState && e.State != nil:
 		r.State = *e.State
+	case e.Kind == recordings.KindNotes && e.Notes != nil:
+		r.Notes = *e.Notes
 	case row == nil:
 	case e.Kind == recordings.KindReply && e.Reply != nil:
 		r.answered(row)

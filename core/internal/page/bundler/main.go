@@ -33,7 +33,7 @@ var bundles = []bundle{
 	},
 	{file: "hook.js", entry: `import "./pageworld/hook.js"`, before: "(() => {", after: "})();"},
 	{file: "probe.js", entry: `import "./pageworld/probe.js"`, before: "(() => {", after: "})();"},
-	// These two are functions for Runtime.callFunctionOn.
+	// These are functions for Runtime.callFunctionOn.
 	{
 		file:   "value.js",
 		entry:  `import { plainValue } from "./pageworld/value.js"; const run = plainValue`,
@@ -45,6 +45,12 @@ var bundles = []bundle{
 		entry:  `import { storePageData } from "./pageworld/data.js"; const run = storePageData`,
 		before: "function (parts, request) {",
 		after:  "run(parts, request); }",
+	},
+	{
+		file:   "source.js",
+		entry:  `import { gatherClues } from "./pageworld/source.js"; const run = gatherClues`,
+		before: "function () {",
+		after:  "return run(this); }",
 	},
 }
 

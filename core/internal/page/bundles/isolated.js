@@ -4731,6 +4731,101 @@ function longhandsOf(name) {
   return [...style];
 }
 
+// features/marks.js
+function bare(text) {
+  return (text ?? "").replace(/\s+/g, "").toLowerCase();
+}
+function elementOfLine(key) {
+  let found = liveElement(key);
+  if (found) return found;
+  eachLine(new Reader({ allowance: Infinity }).walk(document.documentElement), (line) => {
+    if (line.run !== void 0 && keyOf(line) === key) found = line.el;
+  });
+  return found ?? byID(key);
+}
+function describeHolder({ id, text }) {
+  const wanted = bare(text);
+  const holds2 = (el) => bare(el.textContent).includes(wanted);
+  const start = elementOfLine(id);
+  let holder = climb(start, holds2) ?? start;
+  for (; ; ) {
+    const inner = [...holder.children].find((child) => holds2(child) && isShown(child));
+    if (!inner) return describe(holder);
+    holder = inner;
+  }
+}
+function describeAround({ x, y, width, height }) {
+  const slack = Math.min(8, width / 4, height / 4);
+  const holder = climb(elementAt(x + width / 2, y + height / 2), (el) => {
+    const box = el.getBoundingClientRect();
+    const across = box.left <= x + slack && box.right >= x + width - slack;
+    return across && box.top <= y + slack && box.bottom >= y + height - slack;
+  });
+  return describe(holder ?? document.body ?? document.documentElement);
+}
+function containerOf({ id }) {
+  const el = byID(id);
+  const role = roleOf(el);
+  const children = [...el.children].filter(isShown);
+  if (!children.length || isControl(el) || role && nameOf(el, role)) return "";
+  const hasOwnText = [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const hasBlocks = children.some((child) => !getComputedStyle(child).display.startsWith("inline"));
+  const isRunningText = !hasBlocks && (hasOwnText || children.length === 1);
+  return isRunningText ? "" : `${tagOf(el)} of ${children.length} element${children.length > 1 ? "s" : ""}`;
+}
+
+// features/picker.js
+var PICKER_BINDING = "pitwallPicker";
+var MAX_QUOTE = 1e3;
+var ACTIONS = { Enter: "send", Escape: "cancel", Backspace: "erase", Tab: "region" };
+var takesKeys = false;
+var taken = /* @__PURE__ */ new Set();
+function reportInput(input) {
+  Reflect.get(globalThis, PICKER_BINDING)?.(JSON.stringify(input));
+}
+function beginNote() {
+  const selection = getSelection();
+  const text = `${selection}`.trim().slice(0, MAX_QUOTE);
+  const around = text ? selection?.getRangeAt(0).commonAncestorContainer : null;
+  const el = around instanceof Element ? around : around?.parentElement;
+  reportInput(el ? { action: "begin", text, element: describe(el) } : { action: "begin" });
+}
+function pickerKeyPressed(event) {
+  const isShortcut = event.ctrlKey && !event.altKey || event.metaKey;
+  if (!event.isTrusted || isShortcut) return;
+  if (event.code === "KeyM" && event.altKey && event.shiftKey && !event.ctrlKey) beginNote();
+  else if (!takesKeys) return;
+  else if (ACTIONS[event.key]) reportInput({ action: ACTIONS[event.key] });
+  else if ([...event.key].length === 1) reportInput({ action: "write", text: event.key });
+  else return;
+  taken.add(event.key === " " ? event.key : event.code);
+  keepFromPage(event);
+}
+function pickerKeyReleased(event) {
+  if (!event.isTrusted) return;
+  const wasTaken = taken.delete(event.key === " " ? event.key : event.code);
+  const isLostSpace = takesKeys && event.key === " " && !wasTaken;
+  if (isLostSpace) reportInput({ action: "write", text: " " });
+  if (wasTaken || isLostSpace) keepFromPage(event);
+}
+function pastedInPicker(event) {
+  if (!takesKeys || !event.isTrusted) return;
+  reportInput({ action: "write", text: event.clipboardData?.getData("text/plain") });
+  keepFromPage(event);
+}
+function keepFromPage(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+function listenForPicker() {
+  addEventListener("keydown", pickerKeyPressed, true);
+  addEventListener("keyup", pickerKeyReleased, true);
+  addEventListener("paste", pastedInPicker, true);
+}
+function takeKeys({ on }) {
+  takesKeys = on;
+}
+
 // features/prompts.js
 var PROMPT_BINDING = "pitwallPrompt";
 var heldUntil = 0;
@@ -5555,6 +5650,7 @@ var api = {
   activateParked,
   wasHovered,
   beginDrag,
+  takeKeys,
   tookDrag,
   scrollSome,
   reveal,
@@ -5600,6 +5696,9 @@ var api = {
   measurePage,
   bringIntoPicture,
   visibleBoxes,
+  containerOf,
+  describeAround,
+  describeHolder,
   encodeWebP,
   inspectElement,
   startWatch,
@@ -5626,6 +5725,7 @@ listenForHovers();
 listenForDrops();
 listenForEdits();
 listenForChanges();
+listenForPicker();
 listenForEffects();
 listenForActions();
 listenForValidation();

@@ -15,6 +15,8 @@ import { styleBanner } from "./features/banner.js";
 import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
 import { followHuman } from "./features/human.js";
 import { inspectElement } from "./features/inspect.js";
+import { containerOf, describeAround, describeHolder } from "./features/marks.js";
+import { listenForPicker, takeKeys } from "./features/picker.js";
 import { holdPrompts } from "./features/prompts.js";
 import { saveURL } from "./features/save.js";
 import { seedStorage, useStorage } from "./features/storage.js";
@@ -88,6 +90,7 @@ const api = {
   activateParked,
   wasHovered,
   beginDrag,
+  takeKeys,
   tookDrag,
   scrollSome,
   reveal,
@@ -136,6 +139,9 @@ const api = {
   measurePage,
   bringIntoPicture,
   visibleBoxes,
+  containerOf,
+  describeAround,
+  describeHolder,
   encodeWebP,
   inspectElement,
   startWatch,
@@ -170,6 +176,7 @@ listenForHovers();
 listenForDrops();
 listenForEdits();
 listenForChanges();
+listenForPicker();
 listenForEffects();
 listenForActions();
 listenForValidation();

@@ -156,3 +156,31 @@ func IsAnswered(command *cdp.Pending) bool {
 		return false
 	}
 }
+
+// Run is Wait for work that sends commands by itself. The work's context ends with
+// whatever would end Wait.
+func (s Session) Run(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		responsive := s.page.Health.context()
+		tick := time.NewTicker(checkEvery)
+		defer tick.Stop()
+		for ctx.Err() == nil {
+			select {
+			case <-responsive.Done():
+				cancel(context.Cause(responsive))
+			case <-tick.C:
+				if err := s.page.Watchdog.check(ctx, s); err != nil {
+					cancel(err)
+				}
+			case <-ctx.Done():
+			}
+		}
+	})
+	err := work(ctx)
+	err = cmp.Or(context.Cause(ctx), problem.Translate(err))
+	cancel(nil)
+	watching.Wait()
+	return err
+}

@@ -22,7 +22,7 @@ type Sources struct {
 	// Isolated is js/api.js with all that it imports.
 	Isolated string
 	// These, from js/pageworld, run in the page's own world.
-	Hook, Probe, Value, Data string
+	Hook, Probe, Value, Data, Source string
 }
 
 // Call is a call of a page script's function that gives an R.

@@ -1,0 +1,82 @@
+//go:build full
+
+package e2e
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// viteApp is a copy of one of the apps in testdata/vite, which is being served.
+type viteApp struct {
+	Development string `json:"development"`
+	Built       string `json:"built"`
+	folder      string
+}
+
+func serveVite(t *testing.T, name string) viteApp {
+	t.Helper()
+	app := viteApp{folder: filepath.Join(t.TempDir(), name)}
+	cmd := exec.CommandContext(t.Context(), "node", "serve.js", name, app.folder)
+	cmd.Dir = filepath.Join("testdata", "vite")
+	cmd.Stderr = t.Output()
+	addresses, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() })
+	if err := json.NewDecoder(addresses).Decode(&app); err != nil {
+		t.Fatalf("Vite did not start (%v): run `make test-packages`", err)
+	}
+	return app
+}
+
+// isTold repeats a call until its reply has all of texts. On a busy machine a map
+// can take longer than a reply waits for it.
+func isTold(t *testing.T, agent *Agent, tool string, args Args, texts ...string) Reply {
+	t.Helper()
+	var reply Reply
+	for range 10 {
+		reply = agent.Calls(tool, args)
+		if strings.Contains(reply.Text, texts[0]) {
+			break
+		}
+	}
+	t.Log(reply.Text)
+	return reply.Has(texts...)
+}
+
+func TestViteAppsNameTheirSources(t *testing.T) {
+	t.Parallel()
+	const components = "components: Total < Cart < App\n"
+	const props = `props: <Total amount=1500 currency="NOK"> <Cart owner="Ada"`
+	react := []string{"source: src/Total.jsx:6:7\n", components, props, "(src/Total.module.css:5)"}
+	reactBuilt := []string{"source: src/Total.jsx:6:7\n", components, props}
+	vueBuilt := []string{"source: src/Total.vue:7:5\n", components, props}
+	agent := NewHome(t).Agent()
+	for name, want := range map[string]struct{ development, built []string }{
+		"react":   {development: react, built: reactBuilt},
+		"react18": {development: react, built: reactBuilt},
+		"vue":     {development: append(vueBuilt, "(src/Total.vue:12)"), built: vueBuilt},
+		"svelte": {
+			development: []string{"source: src/Total.svelte:6:3\n", components, "(src/Total.svelte:10)"},
+			built:       []string{"source: src/Total.svelte:6:3\n"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			app := serveVite(t, name)
+			for url, texts := range map[string][]string{app.Development: want.development, app.Built: want.built} {
+				agent.Calls("navigate", Args{"url": url})
+				agent.Calls("wait_for", Args{"text": "1500"})
+				isTold(t, agent, "click", Args{"target": "button"}, "(src/coupon.js:3", "TypeError")
+				isTold(t, agent, "inspect_element", Args{"target": "#total"}, texts...).Lacks("tok-4f9a1c7e2b")
+			}
+		})
+	}
+}
