@@ -20,7 +20,7 @@ func (m *Monitor) Handle(e cdp.Event) {
 	if handle == nil || handle(e) {
 		return
 	}
-	m.consoleLog.add(Message{Level: "warning", Text: "Pitwall could not read Chrome's event " + e.Method + "."}, site{})
+	m.add(Message{Level: "warning", Text: "Pitwall could not read Chrome's event " + e.Method + "."}, site{})
 	if e.Method == fetch.RequestPaused.Method {
 		blockUnreadable(m.conn, e)
 	}

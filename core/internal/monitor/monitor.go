@@ -100,7 +100,7 @@ func (m *Monitor) Attach(session string, worker bool) {
 		MaxPostDataSize:       new(int64(maxPostData)),
 	})
 	send(m.conn, session, log.Enable, wire.None{})
-	m.TabFilter.attach(session, worker)
+	m.attach(session, worker)
 	m.uploads.attach(session, worker)
 }
 
@@ -132,7 +132,7 @@ func (m *Monitor) Close() {
 	m.uploads.close()
 	m.Scripts.Close()
 	m.consoleLog.endCall()
-	m.requestLog.close()
+	m.close()
 	m.out.close()
 	time.AfterFunc(closedTabLife, m.Release)
 }
@@ -148,7 +148,7 @@ type Mark struct {
 // Mark returns the present moment, and protects the next few errors from any
 // flood that follows them.
 func (m *Monitor) Mark() Mark {
-	return Mark{console: m.consoleLog.mark(), network: m.requestLog.mark(), call: m.requestLog.sink.Acting()}
+	return Mark{console: m.consoleLog.mark(), network: m.requestLog.mark(), call: m.sink.Acting()}
 }
 
 // isOwn reports whether the action that began at the mark caused something. Where the
