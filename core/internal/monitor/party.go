@@ -64,6 +64,14 @@ func (l *requestLog) isForeignCode(at site) bool {
 	return len(at.frames) > 0 && !slices.ContainsFunc(at.frames, isOwn)
 }
 
+// isAnswerToInput is true of a loaded frame's request that the acting call caused. The
+// agent is then working in that frame, whoever serves it.
+func (l *requestLog) isAnswerToInput(r *request) bool {
+	inFrame := r.frame != l.topFrame && r.primary() && r.Cause != l.loads[r.frame].cause
+	_, loaded := l.loads[r.frame]
+	return inFrame && loaded && r.Cause.Call != 0 && r.Cause.Call == l.sink.Acting()
+}
+
 // noteParty says whether a new request is a third party's. The application's own calls to
 // another site are not, and neither is a page that it opens.
 func (l *requestLog) noteParty(r *request, by *network.Initiator) {
@@ -72,6 +80,9 @@ func (l *requestLog) noteParty(r *request, by *network.Initiator) {
 	}
 	scripted := r.Type == "Fetch" || r.Type == "XHR"
 	caller := siteOf(r.session, by.Stack)
+	if l.isForeign(r.URL) && l.isAnswerToInput(r) {
+		keepBounded(l.ownSites, domainOf(r.URL), true, maxOwnSites)
+	}
 	if l.isForeign(r.URL) {
 		r.ThirdParty = !scripted || l.isForeignCode(caller)
 		return

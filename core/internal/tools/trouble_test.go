@@ -51,6 +51,11 @@ func TestThirdPartiesGetOneLine(t *testing.T) {
 <script>fetch('{{other}}/api/rates').catch(() => {}); console.error('our own')</script>`)})
 	reply.Has("\nconsole error: our own", "\nGET "+site.Other+"/api/rates", "\nthird party: GET "+site.Other+"/gone.js")
 	reply.Lacks("pixel", "consent", "collect", "slot")
+
+	// A frame that the agent works in is no third party.
+	site.Page("/widget", `<button onclick="fetch('/pay', {method: 'POST'})">Go</button>`)
+	agent.Must("navigate", testkit.Args{"settle": "load", "url": site.Page("/host", `<iframe src="{{other}}/widget"></iframe>`)})
+	agent.Click(`button "Go"`).Has("\nPOST " + site.Other + "/pay 404")
 }
 
 func TestAnAgentReadsItsOwnRunsAndThoseItIsSent(t *testing.T) {
