@@ -45,6 +45,8 @@ var credentials = map[string]string{
 	"access":   "other-words-for-access",
 	"client":   "third-words-for-client",
 	"private":  "fourth-words-for-private",
+	"beside":   "fifth-words-beside-a-cell",
+	"editor":   "sixth-words-in-an-editor",
 }
 
 // ordinary values stand under names like those of credentials.
@@ -67,6 +69,8 @@ const credentialsPage = `<meta name="csrf-token" content="$meta"><title>Keys</ti
 <input placeholder="Client secret" name=f4>
 <label>Private key <textarea name=f5></textarea></label>
 <label>API key name <input name=f6></label>
+<table><tr><td>Access token<td><input name=f7></table>
+<div id=f8 contenteditable role=textbox aria-label="Private key" style="height:30px"></div>
 <button>Save</button></form><output></output>
 <script>
 const apart = (text) => [...text].reverse().join("");
@@ -184,6 +188,7 @@ func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 	agent.Must("view_page", `{"filter":"all"}`)
 	agent.Must("fill_form", planted(`{"fields":[{"target":"[name=f1]","value":"$password"},{"target":"[name=f2]","value":"$apikey"},
 		{"target":"[name=f3]","value":"$access"},{"target":"[name=f4]","value":"$client"},{"target":"[name=f5]","value":"$private"},
+		{"target":"[name=f7]","value":"$beside"},{"target":"#f8","value":"$editor"},
 		{"target":"[name=f6]","value":"deploy-from-laptop"}]}`))
 	agent.Must("click", `{"target":"text=Save","until":"Saved"}`)
 	agent.Must("console_logs", nil).Has("{{secret:JWT}}", "Bearer {{secret:BEARER}}")

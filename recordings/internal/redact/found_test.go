@@ -74,6 +74,7 @@ func TestOtherSpellingsAreFound(t *testing.T) {
 		sample + " came before token=" + sample:                                                     "{{secret:TOKEN}} came before token={{secret:TOKEN}}",
 		"token=" + sample + " and " + sample[:9] + "…":                                              "token={{secret:TOKEN}} and {{secret:TOKEN}}…",
 		"token=" + sample[:15] + "…":                                                                "token=[redacted]…",
+		`<label>API key</label> <input readonly value="` + sample + `">`:                            `<label>API key</label> <input readonly value="{{secret:API_KEY}}">`,
 		`<password>sunshine</password>`:                                                             `<password>[redacted]</password>`,
 		`mutation { login(user: "ada", password: "sunshine") }`:                                     `mutation { login(user: "ada", password: "[redacted]") }`,
 		"Basic YWRhOnN1bnNoaW5l":                                                                    "Basic {{secret:BASIC}}",
@@ -81,6 +82,44 @@ func TestOtherSpellingsAreFound(t *testing.T) {
 	} {
 		var r Redactor
 		if got := r.Text(text); got != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestATokenThatIsShownOnceIsFound(t *testing.T) {
+	t.Parallel()
+	const commit = "\n<code>5d1e7c0b93a84f26b7e1c4d09a3f8e62</code>"
+	for _, text := range []string{
+		"<p>Your new token has been made. It will not be shown again.</p></div><div class=\"info\">\n\t<p>$</p>",
+		"text \"Copy your key. You won't be able to see it again.\"\ntext \"$\"",
+		"This secret is displayed only once:\n  $",
+		`Keep this key. We cannot show it to you again. <input readonly value="$">`,
+	} {
+		text += commit
+		var r Redactor
+		got := r.Text(strings.ReplaceAll(text, "$", sample))
+		if got != strings.ReplaceAll(text, "$", "{{secret:TOKEN}}") || r.Text(got) != got {
+			t.Errorf("%s became %s, and then %s", text, got, r.Text(got))
+		}
+	}
+	for _, text := range []string{"Your token has expired. Try again." + commit, "This tip will not be shown again." + commit} {
+		var r Redactor
+		if got := r.Text(text); got != text {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestAStandInIsNotTakenForASecret(t *testing.T) {
+	t.Parallel()
+	var r Redactor
+	for _, text := range []string{
+		"{{secret:CSRF_TOKEN_2}}",
+		`{"text":"{{secret:AWS_S3_KEY_2024}}"}`,
+		"/in?v=" + url.QueryEscape("{{secret:XSRF_TOKEN_12}}"),
+	} {
+		if got := r.Text(text); got != text {
 			t.Errorf("%s became %s", text, got)
 		}
 	}

@@ -38,6 +38,8 @@ var (
 	// name="csrf" type="hidden" value=", and "name": "token", "value": "
 	valueAttribute = regexp.MustCompile(`^\]?` + quote + `?(?:,\s*|(?:\s+[\w-]+(?:=[^\s<>]+)?){0,4}?\s+)` + quote + `?(?:value|content)` +
 		quote + `?\s*[:=]\s*(` + quote + `)?`)
+	// API key</label> <input readonly value="
+	labelledInput = regexp.MustCompile(`^:?\s*(?:<[^<>]*>\s*){0,4}?<input\s(?:[^<>]*\s)?value=(` + quote + `)?`)
 	// setItem("token", "
 	secondArgument = regexp.MustCompile(`^` + quote + `,\s*(` + quote + `)`)
 	// <token type="x">, and the same with its brackets escaped
@@ -60,7 +62,7 @@ func eachNamed(text string, see func(sighting)) {
 			continue
 		}
 		n := nameEndingAt(text, end)
-		if n.class == ordinary {
+		if n.class == ordinary || n.opensStandIn() {
 			continue
 		}
 		s, ok := n.credential()
@@ -128,6 +130,15 @@ func (n occurrence) follows(prefixes ...string) bool {
 	return false
 }
 
+// standInTail is what follows the word secret in a stand-in, which a URL may have escaped.
+var standInTail = regexp.MustCompile(`^(?::|%3A)[\w.-]+(?:\}\}|%7D%7D)`)
+
+// opensStandIn is true of the word secret in {{secret:CSRF_2}}, whose name is no
+// credential however random it looks.
+func (n occurrence) opensStandIn() bool {
+	return n.name == "secret" && n.follows("{{", "%7B%7B") && standInTail.MatchString(n.text[n.end:])
+}
+
 // isParameter is true of a name in a query or a fragment, which may be inside another.
 func (n occurrence) isParameter() bool {
 	rest := n.text[n.end:]
@@ -159,7 +170,7 @@ func (n occurrence) credential() (sighting, bool) {
 	}
 	// The looser forms are too often something else to trust a short value.
 	n.class = token
-	for _, gap := range []*regexp.Regexp{valueAttribute, secondArgument, prose} {
+	for _, gap := range []*regexp.Regexp{valueAttribute, labelledInput, secondArgument, prose} {
 		s, found = n.valueAfter(gap)
 		if found && looksRandom(s.value) {
 			return s, true

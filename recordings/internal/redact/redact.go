@@ -108,6 +108,9 @@ func (r *Redactor) Text(text string) string {
 			text = r.hideAll(text, sh.each)
 		}
 	}
+	for _, ending := range noticeEndings {
+		text = r.hideAll(text, func(text string, see func(sighting)) { eachAnnounced(text, ending, see) })
+	}
 	return r.replace(&r.found, text)
 }
 

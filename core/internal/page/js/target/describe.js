@@ -1,11 +1,11 @@
 // What the Go side is told about an element.
 
-import { fieldOf } from "../aria/fields.js";
+import { fieldOf, takesText } from "../aria/fields.js";
 import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { surroundings } from "../aria/nearby.js";
 import { plainText } from "../aria/plaintext.js";
 import { isControl, roleOf } from "../aria/roles.js";
-import { secretKind } from "../aria/secrets.js";
+import { keyKind, secretKind } from "../aria/secrets.js";
 import { ROW_ROLES } from "../aria/vocabulary.js";
 import { idOf } from "../dom/ids.js";
 import { climb, isWholePage } from "../dom/tree.js";
@@ -31,16 +31,19 @@ export function describe(el, ambiguous = false, lines = linesInContext()) {
   const place = placeOf(el, lines);
   const { line } = place;
   const role = line?.role ?? (roleOf(el) || el.localName);
+  const name = line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80);
   const field = fieldOf(el);
+  // The name may be borrowed from text nearby, which the field itself knows nothing of.
+  const namedKey = takesText(el) && line ? keyKind(name) : "";
   return {
     id: idOf(el),
     role,
-    name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
+    name,
     context: contextOf(el, place, ambiguous),
     box: boxOf(el),
     shown: isShown(el) && !isUnseen(el),
     origin: self.origin,
-    secret: field ? secretKind(field) : "",
+    secret: field ? secretKind(field) || namedKey : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
     submit: submitButtonName(field ?? el),
     inside: controlAround(el),
