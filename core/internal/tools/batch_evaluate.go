@@ -70,6 +70,7 @@ func batchEvaluate() *engine.Tool {
 		if err != nil && len(batch) == 0 {
 			return engine.Result{}, err
 		}
+		c.Did(batch) // a script that failed may still have done something
 		result, failure := batchReport(batch)
 		return result, cmp.Or(err, failure)
 	})

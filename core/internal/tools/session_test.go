@@ -24,7 +24,7 @@ func TestBatchEvaluateAnswersForEachPage(t *testing.T) {
 		t.Errorf("the agent is now in %s:\n%s", now.Tab, now.Text)
 	}
 	agent.Must("virtual_desk", nil).Lacks(site.URL + "/a")
-	agent.Fails("script_error", "batch_evaluate", testkit.Args{"urls": urls[:1], "expression": "missing()"})
+	agent.Fails("script_error", "batch_evaluate", testkit.Args{"urls": urls[:1], "expression": "missing()"}).Lacks("Nothing was done")
 	agent.Fails("too_large", "batch_evaluate", testkit.Args{"urls": make([]string, 101), "expression": "1"})
 }
 
