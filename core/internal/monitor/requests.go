@@ -45,6 +45,8 @@ type requestLog struct {
 	// These hold headers from the wire that overtook their request.
 	earlyRequests  map[network.RequestID]network.Headers
 	earlyResponses map[network.RequestID]*network.EventResponseReceivedExtraInfo
+	// earlyPauses has the pauses that overtook their request.
+	earlyPauses map[pause]context.CancelFunc
 	// verdicts has why a request was blocked, or "" if it was mocked.
 	verdicts map[network.RequestID]string
 	loads    map[proto.FrameID]load
@@ -67,6 +69,12 @@ type requestLog struct {
 	lastDropped *request
 }
 
+// pause names one hop of a paused request.
+type pause struct {
+	id  network.RequestID
+	url string
+}
+
 type allowance struct {
 	requests, failures int
 	bytes              int64
@@ -83,6 +91,7 @@ func newRequestLog(hub *Hub, c Config, out *outbox, changes *signal) *requestLog
 		live:           map[network.RequestID]*request{},
 		earlyRequests:  map[network.RequestID]network.Headers{},
 		earlyResponses: map[network.RequestID]*network.EventResponseReceivedExtraInfo{},
+		earlyPauses:    map[pause]context.CancelFunc{},
 		verdicts:       map[network.RequestID]string{},
 		loads:          map[proto.FrameID]load{},
 		ownSites:       map[string]bool{},
@@ -125,10 +134,13 @@ func (l *requestLog) isTopFrame(frame proto.FrameID) bool {
 // whenGivenUp has giveUp called if the page stops waiting for a paused request.
 func (l *requestLog) whenGivenUp(id network.RequestID, url string, giveUp context.CancelFunc) {
 	l.update(func() {
+		hop := pause{id: id, url: clip(url, maxURL)}
 		r := l.live[id]
-		if r != nil && r.URL == url {
+		if r != nil && r.URL == hop.url {
 			r.giveUp = giveUp
+			return
 		}
+		keepBounded(l.earlyPauses, hop, giveUp, maxLive)
 	})
 }
 
@@ -199,6 +211,9 @@ func (l *requestLog) step() int64 {
 func (l *requestLog) begin(r *request) {
 	r.ID = "r" + strconv.FormatInt(l.hub.lastID.Add(1), 10)
 	r.URL = clip(r.URL, maxURL)
+	hop := pause{id: r.chromeID, url: r.URL}
+	r.giveUp = l.earlyPauses[hop]
+	delete(l.earlyPauses, hop)
 	r.Started = time.Now()
 	r.Pending = true
 	r.began = l.step()
