@@ -162,7 +162,7 @@ func riskOf(receiver page.Receiver) gate.Risk {
 		risk = cmp.Or(risk, gate.RiskOfPress(option.Role, option.Name, ""))
 	}
 	if form := receiver.Form; form != nil {
-		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Action: form.Action, Card: form.Card}))
+		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Action: form.Action, Card: form.Card, Method: form.Method}))
 	}
 	for _, button := range receiver.Buttons {
 		risk = cmp.Or(risk, gate.RiskOfForm(gate.Form{Button: button.Name}), gate.RiskOfPress("button", button.Name, receiver.Dialog))

@@ -48,6 +48,11 @@ func hostOf(mode, inner string) string {
 <script>it.attachShadow({mode: "` + mode + `"}).innerHTML = ` + "`" + inner + "`" + `</script>`
 }
 
+func slottedIn(mode string) string {
+	return `<x-button id=it>Delete</x-button>
+<script>it.attachShadow({mode: "` + mode + `"}).innerHTML = '<button onclick="act()"><slot></slot></button>'</script>`
+}
+
 var presses = []way{
 	{name: "a button", html: deleteIt, tool: "click", args: clickIt},
 	{name: "a point", html: `<div style="position:fixed;inset:0">` + fillsBox + `</div>`, tool: "click", args: `{"target":"50,50"}`},
@@ -55,6 +60,8 @@ var presses = []way{
 	{name: "a cell off screen", html: farDown + `<table><tr><td>Beta<td id=it style="padding:0">` + fillsBox + `</table>`, tool: "click", args: clickIt},
 	{name: "an open host", html: hostOf("open", fillsBox), tool: "click", args: clickIt},
 	{name: "a closed host", html: hostOf("closed", fillsBox), tool: "click", args: clickIt},
+	{name: "a host with its text in a slot", html: slottedIn("open"), tool: "click", args: clickIt},
+	{name: "a closed host with its text in a slot", html: slottedIn("closed"), tool: "click", args: clickIt},
 	{name: "a frame", html: `<iframe id=it src="{{url}}/inner"></iframe>`, tool: "click", args: clickIt},
 	{name: "another site's frame", html: `<iframe id=it src="{{other}}/inner"></iframe>`, tool: "click", args: clickIt},
 	{
@@ -64,6 +71,18 @@ var presses = []way{
 	{
 		name: "a bare element with a listener", tool: "click", args: clickIt,
 		html: `<div id=it style="width:20px"><div title=Delete onclick="act()" style="height:20px"></div></div>`,
+	},
+	{
+		name: "an icon whose table listens", tool: "click", args: clickIt,
+		html: `<table onclick="act()"><tr><td id=it><span title=Delete><i style="display:inline-block;width:30px;height:30px"></i></span></table>`,
+	},
+	{
+		name: "a form that stands for a DELETE", tool: "click", args: clickIt, stop: "risk:form",
+		html: `<form method=post action="/do/it"><input type=hidden name=_method value=delete><button id=it>Start over</button></form>`,
+	},
+	{
+		name: "a Yes in a layer with no role", tool: "click", args: clickIt, stop: "risk:dialog",
+		html: `<div style="position:fixed;inset:0"><p>Delete this token?</p><button>No</button><button id=it onclick="act()">Yes</button></div>`,
 	},
 	{name: "a label", html: `<label id=it for=b>Go</label><button id=b aria-label=Delete onclick="act()">x</button>`, tool: "click", args: clickIt},
 	{name: "a link", html: `<a id=it href="/do/it">Next</a>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
@@ -112,6 +131,12 @@ var keysAndChoices = []way{
 	{
 		name: "an option of a searchable select", tool: "fill_form", args: `{"fields":[{"target":"#it","value":"Delete all"}]}`,
 		html: `<input id=it role=combobox><div role=listbox><div role=option onclick="this.ariaSelected = true; act()">Delete all</div></div>`,
+	},
+	{name: "a chat box beside a link", html: `<div><input id=it ` + onEnter + `><a href="#">Send</a></div>`, tool: "type", args: submitIt},
+	{name: "a chat box after another field", html: `<div><input><input id=it ` + onEnter + `><button>Send</button></div>`, tool: "type", args: submitIt},
+	{
+		name: "an arrow in a list with nothing chosen", tool: "press_key", args: `{"target":"#it","key":"ArrowUp"}`,
+		html: `<select id=it size=3 onchange="act()"><option>Keep<option>Delete all</select>`,
 	},
 	{name: "an arrow in a select", html: bulkSelect, tool: "press_key", args: `{"target":"#it","key":"ArrowDown"}`},
 	{name: "End in a select", html: bulkSelect, tool: "press_key", args: `{"target":"#it","key":"End"}`},
@@ -237,6 +262,7 @@ func TestInputBesideARiskyControlIsNotStopped(t *testing.T) {
 		{name: "a row with a button", html: `<div id=it onclick="act()">Beta <button onclick="event.stopPropagation()">Delete</button></div>`, tool: "click", args: `{"target":"400,15"}`},
 		{name: "another button of the form", html: `<form><button id=it type=button onclick="act()">Back</button><button>Pay</button></form>`, tool: "press_key", args: enterInIt},
 		{name: "a list under its field", html: `<div><input id=it ` + onEnter + `><ul><li>Milk <button>Delete</button></ul></div>`, tool: "type", args: submitIt},
+		{name: "a field before another's button", html: `<div><input id=it ` + onEnter + `><input><button>Send</button></div>`, tool: "type", args: submitIt},
 		{name: "an option further on", html: `<select id=it onchange="act()"><option>A<option>B<option>Delete</select>`, tool: "press_key", args: `{"target":"#it","key":"ArrowDown"}`},
 		{name: "a key with no focus", html: `<body ` + onEnter + `>` + deleteIt, tool: "press_key", args: `{"key":"Enter"}`},
 	} {

@@ -57,6 +57,19 @@ func TestRiskyModeHoldsWhatAnActionSends(t *testing.T) {
 	s.changed("POST /graphql", "POST /graphql")
 }
 
+func TestEachCallIsToldOfItsHeldRequestWhoseCardGoesWithItsPage(t *testing.T) {
+	t.Parallel()
+	s := asking(t, "risky", core.AgentOptions{})
+	s.agent.Navigate(s.site.Page("/cart-page", harmlessLooking))
+	s.agent.Click("#over").Has("/cart waits for the human")
+	s.agent.Click("#tidy").Has("/graphql waits for the human")
+	s.agent.Navigate(s.site.URL + "/orders")
+	for range 2 {
+		s.next(func(e recordings.Event) bool { return e.Decision != nil && e.Decision.Verdict == "cancelled" })
+	}
+	s.changed()
+}
+
 func TestAnAgentsOwnModeHoldsItsRequests(t *testing.T) {
 	t.Parallel()
 	s := shared(t, core.AgentOptions{Ask: "risky"})

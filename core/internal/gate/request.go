@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // Request is what rules see of an outgoing request, besides its method and URL.
@@ -13,6 +15,8 @@ type Request struct {
 	Body string
 	// Unread is true if Body is not all of it: it is too large, compressed or a file.
 	Unread bool
+	// Override is its X-HTTP-Method-Override header.
+	Override string
 	// Page is true if it loads a document for an agent, so that rules about where
 	// calls go apply to it.
 	Page bool
@@ -43,7 +47,7 @@ func (g *Gate) judgeRequest(a Action) (effect Effect, reason string) {
 
 // riskOfRequest names what makes a request look hard to undo, or returns "".
 func riskOfRequest(a Action) string {
-	if a.Method == http.MethodDelete {
+	if a.meantMethod() == http.MethodDelete {
 		return http.MethodDelete
 	}
 	mutation := riskyMutation(a.Request.Body)
@@ -51,6 +55,24 @@ func riskOfRequest(a Action) string {
 		return ""
 	}
 	return "mutation " + mutation
+}
+
+// methodField matches _method in a query, a form or a multipart body.
+var methodField = regexp.MustCompile(`(?:(?:^|[?&])_method=|name="_method"\r\n\r\n)([a-zA-Z]+)`)
+
+// meantMethod is the method that a server takes a request for. Many frameworks
+// send a DELETE as a POST that says so.
+func (a Action) meantMethod() string {
+	if a.Method != http.MethodPost {
+		return a.Method
+	}
+	for _, text := range []string{a.Request.Body, a.URL} {
+		field := methodField.FindStringSubmatch(text)
+		if field != nil {
+			return strings.ToUpper(field[1])
+		}
+	}
+	return strings.ToUpper(cmp.Or(a.Request.Override, a.Method))
 }
 
 func (r rule) isAboutRequests() bool { return r.has("method") || r.has("body") }

@@ -51,6 +51,10 @@ func TestJudgingRequests(t *testing.T) {
 		"in an approved action":         {mode: "risky", method: "DELETE", request: Request{During: pressing, Approved: true}, want: Allow},
 		"in an allowed action":          {mode: "risky", rules: []string{"allow name:over"}, method: "DELETE", request: Request{During: pressing}, want: Allow},
 		"approved, but a rule asks":     {mode: "risky", rules: []string{"method:DELETE"}, method: "DELETE", request: Request{During: pressing, Approved: true}, want: Ask},
+		"a POST that says DELETE":       {mode: "risky", method: "POST", request: Request{During: pressing, Override: "delete"}, want: Ask},
+		"a form that says DELETE":       {rules: []string{"deny method:DELETE"}, method: "POST", request: Request{Body: "id=1&_method=delete"}, want: Deny},
+		"a field with a like name":      {rules: []string{"deny method:DELETE"}, method: "POST", request: Request{Body: "sync_method=delete"}, want: Allow},
+		"what it says allows nothing":   {rules: []string{"method:POST", "allow method:GET"}, method: "POST", request: Request{Override: "GET"}, want: Ask},
 		"a body that fits":              {rules: []string{"deny body:wipe"}, method: "POST", request: Request{Body: `{"op":"WIPE"}`}, want: Deny},
 		"a form that fits once decoded": {rules: []string{`deny body:"wipe all"`}, method: "POST", request: Request{Body: `op=wipe+%61ll`}, want: Deny},
 		"a body that does not fit":      {rules: []string{"deny body:wipe"}, method: "POST", request: Request{Body: "keep"}, want: Allow},
@@ -66,6 +70,16 @@ func TestJudgingRequests(t *testing.T) {
 		g := mustNew(t, Config{Ask: c.mode, Rules: c.rules})
 		if got, _ := g.Judge(Action{Method: c.method, URL: target, Request: c.request}); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAnEscapedURLIsStoppedButNotAllowed(t *testing.T) {
+	t.Parallel()
+	link := Action{Tool: "navigate", URL: "https://shop.test/%64o/caf%C3%A9", Acts: true}
+	for rule, want := range map[string]Effect{"deny url:/do/": Deny, "deny url:café": Deny, "allow url:/do/": Ask} {
+		if got, _ := mustNew(t, Config{Ask: "actions", Rules: []string{rule}}).Judge(link); got != want {
+			t.Errorf("%s: got %s, want %s", rule, got, want)
 		}
 	}
 }

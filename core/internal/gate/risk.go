@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -140,11 +141,14 @@ type Form struct {
 	Action string `json:"action"`
 	// Card is true if it has a field for a payment card.
 	Card bool `json:"card"`
+	// Method is its _method field, by which a POST stands for another method.
+	Method string `json:"method"`
 }
 
 // RiskOfForm judges submitting a form.
 func RiskOfForm(f Form) Risk {
-	if f.Card || RiskOfPress("button", f.Button, "") != "" || grave.in(foldName(f.Action)) {
+	deletes := strings.EqualFold(f.Method, http.MethodDelete)
+	if deletes || f.Card || RiskOfPress("button", f.Button, "") != "" || grave.in(foldName(f.Action)) {
 		return RiskForm
 	}
 	return ""

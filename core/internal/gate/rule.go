@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -286,7 +287,7 @@ func (r rule) fits(a Action, e Element) bool {
 			met[c.key] = met[c.key] || c.acceptsBody(a.Request, r.effect)
 			continue
 		}
-		met[c.key] = met[c.key] || c.accepts(facts[c.key])
+		met[c.key] = met[c.key] || c.accepts(facts[c.key]) || r.effect != Allow && c.acceptsAsMeant(a)
 	}
 	return !slices.ContainsFunc(r.conditions, func(c condition) bool { return !met[c.key] })
 }
@@ -301,6 +302,18 @@ func (c condition) accepts(fact string) bool {
 		return strings.EqualFold(c.value, fact)
 	}
 	return c.pattern.MatchString(fact)
+}
+
+// acceptsAsMeant reads a URL or a method as the server will.
+func (c condition) acceptsAsMeant(a Action) bool {
+	switch c.key {
+	case "url":
+		decoded, err := url.PathUnescape(a.URL)
+		return err == nil && c.accepts(decoded)
+	case "method":
+		return c.accepts(a.meantMethod())
+	}
+	return false
 }
 
 func withoutQuery(url string) string {

@@ -3,6 +3,7 @@ package steer
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
@@ -93,7 +94,11 @@ func (s *Steering) IsActing(t *desk.OwnedTab) bool {
 // actionOf is a request of a tab as the gate sees it.
 func (rs *Requests) actionOf(t *desk.OwnedTab, r monitor.Paused) gate.Action {
 	action := gate.Action{Method: r.Method, URL: r.URL}
-	action.Request = gate.Request{Body: string(r.Body), Unread: r.Partial || r.Headers["content-encoding"] != ""}
+	action.Request = gate.Request{
+		Body:     string(r.Body),
+		Unread:   r.Partial || r.Headers["content-encoding"] != "",
+		Override: r.Headers["x-http-method-override"],
+	}
 	owner := t.Owner()
 	if owner == nil {
 		return action
@@ -151,14 +156,16 @@ func (rs *Requests) card(t *desk.OwnedTab, r monitor.Paused, reason string) reco
 }
 
 func (rs *Requests) hold(ctx context.Context, t *desk.OwnedTab, action gate.Action, card recordings.Hold) string {
-	waiting := len(rs.waitingFor(recordings.HoldRequest, action.Agent))
-	if waiting >= maxHeldRequests {
+	waiting := rs.waitingFor(recordings.HoldRequest, action.Agent)
+	if len(waiting) >= maxHeldRequests {
 		return "too many requests wait for the human"
 	}
-	if waiting == 0 {
+	// The agent is told of one request for each call, so that a page cannot fill its reply.
+	call := t.LastCall()
+	if !slices.ContainsFunc(waiting, func(other gate.Ticket) bool { return other.Call == call }) {
 		rs.gate.Tell(action.Agent, reply.RequestHeld(card.What).Words())
 	}
-	answer, err := rs.gate.Wait(ctx, gate.Ticket{Hold: card, Agent: action.Agent, Tab: t.ID, Call: t.LastCall(), Action: action})
+	answer, err := rs.gate.Wait(ctx, gate.Ticket{Hold: card, Agent: action.Agent, Tab: t.ID, Call: call, Action: action})
 	switch {
 	case err != nil:
 		return "given up while it waited for the human"

@@ -3083,16 +3083,18 @@ function describe(el, ambiguous = false, lines = linesInContext()) {
   const place = placeOf(el, lines);
   const { line } = place;
   const role = line?.role ?? (roleOf(el) || el.localName);
+  const name = line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80);
   const field = fieldOf(el);
+  const namedKey = takesText(el) && line ? keyKind(name) : "";
   return {
     id: idOf(el),
     role,
-    name: line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80),
+    name,
     context: contextOf2(el, place, ambiguous),
     box: boxOf(el),
     shown: isShown(el) && !isUnseen2(el),
     origin: self.origin,
-    secret: field ? secretKind(field) : "",
+    secret: field ? secretKind(field) || namedKey : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
     submit: submitButtonName(field ?? el),
     inside: controlAround(el),
@@ -5437,16 +5439,23 @@ function controlsIn(el) {
 var BESIDE_GAP = 120;
 function buttonsBeside(field) {
   const box = field.getBoundingClientRect();
+  const belongs = (other) => actsAsButton(other) && !isInOtherRow(other, field) && isBeside2(other, field, box);
   let found = [];
   let around = parentOf(field);
   for (let level = 0; around && level < 8; level++, around = parentOf(around)) {
     const controls = controlsIn(around);
-    if (!controls || controls.some((other) => other !== field && takesText(other))) break;
-    const buttons = controls.filter((other) => roleOf(other) === "button" && !isInOtherRow(other, field));
-    found = buttons.filter((button) => isBeside2(button, field, box));
+    if (!controls) break;
+    if (controls.some((other) => other !== field && takesText(other))) {
+      const next = controls[controls.indexOf(field) + 1];
+      return found.length || !next ? found : [next].filter(belongs);
+    }
+    found = controls.filter(belongs);
     if (roleOf(field) === "searchbox" && found.length) return found.slice(0, 1);
   }
   return found;
+}
+function actsAsButton(el) {
+  return roleOf(el) === "button" || el.matches("a[href='#'],a[href^='javascript:']");
 }
 function isInOtherRow(button, field) {
   return climb(button, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at)) !== null;
@@ -5486,7 +5495,9 @@ function submission(form, button) {
   if (!form) return { form: null, leads: [] };
   const action2 = button?.getAttribute("formaction") ?? attribute(form, "action");
   const card = inForm(form, "input").some((field) => secretKind(field) === "card");
-  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card }, leads: resolved(action2) };
+  const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
+  const method = override?.getAttribute("value") ?? "";
+  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action2) };
 }
 function resolved(address) {
   const url = address ? URL.parse(address, document.baseURI) : null;
@@ -5526,7 +5537,7 @@ function selectOptionsReached(select, key) {
   const all = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
   const isOpen = select.matches(":open");
   if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
-  const before = all.filter((option) => option.index < select.selectedIndex);
+  const before = all.filter((option) => option.index < select.selectedIndex || select.selectedIndex < 0);
   const after2 = all.filter((option) => option.index > select.selectedIndex);
   switch (key) {
     case "ArrowDown":
@@ -5555,6 +5566,7 @@ function mayBeSpelt(select, option, letter) {
 }
 
 // receiver/receiver.js
+var MOST_IN_A_QUESTION = 5;
 function describeAll(wanted) {
   const lines = linesInContext();
   return wanted.map(({ id, input }) => {
@@ -5566,7 +5578,7 @@ function describeAll(wanted) {
 function receiverOf({ id, input, isHit }) {
   const target = byID(id);
   if (input.key) return keyReceiver(controlOf(target) ?? fieldOf(target) ?? target, input.key);
-  return activation(pressedBy(isHit ? target : likelyHit(target)));
+  return activation(pressedBy(throughSlot(isHit ? target : likelyHit(target))));
 }
 function likelyHit(el) {
   const { point } = pointOn(el);
@@ -5577,15 +5589,32 @@ function controlOf(el) {
   const nearest = climb(el, (at) => isControl(at) || Boolean(at instanceof HTMLLabelElement && at.control));
   return nearest instanceof HTMLLabelElement ? nearest.control ?? nearest : nearest;
 }
+function throughSlot(hit) {
+  const slots = [...shadowOf(hit)?.querySelectorAll("slot") ?? []];
+  const hasText2 = (node) => node instanceof Text && node.data.trim();
+  return slots.find((slot) => slot.assignedNodes().some(hasText2)) ?? hit;
+}
+function labelledAround(hit) {
+  if (labelOf2(hit)) return hit;
+  const titled = climb(hit, (at) => nameOf(at, ""));
+  return titled && controlsIn(titled)?.length === 0 ? titled : hit;
+}
 function pressedBy(hit) {
   const control = controlOf(hit);
   const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
   const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
   if (isCommand && (!control || within(listener, control))) return listener;
-  return control ?? hit;
+  return control ?? labelledAround(hit);
+}
+function dialogAround(el) {
+  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  if (dialog) return dialog;
+  const layer = climb(el, (at) => styleOf(at).position === "fixed");
+  const controls = layer && controlsIn(layer);
+  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
 }
 function receiver(el) {
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  const dialog = dialogAround(el);
   const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
   return {
     id: idOf(el),

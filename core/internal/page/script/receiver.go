@@ -42,6 +42,8 @@ type Form struct {
 	Action string `json:"action"`
 	// Card is true if it has a field for a payment card.
 	Card bool `json:"card"`
+	// Method is its _method field, by which a POST stands for another method.
+	Method string `json:"method"`
 }
 
 // ReceiverOf tells what an input would set off. isHit says that the pointer is over the element.

@@ -15,18 +15,32 @@ const BESIDE_GAP = 120;
  */
 export function buttonsBeside(field) {
   const box = field.getBoundingClientRect();
+  const belongs = (/** @type {Element} */ other) =>
+    actsAsButton(other) && !isInOtherRow(other, field) && isBeside(other, field, box);
   /** @type {Element[]} */
   let found = [];
   let around = parentOf(field);
   for (let level = 0; around && level < 8; level++, around = parentOf(around)) {
     const controls = controlsIn(around);
-    if (!controls || controls.some((other) => other !== field && takesText(other))) break;
-    const buttons = controls.filter((other) => roleOf(other) === "button" && !isInOtherRow(other, field));
-    found = buttons.filter((button) => isBeside(button, field, box));
+    if (!controls) break;
+    if (controls.some((other) => other !== field && takesText(other))) {
+      // Among several fields, only the button that comes straight after this one is its own.
+      const next = controls[controls.indexOf(field) + 1];
+      return found.length || !next ? found : [next].filter(belongs);
+    }
+    found = controls.filter(belongs);
     // A toolbar has its search box beside buttons that have nothing to do with it.
     if (roleOf(field) === "searchbox" && found.length) return found.slice(0, 1);
   }
   return found;
+}
+
+/**
+ * A link that leads nowhere is a button too.
+ * @param {Element} el
+ */
+function actsAsButton(el) {
+  return roleOf(el) === "button" || el.matches("a[href='#'],a[href^='javascript:']");
 }
 
 /**

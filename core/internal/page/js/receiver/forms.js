@@ -46,7 +46,9 @@ export function submission(form, button) {
   if (!form) return { form: null, leads: [] };
   const action = button?.getAttribute("formaction") ?? attribute(form, "action");
   const card = inForm(form, "input").some((field) => secretKind(field) === "card");
-  return { form: { action: action?.split(/[?#]/)[0] ?? "", card }, leads: resolved(action) };
+  const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
+  const method = override?.getAttribute("value") ?? "";
+  return { form: { action: action?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action) };
 }
 
 /** @param {string | null | undefined} address */

@@ -58,7 +58,8 @@ function selectOptionsReached(select, key) {
   // The page is not told which option its open list has highlighted.
   const isOpen = select.matches(":open");
   if (key === ANY_KEY || (isOpen && /^(Enter|Tab|Escape| )$/.test(key))) return all;
-  const before = all.filter((option) => option.index < select.selectedIndex);
+  // With nothing chosen, a step back starts from the end.
+  const before = all.filter((option) => option.index < select.selectedIndex || select.selectedIndex < 0);
   const after = all.filter((option) => option.index > select.selectedIndex);
   switch (key) {
     case "ArrowDown":

@@ -7,16 +7,19 @@ import { isControl, roleOf } from "../aria/roles.js";
 import { DIALOG_ROLES } from "../aria/vocabulary.js";
 import { byID, idOf, liveElement } from "../dom/ids.js";
 import { listensTo } from "../dom/listeners.js";
-import { climb, within } from "../dom/tree.js";
-import { elementAt } from "../dom/view.js";
+import { climb, shadowOf, within } from "../dom/tree.js";
+import { elementAt, styleOf } from "../dom/view.js";
 import { pointOn } from "../input/hit.js";
 import { linesInContext } from "../snapshot/baseline.js";
 import { quietState } from "../snapshot/memory.js";
 import { describe } from "../target/describe.js";
 import { buttonsBeside } from "./beside.js";
 import { defaultButton, digestOf, formOf, inForm, isSubmitter, resolved, submission } from "./forms.js";
-import { identify, labelOf } from "./identify.js";
+import { controlsIn, identify, labelOf } from "./identify.js";
 import { ANY_KEY, highlightedIn, optionsReached } from "./options.js";
+
+/** A layer with more controls than this is a part of the page, such as a sidebar. */
+const MOST_IN_A_QUESTION = 5;
 
 /** @typedef {{key?: string}} Input A press of the pointer if it has no key. */
 
@@ -37,7 +40,7 @@ export function describeAll(wanted) {
 export function receiverOf({ id, input, isHit }) {
   const target = byID(id);
   if (input.key) return keyReceiver(controlOf(target) ?? fieldOf(target) ?? target, input.key);
-  return activation(pressedBy(isHit ? target : likelyHit(target)));
+  return activation(pressedBy(throughSlot(isHit ? target : likelyHit(target))));
 }
 
 /**
@@ -59,6 +62,26 @@ function controlOf(el) {
   return nearest instanceof HTMLLabelElement ? (nearest.control ?? nearest) : nearest;
 }
 
+/**
+ * A hit on a web component's own text is reported as its host, but the press goes to the slot that shows the text.
+ * @param {Element} hit
+ */
+function throughSlot(hit) {
+  const slots = [...(shadowOf(hit)?.querySelectorAll("slot") ?? [])];
+  const hasText = (/** @type {Node} */ node) => node instanceof Text && node.data.trim();
+  return slots.find((slot) => slot.assignedNodes().some(hasText)) ?? hit;
+}
+
+/**
+ * An icon has no name of its own, but what wraps it may have a title.
+ * @param {Element} hit
+ */
+function labelledAround(hit) {
+  if (labelOf(hit)) return hit;
+  const titled = climb(hit, (at) => nameOf(at, ""));
+  return titled && controlsIn(titled)?.length === 0 ? titled : hit;
+}
+
 /** @param {Element} hit */
 function pressedBy(hit) {
   const control = controlOf(hit);
@@ -66,12 +89,24 @@ function pressedBy(hit) {
   const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
   const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf(listener);
   if (isCommand && (!control || within(listener, control))) return listener;
-  return control ?? hit;
+  return control ?? labelledAround(hit);
+}
+
+/**
+ * Many a question has no dialog role: it is only a layer over the page, with a few buttons.
+ * @param {Element} el
+ */
+function dialogAround(el) {
+  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  if (dialog) return dialog;
+  const layer = climb(el, (at) => styleOf(at).position === "fixed");
+  const controls = layer && controlsIn(layer);
+  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
 }
 
 /** @param {Element} el */
 function receiver(el) {
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  const dialog = dialogAround(el);
   const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
   return {
     id: idOf(el),
