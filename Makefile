@@ -1,6 +1,6 @@
 # `make demo` and `make test` need only Go; they install Chromium if there is none.
 # `make lint` also needs golangci-lint, ruff and npm, and `make test-full` needs Node 22,
-# Python, ChromeDriver, Xvfb and xdotool. .ci/run installs all of them on Debian.
+# Python, ChromeDriver, Xvfb, xdotool, Django, Gitea and Syncthing. .ci/run installs all of them on Debian.
 
 BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm
@@ -15,7 +15,7 @@ NPM_CI := npm ci --ignore-scripts
 # The program is static, and tests and linters that agree with it share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build browser demo test test-full test-packages test-race fuzz soak interop dist bench bench-go lint lint-go lint-js lint-python apidiff fmt clean
+.PHONY: build browser demo test test-full test-packages test-race fuzz soak apps interop dist bench bench-go lint lint-go lint-js lint-python apidiff fmt clean
 
 build:
 	go build -o $(BIN) ./cmd/pitwall
@@ -62,6 +62,10 @@ fuzz:
 soak: browser
 	$(GOTEST) -timeout 60m -tags full -v ./cmd/internal/soak -soak.calls 10000
 
+# Records a task on each of three real applications, and runs it again in every way.
+apps: browser test-packages
+	$(GOTEST) -timeout 120m -tags apps -v ./cmd/internal/realapps $(APPSFLAGS)
+
 test-packages: $(PACKAGES)/node_modules/.package-lock.json $(VITE)/node_modules/.package-lock.json
 
 %/node_modules/.package-lock.json: %/package-lock.json
@@ -92,8 +96,8 @@ lint: lint-go lint-js lint-python
 OTHER_SYSTEMS = $(filter-out $(shell go env GOOS),linux darwin windows)
 
 lint-go:
-	golangci-lint run --build-tags full,interop ./...
-	for os in $(OTHER_SYSTEMS); do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop ./... || exit 1; done
+	golangci-lint run --build-tags full,interop,apps ./...
+	for os in $(OTHER_SYSTEMS); do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop,apps ./... || exit 1; done
 
 # Fails if the Go API of the released commit is broken.
 RELEASED := 21fe591

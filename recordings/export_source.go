@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
@@ -123,6 +124,7 @@ func (x *exportSource) run() export.Run {
 		Calls:       totals.Calls,
 		Tokens:      totals.Tokens,
 		TimeInCalls: totals.Time,
+		Background:  backgroundProblems(x.steps),
 		Source:      x,
 	}
 	digest.NameTargets(run.All, x.Tree)
@@ -142,6 +144,18 @@ func (x *exportSource) run() export.Run {
 		}
 	}
 	return run
+}
+
+func backgroundProblems(steps []Step) []string {
+	var texts []string
+	for _, problem := range Problems(steps, time.Now()) {
+		byStep := func(at Occurrence) bool { return !at.Background }
+		times := len(slices.DeleteFunc(problem.Occurrences, byStep))
+		if times > 0 {
+			texts = append(texts, fmt.Sprintf("%s (%d×)", problem.Text, times))
+		}
+	}
+	return texts
 }
 
 func (x *exportSource) read(id BlobID) ([]byte, error) {

@@ -132,3 +132,32 @@ func TestScriptsScrollAndPressAsTheRunDid(t *testing.T) {
 		}
 	}
 }
+
+func TestAReportBlamesNoStepForAPoll(t *testing.T) {
+	t.Parallel()
+	r := newRun(t.TempDir(), "http://shop.test", Run{})
+	poll := Exchange{Method: "GET", URL: "http://shop.test/poll", Status: 503, Cause: Cause{Background: true}}
+	r.call("click", `{}`, Reply{URL: "/", Effects: Effects{Requests: []Exchange{poll}}})
+	r.Close()
+	for format, want := range map[string]string{"markdown": "1. ✓", "html": "with problems: 0"} {
+		text, _ := exported(t, open(t, r.folder), ExportOptions{Format: format})
+		if !strings.Contains(text, want) || !strings.Contains(text, "In the background") || !strings.Contains(text, "/poll 503") {
+			t.Error(text)
+		}
+	}
+}
+
+func TestWhatAPlanCannotHoldIsAnnounced(t *testing.T) {
+	t.Parallel()
+	r := newRun(t.TempDir(), "http://shop.test", Run{})
+	framed := Element{Arg: "target", Ref: "e1", Role: "button", Locator: Locator{Frames: []string{"iframe"}, CSS: "body > button"}}
+	r.call("click", `{"target":"e1"}`, Reply{URL: "/"}, framed)
+	for range 500 {
+		r.call("press_key", `{"key":"Tab"}`, Reply{URL: "/"})
+	}
+	r.Close()
+	_, notes := exported(t, open(t, r.folder), ExportOptions{Format: "plan"})
+	if !strings.Contains(notes, "Too long to run: the plan has 501 steps") || !strings.Contains(notes, "not known to be unique") {
+		t.Error(notes)
+	}
+}

@@ -44,11 +44,12 @@ type App struct {
 	// URL is its origin.
 	URL string
 
-	kind   Kind
-	dir    string
-	front  *httptest.Server
-	server *exec.Cmd
-	exited chan struct{}
+	kind    Kind
+	dir     string
+	front   *httptest.Server
+	server  *exec.Cmd
+	exited  chan struct{}
+	traffic traffic
 
 	mu      sync.Mutex
 	backend string

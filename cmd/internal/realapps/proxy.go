@@ -58,6 +58,7 @@ func (a *App) proxy() http.Handler {
 		},
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer a.traffic.follow(r)()
 		fault := a.faultFor(r)
 		if fault == nil || fault.Status == 0 {
 			forward.ServeHTTP(w, r)

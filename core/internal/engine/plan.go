@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 // planHost makes the calls of one plan.
@@ -130,7 +131,11 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 		c.Progress("Step " + label + ": " + tool)
 	}
 	// The plan's timeout is for each step, so the steps get the context that has none.
-	answer := c.Agent.Start(c.ctx, Request{Tool: tool, Args: args, Parent: c, Human: c.Human, Progress: c.Progress})()
+	ctx := c.ctx
+	if commonOf(c.Args).Timeout > 0 {
+		ctx = timeouts.Patient(ctx)
+	}
+	answer := c.Agent.Start(ctx, Request{Tool: tool, Args: args, Parent: c, Human: c.Human, Progress: c.Progress})()
 	out := plan.Outcome{Call: answer.Call, Code: fault.Code(answer.Code), Text: answer.Text, Data: answer.Data, Said: answer.Text}
 	if step := answer.parts; step != nil {
 		out.Said = cmp.Or(step.own, strings.TrimSpace(tool+" "+answer.Subject))

@@ -18,6 +18,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
@@ -264,7 +265,7 @@ func (r *Runner) redact(failures []Failure) {
 func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took time.Duration) (goOn bool)) error {
 	call := func(tool string, args json.RawMessage) plan.Outcome {
 		for {
-			reply := r.agent.Start(ctx, engine.Request{Tool: tool, Args: args})()
+			reply := r.agent.Start(timeouts.Patient(ctx), engine.Request{Tool: tool, Args: args})()
 			code := fault.Code(reply.Code)
 			if code != fault.Held || ctx.Err() != nil {
 				said := strings.TrimPrefix(reply.Text, reply.Code+": ")

@@ -138,6 +138,7 @@ func (r *Runner) recordedForm(tree ax.Tree) []recordings.Node {
 	for i, n := range tree {
 		nodes[i] = n.Recorded("")
 		nodes[i].Name = redactor.Text(ax.Clip(nodes[i].Name, journal.LongestName))
+		nodes[i].Cells = redactor.Text(nodes[i].Cells)
 		nodes[i].Value = redactor.Text(nodes[i].Value)
 		nodes[i].Context = ""
 	}

@@ -200,8 +200,5 @@ func lenient(ctx context.Context, step recordings.Step) context.Context {
 	if step.Reply.Code != "" {
 		return ctx
 	}
-	waits := timeouts.Of(ctx)
-	waits.Ready = max(waits.Ready, waits.ReplayElement)
-	waits.Hung = max(waits.Hung, 4*waits.ReplayElement)
-	return timeouts.With(ctx, waits)
+	return timeouts.Patient(ctx)
 }

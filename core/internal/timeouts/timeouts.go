@@ -45,3 +45,12 @@ func Of(ctx context.Context) Set {
 	}
 	return set
 }
+
+// Patient is for steps that have worked before and have no agent to try them again.
+// They get the time that a busy machine may need.
+func Patient(ctx context.Context) context.Context {
+	waits := Of(ctx)
+	waits.Ready = max(waits.Ready, waits.ReplayElement)
+	waits.Hung = max(waits.Hung, 4*waits.ReplayElement)
+	return With(ctx, waits)
+}

@@ -32,10 +32,10 @@ func Lines(nodes []fact.Node, home string) []Line {
 	for _, node := range nodes {
 		passing := func(state string) bool { return slices.Contains(passingStates, state) }
 		states := slices.DeleteFunc(strings.Fields(node.States), passing)
-		shown := fact.Node{Role: node.Role, Name: node.Name, Value: node.Value, States: strings.Join(states, " ")}
+		shown := fact.Node{Role: node.Role, Name: node.Text(), Value: node.Value, States: strings.Join(states, " ")}
 		line := Line{
 			role: node.Role,
-			name: loose.Content(node.Name, home),
+			name: loose.Content(node.Text(), home),
 			rest: loose.Content(node.Value, home) + "\n" + loose.Content(shown.States, home),
 			text: shown.String(),
 		}
@@ -58,7 +58,7 @@ func (p Pair) Content(run Run, i int) []Line {
 		passing[line.key()] = true
 	}
 	nodes := slices.DeleteFunc(slices.Clone(run.tree(i).Nodes), func(node fact.Node) bool {
-		return p.A.Ticks(node) || p.B.Ticks(node) || p.ignoresMessage(node.Name)
+		return p.A.Ticks(node) || p.B.Ticks(node) || p.ignoresMessage(node.Name) || loose.Progress(node.Name)
 	})
 	return slices.DeleteFunc(Lines(nodes, step.Home), func(line Line) bool { return passing[line.key()] })
 }

@@ -126,7 +126,8 @@ func (p Pair) ownEffects(s digest.Step) effects {
 	}
 	for _, text := range s.Reply.Alerts {
 		change := s.ChangeOf(text)
-		if !p.A.BackgroundChange(change) && !p.B.BackgroundChange(change) && !p.ignoresMessage(text) {
+		background := p.A.BackgroundChange(change) || p.B.BackgroundChange(change)
+		if !background && !p.ignoresMessage(text) && !loose.Progress(text) {
 			e.alerts.addTold(s, message(text), change.Cause)
 		}
 	}

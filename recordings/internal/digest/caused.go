@@ -34,7 +34,7 @@ const latest = 20
 
 // CausesIn reads a whole run, since only that shows what keeps recurring.
 func CausesIn(steps []Step) Causes {
-	c := Causes{steps: steps, background: map[string]bool{}}
+	c := Causes{steps: withEchoes(steps), background: map[string]bool{}}
 	unexplained := map[string]int{}
 	see := func(key string, cause fact.Cause) {
 		if cause == (fact.Cause{}) {
@@ -132,7 +132,7 @@ func (e *Effects) add(s Step, owns func(key string, cause fact.Cause) bool) {
 		}
 	}
 	for _, change := range s.changes() {
-		if owns(change.key(), change.Cause) {
+		if owns(change.key(), change.Cause) && !loose.Progress(change.Node.Name) {
 			e.Changes = append(e.Changes, change)
 		}
 	}
@@ -141,7 +141,7 @@ func (e *Effects) add(s Step, owns func(key string, cause fact.Cause) bool) {
 	}
 	for _, alert := range s.Reply.Alerts {
 		change := s.ChangeOf(alert)
-		if owns(change.key(), change.Cause) {
+		if owns(change.key(), change.Cause) && !loose.Progress(alert) {
 			e.Alerts = append(e.Alerts, alert)
 		}
 	}

@@ -76,6 +76,9 @@ type Run struct {
 	Steps []digest.Step
 	All   []digest.Step
 
+	// Background describes what went wrong in its pages that no step caused.
+	Background []string
+
 	Calls, Tokens int
 	TimeInCalls   time.Duration
 

@@ -25,6 +25,12 @@ func writeMarkdown(j *Job) error {
 			markdownProblem(j, s)
 		}
 	}
+	if len(j.Background) > 0 {
+		fmt.Fprint(j.Out, "\n## In the background\n\n")
+	}
+	for _, problem := range j.Background {
+		fmt.Fprintf(j.Out, "- %s\n", code(excerpt(problem, 300)))
+	}
 	fmt.Fprint(j.Out, "\n## About this report\n\n")
 	for _, note := range j.Notes() {
 		fmt.Fprintf(j.Out, "- %s\n", code(note))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
@@ -27,12 +28,13 @@ type planCall struct {
 func writePlan(j *Job) error {
 	calls := []planCall{}
 	tab := 0
+	goesIdle := !keepsRequesting(j.All)
 	for _, s := range gatherScript(j).Steps {
 		if !s.Acts && len(s.Operations) == 0 {
 			continue
 		}
 		recorded := j.All[s.N-1]
-		args := planArgs(recorded, s)
+		args := planArgs(recorded, s, goesIdle)
 		// Tab names depend on what the workbench has opened before.
 		if !s.ManagesTabs() && s.Tab == tab {
 			delete(args, "tab")
@@ -50,7 +52,21 @@ func writePlan(j *Job) error {
 	return nil
 }
 
-func planArgs(recorded digest.Step, s script.Step) map[string]any {
+// keepsRequesting is true of a run whose pages poll or hold requests open, so that their network may never be idle.
+func keepsRequesting(steps []digest.Step) bool {
+	const long = 5 * time.Second
+	causes := digest.CausesIn(steps)
+	for _, s := range steps {
+		for _, r := range s.Requests {
+			if r.IsCall() && (r.Result() == digest.Pending || r.Duration > long || causes.Polls(s, r.Exchange)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func planArgs(recorded digest.Step, s script.Step, goesIdle bool) map[string]any {
 	args := recorded.ArgsWith(func(el digest.Element) string {
 		if s.Elements[el.Arg].At != nil {
 			return digest.TextAt(digest.Decode(recorded.Args), el.Arg) // the point is what matters
@@ -62,20 +78,20 @@ func planArgs(recorded digest.Step, s script.Step) map[string]any {
 		return args
 	}
 	if s.Acts && !s.ManagesTabs() && args["until"] == nil && args["settle"] == nil {
-		awaitEffects(args, recorded, s)
+		awaitEffects(args, recorded, s, goesIdle)
 	}
 	return args
 }
 
 // awaitEffects keeps the next step from starting while this one's requests are under way.
-func awaitEffects(args map[string]any, recorded digest.Step, s script.Step) {
+func awaitEffects(args map[string]any, recorded digest.Step, s script.Step, goesIdle bool) {
 	if recorded.Address != "" || len(s.Responses) == 0 || recorded.Reply.Outcome.DialogOpen {
 		return
 	}
 	path := lastingPath(s.URL)
 	if s.Navigated && !strings.Contains(s.Page, path) {
 		args["until"] = "url=" + path
-	} else if !s.LeavesRequestOpen {
+	} else if goesIdle {
 		args["settle"] = "network_idle"
 	}
 }

@@ -23,7 +23,7 @@ func summary(run Run) string {
 	return run.Agent + " · " + run.Began.Format("2 Jan 2006 15:04 MST") + " · " + text
 }
 
-// problems lists what went wrong in a step.
+// problems lists what went wrong in a step, apart from what the page did by itself.
 func problems(s digest.Step) []string {
 	var found []string
 	if s.Outcome != digest.OK {
@@ -33,11 +33,16 @@ func problems(s digest.Step) []string {
 		return found
 	}
 	for _, x := range s.Reply.Requests {
-		if x.Failed && !x.Cause.Background && !x.ThirdParty {
+		if x.Failed && !x.Cause.Background {
 			found = append(found, x.Method+" "+s.Short(x.URL)+" "+x.Result())
 		}
 	}
-	return append(found, s.Reply.Errors...)
+	for _, text := range s.Reply.Errors {
+		if !s.MessageOf(text).Cause.Background {
+			found = append(found, text)
+		}
+	}
+	return found
 }
 
 func mark(s digest.Step) string {

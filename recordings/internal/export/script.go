@@ -131,9 +131,6 @@ func scriptStep(s digest.Step, causes digest.Causes, i int) script.Step {
 		step.Until = ""
 	}
 	for _, r := range caused.Requests {
-		if r.Result() == digest.Pending {
-			step.LeavesRequestOpen = true
-		}
 		if isSure(s, r) && (r.Method != "GET" || !causes.Polls(s, r.Exchange)) {
 			step.Responses = append(step.Responses, script.Response{Method: r.Method, URL: r.URL, Status: r.Status})
 		}

@@ -15,6 +15,7 @@ const (
 	clock   = `\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap](?:\.m\.|m\b))?` + zone + `|\d\d?\s?[ap](?:\.m\.|m\b)`
 	date    = `\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.]\d{4}\b|\d\d?/\d\d?/\d\d\b` +
 		`|(?:` + weekday + `)?(?:` + month + ` ` + day + `|` + day + ` ` + month + `)(?:,? \d{4}\b)?`
+	timeOfDay = `(?:(?:T|,? |,? at )(?:` + clock + `|noon\b|midnight\b))?`
 
 	shortUnit = `(?:[nµm]s|s|secs?|(?:milli)?seconds?|mins?|minutes?)\b`
 	anyUnit   = `(?:` + shortUnit + `|(?:[mhdwy]|hrs?|hours?|days?|wks?|weeks?|mos?|months?|yrs?|years?)\b)`
@@ -25,8 +26,10 @@ const (
 
 var (
 	uuid = regexp.MustCompile(`(?i)\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`)
+	// monthFirst goes before the others, which would take a number in front of it for the day.
+	monthFirst = regexp.MustCompile(`(?i)\b(?:` + weekday + `)?` + month + ` ` + day + `,? \d{4}\b` + timeOfDay)
 	// times are dates, times of day, ages and durations.
-	times = regexp.MustCompile(`(?i)\b(?:(?:` + date + `)(?:(?:T|,? |,? at )(?:` + clock + `|noon\b|midnight\b))?|` + clock +
+	times = regexp.MustCompile(`(?i)\b(?:(?:` + date + `)` + timeOfDay + `|` + clock +
 		`|` + span + ` (?:ago|from now)\b|in ` + span +
 		`|(?:\d+ ?[dhm] ?)*\d+(?:\.\d+)? ?` + shortUnit + `|(?:\d+[dh] ?)+\d+[hm]\b` +
 		`|(?:just now|moments ago|seconds ago|yesterday|last (?:week|month|year))\b)`)
@@ -71,7 +74,8 @@ func Shape(text, home string) string {
 var counted = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
 
 func maskTimes(text string) string {
-	return now.ReplaceAllStringFunc(times.ReplaceAllString(text, Any), func(phrase string) string {
+	text = times.ReplaceAllString(monthFirst.ReplaceAllString(text, Any), Any)
+	return now.ReplaceAllStringFunc(text, func(phrase string) string {
 		if beforeNow.MatchString(phrase) {
 			return phrase
 		}
@@ -111,3 +115,9 @@ func Pattern(masked, anything string) string {
 	}
 	return strings.Join(parts, anything)
 }
+
+var progress = regexp.MustCompile(`(?i)\bplease wait\b|^\w+ing\b.{0,40}\.\.\.$|^\w+ing(?: \w+){0,2} ?…$|^loading$`)
+
+// Progress is true of a message that says only that something is under way.
+// Whether it is seen at all depends on the speed of the machine.
+func Progress(text string) bool { return progress.MatchString(strings.TrimSpace(text)) }

@@ -15,6 +15,8 @@ func TestContentMasksWhatIsVolatile(t *testing.T) {
 		"Due in 3 days":                                  "Due *",
 		"Dec. 29, 2026, 4:35 a.m. admin Added.":          "* admin Added.",
 		"Dec. 29, 2026, noon admin":                      "* admin",
+		"Spares 12 Dec. 29, 2026, 4:35 a.m.":             "Spares 12 *",
+		"Dec 29, 2026, 5:22 AM UTC":                      "*",
 		"Tue, 29 Dec 2026 04:35:31 GMT":                  "*",
 		"At 2026-12-29T04:35:31.120Z it began":           "At * it began",
 		"Page: 12ms Template: 1.5 s":                     "Page: * Template: *",
@@ -65,6 +67,18 @@ func TestURLMasksIds(t *testing.T) {
 	} {
 		if got := URL(address, home); got != want {
 			t.Errorf("URL(%q) = %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestProgress(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]bool{
+		"Saving…": true, "Loading orders...": true, "One moment, please wait": true,
+		"Saved": false, "Saving failed": false, "Billing is done at the end of each month for every…": false,
+	} {
+		if Progress(text) != want {
+			t.Errorf("%q: %t", text, !want)
 		}
 	}
 }

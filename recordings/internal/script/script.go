@@ -40,8 +40,6 @@ type Step struct {
 	URL       string
 	Navigated bool
 	Responses []Response
-	// LeavesRequestOpen is true if something that it asked for was never answered.
-	LeavesRequestOpen bool
 	// Dialog is true if the step answered a dialog that was open.
 	Dialog bool
 	// Alerts were still on the page at the reply.

@@ -4537,11 +4537,12 @@ function findAt({ x, y }) {
 
 // target/unique.js
 var MOST_TARGETS = 5;
+var MOST_SCOPES = 4;
 var MOST_ELEMENTS2 = 1e4;
 var LONGEST_TEXT = 80;
 var NAMING_ATTRIBUTES = ["name", "aria-label", "placeholder", "title", "for", "href"];
 var VOLATILE = /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
-var PASSING_CLASS2 = /\d|[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
+var PASSING_CLASS2 = /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
 function uniqueTargets(elements) {
   const lines = affordableLines();
   return elements.map((el) => {
@@ -4583,13 +4584,8 @@ function* candidates(el, lines) {
   if (line?.context) yield* within2([line.context]);
   const classes = classesOf(el);
   for (const css of classes) yield { css };
-  const scope = el.parentElement?.closest("[id]");
-  for (const css of scope ? [el.localName, ...marks, ...classes] : []) {
-    yield { css: `#${CSS.escape(attribute(
-      /** @type {Element} */
-      scope,
-      "id"
-    ) ?? "")} ${css}` };
+  for (const scope of scopesOf(el)) {
+    for (const css of [el.localName, ...marks, ...classes]) yield { css: `${scope} ${css}` };
   }
   if (!locator.shadow.length) yield { css: locator.css };
 }
@@ -4612,9 +4608,18 @@ function marksOf(el) {
   return marks;
 }
 function classesOf(el) {
-  const lasting = [...el.classList].filter((name) => !PASSING_CLASS2.test(name));
+  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS2.test(name));
   lasting.sort((a, b) => b.length - a.length);
   return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
+}
+function scopesOf(el) {
+  const scopes = [];
+  for (let at = el.parentElement; at && scopes.length < MOST_SCOPES; at = at.parentElement) {
+    const id = attribute(at, "id");
+    if (id) return [...scopes, `#${CSS.escape(id)}`];
+    scopes.push(...classesOf(at).slice(0, 1));
+  }
+  return scopes;
 }
 function written2({ css, text, role, name, context }) {
   if (text) return `text=${text.startsWith('"') ? JSON.stringify(text) : text}`;

@@ -12,6 +12,7 @@ import { locatorOf } from "./locator.js";
 /** @import { Target } from "./find.js" */
 
 const MOST_TARGETS = 5;
+const MOST_SCOPES = 4;
 /** Reading a page with more elements would slow every action, so only selectors are checked there. */
 const MOST_ELEMENTS = 10_000;
 const LONGEST_TEXT = 80;
@@ -21,7 +22,7 @@ const VOLATILE =
   /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
 /** Class names that are made up by a build, or come and go with the element's state. */
 const PASSING_CLASS =
-  /\d|[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
+  /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
 
 /**
  * The targets of each element, the most readable first.
@@ -83,9 +84,8 @@ function* candidates(el, lines) {
   if (line?.context) yield* within([line.context]);
   const classes = classesOf(el);
   for (const css of classes) yield { css };
-  const scope = el.parentElement?.closest("[id]");
-  for (const css of scope ? [el.localName, ...marks, ...classes] : []) {
-    yield { css: `#${CSS.escape(attribute(/** @type {Element} */ (scope), "id") ?? "")} ${css}` };
+  for (const scope of scopesOf(el)) {
+    for (const css of [el.localName, ...marks, ...classes]) yield { css: `${scope} ${css}` };
   }
   if (!locator.shadow.length) yield { css: locator.css };
 }
@@ -121,10 +121,24 @@ function marksOf(el) {
 
 /** @param {Element} el */
 function classesOf(el) {
-  const lasting = [...el.classList].filter((name) => !PASSING_CLASS.test(name));
+  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS.test(name));
   // The longer a name, the more it tends to say.
   lasting.sort((a, b) => b.length - a.length);
   return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
+}
+
+/**
+ * Selectors for what is around el, the nearest first, up to the first with an id.
+ * @param {Element} el
+ */
+function scopesOf(el) {
+  const scopes = [];
+  for (let at = el.parentElement; at && scopes.length < MOST_SCOPES; at = at.parentElement) {
+    const id = attribute(at, "id");
+    if (id) return [...scopes, `#${CSS.escape(id)}`];
+    scopes.push(...classesOf(at).slice(0, 1));
+  }
+  return scopes;
 }
 
 /** @param {Target} target */

@@ -1,0 +1,53 @@
+package digest
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
+)
+
+func TestWhatAStepCaused(t *testing.T) {
+	t.Parallel()
+	unknown := fact.Cause{}
+	background := fact.Cause{Background: true}
+	line := func(op, text string, cause fact.Cause) Change {
+		return Change{Op: op, Node: fact.Node{Role: "text", Name: text}, Cause: cause}
+	}
+	act := func(title string, changes ...Change) Step {
+		return Step{Title: title, Acts: true, Executed: true, Reply: &Reply{Changes: changes}}
+	}
+	read := func(changes ...Change) Step { return Step{Executed: true, Reply: &Reply{Changes: changes}} }
+	saves := func(changes ...Change) Step {
+		s := act("save", changes...)
+		s.Intent.Operations = []fact.Operation{{Verb: fact.DoFill, Text: "Pit laptop"}}
+		s.Requests = []Request{{Exchange: Exchange{Method: "PUT", Cause: fact.Cause{Call: 1}}, Type: "XHR"}}
+		return s
+	}
+	count := func(n int) Change { return line("CHANGED", fmt.Sprint("Count ", n), unknown) }
+	for name, c := range map[string]struct {
+		steps []Step
+		want  string
+	}{
+		"its own change, told later":      {[]Step{act("a"), act("b", line("NEW", "Done", fact.Cause{Call: 1}))}, "[Done]"},
+		"a clock":                         {[]Step{act("a", line("CHANGED", "Up 5", background))}, "[]"},
+		"a socket's message":              {[]Step{act("a", line("NEW", "Hello", unknown))}, "[Hello]"},
+		"one before the next action":      {[]Step{act("a"), read(line("NEW", "Hello", unknown))}, "[Hello]"},
+		"one during the next action":      {[]Step{act("a"), act("b", line("NEW", "Hello", unknown))}, "[]"},
+		"a socket's ticker":               {[]Step{act("a", count(1)), read(count(2)), read(count(3))}, "[]"},
+		"a socket's answer to each press": {[]Step{act("a", count(1)), act("a", count(2)), act("a", count(3))}, "[Count 1]"},
+		"typed text, through a long poll": {[]Step{saves(line("NEW", "Added Pit laptop", background), line("NEW", "Ad", background))}, "[Added Pit laptop]"},
+	} {
+		for i := range c.steps {
+			c.steps[i].N = i + 1
+			c.steps[i].Call = int64(i + 1)
+		}
+		texts := []string{}
+		for _, change := range Caused(c.steps, 0).Changes {
+			texts = append(texts, change.Node.Name)
+		}
+		if got := fmt.Sprint(texts); got != c.want {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
