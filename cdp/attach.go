@@ -65,7 +65,8 @@ func (b *Browser) attach(ctx context.Context, o Options) error {
 	if err != nil {
 		return fmt.Errorf("could not attach to %s: %w. Check that Chrome runs with --remote-debugging-port and its own --user-data-dir", shown(u), err)
 	}
-	b.Info.Kind, b.Info.Remote = Attached, !isLoopback(u.Hostname())
+	b.Info.Kind = Attached
+	b.Info.Remote = !isLoopback(u.Hostname())
 	if err := b.greet(ctx, link); err != nil {
 		return fmt.Errorf("%s does not speak the DevTools protocol: %w", shown(u), err)
 	}
@@ -80,13 +81,15 @@ func connect(ctx context.Context, u *url.URL, headers map[string]string) (transp
 		}
 		// Chrome's path changes at every start: ask for the present one.
 		root := *u
-		root.Scheme, root.Path = strings.Replace(u.Scheme, "ws", "http", 1), ""
+		root.Scheme = strings.Replace(u.Scheme, "ws", "http", 1)
+		root.Path = ""
 		u = &root
 	}
 	socket, err := probe(ctx, u, headers)
 	if errors.Is(err, errNoVersionPage) {
 		// Debugging switched on at chrome://inspect serves the socket alone.
-		socket, err = socketOn(u, u.JoinPath(browserPath)), nil
+		socket = socketOn(u, u.JoinPath(browserPath))
+		err = nil
 	}
 	if err != nil {
 		return nil, err
@@ -129,7 +132,9 @@ func probe(ctx context.Context, u *url.URL, headers map[string]string) (*url.URL
 // socketOn is socket's path, reached the way that base was.
 func socketOn(base, socket *url.URL) *url.URL {
 	u := *base
-	u.Scheme, u.Path, u.RawPath = strings.Replace(base.Scheme, "http", "ws", 1), socket.Path, ""
+	u.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
+	u.Path = socket.Path
+	u.RawPath = ""
 	if socket.RawQuery != "" {
 		u.RawQuery = socket.RawQuery
 	}

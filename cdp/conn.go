@@ -140,7 +140,8 @@ func (c *Conn) fail(cause error) {
 	for _, p := range c.pending {
 		p.finish(nil, cause)
 	}
-	c.pending, c.outbox = nil, nil
+	c.pending = nil
+	c.outbox = nil
 	c.mu.Unlock()
 	_ = c.link.Close() // the connection is already lost
 }
@@ -250,7 +251,8 @@ type Pending struct {
 }
 
 func (p *Pending) finish(result []byte, err error) {
-	p.result, p.err = result, err
+	p.result = result
+	p.err = err
 	close(p.done)
 }
 

@@ -23,7 +23,8 @@ func (b *Browser) launch(ctx context.Context, o Options) error {
 		return err
 	}
 
-	b.Info.Kind, b.Info.Headless = Launched, o.Headless || hasSwitch(o.Args, "--headless")
+	b.Info.Kind = Launched
+	b.Info.Headless = o.Headless || hasSwitch(o.Args, "--headless")
 	env := system.Environment(os.Environ(), o.Env)
 	if !b.Info.Headless {
 		display, ok := system.Display(env)

@@ -46,7 +46,9 @@ func (b *Browser) borrow(ctx context.Context, o Options) error {
 		return err
 	}
 	d := driver{u, o.Headers}
-	b.Info.Kind, b.Info.Remote, b.Info.Headless = WebDriver, !isLoopback(u.Hostname()), o.Headless
+	b.Info.Kind = WebDriver
+	b.Info.Remote = !isLoopback(u.Hostname())
+	b.Info.Headless = o.Headless
 	if !b.Info.Remote && !o.Headless {
 		if _, ok := system.Display(os.Environ()); !ok {
 			b.Info.Headless = true

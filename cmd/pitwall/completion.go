@@ -22,7 +22,8 @@ func completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
 		Short: "Print a script that completes commands, tools and recordings",
-		Long:  "Prints a completion script. Put its line from the examples in your shell's start-up file.\nBash also needs the bash-completion package, and zsh needs compinit.",
+		Long: "Prints a completion script. Put its line from the examples in your shell's start-up file.\n" +
+			"Bash also needs the bash-completion package, and zsh needs compinit.",
 		Example: "  source <(pitwall completion bash)\n  source <(pitwall completion zsh)\n  pitwall completion fish | source\n" +
 			"  pitwall completion powershell | Out-String | Invoke-Expression",
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},

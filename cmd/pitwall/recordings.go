@@ -81,7 +81,8 @@ func listCommand() *cobra.Command {
 			} else if info.CutShort {
 				about = "(cut short) " + about
 			}
-			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n", printableLine(info.ID), info.Calls, info.Failed, roundDuration(info.Duration), byteCount(info.Size), printableLine(about))
+			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n",
+				printableLine(info.ID), info.Calls, info.Failed, roundDuration(info.Duration), byteCount(info.Size), printableLine(about))
 		}
 		return table.Flush()
 	}

@@ -335,7 +335,8 @@ func (r *reader) step(node *yaml.Node) Step {
 
 func (r *reader) call(s *Step, e entry) {
 	if s.Tool != "" {
-		r.fail(e.key, "this step has %s already, so it cannot have %q. Beside its tool a step takes why, may_fail, timeout and expect; a new step begins with -", s.Tool, e.name)
+		r.fail(e.key, "this step has %s already, so it cannot have %q. "+
+			"Beside its tool a step takes why, may_fail, timeout and expect; a new step begins with -", s.Tool, e.name)
 		return
 	}
 	s.Tool = e.name

@@ -73,7 +73,8 @@ func writeJSON(path string, v any) error {
 
 // copyPart copies an SQLite database with its journals, or a tree of stores.
 func copyPart(source, target, part string) error {
-	from, to := filepath.Join(source, part), filepath.Join(target, part)
+	from := filepath.Join(source, part)
+	to := filepath.Join(target, part)
 	info, err := os.Stat(from)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

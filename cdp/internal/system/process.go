@@ -48,7 +48,10 @@ func Start(c Command) (*Process, error) {
 	}
 	defer childErr.Close()
 	cmd := exec.Command(c.Path, c.Args...)
-	cmd.Env, cmd.ExtraFiles, cmd.Stderr, cmd.SysProcAttr = c.Env, c.Files, childErr, attributes()
+	cmd.Env = c.Env
+	cmd.ExtraFiles = c.Files
+	cmd.Stderr = childErr
+	cmd.SysProcAttr = attributes()
 	p := &Process{cmd: cmd, exited: make(chan struct{}), stderr: stderr, read: make(chan struct{})}
 	started := make(chan error)
 	go func() {
@@ -140,8 +143,9 @@ func (p *Process) Announced(prefix string) string {
 func (p *Process) LastWords() string {
 	var lines []string
 	for line := range strings.Lines(p.output()) {
+		line = strings.TrimSpace(line)
 		// Chrome complains about D-Bus on every machine without a desktop.
-		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, ":dbus/") {
+		if line != "" && !strings.Contains(line, ":dbus/") {
 			lines = append(lines, line)
 		}
 	}

@@ -25,7 +25,8 @@ func Debuggable(proc string) (found []Running) {
 		}
 		data, _ := os.ReadFile(file) // the process may have ended
 		line := strings.ReplaceAll(string(data), "\x00", " ")
-		port, dir := portSwitch.FindStringSubmatch(line), dirSwitch.FindStringSubmatch(line)
+		port := portSwitch.FindStringSubmatch(line)
+		dir := dirSwitch.FindStringSubmatch(line)
 		if port != nil && dir != nil && !strings.Contains(line, " --type=") {
 			found = append(found, Running{Port: port[1], DataDir: dir[1]})
 		}

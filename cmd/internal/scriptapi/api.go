@@ -78,7 +78,8 @@ func Handler(version string, tools []core.Tool, sessions Sessions) http.Handler 
 			status = http.StatusMethodNotAllowed
 			w.Header().Set("Allow", http.MethodPost)
 		}
-		Refuse(w, status, core.CodeNotFound, "There is no %s %s. Tools are at POST /tool/NAME, MCP is at /mcp, and GET /openapi.json lists the rest.", r.Method, r.URL.Path)
+		Refuse(w, status, core.CodeNotFound, "There is no %s %s. "+
+			"Tools are at POST /tool/NAME, MCP is at /mcp, and GET /openapi.json lists the rest.", r.Method, r.URL.Path)
 	})
 	return mux
 }

@@ -136,7 +136,8 @@ func Find(clients []Client, name string) (Client, error) {
 		}
 		ids = append(ids, c.ID)
 	}
-	return Client{}, fmt.Errorf("there is no client %q; choose from %s.\nMost others take what `pitwall setup cursor --print` prints", name, strings.Join(ids, ", "))
+	return Client{}, fmt.Errorf("there is no client %q; choose from %s.\n"+
+		"Most others take what `pitwall setup cursor --print` prints", name, strings.Join(ids, ", "))
 }
 
 // path leads to Pitwall's entry in these settings.

@@ -83,7 +83,8 @@ func (d *Desk) Admit(name string, options SeatOptions) *Seat {
 	}
 	d.seats[seat.Name] = seat
 	if options.Restarted {
-		seat.lost = "The workbench went away and another has taken its place. Lost: your tabs, all refs and any sign-in in a temporary profile. Navigate to start again."
+		seat.lost = "The workbench went away and another has taken its place. " +
+			"Lost: your tabs, all refs and any sign-in in a temporary profile. Navigate to start again."
 	}
 	if options.Isolated || options.CloseTabs {
 		return seat

@@ -233,7 +233,8 @@ func (d *entry) log(state Download) {
 // inTurn runs jobs off the reader, in order: events stay in sequence, and files
 // of one name are numbered as they came.
 func (m *Manager) inTurn(job func()) {
-	before, done := m.lastJob, make(chan struct{})
+	before := m.lastJob
+	done := make(chan struct{})
 	m.lastJob = done
 	m.jobs.Go(func() {
 		defer close(done)
@@ -276,7 +277,8 @@ func (m *Manager) touch() {
 func (m *Manager) await(ctx context.Context, done func() bool) error {
 	for {
 		m.mu.Lock()
-		ok, changed := done(), m.changed
+		ok := done()
+		changed := m.changed
 		m.mu.Unlock()
 		if ok {
 			return nil

@@ -60,13 +60,15 @@ func (m *Manager) keep(guid string, d *Download) {
 	d.Path = filepath.Join(m.opts.Dir, filepath.Base(guid))
 	if saved != "" && saved != d.Path {
 		if err := fetch(saved, d.Path); err != nil {
-			d.Path, d.Problem = saved, "not moved: "+err.Error()
+			d.Path = saved
+			d.Problem = "not moved: " + err.Error()
 			return
 		}
 	}
 	info, err := os.Stat(d.Path)
 	if err != nil {
-		d.Path, d.Problem = "", "the file is not on this machine: the browser saved it on its own"
+		d.Path = ""
+		d.Problem = "the file is not on this machine: the browser saved it on its own"
 		return
 	}
 	d.Size = info.Size()

@@ -56,7 +56,10 @@ func (m *Manager) List(keep func(Download) bool) []Download {
 
 // Collect is List for an agent that has waited for the downloads.
 func (m *Manager) Collect(keep func(Download) bool) []Download {
-	return m.each(keep, func(d *entry) { d.reported, d.Collected = d.State, d.State != Running })
+	return m.each(keep, func(d *entry) {
+		d.reported = d.State
+		d.Collected = d.State != Running
+	})
 }
 
 // Transfer has one tab's downloads reported with another.

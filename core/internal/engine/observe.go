@@ -119,7 +119,8 @@ func (o *observer) navigationFailure() error {
 	if url == "" {
 		return nil
 	}
-	return fault.AfterAction(fault.Forbidden, "The action was done, but %s was not opened: Chrome lets no site open such a URL. With --allow-file, navigate can.", reply.URL(url))
+	return fault.AfterAction(fault.Forbidden, "The action was done, but %s was not opened: Chrome lets no site open such a URL. "+
+		"With --allow-file, navigate can.", reply.URL(url))
 }
 
 func (o *observer) gather(ctx context.Context) {

@@ -36,7 +36,8 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 	leadsToPage := func(i int) bool { return a.Expect[i].Kind == flow.URL || a.Expect[i].Kind == flow.Request }
 	isFinal := func(i int) bool { return a.Expect[i].Kind == flow.Result }
 	pageWasRead := false
-	for start, wait := time.Now(), time.Duration(0); len(open) > 0; wait = pollEvery {
+	start := time.Now()
+	for wait := time.Duration(0); len(open) > 0; wait = pollEvery {
 		isLast := r.outOfPatience(ctx, a, start)
 		r.events.read(ctx, a.index, wait)
 		isLast = isLast || r.hasProblems(a) || !slices.ContainsFunc(open, func(i int) bool { return !isFinal(i) })

@@ -133,12 +133,14 @@ func (g *Gate) attend(t Ticket) *hold {
 	}
 	if h == nil {
 		g.lastHold++
-		t.ID, h = g.lastHold, &hold{done: make(chan struct{})}
+		t.ID = g.lastHold
+		h = &hold{done: make(chan struct{})}
 		g.holds = append(g.holds, h)
 	} else {
 		t.Hold = h.Hold
 	}
-	h.Ticket, h.attended = t, true
+	h.Ticket = t
+	h.attended = true
 	g.expire(h, 0)
 	if !h.decided() {
 		g.emit(h, recordings.Event{Kind: recordings.KindHeld, Hold: &t.Hold})
@@ -355,6 +357,9 @@ func (g *Gate) expire(h *hold, d time.Duration) {
 }
 
 func (g *Gate) emit(h *hold, e recordings.Event) {
-	e.Agent, e.Tab, e.Call, e.Parent = h.Agent, h.Tab, h.Call, h.Parent
+	e.Agent = h.Agent
+	e.Tab = h.Tab
+	e.Call = h.Call
+	e.Parent = h.Parent
 	g.config.Emit(e)
 }

@@ -110,7 +110,8 @@ func (g *Gate) release() {
 // did not have to, and otherwise Resumed or Denied.
 func (g *Gate) Pass(ctx context.Context, t Ticket) (Answer, error) {
 	g.mu.Lock()
-	t.Kind, t.Reason = recordings.HoldPaused, "paused"
+	t.Kind = recordings.HoldPaused
+	t.Reason = "paused"
 	if g.takeover {
 		t.Reason = "takeover"
 	}

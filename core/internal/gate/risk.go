@@ -110,7 +110,8 @@ const longestLabel = 6
 // RiskOfPress judges pressing an element by its role and name, and by the text of
 // the dialog that it is in, if any.
 func RiskOfPress(role, name, dialog string) Risk {
-	folded, prose := foldName(name), role == "link" || role == "option"
+	folded := foldName(name)
+	prose := role == "link" || role == "option"
 	switch {
 	case slices.Contains(inert, role):
 		return ""

@@ -67,7 +67,8 @@ func parseRule(text string, tools []string) (rule, error) {
 func readRule(rest string, tools []string) (rule, error) {
 	r := rule{effect: Ask}
 	if first, after := word(rest); first != "" && !strings.ContainsAny(first, ":=") {
-		if r.effect = Effect(strings.ToLower(first)); !slices.Contains(effects, string(r.effect)) {
+		r.effect = Effect(strings.ToLower(first))
+		if !slices.Contains(effects, string(r.effect)) {
 			return r, fmt.Errorf("%w, as in: deny name:delete", notOneOf(first, effects))
 		}
 		rest = after
@@ -107,7 +108,8 @@ func readCondition(s string) (c condition, rest string, err error) {
 	if i < 0 {
 		return c, "", fmt.Errorf(`%q is not key:value; put quotes around a value with spaces, as in name:"pay now"`, first)
 	}
-	c.key, rest = strings.ToLower(s[:i]), s[i+1:]
+	c.key = strings.ToLower(s[:i])
+	rest = s[i+1:]
 	if !slices.Contains(ruleKeys, c.key) {
 		return c, "", notOneOf(s[:i], ruleKeys)
 	}
@@ -235,7 +237,8 @@ func (r rule) String() string {
 	var b strings.Builder
 	b.WriteString(string(r.effect))
 	for _, c := range r.conditions {
-		sign, value := ":", strconv.Quote(c.value)
+		sign := ":"
+		value := strconv.Quote(c.value)
 		if c.pattern == nil {
 			sign = "="
 		}

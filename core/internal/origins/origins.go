@@ -32,7 +32,8 @@ func defaultPort(scheme string) string {
 func split(s string) (origin, bool) {
 	scheme, rest, ok := strings.Cut(strings.TrimSpace(s), "://")
 	if !ok {
-		scheme, rest = "", scheme
+		rest = scheme
+		scheme = ""
 	}
 	if i := strings.IndexAny(rest, `/\?#`); i >= 0 {
 		rest = rest[:i]

@@ -95,7 +95,8 @@ func parseCondition(source string, known *values) (*condition, error) {
 	}
 	for _, name := range c.names {
 		if _, ok := known.get(name); !ok {
-			return nil, invalid("if uses $%s, which is not in vars and which no earlier step saves. It cannot see the page: save what it needs first.", ax.Clip(name, 40))
+			return nil, invalid("if uses $%s, which is not in vars and which no earlier step saves. "+
+				"It cannot see the page: save what it needs first.", ax.Clip(name, 40))
 		}
 	}
 	return c, nil

@@ -79,7 +79,8 @@ func (v View) Words() string {
 		lines = append(lines, fmt.Sprintf("… the last page's menus again (%d lines): target them by role and name.", v.Repeated))
 	}
 	for _, address := range v.PDFs {
-		lines = append(lines, "A PDF is shown in Chrome's viewer, whose text is not in the page. To read it, save it with download url="+URL(address)+", or look with capture_image.")
+		lines = append(lines, "A PDF is shown in Chrome's viewer, whose text is not in the page. "+
+			"To read it, save it with download url="+URL(address)+", or look with capture_image.")
 	}
 	if v.Rest != nil {
 		lines = append(lines, "… not shown: "+v.Rest.size()+". Use query, or view_page cursor="+v.Rest.Cursor)

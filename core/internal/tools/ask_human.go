@@ -23,7 +23,8 @@ type askArgs struct {
 }
 
 func (a *askArgs) Check() error {
-	if a.Question = strings.TrimSpace(a.Question); a.Question == "" && a.Takeover {
+	a.Question = strings.TrimSpace(a.Question)
+	if a.Question == "" && a.Takeover {
 		a.Question = "Please take over the browser."
 	}
 	switch {

@@ -99,7 +99,8 @@ func visitPages(ctx context.Context, c *engine.Call, a *batchArgs, done []batchP
 				return pages[:next], err
 			}
 		}
-		page, link := &pages[next], a.URLs[next]
+		page := &pages[next]
+		link := a.URLs[next]
 		page.result.URL = link
 		visits.Go(func() {
 			defer func() { <-tabs }()
@@ -163,7 +164,8 @@ func evaluateAt(ctx context.Context, c *engine.Call, link string, a *batchArgs, 
 	if err == nil && a.Until != "" {
 		err = t.Poll(ctx, func() (bool, error) { return engine.ParseUntil(a.Until).Holds(ctx, t.Tab) })
 	}
-	if into.Status = t.HTTPStatus(); err != nil {
+	into.Status = t.HTTPStatus()
+	if err != nil {
 		return err
 	}
 	value, err := t.Evaluate(ctx, a.Expression, nil)

@@ -88,7 +88,8 @@ func captureImage() *engine.Tool {
 			return engine.Result{}, err
 		}
 		if !save {
-			result.Image, result.ImageType = data, "image/"+format
+			result.Image = data
+			result.ImageType = "image/" + format
 			return result, nil
 		}
 		path, err := saveOutput(c, cmp.Or(name, freshName("page", format)), data)
@@ -160,7 +161,8 @@ func markedPicture(ctx context.Context, t *page.Tab, r page.Region, marks []page
 	}
 	drawn := make([]picture.Mark, len(marks))
 	for i, m := range marks {
-		x, y := (m.Box.X-r.X)*scale, (m.Box.Y-r.Y)*scale
+		x := (m.Box.X - r.X) * scale
+		y := (m.Box.Y - r.Y) * scale
 		drawn[i] = picture.Mark{Label: m.Ref, Box: image.Rect(int(x), int(y), int(x+m.Box.Width*scale)+1, int(y+m.Box.Height*scale)+1)}
 	}
 	if data, err = picture.Draw(data, drawn, format, quality); err != nil || format != "webp" {

@@ -75,7 +75,8 @@ func rawCDP() *engine.Tool {
 		}
 		plain, err := unescaped(value)
 		if err == nil {
-			result.Text, result.Data = string(plain), plain
+			result.Text = string(plain)
+			result.Data = plain
 		}
 		return result, err
 	})

@@ -56,7 +56,8 @@ func (a *configureArgs) emulates() bool {
 // emulation is e with the changes that the arguments ask for.
 func (a *configureArgs) emulation(e page.Emulation) (_ page.Emulation, err error) {
 	if a.Device != nil {
-		e.Width, e.Height = 0, 0
+		e.Width = 0
+		e.Height = 0
 		if e.Device, err = page.DeviceNamed(*a.Device); err != nil {
 			return e, err
 		}
@@ -70,7 +71,8 @@ func (a *configureArgs) emulation(e page.Emulation) (_ page.Emulation, err error
 		e.ColorScheme = strings.TrimPrefix(a.ColorScheme, "auto")
 	}
 	if a.Locale != nil {
-		if e.Locale = ""; *a.Locale != "" && *a.Locale != "auto" {
+		e.Locale = ""
+		if *a.Locale != "" && *a.Locale != "auto" {
 			tag, err := language.Parse(*a.Locale)
 			if err != nil {
 				return e, invalid("locale must be a language tag such as de-DE, or auto.")

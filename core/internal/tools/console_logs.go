@@ -77,14 +77,16 @@ func waitForMessage(ctx context.Context, c *engine.Call, f monitor.Filter) (engi
 func messageEntries(messages []monitor.Message) (entries []string, firstError int) {
 	firstError = -1
 	for len(messages) > 0 {
-		m, n := messages[0], 1
+		m := messages[0]
+		n := 1
 		for n < len(messages) && messages[n] == m {
 			n++
 		}
 		if firstError < 0 && m.Level == "error" {
 			firstError = len(entries)
 		}
-		entries, messages = append(entries, messageEntry(m, n)), messages[n:]
+		entries = append(entries, messageEntry(m, n))
+		messages = messages[n:]
 	}
 	return entries, firstError
 }

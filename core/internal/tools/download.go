@@ -108,7 +108,8 @@ func awaitDownloads(ctx context.Context, m *downloads.Manager, chosen func(downl
 }
 
 func startDownload(ctx context.Context, c *engine.Call, link string) (engine.Result, error) {
-	m, from := c.Engine().Downloads, c.Tab
+	m := c.Engine().Downloads
+	from := c.Tab
 	if address.Scheme(link) != "blob" { // which lives in the page that made it
 		scratch, done, err := c.Agent.ScratchTab(ctx, c.ID)
 		if err != nil {
@@ -160,7 +161,8 @@ func downloadReport(list []downloads.Download, none string) engine.Result {
 	var lines []string
 	result := engine.Result{Data: append([]downloads.Download{}, list...), Quiet: true}
 	for _, d := range list {
-		lines, result.Subject = append(lines, d.String()), d.Name
+		lines = append(lines, d.String())
+		result.Subject = d.Name
 	}
 	result.Text = cmp.Or(strings.Join(lines, "\n"), none)
 	return result

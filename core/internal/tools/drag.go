@@ -65,7 +65,8 @@ func drag() *engine.Tool {
 			return engine.Result{}, err
 		}
 		if !reacted {
-			return engine.Result{Quiet: true}, fault.New(fault.NotConfirmed, "%s was dragged to %s, but nothing reacted. Try its handle, or another drop zone.", hit(from), hit(to))
+			return engine.Result{Quiet: true}, fault.New(fault.NotConfirmed, "%s was dragged to %s, but nothing reacted. "+
+				"Try its handle, or another drop zone.", hit(from), hit(to))
 		}
 		return engine.Result{Text: "Dragged " + hit(from) + " to " + hit(to)}, nil
 	})

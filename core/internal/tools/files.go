@@ -100,9 +100,11 @@ func readablePath(grants engine.Grants, given string) (string, error) {
 // allowedPath resolves a file or folder that an agent names, and refuses one outside
 // its upload folders. Links count as where they lead.
 func allowedPath(grants engine.Grants, given string) (string, fs.FileInfo, error) {
-	dirs, dotFiles := grants.UploadDirs, true
+	dirs := grants.UploadDirs
+	dotFiles := true
 	if len(dirs) == 0 && grants.WorkDir != "" {
-		dirs, dotFiles = []string{grants.WorkDir}, false
+		dirs = []string{grants.WorkDir}
+		dotFiles = false
 	}
 	if len(dirs) == 0 {
 		return "", nil, fault.New(fault.Forbidden, "No folder is open for reading files. Start Pitwall with --upload-dir.")
@@ -133,7 +135,8 @@ func allowedPath(grants engine.Grants, given string) (string, fs.FileInfo, error
 	if missing {
 		return "", nil, fault.New(fault.NotFound, "There is no file %s in %s.", ax.Quote(given), strings.Join(dirs, ", "))
 	}
-	return "", nil, fault.New(fault.Forbidden, "%s is outside the upload folders (%s), or a dot-file of the working folder. --upload-dir adds a folder.", ax.Quote(given), strings.Join(dirs, ", "))
+	return "", nil, fault.New(fault.Forbidden, "%s is outside the upload folders (%s), or a dot-file of the working folder. "+
+		"--upload-dir adds a folder.", ax.Quote(given), strings.Join(dirs, ", "))
 }
 
 func inside(dir, path string, dotFiles bool) bool {

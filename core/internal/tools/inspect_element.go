@@ -56,7 +56,8 @@ func inspectElement() *engine.Tool {
 		Doc:      "An element's box, source file, computed styles with the rule that sets each, and why it is hidden.",
 		ReadOnly: true,
 	}, func(ctx context.Context, c *engine.Call, a *inspectArgs) (engine.Result, error) {
-		e, properties := c.Target(), a.properties()
+		e := c.Target()
+		properties := a.properties()
 		asked := len(properties) > 0
 		if !asked {
 			properties = strings.Fields(basicStyles + " " + otherStyles)

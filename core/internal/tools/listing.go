@@ -76,7 +76,8 @@ func noMatch(c *engine.Call, err error, what, earlier string) error {
 	if earlier != "" {
 		earlier = " The latest match so far:\n" + earlier
 	}
-	return fault.New(fault.Timeout, "No matching %s in %s. To catch one that an action causes, start a capture first and wait with its capture_id.%s", what, c.Timeout(), earlier)
+	return fault.New(fault.Timeout, "No matching %s in %s. "+
+		"To catch one that an action causes, start a capture first and wait with its capture_id.%s", what, c.Timeout(), earlier)
 }
 
 // heading gives a list's true totals: 3 of 50000 messages, 2 errors.
@@ -97,9 +98,12 @@ func heading(matched int, totals monitor.Totals, noun, bad string) string {
 // latest shows the end of a list, and gives a cursor to what came before. The
 // entry at firstBad, unless that is negative, is shown wherever it is.
 func latest(c *engine.Call, head string, entries []string, firstBad int) string {
-	from, chars, lines := len(entries), 0, 0
+	from := len(entries)
+	chars := 0
+	lines := 0
 	for from > 0 {
-		chars, lines = chars+len(entries[from-1])+1, lines+strings.Count(entries[from-1], "\n")+1
+		chars += len(entries[from-1]) + 1
+		lines += strings.Count(entries[from-1], "\n") + 1
 		if from < len(entries) && (chars > listChars || lines > listLines) {
 			break
 		}

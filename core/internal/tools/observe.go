@@ -71,8 +71,9 @@ func (a *observeArgs) operations() []recordings.Operation {
 
 func observe() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name:    "observe",
-		Doc:     "List an element's or the page's changes with their times, for duration or until a condition holds. then_click clicks at that moment; click_first once watching has begun.",
+		Name: "observe",
+		Doc: "List an element's or the page's changes with their times, for duration or until a condition holds. " +
+			"then_click clicks at that moment; click_first once watching has begun.",
 		Scope:   engine.WatchesTab,
 		Timeout: 45 * time.Second,
 	}, func(ctx context.Context, c *engine.Call, a *observeArgs) (engine.Result, error) {

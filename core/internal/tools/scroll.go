@@ -43,8 +43,9 @@ func (a *scrollArgs) onlyReveals() bool {
 
 func scroll() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name:    "scroll",
-		Doc:     "Scroll the page, or with direction a target; a target alone is brought into view. With until, goes on to that or the end. Replies with what is on screen.",
+		Name: "scroll",
+		Doc: "Scroll the page, or with direction a target; a target alone is brought into view. " +
+			"With until, goes on to that or the end. Replies with what is on screen.",
 		Timeout: navigationTimeout,
 		Core:    true,
 	}, func(ctx context.Context, c *engine.Call, a *scrollArgs) (engine.Result, error) {
@@ -117,7 +118,8 @@ func (a *scrollArgs) scrollUntil(ctx context.Context, c *engine.Call) (engine.Re
 			moved += step
 		}
 		if fault.CodeOf(err) == fault.Timeout {
-			return result, fault.New(fault.Timeout, "Scrolled %s by %d px in %s, and neither %s nor the end has come. Call again to go on.", way(direction), moved, c.Timeout(), wanted)
+			return result, fault.New(fault.Timeout, "Scrolled %s by %d px in %s, and neither %s nor the end has come. "+
+				"Call again to go on.", way(direction), moved, c.Timeout(), wanted)
 		}
 		if err != nil {
 			return result, err

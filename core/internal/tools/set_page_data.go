@@ -42,7 +42,8 @@ func setPageData() *engine.Tool {
 		Doc:     "Put large data, or a file from the upload folders, at window.pitwallData[key] for evaluate.",
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *pageDataArgs) (engine.Result, error) {
-		kind, what := "text", "a string"
+		kind := "text"
+		what := "a string"
 		data, isText := textOrJSON(a.Data)
 		if a.Path != "" {
 			path, err := readablePath(c.Agent.Grants, a.Path)
@@ -53,10 +54,12 @@ func setPageData() *engine.Tool {
 				return engine.Result{}, err
 			}
 			if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-				kind, what = "binary", "a Uint8Array"
+				kind = "binary"
+				what = "a Uint8Array"
 			}
 		} else if !isText {
-			kind, what = "json", "parsed JSON"
+			kind = "json"
+			what = "parsed JSON"
 		}
 		c.Tab.Touch()
 		if err := c.Tab.SetData(ctx, a.Key, kind, data); err != nil {

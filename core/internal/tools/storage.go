@@ -79,7 +79,8 @@ func storage() *engine.Tool {
 		default:
 			result, err = getStored(ctx, c, a)
 		}
-		result.Subject, result.Quiet = strings.Join(strings.Fields(a.Action+" "+a.Kind+" "+a.Key), " "), true
+		result.Subject = strings.Join(strings.Fields(a.Action+" "+a.Kind+" "+a.Key), " ")
+		result.Quiet = true
 		return result, err
 	})
 }
@@ -167,7 +168,8 @@ func listed(c *engine.Call, name, value string) string {
 }
 
 func noSuchKey(c *engine.Call, a *storageArgs) error {
-	return fault.New(fault.NotFound, "%s has no %s in %s. action=get without a key lists them.", c.Tab.Origin(), ax.Quote(ax.Clip(a.Key, 100)), cmp.Or(a.Kind, "storage"))
+	return fault.New(fault.NotFound, "%s has no %s in %s. "+
+		"action=get without a key lists them.", c.Tab.Origin(), ax.Quote(ax.Clip(a.Key, 100)), cmp.Or(a.Kind, "storage"))
 }
 
 func cookieFlags(c page.Cookie) string {
@@ -221,7 +223,8 @@ func deleteStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.R
 	if a.Kind == "cookies" {
 		cookies, err := pageCookies(ctx, c, a.Key)
 		for _, cookie := range cookies {
-			names, err = append(names, cookie.Name), cmp.Or(err, c.Tab.DeleteCookie(ctx, cookie))
+			names = append(names, cookie.Name)
+			err = cmp.Or(err, c.Tab.DeleteCookie(ctx, cookie))
 		}
 		if err != nil {
 			return engine.Result{}, err

@@ -71,7 +71,8 @@ func saveState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 		return engine.Result{}, err
 	}
 	return engine.Result{
-		Text: fmt.Sprintf("Saved %s and %s of %s to %s", ax.Count(len(state.Cookies), "cookie"), ax.Count(len(here.Local)+len(here.Session), "item"), here.Origin, path),
+		Text: fmt.Sprintf("Saved %s and %s of %s to %s",
+			ax.Count(len(state.Cookies), "cookie"), ax.Count(len(here.Local)+len(here.Session), "item"), here.Origin, path),
 		Data: map[string]string{"path": path},
 	}, nil
 }
@@ -111,7 +112,8 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 		}
 		when := ""
 		if o.Origin != c.Tab.Origin() {
-			when, err = ", set when "+c.Tab.ID+" goes there", c.Tab.Seed(ctx, o.Origin, o.Local, o.Session)
+			when = ", set when " + c.Tab.ID + " goes there"
+			err = c.Tab.Seed(ctx, o.Origin, o.Local, o.Session)
 		} else if _, err = c.Tab.Storage(ctx, "local", o.Local, nil); err == nil {
 			_, err = c.Tab.Storage(ctx, "session", o.Session, nil)
 		}

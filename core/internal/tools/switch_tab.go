@@ -18,7 +18,8 @@ type switchArgs struct {
 
 func (a *switchArgs) Check() error {
 	if a.Action == "" {
-		if a.Action = "select"; a.URL != "" {
+		a.Action = "select"
+		if a.URL != "" {
 			a.Action = "open"
 		}
 	}
@@ -61,7 +62,8 @@ func switchTab() *engine.Tool {
 		case "select":
 			return selectTab(ctx, c, a.Tab)
 		}
-		t, err := c.Agent.Current(), error(nil)
+		t := c.Agent.Current()
+		var err error
 		if a.Tab != "" {
 			t, err = c.Agent.Tab(a.Tab)
 		} else if t == nil {
@@ -74,16 +76,20 @@ func switchTab() *engine.Tool {
 		var done string
 		switch a.Action {
 		case "close":
-			done, err = "Closed "+t.ID, t.Close(ctx)
+			done = "Closed " + t.ID
+			err = t.Close(ctx)
 		case "activate":
-			done, err = "Brought "+t.ID+" to the front", t.Activate(ctx)
+			done = "Brought " + t.ID + " to the front"
+			err = t.Activate(ctx)
 		default:
-			done, err = "Released "+t.ID+"; it stays open", t.Release(ctx)
+			done = "Released " + t.ID + "; it stays open"
+			err = t.Release(ctx)
 		}
 		if err != nil {
 			return result, err
 		}
-		if result.Text = done; a.Action != "activate" {
+		result.Text = done
+		if a.Action != "activate" {
 			c.Agent.Drop(t)
 			if now := c.Agent.Current(); now != nil {
 				result.Text += ". Your current tab is " + now.ID
@@ -108,7 +114,9 @@ func openTab(ctx context.Context, c *engine.Call, a *switchArgs) (engine.Result,
 	if result.Text != "" {
 		c.Note(result.Text)
 	}
-	result.Text, result.Subject, result.Data = "Opened "+t.ID+", now your current tab", "open "+t.ID, describeTab(c, t.Tab)
+	result.Text = "Opened " + t.ID + ", now your current tab"
+	result.Subject = "open " + t.ID
+	result.Data = describeTab(c, t.Tab)
 	return result, err
 }
 

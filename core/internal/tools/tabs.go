@@ -23,7 +23,8 @@ func describeTab(c *engine.Call, t *page.Tab) tabData {
 	status := t.Status()
 	data := tabData{Tab: t.ID, URL: status.URL, Title: status.Title}
 	if t.InUse() {
-		data.Readiness, data.Errors = status.Readiness, t.Monitor.ErrorCount()
+		data.Readiness = status.Readiness
+		data.Errors = t.Monitor.ErrorCount()
 	}
 	if owner := c.Engine().Desk.OwnerOf(t); owner != nil {
 		data.Owner = owner.Name

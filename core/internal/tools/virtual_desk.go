@@ -42,7 +42,8 @@ func virtualDesk() *engine.Tool {
 			if data.Readiness != "" && data.Readiness != "complete" {
 				notes = append(notes, data.Readiness)
 			}
-			tabs, lines = append(tabs, data), append(lines, fmt.Sprintf("%s (%s)", data, strings.Join(notes, ", ")))
+			tabs = append(tabs, data)
+			lines = append(lines, fmt.Sprintf("%s (%s)", data, strings.Join(notes, ", ")))
 		}
 		head := fmt.Sprintf("%s · tabs: %d", c.Engine().State().Browser, len(tabs))
 		return engine.Result{Text: strings.Join(append([]string{head}, lines...), "\n"), Data: tabs}, nil

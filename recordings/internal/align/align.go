@@ -13,25 +13,28 @@ const window = 1024
 // -1 in place of the partner of a step that has none.
 func Pairs(a, b []Key) [][2]int {
 	var pairs [][2]int
-	for i, j := 0, 0; i < len(a) || j < len(b); {
+	var i, j int
+	for i < len(a) || j < len(b) {
 		if i < len(a) && j < len(b) && a[i] == b[j] {
 			pairs = append(pairs, [2]int{i, j})
-			i, j = i+1, j+1
+			i++
+			j++
 			continue
 		}
-		x, y := a[i:min(i+window, len(a))], b[j:min(j+window, len(b))]
+		x := a[i:min(i+window, len(a))]
+		y := b[j:min(j+window, len(b))]
 		path := best(x, y)
 		if i+len(x) < len(a) || j+len(y) < len(b) {
 			// The far end was lined up without seeing what follows it.
 			path = path[:window/2]
 		}
-		for _, p := range path {
+		for _, m := range path {
 			pair := [2]int{-1, -1}
-			if p[0] {
+			if m.takesA {
 				pair[0] = i
 				i++
 			}
-			if p[1] {
+			if m.takesB {
 				pair[1] = j
 				j++
 			}
@@ -41,9 +44,11 @@ func Pairs(a, b []Key) [][2]int {
 	return pairs
 }
 
-// best returns the moves of the best alignment: whether each takes from a, and
-// whether from b.
-func best(a, b []Key) (path [][2]bool) {
+// move is one row of an alignment. It takes the next step of a, of b, or of both.
+type move struct{ takesA, takesB bool }
+
+// best returns the moves of the best alignment.
+func best(a, b []Key) (path []move) {
 	width := len(b) + 1
 	score := make([]int16, (len(a)+1)*width)
 	paired := func(i, j int) int16 {
@@ -60,14 +65,19 @@ func best(a, b []Key) (path [][2]bool) {
 			score[i*width+j] = max(paired(i, j), score[(i+1)*width+j], score[i*width+j+1])
 		}
 	}
-	for i, j := 0, 0; i < len(a) || j < len(b); {
+	var i, j int
+	for i < len(a) || j < len(b) {
 		switch here := score[i*width+j]; {
 		case i < len(a) && j < len(b) && here == paired(i, j):
-			path, i, j = append(path, [2]bool{true, true}), i+1, j+1
+			path = append(path, move{takesA: true, takesB: true})
+			i++
+			j++
 		case i < len(a) && here == score[(i+1)*width+j]:
-			path, i = append(path, [2]bool{true, false}), i+1
+			path = append(path, move{takesA: true})
+			i++
 		default:
-			path, j = append(path, [2]bool{false, true}), j+1
+			path = append(path, move{takesB: true})
+			j++
 		}
 	}
 	return path

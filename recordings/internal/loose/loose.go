@@ -70,7 +70,8 @@ func Short(address, home string) string {
 func Path(path string) string {
 	segments := strings.Split(path, "/")
 	for i, s := range segments {
-		if segments[i] = mask(s); number.MatchString(s) {
+		segments[i] = mask(s)
+		if number.MatchString(s) {
 			segments[i] = Any
 		}
 	}

@@ -87,7 +87,12 @@ func noteRow(note recordings.Note, width int) draw.Line {
 func wholeNote(note recordings.Note, width int) []draw.Line {
 	const column = 9
 	rows := []draw.Line{nil, heading(note.ID, "", width)}
-	for _, part := range []dialog.Choice{{Name: "comment", Meaning: note.Comment}, {Name: "about", Meaning: note.Subject}, {Name: "answer", Meaning: note.Answer}} {
+	parts := []dialog.Choice{
+		{Name: "comment", Meaning: note.Comment},
+		{Name: "about", Meaning: note.Subject},
+		{Name: "answer", Meaning: note.Answer},
+	}
+	for _, part := range parts {
 		if part.Meaning != "" {
 			rows = append(rows, field(part.Name, column, width, draw.Text.Span(part.Meaning))...)
 		}

@@ -145,7 +145,8 @@ func FolderNotTaken(e Element) error {
 
 // NoFileChooser is a click that was to open a file chooser and did not.
 func NoFileChooser(e Element) error {
-	return fault.New(fault.NotConfirmed, "%s was clicked but opened no file chooser, and it takes no drop. Target the file input, the button that opens it or the drop zone.", e)
+	return fault.New(fault.NotConfirmed, "%s was clicked but opened no file chooser, and it takes no drop. "+
+		"Target the file input, the button that opens it or the drop zone.", e)
 }
 
 // SystemFilePicker is a chooser that has no input behind it.

@@ -57,7 +57,8 @@ func StillLoading(tab, address string) error {
 
 // LoadingStopped is a navigation that was given up because its server did not answer.
 func LoadingStopped(tab, address string) error {
-	return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped and %s shows what it did before. Try again with a longer timeout.", showURL(address), tab)
+	return fault.New(fault.Timeout, "%s did not answer in time, so loading was stopped and %s shows what it did before. "+
+		"Try again with a longer timeout.", showURL(address), tab)
 }
 
 // EndOfHistory is a move back, or with a positive delta forward, that has nowhere to go.

@@ -26,7 +26,8 @@ func Hidden(e Element) error {
 
 // Unclicked is a press that was not followed by a click.
 func Unclicked(e Element) error {
-	return fault.New(fault.NotConfirmed, "%s was pressed but got no click: the page replaced, covered or disabled it before the release. Unless the press did what you meant, try again or use press_key Enter on it.", e)
+	return fault.New(fault.NotConfirmed, "%s was pressed but got no click: the page replaced, covered or disabled it before the release. "+
+		"Unless the press did what you meant, try again or use press_key Enter on it.", e)
 }
 
 // UnseenError is a press that reached no frame of the page.
@@ -39,7 +40,8 @@ func (e UnseenError) Unwrap() error {
 
 // KeptMissing is a click of which the press guard blocked every attempt.
 func KeptMissing(e Element, attempts int) error {
-	return fault.New(fault.NotConfirmed, "%s moved from under the pointer %d times, so the click was blocked. Wait for the page to rest, or use press_key on it.", e, attempts)
+	return fault.New(fault.NotConfirmed, "%s moved from under the pointer %d times, so the click was blocked. "+
+		"Wait for the page to rest, or use press_key on it.", e, attempts)
 }
 
 // NotHovered is an element that the pointer never reached.

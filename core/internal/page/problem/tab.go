@@ -27,7 +27,8 @@ func Hung(tab string, silent time.Duration, inScript bool) error {
 	if inScript {
 		why = "a script is keeping it busy"
 	}
-	return fault.New(fault.PageHung, "%s has not answered for %s: %s. Navigate to stop it, or give wait_for a timeout if it may finish.", tab, silent.Truncate(time.Second), why)
+	return fault.New(fault.PageHung, "%s has not answered for %s: %s. "+
+		"Navigate to stop it, or give wait_for a timeout if it may finish.", tab, silent.Truncate(time.Second), why)
 }
 
 // Silent ends a wait for a page that may have hung.
@@ -67,5 +68,6 @@ func UnknownDevice(known []string) error {
 
 // CookieRefused is a cookie that Chrome would not store.
 func CookieRefused(name string) error {
-	return fault.New(fault.InvalidArgs, "Chrome refused the cookie %s. Its name and value may hold no semicolon or control character, and 4,096 bytes at most.", quote(name, 80))
+	return fault.New(fault.InvalidArgs, "Chrome refused the cookie %s. "+
+		"Its name and value may hold no semicolon or control character, and 4,096 bytes at most.", quote(name, 80))
 }
