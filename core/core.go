@@ -73,8 +73,8 @@ func (w *Workbench) Status() Status {
 	return s
 }
 
-// Control follows and steers a workbench. It is a recordings.Feed and a
-// recordings.Steerer.
+// Control follows and steers a workbench. It is a recordings.Feed, a
+// recordings.Steerer and a recordings.Viewer.
 type Control struct{ engine *engine.Engine }
 
 // Events waits for events after a sequence number, and returns io.EOF once the
@@ -91,6 +91,16 @@ func (c *Control) Blob(ctx context.Context, id recordings.BlobID) ([]byte, error
 // Do carries out one of the human's commands.
 func (c *Control) Do(ctx context.Context, cmd recordings.Command) (string, error) {
 	return c.engine.Steering.Do(ctx, cmd)
+}
+
+// Frame waits until an agent's tab looks other than in the frame whose Version is seen.
+func (c *Control) Frame(ctx context.Context, agent, seen string) (recordings.Frame, error) {
+	return c.engine.Steering.Frame(ctx, agent, seen)
+}
+
+// Locate finds an element in an agent's tab.
+func (c *Control) Locate(ctx context.Context, agent, target string) (recordings.Element, error) {
+	return c.engine.Steering.Locate(ctx, agent, target)
 }
 
 // SetHold changes how long calls wait for the human.

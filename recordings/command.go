@@ -50,6 +50,7 @@ const (
 	OpCall     Op = "call"     // Agent, Tool, Args: the human's own call on that agent's tab
 	OpLook     Op = "look"     // Agent: log a fresh page event, with the whole tree, for its tab
 	OpTakeOver Op = "takeover" // hold every agent's calls
+	OpInput    Op = "input"    // Agent, Input: the human's mouse or keys on its tab, in a takeover only
 	OpHandBack Op = "handback"
 
 	OpOpen         Op = "open"          // Text: a URL, for a tab of the human's own
@@ -73,6 +74,7 @@ type Command struct {
 	Target string          `json:"target,omitempty"`
 	Tool   string          `json:"tool,omitempty"`
 	Args   json.RawMessage `json:"args,omitempty"`
+	Input  *Input          `json:"input,omitempty"`
 
 	// A pick sends the marks so far and what it names itself, with Text as the comment.
 	// One that names nothing opens the picker in Chrome.

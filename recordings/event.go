@@ -305,6 +305,8 @@ type Page struct {
 	Picture BlobID `json:"picture,omitempty"`
 	Width   int    `json:"width,omitempty"`
 	Height  int    `json:"height,omitempty"`
+	// Layout is the text in the picture: a Layout in JSON.
+	Layout BlobID `json:"layout,omitempty"`
 }
 
 // Console is one console message or uncaught error.

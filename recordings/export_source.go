@@ -63,6 +63,9 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 		if e.Page != nil {
 			e.Page = new(*e.Page)
 			e.Page.Picture = x.picture(e.Page.Picture)
+			if e.Page.Picture == "" {
+				e.Page.Layout = ""
+			}
 		}
 		if e.Reply != nil {
 			e.Reply = new(*e.Reply)
@@ -184,7 +187,7 @@ func (x *exportSource) BlobIDs() []string {
 	var ids []BlobID
 	for _, e := range x.events {
 		if e.Page != nil {
-			ids = append(ids, e.Page.Tree, e.Page.Nodes, e.Page.Picture)
+			ids = append(ids, e.Page.Tree, e.Page.Nodes, e.Page.Picture, e.Page.Layout)
 		}
 		if e.Reply != nil {
 			ids = append(ids, e.Reply.Image)

@@ -200,8 +200,12 @@ func mergePages(was, now Page) Page {
 		Tree:    now.Tree,
 		Nodes:   now.Nodes,
 		Picture: cmp.Or(now.Picture, was.Picture),
+		Layout:  was.Layout,
 		Width:   cmp.Or(now.Width, was.Width),
 		Height:  cmp.Or(now.Height, was.Height),
+	}
+	if now.Picture != "" {
+		merged.Layout = now.Layout
 	}
 	if now.Tree == "" && now.Nodes == "" {
 		merged.Tree = was.Tree

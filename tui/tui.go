@@ -24,6 +24,7 @@ import (
 type Options struct {
 	Feed recordings.Feed
 	// Steerer takes the human's commands. It is nil when viewing a recording.
+	// If it is a recordings.Viewer too, the page is shown live and can be worked in.
 	Steerer recordings.Steerer
 	// Name is that of the workbench or the recording.
 	Name string
@@ -76,6 +77,7 @@ func Run(ctx context.Context, opts Options) error {
 		Clock:         loop.RealClock{},
 	}
 	if opts.Steerer != nil {
+		config.Viewer, _ = opts.Steerer.(recordings.Viewer)
 		config.Feed = &pacedFeed{Feed: opts.Feed}
 	}
 	for _, s := range opts.Connect {

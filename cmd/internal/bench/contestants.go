@@ -72,7 +72,7 @@ func contestants() []contestant {
 			kind:    oursBare,
 			dialect: pitwallDialect(),
 			launch:  launchPitwall("--no-record"),
-			only:    actions,
+			only:    append([]string{"screen"}, actions...),
 		},
 		{
 			name:    "playwright-tuned",

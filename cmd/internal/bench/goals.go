@@ -56,6 +56,7 @@ func goals() []goal {
 		faster("Start to first page", "start", 1.4),
 		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{row: "memory", kind: peer}, 1.0 / 4},
 		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{row: "flow", kind: oursBare}, 1.1},
+		{"The flow, with the live page in view", "within 1.15× of no screen", "flow in view", figure{row: "flow in view", kind: oursBare}, 1.15},
 		linear("Snapshot", "snapshot", 1000),
 		linear("Snapshot", "snapshot", 10_000),
 		linear("Search", "search", 1000),
@@ -71,6 +72,9 @@ func goals() []goal {
 
 // idleLimit is what "near zero" is taken to mean, in per cent of one core.
 const idleLimit = 1.0
+
+// sightLimit is the most milliseconds from a click in a takeover to its effect on the screen.
+const sightLimit = 150
 
 // verdict is a goal's row of the table, or nil if it was not measured.
 func (r *results) verdict(g goal) []string {
@@ -97,8 +101,19 @@ func (r *results) verdicts() [][]string {
 			rows = append(rows, row)
 		}
 	}
-	if idle, ok := r.median("idle", "pitwall"); ok {
-		rows = append(rows, []string{"Idle CPU", fmt.Sprintf("near zero: under %g%% of a core", idleLimit), number(idle) + "%", holds(idle < idleLimit)})
+	nearZero := fmt.Sprintf("near zero: under %g%% of a core", idleLimit)
+	for _, g := range []struct {
+		goal
+		unit string
+	}{
+		{goal{title: "Idle CPU", wanted: nearZero, row: "idle", limit: idleLimit}, "%"},
+		{goal{title: "Idle CPU, with the live page in view", wanted: nearZero, row: "idle in view", limit: idleLimit}, "%"},
+		{goal{title: "A click in a takeover, to its effect", wanted: fmt.Sprintf("under %d ms", sightLimit), row: "takeover click", limit: sightLimit}, " ms"},
+	} {
+		own, measured := r.median(g.row, "pitwall")
+		if measured {
+			rows = append(rows, []string{g.title, g.wanted, number(own) + g.unit, holds(own < g.limit)})
+		}
 	}
 	return rows
 }

@@ -47,6 +47,7 @@ func works() []work {
 		{name: "elements", rounds: 3, run: elementsWork, kinds: []kind{ours, bareCDP}, cold: true},
 		{name: "calls", rounds: 1, run: callsWork, kinds: []kind{ours}, alone: true, cold: true},
 		{name: "agents", rounds: 1, run: agentsWork, kinds: []kind{ours, peer}, alone: true, cold: true},
+		{name: "screen", rounds: 2, run: screenWork, kinds: []kind{ours, oursBare}, alone: true, cold: true},
 		{name: "idle", rounds: 1, run: idleWork, kinds: []kind{ours, peer}, alone: true, cold: true},
 	}
 }

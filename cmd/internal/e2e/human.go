@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 )
@@ -23,6 +25,8 @@ const (
 	Down      = "\x1b[B"
 	CtrlC     = "\x03"
 	CtrlU     = "\x15"
+	// CtrlBracket gives the keys back to Pitwall in a takeover.
+	CtrlBracket = "\x1d"
 )
 
 // Human sits at a terminal in which pitwall runs.
@@ -174,4 +178,71 @@ func (u *Human) SeesExit() int {
 		u.t.Fatalf("pitwall is still running:\n%s", u.Screen())
 	}
 	return u.process.cmd.ProcessState.ExitCode()
+}
+
+// Finds waits for text, and returns the column and row of its middle, counted from 1.
+func (u *Human) Finds(text string) (x, y int) {
+	u.t.Helper()
+	var screen string
+	if !patiently(func() bool {
+		screen = u.Screen()
+		return strings.Contains(screen, text)
+	}) {
+		u.t.Fatalf("the human never saw %q:\n%s", text, screen)
+	}
+	above, _, _ := strings.Cut(screen, text)
+	left := above[strings.LastIndex(above, "\n")+1:]
+	return ansi.StringWidth(left) + ansi.StringWidth(text)/2 + 1, strings.Count(above, "\n") + 1
+}
+
+// What a mouse report says happened.
+const (
+	leftButton = 0
+	leftDrag   = 32
+	noButton   = 35
+	wheelDown  = 65
+)
+
+func mouseReport(what, x, y int) string { return fmt.Sprintf("\x1b[<%d;%d;%dM", what, x, y) }
+
+func releaseReport(x, y int) string { return fmt.Sprintf("\x1b[<%d;%d;%dm", leftButton, x, y) }
+
+// Clicks clicks the first place on the screen that has text.
+func (u *Human) Clicks(text string) {
+	u.t.Helper()
+	u.ClicksAt(u.Finds(text))
+}
+
+// ClicksAt clicks a cell.
+func (u *Human) ClicksAt(x, y int) {
+	u.t.Helper()
+	u.Presses(mouseReport(leftButton, x, y), releaseReport(x, y))
+}
+
+// PointsAt moves the mouse to text.
+func (u *Human) PointsAt(text string) {
+	u.t.Helper()
+	x, y := u.Finds(text)
+	u.Presses(mouseReport(noButton, x, y))
+}
+
+// ScrollsDown turns the wheel over text.
+func (u *Human) ScrollsDown(text string, notches int) {
+	u.t.Helper()
+	x, y := u.Finds(text)
+	u.Presses(strings.Repeat(mouseReport(wheelDown, x, y), notches))
+}
+
+// Drags pulls one text onto another.
+func (u *Human) Drags(from, to string) {
+	u.t.Helper()
+	x, y := u.Finds(from)
+	toX, toY := u.Finds(to)
+	u.Presses(mouseReport(leftButton, x, y), mouseReport(leftDrag, x+2, y), mouseReport(leftDrag, toX, toY), releaseReport(toX, toY))
+}
+
+// Pastes pastes text.
+func (u *Human) Pastes(text string) {
+	u.t.Helper()
+	u.Presses(ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd)
 }

@@ -189,3 +189,15 @@ func (c *Client) Do(ctx context.Context, cmd recordings.Command) (string, error)
 	r, err := c.send(ctx, request{Command: &cmd}, nil)()
 	return r.Text, err
 }
+
+// Frame implements recordings.Viewer.
+func (c *Client) Frame(ctx context.Context, agent, seen string) (recordings.Frame, error) {
+	r, err := c.send(ctx, request{Frame: &frameRequest{Agent: agent, Seen: seen}}, nil)()
+	return r.Frame, err
+}
+
+// Locate implements recordings.Viewer.
+func (c *Client) Locate(ctx context.Context, agent, target string) (recordings.Element, error) {
+	r, err := c.send(ctx, request{Locate: &locateRequest{Agent: agent, Target: target}}, nil)()
+	return r.Element, err
+}

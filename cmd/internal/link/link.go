@@ -87,6 +87,18 @@ type request struct {
 	After   *uint64             `json:"after,omitempty"`
 	Blob    recordings.BlobID   `json:"blob,omitempty"`
 	Command *recordings.Command `json:"command,omitempty"`
+	Frame   *frameRequest       `json:"frame,omitempty"`
+	Locate  *locateRequest      `json:"locate,omitempty"`
+}
+
+type frameRequest struct {
+	Agent string `json:"agent"`
+	Seen  string `json:"seen,omitempty"`
+}
+
+type locateRequest struct {
+	Agent  string `json:"agent"`
+	Target string `json:"target"`
 }
 
 type call struct {
@@ -124,6 +136,8 @@ type response struct {
 	Data     json.RawMessage    `json:"data,omitempty"`
 	Tab      string             `json:"tab,omitempty"`
 	Events   []recordings.Event `json:"events,omitempty"`
+	Frame    recordings.Frame   `json:"frame,omitzero"`
+	Element  recordings.Element `json:"element,omitzero"`
 }
 
 // wire has one reader and any number of writers.

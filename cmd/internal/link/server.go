@@ -23,6 +23,7 @@ type Caller interface {
 type Human interface {
 	recordings.Feed
 	recordings.Steerer
+	recordings.Viewer
 }
 
 // Access is what a connection may use: an agent's never holds the human's side.
@@ -154,6 +155,10 @@ func (s *server) begin(ctx context.Context, req request) (finish func() (respons
 			err = errors.New("this connection may not make that request")
 		case req.After != nil:
 			r.Events, err = human.Events(ctx, *req.After)
+		case req.Frame != nil:
+			r.Frame, err = human.Frame(ctx, req.Frame.Agent, req.Frame.Seen)
+		case req.Locate != nil:
+			r.Element, err = human.Locate(ctx, req.Locate.Agent, req.Locate.Target)
 		case req.Command != nil:
 			r.Text, err = human.Do(ctx, *req.Command)
 		default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
@@ -62,6 +63,9 @@ type Call struct {
 	planned []string
 	// notes are facts for the reply that come from before the page is observed.
 	notes []reply.Fact
+	// risky is true of a call that looks hard to undo, which always gets its picture.
+	risky   bool
+	picture *journal.Picture
 }
 
 // Engine returns the workbench.
@@ -137,6 +141,7 @@ func (c *Call) beginAction() {
 	} else {
 		c.Tab.HoldPrompts()
 	}
+	journal.AwaitPictures(c.ctx, c.Tab)
 	c.action = c.Tab.BeginCall(c.ID, slices.Collect(maps.Values(c.targets.found))...)
 }
 

@@ -12,6 +12,7 @@ import (
 
 // logTarget logs what a call is about to do, and to which elements.
 func logTarget(c *Call, risk gate.Risk) {
+	c.risky = risk != ""
 	target := recordings.Target{Args: loggedArgs(c), Acts: c.intent().acts(), Risk: string(risk)}
 	if c.Tab != nil {
 		target.URL = c.Tab.Status().URL

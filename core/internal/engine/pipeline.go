@@ -49,7 +49,7 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 		a.engine.Desk.Calls.End(c.ID)
 		close(done)
 		_ = c.Contain(func() error { // the reply has gone, and a bug is logged
-			recordPage(c, answer)
+			recordPage(c)
 			return nil
 		})
 	}()
@@ -148,6 +148,13 @@ func carryOut(c *Call, failure error) Reply {
 	c.clearance.exit()
 	answer := answerTo(c, result, seen, failure)
 	c.emit(recordings.Event{Kind: recordings.KindReply, Reply: &answer.Reply})
+	if hasPage(c) {
+		c.picture = journal.Reserve(c.Tab, journal.Answered{
+			Reply:          answer.Reply,
+			MayHaveChanged: c.action != nil || c.Spec.Diffs,
+			Risky:          c.risky,
+		})
+	}
 	c.leaveQueues()
 	c.engine.flush(c.Agent.Name)
 	c.engine.config.Logger.Debug("call", "agent", c.Agent.Name, "tool", c.Tool, "code", answer.Code, "took", answer.Duration)
@@ -212,16 +219,14 @@ func answerTo(c *Call, result Result, seen observation, failure error) Reply {
 	}}
 }
 
+// hasPage is false of a call without a tab, and of one that only ran beside it.
+func hasPage(c *Call) bool { return c.Tab != nil && (c.Spec.Scope != BesideTab || c.action != nil) }
+
 // recordPage logs the tab's tree and picture, after the reply has gone.
-func recordPage(c *Call, answer Reply) {
-	if c.Tab == nil || c.Spec.Scope == BesideTab && c.action == nil {
+func recordPage(c *Call) {
+	if !hasPage(c) {
 		return
 	}
 	writer := journal.Writer{Log: c.engine.Log, Agent: c.Agent.Name, Tab: c.Tab, Emit: c.emit}
-	writer.AfterCall(c.Agent.ctx, journal.Answered{
-		ID:             c.ID,
-		Reply:          answer.Reply,
-		MayHaveChanged: c.action != nil || c.Spec.Diffs,
-		SkipsQueue:     c.Spec.Scope == BesideTab,
-	})
+	writer.AfterCall(c.Agent.ctx, c.picture)
 }

@@ -6,10 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
@@ -18,11 +15,6 @@ import (
 )
 
 const (
-	// Taking a picture slows the next call. So an uneventful call gets one only if the
-	// tab is then left alone for pictureDelay, or the last one is pictureGap behind.
-	pictureGap   = 300 * time.Millisecond
-	pictureDelay = 60 * time.Millisecond
-	pictureLimit = 2 * time.Second
 	// callTree is the most bytes of a tree that are kept with a call, and wholeTree
 	// of one that the human asked for.
 	callTree  = 256 << 10
@@ -46,24 +38,14 @@ type Writer struct {
 	Emit func(recordings.Event)
 }
 
-// Answered is what matters to its page of a call that has been answered.
-type Answered struct {
-	ID    int64
-	Reply recordings.Reply
-	// MayHaveChanged is true if the page may look different after the call.
-	MayHaveChanged bool
-	// SkipsQueue is true of a call that never becomes its tab's last one.
-	SkipsQueue bool
-}
-
-// AfterCall logs the tab's tree and, if one is due, its picture. It waits for a
-// next call only while ctx lasts.
-func (w Writer) AfterCall(ctx context.Context, call Answered) {
-	if snapshot := w.Tab.Baseline(); snapshot.URL != "" {
+// AfterCall logs the tab's tree, and the picture that Reserve gave the call, which may be nil.
+func (w Writer) AfterCall(ctx context.Context, picture *Picture) {
+	snapshot := w.Tab.Baseline()
+	if snapshot.URL != "" {
 		w.tree(snapshot, callTree)
 	}
-	if w.pictureIsDue(ctx, call) && w.picture() {
-		w.Log.Flush(w.Agent)
+	if picture != nil {
+		w.take(ctx, picture)
 	}
 }
 
@@ -74,59 +56,13 @@ func (w Writer) Look(ctx context.Context) error {
 		return err
 	}
 	w.tree(snapshot, wholeTree)
-	w.picture()
+	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
+	defer cancel()
+	event, taken := w.picture(ctx)
+	if taken {
+		w.Emit(event)
+	}
 	return nil
-}
-
-// lastPicture says how far a tab's last picture is behind its page.
-type lastPicture struct {
-	mu sync.Mutex
-	// staleSince is when a call first acted after the last picture, or zero.
-	staleSince time.Time
-}
-
-func (p *lastPicture) markStale() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.staleSince.IsZero() {
-		p.staleSince = time.Now()
-	}
-}
-
-// claim reports whether the picture has been stale for this long. If so, the
-// caller is the one to take the next.
-func (p *lastPicture) claim(age time.Duration) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.staleSince.IsZero() || time.Since(p.staleSince) < age {
-		return false
-	}
-	p.staleSince = time.Time{}
-	return true
-}
-
-func (w Writer) pictureIsDue(ctx context.Context, call Answered) bool {
-	last := desk.StateOf[lastPicture](w.Tab)
-	if call.MayHaveChanged {
-		last.markStale()
-	}
-	if isEventful(call.Reply) && last.claim(0) || last.claim(pictureGap) {
-		return true
-	}
-	select {
-	case <-time.After(pictureDelay):
-	case <-ctx.Done():
-	}
-	leftAlone := w.Tab.LastCall() == call.ID || call.SkipsQueue
-	return leftAlone && last.claim(0)
-}
-
-// isEventful is true of a reply that someone stepping through the run will stop at.
-func isEventful(r recordings.Reply) bool {
-	if r.Code != "" || r.Effects.Navigated || len(r.Effects.Errors) > 0 {
-		return true
-	}
-	return slices.ContainsFunc(r.Effects.Requests, recordings.Exchange.Failed)
 }
 
 // tree logs a snapshot as data, and as the print that the first release's readers know.
@@ -166,27 +102,4 @@ func recordedTree(nodes ax.Tree, refs *ax.Refs, limit int) (recordings.Tree, []b
 		printed.WriteString(mark + strings.Repeat("  ", node.Depth) + n.Line(node.Ref) + "\n")
 	}
 	return tree, printed.Bytes()
-}
-
-// picture logs a picture of the viewport, and reports whether the tab could be drawn.
-func (w Writer) picture() bool {
-	if w.Tab.Obstacle() != nil {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), pictureLimit)
-	defer cancel()
-	picture, err := w.Tab.Thumbnail(ctx)
-	if err != nil {
-		return false
-	}
-	snapshot := w.Tab.Baseline()
-	status := w.Tab.Status()
-	w.Emit(recordings.Event{Kind: recordings.KindPage, Page: &recordings.Page{
-		URL:     status.URL,
-		Title:   status.Title,
-		Picture: w.Log.Put(w.Agent, picture),
-		Width:   snapshot.Width,
-		Height:  snapshot.Height,
-	}})
-	return true
 }

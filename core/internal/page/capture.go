@@ -83,8 +83,7 @@ type camera struct {
 	// alwaysDrawn is true of a tab that is never in the background.
 	alwaysDrawn atomic.Bool
 
-	mu   sync.Mutex
-	cast *cast
+	film film
 }
 
 // Region returns the viewport, the whole page or an element's box.

@@ -89,6 +89,8 @@ func (s *Steering) do(ctx context.Context, c recordings.Command) (string, error)
 		return "", s.look(ctx, seat, t)
 	case recordings.OpTakeOver:
 		return "You have the browser; every agent waits.", s.takeOver()
+	case recordings.OpInput:
+		return "", s.input(ctx, c)
 	case recordings.OpHandBack:
 		return "Handed back.", s.takeover.handBack(ctx)
 	}

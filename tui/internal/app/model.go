@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/commands"
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/library"
+	"github.com/pitwall-dev/pitwall/tui/internal/live"
 	"github.com/pitwall-dev/pitwall/tui/internal/loop"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 	"github.com/pitwall-dev/pitwall/tui/internal/session"
@@ -24,8 +25,10 @@ import (
 
 // Config is tui.Options, and the environment.
 type Config struct {
-	Feed          recordings.Feed
-	Steerer       recordings.Steerer
+	Feed    recordings.Feed
+	Steerer recordings.Steerer
+	// Viewer may be nil.
+	Viewer        recordings.Viewer
 	Name          string
 	Connect       []panes.Snippet
 	RecordingsDir string
@@ -66,6 +69,8 @@ func New(ctx context.Context, config Config) *Model {
 		Flash:    flash,
 		Prompts:  &dialog.Prompts{},
 		Commands: commands.NewSender(l, flash, config.Steerer),
+		Frames:   live.New(l, config.Viewer),
+		Getenv:   config.Getenv,
 		KeyTable: m.keyTable,
 		Connect:  config.Connect,
 	}
@@ -116,7 +121,11 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		AltScreen:   true,
 		MouseMode:   tea.MouseModeCellMotion,
 	}
+	if m.steering.Working() != nil {
+		m.view.MouseMode = tea.MouseModeAllMotion
+	}
 	m.steering.AfterFrame()
+	m.Frames.EndFrame()
 	m.Terminal.Graphics.EndFrame()
 	m.tick()
 	return m, m.Loop.Flush()
@@ -134,14 +143,9 @@ func (m *Model) handle(msg tea.Msg) bool {
 		m.tour.NoteActivity()
 		m.press(msg)
 	case tea.PasteMsg:
-		m.Prompts.Paste(msg)
-	case tea.MouseClickMsg:
-		m.tour.NoteActivity()
-		if msg.Button == tea.MouseLeft && !m.Prompts.Open() {
-			m.decks.Shown.Click(image.Pt(msg.X, msg.Y))
-		}
-	case tea.MouseWheelMsg:
-		m.wheel(msg)
+		m.paste(msg)
+	case tea.MouseMsg:
+		return m.steering.Mouse(msg) || m.mouse(msg)
 	default:
 		return m.Terminal.Update(msg)
 	}
@@ -154,7 +158,35 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 		m.Prompts.Press(msg)
 		return
 	}
+	if m.steering.Hands.OnPage() {
+		m.steering.Hands.Press(msg)
+		return
+	}
 	m.keyTable().Press(msg.String())
+}
+
+func (m *Model) paste(msg tea.PasteMsg) {
+	if m.steering.Hands.OnPage() && !m.Prompts.Open() {
+		m.steering.Hands.Paste(msg.Content)
+		return
+	}
+	m.Prompts.Paste(msg)
+}
+
+// mouse reports whether the message was one that the panes take.
+func (m *Model) mouse(msg tea.MouseMsg) bool {
+	switch msg := msg.(type) {
+	case tea.MouseClickMsg:
+		m.tour.NoteActivity()
+		if msg.Button == tea.MouseLeft && !m.Prompts.Open() {
+			m.decks.Shown.Click(image.Pt(msg.X, msg.Y))
+		}
+	case tea.MouseWheelMsg:
+		m.wheel(msg)
+	default:
+		return false
+	}
+	return true
 }
 
 func (m *Model) wheel(msg tea.MouseWheelMsg) {

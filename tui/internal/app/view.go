@@ -78,6 +78,8 @@ func (m *Model) status() draw.Line {
 		return m.Prompts.Current().Line(width)
 	case m.Flash.Line() != nil:
 		return m.Flash.Line()
+	case m.steering.Hands.OnPage():
+		return m.steering.Hands.Status()
 	case !m.decks.AtHome() && len(m.steering.Cards.Waiting()) > 0:
 		return draw.Warn.Line("◆ A live call is waiting for you. esc goes back to it.")
 	case s.Err != nil:
@@ -110,6 +112,8 @@ func (m *Model) footer() draw.Line {
 		return draw.Line{draw.Gap(1)}.Add(m.Prompts.Current().Hints()...)
 	case m.Prompts.Open():
 		return nil
+	case m.steering.Hands.OnPage():
+		return draw.Line{draw.Gap(1)}.Add(m.steering.Hands.Hints()...)
 	}
 	var hints []draw.Line
 	var left, right draw.Line

@@ -33,6 +33,8 @@ func queueOf(c recordings.Command) queue {
 	return controlQueue
 }
 
+func isMove(c recordings.Command) bool { return c.Input != nil && c.Input.Kind == recordings.InputMove }
+
 type job struct {
 	command recordings.Command
 	// onRefusal is nil for a command whose answer does not matter.
@@ -79,6 +81,11 @@ func (s *Sender) enqueue(j job) {
 	if q == highlightQueue {
 		// Only the latest highlight matters.
 		ahead = ahead[:min(len(ahead), 1)]
+	}
+	last := len(ahead) - 1
+	if last > 0 && isMove(j.command) && isMove(ahead[last].command) {
+		// A pointer that is faster than the page skips what it has passed.
+		ahead = ahead[:last]
 	}
 	if q != noQueue {
 		s.queues[q] = append(ahead, j)

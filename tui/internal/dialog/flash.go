@@ -28,6 +28,12 @@ func (f *Flash) Success(text string) {
 	f.show(draw.Line{draw.Good.Span("✓ "), draw.Text.Span(text)}, 4*time.Second)
 }
 
+// Lasting is Success for something that the user may need to copy. It stays until the next key.
+func (f *Flash) Lasting(text string) {
+	f.Success(text)
+	f.timer.Stop()
+}
+
 // Note says something that is neither a success nor a failure.
 func (f *Flash) Note(text string) {
 	f.show(draw.Line{draw.Dim.Span("· "), draw.Text.Span(text)}, 6*time.Second)

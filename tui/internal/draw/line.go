@@ -5,7 +5,6 @@ package draw
 
 import (
 	"fmt"
-	"image/color"
 	"slices"
 	"strings"
 
@@ -56,19 +55,6 @@ func (i Ink) Rule(char string, n int) Span {
 
 // Gap is n columns of nothing.
 func Gap(n int) Span { return Text.Rule(" ", n) }
-
-// HalfBlocks draws two rows of pixels, of equal length, as one row of cells.
-func HalfBlocks(top, bottom []color.RGBA) Span {
-	var cells strings.Builder
-	for x, upper := range top {
-		lower := bottom[x]
-		if x == 0 || upper != top[x-1] || lower != bottom[x-1] {
-			fmt.Fprintf(&cells, "\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", upper.R, upper.G, upper.B, lower.R, lower.G, lower.B)
-		}
-		cells.WriteString("▀")
-	}
-	return Span{text: cells.String(), width: len(top), painted: true}
-}
 
 // Line is one row of the screen, or a part of one.
 type Line []Span

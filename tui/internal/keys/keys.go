@@ -4,6 +4,7 @@ package keys
 
 import (
 	"cmp"
+	"image"
 	"slices"
 	"strings"
 
@@ -147,4 +148,10 @@ func Direction(key string) int {
 		return -1
 	}
 	return 1
+}
+
+// Arrow is the direction of an arrow key, whatever its modifiers. It is zero for other keys.
+func Arrow(key string) image.Point {
+	directions := map[string]image.Point{"left": {X: -1}, "right": {X: 1}, "up": {Y: -1}, "down": {Y: 1}}
+	return directions[key[strings.LastIndex(key, "+")+1:]]
 }

@@ -207,3 +207,15 @@ func (d *Deck) wayBack() func() {
 
 // ToggleZoom gives the pane with the focus all the room, or takes it back.
 func (d *Deck) ToggleZoom() { d.zoomed = !d.zoomed }
+
+// SetZoom zooms in or out, and reports whether the deck was zoomed in before.
+func (d *Deck) SetZoom(zoomed bool) bool {
+	was := d.zoomed
+	d.zoomed = zoomed
+	return was
+}
+
+// InView is true of a pane that was drawn in the last frame.
+func (d *Deck) InView(pane Pane) bool {
+	return slices.ContainsFunc(d.frames, func(f *frame) bool { return f.front.pane == pane })
+}

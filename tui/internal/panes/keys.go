@@ -94,6 +94,10 @@ func LookKeys(decks *Decks) keys.Table {
 			When: d.Browsing, Do: d.copy,
 		},
 		{
+			Group: keys.Look, Keys: "v", Help: "view the picture", Detail: "in the system's viewer, or save it",
+			When: d.Browsing, Do: d.openPicture,
+		},
+		{
 			Group: keys.Look, Keys: "@", Hint: "agent", Help: "one agent only", Detail: "then the next, then all",
 			When: severalAgents, Do: d.Session.Rows.NextAgent,
 		},

@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/keys"
+	"github.com/pitwall-dev/pitwall/tui/internal/live"
 	"github.com/pitwall-dev/pitwall/tui/internal/loop"
 	"github.com/pitwall-dev/pitwall/tui/internal/session"
 	"github.com/pitwall-dev/pitwall/tui/internal/terminal"
@@ -121,6 +122,8 @@ type Services struct {
 	Flash    *dialog.Flash
 	Prompts  *dialog.Prompts
 	Commands *commands.Sender
+	Frames   *live.Feed
+	Getenv   func(string) string
 	// KeyTable returns the whole key table.
 	KeyTable func() keys.Table
 	// Touring is true in the demo, whose tour tells the user what to do.

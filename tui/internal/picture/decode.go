@@ -25,14 +25,16 @@ func (r *Renderer) decode(data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a picture: %w", err)
 	}
-	if n := config.Width * config.Height; n <= 0 || n > maxPixels {
+	pixels := config.Width * config.Height
+	if pixels <= 0 || pixels > maxPixels {
 		return nil, fmt.Errorf("cannot draw a picture of %d by %d pixels", config.Width, config.Height)
 	}
 	src, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("damaged picture: %w", err)
 	}
-	r.data, r.decoded = data, src
+	r.data = data
+	r.decoded = src
 	return src, nil
 }
 
@@ -46,10 +48,12 @@ func toRGBA(src image.Image) *image.RGBA {
 func shrink(src image.Image, width, height int) *image.RGBA {
 	average := averager(src)
 	dst := image.NewRGBA(image.Rect(0, 0, width, height))
-	w, h := src.Bounds().Dx(), src.Bounds().Dy()
+	w := src.Bounds().Dx()
+	h := src.Bounds().Dy()
 	for y := range height {
 		for x := range width {
-			x0, y0 := x*w/width, y*h/height
+			x0 := x * w / width
+			y0 := y * h / height
 			dst.SetRGBA(x, y, average(image.Rect(x0, y0, max((x+1)*w/width, x0+1), max((y+1)*h/height, y0+1))))
 		}
 	}
@@ -61,7 +65,8 @@ func shrink(src image.Image, width, height int) *image.RGBA {
 func averager(src image.Image) func(image.Rectangle) color.RGBA {
 	if planes, ok := src.(*image.YCbCr); ok {
 		return func(box image.Rectangle) color.RGBA {
-			right, bottom := box.Max.X-1, box.Max.Y-1
+			right := box.Max.X - 1
+			bottom := box.Max.Y - 1
 			chroma := func(plane []byte) uint8 {
 				return mean(plane, planes.COffset(box.Min.X, box.Min.Y), planes.COffset(right, bottom), planes.CStride, 1)
 			}
@@ -72,7 +77,8 @@ func averager(src image.Image) func(image.Rectangle) color.RGBA {
 	}
 	rgba := toRGBA(src)
 	return func(box image.Rectangle) color.RGBA {
-		first, last := rgba.PixOffset(box.Min.X, box.Min.Y), rgba.PixOffset(box.Max.X-1, box.Max.Y-1)
+		first := rgba.PixOffset(box.Min.X, box.Min.Y)
+		last := rgba.PixOffset(box.Max.X-1, box.Max.Y-1)
 		channel := func(i int) uint8 { return mean(rgba.Pix, first+i, last+i, rgba.Stride, 4) }
 		return color.RGBA{R: channel(0), G: channel(1), B: channel(2), A: 255}
 	}
@@ -80,7 +86,8 @@ func averager(src image.Image) func(image.Rectangle) color.RGBA {
 
 // mean averages the samples, step apart, of the box whose corners are at first and last.
 func mean(plane []byte, first, last, stride, step int) uint8 {
-	span, sum, n := (last-first)%stride, 0, 0
+	span := (last - first) % stride
+	var sum, n int
 	for start := first; start <= last; start += stride {
 		row := plane[start : start+span+1]
 		for i := 0; i < len(row); i += step {

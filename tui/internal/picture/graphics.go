@@ -37,13 +37,15 @@ type Graphics struct {
 // Detect reads the protocol from the environment. If that does not settle it,
 // the terminal may still answer Query with sixel.
 func Detect(getenv func(string) string) (p Protocol, settled bool) {
-	switch p := Protocol(getenv("PITWALL_GRAPHICS")); p {
+	p = Protocol(getenv("PITWALL_GRAPHICS"))
+	switch p {
 	case Kitty, ITerm, Sixel:
 		return p, true
 	case "blocks":
 		return Blocks, true
 	}
-	term, program := getenv("TERM"), getenv("TERM_PROGRAM")
+	term := getenv("TERM")
+	program := getenv("TERM_PROGRAM")
 	switch {
 	case getenv("TMUX") != "" || getenv("ZELLIJ") != "" || strings.HasPrefix(term, "screen") || strings.HasPrefix(term, "tmux"):
 		// A multiplexer inherits its terminal's variables but not its graphics.
@@ -73,7 +75,9 @@ func (g Graphics) encode(img *image.RGBA, cols, rows int) (string, error) {
 	switch g.Protocol {
 	case Kitty:
 		// Kitty's own scaling drops pixels, which breaks up small text.
-		if w, h := cols*g.Cell.X, rows*g.Cell.Y; w > 0 && h > 0 && w < img.Rect.Dx() {
+		w := cols * g.Cell.X
+		h := rows * g.Cell.Y
+		if w > 0 && h > 0 && w < img.Rect.Dx() {
 			img = shrink(img, w, h)
 		}
 		err := kitty.EncodeGraphics(&b, img, &kitty.Options{

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi/sixel"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -22,25 +23,25 @@ func blank(t *testing.T, width, height int) []byte {
 
 func TestAPictureKeepsItsShapeAndFits(t *testing.T) {
 	for _, c := range []struct{ width, height, cols, rows int }{{160, 90, 35, 10}, {10, 900, 1, 10}, {900, 2, 40, 1}, {1, 1, 20, 10}} {
-		p, err := new(Renderer).Render(blank(t, c.width, c.height), Spec{Cols: 40, Rows: 10, Colour: true})
+		p, err := new(Renderer).Render(blank(t, c.width, c.height), recordings.Layout{}, Spec{Cols: 40, Rows: 10, Profile: colorprofile.TrueColor})
 		if err != nil || p.Cols != c.cols || len(p.Lines) != c.rows {
 			t.Errorf("%+v: %v, %d by %d", c, err, p.Cols, len(p.Lines))
 		}
 	}
-	if _, err := new(Renderer).Render([]byte("<html>"), Spec{Cols: 4, Rows: 4}); err == nil {
+	if _, err := new(Renderer).Render([]byte("<html>"), recordings.Layout{}, Spec{Cols: 4, Rows: 4}); err == nil {
 		t.Error("text was taken for a picture")
 	}
 }
 
 func TestTheMarkIsInCSSPixels(t *testing.T) {
-	p, err := new(Renderer).Render(blank(t, 160, 80), Spec{Cols: 8, Rows: 2, PageWidth: 80, Mark: recordings.Box{X: 52, Y: 22, Width: 16, Height: 6}})
+	p, err := new(Renderer).Render(blank(t, 160, 80), recordings.Layout{}, Spec{Cols: 8, Rows: 2, PageWidth: 80, Mark: image.Rect(52, 22, 68, 28)})
 	if err != nil || p.Lines[0].String() != "        " || p.Lines[1].String() != "     ## " {
 		t.Errorf("%v: %q", err, p.Lines)
 	}
 }
 
 func TestSixelsStayInsideTheirCells(t *testing.T) {
-	p, err := new(Renderer).Render(blank(t, 160, 80), Spec{Cols: 8, Rows: 2, Colour: true, Graphics: Graphics{Sixel, image.Pt(10, 20)}})
+	p, err := new(Renderer).Render(blank(t, 160, 80), recordings.Layout{}, Spec{Cols: 8, Rows: 2, Profile: colorprofile.TrueColor, Graphics: Graphics{Sixel, image.Pt(10, 20)}})
 	if err != nil {
 		t.Fatal(err)
 	}

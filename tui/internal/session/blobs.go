@@ -36,7 +36,7 @@ type cached struct {
 // done off the update loop. variant is comparable, and tells apart the things
 // made from one blob.
 func Load[T any](b *Blobs, id recordings.BlobID, variant any, build func([]byte) (T, error)) (T, error) {
-	return load(b, id, variant, func(ctx context.Context) (T, error) {
+	return Make(b, id, variant, func(ctx context.Context) (T, error) {
 		data, err := b.feed.Blob(ctx, id)
 		if err != nil {
 			var zero T
@@ -48,13 +48,14 @@ func Load[T any](b *Blobs, id recordings.BlobID, variant any, build func([]byte)
 
 // LoadTree is Load for what build makes of a page's tree.
 func LoadTree[T any](b *Blobs, page recordings.Page, build func(recordings.Tree) T) (T, error) {
-	return load(b, timeline.TreeID(page), nil, func(ctx context.Context) (T, error) {
+	return Make(b, timeline.TreeID(page), nil, func(ctx context.Context) (T, error) {
 		tree, err := recordings.ReadTree(ctx, b.feed, page)
 		return build(tree), err
 	})
 }
 
-func load[T any](b *Blobs, id recordings.BlobID, variant any, read func(context.Context) (T, error)) (T, error) {
+// Make is Load for a thing that read makes by itself.
+func Make[T any](b *Blobs, id recordings.BlobID, variant any, read func(context.Context) (T, error)) (T, error) {
 	var zero T
 	entry := b.use(id, variant)
 	switch {

@@ -15,6 +15,19 @@ func (s *Steering) working() bool  { return s.live() && s.Takeover.Active() }
 func (s *Steering) idle() bool     { return s.live() && !s.picking() && !s.working() }
 func (s *Steering) inTree() bool   { return s.live() && s.decks.Home.HasKeyboard(treePane(s.decks.Home)) }
 
+func (s *Steering) onScreen() bool {
+	return s.live() && s.decks.Frames.Available() && s.decks.Home.HasKeyboard(screenPane(s.decks.Home))
+}
+
+// takeOver does so on the Screen pane if that has the keyboard, and otherwise in the tree.
+func (s *Steering) takeOver() {
+	if s.onScreen() && s.Hands.possible() {
+		s.Hands.takeOver()
+		return
+	}
+	s.Takeover.start()
+}
+
 // card holds while a card of one of the kinds can be answered.
 func (s *Steering) card(kinds ...recordings.HoldKind) keys.Condition {
 	return func() bool {
@@ -51,7 +64,7 @@ func (s *Steering) CardKeys() keys.Table {
 		},
 		{Keys: "a enter", Hint: "answer", Help: "answer", Detail: "in your own words", When: question, Do: cards.answer},
 		{Keys: "p", Hint: "pick", When: keys.All(s.idle, s.card(recordings.HoldPick)), Do: s.Picker.pick},
-		{Keys: "t", Hint: "take over", When: s.card(recordings.HoldTakeover), Do: s.Takeover.start},
+		{Keys: "t", Hint: "take over", When: s.card(recordings.HoldTakeover), Do: s.takeOver},
 		{Keys: "/", Hint: "search", When: keys.All(keys.Not(s.idle), s.inTree), Do: s.searchTree},
 		{
 			Keys: "enter", Hint: "send", Help: "send your pick", Detail: "space marks several, and m adds a comment",
@@ -63,6 +76,9 @@ func (s *Steering) CardKeys() keys.Table {
 			Keys: "enter", Hint: "click or type", Help: "click or type", Detail: "during a takeover",
 			When: keys.All(s.working, s.inTree), Do: s.Takeover.operate,
 		},
+		{Keys: "enter", Hint: "send", When: keys.All(s.picking, s.onScreen), Do: s.Pointer.send},
+		{Keys: "left right up down", Shown: "←↑↓→", Hint: "point", When: keys.All(s.picking, s.onScreen), DoKey: s.Pointer.step},
+		{Keys: "enter", Hint: "work in the page", When: keys.All(s.working, s.onScreen, s.Hands.possible), Do: s.Hands.grab},
 		{
 			Keys: "!", Hint: "press a key", Help: "press a key", Detail: "during a takeover",
 			When: keys.All(s.working, s.hasAgent), Do: s.Takeover.askKey,
@@ -114,7 +130,7 @@ func (s *Steering) Keys() keys.Table {
 		{Keys: "b", Hint: "rules", Help: "breakpoint rules", When: s.live, Do: controls.editRules},
 		{Keys: "p", Hint: "pick", Help: "pick an element", Detail: "for the agent", When: free, Do: s.Picker.pick},
 		{Keys: "m", Hint: "message", Help: "message the agent", Detail: "it goes with the next reply", When: s.hasAgent, Do: controls.message},
-		{Keys: "t", Hint: "take over", Help: "take over", Detail: "and hand back", When: free, Do: s.Takeover.start},
+		{Keys: "t", Hint: "take over", Help: "take over", Detail: "and hand back; on Screen, by sight", When: free, Do: s.takeOver},
 		{Keys: ":", Help: "your own call", Detail: "starting from the selected one", When: s.hasAgent, Do: controls.ownCall},
 	})
 	return append(table, s.noteKeys()...)

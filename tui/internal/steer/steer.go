@@ -5,6 +5,8 @@ package steer
 import (
 	"cmp"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
@@ -17,6 +19,8 @@ type Steering struct {
 	Picker   *Picker
 	Takeover *Takeover
 	Controls *Controls
+	Hands    *Hands
+	Pointer  *Pointer
 
 	decks *panes.Decks
 	// highlighted is the element that Chrome has been told to highlight.
@@ -29,13 +33,30 @@ type element struct{ agent, ref string }
 // New steers the workbench of the home deck.
 func New(decks *panes.Decks) *Steering {
 	cards := &Cards{decks: decks}
-	return &Steering{
+	s := &Steering{
 		Cards:    cards,
 		Picker:   &Picker{deck: decks.Home, cards: cards},
 		Takeover: &Takeover{decks: decks, cards: cards},
 		Controls: &Controls{deck: decks.Home},
 		decks:    decks,
 	}
+	s.Hands = &Hands{deck: decks.Home, takeover: s.Takeover}
+	s.Pointer = &Pointer{deck: decks.Home, picker: s.Picker}
+	return s
+}
+
+// Mouse takes the mouse while the human picks or works in the page, and reports
+// whether it was meant for that. At any other time nothing reaches the page.
+func (s *Steering) Mouse(msg tea.MouseMsg) bool {
+	switch {
+	case s.decks.Prompts.Open():
+		return s.Hands.OnPage()
+	case s.Hands.OnPage(), s.working():
+		return s.Hands.mouse(msg)
+	case s.picking():
+		return s.Pointer.mouse(msg)
+	}
+	return false
 }
 
 // Working is the agent whose page the human picks from or works in, or nil.
@@ -43,6 +64,8 @@ func (s *Steering) Working() *timeline.Agent {
 	switch {
 	case !s.decks.Live():
 		return nil
+	case s.Hands.OnPage():
+		return s.Hands.agent
 	case s.Picker.IsOpen():
 		return s.Picker.open.agent
 	case s.Takeover.Active():
@@ -59,10 +82,13 @@ func (s *Steering) BeforeFrame() {
 		s.Picker.pick()
 	}
 	treePane(s.decks.Home).Working = s.Working()
+	screenPane(s.decks.Home).Working = s.Working()
+	s.Hands.watch()
 }
 
 // AfterFrame has Chrome highlight the element under the cursor while the human chooses.
 func (s *Steering) AfterFrame() {
+	s.Pointer.watch()
 	var want element
 	agent := s.Working()
 	tree := treePane(s.decks.Home)

@@ -20,17 +20,17 @@ func (s *Steering) Card(width, height int) draw.Block {
 	var rows []draw.Line
 	front := s.Cards.Front()
 	switch {
-	case !s.decks.Live():
+	case !s.decks.Live(), s.Hands.OnPage():
 		return draw.Block{}
 	case s.Takeover.Active():
 		box.Title = (draw.Human | draw.Bold).Line("» You have the browser")
 		if front != nil {
 			rows = append(rows, draw.Bold.Line(front.What))
 		}
-		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work in Chrome, or in the Page pane (2).", width-4)...)
+		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work on Screen (7), in the tree (2) or in Chrome.", width-4)...)
 	case s.Picker.IsOpen() && s.Picker.open.hold == nil:
 		box.Title = (draw.Human | draw.Bold).Line("» Pick an element for " + recipient(s.Picker.open.agent))
-		rows = draw.Text.Paragraphs("Click it in Chrome, or choose it in the Page pane.", width-4)
+		rows = draw.Text.Paragraphs("Click it on Screen (7) or in Chrome, or choose it in the tree (2).", width-4)
 	case front != nil:
 		box.Ink = draw.Warn
 		box.Title = (draw.Warn | draw.Bold).Line("◆ " + s.title(front))

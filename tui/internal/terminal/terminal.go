@@ -17,6 +17,8 @@ type Terminal struct {
 	Profile       colorprofile.Profile
 	Theme         *draw.Theme
 	Graphics      *Graphics
+	// Reorders is true of a terminal that turns right-to-left text round by itself.
+	Reorders bool
 
 	loop *loop.Loop
 	dark bool
@@ -37,6 +39,7 @@ func New(l *loop.Loop, cellSize func() image.Point) *Terminal {
 func (t *Terminal) Query(getenv func(string) string) {
 	t.loop.Run(tea.RequestBackgroundColor)
 	t.Graphics.detect(getenv)
+	t.Reorders = getenv("VTE_VERSION") != "" || getenv("KONSOLE_VERSION") != "" || getenv("TERM_PROGRAM") == "Apple_Terminal"
 }
 
 // Update takes what the terminal says about itself, and reports whether msg was that.

@@ -860,11 +860,11 @@ function expandedState(el) {
   if (expanded === "true") return "expanded";
   return expanded === "false" ? "collapsed" : "";
 }
-function optionsState(select) {
+function optionsState(select2) {
   const labels = [];
-  const listed = Math.min(select.length, MOST_OPTIONS);
-  for (let i = 0; i < listed; i++) labels.push(quoteChoice(select.options[i].label));
-  if (select.length > listed) labels.push(`+${select.length - listed}`);
+  const listed = Math.min(select2.length, MOST_OPTIONS);
+  for (let i = 0; i < listed; i++) labels.push(quoteChoice(select2.options[i].label));
+  if (select2.length > listed) labels.push(`+${select2.length - listed}`);
   return `options=[${labels.join(",")}]`;
 }
 
@@ -3585,9 +3585,9 @@ function boxesOf(el) {
   if (el instanceof HTMLAreaElement) return areaBoxes(el);
   const boxes = [...el.getClientRects()].filter(hasSize);
   if (boxes.length) return boxes;
-  const range = document.createRange();
-  range.selectNodeContents(el);
-  return [...range.getClientRects()].filter(hasSize).slice(0, 8);
+  const range2 = document.createRange();
+  range2.selectNodeContents(el);
+  return [...range2.getClientRects()].filter(hasSize).slice(0, 8);
 }
 function hasSize(box) {
   return box.width >= 1 && box.height >= 1;
@@ -4116,12 +4116,12 @@ function shownOptions({ id, name }) {
 function isOneOfSeveralChosen(option) {
   return saysChosen(option.states ?? "") && option.el.closest("[aria-multiselectable=true]") !== null;
 }
-function optionLines2(select) {
-  const list = roleOf(select) === "listbox" ? select : select.ariaControlsElements?.[0];
+function optionLines2(select2) {
+  const list = roleOf(select2) === "listbox" ? select2 : select2.ariaControlsElements?.[0];
   const options = [];
   const others = [];
   eachLine(allLines(), (line) => {
-    if (line.el === select || list && !within(line.el, list)) return;
+    if (line.el === select2 || list && !within(line.el, list)) return;
     const couldBeOurs = list || !shownBefore.has(line.el);
     if (OPTION_ROLES.has(line.role)) options.push(line);
     else if (OPTION_LIKE_ROLES.has(line.role) && couldBeOurs) others.push(line);
@@ -4129,12 +4129,12 @@ function optionLines2(select) {
   return [...options, ...others];
 }
 function choiceState({ id, option }) {
-  const select = liveElement(id);
+  const select2 = liveElement(id);
   const item = liveElement(option);
-  if (!select || !item) return "";
+  if (!select2 || !item) return "";
   if (!isShown(item) || saysChosen(statesOf(item))) return "";
-  const around = innerTextOf(parentOf(select) ?? select);
-  return JSON.stringify([shownValue(select, roleOf(select)), statesOf(select), item.outerHTML, around]);
+  const around = innerTextOf(parentOf(select2) ?? select2);
+  return JSON.stringify([shownValue(select2, roleOf(select2)), statesOf(select2), item.outerHTML, around]);
 }
 
 // input/field.js
@@ -4228,12 +4228,12 @@ function listenForEdits() {
     if (event.isTrusted) edited = true;
   });
 }
-function openField({ id, select, keys }) {
+function openField({ id, select: select2, keys }) {
   const field = inspectField({ id });
   const el = byID(field.id);
   if (!isPlainField(el, field) || !isInPlainSight(el)) return field;
   noteTyping();
-  const opened = focusField({ id: field.id, select });
+  const opened = focusField({ id: field.id, select: select2 });
   const unheard = keys && !climb(el, mayHideListeners) && listensTo(el, "noTyping");
   return { ...field, opened, unheard };
 }
@@ -4248,7 +4248,7 @@ function isInPlainSight(el) {
 function mayHideListeners(el) {
   return isCustomElement(el) || Boolean(shadowOf(el));
 }
-function focusField({ id, select }) {
+function focusField({ id, select: select2 }) {
   let el = byID(id);
   el.focus({ preventScroll: true });
   edited = false;
@@ -4257,15 +4257,15 @@ function focusField({ id, select }) {
   const active = focused();
   if (!el.isConnected && takesText(active)) el = active;
   const hasFocus = active !== null && holdsFocus(el, active);
-  const selected = hasFocus && select ? placeSelection(el, select) : false;
+  const selected = hasFocus && select2 ? placeSelection(el, select2) : false;
   return { focused: hasFocus, selected, content: contentOf2(el) };
 }
 function holdsFocus(el, active) {
   return within(active, el) || el.isContentEditable && within(el, active);
 }
-function placeSelection(el, select) {
+function placeSelection(el, select2) {
   if (!isTextField(el)) return false;
-  if (select === "all") {
+  if (select2 === "all") {
     el.select();
     return true;
   }
@@ -4348,37 +4348,37 @@ function setPicker({ id, value }) {
 }
 function choose({ id, values, toggle }) {
   const el = byID(id);
-  const select = (
+  const select2 = (
     /** @type {HTMLSelectElement} */
     el.closest("select")
   );
-  let chosen = el instanceof HTMLOptionElement ? [el] : optionsFor(select, values ?? []);
-  if (toggle && select.multiple) {
-    chosen = [...select.options].filter((option) => option === el ? !option.selected : option.selected);
+  let chosen = el instanceof HTMLOptionElement ? [el] : optionsFor(select2, values ?? []);
+  if (toggle && select2.multiple) {
+    chosen = [...select2.options].filter((option) => option === el ? !option.selected : option.selected);
   }
-  if (chosen.length !== 1 && !select.multiple) throw new Refusal("invalid_args", "takes exactly one option");
+  if (chosen.length !== 1 && !select2.multiple) throw new Refusal("invalid_args", "takes exactly one option");
   const disabled = chosen.find((option) => option.matches(":disabled"));
   if (disabled) throw new Refusal("disabled", `has its option ${JSON.stringify(disabled.label)} disabled`);
-  select.focus();
-  for (const option of select.options) option.selected = chosen.includes(option);
-  announceEdit(select);
-  const wanted = [...select.options].filter((option) => chosen.includes(option));
-  return { wanted: labelsOfOptions(wanted), now: labelsOfOptions(select.selectedOptions) };
+  select2.focus();
+  for (const option of select2.options) option.selected = chosen.includes(option);
+  announceEdit(select2);
+  const wanted = [...select2.options].filter((option) => chosen.includes(option));
+  return { wanted: labelsOfOptions(wanted), now: labelsOfOptions(select2.selectedOptions) };
 }
-function optionsFor(select, values) {
-  const options = [...select.options];
+function optionsFor(select2, values) {
+  const options = [...select2.options];
   return values.map((value) => optionFor(options, value));
 }
 function labelsOfOptions(options) {
   return [...options].map((option) => option.label);
 }
 function optionLabels({ id, values }) {
-  const select = fieldOf(byID(id));
-  return select instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select, values)) : values;
+  const select2 = fieldOf(byID(id));
+  return select2 instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select2, values)) : values;
 }
 function selectAround({ id }) {
-  const select = byID(id).closest("select");
-  return select ? idOf(select) : 0;
+  const select2 = byID(id).closest("select");
+  return select2 ? idOf(select2) : 0;
 }
 
 // target/pick.js
@@ -5070,14 +5070,14 @@ function rangeOf(el, phrase) {
   if (!match) return null;
   const start = match.index;
   const end = start + match[0].length;
-  const range = document.createRange();
+  const range2 = document.createRange();
   let offset = 0;
   for (const node of nodes) {
-    if (offset <= start && start < offset + node.length) range.setStart(node, start - offset);
-    if (offset < end && end <= offset + node.length) range.setEnd(node, end - offset);
+    if (offset <= start && start < offset + node.length) range2.setStart(node, start - offset);
+    if (offset < end && end <= offset + node.length) range2.setEnd(node, end - offset);
     offset += node.length;
   }
-  return range;
+  return range2;
 }
 function placeOfPhrase({ id, phrase }) {
   const el = byID(id);
@@ -5088,10 +5088,10 @@ function placeOfPhrase({ id, phrase }) {
   const { x, y } = centerOf(box);
   return { shown: true, at: { x: Math.round(x - corner.x), y: Math.round(y - corner.y) } };
 }
-function scrollToRange(range) {
+function scrollToRange(range2) {
   const root = document.scrollingElement;
-  for (let at = range.startContainer.parentElement; at; at = at.parentElement) {
-    const box = range.getBoundingClientRect();
+  for (let at = range2.startContainer.parentElement; at; at = at.parentElement) {
+    const box = range2.getBoundingClientRect();
     const view = at === root ? new DOMRect(0, 0, innerWidth, innerHeight) : at.getBoundingClientRect();
     const outside = box.left < view.left || box.right > view.right;
     const left = outside ? box.left - view.left - view.width / 2 : 0;
@@ -5409,6 +5409,380 @@ async function letKeysBePolled() {
   if (queryAll("canvas").length) await delay(GAME_TICK_MS);
 }
 
+// layout/areas.js
+function viewportArea() {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+function overlap(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom)
+  };
+}
+function isTiny3(area) {
+  return area.right - area.left < 2 || area.bottom - area.top < 2;
+}
+function plainBox({ left, top: top2, right, bottom }) {
+  return {
+    x: Math.round(left),
+    y: Math.round(top2),
+    width: Math.round(right - left),
+    height: Math.round(bottom - top2)
+  };
+}
+function contentArea(area, style) {
+  const edge = (side) => Number.parseFloat(style.getPropertyValue(`padding-${side}`)) + Number.parseFloat(style.getPropertyValue(`border-${side}-width`));
+  return {
+    left: area.left + edge("left"),
+    top: area.top + edge("top"),
+    right: area.right - edge("right"),
+    bottom: area.bottom - edge("bottom")
+  };
+}
+var palette = null;
+function channelsOf(css) {
+  if (css.startsWith("rgb")) {
+    const [red, green, blue, alpha = 1] = (css.match(/[\d.]+/g) ?? []).map(Number);
+    return [red, green, blue, alpha * 255];
+  }
+  palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!palette) return [0, 0, 0, 255];
+  palette.clearRect(0, 0, 1, 1);
+  palette.fillStyle = css;
+  palette.fillRect(0, 0, 1, 1);
+  return [...palette.getImageData(0, 0, 1, 1).data];
+}
+function colourOf(css) {
+  const [red, green, blue, alpha] = channelsOf(css);
+  return { hex: `#${(red << 16 | green << 8 | blue).toString(16).padStart(6, "0")}`, alpha: alpha / 255 };
+}
+function isPicture3(el) {
+  return ["img", "canvas", "video", "embed"].includes(el.localName);
+}
+function hidesWhatIsBehind(el) {
+  const style = getComputedStyle(el);
+  if (Number(style.opacity) < 0.2) return false;
+  if (isPicture3(el) || el.localName === "iframe" || el.localName === "dialog") return true;
+  return colourOf(style.backgroundColor).alpha >= 0.3 || style.backgroundImage !== "none";
+}
+function isCovered(el, area, isOwnText = false) {
+  const hit = elementAt((area.left + area.right) / 2, (area.top + area.bottom) / 2);
+  if (!hit || within(el, hit) || !isOwnText && within(hit, el)) return false;
+  const beside = pathOf(hit).filter((other) => !within(el, other));
+  if (getComputedStyle(el).pointerEvents !== "none") return beside.some(hidesWhatIsBehind);
+  const floats = (other) => getComputedStyle(other).position === "fixed";
+  return beside.some(floats) && !climb(el, floats) && beside.some(hidesWhatIsBehind);
+}
+
+// layout/words.js
+var LONGEST_WORD = 4e3;
+var PRIVATE_USE = /^\p{Co}+$/u;
+var ICON_FONT = /^"?(material (icons|symbols)|google symbols)/i;
+var range = new Range();
+function select(node, start, end) {
+  range.setStart(node, start);
+  range.setEnd(node, end);
+  return range;
+}
+function firstWhere(low, high, test) {
+  while (low < high) {
+    const middle = low + high >> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+function piecesOf(node, start, word) {
+  const rects = [...select(node, start, start + word.length).getClientRects()].filter((rect) => rect.width > 0);
+  if (!rects.length) return [];
+  const lines = rects.filter((rect, i) => i === 0 || rect.top > rects[i - 1].top + rect.height / 2);
+  if (lines.length === 1) return [{ word, area: range.getBoundingClientRect() }];
+  const characters = (offset) => [...word.slice(0, offset)].length;
+  const bottomOf = (i) => select(node, start + i, start + i + 1).getBoundingClientRect().bottom;
+  let from = 0;
+  return lines.map((line) => {
+    const to = firstWhere(from, word.length, (i) => bottomOf(i) > line.bottom + line.height / 2);
+    const piece = { word, area: line, part: [characters(from), characters(to)] };
+    from = to;
+    return piece;
+  });
+}
+function clipped(piece, clip2) {
+  const { area } = piece;
+  const seen = overlap(area, clip2);
+  if (isTiny3(seen) || seen.bottom - seen.top < (area.bottom - area.top) / 2) return [];
+  const width = area.right - area.left;
+  if (seen.right - seen.left > width - 3) return [{ ...piece, area: seen }];
+  const [from, to] = piece.part ?? [0, [...piece.word].length];
+  const characterAt = (x) => from + Math.round((x - area.left) / width * (to - from));
+  const part = [characterAt(seen.left), characterAt(seen.right)];
+  return part[0] < part[1] ? [{ word: piece.word, area: seen, part }] : [];
+}
+function piecesInView(node, clip2) {
+  const isPast = (end) => select(node, 0, end).getBoundingClientRect().bottom > clip2.top;
+  const firstSeen = node.length > 2e3 ? firstWhere(1, node.length, isPast) : 0;
+  const words2 = new RegExp(`\\S{1,${LONGEST_WORD}}`, "g");
+  words2.lastIndex = Math.max(firstSeen - LONGEST_WORD, 0);
+  const pieces = [];
+  for (const match of node.data.matchAll(words2)) {
+    if (match.index + match[0].length < firstSeen || PRIVATE_USE.test(match[0])) continue;
+    const own = piecesOf(node, match.index, match[0]);
+    if (own[0]?.area.top > clip2.bottom) break;
+    pieces.push(...own.flatMap((piece) => clipped(piece, clip2)));
+  }
+  return pieces;
+}
+function inLines(pieces) {
+  const lines = [];
+  pieces.forEach((piece, i) => {
+    if (i > 0 && continues(pieces[i - 1], piece)) lines[lines.length - 1].push(piece);
+    else lines.push([piece]);
+  });
+  return lines;
+}
+function continues(before, piece) {
+  const height = piece.area.bottom - piece.area.top;
+  const gap = Math.max(piece.area.left - before.area.right, before.area.left - piece.area.right);
+  return !before.part && !piece.part && Math.abs(before.area.top - piece.area.top) < height / 2 && gap < height * 0.8;
+}
+function uncoveredParts(el, line) {
+  const samples = [.../* @__PURE__ */ new Set([line[0], line[line.length >> 1], line[line.length - 1]])];
+  const covered = samples.filter((piece) => isCovered(el, piece.area, true)).length;
+  if (covered === 0) return [line];
+  return covered === samples.length ? [] : inLines(line.filter((piece) => !isCovered(el, piece.area, true)));
+}
+function transformed(text, transform) {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(^|\s)\p{Ll}/gu, (start) => start.toUpperCase()) : text;
+}
+function lookOf(style, colour = style.color) {
+  return {
+    color: colourOf(colour).hex,
+    bold: Number(style.fontWeight) >= 600 || void 0,
+    rtl: style.direction === "rtl" || void 0
+  };
+}
+function runsOfText(node, el, style, clip2) {
+  if (!/\S/.test(node.data) || isTiny3(overlap(select(node, 0, node.length).getBoundingClientRect(), clip2))) return [];
+  const colour = el instanceof SVGElement && style.fill.startsWith("rgb") ? style.fill : style.color;
+  const invisible = colourOf(colour).alpha < 0.05 && style.backgroundClip !== "text";
+  if (invisible || ICON_FONT.test(style.fontFamily)) return [];
+  const masked = style.getPropertyValue("-webkit-text-security") !== "none";
+  const lines = inLines(piecesInView(node, clip2)).flatMap((line) => uncoveredParts(el, line));
+  return lines.map((line) => {
+    const text = transformed(line.map((piece) => piece.word).join(" "), style.textTransform);
+    const left = Math.min(...line.map((piece) => piece.area.left));
+    const right = Math.max(...line.map((piece) => piece.area.right));
+    return {
+      text: masked ? text.replace(/./gu, "\u2022") : text,
+      part: line[0].part,
+      box: plainBox({ left, right, top: line[0].area.top, bottom: line[0].area.bottom }),
+      ...lookOf(style, colour)
+    };
+  });
+}
+
+// layout/fields.js
+var LONGEST_VALUE = 2e4;
+var MOST_OPTIONS3 = 1e3;
+var CHARACTER_WIDTH = 0.58;
+function isField(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement;
+}
+function captionOf2(el) {
+  switch (el.type) {
+    case "checkbox":
+      return el.checked ? "\u2611" : "\u2610";
+    case "radio":
+      return el.checked ? "\u25C9" : "\u25CB";
+    case "submit":
+      return el.value || "Submit";
+    case "reset":
+      return el.value || "Reset";
+    case "button":
+      return el.value;
+    case "image":
+      return el.alt;
+    case "file":
+      return [...el.files ?? []].map((file) => file.name).join(", ") || "Choose file";
+  }
+  return void 0;
+}
+function shownValue2(el) {
+  const value = el.value.slice(0, LONGEST_VALUE);
+  const masked = secretKind(el) || getComputedStyle(el).getPropertyValue("-webkit-text-security") !== "none";
+  return masked ? "\u2022".repeat(Math.min(value.length, 64)) : value;
+}
+function textAreaLines(el, style, area, whole) {
+  const size = Number.parseFloat(style.fontSize);
+  const height = Number.parseFloat(style.lineHeight) || size * 1.2;
+  const columns = Math.max(Math.floor((area.right - area.left) / (size * CHARACTER_WIDTH)), 1);
+  const runs = [];
+  let top2 = contentArea(el.getBoundingClientRect(), style).top - el.scrollTop;
+  for (const text of whole.text.split("\n")) {
+    const length = [...text].length;
+    for (let from = 0; from === 0 || from < length; from += columns) {
+      const box = plainBox({ ...area, top: top2, bottom: top2 + height });
+      const part = length > columns ? [from, Math.min(from + columns, length)] : void 0;
+      const middle = top2 + height / 2;
+      if (middle > area.top && middle < area.bottom) runs.push({ ...whole, text, part, box, focused: false });
+      top2 += height;
+    }
+  }
+  if (runs.length) runs[runs.length - 1].focused = whole.focused;
+  return runs;
+}
+function listedOptions(el, area) {
+  return [...el.options].slice(0, MOST_OPTIONS3).flatMap((option) => {
+    const seen = overlap(option.getBoundingClientRect(), area);
+    if (seen.bottom - seen.top < 8) return [];
+    return [{ text: option.label, box: plainBox(seen), ...lookOf(getComputedStyle(option)) }];
+  });
+}
+function runsOfField(el, style, clip2, withOptions) {
+  const outer = el.getBoundingClientRect();
+  const inner = contentArea(outer, style);
+  const area = overlap(isTiny3(inner) ? outer : inner, clip2);
+  if (isTiny3(area) || isCovered(el, area)) return [];
+  const run = { box: plainBox(area), focused: focused() === el || void 0, ...lookOf(style) };
+  if (el instanceof HTMLSelectElement) {
+    if (el.multiple || el.size > 1) return listedOptions(el, area);
+    const enabled = withOptions && !el.disabled ? [...el.options].filter((option) => !option.disabled) : [];
+    const options = enabled.slice(0, MOST_OPTIONS3).map((option) => option.label);
+    return [{ ...run, kind: "select", text: el.selectedOptions[0]?.label ?? "", options }];
+  }
+  const caption = el instanceof HTMLInputElement ? captionOf2(el) : void 0;
+  if (caption !== void 0) return [{ ...run, kind: "button", text: caption }];
+  const field = { ...run, kind: "field", text: shownValue2(el) };
+  if (!field.text && el.placeholder) {
+    const placeholder = getComputedStyle(el, "::placeholder");
+    Object.assign(field, lookOf(placeholder), { kind: "placeholder", text: el.placeholder });
+  }
+  return el instanceof HTMLTextAreaElement ? textAreaLines(el, style, area, field) : [field];
+}
+
+// layout/layout.js
+var MOST_RUNS = 3e3;
+var DEEPEST = 400;
+var LARGEST_ICON = 80;
+var SAMPLES = 6;
+var LayoutWalk = class {
+  /** @type {Run[]} */
+  runs = [];
+  /** @type {Box[]} */
+  images = [];
+  /** @type {{id: number, box: Box}[]} */
+  frames = [];
+  viewport = viewportArea();
+  /** @type {Set<Element> | undefined} */
+  seenBySampling;
+  /** @param {boolean} withOptions */
+  constructor(withOptions) {
+    this.withOptions = withOptions;
+  }
+  /**
+   * An element out of view is skipped, unless a dialog or a bar inside it is fixed in view.
+   * @param {Element} el
+   * @param {DOMRect} rect
+   */
+  isOutOfView(el, rect) {
+    if (rect.height === 0 || rect.bottom > 0 && rect.top < this.viewport.bottom) return false;
+    this.seenBySampling ??= sampleViewport();
+    return !this.seenBySampling.has(el);
+  }
+  /**
+   * @param {Element} el
+   * @param {Clips} clips
+   * @param {number} depth
+   */
+  visit(el, clips, depth) {
+    const rect = Element.prototype.getBoundingClientRect.call(el);
+    if (this.runs.length >= MOST_RUNS || depth > DEEPEST || this.isOutOfView(el, rect)) return;
+    const style = getComputedStyle(el);
+    if (isUndrawn(style)) return;
+    const clip2 = this.clipFor(style.position, clips);
+    const shown = style.visibility === "visible";
+    if (isField(el)) {
+      if (shown) this.runs.push(...runsOfField(el, style, clip2, this.withOptions));
+      return;
+    }
+    const seen = overlap(rect, clip2);
+    if (el.localName === "iframe" || el.localName === "frame") {
+      if (shown && !isTiny3(seen)) this.frames.push({ id: idOf(el), box: plainBox(contentArea(rect, style)) });
+      return;
+    }
+    const before = this.runs.length;
+    if (!isPicture3(el)) this.visitChildren(el, style, innerClips(el, style, rect, clip2, clips), depth);
+    if (!shown || isTiny3(seen) || this.runs.length > before) return;
+    if (isIcon2(el, rect) && !isCovered(el, seen)) {
+      this.runs.push({ text: "", kind: "icon", box: plainBox(seen), ...lookOf(style) });
+    } else if (isPicture3(el)) {
+      this.images.push(plainBox(seen));
+    }
+  }
+  /**
+   * @param {Element} el
+   * @param {CSSStyleDeclaration} style
+   * @param {Clips} clips
+   * @param {number} depth
+   */
+  visitChildren(el, style, clips, depth) {
+    for (const child of childrenOf(el)) {
+      if (child instanceof Element) this.visit(child, clips, depth + 1);
+      else if (child instanceof Text && style.visibility === "visible") {
+        this.runs.push(...runsOfText(child, el, style, clips.flow));
+      }
+    }
+  }
+  /**
+   * @param {string} position
+   * @param {Clips} clips
+   */
+  clipFor(position, clips) {
+    if (position === "fixed") return this.viewport;
+    return position === "absolute" ? clips.absolute : clips.flow;
+  }
+};
+function sampleViewport() {
+  const found = /* @__PURE__ */ new Set();
+  const along = (i, size) => 24 + i * (size - 48) / SAMPLES;
+  for (let column = 0; column <= SAMPLES; column++) {
+    for (let row = 0; row <= SAMPLES; row++) {
+      for (const el of pathOf(elementAt(along(column, innerWidth), along(row, innerHeight)))) found.add(el);
+    }
+  }
+  return found;
+}
+function isUndrawn(style) {
+  if (style.display === "none" || style.contentVisibility === "hidden" || Number(style.opacity) < 0.05) return true;
+  return style.clipPath === "inset(50%)" || /^rect\((\dpx(, )?){4}\)$/.test(style.clip);
+}
+function innerClips(el, style, rect, clip2, outer) {
+  const hasBox = style.display !== "inline" && style.display !== "contents";
+  const clipsChildren = hasBox && style.overflow !== "visible" && !isWholePage(el);
+  const flow = clipsChildren ? overlap(clip2, rect) : clip2;
+  return { flow, absolute: style.position === "static" ? outer.absolute : flow };
+}
+function isIcon2(el, rect) {
+  return rect.width <= LARGEST_ICON && rect.height <= LARGEST_ICON && !hidesItsMethods(el) && isControl(el);
+}
+function readLayout({ options }) {
+  const walk = new LayoutWalk(options);
+  const root = document.documentElement;
+  if (root) walk.visit(root, { flow: walk.viewport, absolute: walk.viewport }, 0);
+  return { width: innerWidth, height: innerHeight, runs: walk.runs, images: walk.images, frames: walk.frames };
+}
+function seenInFrame({ id, boxes }) {
+  const frame = byID(id);
+  return boxes.map(({ x, y, width, height }) => {
+    const area = overlap({ left: x, top: y, right: x + width, bottom: y + height }, viewportArea());
+    return !isTiny3(area) && !isCovered(frame, area);
+  });
+}
+
 // receiver/identify.js
 var LONGEST_LABEL = 6;
 function identify(el) {
@@ -5538,12 +5912,12 @@ function radiosWith(radio) {
   const isSibling = (other) => radio instanceof HTMLInputElement ? attribute(other, "name") === radio.name && formOf(other) === radio.form : group && within(other, group);
   return [...rootOf(radio).querySelectorAll("input[type=radio]:enabled,[role=radio]")].filter(isSibling);
 }
-function selectOptionsReached(select, key) {
-  const all = [...select.options].filter((option) => !option.matches(":disabled") && !option.hidden);
-  const isOpen = select.matches(":open");
+function selectOptionsReached(select2, key) {
+  const all = [...select2.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+  const isOpen = select2.matches(":open");
   if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
-  const before = all.filter((option) => option.index < select.selectedIndex || select.selectedIndex < 0);
-  const after2 = all.filter((option) => option.index > select.selectedIndex);
+  const before = all.filter((option) => option.index < select2.selectedIndex || select2.selectedIndex < 0);
+  const after2 = all.filter((option) => option.index > select2.selectedIndex);
   switch (key) {
     case "ArrowDown":
     case "ArrowRight":
@@ -5560,11 +5934,11 @@ function selectOptionsReached(select, key) {
     case "End":
       return after2.slice(-1);
   }
-  return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select, option, key)) : [];
+  return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select2, option, key)) : [];
 }
-function mayBeSpelt(select, option, letter) {
+function mayBeSpelt(select2, option, letter) {
   const label = tidy(option.label).toLowerCase();
-  const chosen = tidy(select.selectedOptions[0]?.label ?? "").toLowerCase();
+  const chosen = tidy(select2.selectedOptions[0]?.label ?? "").toLowerCase();
   let shared = 0;
   while (shared < chosen.length && label[shared] === chosen[shared]) shared++;
   return !option.selected && label.slice(0, shared + 1).includes(letter.toLowerCase());
@@ -5639,7 +6013,7 @@ function keyReceiver(el, key) {
   const isActivation = isEnter || key === " ";
   const highlighted = isActivation && highlightedIn(el, isEnter);
   const options = [...optionsReached(el, key), ...highlighted ? [identify(highlighted)] : []];
-  if (!isField(el)) return { ...isActivation ? activation(el) : receiver(el), options };
+  if (!isField2(el)) return { ...isActivation ? activation(el) : receiver(el), options };
   if (!isEnter) return { ...receiver(el), activated: key === " " && !takesText(el), options };
   const form = formOf(el);
   const button = defaultButton(form);
@@ -5647,7 +6021,7 @@ function keyReceiver(el, key) {
   const buttons = [.../* @__PURE__ */ new Set([...button ? [button] : [], ...beside])];
   return { ...receiver(el), ...submission(form, button), buttons: buttons.map(identify), options };
 }
-function isField(el) {
+function isField2(el) {
   return takesText(el) || el.matches("select,input[type=checkbox],input[type=radio]");
 }
 
@@ -5660,6 +6034,8 @@ var api = {
   withInternals,
   adoptInternals,
   shownFrames,
+  readLayout,
+  seenInFrame,
   // Targets
   find,
   findAt,

@@ -45,6 +45,7 @@ import { disarm, heldPressLanded, listenForPresses } from "./input/press.js";
 import { reveal, scrollSome } from "./input/scroll.js";
 import { choose, optionLabels, selectAround, setPicker } from "./input/select.js";
 import { beforeOpening, choiceState, radioNamed, readStepper, shownOptions } from "./input/widget.js";
+import { readLayout, seenInFrame } from "./layout/layout.js";
 import { describeAll, receiverOf } from "./receiver/receiver.js";
 import { Refusal } from "./refusal.js";
 import { adoptInternals, adoptRoot, listenForChanges } from "./snapshot/baseline.js";
@@ -64,6 +65,8 @@ const api = {
   withInternals,
   adoptInternals,
   shownFrames,
+  readLayout,
+  seenInFrame,
 
   // Targets
   find,

@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/shop"
+)
+
+// serveSights serves a page that shows, by itself, the text that is later sent on the channel.
+func serveSights(t *testing.T) (url string, later chan<- string) {
+	texts := make(chan string, 1)
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/sights.html") })
+	mux.HandleFunc("/later", func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case text := <-texts:
+			_, _ = w.Write([]byte(text))
+		case <-r.Context().Done():
+		case <-t.Context().Done():
+		}
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL, texts
+}
+
+func TestTheHumanSignsInAndPicksBySight(t *testing.T) {
+	t.Parallel()
+	home := NewHome(t)
+	site, agent, human := home.Start()
+	agent.Calls("navigate", Args{"url": site.URL + "/login"})
+	human.Sees("navigate")
+	human.Presses("7", "z")
+	human.Sees("Paddock Supply", "Password", "live")
+
+	human.Presses("t")
+	human.Sees("TAKEOVER", "ctrl+]")
+	human.Clicks("Email")
+	human.Pastes(shop.Email)
+	human.Presses(Tab, shop.Password)
+	human.Sees(shop.Email, strings.Repeat("•", len(shop.Password)))
+	x, y := human.Finds(strings.Repeat("•", len(shop.Password)))
+	below := strings.Split(human.Screen(), "\n")[y:]
+	for !strings.Contains(below[0], "Sign in") {
+		below = below[1:]
+		y++
+	}
+	human.ClicksAt(x, y+1)
+	human.Sees("Beta", "Delete")
+	site.ReceivedOne("POST /login")
+	human.Presses(CtrlBracket)
+	human.Decides("t")
+	human.SeesNo("TAKEOVER")
+	agent.Calls("tab_status", nil).Has(`textbox "Email"`, "{{secret:PASSWORD}}", `click button "Sign in"`).Lacks(shop.Password)
+
+	// Outside a takeover a click is not the page's, and in the picker it only picks.
+	human.Clicks("Save")
+	human.Presses("1")
+	human.SeesNo("picture, text")
+	call := agent.Begins("pick_element", Args{"prompt": "Which one?"})
+	human.Decides("7")
+	human.Sees("←↑↓→ point", "live")
+	human.PointsAt("Save")
+	human.Sees(`╰ button "Save"`)
+	human.Clicks("Save")
+	call.Succeeds(`button "Save"`)
+	site.ReceivedNo("POST /api/items")
+
+	agent.Leaves()
+	viewer := home.Human("view", "last")
+	viewer.Sees("navigate")
+	viewer.Presses("7", "z")
+	viewer.Sees("VIEWING", "Paddock Supply", "Password")
+	if strings.Contains(human.Raw(), shop.Password) {
+		t.Error("the password was on the screen")
+	}
+}
+
+func TestTheScreenShowsWhatAPageShowsAndTakesTheHumansHands(t *testing.T) {
+	t.Parallel()
+	url, later := serveSights(t)
+	home := NewHome(t)
+	home.Serve()
+	agent := home.Agent()
+	agent.Calls("navigate", Args{"url": url})
+	human := home.Human()
+	human.Sees("navigate")
+	human.Presses("7", "z")
+	human.Sees("SHOUTED WORDS", "抹茶と和菓子", "םלוע םולש", "x␛]0;owned␇␛[2Jy", "Ada Quill", "Which city", "••••••••••••",
+		"Soft", "◈", "Shadowed sentence", "Cover sheet", "Framed sentence", "Nothing yet")
+	for _, hidden := range []string{"screen readers", "swordfish", "Buried", "Far below"} {
+		human.SeesNo(hidden)
+	}
+	if strings.Contains(human.Raw(), "\x1b]0;owned") {
+		t.Error("the page's escape sequence reached the terminal")
+	}
+	later <- "Changed by itself"
+	human.Sees("Changed by itself")
+
+	human.Presses("t")
+	human.Sees("TAKEOVER")
+	human.Clicks("Soft")
+	human.Sees("Choose an option", "Medium")
+	human.Presses("hard", Enter)
+	human.Sees("chose Hard")
+	human.Clicks("Ask me")
+	human.Sees("The page says", "Who drives?")
+	human.Presses("Ada", Enter)
+	human.Sees("named Ada")
+	human.Drags("Spare wheel", "Drop zone")
+	human.Sees("got wheel")
+	human.ScrollsDown("got wheel", 10)
+	human.Sees("Far below")
+}

@@ -1,0 +1,149 @@
+package journal
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/desk"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+const (
+	// A picture must be finished before the next action begins, which it slows. So
+	// an uneventful call gets one only if no action follows within pictureDelay.
+	pictureDelay = 60 * time.Millisecond
+	pictureLimit = 10 * time.Second
+	// navigationCheck is how soon a picture is given up once its page is leaving.
+	navigationCheck = 100 * time.Millisecond
+)
+
+// Answered is what matters to its picture of a call that has been answered.
+type Answered struct {
+	Reply recordings.Reply
+	// MayHaveChanged is true if the page may look different after the call.
+	MayHaveChanged bool
+	Risky          bool
+}
+
+// isEventful is true of a call that someone stepping through the run will stop at.
+func (a Answered) isEventful() bool {
+	effects := a.Reply.Effects
+	if a.Risky || a.Reply.Code != "" || len(effects.Errors) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(effects.Requests, recordings.Exchange.Failed)
+}
+
+// Picture is a call's picture that has yet to be taken.
+type Picture struct {
+	// due is when it begins, and can no longer be skipped.
+	due time.Time
+	// over ends when it has been taken or skipped.
+	over context.Context
+	end  func()
+}
+
+// owed are a tab's pictures that have yet to be taken.
+type owed struct {
+	mu       sync.Mutex
+	pictures []*Picture
+}
+
+// Reserve returns the picture that a call should get, or nil. The call must still
+// have its tab, and hand the picture to AfterCall.
+func Reserve(t *desk.OwnedTab, call Answered) *Picture {
+	p := &Picture{due: time.Now()}
+	switch {
+	case call.isEventful():
+	case call.MayHaveChanged:
+		p.due = p.due.Add(pictureDelay)
+	default:
+		return nil
+	}
+	p.over, p.end = context.WithTimeout(context.Background(), pictureLimit)
+	o := desk.StateOf[owed](t)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.pictures = slices.DeleteFunc(o.pictures, func(p *Picture) bool { return p.over.Err() != nil })
+	o.pictures = append(o.pictures, p)
+	return p
+}
+
+// AwaitPictures comes before anything is done to a tab, so that no picture shows
+// the next step's page. It skips those that are not due, and waits for the others.
+func AwaitPictures(ctx context.Context, t *desk.OwnedTab) {
+	o := desk.StateOf[owed](t)
+	o.mu.Lock()
+	pictures := slices.Clone(o.pictures)
+	o.mu.Unlock()
+	for _, p := range pictures {
+		if time.Now().Before(p.due) {
+			p.end()
+		}
+	}
+	for _, p := range pictures {
+		p.await(ctx, t)
+	}
+}
+
+// await gives the picture up if the tab waits for a server, since its page then answers nothing.
+func (p *Picture) await(ctx context.Context, t *desk.OwnedTab) {
+	for t.Status().Navigating == "" {
+		select {
+		case <-p.over.Done():
+			return
+		case <-ctx.Done():
+			return
+		case <-time.After(navigationCheck):
+		}
+	}
+	p.end()
+}
+
+// take takes a reserved picture once it is due, or at once when ctx ends.
+func (w Writer) take(ctx context.Context, p *Picture) {
+	defer p.end()
+	select {
+	case <-time.After(time.Until(p.due)):
+	case <-ctx.Done():
+	case <-p.over.Done():
+		return
+	}
+	event, taken := w.picture(p.over)
+	if taken {
+		w.Emit(event)
+		p.end()
+		w.Log.Flush(w.Agent)
+	}
+}
+
+// picture stores the viewport with its text, unless the tab cannot be drawn or is touched meanwhile.
+func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool) {
+	before := w.Tab.Status()
+	if w.Tab.Obstacle() != nil || before.Navigating != "" {
+		return event, false
+	}
+	frame, err := w.Tab.Thumbnail(ctx)
+	status := w.Tab.Status()
+	if err != nil || status.Touches != before.Touches {
+		return event, false
+	}
+	snapshot := w.Tab.Baseline()
+	page := &recordings.Page{
+		URL:     status.URL,
+		Title:   status.Title,
+		Picture: w.Log.Put(w.Agent, frame.Picture),
+		Width:   snapshot.Width,
+		Height:  snapshot.Height,
+	}
+	if frame.Layout.Width > 0 {
+		layout, _ := json.Marshal(frame.Layout) // strings and numbers
+		page.Layout = w.Log.Put(w.Agent, layout)
+		page.Width = frame.Layout.Width
+		page.Height = frame.Layout.Height
+	}
+	return recordings.Event{Kind: recordings.KindPage, Page: page}, true
+}
