@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,13 +82,9 @@ func exportCommand() *cobra.Command {
 	return cmd
 }
 
-// writeExport makes the project's folder of flows when its first flow is written.
 func writeExport(path string, write func(io.Writer) error) error {
-	folder := filepath.Dir(path)
-	if strings.HasSuffix(filepath.ToSlash(folder), flow.ProjectFolder) {
-		if err := os.MkdirAll(folder, 0o755); err != nil {
-			return err
-		}
+	if err := flow.MakeFolderFor(path); err != nil {
+		return err
 	}
 	return replaceFile(path, write)
 }

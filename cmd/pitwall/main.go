@@ -28,7 +28,7 @@ func commands() *cobra.Command {
 	}
 	group("Getting started", demoCommand(), setupCommand(), doctorCommand())
 	group("The workbench", mcpCommand(), callCommand(), openCommand(), notesCommand(), serveCommand(), statusCommand(), stopCommand(), logsCommand())
-	group("Recordings", listCommand(), showCommand(), viewCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand())
+	group("Recordings", listCommand(), showCommand(), viewCommand(), recordCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand())
 	group("More", profilesCommand(), extensionCommand(), cortexCommand(), completionCommand(), versionCommand())
 	root.SetHelpCommandGroupID("More")
 	root.CompletionOptions.SetDefaultShellCompDirective(noFiles)

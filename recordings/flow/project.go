@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,15 @@ func (l Loader) Names() []string {
 		}
 	}
 	return slices.Compact(names)
+}
+
+// MakeFolderFor makes a project's folder of flows, if a file is to be written there.
+func MakeFolderFor(path string) error {
+	folder := filepath.Dir(path)
+	if !strings.HasSuffix(filepath.ToSlash(folder), ProjectFolder) {
+		return nil
+	}
+	return os.MkdirAll(folder, 0o755)
 }
 
 // Start says where one of the project's flows begins.

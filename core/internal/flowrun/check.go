@@ -50,7 +50,7 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 		arrived := !slices.ContainsFunc(open, leadsToPage)
 		if (arrived || isLast) && slices.ContainsFunc(open, needsPage) {
 			pageWasRead = r.look(ctx, a, &sight)
-			open = slices.DeleteFunc(open, func(i int) bool { return pageWasRead && holds(i) })
+			open = slices.DeleteFunc(open, func(i int) bool { return (pageWasRead && holds(i)) || cameAndWent(a.Expect[i], reply) })
 		}
 		if isLast {
 			break
@@ -62,6 +62,13 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 	if len(open) == 0 && slices.ContainsFunc(a.Expect, func(e flow.Expectation) bool { return e.Kind == flow.Request }) {
 		r.passFrames(ctx, a)
 	}
+}
+
+// cameAndWent is true of text that the step showed only for a moment.
+func cameAndWent(e flow.Expectation, reply *recordings.Reply) bool {
+	return e.Kind == flow.Text && reply != nil && slices.ContainsFunc(reply.Effects.Changes, func(change recordings.Change) bool {
+		return ax.Op(change.Op) == ax.Gone && flow.Contains(e.Value, change.Node.Name)
+	})
 }
 
 func broughtBy(call int64, reply *recordings.Reply) []recordings.Node {

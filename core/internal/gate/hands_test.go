@@ -26,6 +26,11 @@ func atTheWindowWith(t *testing.T, options core.Options) (*scene, hands) {
 	options.Browser = cdp.Options{UserDataDir: profile, Transport: "port"}
 	bench := testkit.Open(t, options)
 	s := stage(t, bench, core.AgentOptions{})
+	return s, handsOn(t, profile)
+}
+
+// handsOn reach the tab that shows /orders, in the browser that has this profile.
+func handsOn(t *testing.T, profile string) hands {
 	active, err := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +56,7 @@ func atTheWindowWith(t *testing.T, options core.Options) (*scene, hands) {
 		}
 	}
 	h.session = attached.Session
-	return s, h
+	return h
 }
 
 func (h hands) send(method string, params, result any) {

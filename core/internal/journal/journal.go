@@ -49,6 +49,9 @@ func (w Writer) AfterCall(ctx context.Context, picture *Picture) {
 	}
 }
 
+// Tree logs a whole snapshot that the caller has read.
+func (w Writer) Tree(snapshot page.Snapshot) { w.tree(snapshot, wholeTree) }
+
 // Look logs the tab's whole tree and its picture, and leaves the diff's baseline alone.
 func (w Writer) Look(ctx context.Context) error {
 	snapshot, err := w.Tab.Look(ctx, page.Scope{})

@@ -210,6 +210,7 @@ var stageEvents = wire.NewRouter(
 	wire.On(runtime.BindingCalled, (*Stage).bindingCalled),
 	wire.On(cdppage.FrameRequestedNavigation, (*Stage).navigationRequested),
 	wire.On(cdppage.FrameStartedNavigating, (*Stage).navigationStarted),
+	wire.On(cdppage.JavascriptDialogClosed, (*Stage).dialogAnswered),
 )
 
 func (s *Stage) contextCreated(session string, e *runtime.EventExecutionContextCreated) {
@@ -251,6 +252,20 @@ func (s *Stage) navigationStarted(_ string, e *cdppage.EventFrameStartedNavigati
 		s.gesture = &Gesture{Tool: "navigate", Text: e.URL}
 	}
 	s.pageAsked = false
+}
+
+// dialogAnswered gives the answer as Text, and what was typed into a prompt as Values.
+func (s *Stage) dialogAnswered(_ string, e *cdppage.EventJavascriptDialogClosed) {
+	if !s.scene.Following {
+		return
+	}
+	s.gesture = &Gesture{Tool: "handle_dialog", Text: "dismiss"}
+	if e.Result {
+		s.gesture.Text = "accept"
+	}
+	if e.Result && e.UserInput != "" {
+		s.gesture.Values = []string{e.UserInput}
+	}
 }
 
 func (s *Stage) document(session string, world runtime.ExecutionContextID) *Document {

@@ -50,6 +50,14 @@ func stepOf(g *page.Gesture) step {
 		if e != nil && g.Text == "Enter" {
 			s.risk = gate.RiskOfForm(gate.Form{Button: e.Submit})
 		}
+	case "handle_dialog":
+		s.subject = g.Text
+		s.args["action"] = g.Text
+		s.operation.Verb = recordings.Verb(g.Text)
+		for _, text := range g.Values {
+			s.args["text"] = text
+			s.operation.Text = text
+		}
 	case "navigate":
 		s.subject = g.Text
 		s.args["url"] = s.subject

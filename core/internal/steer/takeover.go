@@ -39,6 +39,23 @@ func (s *Steering) takeOver() error {
 	return nil
 }
 
+// TakeOverWith begins a takeover whose windows have this banner.
+func (s *Steering) TakeOverWith(banner string) error {
+	s.windows.takeoverBanner.Store(&banner)
+	defer s.Refresh()
+	return s.takeOver()
+}
+
+// Refresh brings the banners up to date, and follows the human in a tab that has just got an owner.
+func (s *Steering) Refresh() { s.windows.refresh() }
+
+// IsTyping is true while the human has typed text in a tab that is not yet logged as a step.
+func (s *Steering) IsTyping(t *desk.OwnedTab) bool {
+	s.takeover.mu.Lock()
+	defer s.takeover.mu.Unlock()
+	return s.takeover.typing[t] != nil
+}
+
 // handBack ends a takeover, and tells each agent what the human did.
 func (k *takeover) handBack(ctx context.Context) error {
 	if !k.gate.TakenOver() {

@@ -3,6 +3,7 @@ package steer
 import (
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
@@ -12,6 +13,8 @@ import (
 
 // windows keeps each tab showing what the holds, the picker and a takeover call for.
 type windows struct {
+	// takeoverBanner, if set, takes the place of the usual one.
+	takeoverBanner atomic.Pointer[string]
 	*surroundings
 	picker *picker
 
@@ -94,6 +97,9 @@ func (ws *windows) sceneOf(w *window, waiting []gate.Ticket) page.Scene {
 	if ws.gate.TakenOver() && w.tab.Owner() != nil {
 		scene.Following = true
 		scene.Banner = "You have the browser. Hand it back with t in Pitwall."
+		if banner := ws.takeoverBanner.Load(); banner != nil {
+			scene.Banner = *banner
+		}
 	}
 	if wish := ws.picker.wishOn(w.tab, waiting); wish != nil {
 		draft := ws.picker.draftFor(wish)

@@ -40,6 +40,8 @@ type flowWriter struct {
 	// tab and url are where the flow so far has got to.
 	tab string
 	url string
+	// skipped is true if an action has been left out since the flow's last step.
+	skipped bool
 	// idle are the numbers of the actions that were dropped for doing nothing.
 	idle []string
 }
@@ -55,6 +57,8 @@ func writeFlow(j *Job) error {
 	for i, s := range j.All {
 		if slices.ContainsFunc(j.Steps, func(chosen digest.Step) bool { return chosen.N == s.N }) {
 			w.add(i)
+		} else if isAction(s) {
+			w.skipped = true
 		}
 		w.addMarked(s)
 	}
@@ -111,6 +115,7 @@ func (w *flowWriter) add(i int) {
 	step.MayFail = !s.Succeeded && (s.Reply.Outcome.Action != fact.ActionDone || s.Outcome != "timeout")
 	w.arrive(s)
 	w.file.Steps = append(w.file.Steps, step)
+	w.skipped = false
 	w.url = cmp.Or(after.url, w.url)
 	if digest.TextAt(step.Args, "tab") == "" || managesTabs(s) {
 		w.tab = cmp.Or(s.EndTab, s.Tab, w.tab)
@@ -124,8 +129,7 @@ func managesTabs(s digest.Step) bool {
 // arrive opens the page that a step began on, if no step of the flow leads there.
 func (w *flowWriter) arrive(s digest.Step) {
 	isFirst := len(w.file.Steps) == 0
-	hasGaps := len(w.Steps) < len(w.All)
-	strayed := hasGaps && s.Tab == w.tab && loose.URL(s.StartURL, s.Home) != loose.URL(w.url, s.Home)
+	strayed := w.skipped && s.Tab == w.tab && loose.URL(s.StartURL, s.Home) != loose.URL(w.url, s.Home)
 	if (!isFirst && !strayed) || loose.Origin(s.StartURL) == "" || s.Intent.Does(fact.DoNavigate, fact.DoOpenTab) {
 		return
 	}
@@ -199,11 +203,20 @@ func (w *flowWriter) args(i int) map[string]any {
 		tab = cmp.Or(tab, s.Tab)
 	}
 	args = w.wording.Args(args)
-	// Tabs are numbered within the flow, whatever else the workbench has opened.
+	// No step says when a person turned to another tab.
+	if byHand(s) && len(w.Tabs) > 1 {
+		args["tab"] = w.tabName(s.Tab)
+		return args
+	}
 	if tab != "" && (managesTabs(s) || (tab != w.tab && w.tab != "")) {
-		args["tab"] = "t" + strconv.Itoa(max(slices.Index(w.Tabs, tab), 0)+1)
+		args["tab"] = w.tabName(tab)
 	}
 	return args
+}
+
+// tabName numbers a tab within the flow, whatever else the workbench has opened.
+func (w *flowWriter) tabName(tab string) string {
+	return "t" + strconv.Itoa(max(slices.Index(w.Tabs, tab), 0)+1)
 }
 
 // addMarked adds the lines that the person chose at a step to the flow's last step so far.

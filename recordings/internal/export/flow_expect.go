@@ -46,7 +46,7 @@ func expectationsOf(a aftermath, wording flow.Wording) []flow.Expectation {
 	x.requests()
 	x.address()
 	x.alerts()
-	if !a.step.Reply.Outcome.DialogOpen {
+	if !a.step.Reply.Outcome.DialogOpen && (a.next == nil || !answersDialog(*a.next)) {
 		x.content()
 	}
 	x.add(flow.Result, wording.Whole(a.result()))
@@ -329,6 +329,9 @@ func markedExpectation(line ExpectedLine, wording flow.Wording) (e flow.Expectat
 	e = flow.Expectation{Kind: flow.Element, Value: wording.Element(node, fact.Node{}).String()}
 	if isProse(node) {
 		e = flow.Expectation{Kind: flow.Text, Value: wording.Words(node.Text())}
+	}
+	if node.Role == "alert" && !line.Absent {
+		e.Kind = flow.Alert
 	}
 	if line.Absent {
 		e.Kind = map[flow.Kind]flow.Kind{flow.Text: flow.NoText, flow.Element: flow.NoElement}[e.Kind]

@@ -83,10 +83,22 @@ func (h *history) after(i int) aftermath {
 	loaded := func(r digest.Request) bool { return r.Type == "Document" && r.URL == withoutFragment(a.url) }
 	a.newDocument = a.newDocument || s.Reply.Outcome.OpenedTab != "" || slices.ContainsFunc(a.caused.Requests, loaded)
 	h.recall(i, &a)
-	if s.Human && s.Reply.URL == "" && !a.newDocument {
-		a.caused.Changes = changesBetween(a.before, a.page)
+	if byHand(s) {
+		a.caused.Changes = nil
+	}
+	opensDialog := a.next != nil && answersDialog(*a.next)
+	// The page after typing is read only as the next step begins, and may show what that did.
+	if byHand(s) && !a.newDocument && !opensDialog && !s.Intent.Does(fact.DoFill) {
+		a.caused.Changes = slices.DeleteFunc(changesBetween(a.before, a.page), a.incidental)
 	}
 	return a
+}
+
+// incidental is true of a change between two looks that may not be the step's: a
+// field that was typed into, or what the pointer brought up on its way.
+func (a *aftermath) incidental(c digest.Change) bool {
+	onlyValue := c.Op == "CHANGED" && c.Node.Name == c.Before.Name && c.Node.Value != c.Before.Value
+	return onlyValue || c.Node.Role == "tooltip"
 }
 
 // follow takes the address at which the next action began, as the page may have moved on by itself.
@@ -108,10 +120,13 @@ func (h *history) caused(i, end int) digest.Effects {
 	s := h.steps[i]
 	causes := h.causes.Through(end)
 	e := causes.Of(i)
-	if s.Reply.Outcome.DialogOpen {
+	if s.Reply.Outcome.DialogOpen || (end < len(h.steps) && answersDialog(h.steps[end])) {
 		return digest.Effects{Alerts: s.Reply.Alerts}
 	}
-	for j := i - 1; j >= 0 && s.Reply.Outcome.DialogAnswered; j-- {
+	if byHand(s) {
+		e.Requests = h.sentByHand(i, end)
+	}
+	for j := i - 1; j >= 0 && answersDialog(s); j-- {
 		if isAction(h.steps[j]) {
 			opener := causes.Of(j)
 			told := func(r digest.Request) bool { return r.Started.Before(s.Time) }
@@ -128,6 +143,26 @@ func (h *history) caused(i, end int) digest.Effects {
 	return e
 }
 
+// byHand is true of what a person did in Chrome, which is logged with none of its effects.
+func byHand(s digest.Step) bool { return s.Human && s.Reply != nil && s.Reply.URL == "" }
+
+func answersDialog(s digest.Step) bool {
+	return (s.Reply != nil && s.Reply.Outcome.DialogAnswered) || (byHand(s) && s.Intent.Does(fact.DoAccept, fact.DoDismiss))
+}
+
+// sentByHand goes by time, as no call was there to follow the cause. Text becomes
+// a step only once it is complete, so what typing sends is logged under the step before.
+func (h *history) sentByHand(i, end int) []digest.Request {
+	const prompt = 500 * time.Millisecond
+	s := h.steps[i]
+	typingFollows := end < len(h.steps) && h.steps[end].Intent.Does(fact.DoFill)
+	return slices.DeleteFunc(slices.Clone(s.Requests), func(r digest.Request) bool {
+		late := r.Started.Sub(s.Time) > prompt
+		isFetch := r.Type != "Document"
+		return !r.IsCall() || s.Intent.Does(fact.DoFill) || (isFetch && (late || h.causes.Polls(s, r.Exchange) || (typingFollows && r.Method == "GET")))
+	})
+}
+
 // recall fills in what came before step i.
 func (h *history) recall(i int, a *aftermath) {
 	a.requested = map[string]bool{}
@@ -140,7 +175,7 @@ func (h *history) recall(i int, a *aftermath) {
 		for _, r := range s.Requests {
 			a.requested[r.URL] = true
 		}
-		if s.Page.HasTree() && tabAfter(s) == a.step.Tab {
+		if s.Page.HasTree() && tabAfter(s) == a.step.Tab && !(byHand(s) && s.Intent.Does(fact.DoFill)) {
 			before = s.Page
 		}
 		if s.Page.HasTree() && pathOf(s.Page.URL) == pathOf(a.url) {

@@ -161,3 +161,30 @@ func TestRerunNamesRiskyStepsFirst(t *testing.T) {
 	u.presses("R y")
 	u.sees("The rerun stopped", outcome.Error())
 }
+
+func TestMarkedCallsAndLinesAreSavedAsAFlow(t *testing.T) {
+	u := viewing(t, 140, 40, record(t, t.TempDir(), 9, failing))
+	t.Chdir(t.TempDir())
+	u.presses("g j j j X")
+	u.sees("left out fill_form")
+	u.presses("G 3 j j j E")
+	u.sees(`◆ - [e5] link "Draft"`)
+	u.presses("2 /")
+	u.types("beta")
+	u.presses("enter g j E")
+	u.sees("will expect this line")
+	u.presses("F")
+	u.sees("1 call left out, 2 lines added")
+	u.types("save")
+	u.presses("enter")
+	u.sees("Wrote ")
+	saved, err := os.ReadFile(".pitwall/flows/save.flow.yaml")
+	if err != nil || strings.Contains(string(saved), "fill_form") {
+		t.Fatalf("%v\n%s", err, saved)
+	}
+	for _, want := range []string{"name: save", `click: button "Sign in"`, `no_element: link "Draft"`, `element: button "Delete"`} {
+		if !strings.Contains(string(saved), want) {
+			t.Errorf("the flow lacks %s:\n%s", want, saved)
+		}
+	}
+}

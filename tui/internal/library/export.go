@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/recordings/flow"
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/loop"
@@ -32,6 +33,10 @@ func (l *Library) chooseFormat(r run) {
 }
 
 func (l *Library) chooseFile(r run, format string) {
+	if format == "flow" {
+		l.chooseFlowFile(r)
+		return
+	}
 	l.decks.Prompts.Ask(&dialog.Prompt{
 		Title: "Export " + format + " to",
 		Verb:  "write",
@@ -43,15 +48,21 @@ func (l *Library) chooseFile(r run, format string) {
 		}),
 		OnSubmit: func(name string, option int) {
 			cautious := option == 1
-			l.export(r, strings.TrimSpace(name), recordings.ExportOptions{Format: format, NoPictures: cautious, NoResults: cautious})
+			l.export(r, strings.TrimSpace(name), func([]recordings.Step) (recordings.ExportOptions, error) {
+				return recordings.ExportOptions{Format: format, NoPictures: cautious, NoResults: cautious}, nil
+			})
 		},
 	})
 }
 
-func (l *Library) export(r run, name string, opts recordings.ExportOptions) {
+func (l *Library) export(r run, name string, options func([]recordings.Step) (recordings.ExportOptions, error)) {
 	l.decks.Flash.Note("Exporting…")
 	r.read(l.decks.Services, func(ctx context.Context, recording *recordings.Recording) (loop.Result, error) {
 		path, err := absolute(name)
+		if err != nil {
+			return nil, err
+		}
+		opts, err := options(recording.Steps())
 		if err != nil {
 			return nil, err
 		}
@@ -79,6 +90,9 @@ func absolute(name string) (string, error) {
 
 // writeExport never replaces a file, and leaves none behind if it fails.
 func writeExport(ctx context.Context, path string, recording *recordings.Recording, opts recordings.ExportOptions) ([]string, error) {
+	if err := flow.MakeFolderFor(path); err != nil {
+		return nil, err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("there is already a file %s", path)

@@ -33,18 +33,18 @@ func New(decks *panes.Decks, dir string, rerun RerunFunc) *Library {
 func (l *Library) Keys() keys.Table {
 	hasFolder := func() bool { return l.decks.Uncovered() && l.dir != "" }
 	hasCall := func() bool { return l.decks.Uncovered() && l.decks.Shown.Session.Call() != nil }
-	return keys.In(keys.Recordings, []keys.Binding{
+	return keys.In(keys.Recordings, append([]keys.Binding{
 		{Keys: "o", Hint: "recordings", Help: "open a recording", When: hasFolder, Do: l.open},
 		{
 			Keys: "c", Hint: "compare", Help: "compare", Detail: "this run with another",
 			When: keys.All(hasFolder, hasCall), Do: l.onSelectedRun(l.compare),
 		},
-		{Keys: "x", Hint: "export", Help: "export this run", When: hasCall, Do: l.onSelectedRun(l.chooseFormat)},
+		{Keys: "x", Hint: "export", When: hasCall, Do: l.onSelectedRun(l.chooseFormat)},
 		{
 			Keys: "R", Hint: "rerun", Help: "rerun to here", Detail: "up to the selected call",
 			When: keys.All(hasCall, l.Reruns.possible), Do: l.onSelectedRun(l.Reruns.prepare),
 		},
-	})
+	}, l.flowKeys(hasCall)...))
 }
 
 // FindLastRun looks for a recording that the welcome can offer.

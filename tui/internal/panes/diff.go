@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -21,41 +22,87 @@ func diffSpec() Spec {
 type diffPane struct {
 	List
 	session *session.Session
+	// rows are those that were drawn last.
+	rows []diffRow
 }
 
 func (d *diffPane) Draw(room Room, box *draw.Box) []draw.Line {
 	call := d.session.Call()
+	d.rows = nil
 	switch {
 	case call == nil:
 		return d.Show(noCallYet(), room, box)
 	case call.Reply == nil:
 		return d.Show(Body{Empty: "No reply yet."}, room, box)
 	}
-	body := d.Lines(diffRows(call, room.TextWidth()))
-	body.Empty = "No change."
-	body.Note = countChanges(call.Reply.Effects.Changes)
+	d.rows = slices.DeleteFunc(diffRows(call, room.TextWidth()), func(row diffRow) bool {
+		return d.filter != "" && !session.Matches(row.text.String(), d.filter)
+	})
+	body := Body{
+		Len:       len(d.rows),
+		Row:       func(i int) draw.Line { return d.rows[i].text },
+		HasCursor: true,
+		Empty:     "No change.",
+		Note:      countChanges(call.Reply.Effects.Changes),
+	}
 	return d.Show(body, room, box)
 }
 
-func diffRows(call *timeline.Row, width int) []draw.Line {
-	var rows []draw.Line
+// Reset also forgets the cursor, since another call has other changes.
+func (d *diffPane) Reset(bool) { d.List.Reset(false) }
+
+// Copy returns the whole diff.
+func (d *diffPane) Copy() []string {
+	var lines []string
+	for _, row := range d.rows {
+		lines = append(lines, row.text.String())
+	}
+	return lines
+}
+
+// Expectation implements Expecter.
+func (d *diffPane) Expectation() (timeline.Expected, bool) {
+	if d.cursor >= len(d.rows) {
+		return timeline.Expected{}, false
+	}
+	line := d.rows[d.cursor].line
+	return line, line.Node.Role != ""
+}
+
+// diffRow is a row on the screen, with the line of the page that it is about, if any.
+type diffRow struct {
+	text draw.Line
+	line timeline.Expected
+}
+
+func diffRows(call *timeline.Row, width int) []diffRow {
+	var rows []diffRow
+	add := func(line timeline.Expected, texts ...draw.Line) {
+		for _, text := range texts {
+			rows = append(rows, diffRow{text: text, line: line})
+		}
+	}
 	reply := call.Reply
 	if reply.Effects.Navigated {
-		rows = draw.Line{draw.Info.Span("→ "), draw.Bold.Span(reply.Title), draw.Gap(2), draw.Info.Span(reply.URL)}.Wrap(width, 2)
+		add(timeline.Expected{}, draw.Line{draw.Info.Span("→ "), draw.Bold.Span(reply.Title), draw.Gap(2), draw.Info.Span(reply.URL)}.Wrap(width, 2)...)
 	}
 	for _, c := range reply.Effects.Changes {
 		kind, _ := kindOfChange(c.Op)
+		expected := timeline.Expect(c.Node, c.Op == "REMOVED")
 		line := draw.Line{(kind.ink | draw.Bold).Span(kind.mark + " "), kind.ink.Span(c.Line)}
+		if call.Expects(expected) {
+			line = draw.Line{expectMark()}.Add(line...)
+		}
 		if kind.note != "" {
 			line = line.Add(draw.Dim.Span("  " + kind.note))
 		}
-		rows = append(rows, line.Wrap(width, 2)...)
+		add(expected, line.Wrap(width, 2)...)
 		if c.Was != "" {
-			rows = append(rows, draw.Dim.Line("  was "+c.Was).Wrap(width, 6)...)
+			add(expected, draw.Dim.Line("  was "+c.Was).Wrap(width, 6)...)
 		}
 	}
 	for _, d := range call.Downloads {
-		rows = append(rows, draw.Line{draw.Info.Span("↓ " + d.Name), draw.Dim.Spanf("  %s, %s", d.State, draw.Bytes(d.Size))})
+		add(timeline.Expected{}, draw.Line{draw.Info.Span("↓ " + d.Name), draw.Dim.Spanf("  %s, %s", d.State, draw.Bytes(d.Size))})
 	}
 	return rows
 }

@@ -116,6 +116,7 @@ func (e *entries) head(row *timeline.Row, branch draw.Line) draw.Line {
 		head = append(head, draw.Line{agentName(row.Agent)}.Clip(14)...)
 		head = append(head, draw.Gap(1))
 	}
+	head = append(head, flowMarks(row)...)
 	return append(head, draw.Bold.Span(row.Tool), draw.Gap(1), draw.Text.Span(subject(row.Step)))
 }
 

@@ -126,7 +126,7 @@ func (p *Page) load() Body {
 	default:
 		return Body{Empty: "Loading…"}
 	}
-	body := p.view.body()
+	body := p.withExpected(p.view.body())
 	body.Note = dotted(note, body.Note)
 	return body
 }

@@ -30,6 +30,9 @@ type Row struct {
 	Errors, Failures int
 	// Then is the tool that the agent called next.
 	Then string
+	// LeftOut and Expected are what the user has said of the call for a flow.
+	LeftOut  bool
+	Expected []Expected
 
 	prediction prediction
 	// previous is the agent's call before this row.
