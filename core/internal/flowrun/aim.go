@@ -60,6 +60,10 @@ func (r *Runner) awaitElement(ctx context.Context, a *attempt, text string) (*pa
 	target, _ := ax.ParseTarget(text) // the tool has checked it
 	for start := time.Now(); ; {
 		t := r.tabOf(a)
+		if t != nil && fault.CodeOf(t.Obstacle()) == fault.PageHung && !r.outOfPatience(ctx, a, start) {
+			r.events.read(ctx, a.index-1, pollEvery) // it may only be slow
+			continue
+		}
 		if t == nil || target.Point != nil || t.Obstacle() != nil || r.agent.MayOpen(t.Status().URL) != nil {
 			return nil, nil
 		}

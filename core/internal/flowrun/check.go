@@ -210,12 +210,11 @@ func (r *Runner) newProblems(a *attempt) []problem {
 
 func (r *Runner) hasProblems(a *attempt) bool { return len(r.newProblems(a)) > 0 }
 
+// expects is true of a failure that any step expects. A page may ask again at another step, and
+// a step that needs the request to succeed says so.
 func (r *Runner) expects(request *request, base string) bool {
-	expected := r.script.steps[r.events.calls[request.call]].Expect
-	if request.during >= 0 {
-		expected = slices.Concat(expected, r.script.steps[request.during].Expect)
-	}
-	return slices.ContainsFunc(expected, func(e flow.Expectation) bool { return request.exchange().Meets(e, base) })
+	meets := func(e flow.Expectation) bool { return request.exchange().Meets(e, base) }
+	return slices.ContainsFunc(r.script.steps, func(s step) bool { return slices.ContainsFunc(s.Expect, meets) })
 }
 
 // problems reports each new problem once, unless a failed expectation has shown it.

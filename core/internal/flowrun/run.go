@@ -185,7 +185,8 @@ func (r *Runner) act(ctx context.Context, a *attempt, call plan.Caller) {
 	r.meetTabs()
 	out := a.result.Outcome
 	// On a busy machine a page may outlast the call, and what is expected of it then decides.
-	onlySlow := out.Code == fault.Timeout && reply.Outcome.Action == recordings.ActionDone && a.args["until"] == nil && len(a.Expect) > 0
+	outlasted := out.Code == fault.Timeout || out.Code == fault.PageHung
+	onlySlow := outlasted && reply.Outcome.Action != recordings.ActionNotSent && a.args["until"] == nil && len(a.Expect) > 0
 	if out.Code == "" || out.Code == fault.Held || onlySlow {
 		return
 	}

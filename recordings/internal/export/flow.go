@@ -182,6 +182,9 @@ func (w *flowWriter) args(i int) map[string]any {
 		if atPoint(s, el) {
 			return digest.TextAt(given, el.Arg)
 		}
+		if el.Phrase != "" {
+			return "text=" + el.Phrase // the element is a whole paragraph
+		}
 		if !el.Checked {
 			w.note("Check step %d: %s is not known to be unique.", s.N, el.Target)
 		}

@@ -16,12 +16,13 @@ import (
 
 // How much one step checks, so that a flow stays short.
 const (
-	mostLines    = 12
-	mostControls = 3
-	mostFetches  = 3
-	mostRemovals = 2
-	mostTyped    = 8
-	mostNews     = 6
+	mostLines        = 12
+	mostControls     = 3
+	mostExplanations = 2
+	mostFetches      = 3
+	mostRemovals     = 2
+	mostTyped        = 8
+	mostNews         = 6
 	// wholePage is the number of lines under which a recorded page was read to its end.
 	wholePage = 100
 )
@@ -94,13 +95,17 @@ func statusOf(r digest.Request) string {
 
 func (x *expecting) requests() {
 	fetches := 0
+	// Which of its many reads an application makes as it starts, and when, is its own business.
+	if x.newDocument && len(x.caused.Requests) > 2*mostFetches {
+		fetches = mostFetches
+	}
 	for _, r := range x.caused.Requests {
 		answered := r.Status > 0
 		if !answered || r.Method == "OPTIONS" || !sameSite(r.URL, x.step.Home, x.url) {
 			continue
 		}
 		if r.Method == "GET" && !r.Failed {
-			if !x.worthExpecting(r) || fetches == mostFetches {
+			if !x.worthExpecting(r) || (fetches >= mostFetches && r.Type != "Document") {
 				continue
 			}
 			fetches++
@@ -109,7 +114,7 @@ func (x *expecting) requests() {
 	}
 }
 
-var assetPath = regexp.MustCompile(`\.(svg|png|jpe?g|gif|webp|ico|woff2?|css|m?js|map|wasm)$`)
+var assetPath = regexp.MustCompile(`/(assets|static)/|\.(svg|png|jpe?g|gif|webp|ico|woff2?|css|m?js|map|wasm|html)$`)
 
 // worthExpecting is false of a GET that another check covers, or that a page may not need to repeat.
 func (x *expecting) worthExpecting(r digest.Request) bool {
@@ -167,6 +172,7 @@ func (x *expecting) content() {
 	if x.newDocument {
 		x.news()
 	}
+	x.echoes()
 	brought, removed := x.netChanges()
 	switch {
 	case x.newDocument && x.step.Intent.Does(fact.DoNavigate, fact.DoBack, fact.DoForward, fact.DoReload, fact.DoOpenTab):
@@ -201,14 +207,16 @@ func (x *expecting) headings() {
 			fresh = append(fresh, node)
 		}
 	}
-	if len(inMain) == 0 {
-		inMain = all
+	// With no main part to go by, the first heading may be the site's, which every page has.
+	chosen := all[:min(len(all), 2)]
+	switch {
+	case len(inMain) > 0:
+		chosen = slices.Concat(inMain[:1], fresh[:min(len(fresh), 1)])
+	case len(fresh) > 0:
+		chosen = fresh[:1]
 	}
-	// The first heading may be the site's, which every page has.
-	for _, headings := range [][]fact.Node{inMain, fresh} {
-		if len(headings) > 0 {
-			x.element(headings[0], headings[0])
-		}
+	for _, heading := range chosen {
+		x.element(heading, heading)
 	}
 }
 
@@ -224,9 +232,12 @@ func (x *expecting) standingAlerts() {
 func (x *expecting) typedText() {
 	const linesEach = 2
 	start := len(x.list)
+	// What the page says comes before the names of its controls, which may only repeat it.
+	nodes := slices.Clone(x.page)
+	slices.SortStableFunc(nodes, func(a, b fact.Node) int { return borrowedness(a) - borrowedness(b) })
 	for _, typed := range x.typed {
 		found := 0
-		for _, node := range x.page {
+		for _, node := range nodes {
 			if found == linesEach || len(x.list)-start >= mostTyped {
 				break
 			}
@@ -237,31 +248,60 @@ func (x *expecting) typedText() {
 	}
 }
 
+func borrowedness(node fact.Node) int {
+	switch {
+	case node.Ref == "":
+		return 0
+	case node.Role == "link" && !node.Guessed:
+		return 1
+	}
+	return 2
+}
+
 func (x *expecting) showsTyped(node fact.Node, typed string) bool {
-	pattern := flow.Literal(typed)
-	_, isNumber := strconv.ParseFloat(typed, 64)
+	_, notNumber := strconv.ParseFloat(typed, 64)
 	switch {
 	case node.Value == typed && !node.Secret():
 		x.element(node, fact.Node{States: node.States})
 		return true
-	case !flow.Contains(pattern, node.Text()), !x.steady(node), isLandmark(node):
+	case !repeats(node.Text(), typed), !x.steady(node), isLandmark(node), x.covered(node):
 		return false
-	case isNumber == nil && len(typed) < 3 && node.Text() != typed:
+	case notNumber == nil && len(typed) < 3 && node.Text() != typed:
 		return false // a short number is anywhere
-	case hasLine(x.before, node) && node.Ref != "":
+	case hasLine(x.before, node) && node.Role != "row" && node.Role != "heading" && !slices.Contains(x.typedHere, typed):
 		return false // it is on every page, as the user's name is
-	case x.covered(node):
-		return false
 	}
 	x.line(node, typed)
 	return true
 }
 
+// repeats is true of a text that has typed words in any letter case, as the results of a search do.
+func repeats(text, typed string) bool {
+	return flow.Contains(flow.Literal(strings.ToLower(typed)), strings.ToLower(text))
+}
+
+// echoes expects typed text that reached the page by its background traffic while
+// the step waited, as it does through a long poll. The rest of such a line may be passing.
+func (x *expecting) echoes() {
+	const shortest = 4
+	for _, c := range x.step.Reply.Changes {
+		if !c.Cause.Background || (c.Op != "NEW" && c.Op != "CHANGED") || !hasLine(x.page, c.Node) {
+			continue
+		}
+		for _, typed := range x.typed {
+			pattern := flow.Literal(typed)
+			if len(typed) >= shortest && flow.Contains(pattern, c.Node.Text()) && flow.NewPage(x.before).Count(pattern) == 0 {
+				x.add(flow.Text, x.wording.Words(typed))
+			}
+		}
+	}
+}
+
 // covered is true of a control whose name is part of a line that is expected already.
 func (x *expecting) covered(node fact.Node) bool {
 	words := x.wording.Words(node.Name)
-	return node.Ref != "" && slices.ContainsFunc(x.list, func(e flow.Expectation) bool {
-		return (e.Kind.OnPage() || e.Kind == flow.Alert) && strings.Contains(e.Value, words)
+	return node.Ref != "" && node.Value == "" && slices.ContainsFunc(x.list, func(e flow.Expectation) bool {
+		return slices.Contains([]flow.Kind{flow.Text, flow.Element, flow.Alert}, e.Kind) && flow.Contains(flow.Literal(words), e.Value)
 	})
 }
 
@@ -280,6 +320,7 @@ func (x *expecting) news() {
 	var brought, removed []digest.Change
 	for _, c := range changesBetween(x.lastVisit, x.page) {
 		switch {
+		case c.Op == "REMOVED" && confirmation.MatchString(c.Node.Name): // the last form's notice
 		case c.Op == "REMOVED":
 			removed = append(removed, c)
 		case c.Node.Ref == "" || hasDigit(c.Node.Name):

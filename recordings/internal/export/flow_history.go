@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +44,8 @@ type aftermath struct {
 	lastVisit []fact.Node
 	// typed are the texts entered so far, the latest first.
 	typed []string
+	// typedHere are those entered on the page that the step began on.
+	typedHere []string
 	// requested has the addresses that earlier steps asked for.
 	requested map[string]bool
 }
@@ -169,6 +172,10 @@ func (h *history) recall(i int, a *aftermath) {
 	var before, lastVisit digest.Page
 	for j, s := range h.steps[:i+1] {
 		a.typed = append(typedIn(s), a.typed...)
+		a.typedHere = append(a.typedHere, typedIn(s)...)
+		if pathOf(s.StartURL) != pathOf(a.step.StartURL) && isAction(s) {
+			a.typedHere = nil
+		}
 		if j == i {
 			break
 		}
@@ -194,6 +201,7 @@ func typedIn(s digest.Step) []string {
 			continue
 		}
 		for _, line := range flow.LinesOf(fact.Node{Name: op.Text}) {
+			line = plainPart(line)
 			telling := utf8.RuneCountInString(line) > 1 && line != "true" && line != "false"
 			if telling && !flow.Vacuous(line) && !strings.Contains(line, "{{") {
 				typed = append(typed, line)
@@ -201,6 +209,18 @@ func typedIn(s digest.Step) []string {
 		}
 	}
 	return typed
+}
+
+var markup = regexp.MustCompile("^[#>-]+ |\\*+|`+|__|~~|\\]\\(\\S*\\)|[][]")
+
+// plainPart is the longest piece of a line that a page shows as it was typed, even if it takes it for Markdown.
+func plainPart(line string) string {
+	const telling = 12
+	longest := slices.MaxFunc(markup.Split(line, -1), func(a, b string) int { return len(a) - len(b) })
+	if len(longest) < telling {
+		return line
+	}
+	return strings.TrimSpace(longest)
 }
 
 // labelOf is the role and name that a ref last had before step i.

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,14 +80,15 @@ func (x *expecting) changes(brought []digest.Change, most int) {
 		}
 		ranked = append(ranked[:most-1], ranked[last-1])
 	}
-	controls := 0
+	// Controls and explanations are seldom what goes wrong, and a form has many.
+	room := map[int]int{plainControl: mostControls, explanation: mostExplanations}
 	for _, c := range brought {
-		isPlainControl := x.weight(c) == 0
-		if !slices.Contains(ranked, c) || (isPlainControl && (controls == mostControls || x.covered(c.Node))) {
+		left, isLimited := room[x.weight(c)]
+		if !slices.Contains(ranked, c) || (isLimited && left == 0) || (c.Op == "NEW" && x.covered(c.Node)) {
 			continue
 		}
-		if isPlainControl {
-			controls++
+		if isLimited {
+			room[x.weight(c)]--
 		}
 		x.change(c)
 	}
@@ -110,20 +112,33 @@ func (a aftermath) enteredBy(node fact.Node) bool {
 	return a.step.Intent.Does(fact.DoFill, fact.DoAppend, fact.DoSelect, fact.DoUpload) && slices.ContainsFunc(a.step.Elements, isField)
 }
 
+// How much a line tells of whether its step went well.
+const (
+	plainControl = iota
+	explanation
+	plainContent
+	figure
+	headline
+	typedContent
+)
+
 func (x *expecting) weight(c digest.Change) int {
+	const sentence = 60
 	node := c.Node
-	showsTyped := func(typed string) bool { return strings.Contains(node.Text()+" "+node.Value, typed) }
+	text := node.Text() + " " + node.Value
 	switch {
-	case slices.ContainsFunc(x.typed, showsTyped):
-		return 5
+	case slices.ContainsFunc(x.typed, func(typed string) bool { return repeats(text, typed) }):
+		return typedContent
 	case c.Op == "CHANGED", !isRow(node) && node.Role != "text" && node.Ref == "":
-		return 4
-	case hasDigit(x.wording.Words(node.Text() + " " + node.Value)):
-		return 3
+		return headline
+	case hasDigit(x.wording.Words(text)):
+		return figure
+	case node.Role == "text" && len(node.Name) > sentence:
+		return explanation
 	case node.Ref == "", node.Value != "", node.Role == "option":
-		return 2
+		return plainContent
 	}
-	return 0
+	return plainControl
 }
 
 func (x *expecting) change(c digest.Change) {
@@ -230,6 +245,8 @@ func followsIn(nodes []fact.Node, label, node fact.Node) bool {
 	return false
 }
 
+var plainLabel = regexp.MustCompile(`^\p{Lu}[\pL :]{1,24}$`)
+
 // element expects a node with its value and states, as far as they differ from was.
 func (x *expecting) element(node, was fact.Node) {
 	pattern := x.wording.Element(node, was)
@@ -237,6 +254,10 @@ func (x *expecting) element(node, was fact.Node) {
 		pattern.Value = nil
 	}
 	saysMore := pattern.Value != nil || len(pattern.With)+len(pattern.Without) > 0
+	// A guess goes by what is near the element, which is no part of what the step did.
+	if node.Guessed && (!saysMore || (pattern.Value != nil && !plainLabel.MatchString(node.Name))) {
+		pattern.Name = ""
+	}
 	if saysMore || !flow.Vacuous(pattern.Name) {
 		x.add(flow.Element, pattern.String())
 	}
@@ -252,7 +273,7 @@ func (x *expecting) removals(removed []digest.Change) {
 		// A twin may be in the part of a large page that was not read.
 		certain := len(x.page) > 0 && (telling || (nothingElse && len(x.page) < wholePage && !isLandmark(node)))
 		pattern := x.wording.Element(node, node)
-		if !certain || !x.steady(node) || flow.Vacuous(pattern.Name) || len(x.list)-start == mostRemovals {
+		if !certain || node.Guessed || !x.steady(node) || flow.Vacuous(pattern.Name) || len(x.list)-start == mostRemovals {
 			continue
 		}
 		e := flow.Expectation{Kind: flow.NoElement, Value: pattern.String()}
