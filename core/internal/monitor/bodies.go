@@ -80,9 +80,9 @@ func (h *Hub) redactBody(contentType string, data []byte) ([]byte, *Body) {
 	return data, body
 }
 
-// recordable says whether a finished request's response goes into the recording,
+// spendOnBody says whether a finished request's response goes into the recording,
 // and if so takes its size from the allowance. The log is locked.
-func (l *requestLog) recordable(r *request) bool {
+func (a *allowance) spendOnBody(r *request) bool {
 	if r.bodiless || r.Method == http.MethodHead || r.Status == http.StatusNoContent {
 		return false
 	}
@@ -96,11 +96,11 @@ func (l *requestLog) recordable(r *request) bool {
 	default:
 		return false
 	}
-	affordable := r.failed != 0 || l.spent.bytes+r.Size <= loggedBytes
+	affordable := r.failed != 0 || a.bytes+r.Size <= loggedBytes
 	if r.Size > limit || !affordable {
 		return false
 	}
-	l.spent.bytes += r.Size
+	a.bytes += r.Size
 	return true
 }
 
@@ -137,7 +137,7 @@ func (l *requestLog) copyBodies(r *request) bool {
 		r.ResponseBody = stored
 		return false
 	}
-	wanted := l.recordable(r)
+	wanted := l.spent.spendOnBody(r)
 	if !wanted && r.content.post == nil {
 		return false
 	}

@@ -50,7 +50,7 @@ func (l *requestLog) requestSent(session string, p *network.EventRequestWillBeSe
 		l.held.charge(r, len(body))
 	}
 	l.begin(r)
-	l.addEarlyHeaders(r)
+	l.wireHeaders.addEarly(r)
 }
 
 // isLocal is true for URLs that never reach the network.
@@ -82,47 +82,6 @@ func newRequest(session string, p *network.EventRequestWillBeSent) *request {
 	return r
 }
 
-func (l *requestLog) addEarlyHeaders(r *request) {
-	headers, sent := l.earlyRequests[r.chromeID]
-	if sent {
-		delete(l.earlyRequests, r.chromeID)
-		r.RequestHeaders = withHeaders(r.RequestHeaders, headers)
-		r.onWire = true
-	}
-	response := l.earlyResponses[r.chromeID]
-	if response != nil {
-		delete(l.earlyResponses, r.chromeID)
-		l.wireResponse(r.session, response)
-	}
-}
-
-// wireRequest adds the headers that the network stack added, such as Cookie.
-func (l *requestLog) wireRequest(_ string, p *network.EventRequestWillBeSentExtraInfo) {
-	r := l.live[p.RequestID]
-	if r == nil || r.onWire {
-		keepBounded(l.earlyRequests, p.RequestID, p.Headers, maxEarly)
-		return
-	}
-	r.RequestHeaders = withHeaders(r.RequestHeaders, p.Headers)
-	r.onWire = true
-	if r.claimed {
-		l.changes.notify()
-	}
-}
-
-// wireResponse adds the headers that the page is not shown, such as Set-Cookie.
-func (l *requestLog) wireResponse(_ string, p *network.EventResponseReceivedExtraInfo) {
-	r := l.live[p.RequestID]
-	if r == nil {
-		keepBounded(l.earlyResponses, p.RequestID, p, maxEarly)
-		return
-	}
-	if r.previous != nil && r.previous.Status == int(p.StatusCode) && r.answered == 0 {
-		r = r.previous
-	}
-	r.ResponseHeaders = withHeaders(r.ResponseHeaders, p.Headers)
-}
-
 func (l *requestLog) responseReceived(session string, p *network.EventResponseReceived) {
 	r := l.live[p.RequestID]
 	if r == nil {
@@ -133,7 +92,7 @@ func (l *requestLog) responseReceived(session string, p *network.EventResponseRe
 		r.Type = cmp.Or(string(p.Type), r.Type)
 	}
 	if r.Type == "Document" && r.frame == l.topFrame {
-		l.origin = originOf(r.URL)
+		l.app.origin = originOf(r.URL)
 	}
 	l.answer(r, p.Response)
 	if r.primary() || r.endless {
@@ -224,7 +183,7 @@ func (l *requestLog) frameNavigated(f *proto.Frame) {
 		l.loader = f.LoaderID
 	}
 	if top && strings.HasPrefix(f.URL, "http") {
-		l.origin = originOf(f.URL)
+		l.app.origin = originOf(f.URL)
 	}
 	l.noteLoad(f)
 	l.abandon(func(r *request) bool {

@@ -32,6 +32,35 @@ func domainOf(address string) string {
 	return domain
 }
 
+// application knows which sites belong to the page under test.
+type application struct {
+	// origin is the top document's.
+	origin string
+	// ownSites are other sites that serve the application's scripts.
+	ownSites map[string]bool
+}
+
+// adopt counts the site of an address as the application's from now on.
+func (a *application) adopt(address string) {
+	keepBounded(a.ownSites, domainOf(address), true, maxOwnSites)
+}
+
+// isForeign reports whether an address is on a site that is not the application's.
+func (a *application) isForeign(address string) bool {
+	if a.origin == "" || strings.HasPrefix(address, a.origin+"/") {
+		return false
+	}
+	site := domainOf(address)
+	return site != "" && site != domainOf(a.origin) && !a.ownSites[site]
+}
+
+// isForeignCode is true if some script is known to have had a part, and none was the
+// application's.
+func (a *application) isForeignCode(at site) bool {
+	isOwn := func(frame sources.Frame) bool { return !a.isForeign(frame.URL) }
+	return len(at.frames) > 0 && !slices.ContainsFunc(at.frames, isOwn)
+}
+
 // isThirdParty reports whether an error comes from other sites' scripts alone, or is
 // Chrome's word on a recent request of theirs.
 func (l *requestLog) isThirdParty(text string, at site) bool {
@@ -43,26 +72,10 @@ func (l *requestLog) isThirdParty(text string, at site) bool {
 			return true
 		}
 	}
-	return l.isForeignCode(at)
+	return l.app.isForeignCode(at)
 }
 
 // The methods below run with the log locked.
-
-// isForeign reports whether an address is on a site that is not the application's.
-func (l *requestLog) isForeign(address string) bool {
-	if l.origin == "" || strings.HasPrefix(address, l.origin+"/") {
-		return false
-	}
-	site := domainOf(address)
-	return site != "" && site != domainOf(l.origin) && !l.ownSites[site]
-}
-
-// isForeignCode is true if some script is known to have had a part, and none was the
-// application's.
-func (l *requestLog) isForeignCode(at site) bool {
-	isOwn := func(frame sources.Frame) bool { return !l.isForeign(frame.URL) }
-	return len(at.frames) > 0 && !slices.ContainsFunc(at.frames, isOwn)
-}
 
 // isAnswerToInput is true of a loaded frame's request that the acting call caused. The
 // agent is then working in that frame, whoever serves it.
@@ -80,17 +93,17 @@ func (l *requestLog) noteParty(r *request, by *network.Initiator) {
 	}
 	scripted := r.Type == "Fetch" || r.Type == "XHR"
 	caller := siteOf(r.session, by.Stack)
-	if l.isForeign(r.URL) && l.isAnswerToInput(r) {
-		keepBounded(l.ownSites, domainOf(r.URL), true, maxOwnSites)
+	if l.app.isForeign(r.URL) && l.isAnswerToInput(r) {
+		l.app.adopt(r.URL)
 	}
-	if l.isForeign(r.URL) {
-		r.ThirdParty = !scripted || l.isForeignCode(caller)
+	if l.app.isForeign(r.URL) {
+		r.ThirdParty = !scripted || l.app.isForeignCode(caller)
 		return
 	}
 	// A script that calls the application's server is the application's, though a CDN serves it.
-	if scripted && l.isForeignCode(caller) {
+	if scripted && l.app.isForeignCode(caller) {
 		for _, frame := range caller.frames {
-			keepBounded(l.ownSites, domainOf(frame.URL), true, maxOwnSites)
+			l.app.adopt(frame.URL)
 		}
 	}
 }

@@ -90,7 +90,7 @@ func (h *Hub) present(rows []Row, origin string) {
 func (l *requestLog) rows(choose func() []*request) []Row {
 	l.mu.Lock()
 	rows := rowsOf(choose())
-	origin := l.origin
+	origin := l.app.origin
 	l.mu.Unlock()
 	l.hub.present(rows, origin)
 	return rows

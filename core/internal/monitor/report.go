@@ -96,7 +96,7 @@ func (l *requestLog) report(into *Report, since networkMark, action Mark) {
 			into.ActionRequests = append(into.ActionRequests, r.Exchange)
 		}
 	}
-	origin := l.origin
+	origin := l.app.origin
 	l.mu.Unlock()
 
 	l.hub.present(into.Failures, origin)
@@ -117,7 +117,7 @@ func (l *requestLog) causedBy(action Mark, r *request) bool {
 func (l *requestLog) Pending() Pending {
 	l.mu.Lock()
 	pending := l.pending(func(r *request) bool { return r.busy() && !r.incidental() })
-	origin := l.origin
+	origin := l.app.origin
 	l.mu.Unlock()
 	l.hub.present(pending.First, origin)
 	return pending

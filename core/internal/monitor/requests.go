@@ -34,27 +34,22 @@ type requestLog struct {
 	changes *signal
 	bodies  *bodyReader
 
-	mu         sync.Mutex
-	closed     bool
-	now        networkMark
-	live       map[network.RequestID]*request
-	all        ring[*request]
-	documents  ring[*request]
-	failures   errorStore[*request]
-	lastActive time.Time
-	// These hold headers from the wire that overtook their request.
-	earlyRequests  map[network.RequestID]network.Headers
-	earlyResponses map[network.RequestID]*network.EventResponseReceivedExtraInfo
+	mu          sync.Mutex
+	closed      bool
+	now         networkMark
+	live        map[network.RequestID]*request
+	all         ring[*request]
+	documents   ring[*request]
+	failures    errorStore[*request]
+	lastActive  time.Time
+	wireHeaders *wireHeaders
 	// earlyPauses has the pauses that overtook their request.
 	earlyPauses map[pause]context.CancelFunc
 	// verdicts has why a request was blocked, or "" if it was mocked.
 	verdicts map[network.RequestID]string
 	loads    map[proto.FrameID]load
 	topFrame proto.FrameID
-	// origin is the top document's.
-	origin string
-	// ownSites are other sites that serve the application's scripts.
-	ownSites map[string]bool
+	app      application
 	// loader is that of the top document.
 	loader proto.LoaderID
 	// followsCauses is true if the page's scripts tell what set them off.
@@ -81,22 +76,22 @@ type allowance struct {
 }
 
 func newRequestLog(hub *Hub, c Config, out *outbox, changes *signal) *requestLog {
+	live := map[network.RequestID]*request{}
 	return &requestLog{
-		hub:            hub,
-		sink:           c.Sink,
-		out:            out,
-		changes:        changes,
-		bodies:         newBodyReader(c.Conn),
-		topFrame:       proto.FrameID(c.TopFrame),
-		live:           map[network.RequestID]*request{},
-		earlyRequests:  map[network.RequestID]network.Headers{},
-		earlyResponses: map[network.RequestID]*network.EventResponseReceivedExtraInfo{},
-		earlyPauses:    map[pause]context.CancelFunc{},
-		verdicts:       map[network.RequestID]string{},
-		loads:          map[proto.FrameID]load{},
-		ownSites:       map[string]bool{},
-		followsCauses:  !c.NoScript,
-		assets:         map[string]recordings.BlobID{},
+		hub:           hub,
+		sink:          c.Sink,
+		out:           out,
+		changes:       changes,
+		bodies:        newBodyReader(c.Conn),
+		topFrame:      proto.FrameID(c.TopFrame),
+		live:          live,
+		wireHeaders:   newWireHeaders(live, changes),
+		earlyPauses:   map[pause]context.CancelFunc{},
+		verdicts:      map[network.RequestID]string{},
+		loads:         map[proto.FrameID]load{},
+		app:           application{ownSites: map[string]bool{}},
+		followsCauses: !c.NoScript,
+		assets:        map[string]recordings.BlobID{},
 	}
 }
 
