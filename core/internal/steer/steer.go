@@ -7,11 +7,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -100,21 +105,15 @@ func (s *Steering) Prepare(t *desk.OwnedTab) {
 
 // See runs on the CDP reader for each event of a tab in use.
 func (s *Steering) See(t *page.Tab, event cdp.Event) {
-	if event.Method == "Page.frameNavigated" {
-		var p struct {
-			Frame struct {
-				ID string `json:"id"`
-			} `json:"frame"`
-		}
-		if event.Decode(&p) == nil && p.Frame.ID == t.TargetID() {
-			s.gate.Navigated(t.ID)
-		}
+	navigated, ok := wire.Decode(event, cdppage.FrameNavigated)
+	if ok && string(navigated.Frame.ID) == t.TargetID() {
+		s.gate.Navigated(t.ID)
 	}
 	tab, gesture := s.windows.handle(t, event)
 	if tab == nil {
 		return
 	}
-	if event.Method == "Network.requestWillBeSent" || event.Method == "Runtime.consoleAPICalled" {
+	if event.Method == network.RequestWillBeSent.Method || event.Method == runtime.ConsoleAPICalled.Method {
 		s.takeover.hideTyping(tab)
 	}
 	switch {

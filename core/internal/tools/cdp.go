@@ -9,6 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -48,7 +51,8 @@ func rawCDP() *engine.Tool {
 		Timeout:  navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *cdpArgs) (engine.Result, error) {
 		result := engine.Result{Subject: a.Method, Quiet: true, Verbatim: true}
-		if address, ok := a.Params["url"].(string); ok && (a.Method == "Page.navigate" || a.Method == "Target.createTarget") {
+		opensPage := a.Method == cdppage.Navigate.Method || a.Method == target.CreateTarget.Method
+		if address, ok := a.Params["url"].(string); ok && opensPage {
 			if err := c.Agent.MayOpen(address); err != nil {
 				return result, err
 			}
