@@ -144,7 +144,7 @@ func (h *planHost) Call(label, tool string, args json.RawMessage) plan.Outcome {
 		h.add(answer)
 	}
 	if out.Code != "" {
-		out.Said = strings.TrimPrefix(out.Said, answer.Code+": ") // the plan shows the code itself
+		out.Said = reply.WithoutCode(out.Said, out.Code)
 	}
 	return out
 }

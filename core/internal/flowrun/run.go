@@ -17,6 +17,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
+	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -266,11 +267,11 @@ func (r *Runner) redact(failures []Failure) {
 func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took time.Duration) (goOn bool)) error {
 	call := func(tool string, args json.RawMessage) plan.Outcome {
 		for {
-			reply := r.agent.Start(timeouts.Patient(ctx), engine.Request{Tool: tool, Args: args})()
-			code := fault.Code(reply.Code)
+			answer := r.agent.Start(timeouts.Patient(ctx), engine.Request{Tool: tool, Args: args})()
+			code := fault.Code(answer.Code)
 			if code != fault.Held || ctx.Err() != nil {
-				said := strings.TrimPrefix(reply.Text, reply.Code+": ")
-				return plan.Outcome{Call: reply.Call, Code: code, Text: reply.Text, Data: reply.Data, Said: said}
+				said := reply.WithoutCode(answer.Text, code)
+				return plan.Outcome{Call: answer.Call, Code: code, Text: answer.Text, Data: answer.Data, Said: said}
 			}
 		}
 	}

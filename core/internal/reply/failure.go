@@ -27,7 +27,14 @@ type Failure struct {
 }
 
 // Words implements Fact.
-func (f Failure) Words() string { return string(f.Code) + ": " + f.Explanation() }
+func (f Failure) Words() string { return codePrefix(f.Code) + f.Explanation() }
+
+func codePrefix(code fault.Code) string { return string(code) + ": " }
+
+// WithoutCode shortens a failed reply for a plan or a flow, which shows the code itself.
+func WithoutCode(text string, code fault.Code) string {
+	return strings.TrimPrefix(text, codePrefix(code))
+}
 
 // Explanation is the words without the code.
 func (f Failure) Explanation() string {
