@@ -48,8 +48,8 @@ func parseEndpoint(endpoint string) (*url.URL, error) {
 	return u, nil
 }
 
-// shown leaves out the parts of an address where services put their keys.
-func shown(u *url.URL) string { return u.Scheme + "://" + u.Host }
+// schemeAndHost leaves out the parts of an address where services put their keys.
+func schemeAndHost(u *url.URL) string { return u.Scheme + "://" + u.Host }
 
 func isLoopback(host string) bool {
 	ip := net.ParseIP(host)
@@ -63,12 +63,12 @@ func (b *Browser) attach(ctx context.Context, o Options) error {
 	}
 	link, err := connect(ctx, u, o.Headers)
 	if err != nil {
-		return fmt.Errorf("could not attach to %s: %w. Check that Chrome runs with --remote-debugging-port and its own --user-data-dir", shown(u), err)
+		return fmt.Errorf("could not attach to %s: %w. Check that Chrome runs with --remote-debugging-port and its own --user-data-dir", schemeAndHost(u), err)
 	}
 	b.Info.Kind = Attached
 	b.Info.Remote = !isLoopback(u.Hostname())
 	if err := b.greet(ctx, link); err != nil {
-		return fmt.Errorf("%s does not speak the DevTools protocol: %w", shown(u), err)
+		return fmt.Errorf("%s does not speak the DevTools protocol: %w", schemeAndHost(u), err)
 	}
 	return nil
 }

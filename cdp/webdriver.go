@@ -57,7 +57,7 @@ func (b *Browser) borrow(ctx context.Context, o Options) error {
 	}
 	session, err := d.newSession(ctx, capabilities(o, b.Info))
 	if err != nil {
-		return fmt.Errorf("the WebDriver at %s gave no browser: %w", shown(u), err)
+		return fmt.Errorf("the WebDriver at %s gave no browser: %w", schemeAndHost(u), err)
 	}
 	b.onClose(func() error { return d.endSession(session.ID) })
 	link, err := d.connect(ctx, session)
@@ -65,7 +65,7 @@ func (b *Browser) borrow(ctx context.Context, o Options) error {
 		err = b.greet(ctx, link)
 	}
 	if err != nil {
-		return fmt.Errorf("the WebDriver at %s gave a browser that cannot be reached over CDP: %w", shown(u), err)
+		return fmt.Errorf("the WebDriver at %s gave a browser that cannot be reached over CDP: %w", schemeAndHost(u), err)
 	}
 	b.onClose(d.keepAlive(session.ID))
 	if !o.NoStealth {

@@ -221,7 +221,7 @@ func (m *Manager) begin(d *entry) {
 	m.entries = append(m.entries, d)
 	m.touch()
 	begun := d.Download
-	m.inTurn(func() { d.log(begun) })
+	m.enqueue(func() { d.log(begun) })
 }
 
 func (d *entry) log(state Download) {
@@ -230,9 +230,9 @@ func (d *entry) log(state Download) {
 	}
 }
 
-// inTurn runs jobs off the reader, in order: events stay in sequence, and files
+// enqueue runs jobs off the reader, in order: events stay in sequence, and files
 // of one name are numbered as they came.
-func (m *Manager) inTurn(job func()) {
+func (m *Manager) enqueue(job func()) {
 	before := m.lastJob
 	done := make(chan struct{})
 	m.lastJob = done
@@ -253,7 +253,7 @@ func (m *Manager) end(d *entry, state string) {
 	d.ending = true
 	final := d.Download
 	final.State = state
-	m.inTurn(func() {
+	m.enqueue(func() {
 		if state == Completed {
 			m.keep(d.guid, &final)
 		} else {

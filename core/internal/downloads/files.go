@@ -59,7 +59,7 @@ func (m *Manager) keep(guid string, d *Download) {
 	saved := d.Path
 	d.Path = filepath.Join(m.opts.Dir, filepath.Base(guid))
 	if saved != "" && saved != d.Path {
-		if err := fetch(saved, d.Path); err != nil {
+		if err := moveAcrossDisks(saved, d.Path); err != nil {
 			d.Path = saved
 			d.Problem = "not moved: " + err.Error()
 			return
@@ -86,8 +86,8 @@ func (m *Manager) keep(guid string, d *Download) {
 	}
 }
 
-// fetch moves a file out of the user's folder, which may be on another disk.
-func fetch(from, to string) error {
+// moveAcrossDisks moves a file out of the user's folder, which may be on another disk.
+func moveAcrossDisks(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || os.Rename(from, to) == nil {
 		return err
 	}

@@ -39,13 +39,13 @@ type Gate struct {
 	pausedBy map[string]bool
 	// pauses counts the times that the human has paused.
 	pauses int
-	// spare holds the agents, or "" for any, whose next call may pass a pause.
-	spare    map[string]bool
-	takeover bool
-	watchers int
-	lastHold int64
-	holds    []*hold // oldest first
-	mail     map[string][]string
+	// mayPassPause holds the agents, or "" for any, whose next call may pass a pause.
+	mayPassPause map[string]bool
+	takeover     bool
+	watchers     int
+	lastHold     int64
+	holds        []*hold // oldest first
+	mail         map[string][]string
 }
 
 // New makes a gate, or says which setting is wrong.
@@ -65,7 +65,7 @@ func New(c Config) (*Gate, error) {
 	}
 	g := &Gate{
 		config: c, mode: mode, paused: c.Paused, pauses: 1,
-		pausedBy: map[string]bool{}, spare: map[string]bool{}, mail: map[string][]string{},
+		pausedBy: map[string]bool{}, mayPassPause: map[string]bool{}, mail: map[string][]string{},
 	}
 	for _, text := range c.Rules {
 		r, err := parseRule(text, c.Tools)

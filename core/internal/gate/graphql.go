@@ -40,7 +40,7 @@ var (
 // a schema is full of nouns that are verbs on a button.
 func isRiskyName(name string) bool {
 	folded := foldName(name)
-	return graphQLName.MatchString(name) && (grave.in(folded) || verbs.starts(folded) && !nouns.starts(folded))
+	return graphQLName.MatchString(name) && (riskyWords.in(folded) || riskyVerbs.starts(folded) && !nouns.starts(folded))
 }
 
 var nouns = words(`order, post, book, checkout, block, reply`)

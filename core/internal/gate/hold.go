@@ -41,8 +41,8 @@ func (v Verdict) Permits() bool {
 	return v == Approved || v == Always || v == Edited || v == Retargeted
 }
 
-// fitting are the verdicts that the human can give to each kind of hold.
-var fitting = map[recordings.HoldKind][]Verdict{
+// allowedVerdicts are the verdicts that the human can give to each kind of hold.
+var allowedVerdicts = map[recordings.HoldKind][]Verdict{
 	recordings.HoldApproval: {Approved, Always, Edited, Retargeted, Denied},
 	recordings.HoldRequest:  {Approved, Always, Denied},
 	recordings.HoldPaused:   {Denied},
@@ -216,20 +216,20 @@ func (g *Gate) Decide(id int64, a Answer) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(fitting[h.Kind], a.Verdict) {
+	if !slices.Contains(allowedVerdicts[h.Kind], a.Verdict) {
 		return fmt.Errorf("a hold of kind %s cannot be %s", h.Kind, a.Verdict)
 	}
 	if a.Verdict != Always {
-		g.settle(h, a)
+		g.answerHold(h, a)
 		return nil
 	}
-	r := allowing(h.Action)
+	r := narrowestAllow(h.Action)
 	g.add(r)
 	a.Text = r.String()
-	g.settle(h, a)
+	g.answerHold(h, a)
 	for _, other := range g.holds {
 		if other.Kind == h.Kind && !other.decided() && r.matches(other.Action) {
-			g.settle(other, Answer{Verdict: Approved})
+			g.answerHold(other, Answer{Verdict: Approved})
 		}
 	}
 	return nil
@@ -289,8 +289,8 @@ func (g *Gate) Cancel(call int64) bool {
 	return len(g.holds) < before
 }
 
-// settle gives an open hold its answer, and keeps it for its call to collect.
-func (g *Gate) settle(h *hold, a Answer) {
+// answerHold gives an open hold its answer, and keeps it for its call to collect.
+func (g *Gate) answerHold(h *hold, a Answer) {
 	h.answer = a
 	close(h.done)
 	g.emit(h, recordings.Event{
@@ -318,7 +318,7 @@ func (g *Gate) drop(h *hold, v Verdict) {
 	if h.decided() {
 		h.answer = Answer{Verdict: v}
 	} else {
-		g.settle(h, Answer{Verdict: v})
+		g.answerHold(h, Answer{Verdict: v})
 	}
 	g.forget(h)
 }

@@ -14,7 +14,7 @@ func (g *Gate) Pause(agent string) {
 	defer g.config.Changed()
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	clear(g.spare)
+	clear(g.mayPassPause)
 	g.pauses++
 	if agent == "" {
 		g.paused = true
@@ -54,11 +54,11 @@ func (g *Gate) Step(agent string) (string, error) {
 	}
 	for _, h := range slices.SortedStableFunc(slices.Values(g.holds), func(a, b *hold) int { return cmp.Compare(a.Call, b.Call) }) {
 		if h.Kind == recordings.HoldPaused && h.attended && !h.decided() && (agent == "" || agent == h.Agent) {
-			g.settle(h, Answer{Verdict: Resumed})
+			g.answerHold(h, Answer{Verdict: Resumed})
 			return h.What, nil
 		}
 	}
-	g.spare[agent] = true
+	g.mayPassPause[agent] = true
 	return "", nil
 }
 
@@ -136,10 +136,10 @@ func leftBehind(agent string) func(*hold) bool {
 
 func (g *Gate) useSpare(agent string) bool {
 	names := []string{agent, ""}
-	i := slices.IndexFunc(names, func(name string) bool { return g.spare[name] })
+	i := slices.IndexFunc(names, func(name string) bool { return g.mayPassPause[name] })
 	if i < 0 || g.takeover {
 		return false
 	}
-	delete(g.spare, names[i])
+	delete(g.mayPassPause, names[i])
 	return true
 }

@@ -145,7 +145,7 @@ func TestAlwaysAllowsOnlyTheSame(t *testing.T) {
 		{{Method: "DELETE", URL: "https://shop.test/a?token=1"}, {Method: "DELETE", URL: "https://shop.test/ab"}},
 		{script, otherScript}, {click("Save"), elsewhere}, {click("Save"), submitting}, {click("*"), click("Save")},
 	} {
-		if r := allowing(pair[0]); !r.matches(pair[0]) || r.matches(pair[1]) {
+		if r := narrowestAllow(pair[0]); !r.matches(pair[0]) || r.matches(pair[1]) {
 			t.Errorf("%s must allow %+v and not %+v", r, pair[0], pair[1])
 		}
 	}
@@ -177,7 +177,7 @@ func FuzzRule(f *testing.F) {
 	f.Add(`allow name:'a "b"' url="" tool:a,b`)
 	f.Add("x\" name:*\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		rules := []rule{allowing(click(text))}
+		rules := []rule{narrowestAllow(click(text))}
 		if r, err := parseRule(text, nil); err == nil {
 			rules = append(rules, r)
 		}
@@ -195,7 +195,7 @@ func FuzzNoRuleReachesFurtherThanItSays(f *testing.F) {
 	f.Add(`a" name:"*`, "b", "allow tool:click risk:none")
 	f.Add("“1,000”;", "a|b", "ask role=button")
 	f.Fuzz(func(t *testing.T, name, other, text string) {
-		always := allowing(click(name))
+		always := narrowestAllow(click(name))
 		if !always.matches(click(name)) || always.matches(click(other)) && !strings.EqualFold(name, other) {
 			t.Errorf("%s does not tell %q from %q", always, name, other)
 		}

@@ -89,7 +89,7 @@ func TestAlwaysAllowsOneMutation(t *testing.T) {
 	mutation := func(name string) Action {
 		return Action{Method: "POST", URL: "https://shop.test/graphql", Request: Request{Body: "mutation { " + name + " }"}}
 	}
-	r := allowing(mutation("deleteDraft"))
+	r := narrowestAllow(mutation("deleteDraft"))
 	if !r.matches(mutation("deleteDraft")) || r.matches(mutation("deleteAccount")) {
 		t.Errorf("the rule is %s", r)
 	}

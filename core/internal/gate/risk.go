@@ -70,8 +70,8 @@ func foldName(name string) string {
 	return " " + strings.Join(strings.Fields(b.String()), " ") + " "
 }
 
-// grave words count wherever they stand in a name. There is a line a language.
-var grave = words(`delete, remove, erase, destroy, discard, purge, wipe, revoke, terminate, deactivate, uninstall,
+// riskyWords count wherever they stand in a name. They are grouped by language.
+var riskyWords = words(`delete, remove, erase, destroy, discard, purge, wipe, revoke, terminate, deactivate, uninstall,
 	unsubscribe, overwrite, pay, buy, purchase, donate, withdraw, refund, send, resend, publish, unpublish, deploy,
 	place order, place your order, order now, complete order, make payment, make a payment, close account, close my account,
 	cancel order, cancel subscription, cancel plan, cancel booking, cancel membership, empty trash, move to trash, 🗑,
@@ -91,17 +91,17 @@ var grave = words(`delete, remove, erase, destroy, discard, purge, wipe, revoke,
 	삭제, 탈퇴, 결제, 구매, 송금, 전송, 보내기,
 	حذف, دفع, شراء, إرسال, מחק, שלח, हटाएं, हटाएँ, भुगतान, खरीदें, भेजें`)
 
-// verbs are nouns or harmless as often as not, so they count only at the start
+// riskyVerbs are often nouns or harmless, so they count only at the start
 // of a button's name.
-var verbs = words(`submit, confirm, approve, reject, post, reply, share, invite, transfer, order, book, checkout, check out,
+var riskyVerbs = words(`submit, confirm, approve, reject, post, reply, share, invite, transfer, order, book, checkout, check out,
 	subscribe, upgrade, sell, charge, merge, trash, archive, drop, ban, block, disable, reset, clear all, shut down, restart,
 	bestätigen, confirmer, valider, confirmar, conferma, bevestigen, potwierdź, подтвердить`)
 
 var assent = words(`ok, okay, yes, continue, proceed, i understand, ja, oui, sí, sim, tak, да`)
 
-// inert roles only take focus or hold a value: nothing happens until something
+// inertRoles only take focus or hold a value: nothing happens until something
 // else is pressed.
-var inert = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "tab"}
+var inertRoles = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "tab"}
 
 // longestLabel is the most words that a link or an option can have and be a
 // command, and not the title of an article.
@@ -113,11 +113,11 @@ func RiskOfPress(role, name, dialog string) Risk {
 	folded := foldName(name)
 	prose := role == "link" || role == "option"
 	switch {
-	case slices.Contains(inert, role):
+	case slices.Contains(inertRoles, role):
 		return ""
 	case prose && len(strings.Fields(folded)) > longestLabel:
 		return ""
-	case grave.in(folded), !prose && verbs.starts(folded):
+	case riskyWords.in(folded), !prose && riskyVerbs.starts(folded):
 		return RiskName
 	case assent.starts(folded):
 		return RiskOfDialog(dialog)
@@ -128,7 +128,7 @@ func RiskOfPress(role, name, dialog string) Risk {
 // RiskOfDialog judges saying yes to a question.
 func RiskOfDialog(question string) Risk {
 	folded := foldName(question)
-	if grave.in(folded) || verbs.starts(folded) || strings.Contains(folded, " undone ") || strings.Contains(folded, " are you sure ") {
+	if riskyWords.in(folded) || riskyVerbs.starts(folded) || strings.Contains(folded, " undone ") || strings.Contains(folded, " are you sure ") {
 		return RiskDialog
 	}
 	return ""
@@ -149,7 +149,7 @@ type Form struct {
 // RiskOfForm judges submitting a form.
 func RiskOfForm(f Form) Risk {
 	deletes := strings.EqualFold(f.Method, http.MethodDelete)
-	if deletes || f.Card || RiskOfPress("button", f.Button, "") != "" || grave.in(foldName(f.Action)) {
+	if deletes || f.Card || RiskOfPress("button", f.Button, "") != "" || riskyWords.in(foldName(f.Action)) {
 		return RiskForm
 	}
 	return ""

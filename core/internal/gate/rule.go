@@ -324,8 +324,8 @@ func withoutQuery(url string) string {
 	return url
 }
 
-// allowing is the narrowest rule that lets the same action through again.
-func allowing(a Action) rule {
+// narrowestAllow is the narrowest rule that lets the same action through again.
+func narrowestAllow(a Action) rule {
 	r := rule{effect: Allow}
 	add := func(key, value string) {
 		if c := (condition{key: key, value: value}); !slices.Contains(r.conditions, c) {

@@ -26,9 +26,9 @@ const (
 )
 
 var (
-	// habits finds what models bring from JavaScript and from args, outside strings.
-	habits    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[=!]==|\$?[A-Za-z_]\w*(?:\.\w+)+`)
-	dottedNth = regexp.MustCompile(`\.(\d+)\b`)
+	// foreignSyntax finds what models bring from JavaScript and from args, outside strings.
+	foreignSyntax = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[=!]==|\$?[A-Za-z_]\w*(?:\.\w+)+`)
+	dottedNth     = regexp.MustCompile(`\.(\d+)\b`)
 )
 
 // condition is the if of a step.
@@ -73,7 +73,7 @@ func parseCondition(source string, known *values) (*condition, error) {
 	if len(source) > maxCondition {
 		return nil, fault.New(fault.TooLarge, "if is longer than %d bytes.", maxCondition)
 	}
-	source = habits.ReplaceAllStringFunc(source, func(token string) string {
+	source = foreignSyntax.ReplaceAllStringFunc(source, func(token string) string {
 		switch token[0] {
 		case '"', '\'':
 			return token
@@ -102,7 +102,7 @@ func parseCondition(source string, known *values) (*condition, error) {
 	return c, nil
 }
 
-// holds takes a variable whose step was skipped or failed for null.
+// holds evaluates the condition. A variable whose step was skipped or failed is null.
 func (c *condition) holds(v *values) (bool, error) {
 	if c == nil {
 		return true, nil
@@ -110,7 +110,7 @@ func (c *condition) holds(v *values) (bool, error) {
 	env := map[string]any{}
 	for _, name := range c.names {
 		value, _ := v.get(name)
-		env[envPrefix+name] = whole(value)
+		env[envPrefix+name] = intIfWhole(value)
 	}
 	result, err := expr.Run(c.program, env)
 	if err != nil {
@@ -131,7 +131,7 @@ func truthy(value any) bool {
 func field(of, key any) any {
 	switch of := of.(type) {
 	case map[string]any:
-		return whole(of[asText(key)])
+		return intIfWhole(of[asText(key)])
 	case string:
 		if key == "length" {
 			return utf8.RuneCountInString(of)
@@ -143,14 +143,14 @@ func field(of, key any) any {
 			return list.Len()
 		}
 		if i, ok := key.(int); ok && -list.Len() <= i && i < list.Len() {
-			return whole(list.Index((i + list.Len()) % list.Len()).Interface())
+			return intIfWhole(list.Index((i + list.Len()) % list.Len()).Interface())
 		}
 	}
 	return nil
 }
 
-// whole turns a JSON number with no fraction into the int that % and indexes need.
-func whole(value any) any {
+// intIfWhole turns a JSON number with no fraction into the int that % and indexes need.
+func intIfWhole(value any) any {
 	if n, ok := value.(float64); ok && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32 {
 		return int(n)
 	}

@@ -115,14 +115,14 @@ func (l *lane) status(i int) string {
 // reply starts with, if any.
 func (r *run) lines(quoted *record) (lines []string) {
 	for _, l := range r.lanes() {
-		for _, over := range l.done[l.told:] {
+		for _, over := range l.done[l.reported:] {
 			isQuoted := quoted != nil && quoted.label == over.label
 			lines = append(lines, over.label+" "+over.summary(isQuoted))
 			for _, note := range over.Notes {
 				lines = append(lines, "  "+note)
 			}
 		}
-		l.told = len(l.done)
+		l.reported = len(l.done)
 		if l.waiting != nil {
 			lines = append(lines, l.waiting.Notes...)
 		}

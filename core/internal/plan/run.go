@@ -77,8 +77,8 @@ type lane struct {
 	values *values
 	// done has a record for each step that is over, so its length is the next step.
 	done []record
-	// told is how many records earlier replies have shown.
-	told int
+	// reported is how many records earlier replies have shown.
+	reported int
 	// asked is true once the next step's question has been put.
 	asked bool
 	// waiting is the outcome of the next step if that was held.

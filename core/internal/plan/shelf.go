@@ -24,8 +24,8 @@ type Shelf struct {
 	runs []*run
 }
 
-// take returns the run that a call goes on with, which no other call then gets,
-// or else begins one.
+// take removes and returns the stopped run that a call resumes. If the call resumes
+// none, it begins a new run.
 func (s *Shelf) take(p *Plan, host Host) (*run, error) {
 	from, err := p.resumption()
 	if err != nil {

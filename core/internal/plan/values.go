@@ -135,7 +135,8 @@ func (f *filling) value(path string, in any) any {
 	return in
 }
 
-// text gives a string that is one variable that variable's type.
+// text replaces the variables in a string. If the string is one variable and nothing
+// else, the result keeps the type of its value.
 func (f *filling) text(path, in string) any {
 	var whole any
 	out := reference.ReplaceAllStringFunc(in, func(ref string) string {

@@ -123,7 +123,7 @@ func readStruct(members map[string]json.RawMessage, v reflect.Value, path string
 				join(path, other), join(path, name), f.name)
 		}
 		given[f.name] = name
-		if err := read(raw, reach(v, f.index), join(path, f.name), f.enum); err != nil {
+		if err := read(raw, allocateField(v, f.index), join(path, f.name), f.enum); err != nil {
 			return err
 		}
 	}
@@ -160,8 +160,8 @@ func lookup(fields []field, name string) (field, bool) {
 	return fields[i], true
 }
 
-// reach is FieldByIndex that makes the embedded pointers on its way.
-func reach(v reflect.Value, index []int) reflect.Value {
+// allocateField is FieldByIndex that makes the embedded pointers on its way.
+func allocateField(v reflect.Value, index []int) reflect.Value {
 	for _, i := range index {
 		if v.Kind() == reflect.Pointer {
 			if v.IsNil() {

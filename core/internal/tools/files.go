@@ -20,9 +20,9 @@ func freshName(stem, extension string) string {
 	return stem + time.Now().Format("-20060102-150405-") + strings.ToLower(rand.Text()[:4]) + "." + extension
 }
 
-// inOutput opens the output folder and gives a path's place in it. The root
+// openOutput opens the output folder and gives a path's place in it. The root
 // keeps links from leading out.
-func inOutput(c *engine.Call, given string) (root *os.Root, name string, err error) {
+func openOutput(c *engine.Call, given string) (root *os.Root, name string, err error) {
 	dir, err := c.Engine().OutputDir()
 	if err == nil {
 		dir, err = filepath.Abs(dir)
@@ -43,7 +43,7 @@ func inOutput(c *engine.Call, given string) (root *os.Root, name string, err err
 
 // saveOutput writes a file in the output folder and returns its whole path.
 func saveOutput(c *engine.Call, given string, data []byte) (string, error) {
-	root, name, err := inOutput(c, given)
+	root, name, err := openOutput(c, given)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +59,7 @@ func saveOutput(c *engine.Call, given string, data []byte) (string, error) {
 
 // readOutput reads a file from the output folder, or else from the upload folders.
 func readOutput(c *engine.Call, given string) ([]byte, error) {
-	root, name, err := inOutput(c, given)
+	root, name, err := openOutput(c, given)
 	if err == nil {
 		defer root.Close()
 		data, err := root.ReadFile(name)

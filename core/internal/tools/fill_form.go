@@ -33,7 +33,7 @@ func (a *fillArgs) Check() error {
 	return nil
 }
 
-// slots are late: filling one field may be what shows the next.
+// slots are resolved one at a time, since filling a field may be what shows the next.
 func (a *fillArgs) slots() []engine.Slot {
 	slots := make([]engine.Slot, len(a.Fields))
 	for i := range a.Fields {

@@ -72,7 +72,7 @@ func scroll() *engine.Tool {
 		case s.Moved == 0:
 			result.Text = fmt.Sprintf("Did not scroll: %s goes no further %s (at %d of %d px)", what, direction, s.Position, s.End)
 		default:
-			result.Text = fmt.Sprintf("Scrolled %s %s by %d px, to %d of %d", what, way(direction), s.Moved, s.Position, s.End)
+			result.Text = fmt.Sprintf("Scrolled %s %s by %d px, to %d of %d", what, directionWords(direction), s.Moved, s.Position, s.End)
 			result.View = engine.ViewportView
 		}
 		return result, nil
@@ -89,7 +89,7 @@ func scrolledThing(e *page.Element, s page.Scrolled) string {
 	return e.String()
 }
 
-func way(direction string) string {
+func directionWords(direction string) string {
 	return cmp.Or(map[string]string{"top": "up", "bottom": "down"}[direction], direction)
 }
 
@@ -111,7 +111,7 @@ func (a *scrollArgs) scrollUntil(ctx context.Context, c *engine.Call) (engine.Re
 			result.Text = fmt.Sprintf("Scrolled until %s came", wanted)
 			return result, reveal(ctx, c, wanted)
 		case err == nil && atEnd:
-			return result, fault.New(fault.NotFound, "Scrolled %s by %d px to the end, and %s did not come.", way(direction), moved, wanted)
+			return result, fault.New(fault.NotFound, "Scrolled %s by %d px to the end, and %s did not come.", directionWords(direction), moved, wanted)
 		case err == nil:
 			var step int
 			step, atEnd, err = a.step(ctx, c, direction)
@@ -119,7 +119,7 @@ func (a *scrollArgs) scrollUntil(ctx context.Context, c *engine.Call) (engine.Re
 		}
 		if fault.CodeOf(err) == fault.Timeout {
 			return result, fault.New(fault.Timeout, "Scrolled %s by %d px in %s, and neither %s nor the end has come. "+
-				"Call again to go on.", way(direction), moved, c.Timeout(), wanted)
+				"Call again to go on.", directionWords(direction), moved, c.Timeout(), wanted)
 		}
 		if err != nil {
 			return result, err

@@ -111,7 +111,7 @@ func getStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	data := map[string]map[string]string{}
 	add := func(kind, name, value, flags string) {
 		if a.Key == "" {
-			value = listed(c, name, value)
+			value = redactStored(c, name, value)
 		}
 		data[kind][name] = value
 		if a.Key == "" {
@@ -156,9 +156,9 @@ func getStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	return engine.Result{Text: cmp.Or(strings.Join(lines, "\n"), "Nothing is stored for "+c.Tab.Origin()+"."), Data: data, Verbatim: a.Key != ""}, nil
 }
 
-// listed redacts a stored value as a field of that name, since a list is not a
+// redactStored redacts a stored value as a field of that name, since a list is not a
 // request for any one token.
-func listed(c *engine.Call, name, value string) string {
+func redactStored(c *engine.Call, name, value string) string {
 	field, _ := json.Marshal([]any{map[string]string{name: value}}) // strings always encode
 	var redacted []map[string]string
 	if json.Unmarshal(c.Engine().Log.Redactor().Body("", field), &redacted) != nil {
