@@ -40,6 +40,8 @@ type observation struct {
 	viewed bool
 	// pageUnchanged is true when the page was read and nothing in it had changed.
 	pageUnchanged bool
+	// linesUntouched is true when the page was read and any change was its own doing, such as a clock's.
+	linesUntouched bool
 }
 
 func (o *observation) add(facts ...reply.Fact) { o.facts = append(o.facts, facts...) }
@@ -138,7 +140,7 @@ func (o *observer) gather(ctx context.Context) {
 	if o.wantsQuietEffects() {
 		effects := c.action.QuietEffects(ctx, script.EffectsRequest{
 			Scrolling: !o.effects.Navigated,
-			Wordless:  o.pageUnchanged && !o.effects.Navigated,
+			Wordless:  o.linesUntouched && !o.effects.Navigated,
 		})
 		o.add(reply.Texts(quietLines(effects))...)
 		o.add(wordlessFacts(effects)...)
@@ -161,7 +163,7 @@ func (o *observer) wantsQuietEffects() bool {
 	if !o.acted || o.result.Quiet || o.failure != nil || o.viewed || len(o.result.Values) > 0 {
 		return false
 	}
-	return canBeRead(o.call.Tab) && (o.pageUnchanged || o.call.intent().movesFocus())
+	return canBeRead(o.call.Tab) && (o.linesUntouched || o.call.intent().movesFocus())
 }
 
 // readPage adds the diff, or a view where a diff would say less.
@@ -238,6 +240,7 @@ func (o *observer) addDiff(told, own []ax.Change) error {
 	}
 	o.earlier = append(o.earlier, diff.Earlier()...)
 	o.pageUnchanged = len(own) == 0
+	o.linesUntouched = !slices.ContainsFunc(own, func(change ax.Change) bool { return !change.Cause.Background })
 	if c.intent().pressesKey() {
 		return nil // a form that is sent may well be emptied
 	}

@@ -87,7 +87,7 @@ func TestWidgetQuill(t *testing.T) {
 func TestWidgetMonaco(t *testing.T) {
 	t.Parallel()
 	_, agent := openWidget(t, "monaco.html", "Editor ready")
-	editor := agent.View().Match(`\[(e\d+)\] textbox "Editor content" value="old = 1 older = 2"`)[1]
+	editor := agent.View().Match(`\[(e\d+)\] textbox "Editor content" value="old = 1\\nolder = 2"`)[1]
 	// Typed key by key, this would gain brackets, indents and completions.
 	code := "def lap(n):\n    return [n, \"fast\"]\nprint(lap(2))"
 	agent.Must("type", testkit.Args{"target": editor, "text": code})

@@ -61,7 +61,7 @@ function noteInput(event) {
     title: document.title,
     selected: selectedNow(),
     drawings: keepDrawings(target),
-    looks: new Looks(),
+    looks: new Looks(target),
   };
 }
 

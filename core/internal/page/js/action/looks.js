@@ -3,7 +3,7 @@
 import { isControl } from "../aria/roles.js";
 import { BACKGROUND, UNKNOWN } from "../causes.js";
 import { isStyledBy } from "../dom/sheets.js";
-import { climb } from "../dom/tree.js";
+import { climb, isWholePage } from "../dom/tree.js";
 import { isLit, isShown } from "../dom/view.js";
 import { isUnseen, wasHidden } from "../snapshot/baseline.js";
 import { words } from "../text.js";
@@ -22,7 +22,10 @@ const PICTURE_SELECTOR = "svg,img,i,canvas,video,picture";
 
 /** The net effect of the mutations since an input. */
 export class Looks {
-  constructor() {
+  /** @param {Element} target Of the input. */
+  constructor(target) {
+    this.target = target;
+    this.animationsBefore = new Set(document.getAnimations());
     /**
      * The first value of each attribute that has changed.
      * @type {Map<Element, {values: Map<string, string | null>, wasShown: boolean}>}
@@ -38,14 +41,21 @@ export class Looks {
   /** @param {MutationRecord[]} records */
   note(records) {
     const { cause, hooked } = hookState();
-    if (cause === BACKGROUND || (hooked && cause === UNKNOWN)) return;
+    const isInputs = cause !== BACKGROUND && !(hooked && cause === UNKNOWN);
     for (const record of records) {
       if (this.attributes.size + this.places.size >= MOST_ELEMENTS) return;
       const { target, attributeName } = record;
+      // A page that draws in a loop moves what was pressed in that loop too.
+      if (!isInputs && !(attributeName && this.isAtTarget(target))) continue;
       if (attributeName && target instanceof Element) this.noteAttribute(target, attributeName, record.oldValue);
       for (const node of record.removedNodes) this.notePlace(node, target, record.previousSibling);
       for (const node of record.addedNodes) this.notePlace(node, null, null);
     }
+  }
+
+  /** @param {Node} node */
+  isAtTarget(node) {
+    return node instanceof Element && !isWholePage(node) && (node === this.target || node === this.target.parentNode);
   }
 
   /**
@@ -75,7 +85,7 @@ export class Looks {
   differences() {
     /** @type {Map<Element, Set<string>>} */
     const byElement = new Map();
-    for (const { el, changes } of [...this.restyled(), ...this.cameAndWent()]) {
+    for (const { el, changes } of [...this.restyled(), ...this.cameAndWent(), ...this.animated()]) {
       if (!changes.length || isUnseen(el)) continue;
       const owner = climb(el, isControl) ?? el;
       byElement.set(owner, new Set([...(byElement.get(owner) ?? []), ...changes]));
@@ -92,6 +102,19 @@ export class Looks {
       looks.push({ el, changes: [...values].flatMap(([name, was]) => attributeChanges(el, name, was)) });
     }
     return looks;
+  }
+
+  /**
+   * An animation that a script starts, and that keeps its last frame, changes no attribute.
+   * @returns {Look[]}
+   */
+  animated() {
+    return document.getAnimations().flatMap((animation) => {
+      const { target } = /** @type {KeyframeEffect} */ (animation.effect);
+      const isScripted = !(animation instanceof CSSAnimation || animation instanceof CSSTransition);
+      const isKept = animation.playState === "finished" && !this.animationsBefore.has(animation);
+      return target && isScripted && isKept && !isRipple(target, target) ? [{ el: target, changes: ["animated"] }] : [];
+    });
   }
 
   /** @param {Element} el */

@@ -9,7 +9,7 @@ import { UNRENDERED_TAGS } from "./vocabulary.js";
 const PROXY_WIDTH = 24;
 const EDITOR_LEVELS = 3;
 const MOST_DEPTH = 100;
-const NOT_THE_TEXT = /gutter|margin|line-?num|measure|minimap|cursor/i;
+const NOT_THE_TEXT = /gutter|margin|line-?num|measure|minimap|cursors?-layer/i;
 
 /**
  * The box of an editor or terminal that draws its text apart from el, the field that takes its keys.
@@ -33,6 +33,21 @@ export function editorAround(el) {
 export function textOfEditor(editor) {
   const texts = layersIn(editor).map(drawnText);
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
+}
+
+/**
+ * Whether el is the part of an editor that draws the text, beside the field that takes its keys.
+ * @param {Element} el
+ */
+export function isBesideProxy(el) {
+  const editor = el.parentElement;
+  const field = editor && !isWholePage(editor) ? editor.querySelector(":scope>textarea,:scope>div>textarea") : null;
+  return field instanceof HTMLTextAreaElement && !el.contains(field) && (isTiny(field) || isClippedAway(field));
+}
+
+/** @param {HTMLTextAreaElement} field */
+function isClippedAway(field) {
+  return field.parentElement?.clientHeight === 0 && isShown(field);
 }
 
 /** @param {HTMLTextAreaElement} field */

@@ -59,3 +59,14 @@ export function isValue(text) {
   if (!/\p{L}/u.test(text)) return true;
   return /^\P{L}*\p{N}/u.test(text) && !/\p{L}{4}/u.test(text);
 }
+
+/**
+ * The last part of a link's path, if it reads as words: "delete" for /items/7/delete?next=1.
+ * @param {string} href
+ */
+export function placeOfLink(href) {
+  if (/^(?!https?:)\w+:/.test(href)) return "";
+  const parts = href.replace(/\?.*/, "").split(/[/#]/).filter(Boolean);
+  const last = parts.at(-1)?.replace(/\.html?$/, "") ?? "";
+  return READABLE_VALUE.test(last) ? last : "";
+}

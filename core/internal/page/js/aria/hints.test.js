@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fileStem, iconOfClasses, iconOfID, isValue, readableClasses } from "./hints.js";
+import { fileStem, iconOfClasses, iconOfID, isValue, placeOfLink, readableClasses } from "./hints.js";
 
 test("an icon is named by its class, its sprite or its file", () => {
   assert.equal(iconOfClasses("fa-solid fa-trash-can"), "trash can");
@@ -20,4 +20,10 @@ test("classes that a build tool made up say nothing", () => {
 test("amounts, dates and signs are values", () => {
   for (const text of ["10", "$4.50", "3 pcs", "12 Mar", "—"]) assert.ok(isValue(text), text);
   for (const text of ["Qty", "Day 1", "2nd address", "名前"]) assert.ok(!isValue(text), text);
+});
+
+test("a link is named by where it leads, unless that is an id or a script", () => {
+  assert.equal(placeOfLink("/items/7/delete/?next=1"), "delete");
+  assert.equal(placeOfLink("#billing"), "billing");
+  for (const href of ["#", "/items/7", "javascript:go", "/t/a8f31c"]) assert.equal(placeOfLink(href), "", href);
 });

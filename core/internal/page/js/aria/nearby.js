@@ -3,7 +3,7 @@
 import { parentOf } from "../dom/tree.js";
 import { isShown } from "../dom/view.js";
 import { clip, roleAndName, tidy, words } from "../text.js";
-import { fileStem, iconOfClasses, iconOfID, isValue, readableClasses, readableData } from "./hints.js";
+import { fileStem, iconOfClasses, iconOfID, isValue, placeOfLink, readableClasses, readableData } from "./hints.js";
 import { nameOf } from "./names.js";
 import { plainText } from "./plaintext.js";
 import { isControl, isNativeField, isTextField, roleOf } from "./roles.js";
@@ -16,6 +16,10 @@ const CAPTION_LIMIT = 30;
 const BESIDE_STEPS = 4;
 /** Their captions come after them. */
 const CAPTION_AFTER_ROLES = words("checkbox radio switch");
+const FIELD_ROLES = words("textbox searchbox combobox listbox slider spinbutton");
+const MOST_ICON_PARTS = 8;
+const MOST_CAPTION_WORDS = 3;
+const FORMER_ICON_SETS = /(^|\s)(fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-/;
 const TOOLTIP_ATTRIBUTES = [
   "data-tooltip-content",
   "data-tooltip",
@@ -43,6 +47,10 @@ export function forgetSurroundings() {
  */
 export function borrowedName(el) {
   const own = el.getAttribute("data-placeholder") ?? (tooltipOf(el) || iconName(el) || pictureName(el));
+  if (!own && el.localName === "a") {
+    const place = placeOfLink(el.getAttribute("href") ?? "");
+    if (place) return clip(place, BORROWED_LIMIT);
+  }
   return guessName(el, own, (text, level) => isCaptionOf(el, text, level));
 }
 
@@ -51,7 +59,9 @@ export function borrowedName(el) {
  * @param {Element} el
  */
 export function formerName(el) {
-  const icon = /(^|\s)(fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-/.test(iconClasses(el)) ? iconName(el) : "";
+  const parts = isTextField(el) ? [] : iconParts(el).slice(0, 2);
+  const known = parts.map((part) => part.getAttribute("class") ?? "").filter((names) => FORMER_ICON_SETS.test(names));
+  const icon = known.map(iconOfClasses).find(Boolean) ?? "";
   return guessName(el, el.getAttribute("data-placeholder") ?? icon, () => true);
 }
 
@@ -81,8 +91,12 @@ function isCaptionOf(el, text, level) {
   // The choices of a rating or a size are numbers.
   if (CAPTION_AFTER_ROLES.has(roleOf(el))) return level === 0 || !isValue(text);
   if (isValue(text)) return false;
+  if (isNativeField(el) || FIELD_ROLES.has(roleOf(el))) return true;
   // The text in a row is the row's own, and is on the row's line.
-  return isNativeField(el) || !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)));
+  return (
+    text.split(" ").length <= MOST_CAPTION_WORDS &&
+    !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)))
+  );
 }
 
 /**
@@ -177,20 +191,28 @@ function belongsToAnother(el) {
  * @param {Element} el
  */
 function iconName(el) {
-  return isTextField(el) ? "" : iconOfClasses(iconClasses(el));
+  if (isTextField(el)) return "";
+  const icon =
+    iconParts(el)
+      .map((part) => iconOfClasses(part.getAttribute("class") ?? ""))
+      .find(Boolean) ?? "";
+  // Every select has an arrow.
+  return roleOf(el) === "combobox" && /down|caret|chevron/.test(icon) ? "" : icon;
 }
 
-/** @param {Element} el */
-function iconClasses(el) {
-  const inner = [...el.querySelectorAll("i,svg,span")].find(isShown);
-  return `${el.getAttribute("class") ?? ""} ${inner?.getAttribute("class") ?? ""}`;
+/**
+ * el, and the first few elements in it that may be its icon.
+ * @param {Element} el
+ */
+function iconParts(el) {
+  return [el, ...[...el.querySelectorAll("i,svg,span")].slice(0, MOST_ICON_PARTS).filter(isShown)];
 }
 
 /**
  * The text of a tooltip that a script draws.
  * @param {Element} el
  */
-function tooltipOf(el) {
+export function tooltipOf(el) {
   return TOOLTIP_ATTRIBUTES.map((name) => el.getAttribute(name)).find((text) => text && !isValue(text)) ?? "";
 }
 

@@ -61,6 +61,12 @@ export function statesOf(el) {
   return states.join(" ");
 }
 
+/** @param {Element} el */
+export function mediaStates(el) {
+  if (!(el instanceof HTMLMediaElement)) return "";
+  return [el.paused ? "" : "playing", el.muted ? "muted" : ""].filter(Boolean).join(" ");
+}
+
 /**
  * Whether an ARIA attribute is "true".
  * @param {Element} el

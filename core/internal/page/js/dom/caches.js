@@ -2,6 +2,7 @@
 
 import { forgetLabels } from "../aria/labels.js";
 import { forgetSurroundings } from "../aria/nearby.js";
+import { forgetGenerated } from "./generated.js";
 import { forgetSheets } from "./sheets.js";
 import { forgetClippers } from "./sight.js";
 
@@ -10,5 +11,6 @@ export function forgetCaches() {
   forgetLabels();
   forgetSurroundings();
   forgetSheets();
+  forgetGenerated();
   forgetClippers();
 }

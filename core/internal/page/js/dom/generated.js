@@ -1,20 +1,36 @@
 // The text that ::before and ::after draw.
 
-import { contentText, hasWords } from "../text.js";
+import { contentText, hasWords, words } from "../text.js";
 import { mayGenerateText } from "./sheets.js";
 
 /** @typedef {{text: string, inline: boolean}} Generated */
 
 /** @type {{before?: Generated, after?: Generated}} */
 const NOTHING = {};
+const CHILDLESS_TAGS = words("img input br select textarea");
+
+/** @type {WeakMap<Element, typeof NOTHING>} */
+let asked = new WeakMap();
+
+/** Call this whenever the page's scripts may have run. */
+export function forgetGenerated() {
+  asked = new WeakMap();
+}
 
 /**
  * The texts that a person sees before and after el's content.
  * @param {Element} el
  */
 export function generatedAround(el) {
-  if (!mayGenerateText(el)) return NOTHING;
-  return { before: generatedAt(el, "::before"), after: generatedAt(el, "::after") };
+  if (!(el instanceof HTMLElement) || CHILDLESS_TAGS.has(el.localName) || !mayGenerateText(el)) return NOTHING;
+  let around = asked.get(el);
+  if (!around) {
+    const before = generatedAt(el, "::before");
+    const after = generatedAt(el, "::after");
+    around = before || after ? { before, after } : NOTHING;
+    asked.set(el, around);
+  }
+  return around;
 }
 
 /**

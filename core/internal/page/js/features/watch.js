@@ -2,6 +2,7 @@
 
 import { plainText } from "../aria/plaintext.js";
 import { secretKind } from "../aria/secrets.js";
+import { forgetCaches } from "../dom/caches.js";
 import { byID } from "../dom/ids.js";
 import { shadowRoots } from "../dom/mutations.js";
 import { parentOf, within } from "../dom/tree.js";
@@ -70,6 +71,7 @@ class Watch {
 
   /** @param {MutationRecord[]} records */
   hear(records) {
+    forgetCaches();
     const text = this.shortText();
     if (text !== undefined && text !== this.text) this.note(`text ${JSON.stringify(text)}`);
     this.text = text;

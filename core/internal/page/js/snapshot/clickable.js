@@ -1,5 +1,7 @@
 // Which elements without a control's role can be operated all the same.
 
+import { isBesideProxy } from "../aria/editors.js";
+import { tooltipOf } from "../aria/nearby.js";
 import { ROW_ROLES } from "../aria/vocabulary.js";
 import { listensTo } from "../dom/listeners.js";
 import { isWholePage } from "../dom/tree.js";
@@ -32,7 +34,9 @@ export function isClickable(container) {
     if (inTabOrder && role === "separator") return true;
     if (inTabOrder && !role && !scope.pointer) return !scrolls(el, getComputedStyle(el));
   }
-  return couldHaveOwnListener(container, holdsControls) && hasOwnListener(container, holdsControls);
+  if (!couldHaveOwnListener(container, holdsControls) || !hasOwnListener(container, holdsControls)) return false;
+  // An editor listens for presses to place its caret.
+  return !isBesideProxy(el);
 }
 
 /**
@@ -63,11 +67,19 @@ function couldHaveOwnListener({ el, role, kids, scope, thrifty }, holdsControls)
 function hasOwnListener({ el, role, kids, scope }, holdsControls) {
   const isRow = ROW_ROLES.has(role);
   if (holdsControls && !isRow) return listensTo(el, "click") && !listensTo(el, "keys");
-  if (listensTo(el, isRow ? "press" : "pointer")) return !isBlank(el, kids);
+  if (listensTo(el, isRow || onlyHasTooltip(el) ? "press" : "pointer")) return !isBlank(el, kids);
   const list = el.parentElement;
   if (holdsControls || scope.pointer || !list) return false;
   const servedByList = isRow || (isItem(el, list) && !isBlank(el, kids));
   return servedByList && listensTo(list, "press");
+}
+
+/**
+ * Whether hovering would do no more than explain a text, as it gives the date of "1 minute ago".
+ * @param {Element} el
+ */
+function onlyHasTooltip(el) {
+  return el.hasAttribute("datetime") || (tooltipOf(el) !== "" && /\S/.test(el.textContent ?? ""));
 }
 
 /**

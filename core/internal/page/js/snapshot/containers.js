@@ -3,7 +3,7 @@
 import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { borrowedName } from "../aria/nearby.js";
 import { plainText } from "../aria/plaintext.js";
-import { hasAria, shownValue, statesOf } from "../aria/states.js";
+import { hasAria, mediaStates, shownValue, statesOf } from "../aria/states.js";
 import { DIALOG_ROLES, LIVE_ROLES, ROW_ROLES, STRUCTURE_ROLES } from "../aria/vocabulary.js";
 import { scrolls } from "../dom/view.js";
 import { clip, tidy, words } from "../text.js";
@@ -45,7 +45,8 @@ export function containerLine(container) {
   }
   if (LIVE_ROLES.has(role)) return messageLine(container);
   if (scope.muted) return null;
-  if (MEDIA_ROLES.has(role)) return { el, kind: "control", role, name: nameOf(el, role), kids };
+  if (MEDIA_ROLES.has(role))
+    return { el, kind: "control", role, name: nameOf(el, role), kids, states: mediaStates(el) };
   const floats = !role && scope.isPanel && kids.length > 0 && style.position === "fixed";
   const overlay = floats ? errorOverlayLine(el, kids) : null;
   if (overlay) return overlay;
@@ -64,13 +65,13 @@ export function containerLine(container) {
 }
 
 /**
- * A name that was cut short does not stand in for the text inside.
+ * A name does not stand in for the text inside if it was cut short, or has lost its indentation.
  * @param {Line[]} kids
  * @param {string} name
  * @param {number} limit
  */
 function kidsBeside(kids, name, limit) {
-  return name.length < limit ? withoutText(kids) : kids;
+  return name.length < limit && !kids.some(isCode) ? withoutText(kids) : kids;
 }
 
 /**
@@ -93,7 +94,7 @@ function clickableLine({ el, role, kids }) {
     kind: "control",
     role: clickableRole(el, role),
     name: name || borrowedName(el),
-    kids: kidsBeside(kids, name, NAME_LIMIT),
+    kids: kidsBeside(kids, name, NAME_LIMIT).filter((kid) => !onlyRepeats(kid, name)),
     states: statesOf(el),
     value: shownValue(el, role),
     guessed: !name,
@@ -129,4 +130,17 @@ function structureLine({ el, role, kids }) {
   const name = nameOf(el, role);
   if (!name && NEEDS_NAME.has(role)) return null;
   return { el, kind: "structure", role, name, kids, value: shownValue(el, role) };
+}
+
+/**
+ * @param {Line} kid
+ * @param {string} name Of the line around it.
+ */
+function onlyRepeats(kid, name) {
+  return kid.kind === "note" && kid.role === "heading" && kid.name === name && !kid.kids.length;
+}
+
+/** @param {Line} line */
+function isCode(line) {
+  return line.kind === "text" && /^[ \t]/m.test(line.name);
 }

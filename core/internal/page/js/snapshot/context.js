@@ -1,24 +1,18 @@
 // Telling apart controls that share a name.
 
-import { nameOf } from "../aria/names.js";
-import { BORROWED_LIMIT, surroundings } from "../aria/nearby.js";
-import { plainText } from "../aria/plaintext.js";
-import { roleOf } from "../aria/roles.js";
-import { isWholePage, parentOf, pathOf } from "../dom/tree.js";
-import { isShown } from "../dom/view.js";
-import { roleAndName } from "../text.js";
+import { pathOf } from "../dom/tree.js";
 import { eachLine } from "./lines.js";
+import { FINDERS } from "./titles.js";
 
+/** @import { Source } from "./titles.js" */
 /** @import { Line } from "./lines.js" */
 
 /** Finding a context takes time, so one read finds no more than this. */
 const MOST_CONTEXTS = 300;
-const MOST_SIBLINGS = 20;
-const HEADING_SELECTOR = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,figcaption,dt";
 
 /**
  * Where each control's context comes from. A control keeps it when its twins go, and in every kind of view.
- * @type {WeakMap<Element, () => string>}
+ * @type {WeakMap<Element, Source>}
  */
 const sources = new WeakMap();
 
@@ -32,34 +26,12 @@ export function tellApart(lines) {
     if (left <= 0) return;
     const fresh = twins.filter((twin) => twin.context === undefined);
     if (!fresh.length) continue;
-    if (twins.length < 2 || leadToOnePlace(twins)) {
-      for (const twin of fresh) twin.context = contextOf(twin.el);
-      continue;
-    }
-    // A control that was alone needs a context once a twin comes.
-    const wanting = [...fresh, ...twins.filter((twin) => twin.context === "")].slice(0, left);
-    left -= wanting.length;
-    findSources(wanting, twins);
-    for (const twin of wanting) twin.context = contextOf(twin.el);
-    dropIfAllAlike(twins);
-  }
-}
-
-/** @param {Element} el */
-function contextOf(el) {
-  return sources.get(el)?.() ?? "";
-}
-
-/**
- * A context that all share tells nothing.
- * @param {Line[]} twins
- */
-function dropIfAllAlike(twins) {
-  const contexts = twins.map((twin) => twin.context).filter((context) => context !== undefined);
-  if (contexts.length < 2 || new Set(contexts).size > 1) return;
-  for (const twin of twins) {
-    twin.context = "";
-    sources.delete(twin.el);
+    for (const twin of fresh) twin.context = sources.get(twin.el)?.() ?? "";
+    if (twins.length < 2 || twins.every((twin) => twin.context) || leadToOnePlace(twins)) continue;
+    // The twins that were there before may have had no need of a context, and the new ones come first.
+    const taken = [...new Set([...fresh, ...twins])].slice(0, left);
+    left -= taken.length;
+    giveContexts(taken, sharedAncestors(twins));
   }
 }
 
@@ -69,24 +41,38 @@ function dropIfAllAlike(twins) {
  * @param {string} context
  */
 export function couldBeIn(el, context) {
-  const source = titleSource(el, new Set());
-  return source?.() === context || surroundings(el) === context;
+  return FINDERS.some((find) => find(el, new Set())?.() === context);
 }
 
 /**
- * @param {Line[]} wanting
- * @param {Line[]} twins All of that name.
+ * Gives each twin that lacks one the first context that no other has, or else the one that the fewest have.
+ * @param {Line[]} twins
+ * @param {Set<Element>} shared
  */
-function findSources(wanting, twins) {
-  const shared = sharedAncestors(twins);
-  for (const { el } of wanting) {
-    if (!contextOf(el)) sources.set(el, titleSource(el, shared) ?? (() => surroundings(el)));
+function giveContexts(twins, shared) {
+  /** @type {Map<Line, {source: Source, context: string, sharers: number}>} */
+  const best = new Map();
+  const wanting = twins.filter((twin) => !twin.context);
+  for (const find of FINDERS) {
+    const found = twins.map((twin) => {
+      const source = find(twin.el, shared);
+      return { twin, source, context: source?.() ?? "" };
+    });
+    const byContext = Map.groupBy(found, ({ context }) => context);
+    for (const { twin, source, context } of found) {
+      const sharers = byContext.get(context)?.length ?? 0;
+      // A context that all share tells nothing.
+      if (source && context && sharers < (best.get(twin)?.sharers ?? twins.length)) {
+        best.set(twin, { source, context, sharers });
+      }
+    }
+    if (wanting.every((twin) => best.get(twin)?.sharers === 1)) break;
   }
-  // Twins under one heading may have different text around them.
-  const byContext = Map.groupBy(wanting, ({ el }) => contextOf(el));
-  for (const alike of byContext.values()) {
-    if (alike.length < 2 || new Set(alike.map(({ el }) => surroundings(el))).size < 2) continue;
-    for (const { el } of alike) sources.set(el, () => surroundings(el));
+  for (const twin of wanting) {
+    const chosen = best.get(twin);
+    if (!chosen) continue;
+    twin.context = chosen.context;
+    sources.set(twin.el, chosen.source);
   }
 }
 
@@ -107,55 +93,6 @@ function sharedAncestors(twins) {
     }
   }
   return shared;
-}
-
-/**
- * The nearest label or heading that is el's alone.
- * @param {Element} el
- * @param {Set<Element>} shared
- */
-function titleSource(el, shared) {
-  let from = el;
-  for (let at = parentOf(el); at; at = parentOf(at)) {
-    const box = at;
-    const isOwn = !shared.has(box) && !isWholePage(box);
-    const role = isOwn ? roleOf(box) : "";
-    if (role && nameOf(box, role)) return () => roleAndName(role, nameOf(box, role));
-    const heading = headingBefore(from) ?? (isOwn ? headingIn(box, el) : undefined);
-    if (heading) return () => (heading.isConnected ? roleAndName("group", plainText(heading, BORROWED_LIMIT)) : "");
-    if (!isOwn) break;
-    from = box;
-  }
-  return null;
-}
-
-/**
- * The nearest heading among the siblings before el.
- * @param {Element} el
- */
-function headingBefore(el) {
-  let at = el.previousElementSibling;
-  for (let steps = 0; at && steps < MOST_SIBLINGS; steps++) {
-    if (at.matches(HEADING_SELECTOR) && isTelling(at)) return at;
-    at = at.previousElementSibling;
-  }
-  return undefined;
-}
-
-/**
- * The last heading in a box that comes before el, or else the first.
- * @param {Element} box
- * @param {Element} el
- */
-function headingIn(box, el) {
-  const headings = [...box.querySelectorAll(HEADING_SELECTOR)].slice(0, MOST_SIBLINGS).filter(isTelling);
-  const before = headings.findLast((heading) => heading.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
-  return before ?? headings[0];
-}
-
-/** @param {Element} heading */
-function isTelling(heading) {
-  return isShown(heading) && plainText(heading, BORROWED_LIMIT) !== "";
 }
 
 /**

@@ -1,7 +1,7 @@
 // What a Reader keeps between walks, and how it learns what has changed since.
 
 import { labellersOf, labelsOf } from "../aria/labels.js";
-import { shownValue } from "../aria/states.js";
+import { mediaStates, shownValue } from "../aria/states.js";
 import { clipsEverything } from "../dom/css.js";
 import { generatedWords } from "../dom/generated.js";
 import { flushMutations } from "../dom/mutations.js";
@@ -267,6 +267,7 @@ export function quietState(el, control) {
   if (control && el instanceof HTMLTextAreaElement) return `${shown}${el.value}`;
   if (!shown) return "";
   if (!lit && !control) return "transparent";
+  if (el instanceof HTMLMediaElement) return `media ${mediaStates(el)}`;
   if (el.shadowRoot) return "host";
   return isCustomElement(el) && el.matches(":defined") ? "defined" : "shown";
 }

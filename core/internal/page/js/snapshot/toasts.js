@@ -2,6 +2,7 @@
 
 import { plainText } from "../aria/plaintext.js";
 import { roleOf } from "../aria/roles.js";
+import { forgetCaches } from "../dom/caches.js";
 import { isShown } from "../dom/view.js";
 import { nextFrame } from "../dom/wait.js";
 import { blame } from "./blame.js";
@@ -49,6 +50,7 @@ export function suspectToast(el, appended) {
 }
 
 function lookForToasts() {
+  forgetCaches();
   for (const suspect of suspects) {
     const el = messageAt(suspect);
     if (!el || !isShown(el)) continue;

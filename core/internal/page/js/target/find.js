@@ -2,7 +2,8 @@
 
 import { nameOf } from "../aria/names.js";
 import { formerName } from "../aria/nearby.js";
-import { isControl, isEditor } from "../aria/roles.js";
+
+import { isControl, isEditor, isNativeField } from "../aria/roles.js";
 import { queryAll } from "../dom/mutations.js";
 import { childrenOf, climb, innerTextOf, within } from "../dom/tree.js";
 import { elementAt, isShown } from "../dom/view.js";
@@ -178,7 +179,7 @@ function matchControl(line, shown, wanted, matches) {
   } else if (shown.includes(wanted)) {
     // One listener may serve many items, so the click goes to the words.
     matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
-  } else if (el.childNodes.length < 5 && comparable(el.textContent) === wanted) {
+  } else if (showsOnly(line, wanted)) {
     matches.wholeTexts.push(el);
   } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
     matches.partialTexts.push(innermostWith(el, wanted));
@@ -195,6 +196,16 @@ function matchText(line, shown, wanted, matches) {
   const el = innermostWith(line.el, wanted);
   if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
   else matches.partialTexts.push(el);
+}
+
+/**
+ * Whether this is all the text on a control whose name is something else.
+ * @param {Line} line
+ * @param {string} wanted
+ */
+function showsOnly({ el, role, value }, wanted) {
+  if (role === "combobox" && !isNativeField(el) && comparable(value) === wanted) return true;
+  return el.childNodes.length < 5 && comparable(el.textContent) === wanted;
 }
 
 /**
