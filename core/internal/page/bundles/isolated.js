@@ -435,9 +435,21 @@ function readRules(rules, outer, digest) {
 
 // dom/generated.js
 var NOTHING = {};
+var CHILDLESS_TAGS = words("img input br select textarea");
+var asked = /* @__PURE__ */ new WeakMap();
+function forgetGenerated() {
+  asked = /* @__PURE__ */ new WeakMap();
+}
 function generatedAround(el) {
-  if (!mayGenerateText(el)) return NOTHING;
-  return { before: generatedAt(el, "::before"), after: generatedAt(el, "::after") };
+  if (!(el instanceof HTMLElement) || CHILDLESS_TAGS.has(el.localName) || !mayGenerateText(el)) return NOTHING;
+  let around = asked.get(el);
+  if (!around) {
+    const before = generatedAt(el, "::before");
+    const after2 = generatedAt(el, "::after");
+    around = before || after2 ? { before, after: after2 } : NOTHING;
+    asked.set(el, around);
+  }
+  return around;
 }
 function generatedWords(el) {
   const around = generatedAround(el);
@@ -696,7 +708,7 @@ function isDisabled(el) {
 var PROXY_WIDTH = 24;
 var EDITOR_LEVELS = 3;
 var MOST_DEPTH = 100;
-var NOT_THE_TEXT = /gutter|margin|line-?num|measure|minimap|cursor/i;
+var NOT_THE_TEXT = /gutter|margin|line-?num|measure|minimap|cursors?-layer/i;
 function editorAround(el) {
   const isProxy = el instanceof HTMLTextAreaElement ? isTiny(el) : Reflect.get(el, "editContext") && !el.textContent;
   if (!isProxy) return null;
@@ -710,6 +722,14 @@ function editorAround(el) {
 function textOfEditor(editor) {
   const texts = layersIn(editor).map(drawnText);
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
+}
+function isBesideProxy(el) {
+  const editor = el.parentElement;
+  const field = editor && !isWholePage(editor) ? editor.querySelector(":scope>textarea,:scope>div>textarea") : null;
+  return field instanceof HTMLTextAreaElement && !el.contains(field) && (isTiny(field) || isClippedAway(field));
+}
+function isClippedAway(field) {
+  return field.parentElement?.clientHeight === 0 && isShown(field);
 }
 function isTiny(field) {
   return field.offsetWidth <= PROXY_WIDTH && isShown(field);
@@ -829,6 +849,10 @@ function statesOf(el) {
   if (el.getAttribute("draggable") === "true") add("draggable");
   if (el instanceof HTMLSelectElement) add(optionsState(el));
   return states.join(" ");
+}
+function mediaStates(el) {
+  if (!(el instanceof HTMLMediaElement)) return "";
+  return [el.paused ? "" : "playing", el.muted ? "muted" : ""].filter(Boolean).join(" ");
 }
 function hasAria(el, name) {
   return el.getAttribute(name) === "true";
@@ -1093,6 +1117,12 @@ function isValue(text) {
   if (!/\p{L}/u.test(text)) return true;
   return /^\P{L}*\p{N}/u.test(text) && !/\p{L}{4}/u.test(text);
 }
+function placeOfLink(href) {
+  if (/^(?!https?:)\w+:/.test(href)) return "";
+  const parts = href.replace(/\?.*/, "").split(/[/#]/).filter(Boolean);
+  const last = parts.at(-1)?.replace(/\.html?$/, "") ?? "";
+  return READABLE_VALUE.test(last) ? last : "";
+}
 
 // aria/plaintext.js
 var MOST_TEXT_STEPS = 2e3;
@@ -1128,6 +1158,10 @@ var BORROWED_LIMIT = 60;
 var CAPTION_LIMIT = 30;
 var BESIDE_STEPS = 4;
 var CAPTION_AFTER_ROLES = words("checkbox radio switch");
+var FIELD_ROLES = words("textbox searchbox combobox listbox slider spinbutton");
+var MOST_ICON_PARTS = 8;
+var MOST_CAPTION_WORDS = 3;
+var FORMER_ICON_SETS = /(^|\s)(fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-/;
 var TOOLTIP_ATTRIBUTES = [
   "data-tooltip-content",
   "data-tooltip",
@@ -1143,10 +1177,16 @@ function forgetSurroundings() {
 }
 function borrowedName(el) {
   const own = el.getAttribute("data-placeholder") ?? (tooltipOf(el) || iconName(el) || pictureName(el));
+  if (!own && el.localName === "a") {
+    const place = placeOfLink(el.getAttribute("href") ?? "");
+    if (place) return clip(place, BORROWED_LIMIT);
+  }
   return guessName(el, own, (text, level) => isCaptionOf(el, text, level));
 }
 function formerName(el) {
-  const icon = /(^|\s)(fa|bi|mdi|ti|icon|lucide|glyphicon|codicon)-/.test(iconClasses(el)) ? iconName(el) : "";
+  const parts = isTextField(el) ? [] : iconParts(el).slice(0, 2);
+  const known = parts.map((part) => part.getAttribute("class") ?? "").filter((names) => FORMER_ICON_SETS.test(names));
+  const icon = known.map(iconOfClasses).find(Boolean) ?? "";
   return guessName(el, el.getAttribute("data-placeholder") ?? icon, () => true);
 }
 function guessName(el, hint, accepts) {
@@ -1162,7 +1202,8 @@ function guessName(el, hint, accepts) {
 function isCaptionOf(el, text, level) {
   if (CAPTION_AFTER_ROLES.has(roleOf(el))) return level === 0 || !isValue(text);
   if (isValue(text)) return false;
-  return isNativeField(el) || !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)));
+  if (isNativeField(el) || FIELD_ROLES.has(roleOf(el))) return true;
+  return text.split(" ").length <= MOST_CAPTION_WORDS && !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)));
 }
 function isPartOfPicture(el) {
   return el instanceof SVGGeometryElement || getComputedStyle(parentOf(el) ?? el).cursor === "pointer";
@@ -1220,11 +1261,12 @@ function belongsToAnother(el) {
   return el instanceof HTMLLabelElement && el.control !== null;
 }
 function iconName(el) {
-  return isTextField(el) ? "" : iconOfClasses(iconClasses(el));
+  if (isTextField(el)) return "";
+  const icon = iconParts(el).map((part) => iconOfClasses(part.getAttribute("class") ?? "")).find(Boolean) ?? "";
+  return roleOf(el) === "combobox" && /down|caret|chevron/.test(icon) ? "" : icon;
 }
-function iconClasses(el) {
-  const inner = [...el.querySelectorAll("i,svg,span")].find(isShown);
-  return `${el.getAttribute("class") ?? ""} ${inner?.getAttribute("class") ?? ""}`;
+function iconParts(el) {
+  return [el, ...[...el.querySelectorAll("i,svg,span")].slice(0, MOST_ICON_PARTS).filter(isShown)];
 }
 function tooltipOf(el) {
   return TOOLTIP_ATTRIBUTES.map((name) => el.getAttribute(name)).find((text) => text && !isValue(text)) ?? "";
@@ -1725,10 +1767,64 @@ function blameInput(event) {
   if (field instanceof Element) blame.mark(field, "content", hookState().cause);
 }
 
+// snapshot/titles.js
+var TITLE_LIMIT = 40;
+var MOST_SIBLINGS = 20;
+var MOST_TEXT_NODES = 200;
+var HEADING_SELECTOR = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,figcaption,dt";
+var FINDERS = [nearestTitle, firstTextOfCard, (el) => () => surroundings(el)];
+function nearestTitle(el, shared) {
+  let from = el;
+  for (let at = parentOf(el); at; at = parentOf(at)) {
+    const box = at;
+    const isOwn = !shared.has(box) && !isWholePage(box);
+    const role = isOwn ? roleOf(box) : "";
+    if (role === "heading" && isTitle(box)) return textSource(box);
+    if (role && nameOf(box, role)) return () => titled(role, nameOf(box, role));
+    const heading = headingBefore(from, isOwn);
+    if (heading) return textSource(heading);
+    if (!isOwn) break;
+    from = box;
+  }
+  return null;
+}
+function headingBefore(el, inside) {
+  let at = el.previousElementSibling;
+  for (let steps = 0; at && steps < MOST_SIBLINGS; steps++) {
+    const heading = at.matches(HEADING_SELECTOR) ? at : inside && at.querySelector(HEADING_SELECTOR);
+    if (heading && isTitle(heading)) return heading;
+    at = at.previousElementSibling;
+  }
+  return null;
+}
+function isTitle(heading) {
+  return isShown(heading) && !isValue(titleOf(heading));
+}
+function firstTextOfCard(el, shared) {
+  const card = climb(el, (at) => shared.has(parentOf(at) ?? at));
+  if (!card) return null;
+  const walker = document.createTreeWalker(card, NodeFilter.SHOW_TEXT);
+  for (let seen = 0; seen < MOST_TEXT_NODES && walker.nextNode(); seen++) {
+    const holder = walker.currentNode.parentElement;
+    if (!holder || isValue(walker.currentNode.nodeValue ?? "") || within(holder, el) || !isShown(holder)) continue;
+    const control = climb(holder, (at) => at === card || isControl(at));
+    const block = climb(holder, (at) => at === card || !getComputedStyle(at).display.startsWith("inline"));
+    return textSource((control && isControl(control) ? control : block) ?? holder);
+  }
+  return null;
+}
+function textSource(title) {
+  return () => title.isConnected ? titled("group", titleOf(title)) : "";
+}
+function titleOf(el) {
+  return (isControl(el) ? "" : plainText(el, TITLE_LIMIT)) || nameOf(el, "button");
+}
+function titled(role, name) {
+  return name ? roleAndName(role, clip(name, TITLE_LIMIT)) : "";
+}
+
 // snapshot/context.js
 var MOST_CONTEXTS = 300;
-var MOST_SIBLINGS = 20;
-var HEADING_SELECTOR = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption,figcaption,dt";
 var sources = /* @__PURE__ */ new WeakMap();
 function tellApart(lines) {
   let left = MOST_CONTEXTS;
@@ -1736,41 +1832,38 @@ function tellApart(lines) {
     if (left <= 0) return;
     const fresh = twins.filter((twin) => twin.context === void 0);
     if (!fresh.length) continue;
-    if (twins.length < 2 || leadToOnePlace(twins)) {
-      for (const twin of fresh) twin.context = contextOf(twin.el);
-      continue;
-    }
-    const wanting = [...fresh, ...twins.filter((twin) => twin.context === "")].slice(0, left);
-    left -= wanting.length;
-    findSources(wanting, twins);
-    for (const twin of wanting) twin.context = contextOf(twin.el);
-    dropIfAllAlike(twins);
-  }
-}
-function contextOf(el) {
-  return sources.get(el)?.() ?? "";
-}
-function dropIfAllAlike(twins) {
-  const contexts = twins.map((twin) => twin.context).filter((context) => context !== void 0);
-  if (contexts.length < 2 || new Set(contexts).size > 1) return;
-  for (const twin of twins) {
-    twin.context = "";
-    sources.delete(twin.el);
+    for (const twin of fresh) twin.context = sources.get(twin.el)?.() ?? "";
+    if (twins.length < 2 || twins.every((twin) => twin.context) || leadToOnePlace(twins)) continue;
+    const taken2 = [.../* @__PURE__ */ new Set([...fresh, ...twins])].slice(0, left);
+    left -= taken2.length;
+    giveContexts(taken2, sharedAncestors(twins));
   }
 }
 function couldBeIn(el, context) {
-  const source = titleSource(el, /* @__PURE__ */ new Set());
-  return source?.() === context || surroundings(el) === context;
+  return FINDERS.some((find2) => find2(el, /* @__PURE__ */ new Set())?.() === context);
 }
-function findSources(wanting, twins) {
-  const shared = sharedAncestors(twins);
-  for (const { el } of wanting) {
-    if (!contextOf(el)) sources.set(el, titleSource(el, shared) ?? (() => surroundings(el)));
+function giveContexts(twins, shared) {
+  const best = /* @__PURE__ */ new Map();
+  const wanting = twins.filter((twin) => !twin.context);
+  for (const find2 of FINDERS) {
+    const found = twins.map((twin) => {
+      const source = find2(twin.el, shared);
+      return { twin, source, context: source?.() ?? "" };
+    });
+    const byContext = Map.groupBy(found, ({ context }) => context);
+    for (const { twin, source, context } of found) {
+      const sharers = byContext.get(context)?.length ?? 0;
+      if (source && context && sharers < (best.get(twin)?.sharers ?? twins.length)) {
+        best.set(twin, { source, context, sharers });
+      }
+    }
+    if (wanting.every((twin) => best.get(twin)?.sharers === 1)) break;
   }
-  const byContext = Map.groupBy(wanting, ({ el }) => contextOf(el));
-  for (const alike of byContext.values()) {
-    if (alike.length < 2 || new Set(alike.map(({ el }) => surroundings(el))).size < 2) continue;
-    for (const { el } of alike) sources.set(el, () => surroundings(el));
+  for (const twin of wanting) {
+    const chosen = best.get(twin);
+    if (!chosen) continue;
+    twin.context = chosen.context;
+    sources.set(twin.el, chosen.source);
   }
 }
 function sharedAncestors(twins) {
@@ -1784,36 +1877,6 @@ function sharedAncestors(twins) {
     }
   }
   return shared;
-}
-function titleSource(el, shared) {
-  let from = el;
-  for (let at = parentOf(el); at; at = parentOf(at)) {
-    const box = at;
-    const isOwn = !shared.has(box) && !isWholePage(box);
-    const role = isOwn ? roleOf(box) : "";
-    if (role && nameOf(box, role)) return () => roleAndName(role, nameOf(box, role));
-    const heading = headingBefore(from) ?? (isOwn ? headingIn(box, el) : void 0);
-    if (heading) return () => heading.isConnected ? roleAndName("group", plainText(heading, BORROWED_LIMIT)) : "";
-    if (!isOwn) break;
-    from = box;
-  }
-  return null;
-}
-function headingBefore(el) {
-  let at = el.previousElementSibling;
-  for (let steps = 0; at && steps < MOST_SIBLINGS; steps++) {
-    if (at.matches(HEADING_SELECTOR) && isTelling(at)) return at;
-    at = at.previousElementSibling;
-  }
-  return void 0;
-}
-function headingIn(box, el) {
-  const headings = [...box.querySelectorAll(HEADING_SELECTOR)].slice(0, MOST_SIBLINGS).filter(isTelling);
-  const before = headings.findLast((heading) => heading.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
-  return before ?? headings[0];
-}
-function isTelling(heading) {
-  return isShown(heading) && plainText(heading, BORROWED_LIMIT) !== "";
 }
 function controlsByName(lines) {
   const groups = /* @__PURE__ */ new Map();
@@ -1831,52 +1894,6 @@ function leadToOnePlace(twins) {
   const href = twins[0].el.getAttribute("href");
   if (!href || href === "#") return false;
   return twins.every((twin) => twin.el.getAttribute("href") === href);
-}
-
-// snapshot/toasts.js
-var TOAST_CLASS = /toast|snack|notif|flash|alert|message/i;
-var LIVE_SELECTOR = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
-var TOAST_TEXT_LIMIT = 200;
-var MOST_SUSPECTS = 30;
-var MOST_TOASTS = 10;
-var suspects = /* @__PURE__ */ new Set();
-var addedToBody = /* @__PURE__ */ new WeakSet();
-var toasts = /* @__PURE__ */ new Map();
-function mayBeToast(el) {
-  return el.localName === "div" && (el.parentNode === document.body || TOAST_CLASS.test(el.className));
-}
-function suspectToast(el, appended) {
-  if (appended) addedToBody.add(el);
-  if (suspects.size >= MOST_SUSPECTS || toasts.size >= MOST_TOASTS) return;
-  if (!suspects.size) nextFrame().then(lookForToasts);
-  suspects.add(el);
-}
-function lookForToasts() {
-  for (const suspect of suspects) {
-    const el = messageAt(suspect);
-    if (!el || !isShown(el)) continue;
-    const text = plainText(el, TOAST_TEXT_LIMIT);
-    if (!text || text.length >= TOAST_TEXT_LIMIT) continue;
-    const cause = toasts.get(text)?.cause ?? blame.causeOfMessage(el);
-    toasts.set(text, { el, role: roleOf(el) || "text", cause });
-  }
-  suspects.clear();
-}
-function messageAt(el) {
-  if (!el.isConnected || el.childElementCount > 10 || el === document.body) return null;
-  const live = el.closest(LIVE_SELECTOR) ?? el.querySelector(LIVE_SELECTOR);
-  if (live) return live;
-  const namedLikeOne = TOAST_CLASS.test(el.getAttribute("class") ?? "");
-  return namedLikeOne || addedToBody.has(el) || getComputedStyle(el).position === "fixed" ? el : null;
-}
-function takeToasts() {
-  const gone = [];
-  for (const [name, { el, role, cause }] of toasts) {
-    const faded = !el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-    if (faded || plainText(el, TOAST_TEXT_LIMIT) !== name) gone.push({ role, name, cause });
-  }
-  toasts.clear();
-  return gone;
 }
 
 // dom/sight.js
@@ -1987,6 +2004,62 @@ function clipperOf(el) {
     clippers.set(parent, clipper);
   }
   return clipper;
+}
+
+// dom/caches.js
+function forgetCaches() {
+  forgetLabels();
+  forgetSurroundings();
+  forgetSheets();
+  forgetGenerated();
+  forgetClippers();
+}
+
+// snapshot/toasts.js
+var TOAST_CLASS = /toast|snack|notif|flash|alert|message/i;
+var LIVE_SELECTOR = "[role=alert],[role=status],[aria-live]:not([aria-live=off])";
+var TOAST_TEXT_LIMIT = 200;
+var MOST_SUSPECTS = 30;
+var MOST_TOASTS = 10;
+var suspects = /* @__PURE__ */ new Set();
+var addedToBody = /* @__PURE__ */ new WeakSet();
+var toasts = /* @__PURE__ */ new Map();
+function mayBeToast(el) {
+  return el.localName === "div" && (el.parentNode === document.body || TOAST_CLASS.test(el.className));
+}
+function suspectToast(el, appended) {
+  if (appended) addedToBody.add(el);
+  if (suspects.size >= MOST_SUSPECTS || toasts.size >= MOST_TOASTS) return;
+  if (!suspects.size) nextFrame().then(lookForToasts);
+  suspects.add(el);
+}
+function lookForToasts() {
+  forgetCaches();
+  for (const suspect of suspects) {
+    const el = messageAt(suspect);
+    if (!el || !isShown(el)) continue;
+    const text = plainText(el, TOAST_TEXT_LIMIT);
+    if (!text || text.length >= TOAST_TEXT_LIMIT) continue;
+    const cause = toasts.get(text)?.cause ?? blame.causeOfMessage(el);
+    toasts.set(text, { el, role: roleOf(el) || "text", cause });
+  }
+  suspects.clear();
+}
+function messageAt(el) {
+  if (!el.isConnected || el.childElementCount > 10 || el === document.body) return null;
+  const live = el.closest(LIVE_SELECTOR) ?? el.querySelector(LIVE_SELECTOR);
+  if (live) return live;
+  const namedLikeOne = TOAST_CLASS.test(el.getAttribute("class") ?? "");
+  return namedLikeOne || addedToBody.has(el) || getComputedStyle(el).position === "fixed" ? el : null;
+}
+function takeToasts() {
+  const gone = [];
+  for (const [name, { el, role, cause }] of toasts) {
+    const faded = !el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    if (faded || plainText(el, TOAST_TEXT_LIMIT) !== name) gone.push({ role, name, cause });
+  }
+  toasts.clear();
+  return gone;
 }
 
 // dom/animations.js
@@ -2102,7 +2175,8 @@ function isClickable(container) {
     if (inTabOrder && role === "separator") return true;
     if (inTabOrder && !role && !scope.pointer) return !scrolls(el, getComputedStyle(el));
   }
-  return couldHaveOwnListener(container, holdsControls) && hasOwnListener(container, holdsControls);
+  if (!couldHaveOwnListener(container, holdsControls) || !hasOwnListener(container, holdsControls)) return false;
+  return !isBesideProxy(el);
 }
 function couldHaveOwnListener({ el, role, kids, scope, thrifty }, holdsControls) {
   const isRowOfControls = holdsControls && ROW_ROLES.has(role);
@@ -2120,11 +2194,14 @@ function couldHaveOwnListener({ el, role, kids, scope, thrifty }, holdsControls)
 function hasOwnListener({ el, role, kids, scope }, holdsControls) {
   const isRow = ROW_ROLES.has(role);
   if (holdsControls && !isRow) return listensTo(el, "click") && !listensTo(el, "keys");
-  if (listensTo(el, isRow ? "press" : "pointer")) return !isBlank(el, kids);
+  if (listensTo(el, isRow || onlyHasTooltip(el) ? "press" : "pointer")) return !isBlank(el, kids);
   const list = el.parentElement;
   if (holdsControls || scope.pointer || !list) return false;
   const servedByList = isRow || isItem(el, list) && !isBlank(el, kids);
   return servedByList && listensTo(list, "press");
+}
+function onlyHasTooltip(el) {
+  return el.hasAttribute("datetime") || tooltipOf(el) !== "" && /\S/.test(el.textContent ?? "");
 }
 function isBlank(el, kids) {
   if (kids.length || el.firstElementChild) return false;
@@ -2250,7 +2327,8 @@ function containerLine(container) {
   }
   if (LIVE_ROLES.has(role)) return messageLine(container);
   if (scope.muted) return null;
-  if (MEDIA_ROLES.has(role)) return { el, kind: "control", role, name: nameOf(el, role), kids };
+  if (MEDIA_ROLES.has(role))
+    return { el, kind: "control", role, name: nameOf(el, role), kids, states: mediaStates(el) };
   const floats = !role && scope.isPanel && kids.length > 0 && style.position === "fixed";
   const overlay = floats ? errorOverlayLine(el, kids) : null;
   if (overlay) return overlay;
@@ -2268,7 +2346,7 @@ function containerLine(container) {
   return structureLine(container);
 }
 function kidsBeside(kids, name, limit) {
-  return name.length < limit ? withoutText(kids) : kids;
+  return name.length < limit && !kids.some(isCode) ? withoutText(kids) : kids;
 }
 function messageLine({ el, role, kids }) {
   const name = plainText(el, MESSAGE_LIMIT2);
@@ -2281,7 +2359,7 @@ function clickableLine({ el, role, kids }) {
     kind: "control",
     role: clickableRole(el, role),
     name: name || borrowedName(el),
-    kids: kidsBeside(kids, name, NAME_LIMIT),
+    kids: kidsBeside(kids, name, NAME_LIMIT).filter((kid) => !onlyRepeats(kid, name)),
     states: statesOf(el),
     value: shownValue(el, role),
     guessed: !name
@@ -2308,16 +2386,22 @@ function structureLine({ el, role, kids }) {
   if (!name && NEEDS_NAME.has(role)) return null;
   return { el, kind: "structure", role, name, kids, value: shownValue(el, role) };
 }
+function onlyRepeats(kid, name) {
+  return kid.kind === "note" && kid.role === "heading" && kid.name === name && !kid.kids.length;
+}
+function isCode(line) {
+  return line.kind === "text" && /^[ \t]/m.test(line.name);
+}
 
 // snapshot/doubtful.js
 var MOST_DOUBTFUL = 400;
 var MOST_WITH_INTERNALS = 50;
 var FIRST_ELEMENTS = 150;
-var asked = /* @__PURE__ */ new WeakSet();
+var asked2 = /* @__PURE__ */ new WeakSet();
 var doubtful = /* @__PURE__ */ new Set();
 var lastTaken = [];
 function noteIfDoubtful(el, role, visits) {
-  if (doubtful.size >= MOST_DOUBTFUL || asked.has(el)) return;
+  if (doubtful.size >= MOST_DOUBTFUL || asked2.has(el)) return;
   if (mayHideSomething(el, role, visits)) doubtful.add(el);
 }
 function mayHideSomething(el, role, visits) {
@@ -2335,7 +2419,7 @@ function takeDoubtful() {
   lastTaken = [...doubtful];
   doubtful.clear();
   for (const el of lastTaken) {
-    if (el.matches(":defined")) asked.add(el);
+    if (el.matches(":defined")) asked2.add(el);
   }
   return lastTaken;
 }
@@ -2593,6 +2677,7 @@ function quietState(el, control) {
   if (control && el instanceof HTMLTextAreaElement) return `${shown}${el.value}`;
   if (!shown) return "";
   if (!lit && !control) return "transparent";
+  if (el instanceof HTMLMediaElement) return `media ${mediaStates(el)}`;
   if (el.shadowRoot) return "host";
   return isCustomElement(el) && el.matches(":defined") ? "defined" : "shown";
 }
@@ -3090,7 +3175,7 @@ function describe(el, ambiguous = false, lines = linesInContext()) {
     id: idOf(el),
     role,
     name,
-    context: contextOf2(el, place, ambiguous),
+    context: contextOf(el, place, ambiguous),
     box: boxOf(el),
     shown: isShown(el) && !isUnseen2(el),
     origin: self.origin,
@@ -3122,7 +3207,7 @@ function findPlace(el, lines) {
   });
   return place;
 }
-function contextOf2(el, { line, above }, ambiguous) {
+function contextOf(el, { line, above }, ambiguous) {
   const row = above.findLast((outer) => outer.kind === "row" || outer.role === "clickable");
   if (row) return roleAndName(row.role, row.name);
   const nearby = line?.context || (ambiguous ? surroundings(el) : "");
@@ -3237,21 +3322,29 @@ var MOST_ELEMENTS = 100;
 var DRAWN_ATTRIBUTES = words("hidden src srcset width height open value popover");
 var PICTURE_SELECTOR = "svg,img,i,canvas,video,picture";
 var Looks = class {
-  constructor() {
+  /** @param {Element} target Of the input. */
+  constructor(target) {
+    this.target = target;
+    this.began = Number(document.timeline.currentTime);
     this.attributes = /* @__PURE__ */ new Map();
     this.places = /* @__PURE__ */ new Map();
   }
   /** @param {MutationRecord[]} records */
   note(records) {
     const { cause, hooked } = hookState();
-    if (cause === BACKGROUND || hooked && cause === UNKNOWN) return;
+    const isInputs = cause !== BACKGROUND && !(hooked && cause === UNKNOWN);
     for (const record of records) {
       if (this.attributes.size + this.places.size >= MOST_ELEMENTS) return;
       const { target, attributeName } = record;
+      if (!isInputs && !(attributeName && this.isAtTarget(target))) continue;
       if (attributeName && target instanceof Element) this.noteAttribute(target, attributeName, record.oldValue);
       for (const node of record.removedNodes) this.notePlace(node, target, record.previousSibling);
       for (const node of record.addedNodes) this.notePlace(node, null, null);
     }
+  }
+  /** @param {Node} node */
+  isAtTarget(node) {
+    return node instanceof Element && !isWholePage(node) && (node === this.target || node === this.target.parentNode);
   }
   /**
    * @param {Element} el
@@ -3277,7 +3370,7 @@ var Looks = class {
    */
   differences() {
     const byElement = /* @__PURE__ */ new Map();
-    for (const { el, changes } of [...this.restyled(), ...this.cameAndWent()]) {
+    for (const { el, changes } of [...this.restyled(), ...this.cameAndWent(), ...this.animated()]) {
       if (!changes.length || isUnseen2(el)) continue;
       const owner = climb(el, isControl) ?? el;
       byElement.set(owner, /* @__PURE__ */ new Set([...byElement.get(owner) ?? [], ...changes]));
@@ -3293,6 +3386,21 @@ var Looks = class {
       looks.push({ el, changes: [...values].flatMap(([name, was]) => attributeChanges(el, name, was)) });
     }
     return looks;
+  }
+  /**
+   * An animation that a script starts, and that keeps its last frame, changes no attribute.
+   * @returns {Look[]}
+   */
+  animated() {
+    return document.getAnimations().flatMap((animation) => {
+      const { target } = (
+        /** @type {KeyframeEffect} */
+        animation.effect
+      );
+      const isScripted = !(animation instanceof CSSAnimation || animation instanceof CSSTransition);
+      const isKept = animation.playState === "finished" && Number(animation.startTime) >= this.began;
+      return target && isScripted && isKept && !isRipple(target, target) ? [{ el: target, changes: ["animated"] }] : [];
+    });
   }
   /** @param {Element} el */
   isNew(el) {
@@ -3400,7 +3508,7 @@ function noteInput(event) {
     title: document.title,
     selected: selectedNow(),
     drawings: keepDrawings(target),
-    looks: new Looks()
+    looks: new Looks(target)
   };
 }
 function noteScroll({ target }) {
@@ -3484,14 +3592,6 @@ async function quietEffects({ scrolling, wordless }) {
     focus: input.type === "keydown" ? newFocus(focus) : void 0,
     title: document.title === title ? "" : document.title
   };
-}
-
-// dom/caches.js
-function forgetCaches() {
-  forgetLabels();
-  forgetSurroundings();
-  forgetSheets();
-  forgetClippers();
 }
 
 // input/geometry.js
@@ -3883,13 +3983,15 @@ async function settle({ limit, loading, quiet }) {
   const deadline = performance.now() + limit;
   flushMutations();
   if (loading && document.readyState !== "complete") await nextEvent("load", limit);
+  let animated = !loading && hasMutated() && isAnimatingSince(currentAction().began);
   if (!loading && !wasOnlyTyping()) await nextFrame();
   let pending = "";
   for (; ; ) {
     await nextTask();
     pending = whatIsPending(loading);
     const left = deadline - performance.now();
-    if (!pending || left <= 0) break;
+    if (left <= 0 || !pending && !animated) break;
+    animated = pending === "animation" || animated && pending !== "";
     if (pending === "work") await hookIdle(left);
     else await nextFrame();
   }
@@ -4505,7 +4607,7 @@ function matchControl(line, shown, wanted, matches) {
     else matches.wholeControls.push(el);
   } else if (shown.includes(wanted)) {
     matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
-  } else if (el.childNodes.length < 5 && comparable(el.textContent) === wanted) {
+  } else if (showsOnly(line, wanted)) {
     matches.wholeTexts.push(el);
   } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
     matches.partialTexts.push(innermostWith(el, wanted));
@@ -4515,6 +4617,10 @@ function matchText(line, shown, wanted, matches) {
   const el = innermostWith(line.el, wanted);
   if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
   else matches.partialTexts.push(el);
+}
+function showsOnly({ el, role, value }, wanted) {
+  if (role === "combobox" && !isNativeField(el) && comparable(value) === wanted) return true;
+  return el.childNodes.length < 5 && comparable(el.textContent) === wanted;
 }
 function byUnlistedText(wanted) {
   return queryAll('[aria-hidden="true"]').filter((el) => comparable(el.textContent).includes(wanted) && isShown(el)).map((el) => innermostWith(el, wanted)).filter((el) => comparable(innerTextOf(el)).includes(wanted));
@@ -4943,6 +5049,7 @@ var Watch = class {
   }
   /** @param {MutationRecord[]} records */
   hear(records) {
+    forgetCaches();
     const text = this.shortText();
     if (text !== void 0 && text !== this.text) this.note(`text ${JSON.stringify(text)}`);
     this.text = text;
@@ -5975,8 +6082,8 @@ function throughSlot(hit) {
 }
 function labelledAround(hit) {
   if (labelOf2(hit)) return hit;
-  const titled = climb(hit, (at) => nameOf(at, ""));
-  return titled && controlsIn(titled)?.length === 0 ? titled : hit;
+  const titled2 = climb(hit, (at) => nameOf(at, ""));
+  return titled2 && controlsIn(titled2)?.length === 0 ? titled2 : hit;
 }
 function pressedBy(hit) {
   const control = controlOf(hit);

@@ -25,13 +25,17 @@ export async function settle({ limit, loading, quiet }) {
   const deadline = performance.now() + limit;
   flushMutations();
   if (loading && document.readyState !== "complete") await nextEvent("load", limit);
+  // On a busy machine a short animation can be over by the first look after a frame.
+  let animated = !loading && hasMutated() && isAnimatingSince(currentAction().began);
   if (!loading && !wasOnlyTyping()) await nextFrame();
   let pending = "";
   for (;;) {
     await nextTask();
     pending = whatIsPending(loading);
     const left = deadline - performance.now();
-    if (!pending || left <= 0) break;
+    if (left <= 0 || (!pending && !animated)) break;
+    // The page hears of an animation's end only in the frame after it.
+    animated = pending === "animation" || (animated && pending !== "");
     if (pending === "work") await hookIdle(left);
     else await nextFrame();
   }
