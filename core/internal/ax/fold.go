@@ -7,7 +7,7 @@ import "strings"
 const leastFolded = 30
 
 // Folded makes one line of each long run of controls that nothing but their place
-// tells apart, such as the cells of a chart.
+// tells apart, such as the cells of a chart. Buttons, as in a palette, keep their lines.
 func (t Tree) Folded() Tree {
 	folded := make(Tree, 0, len(t))
 	for i := 0; i < len(t); {
@@ -30,7 +30,7 @@ func (t Tree) Folded() Tree {
 
 func (t Tree) isNamelessCell(i int) bool {
 	n := t[i]
-	isPressed := n.Role == "clickable" || n.Role == "gridcell" || n.Role == "button"
+	isPressed := n.Role == "clickable" || n.Role == "gridcell"
 	return isPressed && (n.Guessed || n.Name == "") && n.Value == "" && t.end(i) == i+1
 }
 

@@ -186,6 +186,8 @@ func TestWhatAClickChangedIsTold(t *testing.T) {
 			html: `<hr id=h><script>let n = 0; setInterval(() => h.style.width = n++ % 99 + 'px', 5)</script>`},
 
 		{name: "asking whether a form is valid", html: `<form id=f><input required></form>`, script: `f.checkValidity()`, lacks: []string{"Not submitted"}},
+		{name: "a form that checks itself", script: `f.requestSubmit()`, has: []string{"Not submitted"},
+			html: `<form id=f novalidate onsubmit="return this.checkValidity()"><input required></form>`},
 		{name: "a form that a script submits", html: `<form id=f><input required aria-label=Town></form>`, script: `f.requestSubmit()`, has: []string{`Not submitted: textbox "Town"`}},
 
 		{name: "unread items that only move or were hidden", html: `<div id=h hidden><p>One<p>Two</div><div id=l>` + long + `</div>`,

@@ -986,18 +986,24 @@ var MOST_REJECTIONS = 3;
 var MOST_FIELDS = 100;
 var invalid = /* @__PURE__ */ new Map();
 var attempts = /* @__PURE__ */ new Map();
+var submissions = /* @__PURE__ */ new Map();
+var justFound = /* @__PURE__ */ new Set();
 var reported = false;
 function forgetRejections() {
   invalid.clear();
   attempts.clear();
+  submissions.clear();
   reported = false;
 }
 function takeRejections() {
-  const rejected = [...invalid].filter(([field]) => reported || wasHeldBack(field.form));
+  const rejected = [...invalid].filter(([field]) => reported || wasHeldBack(field));
   forgetRejections();
   return rejected.slice(0, MOST_REJECTIONS).map(([, line]) => line);
 }
-function wasHeldBack(form) {
+function wasHeldBack({ form, validity }) {
+  const submission2 = submissions.get(form);
+  if (submission2)
+    return submission2.defaultPrevented && !validity.valid && !submission2.submitter?.hasAttribute("formnovalidate");
   const attempt = form && attempts.get(form);
   return attempt ? !attempt.defaultPrevented : false;
 }
@@ -1007,6 +1013,8 @@ function noteInvalid(event) {
     event.target
   );
   if (!(field instanceof Element) || invalid.size >= MOST_FIELDS) return;
+  if (!justFound.size) nextTask().then(() => justFound.clear());
+  justFound.add(field);
   const why = secretKind(field) ? "not valid" : field.validationMessage;
   invalid.set(field, `${roleAndName(roleOf(field), nameOf(field, ""))}: ${why}`);
 }
@@ -1025,11 +1033,9 @@ function noteEnter(event) {
   const field = targetOf(event);
   if (event.key === "Enter" && field instanceof HTMLInputElement && field.form) attempts.set(field.form, event);
 }
-function noteSubmit({ target }) {
-  attempts.delete(
-    /** @type {HTMLFormElement} */
-    target
-  );
+function noteSubmit(event) {
+  const { target } = event;
+  submissions.set(target, event);
   for (const field of invalid.keys()) {
     if (field.form === target) invalid.delete(field);
   }
@@ -1037,14 +1043,8 @@ function noteSubmit({ target }) {
 function noteFocus(event) {
   if (justFound.has(targetOf(event))) reported = true;
 }
-var justFound = /* @__PURE__ */ new Set();
-function noteJustFound({ target }) {
-  if (!justFound.size) nextTask().then(() => justFound.clear());
-  justFound.add(target);
-}
 function listenForValidation() {
   overhear("invalid", noteInvalid);
-  overhear("invalid", noteJustFound);
   overhear("click", noteClick);
   overhear("keypress", noteEnter);
   overhear("submit", noteSubmit);
@@ -3325,7 +3325,7 @@ var Looks = class {
   /** @param {Element} target Of the input. */
   constructor(target) {
     this.target = target;
-    this.began = Number(document.timeline.currentTime);
+    this.animationsBefore = new Set(document.getAnimations());
     this.attributes = /* @__PURE__ */ new Map();
     this.places = /* @__PURE__ */ new Map();
   }
@@ -3398,7 +3398,7 @@ var Looks = class {
         animation.effect
       );
       const isScripted = !(animation instanceof CSSAnimation || animation instanceof CSSTransition);
-      const isKept = animation.playState === "finished" && Number(animation.startTime) >= this.began;
+      const isKept = animation.playState === "finished" && !this.animationsBefore.has(animation);
       return target && isScripted && isKept && !isRipple(target, target) ? [{ el: target, changes: ["animated"] }] : [];
     });
   }

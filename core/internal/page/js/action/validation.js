@@ -18,27 +18,42 @@ const MOST_FIELDS = 100;
  */
 const invalid = new Map();
 /**
- * The event that asked for each form to be submitted, until it is.
+ * The event that asked for each form to be submitted.
  * @type {Map<HTMLFormElement, Event>}
  */
 const attempts = new Map();
+/**
+ * The submit event of each form that got as far as that.
+ * @type {Map<EventTarget | null, SubmitEvent>}
+ */
+const submissions = new Map();
+/**
+ * The fields that were found invalid in this task.
+ * @type {Set<EventTarget | null>}
+ */
+const justFound = new Set();
 /** The focus went to a field right after it was found invalid. */
 let reported = false;
 
 export function forgetRejections() {
   invalid.clear();
   attempts.clear();
+  submissions.clear();
   reported = false;
 }
 
 export function takeRejections() {
-  const rejected = [...invalid].filter(([field]) => reported || wasHeldBack(field.form));
+  const rejected = [...invalid].filter(([field]) => reported || wasHeldBack(field));
   forgetRejections();
   return rejected.slice(0, MOST_REJECTIONS).map(([, line]) => line);
 }
 
-/** @param {HTMLFormElement | null} form */
-function wasHeldBack(form) {
+/** @param {HTMLInputElement} field */
+function wasHeldBack({ form, validity }) {
+  const submission = submissions.get(form);
+  // A page that checks for itself does so in the submit event, and cancels it.
+  if (submission)
+    return submission.defaultPrevented && !validity.valid && !submission.submitter?.hasAttribute("formnovalidate");
   const attempt = form && attempts.get(form);
   return attempt ? !attempt.defaultPrevented : false;
 }
@@ -47,6 +62,8 @@ function wasHeldBack(form) {
 function noteInvalid(event) {
   const field = /** @type {HTMLInputElement} */ (event.target);
   if (!(field instanceof Element) || invalid.size >= MOST_FIELDS) return;
+  if (!justFound.size) nextTask().then(() => justFound.clear());
+  justFound.add(field);
   // The message of a field can quote its value.
   const why = secretKind(field) ? "not valid" : field.validationMessage;
   invalid.set(field, `${roleAndName(roleOf(field), nameOf(field, ""))}: ${why}`);
@@ -70,9 +87,10 @@ function noteEnter(event) {
   if (event.key === "Enter" && field instanceof HTMLInputElement && field.form) attempts.set(field.form, event);
 }
 
-/** @param {Event} event */
-function noteSubmit({ target }) {
-  attempts.delete(/** @type {HTMLFormElement} */ (target));
+/** @param {SubmitEvent} event */
+function noteSubmit(event) {
+  const { target } = event;
+  submissions.set(target, event);
   for (const field of invalid.keys()) {
     if (field.form === target) invalid.delete(field);
   }
@@ -84,21 +102,8 @@ function noteFocus(event) {
   if (justFound.has(targetOf(event))) reported = true;
 }
 
-/**
- * The fields that were found invalid in this task.
- * @type {Set<EventTarget | null>}
- */
-const justFound = new Set();
-
-/** @param {Event} event */
-function noteJustFound({ target }) {
-  if (!justFound.size) nextTask().then(() => justFound.clear());
-  justFound.add(target);
-}
-
 export function listenForValidation() {
   overhear("invalid", noteInvalid);
-  overhear("invalid", noteJustFound);
   overhear("click", noteClick);
   overhear("keypress", noteEnter);
   overhear("submit", noteSubmit);
