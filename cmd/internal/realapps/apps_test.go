@@ -21,6 +21,17 @@ var (
 	missed  = flag.Int("apps.missed", 1, "regressions that may be missed")
 )
 
+// ways are the ways in which a run is replayed, as arguments of `pitwall replay`.
+var ways = []struct {
+	name string
+	args []string
+}{
+	{name: "flow", args: []string{"run.flow.yaml"}},
+	{name: "strict", args: []string{"run.zip", "--strict"}},
+	{name: "flow", args: []string{"run.flow.yaml"}},
+	{name: "recording", args: []string{"run.zip"}},
+}
+
 // score counts passes and tries by the kind of try.
 type score map[string][2]int
 
@@ -39,16 +50,18 @@ func TestRealApplications(t *testing.T) {
 		t.Run(kind.Name, func(t *testing.T) {
 			r := record(t, kind)
 			t.Run("exports", func(t *testing.T) {
-				total.add("plan exports", r.passesAsPlan(t))
-				total.add("Playwright exports", r.passesInPlaywright(t))
+				t.Run("plan", func(t *testing.T) { total.add("plan exports", r.passesAsPlan(t)) })
+				t.Run("playwright", func(t *testing.T) { total.add("Playwright exports", r.passesInPlaywright(t)) })
 			})
 			t.Run("regressions", func(t *testing.T) {
 				for _, planted := range regressionsOf(kind) {
-					instead := r.catches(t, planted)
-					total.add("regressions", instead == "")
-					if instead != "" {
-						t.Logf("missed %s: %s", planted.name, instead)
-					}
+					t.Run(planted.name, func(t *testing.T) {
+						instead := r.catches(t, planted)
+						total.add("regressions", instead == "")
+						if instead != "" {
+							t.Logf("missed: %s", instead)
+						}
+					})
 				}
 			})
 			t.Run("replays", func(t *testing.T) {

@@ -25,17 +25,6 @@ func TestMain(m *testing.M) { e2e.Main(m) }
 // slowInit is what Gitea logs as an error when the machine is busy.
 const slowInit = "slow init*"
 
-// ways are the ways in which a run is replayed, as arguments of `pitwall replay`.
-var ways = []struct {
-	name string
-	args []string
-}{
-	{name: "flow", args: []string{"run.flow.yaml"}},
-	{name: "strict", args: []string{"run.zip", "--strict"}},
-	{name: "flow", args: []string{"run.flow.yaml"}},
-	{name: "recording", args: []string{"run.zip"}},
-}
-
 // round is an application's task, recorded once and exported as it is.
 type round struct {
 	app  *realapps.App
@@ -104,19 +93,26 @@ func (r *round) reset(t *testing.T) {
 	}
 }
 
-func (r *round) replay(args ...string) e2e.Output {
-	return r.home.Run(append([]string{"replay", "--yes", "--ignore", slowInit}, args...)...)
+// replay has no time limit but the test's, since a busy machine may take minutes.
+func (r *round) replay(t *testing.T, args ...string) (output string, exit int) {
+	t.Helper()
+	cmd := r.home.Command(append([]string{"replay", "--yes", "--ignore", slowInit}, args...)...)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return string(out), cmd.ProcessState.ExitCode()
 }
 
 // passes replays the run on the application as it began.
 func (r *round) passes(t *testing.T, args []string) bool {
 	t.Helper()
 	r.reset(t)
-	out := r.replay(args...)
-	if out.Exit != 0 {
-		t.Errorf("replay %v exited %d:\n%s%s", args, out.Exit, out.Stdout, out.Stderr)
+	out, exit := r.replay(t, args...)
+	if exit != 0 {
+		t.Errorf("replay %v exited %d:\n%s", args, exit, out)
 	}
-	return out.Exit == 0
+	return exit == 0
 }
 
 // catches runs the flow on a faulty application. It returns "" if that fails at
@@ -125,18 +121,18 @@ func (r *round) catches(t *testing.T, planted regression) string {
 	t.Helper()
 	r.reset(t)
 	r.app.Plant(planted.fault)
-	out := r.replay("run.flow.yaml", "--junit", "report.xml")
+	out, exit := r.replay(t, "run.flow.yaml", "--junit", "report.xml")
 	if planted.fault.Hits() == 0 {
-		t.Fatalf("%q changed no answer:\n%s%s", planted.name, out.Stdout, out.Stderr)
+		t.Fatalf("%q changed no answer:\n%s", planted.name, out)
 	}
 	// A flow leaves out idle steps, so its numbers are not the recording's.
 	upToIt := r.home.Must("export", "run.zip", "--format", "flow", "--steps", "1-"+strconv.Itoa(r.recorded[planted.step-1]))
 	want := strings.Count(upToIt[strings.Index(upToIt, "\nsteps:"):], "\n  - ")
 	got := r.failedCase(t)
-	if out.Exit == 1 && got == want {
+	if exit == 1 && got == want {
 		return ""
 	}
-	return fmt.Sprintf("exit %d at step %d of the flow, and not at %d:\n%s%s", out.Exit, got, want, out.Stdout, out.Stderr)
+	return fmt.Sprintf("exit %d at step %d of the flow, and not at %d:\n%s", exit, got, want, out)
 }
 
 // failedCase is the number of the first step that failed in the JUnit report, or 0.

@@ -8,25 +8,27 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/realapps"
 )
 
-// This is a short round of `make apps`: each application gets its flow, one
-// regression, and one of the other ways to run its task again.
+// This is a short round of `make apps`. Between them, the applications cover each way to run a task again.
 func TestRealApplicationsInShort(t *testing.T) {
 	t.Parallel()
-	besides := map[string]func(*round, *testing.T) bool{
-		"gitea":     (*round).passesAsPlan,
-		"django":    (*round).passesInPlaywright,
-		"syncthing": func(r *round, t *testing.T) bool { return r.passes(t, []string{"run.zip"}) },
-	}
-	for _, kind := range realapps.Kinds {
-		t.Run(kind.Name, func(t *testing.T) {
-			t.Parallel()
-			r := record(t, kind)
-			r.passes(t, ways[0].args)
-			planted := regressionsOf(kind)[0]
-			if missed := r.catches(t, planted); missed != "" {
-				t.Errorf("%s: %s", planted.name, missed)
-			}
-			besides[kind.Name](r, t)
-		})
-	}
+	t.Run("gitea", func(t *testing.T) {
+		t.Parallel()
+		record(t, realapps.Gitea).passes(t, []string{"run.flow.yaml"})
+	})
+	t.Run("django", func(t *testing.T) {
+		t.Parallel()
+		r := record(t, realapps.Django)
+		r.passes(t, []string{"run.zip", "--strict"})
+		r.passesInPlaywright(t)
+		wrongTotal := regressionsOf(realapps.Django)[0]
+		if instead := r.catches(t, wrongTotal); instead != "" {
+			t.Errorf("%s: %s", wrongTotal.name, instead)
+		}
+	})
+	t.Run("syncthing", func(t *testing.T) {
+		t.Parallel()
+		r := record(t, realapps.Syncthing)
+		r.passes(t, []string{"run.zip"})
+		r.passesAsPlan(t)
+	})
 }

@@ -4647,6 +4647,8 @@ var MOST_SCOPES = 4;
 var MOST_ELEMENTS2 = 1e4;
 var LONGEST_TEXT = 80;
 var NAMING_ATTRIBUTES = ["name", "aria-label", "placeholder", "title", "for", "href"];
+var NAMING_DATA = /^data-(action|command|field|name|role|tab|target|type)(-[a-z]+)?$/;
+var STYLE_CLASS = /^(tw|[whpmd]|[pm][xytblrse]|bg|text|font|flex|grid|gap|items|justify|border|rounded|col)(-|$)/;
 var VOLATILE = /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
 var PASSING_CLASS2 = /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
 function uniqueTargets(elements) {
@@ -4703,7 +4705,8 @@ function contextsOf({ role, name }) {
 function marksOf(el) {
   const tag = CSS.escape(el.localName);
   const marks = [];
-  for (const name of NAMING_ATTRIBUTES) {
+  const data = Element.prototype.getAttributeNames.call(el).filter((name) => NAMING_DATA.test(name));
+  for (const name of [...NAMING_ATTRIBUTES, ...data]) {
     const value = attribute(el, name);
     if (value && value.length <= LONGEST_TEXT && !/\?|^#$|^javascript:/.test(value)) {
       marks.push(`${tag}[${name}=${cssString(value)}]`);
@@ -4714,7 +4717,7 @@ function marksOf(el) {
   return marks;
 }
 function classesOf(el) {
-  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS2.test(name));
+  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS2.test(name) && !STYLE_CLASS.test(name));
   lasting.sort((a, b) => b.length - a.length);
   return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
 }

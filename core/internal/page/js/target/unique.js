@@ -17,6 +17,10 @@ const MOST_SCOPES = 4;
 const MOST_ELEMENTS = 10_000;
 const LONGEST_TEXT = 80;
 const NAMING_ATTRIBUTES = ["name", "aria-label", "placeholder", "title", "for", "href"];
+/** Attributes such as data-tab or data-action. Other data may be state, or a secret. */
+const NAMING_DATA = /^data-(action|command|field|name|role|tab|target|type)(-[a-z]+)?$/;
+/** Class names that say how something looks. */
+const STYLE_CLASS = /^(tw|[whpmd]|[pm][xytblrse]|bg|text|font|flex|grid|gap|items|justify|border|rounded|col)(-|$)/;
 /** Where the counts, ids and times in a row's name begin. */
 const VOLATILE =
   /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
@@ -107,7 +111,8 @@ function contextsOf({ role, name }) {
 function marksOf(el) {
   const tag = CSS.escape(el.localName);
   const marks = [];
-  for (const name of NAMING_ATTRIBUTES) {
+  const data = Element.prototype.getAttributeNames.call(el).filter((name) => NAMING_DATA.test(name));
+  for (const name of [...NAMING_ATTRIBUTES, ...data]) {
     const value = attribute(el, name);
     // An address with parameters may hold a token.
     if (value && value.length <= LONGEST_TEXT && !/\?|^#$|^javascript:/.test(value)) {
@@ -121,7 +126,9 @@ function marksOf(el) {
 
 /** @param {Element} el */
 function classesOf(el) {
-  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS.test(name));
+  const lasting = (attribute(el, "class") ?? "")
+    .split(/\s+/)
+    .filter((name) => name && !PASSING_CLASS.test(name) && !STYLE_CLASS.test(name));
   // The longer a name, the more it tends to say.
   lasting.sort((a, b) => b.length - a.length);
   return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
