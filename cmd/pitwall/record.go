@@ -59,7 +59,15 @@ func recordCommand() *cobra.Command {
 			return exitError{code: 2, cause: errors.New(printable(err.Error()))}
 		}
 		opts := recordings.ExportOptions{Format: "flow", Name: flow.NameOf(*output), Vars: vars}
-		if err := r.write(filepath.Join(options.RecordingsDir, id), *output, opts); err != nil {
+		recording := filepath.Join(options.RecordingsDir, id)
+		err = r.write(recording, *output, opts)
+		if err != nil && len(vars) > 0 {
+			// A value that was never entered must not cost the person their work.
+			printNotes(cmd, err.Error()+". Writing the flow without variables.")
+			opts.Vars = nil
+			err = r.write(recording, *output, opts)
+		}
+		if err != nil {
 			return fmt.Errorf("%w\nUnless recording is off, what you did is kept: pitwall export %s -o FLOW", err, id)
 		}
 		return nil

@@ -75,3 +75,10 @@ func TestARunIsKeptAsAFlowAndUpdated(t *testing.T) {
 	h.saves(t, "typo.yaml", "version: 1\nsteps:\n  - navigate: http://127.0.0.1:1\n  - clik: a\n  - click: $b\n")
 	h.exits(t, 2, "replay typo.yaml", "typo.yaml:4:5: there is no tool", "typo.yaml:5:12: $b is not")
 }
+
+func TestRecordSaysAtOnceThatItCouldNotSave(t *testing.T) {
+	t.Parallel()
+	h := NewHome(t)
+	h.exits(t, 2, "record http://127.0.0.1:1", "name the flow to write")
+	h.exits(t, 2, "record http://127.0.0.1:1 -o nowhere/a.flow.yaml", "cannot write nowhere/a.flow.yaml")
+}
