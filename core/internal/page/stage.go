@@ -147,15 +147,15 @@ func (s *Stage) update(d *Document, was Scene) {
 
 // Gesture is something that the human did in a tab.
 type Gesture struct {
-	// Tool is the tool that does the same. It is empty for a gesture in the picker.
-	Tool string
+	// Verb is empty for a gesture in the picker.
+	Verb recordings.Verb
 	// Picker is what the gesture asks of the picker.
 	Picker PickerAction
 	// Region is relative to the page, and not to the viewport.
 	Region *recordings.Box
 	// Element has only what its own document knows, until Place.
 	Element *Element
-	// Text is all of a field's text, a key or a URL.
+	// Text is all of a field's text, a key, a URL or what was typed into a prompt.
 	Text   string
 	Values []string
 	// Done says that the field being typed in was left.
@@ -249,22 +249,18 @@ func (s *Stage) navigationStarted(_ string, e *cdppage.EventFrameStartedNavigati
 	}
 	firstOfPopup := s.tab.Opener() != nil && s.tab.Status().Document == 0
 	if s.scene.Following && !s.pageAsked && !firstOfPopup {
-		s.gesture = &Gesture{Tool: "navigate", Text: e.URL}
+		s.gesture = &Gesture{Verb: recordings.DoNavigate, Text: e.URL}
 	}
 	s.pageAsked = false
 }
 
-// dialogAnswered gives the answer as Text, and what was typed into a prompt as Values.
 func (s *Stage) dialogAnswered(_ string, e *cdppage.EventJavascriptDialogClosed) {
 	if !s.scene.Following {
 		return
 	}
-	s.gesture = &Gesture{Tool: "handle_dialog", Text: "dismiss"}
+	s.gesture = &Gesture{Verb: recordings.DoDismiss}
 	if e.Result {
-		s.gesture.Text = "accept"
-	}
-	if e.Result && e.UserInput != "" {
-		s.gesture.Values = []string{e.UserInput}
+		s.gesture = &Gesture{Verb: recordings.DoAccept, Text: e.UserInput}
 	}
 }
 
@@ -308,7 +304,7 @@ func (s *Stage) stepped(session string, e *runtime.EventBindingCalled) {
 	if d == nil || json.Unmarshal([]byte(e.Payload), &step, jsontext.AllowInvalidUTF8(true)) != nil {
 		return
 	}
-	s.gesture = &Gesture{Tool: step.Tool, Text: step.Text, Values: step.Values, Done: step.Done}
+	s.gesture = &Gesture{Verb: step.Verb, Text: step.Text, Values: step.Values, Done: step.Done}
 	if step.Element != nil {
 		s.gesture.Element = &Element{Description: *step.Element, Doc: d, tab: s.tab}
 	}

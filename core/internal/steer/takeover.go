@@ -124,7 +124,7 @@ func (k *takeover) follow(t *desk.OwnedTab, g *page.Gesture) {
 	if !goesOnTyping(k.typing[t], g) {
 		k.logTyping(t)
 	}
-	if g.Tool != "type" {
+	if g.Verb != recordings.DoFill {
 		k.logStep(t, g)
 	} else if !g.Done {
 		k.typing[t] = g
@@ -132,7 +132,7 @@ func (k *takeover) follow(t *desk.OwnedTab, g *page.Gesture) {
 }
 
 func goesOnTyping(was, now *page.Gesture) bool {
-	if was == nil || now.Tool != "type" || now.Done {
+	if was == nil || now.Verb != recordings.DoFill || now.Done {
 		return false
 	}
 	return now.Element.Doc == was.Element.Doc && now.Element.Key == was.Element.Key
@@ -193,13 +193,13 @@ func (k *takeover) logStep(t *desk.OwnedTab, g *page.Gesture) {
 		Risk:   string(step.risk),
 		Intent: &recordings.Intent{Operations: []recordings.Operation{step.operation}},
 	}
-	emit(recordings.Event{Kind: recordings.KindCall, Invocation: &recordings.Invocation{Tool: g.Tool, Args: args, Human: true}})
+	emit(recordings.Event{Kind: recordings.KindCall, Invocation: &recordings.Invocation{Tool: step.tool, Args: args, Human: true}})
 	k.worker.do(func(ctx context.Context) {
 		if e := g.Element; e != nil {
 			g.Place(ctx)
 			target.Elements = []recordings.Element{journal.Element("target", e)}
 		}
-		line := g.Tool + " " + cmp.Or(step.subject, "the page") + step.detail
+		line := step.tool + " " + cmp.Or(step.subject, "the page") + step.detail
 		emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
 		emit(recordings.Event{Kind: recordings.KindReply, Reply: &recordings.Reply{
 			Text:    "The human, in Chrome: " + line,

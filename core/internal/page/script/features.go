@@ -38,9 +38,8 @@ const StepBinding = "pitwallStep"
 
 // Step is something that the human did in a document.
 type Step struct {
-	// Tool is the tool that does the same.
-	Tool    string       `json:"tool"`
-	Element *Description `json:"element"`
+	Verb    recordings.Verb `json:"verb"`
+	Element *Description    `json:"element"`
 	// Text is all of a field's text, or a key.
 	Text   string   `json:"text"`
 	Values []string `json:"values"`

@@ -52,7 +52,7 @@ export function followHuman({ on }) {
   }
 }
 
-/** @param {{tool: string, element?: object | null, text?: string, values?: string[], done?: boolean}} step */
+/** @param {{verb: string, element?: object | null, text?: string, values?: string[], done?: boolean}} step */
 function reportStep(step) {
   Reflect.get(globalThis, STEP_BINDING)?.(JSON.stringify(step));
 }
@@ -88,7 +88,7 @@ function humanClicked(event) {
   const press = pressed;
   pressed = null;
   if (enterIsDown || !isClickAStep(el)) return;
-  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
+  reportStep({ verb: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
 }
 
 /** @param {Element} el */
@@ -104,16 +104,16 @@ function isClickAStep(el) {
 function humanEdited(event) {
   const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
-    reportStep({ tool: "select_option", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
+    reportStep({ verb: "select", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
   } else if (takesText(el)) {
     if (typing?.el !== el) typing = { el, description: describeForExport(el) };
     // Every key is reported, since a page may send the text and leave at any of them.
-    reportStep({ tool: "type", element: typing.description, text: contentOf(el) ?? "" });
+    reportStep({ verb: "fill", element: typing.description, text: contentOf(el) ?? "" });
   }
 }
 
 function humanLeftField() {
-  if (typing) reportStep({ tool: "type", done: true });
+  if (typing) reportStep({ verb: "fill", done: true });
   typing = null;
 }
 
@@ -126,6 +126,6 @@ function humanKeyed(event) {
   const inField = takesText(el);
   enterIsDown = key === "Enter" && inField;
   if (enterIsDown || key === "Escape") {
-    reportStep({ tool: "press_key", text: key, element: inField ? describeForExport(el) : null });
+    reportStep({ verb: "press", text: key, element: inField ? describeForExport(el) : null });
   }
 }
