@@ -92,9 +92,6 @@ func (s Step) occasion() string {
 	return strconv.Itoa(s.N)
 }
 
-// Caused is CausesIn(steps).Of(i).
-func Caused(steps []Step, i int) Effects { return CausesIn(steps).Of(i) }
-
 // Of returns what step i caused. Where the cause could not be seen, that is what
 // came before the next action and does not keep recurring.
 func (c Causes) Of(i int) Effects {

@@ -43,7 +43,7 @@ func TestWhatAStepCaused(t *testing.T) {
 			c.steps[i].Call = int64(i + 1)
 		}
 		texts := []string{}
-		for _, change := range Caused(c.steps, 0).Changes {
+		for _, change := range CausesIn(c.steps).Of(0).Changes {
 			texts = append(texts, change.Node.Name)
 		}
 		if got := fmt.Sprint(texts); got != c.want {

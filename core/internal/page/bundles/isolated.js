@@ -4787,7 +4787,7 @@ function humanClicked(event) {
   const press = pressed;
   pressed = null;
   if (enterIsDown || !isClickAStep(el)) return;
-  reportStep({ tool: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
+  reportStep({ verb: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
 }
 function isClickAStep(el) {
   if (takesText(el) || el.closest("select") || isWholePage(el)) return false;
@@ -4797,14 +4797,14 @@ function isClickAStep(el) {
 function humanEdited(event) {
   const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
-    reportStep({ tool: "select_option", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
+    reportStep({ verb: "select", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
   } else if (takesText(el)) {
     if (typing?.el !== el) typing = { el, description: describeForExport(el) };
-    reportStep({ tool: "type", element: typing.description, text: contentOf2(el) ?? "" });
+    reportStep({ verb: "fill", element: typing.description, text: contentOf2(el) ?? "" });
   }
 }
 function humanLeftField() {
-  if (typing) reportStep({ tool: "type", done: true });
+  if (typing) reportStep({ verb: "fill", done: true });
   typing = null;
 }
 function humanKeyed(event) {
@@ -4818,7 +4818,7 @@ function humanKeyed(event) {
   const inField = takesText(el);
   enterIsDown = key === "Enter" && inField;
   if (enterIsDown || key === "Escape") {
-    reportStep({ tool: "press_key", text: key, element: inField ? describeForExport(el) : null });
+    reportStep({ verb: "press", text: key, element: inField ? describeForExport(el) : null });
   }
 }
 
