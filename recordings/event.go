@@ -57,6 +57,8 @@ type Event struct {
 	Call int64 `json:"call,omitempty"`
 	// Parent is the call of the plan that Call is a step of.
 	Parent int64 `json:"parent,omitempty"`
+	// Step is on a call event, and is its Step.N: a viewer that comes late cannot count.
+	Step int `json:"step,omitempty"`
 
 	Run        *Run        `json:"run,omitempty"`
 	Invocation *Invocation `json:"invocation,omitempty"`

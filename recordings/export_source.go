@@ -54,6 +54,9 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 			whole = append(whole, e)
 			continue
 		}
+		if len(opts.Steps) > 0 {
+			e.Step = 0 // a zip of some steps counts them anew
+		}
 		if e.Thought != nil {
 			x.thoughts++
 			if !opts.Transcript {

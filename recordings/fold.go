@@ -130,7 +130,7 @@ func (f *Fold) begin(e Event) *Step {
 		parent.plan = true
 	}
 	run := f.runOf(e.Agent)
-	run.calls++
+	run.calls = cmp.Or(e.Step, run.calls+1)
 	step := &Step{
 		N:          run.calls,
 		Call:       e.Call,

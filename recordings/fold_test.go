@@ -78,3 +78,25 @@ func TestFoldTakesBoundedMemory(t *testing.T) {
 		t.Errorf("not forgotten: %+v", fold)
 	}
 }
+
+func TestALateViewerNumbersStepsAsTheirRecordingDoes(t *testing.T) {
+	t.Parallel()
+	log := NewLog("")
+	defer log.Close()
+	for i, agent := range []string{"a", "b", "a", "b", "b"} {
+		log.Append(Event{Kind: KindCall, Agent: agent, Call: int64(i + 1), Invocation: &Invocation{Tool: "click"}})
+	}
+	var late Fold
+	missedFour := must(log.Events(t.Context(), 4))
+	if n := late.Add(missedFour[0]).N; n != 3 {
+		t.Errorf("b's third call is step %d", n)
+	}
+	if own, others := log.StepOf("a", 3), log.StepOf("a", 4); own != 2 || others != 0 {
+		t.Errorf("a's second call is step %d, and one of b's is its step %d", own, others)
+	}
+	log.Append(Event{Kind: KindEnd, Agent: "a"})
+	log.Append(Event{Kind: KindCall, Agent: "a", Call: 6, Invocation: &Invocation{Tool: "click"}})
+	if n := log.StepOf("a", 6); n != 1 {
+		t.Errorf("a new run begins with step %d", n)
+	}
+}

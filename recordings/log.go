@@ -48,6 +48,7 @@ type Log struct {
 	cache   recent.Blobs
 	state   *State
 	writers map[string]*disk.Writer
+	steps   map[string]stepNumbers
 	// folders are all the recordings begun, oldest first, for finding blobs.
 	folders []string
 	// renamed leads from the blobs that a sweep has replaced to their successors.
@@ -70,6 +71,7 @@ func NewLog(dir string) *Log {
 		ring:       recent.Ring{Limit: ringSize},
 		cache:      recent.Blobs{Limit: blobCacheSize},
 		writers:    map[string]*disk.Writer{},
+		steps:      map[string]stepNumbers{},
 		renamed:    disk.Renames{},
 		cut:        map[string]bool{},
 	}
@@ -100,6 +102,7 @@ func (l *Log) Append(e Event) {
 	} else if e.Kind == KindState && e.State != nil && l.err != nil {
 		e.State.Recording = stopped(l.err) // its sender may not have heard yet
 	}
+	l.numberStep(&e)
 	l.add(e, e.Agent)
 	switch e.Kind {
 	case KindStart:

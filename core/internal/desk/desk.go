@@ -30,6 +30,8 @@ type Hooks struct {
 	Prepare func(*OwnedTab)
 	// Taken is called, and must not wait, when a tab in use may have another owner.
 	Taken func(*OwnedTab)
+	// Closed is called, and must not wait, when a tab has closed.
+	Closed func(tab string)
 	// IsActing reports whether an action is under way in a tab.
 	IsActing func(*OwnedTab) bool
 	// Changed is called when a browser has come or gone.
@@ -166,6 +168,7 @@ func (d *Desk) adopt(p *page.Tab) monitor.Sink {
 }
 
 func (d *Desk) tabClosed(p *page.Tab) {
+	defer d.hooks.Closed(p.ID)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	t := d.tabs[p]

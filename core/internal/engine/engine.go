@@ -153,6 +153,7 @@ func (e *Engine) deskHooks() desk.Hooks {
 		Started:  func(ctx context.Context, b *page.Browser) error { return e.Steering.Requests.Guard(b)(ctx) },
 		Prepare:  func(t *desk.OwnedTab) { e.Steering.Prepare(t) },
 		Taken:    func(t *desk.OwnedTab) { e.Steering.Requests.Filter(t) },
+		Closed:   func(tab string) { e.Steering.Gate.TabClosed(tab) },
 		IsActing: func(t *desk.OwnedTab) bool { return e.Steering.IsActing(t) },
 		Changed:  e.LogState,
 		Notify:   func(level, text string) { e.Notify("", level, text) },

@@ -90,6 +90,7 @@ func (d *netDiff) facts(c *Call) []reply.Fact {
 		style := diffStyle{
 			snapshot:    commonOf(c.Args).Snapshot,
 			focus:       reply.Focus{Call: c.ID},
+			stepOf:      c.stepOf,
 			amongOthers: len(tabs) > 1,
 			isLast:      i == len(tabs)-1,
 		}
@@ -103,6 +104,7 @@ type diffStyle struct {
 	// snapshot is the plan's argument of that name.
 	snapshot    *bool
 	focus       reply.Focus
+	stepOf      func(call int64) int
 	amongOthers bool
 	// Only the last tab gets a view of a new page.
 	isLast bool
@@ -136,7 +138,7 @@ func (d *tabDiff) facts(ctx context.Context, v viewer, style diffStyle) []reply.
 		return []reply.Fact{messages, lastView(ctx, v, newPageView)}
 	}
 	diff := v.diff(withoutEchoes(slices.Concat(d.unread(changes), passed), d.values), style.focus)
-	facts := []reply.Fact{diff, reply.Earlier(diff.Earlier())}
+	facts := []reply.Fact{diff, reply.Earlier(diff.Earlier(style.stepOf))}
 	if moved || style.amongOthers && len(diff.Shown)+len(diff.Rest) > 0 {
 		return append([]reply.Fact{place}, facts...)
 	}

@@ -238,7 +238,7 @@ func (o *observer) addDiff(told, own []ax.Change) error {
 	if diff.Words() != "" {
 		o.add(diff)
 	}
-	o.earlier = append(o.earlier, diff.Earlier()...)
+	o.earlier = append(o.earlier, diff.Earlier(c.stepOf)...)
 	o.pageUnchanged = len(own) == 0
 	o.linesUntouched = !slices.ContainsFunc(own, func(change ax.Change) bool { return !change.Cause.Background })
 	if c.intent().pressesKey() {
@@ -303,7 +303,7 @@ func (o *observer) readReports(ctx context.Context) {
 	o.effects.Requests = report.ActionRequests
 	o.effects.Errors = monitor.Headlines(report.ActionErrors)
 	facts := reply.Texts(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, c.Tab.ID)))
-	o.earlier = append(o.earlier, reply.Texts(monitor.EarlierLines(report))...)
+	o.earlier = append(o.earlier, reply.Texts(monitor.EarlierLines(report, c.fromCall))...)
 	o.add(c.reader.reports(c.Tab, facts)...)
 }
 
@@ -357,7 +357,7 @@ func (o *observer) followPopups(ctx context.Context) {
 	}
 	o.readPrompts()
 	loading := report(ctx, t, monitor.Mark{})
-	o.add(reply.Texts(slices.Concat(monitor.Lines(loading), monitor.EarlierLines(loading)))...)
+	o.add(reply.Texts(slices.Concat(monitor.Lines(loading), monitor.EarlierLines(loading, o.call.fromCall)))...)
 }
 
 // readPrompts names the browser's own prompts that the page has asked for.
@@ -422,3 +422,8 @@ func quietLines(effects page.QuietEffects) []string {
 	}
 	return lines
 }
+
+// stepOf numbers a call in the agent's run, as the screen and the recording do.
+func (c *Call) stepOf(call int64) int { return c.engine.Log.StepOf(c.Agent.Name, call) }
+
+func (c *Call) fromCall(call int64) string { return reply.FromCall(c.stepOf(call)) }

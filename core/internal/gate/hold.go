@@ -280,6 +280,9 @@ func (g *Gate) Navigated(tab string) {
 	})
 }
 
+// TabClosed does the same: what was asked for can no longer be done.
+func (g *Gate) TabClosed(tab string) { g.Navigated(tab) }
+
 // Cancel ends the holds of a call, and reports whether it had any.
 func (g *Gate) Cancel(call int64) bool {
 	g.mu.Lock()

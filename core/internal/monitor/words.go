@@ -21,7 +21,7 @@ const (
 
 // Lines are what a reply says of the part of a report that its call caused.
 func Lines(r Report) []string {
-	lines := troubleLines(r, false)
+	lines := troubleLines(r, false, func(recordings.Cause) string { return "" })
 	if r.Pending.Count > 0 {
 		lines = append(lines, "still pending: "+r.Pending.String())
 	}
@@ -29,9 +29,20 @@ func Lines(r Report) []string {
 }
 
 // EarlierLines are what it says of the part that earlier calls or the background caused.
-func EarlierLines(r Report) []string { return troubleLines(r, true) }
+// fromCall words the call that caused something.
+func EarlierLines(r Report, fromCall func(call int64) string) []string {
+	return troubleLines(r, true, func(cause recordings.Cause) string {
+		switch {
+		case cause.Background:
+			return " (background)"
+		case cause.Call != 0:
+			return fromCall(cause.Call)
+		}
+		return ""
+	})
+}
 
-func troubleLines(r Report, earlier bool) []string {
+func troubleLines(r Report, earlier bool, causeNote func(recordings.Cause) string) []string {
 	var failed, logged tally
 	// What is no longer kept counts as the call's own, unless all that is kept came before it.
 	if earlier == allEarlier(r) {
@@ -41,12 +52,12 @@ func troubleLines(r Report, earlier bool) []string {
 	for _, row := range r.Failures {
 		if row.Earlier == earlier && !row.ThirdParty {
 			address, _, _ := strings.Cut(row.URL, "?")
-			failed.add(row.Method+address+row.Operation+row.outcome(), row.failureLine(), causeNote(row.Cause, earlier))
+			failed.add(row.Method+address+row.Operation+row.outcome(), row.failureLine(), causeNote(row.Cause))
 		}
 	}
 	for _, m := range r.Errors {
 		if m.Earlier == earlier && !m.ThirdParty {
-			logged.add(m.errorLine(), m.errorLine(), causeNote(m.Cause, earlier))
+			logged.add(m.errorLine(), m.errorLine(), causeNote(m.Cause))
 		}
 	}
 	return slices.Concat(failed.lines("more failed request", "network_monitor"), logged.lines("more console error", "console_logs"))
@@ -55,16 +66,6 @@ func troubleLines(r Report, earlier bool) []string {
 func allEarlier(r Report) bool {
 	return !slices.ContainsFunc(r.Failures, func(row Row) bool { return !row.Earlier }) &&
 		!slices.ContainsFunc(r.Errors, func(m Message) bool { return !m.Earlier })
-}
-
-func causeNote(cause recordings.Cause, earlier bool) string {
-	switch {
-	case earlier && cause.Background:
-		return " (background)"
-	case earlier && cause.Call != 0:
-		return fmt.Sprintf(" (from call %d)", cause.Call)
-	}
-	return ""
 }
 
 // thirdPartyLine puts all the trouble of other sites on one line. It names a failed script

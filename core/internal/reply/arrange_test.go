@@ -55,7 +55,7 @@ func withRefs(changes []ax.Change) []Change {
 func told(changes []ax.Change, focus Focus) string {
 	diff := Arrange(withRefs(changes), focus)
 	diff.Cursor = "c1"
-	return strings.Join(Words([]Fact{diff, Earlier(diff.Earlier())}), "\n")
+	return strings.Join(Words([]Fact{diff, Earlier(diff.Earlier(func(call int64) int { return int(call) }))}), "\n")
 }
 
 func TestADiffPutsTheImportantThingFirst(t *testing.T) {

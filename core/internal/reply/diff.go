@@ -180,12 +180,12 @@ func (d Diff) Words() string {
 	return strings.Join(lines, "\n")
 }
 
-// Earlier returns what earlier calls caused.
-func (d Diff) Earlier() []Fact {
+// Earlier returns what earlier calls caused. stepOf numbers a call in the agent's run.
+func (d Diff) Earlier(stepOf func(call int64) int) []Fact {
 	var facts []Fact
 	for _, it := range d.earlier {
 		for i, line := range it.lines(d.Cursor) {
-			facts = append(facts, LateChange{Line: line, Call: it.changes[i].Cause.Call})
+			facts = append(facts, LateChange{Line: line, Step: stepOf(it.changes[i].Cause.Call)})
 		}
 	}
 	return facts
@@ -194,11 +194,20 @@ func (d Diff) Earlier() []Fact {
 // LateChange is a change that an earlier call caused, and its reply did not tell.
 type LateChange struct {
 	Line string
-	Call int64
+	Step int
 }
 
 // Words implements Fact.
-func (l LateChange) Words() string { return fmt.Sprintf("%s (from call %d)", l.Line, l.Call) }
+func (l LateChange) Words() string { return l.Line + FromCall(l.Step) }
+
+// FromCall ends a line with the call that caused it, by the number that the screen and
+// the recording have for it. Zero is a call of another run.
+func FromCall(step int) string {
+	if step == 0 {
+		return " (from an earlier call)"
+	}
+	return fmt.Sprintf(" (from call %d)", step)
+}
 
 // Earlier is all that a reply tells which its own call did not cause. It comes last.
 type Earlier []Fact
