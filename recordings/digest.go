@@ -122,6 +122,8 @@ func (r *Request) digest() digest.Request {
 	return digest.Request{
 		Exchange:        r.Exchange.digest(),
 		Type:            r.Type,
+		APIError:        r.APIError,
+		Excerpt:         r.Excerpt,
 		MIME:            r.MIME,
 		Started:         r.Started,
 		Duration:        r.Duration,
@@ -134,7 +136,7 @@ func (r *Request) digest() digest.Request {
 }
 
 func (c *Console) digest() digest.Message {
-	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source, Cause: c.Cause}
+	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source, Objects: c.Objects, Cause: c.Cause}
 }
 
 func (d *Download) digest() digest.Download {

@@ -51,7 +51,7 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 	var whole []Event
 	for _, e := range from.events {
 		if !chosen(e.Call) {
-			whole = append(whole, e)
+			whole = append(whole, withoutPicture(e))
 			continue
 		}
 		if len(opts.Steps) > 0 {
@@ -85,6 +85,15 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 	x.all = Steps(whole)
 	x.steps = slices.DeleteFunc(slices.Clone(x.all), func(s Step) bool { return !chosen(s.Call) })
 	return x
+}
+
+// withoutPicture keeps the pictures of the steps that were not chosen from being shown with those that were.
+func withoutPicture(e Event) Event {
+	if e.Page != nil {
+		e.Page = new(*e.Page)
+		e.Page.Picture = ""
+	}
+	return e
 }
 
 // chosenCalls tells the calls of the steps with these numbers from the others. With no numbers, all are chosen.
@@ -130,7 +139,7 @@ func (x *exportSource) run() export.Run {
 		Calls:       totals.Calls,
 		Tokens:      totals.Tokens,
 		TimeInCalls: totals.Time,
-		Background:  backgroundProblems(x.steps),
+		Problems:    x.problems(),
 		Source:      x,
 	}
 	digest.NameTargets(run.All, x.Tree)
@@ -152,16 +161,36 @@ func (x *exportSource) run() export.Run {
 	return run
 }
 
-func backgroundProblems(steps []Step) []string {
-	var texts []string
-	for _, problem := range Problems(steps, time.Now()) {
-		byStep := func(at Occurrence) bool { return !at.Background }
-		times := len(slices.DeleteFunc(problem.Occurrences, byStep))
-		if times > 0 {
-			texts = append(texts, fmt.Sprintf("%s (%d×)", problem.Text, times))
+// problems are found in the whole run, since a step may have caused what a later one saw.
+func (x *exportSource) problems() []export.Problem {
+	chosen := map[int]bool{}
+	for _, s := range x.steps {
+		chosen[s.N] = true
+	}
+	var problems []export.Problem
+	for _, found := range Problems(x.all, time.Now()) {
+		problem := export.Problem{Text: found.Text}
+		for _, at := range found.Occurrences {
+			if chosen[at.Step] {
+				problem.Occurrences = append(problem.Occurrences, exportedOccurrence(found.Kind, at))
+			}
+		}
+		if len(problem.Occurrences) > 0 {
+			problems = append(problems, problem)
 		}
 	}
-	return texts
+	return problems
+}
+
+func exportedOccurrence(kind ProblemKind, at Occurrence) export.Occurrence {
+	exported := export.Occurrence{Step: at.Step, SeenStep: at.SeenStep, Background: at.Background || kind == ProblemThirdParty}
+	if at.Request != nil {
+		exported.Request = new(at.Request.digest())
+	}
+	if at.Console != nil {
+		exported.Console = new(at.Console.digest())
+	}
+	return exported
 }
 
 func (x *exportSource) read(id BlobID) ([]byte, error) {

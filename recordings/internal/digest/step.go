@@ -169,9 +169,11 @@ func (x Exchange) Result() string {
 type Request struct {
 	Exchange
 	Type, MIME string
-	Started    time.Time
-	Duration   time.Duration
-	Size       int64
+	// APIError is the first error in an answer whose status is good, and Excerpt the start of one whose status is not.
+	APIError, Excerpt string
+	Started           time.Time
+	Duration          time.Duration
+	Size              int64
 
 	RequestHeaders, ResponseHeaders map[string]string
 	// RequestBody and ResponseBody are blobs.
@@ -184,6 +186,7 @@ func (r Request) Ended() time.Time { return r.Started.Add(r.Duration) }
 // Message is a console message.
 type Message struct {
 	Level, Text, Source string
+	Objects             []json.RawMessage
 	Cause               fact.Cause
 }
 

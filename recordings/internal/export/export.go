@@ -30,6 +30,7 @@ type Format struct {
 var Formats = []Format{
 	{Name: "html", Extension: ".html", Description: "one report, with pictures", Pictures: true, Replies: true, Write: writeHTML},
 	{Name: "markdown", Extension: ".md", Description: "for a bug report", Replies: true, Write: writeMarkdown},
+	{Name: "gif", Extension: ".gif", Description: "a captioned animation, for a pull request", Pictures: true, Binary: true, Write: writeGIF},
 	{Name: "json", Extension: ".json", Description: "every step, for a program", Pictures: true, Replies: true, Write: writeJSON},
 	{Name: "har", Extension: ".har", Description: "the network traffic", Write: writeHAR},
 	{Name: "flow", Extension: flow.Extension, Description: "a test to read, keep in git and replay", Write: writeFlow},
@@ -75,9 +76,8 @@ type Run struct {
 	// Steps are those that were chosen, out of All.
 	Steps []digest.Step
 	All   []digest.Step
-
-	// Background describes what went wrong in its pages that no step caused.
-	Background []string
+	// Problems are those at the chosen steps.
+	Problems []Problem
 
 	Calls, Tokens int
 	TimeInCalls   time.Duration

@@ -3,6 +3,7 @@ package export
 import (
 	_ "embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"net/http"
 	"strings"
@@ -18,10 +19,13 @@ var reportHTML string
 // writeHTML writes a page with no script and nothing to fetch, so that it is
 // safe to open and stays whole when it is mailed.
 func writeHTML(j *Job) error {
-	report, err := template.New("report").Funcs(template.FuncMap{
-		"summary":  summary,
-		"problems": problems,
-		"mark":     mark,
+	steps := map[int64]int{}
+	for _, s := range j.All {
+		steps[s.Call] = s.N
+	}
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"label":    label,
+		"cause":    func(s digest.Step, c fact.Cause) string { return causeNote(steps, s, c) },
 		"took":     took,
 		"indented": indented,
 		"body":     func(id string) string { return excerpt(string(j.Blob(id)), 20_000) },
@@ -31,7 +35,18 @@ func writeHTML(j *Job) error {
 	if err != nil {
 		return err
 	}
-	return report.Execute(j.Out, j.Run)
+	return page.Execute(j.Out, newReport(j.Run))
+}
+
+// causeNote says what caused something that a step only saw. steps has the calls' numbers.
+func causeNote(steps map[int64]int, seen digest.Step, cause fact.Cause) string {
+	switch {
+	case cause.Background:
+		return "in the background"
+	case cause.Call != seen.Call && steps[cause.Call] != 0:
+		return fmt.Sprintf("from step %d", steps[cause.Call])
+	}
+	return ""
 }
 
 // pictureURL is empty for anything but a bitmap.

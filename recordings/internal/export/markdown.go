@@ -4,82 +4,156 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
-	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
 
-// writeMarkdown writes a bug report: the steps, then each problem in full. All
-// that came from a page is in code spans and blocks, where it cannot become markup.
+// How many bytes of a text a bug report quotes.
+const (
+	quotedLine  = 400
+	quotedBlock = 2000
+)
+
+// markdown writes a bug report. All that came from a page is in code spans and
+// blocks, where it cannot become markup.
+type markdown struct {
+	report
+	job *Job
+}
+
+// writeMarkdown writes the problems in brief, the steps, and then each problem in full.
 func writeMarkdown(j *Job) error {
-	fmt.Fprintf(j.Out, "# Run %s\n\n%s\n\n", code(j.ID), code(summary(j.Run)))
+	m := markdown{report: newReport(j.Run), job: j}
+	m.printf("# Run %s\n\n%s\n", code(j.ID), code(m.Summary()))
 	if j.Browser != "" {
-		fmt.Fprintf(j.Out, "Browser: %s\n\n", code(j.Browser))
+		m.printf("\nBrowser: %s\n", code(j.Browser))
 	}
-	fmt.Fprint(j.Out, "## Steps\n\n")
-	for _, s := range j.Steps {
-		markdownStep(j, s)
-	}
-	for _, s := range j.Steps {
-		if len(problems(s)) > 0 && s.Reply != nil {
-			markdownProblem(j, s)
+	m.problems("Problems", false)
+	m.problems("In the background", true)
+	m.printf("\n## Steps\n\n")
+	for i, s := range j.Steps {
+		// A list counts on from its first number, so a gap must begin a new one.
+		if i > 0 && s.N != j.Steps[i-1].N+1 {
+			m.printf("\n…\n\n")
 		}
+		m.step(s)
 	}
-	if len(j.Background) > 0 {
-		fmt.Fprint(j.Out, "\n## In the background\n\n")
+	for _, s := range j.Steps {
+		m.details(s)
 	}
-	for _, problem := range j.Background {
-		fmt.Fprintf(j.Out, "- %s\n", code(excerpt(problem, 300)))
-	}
-	fmt.Fprint(j.Out, "\n## About this report\n\n")
+	m.printf("\n## About this report\n\n")
 	for _, note := range j.Notes() {
-		fmt.Fprintf(j.Out, "- %s\n", code(note))
+		m.printf("- %s\n", code(note))
 	}
 	return nil
 }
 
-func markdownStep(j *Job, s digest.Step) {
+func (m markdown) printf(format string, args ...any) { fmt.Fprintf(m.job.Out, format, args...) }
+
+func (m markdown) problems(heading string, background bool) {
+	var list strings.Builder
+	for _, p := range m.Problems {
+		if p.First().Background != background {
+			continue
+		}
+		fmt.Fprintf(&list, "- Step %d: %s", p.First().Step, code(p.Text))
+		if p.Circumstances() != "" {
+			fmt.Fprintf(&list, " (%s)", p.Circumstances())
+		}
+		list.WriteString("\n")
+	}
+	if list.Len() > 0 {
+		m.printf("\n## %s\n\n%s", heading, &list)
+	}
+}
+
+func (m markdown) step(s digest.Step) {
 	number := fmt.Sprintf("%d. ", s.N)
-	fmt.Fprint(j.Out, number, mark(s), " ", code(s.Title))
+	m.printf("%s%s %s", number, m.Mark(s), code(s.Title))
 	if s.Human {
-		fmt.Fprint(j.Out, " (by the human)")
+		m.printf(" (by the human)")
 	}
-	if argsSayMore(s) {
-		fmt.Fprint(j.Out, " ", code(excerpt(s.OwnArgs(), 300)))
+	if values(s) != "" {
+		m.printf(" %s", code(excerpt(values(s), quotedBlock)))
 	}
-	fmt.Fprintln(j.Out)
-	for _, problem := range problems(s) {
-		fmt.Fprintf(j.Out, "%*s- %s\n", len(number), "", code(excerpt(problem, 300)))
+	m.printf("\n")
+	item := func(label, text string) {
+		if text != "" {
+			m.printf("%*s- %s%s\n", len(number), "", label, code(excerpt(text, quotedLine)))
+		}
+	}
+	for _, line := range s.Thought {
+		item("", line)
+	}
+	item("Why: ", s.Why)
+	for _, decision := range s.Decisions {
+		item("The human: ", decision)
+	}
+	if s.Reply != nil && s.Reply.Navigated && !s.Plan && s.Reply.URL != s.Address {
+		item("Leads to ", s.Short(s.Reply.URL))
+	}
+	for _, p := range m.Caused(s) {
+		item("Problem: ", p.Text)
 	}
 }
 
-// argsSayMore is false where a step's title has all that its arguments do.
-func argsSayMore(s digest.Step) bool {
-	if len(s.Elements) == 0 {
-		return s.OwnArgs() != "{}"
+// details has the reply and the evidence, for a step that was the first to cause a problem.
+func (m markdown) details(s digest.Step) {
+	var firsts []Occurrence
+	for _, p := range m.Caused(s) {
+		if p.First().Step == s.N {
+			firsts = append(firsts, p.First())
+		}
 	}
-	onlyClicks := len(s.Intent.Operations) == 1 && s.Intent.Does(fact.DoClick)
-	return len(digest.Decode(s.Args)) > 1 && !onlyClicks
-}
-
-func markdownProblem(j *Job, s digest.Step) {
-	fmt.Fprintf(j.Out, "\n## Step %d: %s\n\n", s.N, code(s.Title))
+	if len(firsts) == 0 {
+		return
+	}
+	m.printf("\n## Step %d: %s\n", s.N, code(s.Title))
 	if s.StartURL != "" {
-		fmt.Fprintf(j.Out, "On %s.\n\n", code(s.StartURL))
+		m.printf("\nOn %s", code(s.StartURL))
+		if s.Page.Width > 0 {
+			m.printf(", at %d×%d", s.Page.Width, s.Page.Height)
+		}
+		m.printf(".\n")
 	}
-	fmt.Fprint(j.Out, block(s.Reply.Text))
-	for _, r := range s.Requests {
-		if r.Failed {
-			fmt.Fprintf(j.Out, "\n%s\n", code(r.Method+" "+r.URL+" "+r.Result()))
-			markdownBody(j, "Sent", j.Blob(r.RequestBody))
-			markdownBody(j, "Received", j.Blob(r.ResponseBody))
+	if s.Reply != nil {
+		m.quote("The agent was told", s.Reply.Text)
+	}
+	for _, at := range firsts {
+		m.evidence(at)
+	}
+}
+
+func (m markdown) evidence(at Occurrence) {
+	if r := at.Request; r != nil {
+		m.printf("\n%s\n", code(label(*r, r.URL)))
+		m.quote("Sent", string(m.Blob(r.RequestBody)))
+		received := string(m.Blob(r.ResponseBody))
+		if r.MIME == "text/html" && r.Excerpt != "" {
+			received = r.Excerpt // the start of an error page is all head
+		}
+		m.quote("Received", received)
+	}
+	if message := at.Console; message != nil {
+		heading := "Console"
+		if message.Source != "" {
+			heading += ", from " + code(message.Source)
+		}
+		m.quote(heading, message.Text)
+		for _, object := range message.Objects {
+			m.quote("Logged with it", indented(object))
 		}
 	}
 }
 
-func markdownBody(j *Job, heading string, body []byte) {
-	if body != nil {
-		fmt.Fprintf(j.Out, "\n%s:\n\n%s", heading, block(excerpt(string(body), 2000)))
+func (m markdown) quote(heading, text string) {
+	switch {
+	case text == "":
+	case !utf8.ValidString(text):
+		m.printf("\n%s: %d bytes of binary data.\n", heading, len(text))
+	default:
+		m.printf("\n%s:\n\n%s", heading, block(excerpt(text, quotedBlock)))
 	}
 }
 

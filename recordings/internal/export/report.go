@@ -2,57 +2,138 @@ package export
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 )
 
-// summary is the line under a report's title.
-func summary(run Run) string {
-	troubled := 0
-	for _, s := range run.Steps {
-		if len(problems(s)) > 0 {
-			troubled++
+// Problem is one thing that went wrong, however often it did.
+type Problem struct {
+	Text string
+	// Occurrences are in the order of their steps. There is at least one.
+	Occurrences []Occurrence
+}
+
+// Occurrence is one time that a problem showed.
+type Occurrence struct {
+	// Step caused it, unless it is Background, and SeenStep is where it showed.
+	Step, SeenStep int
+	// Background is true of what the page, or another site in it, did by itself.
+	Background bool
+	// Request and Console are what it is about. Either may be nil.
+	Request *digest.Request
+	Console *digest.Message
+}
+
+// First is the occurrence that a report goes into: the first that a step caused, if any did.
+func (p Problem) First() Occurrence {
+	caused := slices.IndexFunc(p.Occurrences, func(at Occurrence) bool { return !at.Background })
+	return p.Occurrences[max(caused, 0)]
+}
+
+// Circumstances say when else the problem showed, or nothing.
+func (p Problem) Circumstances() string {
+	const namedSteps = 8
+	var parts, steps []string
+	if first := p.First(); first.SeenStep != first.Step {
+		parts = append(parts, fmt.Sprintf("seen at step %d", first.SeenStep))
+	}
+	for _, at := range p.Occurrences {
+		steps = append(steps, fmt.Sprint(at.Step))
+	}
+	if len(steps) > 1 {
+		parts = append(parts, fmt.Sprintf("%d times", len(steps)))
+	}
+	steps = slices.Compact(steps)
+	if len(steps) > namedSteps {
+		steps = append(steps[:namedSteps], "…")
+	}
+	if len(steps) > 1 {
+		parts = append(parts, "at steps "+strings.Join(steps, ", "))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// report is a run with what each of its steps caused at hand.
+type report struct {
+	Run
+	caused map[int][]Problem
+}
+
+func newReport(run Run) report {
+	r := report{Run: run, caused: map[int][]Problem{}}
+	for _, p := range run.Problems {
+		last := 0
+		for _, at := range p.Occurrences {
+			if !at.Background && at.Step != last {
+				r.caused[at.Step] = append(r.caused[at.Step], p)
+				last = at.Step
+			}
 		}
 	}
-	text := fmt.Sprintf("calls: %d · with problems: %d · time in calls: %s · tokens: ~%d", run.Calls, troubled, took(run.TimeInCalls), run.Tokens)
-	if run.Began.IsZero() {
+	return r
+}
+
+// Summary is the line under a report's title.
+func (r report) Summary() string {
+	text := fmt.Sprintf("calls: %d · problems: %d · time in calls: %s · tokens: ~%d", r.Calls, len(r.Problems), took(r.TimeInCalls), r.Tokens)
+	if len(r.Steps) < len(r.All) {
+		text += fmt.Sprintf(" · %d of the run's %d steps", len(r.Steps), len(r.All))
+	}
+	if r.Began.IsZero() {
 		return text
 	}
-	return run.Agent + " · " + run.Began.Format("2 Jan 2006 15:04 MST") + " · " + text
+	return r.Agent + " · " + r.Began.Format("2 Jan 2006 15:04 MST") + " · " + text
 }
 
-// problems lists what went wrong in a step, apart from what the page did by itself.
-func problems(s digest.Step) []string {
-	var found []string
-	if s.Outcome != digest.OK {
-		found = append(found, s.Outcome)
-	}
-	if s.Reply == nil || s.Plan {
-		return found
-	}
-	for _, x := range s.Reply.Requests {
-		if x.Failed && !x.Cause.Background {
-			found = append(found, x.Method+" "+s.Short(x.URL)+" "+x.Result())
-		}
-	}
-	for _, text := range s.Reply.Errors {
-		if !s.MessageOf(text).Cause.Background {
-			found = append(found, text)
-		}
-	}
-	return found
-}
+// Step returns the step of a number.
+func (r report) Step(n int) digest.Step { return r.All[n-1] }
 
-func mark(s digest.Step) string {
+// Caused lists the problems that a step caused.
+func (r report) Caused(s digest.Step) []Problem { return r.caused[s.N] }
+
+// Mark is a step's state in one character.
+func (r report) Mark(s digest.Step) string {
 	switch {
+	case s.Reply == nil:
+		return "?"
+	case s.Outcome == "held":
+		return "◇"
 	case s.Outcome != digest.OK:
 		return "✗"
-	case len(problems(s)) > 0:
+	case len(r.caused[s.N]) > 0:
 		return "!"
 	}
 	return "✓"
+}
+
+// values are the arguments that a step's title does not tell, with names in place of
+// refs, or nothing.
+func values(s digest.Step) string {
+	if s.Plan {
+		return "" // its steps have them
+	}
+	s.Partial = false // the fields that failed belong in a report too
+	args := s.ArgsWith(digest.Element.String)
+	delete(args, "why")
+	if len(s.Elements) == 1 {
+		delete(args, s.Elements[0].Arg)
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	return digest.Quote(args)
+}
+
+// label names a request and what came of it.
+func label(r digest.Request, address string) string {
+	text := strings.Join(strings.Fields(r.Method+" "+address+" "+r.Operation+" "+r.Result()), " ")
+	if r.APIError != "" {
+		text += " with errors"
+	}
+	return text
 }
 
 func took(d time.Duration) string {
