@@ -429,6 +429,8 @@ type State struct {
 	Rules []string `json:"rules,omitempty"`
 	// Browser describes the browser, and is empty while there is none.
 	Browser string `json:"browser,omitempty"`
+	// Headless is true while the browser has no window for the human to work in.
+	Headless bool `json:"headless,omitempty"`
 	// Recording is "on", "off" or "stopped: " and the cause.
 	Recording string `json:"recording,omitempty"`
 }

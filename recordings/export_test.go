@@ -139,7 +139,7 @@ func TestAReportBlamesNoStepForAPoll(t *testing.T) {
 	poll := Exchange{Method: "GET", URL: "http://shop.test/poll", Status: 503, Cause: Cause{Background: true}}
 	r.call("click", `{}`, Reply{URL: "/", Effects: Effects{Requests: []Exchange{poll}}})
 	r.Close()
-	for format, want := range map[string]string{"markdown": "1. ✓", "html": "with problems: 0"} {
+	for format, want := range map[string]string{"markdown": "1. ✓", "html": `<b class="ok">✓</b> click`} {
 		text, _ := exported(t, open(t, r.folder), ExportOptions{Format: format})
 		if !strings.Contains(text, want) || !strings.Contains(text, "In the background") || !strings.Contains(text, "/poll 503") {
 			t.Error(text)

@@ -235,6 +235,9 @@ func (e *Engine) State() recordings.State {
 		state.Recording = "stopped: " + err.Error()
 	}
 	state.Browser = e.Desk.Browser.Describe()
+	if browser := e.Desk.Browser.Current(); browser != nil {
+		state.Headless = browser.Info.Headless
+	}
 	return state
 }
 

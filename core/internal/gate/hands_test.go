@@ -9,6 +9,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // hands use a tab past Pitwall, as a person at the window does.
@@ -104,5 +105,21 @@ func (h hands) write(text string) {
 	h.t.Helper()
 	for _, r := range text {
 		h.press(string(r), string(r), 0)
+	}
+}
+
+func TestACardGoesWhenItsTabIsClosed(t *testing.T) {
+	t.Parallel()
+	s, h := atTheWindow(t)
+	s.addRule("ask tool:evaluate")
+	ends := s.agent.Begin("evaluate", testkit.Args{"expression": "1"})
+	card := s.card()
+	// The tab may be gone before it has answered.
+	_ = h.chrome.Call(t.Context(), h.session, "Page.close", nil, nil)
+	s.next(func(e recordings.Event) bool {
+		return e.Decision != nil && e.Decision.Hold == card && e.Decision.Verdict == "lapsed"
+	})
+	if reply, err := ends(); err == nil {
+		t.Errorf("the call ran: %s", reply.Text)
 	}
 }

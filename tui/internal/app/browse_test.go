@@ -191,7 +191,7 @@ func TestGraphicsAreDrawnOverThePaneAndRemovedWithIt(t *testing.T) {
 		u.presses("7")
 		u.waits(time.Second)
 		u.sees("▀▀▀")
-		if c.draws == "" && u.raw != "" || c.draws != "" && !strings.HasPrefix(u.raw, "\x1b7\x1b[8;16H"+c.draws) {
+		if c.draws == "" && u.raw != "" || c.draws != "" && !strings.HasPrefix(u.raw, "\x1b7\x1b[8;14H"+c.draws) {
 			t.Errorf("%s was sent %.40q", c.term, u.raw)
 		}
 		u.raw = ""

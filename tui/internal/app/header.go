@@ -35,10 +35,14 @@ func (m *Model) header() draw.Line {
 	if s.Run.Steps > 0 && width >= wideHeader {
 		calls = calls.Add(draw.Dim.Span(" +" + draw.Count(s.Run.Steps, "step")))
 	}
-	right := draw.Join(draw.Gap(2), settings(s, width), calls, tokens, recordingMark(s)).Add(draw.Gap(1))
+	problems := panes.ProblemsTally(s.Run)
+	right := draw.Join(draw.Gap(2), problems, settings(s, width), calls, tokens, recordingMark(s)).Add(draw.Gap(1))
 	if left.Width()+right.Width()+2 > width {
 		// The timeline numbers the calls too, and nothing else names the page.
-		right = draw.Join(draw.Gap(2), settings(s, width), tokens, recordingMark(s)).Add(draw.Gap(1))
+		right = draw.Join(draw.Gap(2), problems, settings(s, width), tokens, recordingMark(s)).Add(draw.Gap(1))
+	}
+	if left.Width()+right.Width()+2 > width && problems != nil {
+		right = draw.Join(draw.Gap(2), problems, settings(s, width), recordingMark(s)).Add(draw.Gap(1))
 	}
 	if width-left.Width()-right.Width() > 16 {
 		left = left.Add(address...)

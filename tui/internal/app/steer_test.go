@@ -250,7 +250,7 @@ func TestRulesAndAskMode(t *testing.T) {
 	u.state(rec.State{Ask: "risky", Rules: []string{"deny method:DELETE", "allow tool:hover"}})
 	u.presses("b down ctrl+d")
 	u.types("ask name:pay")
-	u.presses("enter M j enter M 1")
+	u.presses("enter esc M j enter M 1")
 	u.sent(rec.Command{Op: rec.OpRemoveRule, Text: "allow tool:hover"}, rec.Command{Op: rec.OpAddRule, Text: "ask name:pay"},
 		rec.Command{Op: rec.OpAsk, Text: "actions"}, rec.Command{Op: rec.OpAsk, Text: "none"})
 }

@@ -48,6 +48,7 @@ type user struct {
 	// commands are what the workbench was sent; refuse makes it fail them.
 	commands []rec.Command
 	refuse   error
+	answer   string
 	timers   []timer
 	// raw and clipboard are what the terminal was sent besides frames.
 	raw, clipboard string
@@ -106,7 +107,7 @@ func (u *user) Blob(_ context.Context, id rec.BlobID) ([]byte, error) {
 
 func (u *user) Do(_ context.Context, c rec.Command) (string, error) {
 	u.commands = append(u.commands, c)
-	return "", u.refuse
+	return u.answer, u.refuse
 }
 
 func (u *user) deliver(msg tea.Msg) {

@@ -50,7 +50,7 @@ func (m *Model) belowPanes(width, height int) draw.Block {
 }
 
 // bottom is the status line and the footer. They share one row under the tour,
-// and a boxed prompt, which shows its own keys, needs no footer.
+// a boxed prompt, which shows its own keys, needs no footer, and an empty status no row.
 func (m *Model) bottom() []draw.Line {
 	status := m.status()
 	if status != nil {
@@ -64,6 +64,9 @@ func (m *Model) bottom() []draw.Line {
 		return append(band, m.footer())
 	case m.Prompts.Boxed():
 		return []draw.Line{status}
+	case status == nil && m.steering.Working() == nil:
+		// A page that the human works in must not jump with every passing message.
+		return []draw.Line{m.footer()}
 	}
 	return []draw.Line{status, m.footer()}
 }

@@ -113,7 +113,7 @@ func (s *Sender) report(j job, answer string, err error) {
 	case j.onAnswer != nil:
 		j.onAnswer(answer)
 	case answer != "":
-		s.flash.Success(answer)
+		s.flash.Decided(j.command.Hold, answer)
 	}
 }
 

@@ -12,6 +12,8 @@ type Flash struct {
 	loop  *loop.Loop
 	line  draw.Line
 	timer loop.Timer
+	// hold is the one that the message is about, or zero.
+	hold int64
 }
 
 // NewFlash has no message yet.
@@ -34,6 +36,19 @@ func (f *Flash) Lasting(text string) {
 	f.timer.Stop()
 }
 
+// Decided is Success for what came of a hold.
+func (f *Flash) Decided(hold int64, text string) {
+	f.Success(text)
+	f.hold = hold
+}
+
+// MakeWayFor takes away a message about another hold, which would seem to be about this one.
+func (f *Flash) MakeWayFor(hold int64) {
+	if f.hold != 0 && f.hold != hold {
+		f.Clear()
+	}
+}
+
 // Note says something that is neither a success nor a failure.
 func (f *Flash) Note(text string) {
 	f.show(draw.Line{draw.Dim.Span("· "), draw.Text.Span(text)}, 6*time.Second)
@@ -44,5 +59,6 @@ func (f *Flash) Error(err error) { f.show(draw.Bad.Line("✗ "+err.Error()), 15*
 
 func (f *Flash) show(line draw.Line, d time.Duration) {
 	f.line = line
+	f.hold = 0
 	f.timer.Set(f.loop, d, f.Clear)
 }

@@ -65,6 +65,13 @@ type Prompt struct {
 	problem string
 }
 
+// Restore puts back a text that was refused, unless the user has begun another.
+func (p *Prompt) Restore(text string) {
+	if p.input.Value() == "" {
+		p.input.SetValue(text)
+	}
+}
+
 func (p *Prompt) hasField() bool { return p.Kind == Text || p.Kind == Inline }
 
 // options also keeps the cursor on one of them.

@@ -17,6 +17,7 @@ type Span struct {
 	text    string
 	ink     Ink
 	width   int
+	role    role
 	painted bool
 }
 
@@ -50,11 +51,11 @@ func (i Ink) Spanf(format string, args ...any) Span { return i.Span(fmt.Sprintf(
 // Rule repeats a one-column character.
 func (i Ink) Rule(char string, n int) Span {
 	n = max(n, 0)
-	return Span{text: strings.Repeat(char, n), ink: i, width: n}
+	return Span{text: strings.Repeat(char, n), ink: i, width: n, role: ornament}
 }
 
 // Gap is n columns of nothing.
-func Gap(n int) Span { return Text.Rule(" ", n) }
+func Gap(n int) Span { return Text.Rule(" ", n).as(content) }
 
 // Line is one row of the screen, or a part of one.
 type Line []Span

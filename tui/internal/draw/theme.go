@@ -57,8 +57,8 @@ type palette struct {
 	selected, marked, onBadge color.Color
 }
 
-func sixteenColours() palette {
-	return palette{inks: [colours]color.Color{
+func sixteenColours(dark bool) palette {
+	p := palette{inks: [colours]color.Color{
 		Accent: lipgloss.Blue,
 		Good:   lipgloss.Green,
 		Warn:   lipgloss.Yellow,
@@ -68,6 +68,13 @@ func sixteenColours() palette {
 		teal:   lipgloss.Green,
 		orange: lipgloss.Yellow,
 	}}
+	if dark {
+		// Most terminals' blue, red and magenta are too dark to read on black.
+		p.inks[Accent] = lipgloss.BrightCyan
+		p.inks[Bad] = lipgloss.BrightRed
+		p.inks[Human] = lipgloss.BrightMagenta
+	}
+	return p
 }
 
 func manyColours(profile colorprofile.Profile, dark bool) palette {
@@ -141,7 +148,7 @@ func NewTheme(profile colorprofile.Profile, dark bool) *Theme {
 	t := &Theme{Colour: profile >= colorprofile.ANSI, escapes: map[Ink]escapes{}}
 	switch {
 	case profile == colorprofile.ANSI:
-		t.palette = sixteenColours()
+		t.palette = sixteenColours(dark)
 	case t.Colour:
 		t.palette = manyColours(profile, dark)
 	}

@@ -25,8 +25,11 @@ func (l Line) Wrap(width, hang int) []Line {
 		for span.width > room {
 			head, rest := span.breakAt(room)
 			rows = append(rows, append(row, head))
+			row = Line{Gap(hang).as(wrapInText)}
+			if len(head.text)+len(rest.text) < len(span.text) {
+				row[0].role = wrapAtSpace
+			}
 			span = rest
-			row = Line{Gap(hang)}
 			room = width - hang
 		}
 		row = append(row, span)
@@ -76,4 +79,47 @@ func (i Ink) Paragraphs(text string, width int) []Line {
 		rows = append(rows, i.Line(strings.TrimRight(line, "\r\n")).Wrap(width, 0)...)
 	}
 	return rows
+}
+
+// role tells a span that is only there for the layout from one that says something.
+type role uint8
+
+const (
+	content role = iota
+	ornament
+	// wrapInText begins a row that goes on from the one above, and wrapAtSpace one
+	// where the break took the place of a space.
+	wrapInText
+	wrapAtSpace
+)
+
+func (s Span) as(r role) Span {
+	s.role = r
+	return s
+}
+
+// Unwrap returns the text of rows as it was before they were wrapped and ruled.
+func Unwrap(rows []Line) []string {
+	var lines []string
+	for _, row := range rows {
+		var text strings.Builder
+		for _, span := range row {
+			switch {
+			case span.role == content:
+				text.WriteString(span.text)
+			case span.role != ornament && len(lines) > 0:
+				text.Reset()
+				text.WriteString(lines[len(lines)-1])
+				lines = lines[:len(lines)-1]
+				if span.role == wrapAtSpace {
+					text.WriteByte(' ')
+				}
+			}
+		}
+		lines = append(lines, text.String())
+	}
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
+	}
+	return lines
 }

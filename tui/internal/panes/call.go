@@ -123,6 +123,12 @@ func callFields(row *timeline.Row, width int) []draw.Line {
 			add("risk", draw.Warn.Span("may be hard to undo"), draw.Dim.Span(" ("+row.Target.Risk+")"))
 		}
 	}
+	for _, f := range row.Findings {
+		// A failure is the first line of the reply.
+		if f.Kind != recordings.ProblemCall {
+			add("problem", draw.Bad.Span(f.Text), draw.Dim.Span(seenLater(f.Occurrence)))
+		}
+	}
 	for _, d := range row.Decisions {
 		add("gate", draw.Human.Span(verdict(d)))
 	}

@@ -49,7 +49,7 @@ func (c *callsPane) Click(at image.Point) bool {
 	return false
 }
 
-func (c *callsPane) Open() { c.deck.Focus(Find[*callPane](c.deck)) }
+func (c *callsPane) Open() { c.deck.openFind() }
 
 func (c *callsPane) Reset(bool) { c.top = 0 }
 
@@ -102,7 +102,7 @@ func (c *callsPane) whyEmpty() string {
 	return "Loading…"
 }
 
-// window draws the entries in view. An entry takes one to three rows.
+// window draws the entries in view. An entry takes one or two rows.
 func (c *callsPane) window(room Room) []draw.Line {
 	listed := c.session.Rows
 	cursor := c.session.Selection.Index()
@@ -120,7 +120,7 @@ func (c *callsPane) window(room Room) []draw.Line {
 			if i == cursor && n == 0 {
 				mark = draw.Accent.Span("▸")
 			}
-			line := draw.Line{mark}.Add(text.Clip(room.TextWidth())...)
+			line := draw.Line{mark}.Add(text.Clip(room.TextWidth()).Highlight(room.Sought)...)
 			if i == cursor {
 				line = line.Fit(room.Dx()).With(highlight)
 			}
@@ -170,7 +170,7 @@ func (c *callsPane) position() draw.Line {
 	s := c.session
 	switch {
 	case s.Rows.Search != "":
-		return draw.Dim.Linef("%d of %d found", s.Selection.Index()+1, s.Rows.Len())
+		return draw.Dim.Linef("%d of %d found, in %s", s.Selection.Index()+1, s.Rows.Len(), c.deck.placeOfFind().Name)
 	case s.Live() && s.Selection.Follow:
 		return draw.Dim.Line("following")
 	case s.Live():

@@ -16,6 +16,9 @@ import (
 // cortexColumn is where the values start.
 const cortexColumn = 10
 
+// sureFrom is the chance from which a prediction is worth a line, as it is worth a hint to the agent.
+const sureFrom = 0.9
+
 func cortexSpec() Spec {
 	return Spec{
 		Name:  "Cortex",
@@ -114,7 +117,12 @@ func hitRate(score timeline.Score, width int) []draw.Line {
 	}
 	rate := draw.Bold.Spanf("%.0f%%", 100*float64(score.Hits)/float64(score.Guesses))
 	counts := draw.Dim.Spanf("  %d of %s in this run", score.Hits, draw.Count(score.Guesses, "prediction"))
-	return field("Hit rate", cortexColumn, width, rate, counts)
+	tool, hits := score.Commonest()
+	baseline := draw.Text.Spanf("%.0f%%", 100*float64(hits)/float64(score.Guesses))
+	return append(
+		field("Hit rate", cortexColumn, width, rate, counts),
+		field("Baseline", cortexColumn, width, baseline, draw.Dim.Spanf("  by always guessing %s", tool))...,
+	)
 }
 
 // bar fills a share, from 0 to 1, of width cells.
@@ -123,23 +131,23 @@ func bar(share float64, width int, ink draw.Ink) draw.Line {
 	return draw.Line{ink.Rule("━", full), draw.Faint.Rule("┄", width-full)}
 }
 
-// Forecast is Cortex in one line, or nothing. call may be nil.
+// Forecast is one line on the friction at a call, or on what Cortex is sure comes
+// next, or else nothing. call may be nil.
 func Forecast(call *timeline.Row) draw.Line {
-	judged := lastJudged(call)
-	if judged == nil {
+	if call == nil || call.Cortex == nil {
 		return nil
 	}
-	c := judged.Cortex
-	line := draw.Line{draw.Dim.Span("Cortex ("), draw.Human.Span(pageType(c)), draw.Dim.Span(")")}
-	if c.Friction != "" && judged == call {
-		return line.Add(draw.Dim.Span(": "), draw.Warn.Span(c.Friction), draw.Dim.Span("  "+c.Advice))
+	c := call.Cortex
+	line := draw.Line{draw.Dim.Span("Cortex ("), draw.Human.Span(pageType(c)), draw.Dim.Span("): ")}
+	switch {
+	case c.Friction != "":
+		return line.Add(draw.Warn.Span(c.Friction), draw.Dim.Span("  "+c.Advice))
+	case len(c.Predictions) == 0 || c.Predictions[0].P < sureFrom:
+		return nil
 	}
 	var next []string
 	for _, p := range c.Predictions[:min(len(c.Predictions), 3)] {
 		next = append(next, fmt.Sprintf("%s %.2f", p.Tool, p.P))
 	}
-	if len(next) == 0 {
-		return line
-	}
-	return line.Add(draw.Dim.Span(": next → " + strings.Join(next, ", ")))
+	return line.Add(draw.Dim.Span("next → " + strings.Join(next, ", ")))
 }

@@ -14,8 +14,27 @@ func diffSpec() Spec {
 	return Spec{
 		Name:  "Diff",
 		Place: Side,
+		Wants: diffHeight,
 		New:   func(d *Deck) Pane { return &diffPane{session: d.Session} },
 	}
+}
+
+// diffHeight counts the rows of a call's diff, if none of them wraps.
+func diffHeight(call *timeline.Row) int {
+	if call.Reply == nil {
+		return 0
+	}
+	rows := len(call.Downloads)
+	if call.Reply.Effects.Navigated {
+		rows++
+	}
+	for _, c := range call.Reply.Effects.Changes {
+		rows++
+		if c.Was != "" {
+			rows++
+		}
+	}
+	return rows
 }
 
 // diffPane shows what a call changed on the page.
@@ -35,7 +54,7 @@ func (d *diffPane) Draw(room Room, box *draw.Box) []draw.Line {
 	case call.Reply == nil:
 		return d.Show(Body{Empty: "No reply yet."}, room, box)
 	}
-	d.rows = slices.DeleteFunc(diffRows(call, room.TextWidth()), func(row diffRow) bool {
+	d.rows = slices.DeleteFunc(diffRows(d.session.Run, call, room.TextWidth()), func(row diffRow) bool {
 		return d.filter != "" && !session.Matches(row.text.String(), d.filter)
 	})
 	body := Body{
@@ -53,11 +72,11 @@ func (d *diffPane) Reset(bool) { d.List.Reset(false) }
 
 // Copy returns the whole diff.
 func (d *diffPane) Copy() []string {
-	var lines []string
+	var texts []draw.Line
 	for _, row := range d.rows {
-		lines = append(lines, row.text.String())
+		texts = append(texts, row.text)
 	}
-	return lines
+	return draw.Unwrap(texts)
 }
 
 // Expectation implements Expecter.
@@ -75,7 +94,7 @@ type diffRow struct {
 	line timeline.Expected
 }
 
-func diffRows(call *timeline.Row, width int) []diffRow {
+func diffRows(run *timeline.Run, call *timeline.Row, width int) []diffRow {
 	var rows []diffRow
 	add := func(line timeline.Expected, texts ...draw.Line) {
 		for _, text := range texts {
@@ -95,6 +114,9 @@ func diffRows(call *timeline.Row, width int) []diffRow {
 		}
 		if kind.note != "" {
 			line = line.Add(draw.Dim.Span("  " + kind.note))
+		}
+		if from := originOf(run, call, c.Cause); !call.Owns(from.call) {
+			line = line.Add(draw.Gap(2)).Add(from.note...)
 		}
 		add(expected, line.Wrap(width, 2)...)
 		if c.Was != "" {

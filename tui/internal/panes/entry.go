@@ -21,8 +21,10 @@ type entries struct {
 
 func newEntries(s *session.Session, width int, now time.Time) *entries {
 	digits := 2
-	if s.Run.Latest != nil {
-		digits = max(digits, len(strconv.FormatInt(s.Run.Latest.ID, 10)))
+	for _, agent := range s.Run.Agents {
+		if agent.Last != nil {
+			digits = max(digits, len(strconv.Itoa(agent.Last.N)))
+		}
 	}
 	return &entries{session: s, width: width, now: now, digits: digits, drawn: map[int][]draw.Line{}}
 }
@@ -57,37 +59,38 @@ func (e *entries) notice(row *timeline.Row) []draw.Line {
 	return rows[:min(len(rows), 2)]
 }
 
-// call puts the effect and the reason on the first row if they fit, and trouble always below.
+// call has on its first row what fits of the element's surroundings, the effect and
+// the reason. The rest, and trouble always, share a second row.
 func (e *entries) call(row *timeline.Row) []draw.Line {
 	const costWidth = 11
 	branch, indent := e.branches(row)
 	head := e.head(row, branch)
 	cost := e.cost(row)
-	fits := func(line draw.Line) bool {
-		return head.Width()+2+line.Width()+1+max(cost.Width(), costWidth) <= e.width
+	var below []draw.Line
+	place := func(gap int, part draw.Line) {
+		switch {
+		case len(part) == 0:
+		case head.Width()+gap+part.Width()+1+max(cost.Width(), costWidth) <= e.width:
+			head = head.Add(draw.Gap(gap)).Add(part...)
+		default:
+			below = append(below, part)
+		}
 	}
 
-	result := trouble(row)
-	if len(result) == 0 {
-		result = effect(row)
-		if len(result) > 0 && fits(result) {
-			head = head.Add(draw.Gap(2)).Add(result...)
-			result = nil
-		}
+	place(1, surroundings(row).Clip(e.width/2))
+	if wrong := trouble(row); len(wrong) > 0 {
+		below = append(below, wrong)
+	} else {
+		place(2, effect(row))
 	}
-	var below []draw.Line
 	if row.Reason() != "" {
-		why := (draw.Dim | draw.Italic).Line("“" + row.Reason() + "”")
-		if fits(why) {
-			head = head.Add(draw.Gap(2)).Add(why...)
-		} else {
-			below = append(below, indent.Add(why...))
-		}
+		place(2, (draw.Dim | draw.Italic).Line("“"+row.Reason()+"”"))
 	}
-	if len(result) > 0 {
-		below = append(below, indent.Add(result...))
+	rows := []draw.Line{draw.Spread(head, cost, e.width)}
+	if len(below) > 0 {
+		rows = append(rows, indent.Add(dotted(below...)...))
 	}
-	return append([]draw.Line{draw.Spread(head, cost, e.width)}, below...)
+	return rows
 }
 
 // branches are the lines that tie steps to their plan: before the mark, and before the rows below.
@@ -106,7 +109,7 @@ func (e *entries) branches(row *timeline.Row) (branch, indent draw.Line) {
 }
 
 func (e *entries) head(row *timeline.Row, branch draw.Line) draw.Line {
-	head := append(make(draw.Line, 0, 10), draw.Dim.Spanf("%*d ", e.digits, row.ID))
+	head := append(make(draw.Line, 0, 10), draw.Dim.Spanf("%*d ", e.digits, row.N))
 	head = append(head, branch...)
 	head = append(head, status(row), draw.Gap(1))
 	switch {

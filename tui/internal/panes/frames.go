@@ -62,7 +62,7 @@ func (f *frame) draw(d *Deck) draw.Block {
 	if pane.Filter() != "" {
 		box.Keys = draw.Warn.Line("/" + pane.Filter())
 	}
-	rows := pane.Draw(Room{Rectangle: inside(f.Rectangle), Focused: focused}, &box)
+	rows := pane.Draw(Room{Rectangle: inside(f.Rectangle), Focused: focused, Sought: d.sought()}, &box)
 	return d.Terminal.Theme.Frame(box, rows, f.Dx(), f.Dy())
 }
 

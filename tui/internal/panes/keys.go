@@ -77,7 +77,13 @@ func LookKeys(decks *Decks) keys.Table {
 			d.Flash.Success("No problems.")
 		}
 	}
-	return append(ownKeys(d), keys.Table{
+	// The footer offers the list only when it has something in it.
+	offerProblems := keys.Binding{
+		Group: keys.Look, Keys: "!", Hint: "problems",
+		When: func() bool { return d.Browsing() && len(d.Session.Run.Problems) > 0 },
+		Do:   func() { d.Focus(Find[*problemsPane](d)) },
+	}
+	return slices.Concat(keys.Table{offerProblems}, ownKeys(d), keys.Table{
 		{
 			Group: keys.Look, Keys: "/", Hint: "search", Help: "search, filter", Detail: "the whole run, or the pane in focus",
 			When: d.OnCalls, Do: d.AskFilter,
@@ -101,7 +107,7 @@ func LookKeys(decks *Decks) keys.Table {
 			Group: keys.Look, Keys: "@", Hint: "agent", Help: "one agent only", Detail: "then the next, then all",
 			When: severalAgents, Do: d.Session.Rows.NextAgent,
 		},
-	}...)
+	})
 }
 
 // AskFilter narrows the pane with the keyboard as the user types.

@@ -72,26 +72,44 @@ func (l layout) large(left, right image.Rectangle) []column {
 
 // mainAndSides gives half of the main frame's room to a side pane that has the focus.
 func (l layout) mainAndSides(room image.Rectangle, main []*slot) column {
-	const leastMain = 4
 	sides := l.panesAt(Side)
-	sideHeight := max(room.Dy()/6, min(room.Dy()/5, 5), 4)
-	sideHeight = min(sideHeight, (room.Dy()-leastMain)/max(len(sides), 1))
-	mainHeight := room.Dy() - len(sides)*sideHeight
-	lent := 0
-	if l.deck.focus().Place == Side {
-		lent = mainHeight / 2
+	heights, total := l.sideHeights(sides, room.Dy())
+	mainHeight := room.Dy() - total
+	if focused := slices.Index(sides, l.deck.focus()); focused >= 0 {
+		heights[focused] += mainHeight / 2
+		mainHeight -= mainHeight / 2
 	}
-	top, rest := splitRows(room, mainHeight-lent)
+	top, rest := splitRows(room, mainHeight)
 	frames := column{l.frame(top, main...)}
-	for _, side := range sides {
-		height := sideHeight
-		if side == l.deck.focus() {
-			height += lent
-		}
-		top, rest = splitRows(rest, height)
+	for i, side := range sides {
+		top, rest = splitRows(rest, heights[i])
 		frames = append(frames, l.frame(top, side))
 	}
 	return frames
+}
+
+// sideHeights gives each side pane one row, and more in turn to those that can fill
+// them, until they have half of the height.
+func (l layout) sideHeights(sides []*slot, height int) (heights []int, total int) {
+	const border = 2
+	call := l.deck.Session.Call()
+	wants := make([]int, len(sides))
+	for i, side := range sides {
+		if call != nil && side.Wants != nil {
+			wants[i] = side.Wants(call)
+		}
+	}
+	heights = slices.Repeat([]int{border + 1}, len(sides))
+	total = len(sides) * (border + 1)
+	for rows := 2; rows+border <= height/3; rows++ {
+		for i := range sides {
+			if wants[i] >= rows && total < (height+1)/2 {
+				heights[i]++
+				total++
+			}
+		}
+	}
+	return heights, total
 }
 
 func (l layout) panesAt(places ...Place) []*slot {

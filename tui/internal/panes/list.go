@@ -18,6 +18,8 @@ type Body struct {
 	HasCursor bool
 	// Start is where the cursor rests until the user moves it.
 	Start int
+	// StartsAtFind says that Start allows for the search of the run, so the list need not look.
+	StartsAtFind bool
 	// Empty is shown when there are no rows.
 	Empty string
 	// Note goes into the frame.
@@ -54,12 +56,13 @@ func (l *List) Show(body Body, room Room, box *draw.Box) []draw.Line {
 	case body.Len == 0:
 		return draw.Message(body.Empty, room.Dx(), room.Dy())
 	}
+	l.turnToFind(room.Sought)
 	l.bringCursorIntoView()
 	box.Top = l.top
 	box.Len = body.Len
 	var rows []draw.Line
 	for i := l.top; i < min(body.Len, l.top+l.height); i++ {
-		text := body.Row(i).Clip(room.TextWidth())
+		text := body.Row(i).Clip(room.TextWidth()).Highlight(room.Sought)
 		if body.HasCursor && room.Focused && i == l.cursor {
 			rows = append(rows, draw.Accent.Line("▸").Add(text...).Fit(room.Dx()).With(draw.Selected))
 		} else {
@@ -78,6 +81,24 @@ func (l *List) showUnder(head []draw.Line, body Body, room Room, height int, box
 	rows := draw.Fill(l.Show(body, listRoom, box), room.Dx(), height)
 	box.Len = body.Len + room.Dy() - height
 	return append(draw.Indent(head, 1), rows...)
+}
+
+// turnToFind starts the list at the first row that has one of the words, until the user moves.
+func (l *List) turnToFind(words []string) {
+	if l.moved || l.body.StartsAtFind {
+		return
+	}
+	l.top = 0
+	for i := 0; i < l.body.Len && len(words) > 0; i++ {
+		text := l.body.Row(i).String()
+		if slices.ContainsFunc(words, func(word string) bool { return anyHas(word, text) }) {
+			l.body.Start = i
+			if i >= l.height {
+				l.top = i - l.height/2
+			}
+			return
+		}
+	}
 }
 
 func (l *List) bringCursorIntoView() {
@@ -135,16 +156,16 @@ func (l *List) Filter() string { return l.filter }
 // SetFilter takes effect when the list is next drawn.
 func (l *List) SetFilter(text string) { l.filter = text }
 
-// Copy returns the row under the cursor, or all rows if there is no cursor.
+// Copy returns the row under the cursor, or if there is no cursor all rows, as text that is not wrapped.
 func (l *List) Copy() []string {
 	if l.body.HasCursor && l.body.Len > 0 {
 		return []string{l.body.Row(l.cursor).String()}
 	}
-	var lines []string
+	var rows []draw.Line
 	for i := range l.body.Len {
-		lines = append(lines, l.body.Row(i).String())
+		rows = append(rows, l.body.Row(i))
 	}
-	return lines
+	return draw.Unwrap(rows)
 }
 
 // Keys are none.

@@ -18,17 +18,23 @@ import (
 
 func networkSpec() Spec {
 	return Spec{
-		Name:     "Network",
-		Place:    Side,
-		New:      func(d *Deck) Pane { return &Network{deck: d} },
-		Opens:    true,
-		Problems: func(call *timeline.Row) int { return call.Failures },
+		Name:  "Network",
+		Place: Side,
+		New:   func(d *Deck) Pane { return &Network{deck: d} },
+		Opens: true,
+		Wants: func(call *timeline.Row) int { return len(call.RequestsSoFar()) + len(call.NavigationsAmongRequests()) },
+		Problems: func(call *timeline.Row) int {
+			return countFindings(call, func(f timeline.Finding) bool { return f.Request != nil })
+		},
 		Mentions: func(row *timeline.Row, word string) bool {
-			return slices.ContainsFunc(row.Requests, func(q *timeline.Request) bool {
-				return anyHas(word, q.Method, q.URL, timeline.Status(q.Exchange))
-			})
+			return slices.ContainsFunc(row.Requests, func(q *timeline.Request) bool { return anyHas(word, requestText(q)) })
 		},
 	}
+}
+
+// requestText is what a search or a filter looks at.
+func requestText(q *timeline.Request) string {
+	return timeline.Status(q.Exchange) + " " + q.Method + " " + q.URL + " " + q.Operation + " " + q.APIError
 }
 
 // Network lists the requests up to a call, with its own marked.
@@ -44,32 +50,47 @@ func (n *Network) Draw(room Room, box *draw.Box) []draw.Line {
 	if call == nil {
 		return n.Show(noCallYet(), room, box)
 	}
-	n.load(call.RequestsSoFar(), call.Agent, s.Trims+s.RequestUpdates, func(q *timeline.Request) string {
-		return timeline.Status(q.Exchange) + " " + q.Method + " " + q.URL + " " + q.Type
+	n.load(call.RequestsSoFar(), call.NavigationsAmongRequests(), call.Agent, s.Trims+s.RequestUpdates, func(q *timeline.Request) string {
+		return requestText(q) + " " + q.Type
 	})
 	page, _ := call.Location()
 	slowest := n.slowest()
+	own := func(q *timeline.Request) bool { return call.Owns(n.origin(q).call) }
+	found := func(q *timeline.Request) bool {
+		has := func(word string) bool { return anyHas(word, requestText(q)) || s.Rows.FoundInBody(q, word) }
+		return call.Owns(q.Row) && slices.ContainsFunc(room.Sought, has)
+	}
 	body := Body{
 		Len: n.len(),
-		Row: func(i int) draw.Line {
-			q := n.at(i)
-			line := draw.Spread(requestSummary(q, page), requestCost(q, slowest, room.TextWidth()), room.TextWidth()-2)
-			return markOwn(call.Owns(q.Row), line)
-		},
-		HasCursor: true,
-		Start:     n.lastBad(func(q *timeline.Request) bool { return call.Owns(q.Row) && timeline.IsFailure(q.Exchange) }),
-		Empty:     "No requests yet.",
-		Note:      n.ownCount(call.Total(func(r *timeline.Row) int { return len(r.Requests) })),
+		Row: n.rows(room.TextWidth(), func(q *timeline.Request) draw.Line {
+			right := draw.Join(draw.Gap(1), n.origin(q).note, requestCost(q, slowest, room.TextWidth()))
+			return markOwn(own(q), draw.Spread(requestSummary(q, page), right, room.TextWidth()-2))
+		}),
+		HasCursor:    true,
+		Start:        n.start(found, func(q *timeline.Request) bool { return timeline.IsFailure(q.Exchange) && own(q) }),
+		StartsAtFind: true,
+		Empty:        "No requests yet.",
+		Note:         n.ownCount(countOwn(call, func(r *timeline.Row) []*timeline.Request { return r.Requests }, n.origin)),
 	}
 	return n.withPreview(n.Show(body, room, box), room, n.contents)
+}
+
+func (n *Network) origin(q *timeline.Request) origin {
+	return originOf(n.deck.Session.Run, q.Row, q.Cause)
 }
 
 // Open shows the request at the cursor with its headers and bodies.
 func (n *Network) Open() {
 	q := n.Selected()
 	if q != nil {
-		n.deck.OpenDetail(q, func(width int) []draw.Line { return append(requestHeading(q, width), n.contents(q, width)...) })
+		n.open(q)
 	}
+}
+
+func (n *Network) open(q *timeline.Request) {
+	n.deck.OpenDetail(q, func(width int) []draw.Line {
+		return append(requestHeading(q, n.origin(q).note, width), n.contents(q, width)...)
+	})
 }
 
 // Copy returns the URL at the cursor.
@@ -83,8 +104,8 @@ func (n *Network) Copy() []string {
 
 func (n *Network) slowest() time.Duration {
 	slowest := time.Millisecond
-	for i := max(n.len()-recentEntries, 0); i < n.len(); i++ {
-		slowest = max(slowest, n.at(i).Duration)
+	for _, q := range n.entries[max(len(n.entries)-recentEntries, 0):] {
+		slowest = max(slowest, q.Duration)
 	}
 	return slowest
 }
@@ -98,6 +119,12 @@ func requestSummary(q *timeline.Request, page string) draw.Line {
 		code = "ERR"
 	}
 	line := draw.Line{statusInk(q).Span(code), draw.Bold.Spanf(" %-6s ", q.Method), draw.Text.Span(draw.Path(q.URL, page))}
+	if q.Operation != "" {
+		line = line.Add(draw.Info.Span(" " + q.Operation))
+	}
+	if q.APIError != "" {
+		line = line.Add(draw.Bad.Span("  with errors: " + q.APIError))
+	}
 	if q.Failure != "" {
 		line = line.Add(draw.Bad.Span("  " + q.Failure))
 	}
@@ -130,11 +157,15 @@ func statusInk(q *timeline.Request) draw.Ink {
 	return draw.Good
 }
 
-func requestHeading(q *timeline.Request, width int) []draw.Line {
+func requestHeading(q *timeline.Request, origin draw.Line, width int) []draw.Line {
 	title := draw.Line{statusInk(q).Span(timeline.Status(q.Exchange)), draw.Bold.Span(" " + q.Method + " "), draw.Text.Span(q.URL)}
-	facts := []string{q.ID, strings.ToLower(q.Type), q.MIME, draw.Duration(q.Duration), draw.Bytes(q.Size)}
+	facts := []string{q.ID, q.Operation, origin.String(), strings.ToLower(q.Type), q.MIME, draw.Duration(q.Duration), draw.Bytes(q.Size)}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
-	return append(title.Wrap(width, 4), draw.Dim.Line(strings.Join(facts, " · ")))
+	rows := append(title.Wrap(width, 4), draw.Dim.Paragraphs(strings.Join(facts, " · "), width)...)
+	if q.APIError != "" {
+		rows = append(rows, draw.Bad.Paragraphs("with errors: "+q.APIError, width)...)
+	}
+	return rows
 }
 
 // contents is what was sent and answered in a request.
@@ -146,8 +177,8 @@ func (n *Network) contents(q *timeline.Request, width int) []draw.Line {
 		}
 		return append([]draw.Line{heading(title, "", width)}, rows...)
 	}
-	rest := slices.Concat(
-		section("Request body", n.loadBody(q.RequestBody, width)),
+	sent := section("Request body", n.loadBody(q.RequestBody, width))
+	headers := slices.Concat(
 		section("Response headers", headerRows(q.ResponseHeaders, width)),
 		section("Request headers", headerRows(q.RequestHeaders, width)),
 	)
@@ -155,11 +186,11 @@ func (n *Network) contents(q *timeline.Request, width int) []draw.Line {
 	if q.ResponseBody == "" && q.Size > 0 {
 		response = draw.Dim.Paragraphs("Not kept: too large, binary or already gone.", width)
 	}
-	// A short body is what one came for; a long one must not bury the rest.
+	// The answer is what one came for, but a long one must not bury what was sent.
 	if len(response) <= shortBody {
-		return append(section("Response body", response), rest...)
+		return slices.Concat(section("Response body", response), sent, headers)
 	}
-	return append(rest, section("Response body", response)...)
+	return slices.Concat(sent, section("Response body", response), headers)
 }
 
 func headerRows(headers map[string]string, width int) []draw.Line {
@@ -195,11 +226,16 @@ func bodyRows(body []byte, width int) []draw.Line {
 	if len(body) > width && json.Indent(&indented, body, "", "  ") == nil {
 		body = indented.Bytes()
 	}
-	rows := draw.Text.Paragraphs(string(body), width)
 	if json.Valid(body) {
-		for i, row := range rows {
-			rows[i] = colourKeys(row.String())
-		}
+		return jsonRows(string(body), width)
+	}
+	return draw.Text.Paragraphs(string(body), width)
+}
+
+func jsonRows(text string, width int) []draw.Line {
+	var rows []draw.Line
+	for line := range strings.Lines(text) {
+		rows = append(rows, colourKeys(strings.TrimRight(line, "\r\n")).Wrap(width, 0)...)
 	}
 	return rows
 }

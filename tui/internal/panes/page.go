@@ -134,7 +134,7 @@ func (p *Page) load() Body {
 // turnTo makes a new view only if the tree or what is asked of it has changed.
 func (p *Page) turnTo(t *tree) {
 	target, _ := p.deck.Session.Call().Element()
-	query := treeQuery{whole: p.whole || p.Working != nil, filter: p.filter, ref: target.Ref}
+	query := treeQuery{whole: p.whole || p.Working != nil || p.deck.Session.Rows.Search != "", filter: p.filter, ref: target.Ref}
 	sameTree := p.view != nil && p.view.tree == t
 	if sameTree && p.view.query == query {
 		return

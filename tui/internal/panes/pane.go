@@ -36,6 +36,7 @@ func Table() []Spec {
 		compareSpec(),
 		reportSpec(),
 		notesSpec(),
+		problemsSpec(),
 	}
 }
 
@@ -80,6 +81,8 @@ type Spec struct {
 	ScrollsCalls bool
 	// Problems counts those of one call that the pane shows, for its tab. It may be nil.
 	Problems func(call *timeline.Row) int
+	// Wants is how many rows a side pane could fill at a call. It may be nil.
+	Wants func(call *timeline.Row) int
 	// Mentions lets a search of the run find what the pane shows. It may be nil.
 	Mentions session.Matcher
 }
@@ -110,6 +113,8 @@ type Pane interface {
 type Room struct {
 	image.Rectangle
 	Focused bool
+	// Sought are the words of the search of the run, for the pane to point out.
+	Sought []string
 }
 
 // TextWidth leaves a margin on both sides.

@@ -102,35 +102,62 @@ func firstOperand(intent recordings.Intent) string {
 
 // trouble is what went wrong in a call, and what the human had to do with it.
 func trouble(row *timeline.Row) draw.Line {
-	// A plan's effects are shown on its steps.
-	var effects recordings.Effects
-	if row.Reply != nil && len(row.Steps) == 0 {
-		effects = row.Reply.Effects
-	}
-	var friction, failure, logged, alert draw.Line
+	var parts []draw.Line
 	if row.Friction() != "" {
-		friction = draw.Warn.Line("friction: " + row.Friction())
+		parts = append(parts, draw.Warn.Line("friction: "+row.Friction()))
 	}
 	human := humanPart(row)
-	switch {
-	case !row.Failed():
-		failure = failedRequests(row, effects)
-	case row.Reply.Code != "denied" || human == nil:
+	parts = append(parts, human)
+	if row.Failed() && (row.Reply.Code != "denied" || human == nil) {
 		// The first line of a failed reply is its message.
 		message, _, _ := strings.Cut(row.Reply.Text, "\n")
-		failure = draw.Bad.Line(cmp.Or(message, row.Reply.Code))
+		parts = append(parts, draw.Bad.Line(cmp.Or(message, row.Reply.Code)))
 	}
-	errorCount := max(row.Errors, len(effects.Errors))
-	if errorCount > 0 {
-		logged = draw.Bad.Line(draw.Count(errorCount, "error"))
+	const mostFindings = 4 // more would not fit
+	for _, f := range row.Findings[:min(len(row.Findings), mostFindings)] {
+		parts = append(parts, findingInBrief(row, f))
 	}
-	if len(effects.Alerts) > 0 {
-		alert = draw.Info.Line(`"` + effects.Alerts[0] + `"`)
+	// A plan's alerts are shown on its steps.
+	if row.Reply != nil && len(row.Steps) == 0 && len(row.Reply.Effects.Alerts) > 0 {
+		ink := draw.Info
 		if row.Problem() {
-			alert = alert.In(draw.Warn)
+			ink = draw.Warn
 		}
+		parts = append(parts, ink.Line(`"`+row.Reply.Effects.Alerts[0]+`"`))
 	}
-	return dotted(friction, human, failure, logged, alert)
+	return dotted(parts...)
+}
+
+// findingInBrief is empty for what the row tells in other ways.
+func findingInBrief(row *timeline.Row, f timeline.Finding) draw.Line {
+	switch f.Kind {
+	case recordings.ProblemCall:
+		return nil
+	case recordings.ProblemStuck:
+		if row.Friction() != "" {
+			return nil
+		}
+		return draw.Warn.Line(f.Text)
+	case recordings.ProblemRequest:
+		page, _ := row.Location()
+		parts := []string{f.Request.Method, draw.Path(f.Request.URL, page), f.Request.Operation, f.Request.Result()}
+		return draw.Bad.Line(strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	case recordings.ProblemConsole:
+		headline, _, _ := strings.Cut(f.Console.Text, "\n")
+		return draw.Bad.Line(headline)
+	}
+	return draw.Bad.Line(f.Text)
+}
+
+// surroundings are what tell a call's element from others like it, unless its subject does.
+func surroundings(row *timeline.Row) draw.Line {
+	element, _ := row.Element()
+	// A step's name has the context only where that is part of what the element is.
+	telling := element.Context != "" && strings.HasSuffix(row.Step.String(), element.Context)
+	if !telling || strings.Contains(subject(row.Step), element.Context) {
+		return nil
+	}
+	return draw.Text.Line("in " + element.Context)
 }
 
 // humanPart is what a call waits for, or what the human last decided about it.
@@ -149,29 +176,6 @@ func humanPart(row *timeline.Row) draw.Line {
 		last.Text = ""
 	}
 	return draw.Human.Line(verdict(last))
-}
-
-// failedRequests names the first, and counts the others.
-func failedRequests(row *timeline.Row, effects recordings.Effects) draw.Line {
-	failed := failures(effects)
-	if len(failed) == 0 && row.Failures > 0 {
-		for _, q := range row.Requests {
-			if timeline.IsFailure(q.Exchange) {
-				failed = append(failed, q.Exchange)
-				break
-			}
-		}
-	}
-	if len(failed) == 0 {
-		return nil
-	}
-	page, _ := row.Location()
-	line := draw.Bad.Line(failed[0].Method + " " + draw.Path(failed[0].URL, page) + " " + timeline.Status(failed[0]))
-	more := max(len(failed), row.Failures) - 1
-	if more > 0 {
-		return dotted(line, draw.Bad.Linef("%d more failed", more))
-	}
-	return line
 }
 
 func failures(effects recordings.Effects) []recordings.Exchange {
@@ -231,5 +235,5 @@ func asOf(source, selected *timeline.Row) draw.Line {
 	if selected.Owns(source) {
 		return nil
 	}
-	return draw.Dim.Linef("as of call %d", source.ID)
+	return draw.Dim.Linef("as of call %d", source.N)
 }

@@ -115,18 +115,31 @@ func bodiesOf(row *timeline.Row) []recordings.BlobID {
 	return ids
 }
 
-// finds reports whether a word is in one of the row's bodies, or came onto the
-// page with it. Every later call on that page would match too, and say nothing.
+// finds reports whether a word is in one of the row's bodies, or came onto the page with it.
 func (b *blobSearch) finds(row *timeline.Row, word string) bool {
 	if len(b.found) == 0 {
 		return false
 	}
-	hasWord := func(id recordings.BlobID) bool { return slices.Contains(b.found[id], word) }
-	if hasWord(timeline.TreeID(row.Page)) {
-		before := row.Nearest(func(r *timeline.Row) bool { return r.Index < row.Index && r.HasTree() })
-		if before == nil || !hasWord(timeline.TreeID(before.Page)) {
-			return true
-		}
+	return b.brought(row, word) || slices.ContainsFunc(bodiesOf(row), func(id recordings.BlobID) bool { return b.has(id, word) })
+}
+
+// brought is false of the later calls on a page that has a word, which would match too, and say nothing.
+func (b *blobSearch) brought(row *timeline.Row, word string) bool {
+	if !b.has(timeline.TreeID(row.Page), word) {
+		return false
 	}
-	return slices.ContainsFunc(bodiesOf(row), hasWord)
+	before := row.Nearest(func(r *timeline.Row) bool { return r.Index < row.Index && r.HasTree() })
+	return before == nil || !b.has(timeline.TreeID(before.Page), word)
+}
+
+func (b *blobSearch) has(id recordings.BlobID, word string) bool {
+	return slices.Contains(b.found[id], word)
+}
+
+// FoundOnPage is true if a word of the search came onto the page with a call.
+func (r *Rows) FoundOnPage(row *timeline.Row, word string) bool { return r.blobs.brought(row, word) }
+
+// FoundInBody is true if a word of the search was sent or received in a request.
+func (r *Rows) FoundInBody(q *timeline.Request, word string) bool {
+	return r.blobs.has(q.RequestBody, word) || r.blobs.has(q.ResponseBody, word)
 }

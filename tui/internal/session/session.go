@@ -40,7 +40,8 @@ type Session struct {
 	// already, after which a filtered list must be made anew.
 	Trims, RequestUpdates int
 
-	loop *loop.Loop
+	loop     *loop.Loop
+	problems problemSearch
 }
 
 // New makes a session that has not read anything yet.
@@ -52,6 +53,7 @@ func New(l *loop.Loop, source Source) *Session {
 		loop:   l,
 	}
 	s.Rows = &Rows{run: s.Run, blobs: blobSearch{loop: l, feed: source.Feed}}
+	s.problems = problemSearch{loop: l, run: s.Run}
 	s.Selection = &Selection{Follow: source.Workbench, session: s}
 	s.Player = &Player{Speed: 1, session: s}
 	return s
@@ -101,6 +103,7 @@ func (s *Session) Apply(events []recordings.Event) {
 		s.Trims++
 		s.Rows.changedFrom(0)
 	}
+	s.problems.start()
 }
 
 // Agent is the connected agent that a command is meant for, or nil.

@@ -91,6 +91,7 @@ func (c *Cards) watch() *timeline.Hold {
 		c.inGrace = false
 		return nil
 	}
+	c.decks.Flash.MakeWayFor(front.ID)
 	key := cardKey{id: front.ID, what: front.What}
 	// A card that is hidden or has no keys has yet to begin its grace.
 	if key == c.shown || !c.decks.Uncovered() || c.decks.Prompts.Open() {

@@ -10,6 +10,7 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
+	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
 // Controls are the commands that no call has asked for: pausing, rules, messages and the human's own calls.
@@ -95,9 +96,19 @@ func (c *Controls) editRules() {
 	}
 	p.OnSubmit = func(text string, _ int) {
 		rule := strings.TrimSpace(text)
-		if rule != "" {
-			sendAnswer(c.deck, p, recordings.Command{Op: recordings.OpAddRule, Text: rule})
+		if rule == "" {
+			return
 		}
+		// The panel stays for the next rule, whose letters would otherwise be taken for keys.
+		c.deck.Prompts.Ask(p)
+		c.deck.Commands.SendOr(recordings.Command{Op: recordings.OpAddRule, Text: rule}, func(err error) {
+			if c.deck.Prompts.Current() != p {
+				c.deck.Flash.Error(err)
+				return
+			}
+			p.Restore(text)
+			c.deck.Prompts.AskAgain(p, err)
+		})
 	}
 	c.deck.Prompts.Ask(p)
 }
@@ -110,7 +121,20 @@ func (c *Controls) message() {
 		Verb:        "send",
 		Check:       dialog.Required("type a message"),
 	}
-	p.OnSubmit = func(text string, _ int) {
+	agents := slices.DeleteFunc(c.deck.Session.Run.Connected(), (*timeline.Agent).IsHuman)
+	if len(agents) > 1 {
+		var choices []dialog.Choice
+		for _, a := range agents {
+			choices = append(choices, dialog.Choice{Name: a.Name})
+		}
+		p.Title = "Message an agent"
+		p.Options = dialog.Choices(choices)
+		p.Cursor = slices.Index(agents, agent)
+	}
+	p.OnSubmit = func(text string, chosen int) {
+		if len(agents) > 1 {
+			agent = agents[chosen]
+		}
 		sendAnswer(c.deck, p, recordings.Command{Op: recordings.OpMessage, Agent: agent.Name, Text: strings.TrimSpace(text)})
 	}
 	c.deck.Prompts.Ask(p)

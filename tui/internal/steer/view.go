@@ -27,10 +27,10 @@ func (s *Steering) Card(width, height int) draw.Block {
 		if front != nil {
 			rows = append(rows, draw.Bold.Line(front.What))
 		}
-		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work on Screen (7), in the tree (2) or in Chrome.", width-4)...)
+		rows = append(rows, draw.Text.Paragraphs("Agents wait and see nothing. Work on Screen (7)"+s.orInChrome()+", or in the tree (2).", width-4)...)
 	case s.Picker.IsOpen() && s.Picker.open.hold == nil:
 		box.Title = (draw.Human | draw.Bold).Line("» Pick an element for " + recipient(s.Picker.open.agent))
-		rows = draw.Text.Paragraphs("Click it on Screen (7) or in Chrome, or choose it in the tree (2).", width-4)
+		rows = draw.Text.Paragraphs("Click it on Screen (7)"+s.orInChrome()+", or choose it in the tree (2).", width-4)
 	case front != nil:
 		box.Ink = draw.Warn
 		box.Title = (draw.Warn | draw.Bold).Line("◆ " + s.title(front))
@@ -45,6 +45,14 @@ func (s *Steering) Card(width, height int) draw.Block {
 	}
 	box.Keys = s.cardHints(box.Ink)
 	return s.decks.Terminal.Theme.Frame(box, rows, width, len(rows)+2)
+}
+
+// orInChrome offers the browser's own window, if it has one.
+func (s *Steering) orInChrome() string {
+	if s.decks.Home.Session.Run.State.Headless {
+		return ""
+	}
+	return " or in Chrome"
 }
 
 func recipient(agent *timeline.Agent) string {
@@ -64,7 +72,7 @@ var holdVerbs = map[recordings.HoldKind]string{
 
 func (s *Steering) title(h *timeline.Hold) string {
 	if h.Kind == recordings.HoldApproval && s.Picker.IsOpen() {
-		return "Pick another target, here or in Chrome, for"
+		return "Pick another target, here" + s.orInChrome() + ", for"
 	}
 	return cmp.Or(h.Agent.Name, "A page") + " " + cmp.Or(holdVerbs[h.Kind], "wants to")
 }

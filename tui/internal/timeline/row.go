@@ -16,7 +16,8 @@ type Row struct {
 
 	// Index is the row's place in Run.Rows.
 	Index int
-	// ID is the call's number.
+	// ID is the call's number in the workbench. People are shown N, its number in its run,
+	// which is what show and export take.
 	ID    int64
 	Agent *Agent
 	// Plan is the call that this one is a step of, and Steps are its own.
@@ -26,8 +27,8 @@ type Row struct {
 	// Messages and Requests came with the call. Read these, and not the Step's.
 	Messages []*Message
 	Requests []*Request
-	// Errors and Failures count the bad ones among Messages and Requests.
-	Errors, Failures int
+	// Findings are the problems that the call caused, each once, wherever they showed.
+	Findings []Finding
 	// Then is the tool that the agent called next.
 	Then string
 	// LeftOut and Expected are what the user has said of the call for a flow.
@@ -35,10 +36,13 @@ type Row struct {
 	Expected []Expected
 
 	prediction prediction
+	// judged is true once the Findings allow for the reply.
+	judged bool
 	// previous is the agent's call before this row.
 	previous *Row
-	// messageEnd and requestEnd say how far the agent's lists had come.
-	messageEnd, requestEnd int
+	// These say how far the agent's lists had come when the call began, and by its end.
+	messageStart, requestStart int
+	messageEnd, requestEnd     int
 }
 
 // IsCall is false of a notice.
@@ -93,17 +97,6 @@ func (r *Row) Friction() string {
 		return ""
 	}
 	return r.Cortex.Friction
-}
-
-// Problem is true of a row that deserves a look.
-func (r *Row) Problem() bool {
-	switch {
-	case r.Notice != nil:
-		return r.Notice.Level == "error" || r.Notice.Level == "warning"
-	case r.Errors > 0, r.Failures > 0, r.Friction() != "":
-		return true
-	}
-	return r.Reply != nil && (IsError(r.Reply) || HasBadEffects(r.Reply))
 }
 
 // Owns is true if other is this call or one of its steps.
@@ -168,4 +161,34 @@ func (r *Row) MessagesSoFar() []*Message {
 // RequestsSoFar are all that the agent's pages had requested by the end of this call.
 func (r *Row) RequestsSoFar() []*Request {
 	return r.Agent.requests.upTo(max(r.requestEnd, r.lastStep().requestEnd))
+}
+
+// Navigation is a call that led to another page, and its place in a list.
+type Navigation struct {
+	Row *Row
+	// At is how many of the list's entries came before the call.
+	At int
+}
+
+// NavigationsAmongMessages are those that divide MessagesSoFar, in order.
+func (r *Row) NavigationsAmongMessages() []Navigation {
+	return r.navigations(func(c *Row) int { return c.messageStart - r.Agent.messages.dropped })
+}
+
+// NavigationsAmongRequests are those that divide RequestsSoFar, in order.
+func (r *Row) NavigationsAmongRequests() []Navigation {
+	return r.navigations(func(c *Row) int { return c.requestStart - r.Agent.requests.dropped })
+}
+
+// navigations has only the last of several with no entry between them.
+func (r *Row) navigations(position func(*Row) int) []Navigation {
+	var found []Navigation
+	for c := r.lastStep(); c != nil && position(c) > 0; c = c.previous {
+		navigated := c.Reply != nil && c.Reply.Effects.Navigated && len(c.Steps) == 0
+		if navigated && (found == nil || found[len(found)-1].At != position(c)) {
+			found = append(found, Navigation{Row: c, At: position(c)})
+		}
+	}
+	slices.Reverse(found)
+	return found
 }

@@ -32,6 +32,8 @@ type Run struct {
 	// Trimmed counts the rows that Trim has dropped.
 	Trimmed int
 	Score   Score
+	// Problems are as SetProblems last got them.
+	Problems []recordings.Problem
 
 	fold     recordings.Fold
 	agents   map[string]*Agent
@@ -190,13 +192,15 @@ func (r *Run) notice(e *recordings.Event, n *recordings.Notice) {
 func (r *Run) begin(e *recordings.Event, step *recordings.Step) {
 	a := r.agentNamed(e.Agent)
 	row := &Row{
-		Step:       step,
-		ID:         e.Call,
-		Agent:      a,
-		Plan:       r.calls[e.Parent],
-		previous:   a.Last,
-		messageEnd: a.messages.end(),
-		requestEnd: a.requests.end(),
+		Step:         step,
+		ID:           e.Call,
+		Agent:        a,
+		Plan:         r.calls[e.Parent],
+		previous:     a.Last,
+		messageStart: a.messages.end(),
+		requestStart: a.requests.end(),
+		messageEnd:   a.messages.end(),
+		requestEnd:   a.requests.end(),
 	}
 	at := len(r.Rows)
 	if row.Plan != nil {

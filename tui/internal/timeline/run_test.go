@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
 )
@@ -19,6 +20,12 @@ func reply(id int64, tokens int) rec.Event {
 func folded(events ...rec.Event) *Run {
 	r := New()
 	r.Apply(events)
+	return r
+}
+
+func judge(r *Run) *Run {
+	steps := r.Snapshot()
+	r.SetProblems(steps, rec.Problems(steps, time.Time{}))
 	return r
 }
 
@@ -44,7 +51,8 @@ func TestARequestStaysWithTheCallThatBeganIt(t *testing.T) {
 		return rec.Event{Kind: rec.KindRequest, Call: call, Request: &rec.Request{ID: "r1", Exchange: rec.Exchange{Status: status}}}
 	}
 	r := folded(call("a", 1, 0, "click"), request(1, 0), call("a", 2, 0, "click"), request(2, 500), request(2, 500))
-	if first, second := r.Rows[0], r.Rows[1]; first.Failures != 1 || second.Problem() || len(second.RequestsSoFar()) != 1 {
+	judge(r)
+	if first, second := r.Rows[0], r.Rows[1]; len(first.Findings) != 1 || second.Problem() || len(second.RequestsSoFar()) != 1 {
 		t.Errorf("first %+v, second %+v", first, second)
 	}
 }
@@ -98,7 +106,7 @@ func TestTrimmingKeepsTheLatestAndWhatStillRuns(t *testing.T) {
 func TestARequestThatThePageGaveUpIsNoProblem(t *testing.T) {
 	for failure, want := range map[string]bool{"cancelled": false, "net::ERR_CONNECTION_RESET": true} {
 		ended := rec.Event{Kind: rec.KindRequest, Call: 1, Request: &rec.Request{ID: "r1", Exchange: rec.Exchange{Failure: failure}}}
-		if got := folded(call("a", 1, 0, "type"), ended).Rows[0].Problem(); got != want {
+		if got := judge(folded(call("a", 1, 0, "type"), ended)).Rows[0].Problem(); got != want {
 			t.Errorf("%s: problem is %t", failure, got)
 		}
 	}

@@ -1,12 +1,34 @@
 package timeline
 
+import (
+	"maps"
+	"slices"
+)
+
 // Score counts how often Cortex's top prediction was the tool that came next.
-type Score struct{ Guesses, Hits int }
+type Score struct {
+	Guesses, Hits int
+	// followed counts the tools that came after the guesses.
+	followed map[string]int
+}
+
+// Commonest is the tool that came after most of the guesses, and how often: the hits
+// of a predictor that always names it.
+func (s *Score) Commonest() (tool string, hits int) {
+	for _, name := range slices.Sorted(maps.Keys(s.followed)) {
+		if s.followed[name] > hits {
+			tool = name
+			hits = s.followed[name]
+		}
+	}
+	return tool, hits
+}
 
 // prediction is a row's part in the Score.
 type prediction struct {
-	// counted is what the row has added to the Score.
-	counted Score
+	// counted is the tool that the Score has for what followed, if any, and hit whether it was predicted.
+	counted string
+	hit     bool
 	// follows is the row whose Then this call is, until the agent makes another.
 	follows *Row
 }
@@ -49,14 +71,25 @@ func (s *Score) update(row *Row) {
 
 // count counts a prediction once both it and what followed are known.
 func (s *Score) count(row *Row) {
-	var now Score
-	if row.Then != "" && row.hasPrediction() {
-		now.Guesses = 1
-		if row.Predicted() {
-			now.Hits = 1
-		}
+	s.add(row.prediction, -1)
+	row.prediction.counted = ""
+	if row.hasPrediction() {
+		row.prediction.counted = row.Then
+		row.prediction.hit = row.Predicted()
 	}
-	s.Guesses += now.Guesses - row.prediction.counted.Guesses
-	s.Hits += now.Hits - row.prediction.counted.Hits
-	row.prediction.counted = now
+	s.add(row.prediction, 1)
+}
+
+func (s *Score) add(p prediction, n int) {
+	if p.counted == "" {
+		return
+	}
+	if s.followed == nil {
+		s.followed = map[string]int{}
+	}
+	s.followed[p.counted] += n
+	s.Guesses += n
+	if p.hit {
+		s.Hits += n
+	}
 }

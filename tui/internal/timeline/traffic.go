@@ -66,9 +66,6 @@ func (r *Run) message(e *recordings.Event) {
 	row.Messages = append(row.Messages, m)
 	row.messageEnd = a.messages.end()
 	a.Last.messageEnd = a.messages.end()
-	if m.Level == "error" {
-		row.Errors++
-	}
 }
 
 func (r *Run) request(e *recordings.Event) {
@@ -76,15 +73,7 @@ func (r *Run) request(e *recordings.Event) {
 	if q == nil {
 		q = r.newRequest(e)
 	}
-	if q.Row != nil {
-		r.touch(q.Row)
-		if q.Request != nil && IsFailure(q.Exchange) {
-			q.Row.Failures--
-		}
-		if IsFailure(e.Request.Exchange) {
-			q.Row.Failures++
-		}
-	}
+	r.touch(q.Row)
 	q.Request = e.Request
 }
 

@@ -101,7 +101,7 @@ func (t *Tour) findAdvice() (why, do string) {
 	case !inList && s.Selection.Row != failed:
 		return "One call went wrong. The agent waits while you find out why.", "Press `]` to jump to the problem."
 	case !inList:
-		return fmt.Sprintf("Every pane now shows the moment of call %d, when Save failed.", failed.ID), "Press `4` to see its requests."
+		return fmt.Sprintf("Every pane now shows the moment of call %d, when Save failed.", failed.N), "Press `4` to see its requests."
 	case s.Call() == nil || s.Call().ID < failed.ID:
 		return "These are the requests from before the failure.", "Press `]` to jump to the problem."
 	case list.Selected() != nil && !is500(list.Selected()):
