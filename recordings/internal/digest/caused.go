@@ -34,7 +34,7 @@ const latest = 20
 
 // CausesIn reads a whole run, since only that shows what keeps recurring.
 func CausesIn(steps []Step) Causes {
-	c := Causes{steps: withEchoes(steps), background: map[string]bool{}}
+	c := Causes{steps: steps, background: map[string]bool{}}
 	unexplained := map[string]int{}
 	see := func(key string, cause fact.Cause) {
 		if cause == (fact.Cause{}) {

@@ -18,12 +18,6 @@ func TestWhatAStepCaused(t *testing.T) {
 		return Step{Title: title, Acts: true, Executed: true, Reply: &Reply{Changes: changes}}
 	}
 	read := func(changes ...Change) Step { return Step{Executed: true, Reply: &Reply{Changes: changes}} }
-	saves := func(changes ...Change) Step {
-		s := act("save", changes...)
-		s.Intent.Operations = []fact.Operation{{Verb: fact.DoFill, Text: "Pit laptop"}}
-		s.Requests = []Request{{Exchange: Exchange{Method: "PUT", Cause: fact.Cause{Call: 1}}, Type: "XHR"}}
-		return s
-	}
 	count := func(n int) Change { return line("CHANGED", fmt.Sprint("Count ", n), unknown) }
 	for name, c := range map[string]struct {
 		steps []Step
@@ -36,7 +30,6 @@ func TestWhatAStepCaused(t *testing.T) {
 		"one during the next action":      {[]Step{act("a"), act("b", line("NEW", "Hello", unknown))}, "[]"},
 		"a socket's ticker":               {[]Step{act("a", count(1)), read(count(2)), read(count(3))}, "[]"},
 		"a socket's answer to each press": {[]Step{act("a", count(1)), act("a", count(2)), act("a", count(3))}, "[Count 1]"},
-		"typed text, through a long poll": {[]Step{saves(line("NEW", "Added Pit laptop", background), line("NEW", "Ad", background))}, "[Added Pit laptop]"},
 	} {
 		for i := range c.steps {
 			c.steps[i].N = i + 1

@@ -285,7 +285,9 @@ func repeats(text, typed string) bool {
 func (x *expecting) echoes() {
 	const shortest = 4
 	for _, c := range x.step.Reply.Changes {
-		if !c.Cause.Background || (c.Op != "NEW" && c.Op != "CHANGED") || !hasLine(x.page, c.Node) {
+		// A long poll descends from the call during which it was last answered.
+		byPoll := c.Cause.Background || (c.Cause.Call != 0 && c.Cause.Call != x.step.Call)
+		if !byPoll || (c.Op != "NEW" && c.Op != "CHANGED") || !hasLine(x.page, c.Node) {
 			continue
 		}
 		for _, typed := range x.typed {

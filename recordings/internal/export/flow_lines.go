@@ -48,6 +48,10 @@ func (a aftermath) netChanges() (brought, removed []digest.Change) {
 			removed = append(removed, c)
 		}
 	}
+	// What was inside a dialog or a row went with it, and has no line to say so.
+	if len(removed) > 0 && len(a.page) > 0 {
+		brought = slices.DeleteFunc(brought, func(c digest.Change) bool { return c.Node.Role != "order" && !hasLine(a.page, c.Node) })
+	}
 	return slices.DeleteFunc(brought, a.midway), removed
 }
 
