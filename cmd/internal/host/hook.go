@@ -26,12 +26,10 @@ func (hookAccess) Events(context.Context, uint64) ([]recordings.Event, error) {
 
 func (hookAccess) Blob(context.Context, recordings.BlobID) ([]byte, error) { return nil, errOnlyWaits }
 
-var errHookSeesNoPage = errors.New("a hook may not look at a page")
-
 func (hookAccess) Frame(context.Context, string, string) (recordings.Frame, error) {
-	return recordings.Frame{}, errHookSeesNoPage
+	return recordings.Frame{}, errOnlyWaits
 }
 
 func (hookAccess) Locate(context.Context, string, string) (recordings.Element, error) {
-	return recordings.Element{}, errHookSeesNoPage
+	return recordings.Element{}, errOnlyWaits
 }

@@ -118,6 +118,8 @@ export function runsOfField(el, style, clip, withOptions) {
     return [{ ...run, kind: "select", text: el.selectedOptions[0]?.label ?? "", options }];
   }
   const caption = el instanceof HTMLInputElement ? captionOf(el) : undefined;
+  // Chrome fills a checked box with a strong colour, on which the sign must be light.
+  if (el instanceof HTMLInputElement && el.checked) run.color = "#ffffff";
   if (caption !== undefined) return [{ ...run, kind: "button", text: caption }];
   const field = { ...run, kind: "field", text: shownValue(el) };
   if (!field.text && el.placeholder) {
