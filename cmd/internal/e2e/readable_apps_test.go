@@ -44,7 +44,12 @@ func TestRealPagesCanBeRead(t *testing.T) {
 	}
 	gitea := realapps.Start(t, realapps.Gitea).URL
 	django := realapps.Start(t, realapps.Django).URL
-	packages := httptest.NewServer(http.FileServer(http.Dir(NPM(t, ""))))
+	files := http.FileServer(http.Dir(NPM(t, "")))
+	packages := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// The pages name fonts and scripts on other hosts, which a test must not ask for.
+		w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' data:")
+		files.ServeHTTP(w, r)
+	}))
 	t.Cleanup(packages.Close)
 	home := NewHome(t)
 	home.Serve()

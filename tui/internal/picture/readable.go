@@ -124,7 +124,13 @@ func (c *canvas) backgroundOf(box image.Rectangle) color.RGBA {
 	samples := c.colours.samples(nil, box, 5)
 	samples = c.colours.samples(samples, image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+2), 3)
 	samples = c.colours.samples(samples, image.Rect(box.Min.X, box.Max.Y-2, box.Max.X, box.Max.Y), 3)
-	return c.swatches.match(commonest(samples))
+	inside := commonest(samples)
+	// JPEG tints what is close to glyphs, so the colour further out is the truer one, if it is the same.
+	outside := commonest(c.colours.samples(nil, image.Rect(box.Max.X+8, box.Min.Y, box.Max.X+24, box.Max.Y), 3))
+	if isAlike(inside, outside, 16) {
+		return c.swatches.match(outside)
+	}
+	return c.swatches.match(inside)
 }
 
 func (c *canvas) paintBackground(pieces []*piece) {
