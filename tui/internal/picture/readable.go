@@ -73,10 +73,26 @@ func (g grid) window(room image.Point, around image.Rectangle, runs []recordings
 	} else if g.cover(around).Dx() > size.X {
 		// The start of a wide field or heading says more than its middle.
 		corner.X = g.cellAt(around.Min).X - 2
+	} else if around.Dx() > 1 {
+		// What stands before an element on its line says which one it is. A mere point is where the user has panned to.
+		start := min(corner.X, g.cellAt(lineStart(around, runs)).X-2)
+		corner.X = max(start, min(corner.X, g.cover(around).Max.X+3-size.X))
 	}
 	corner.X = max(min(corner.X, g.cells.X-size.X), 0)
 	corner.Y = max(min(corner.Y, g.cells.Y-size.Y), 0)
 	return image.Rectangle{Min: corner, Max: corner.Add(size)}
+}
+
+// lineStart is where the text on an element's line begins.
+func lineStart(element image.Rectangle, runs []recordings.TextRun) image.Point {
+	start := element.Min
+	for _, run := range runs {
+		box := Rect(run.Box)
+		if box.Min.Y < element.Max.Y && box.Max.Y > element.Min.Y {
+			start.X = min(start.X, box.Min.X)
+		}
+	}
+	return start
 }
 
 // canvas is the part of a page that is being drawn.

@@ -5765,6 +5765,7 @@ function runsOfField(el, style, clip2, withOptions) {
     return [{ ...run, kind: "select", text: el.selectedOptions[0]?.label ?? "", options }];
   }
   const caption = el instanceof HTMLInputElement ? captionOf2(el) : void 0;
+  if (el instanceof HTMLInputElement && el.checked) run.color = "#ffffff";
   if (caption !== void 0) return [{ ...run, kind: "button", text: caption }];
   const field = { ...run, kind: "field", text: shownValue2(el) };
   if (!field.text && el.placeholder) {
