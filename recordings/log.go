@@ -124,7 +124,7 @@ func (l *Log) Append(e Event) {
 
 // redacted returns a deep copy of e without secrets.
 func (l *Log) redacted(e Event) Event {
-	out := redact.Value(&l.redactor.all, e)
+	out := redact.Value(l.redactor.all(), e)
 	// These say where the event belongs, and must not change in mid-run.
 	out.Agent = e.Agent
 	out.Tab = e.Tab

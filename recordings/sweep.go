@@ -65,7 +65,7 @@ func (s *sweeper) stop() {
 }
 
 func (l *Log) sweepSoon() {
-	if l.redactor.all.Lessons() != l.sweeper.swept.Load() {
+	if l.redactor.all().Lessons() != l.sweeper.swept.Load() {
 		l.sweeper.schedule(l.sweep, l.sweepSoon)
 	}
 }
@@ -77,7 +77,7 @@ func (l *Log) sweep() {
 	defer l.sweeper.running.Unlock()
 	// Whatever enters after this has met a redactor that knows these secrets.
 	l.entering.Lock()
-	lessons := l.redactor.all.Lessons()
+	lessons := l.redactor.all().Lessons()
 	isNew := l.sweeper.swept.Swap(lessons) != lessons
 	l.entering.Unlock()
 	if !isNew {
@@ -134,14 +134,14 @@ func (l *Log) rewrite(renames disk.Renames, cached map[string][]byte) {
 
 func (l *Log) holdsSecret(data []byte) bool {
 	text := string(data)
-	return l.redactor.all.Known(text) != text
+	return l.redactor.all().Known(text) != text
 }
 
 func (l *Log) sweptBlob(data []byte) []byte {
 	if redact.IsPicture(data) || !l.holdsSecret(data) {
 		return data
 	}
-	return redact.EachString(data, l.redactor.all.Known)
+	return redact.EachString(data, l.redactor.all().Known)
 }
 
 // sweptLine needs the lock.
@@ -152,7 +152,7 @@ func (l *Log) sweptLine(line []byte) []byte {
 	}
 	e, err := decodeEvent(line)
 	if err != nil {
-		return redact.EachString(line, l.redactor.all.Known)
+		return redact.EachString(line, l.redactor.all().Known)
 	}
 	return marshal(l.redacted(e))
 }
