@@ -2,7 +2,7 @@ package monitor
 
 import (
 	"context"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -205,7 +205,7 @@ func (c *consoleLog) record(m *Message) {
 		placed := m.placed()
 		logged := &recordings.Console{
 			Level:      m.Level,
-			Text:       placed.Text,
+			Text:       withoutOwnFrames(placed.Text),
 			Source:     placed.Source,
 			Dropped:    dropped,
 			Cause:      m.Cause,
@@ -329,10 +329,13 @@ func severity(level string) int {
 
 // Stack returns the frames that follow an error's message.
 func (m Message) Stack() []string {
-	return slices.DeleteFunc(strings.Split(m.Text, "\n    at ")[1:], isPitwallsFrame)
+	return strings.Split(withoutOwnFrames(m.Text), "\n    at ")[1:]
 }
 
-func isPitwallsFrame(frame string) bool {
-	name, place, _ := strings.Cut(frame, " (")
-	return strings.HasPrefix(place, "<anonymous>") && (name == "Object.apply" || strings.Contains(name, "pitwall_"))
-}
+// ownFrames matches the settle hook's frames in a stack, with the nameless wrapper that it
+// puts around a timer's callback.
+var ownFrames = regexp.MustCompile(
+	`\n    at invokeNamingCause \(<anonymous>[:\d]*\)(\n    at <anonymous>[:\d]*)?` +
+		`|\n    at (invoke|Object\.apply|\S*pitwall_\w+) \(<anonymous>[:\d]*\)`)
+
+func withoutOwnFrames(text string) string { return ownFrames.ReplaceAllString(text, "") }
