@@ -63,19 +63,21 @@ func TestCompareEffects(t *testing.T) {
 		a, b []Step
 		want string
 	}{
-		"ids in URLs":       {step("/o/17?t=1700000000&a=b", Effects{}), step("/o/9?a=b&t=1800000000", Effects{}), "[]"},
-		"another page":      {step("/orders", Effects{}), step("/login", Effects{}), "[URL /orders → /login]"},
-		"ids and times":     {alert("Order 7 (a81f3c9e) saved at 10:41:07"), alert("Order 12 (77be01d2) saved at 9:02:55"), "[]"},
-		"counts":            {alert("3 rows saved"), alert("0 rows saved"), `[alert "3 rows saved" → "0 rows saved"]`},
-		"new error":         {step("", Effects{}), step("", Effects{Errors: []string{"boom"}}), `[console error none → "boom"]`},
-		"moved error":       {step("", Effects{Errors: []string{"x (a.js:1)"}}), step("", Effects{Errors: []string{"x (b.js:9)"}}), "[]"},
-		"slow but the same": {step("", told(post(200))), step("", told(post(0)), post(200)), "[]"},
-		"slow and failing":  {step("", told(post(200))), step("", told(post(0)), post(500)), "[POST /save 200 → 500]"},
-		"late and failing":  {step("", Effects{}, post(200)), step("", Effects{}, post(500)), "[POST /save 200 → 500]"},
-		"late new 500":      {step("", Effects{}), step("", Effects{}, post(500)), "[POST /save none → 500]"},
-		"late new error":    {step("", Effects{}), []Step{{Reply: &Reply{}, Console: []*Console{{Level: "error", Text: "boom\n    at f"}}}}, `[console error none → "boom"]`},
-		"never sent":        {step("", told(post(200))), step("", Effects{}), "[POST /save 200 → none]"},
-		"sent twice":        {step("", told(post(200))), step("", told(post(200), post(200))), "[POST /save none → 200]"},
+		"ids in URLs":        {step("/o/17?t=1700000000&a=b", Effects{}), step("/o/9?a=b&t=1800000000", Effects{}), "[]"},
+		"another page":       {step("/orders", Effects{}), step("/login", Effects{}), "[URL /orders → /login]"},
+		"ids and times":      {alert("Order 7 (a81f3c9e) saved at 10:41:07"), alert("Order 12 (77be01d2) saved at 9:02:55"), "[]"},
+		"a progress message": {step("", Effects{}), alert("Saving…"), "[]"},
+		"a retitled dialog":  {step("", Effects{}), step("", Effects{Alerts: []string{"Edit"}, Changes: []Change{{Op: "CHANGED", Node: Node{Role: "dialog", Name: "Edit"}}}}), "[]"},
+		"counts":             {alert("3 rows saved"), alert("0 rows saved"), `[alert "3 rows saved" → "0 rows saved"]`},
+		"new error":          {step("", Effects{}), step("", Effects{Errors: []string{"boom"}}), `[console error none → "boom"]`},
+		"moved error":        {step("", Effects{Errors: []string{"x (a.js:1)"}}), step("", Effects{Errors: []string{"x (b.js:9)"}}), "[]"},
+		"slow but the same":  {step("", told(post(200))), step("", told(post(0)), post(200)), "[]"},
+		"slow and failing":   {step("", told(post(200))), step("", told(post(0)), post(500)), "[POST /save 200 → 500]"},
+		"late and failing":   {step("", Effects{}, post(200)), step("", Effects{}, post(500)), "[POST /save 200 → 500]"},
+		"late new 500":       {step("", Effects{}), step("", Effects{}, post(500)), "[POST /save none → 500]"},
+		"late new error":     {step("", Effects{}), []Step{{Reply: &Reply{}, Console: []*Console{{Level: "error", Text: "boom\n    at f"}}}}, `[console error none → "boom"]`},
+		"never sent":         {step("", told(post(200))), step("", Effects{}), "[POST /save 200 → none]"},
+		"sent twice":         {step("", told(post(200))), step("", told(post(200), post(200))), "[POST /save none → 200]"},
 	} {
 		if got := fmt.Sprint(CompareEffects(c.a, 0, c.b, 0)); got != c.want {
 			t.Errorf("%s: %s", name, got)

@@ -127,7 +127,7 @@ func (p Pair) ownEffects(s digest.Step) effects {
 	for _, text := range s.Reply.Alerts {
 		change := s.ChangeOf(text)
 		background := p.A.BackgroundChange(change) || p.B.BackgroundChange(change)
-		if !background && !p.ignoresMessage(text) && !loose.Progress(text) {
+		if !background && !p.ignoresMessage(text) && !isPassing(text, change) {
 			e.alerts.addTold(s, message(text), change.Cause)
 		}
 	}
@@ -144,6 +144,12 @@ func (p Pair) ownEffects(s digest.Step) effects {
 	}
 	e.requests, e.unsettled = p.ownRequests(s)
 	return e
+}
+
+// isPassing is true of an alert that only a slow machine shows: a progress
+// message, or the new title of a dialog that is about to close.
+func isPassing(alert string, change digest.Change) bool {
+	return loose.Progress(alert) || (change.Op == "CHANGED" && change.Node.Role == "dialog")
 }
 
 func (p Pair) countsMessage(s digest.Step, m digest.Message) bool {

@@ -31,7 +31,7 @@ var (
 	// times are dates, times of day, ages and durations.
 	times = regexp.MustCompile(`(?i)\b(?:(?:` + date + `)` + timeOfDay + `|` + clock +
 		`|` + span + ` (?:ago|from now)\b|in ` + span +
-		`|(?:\d+ ?[dhm] ?)*\d+(?:\.\d+)? ?` + shortUnit + `|(?:\d+[dh] ?)+\d+[hm]\b` +
+		`|(?:\d+ ?[dhm] ?)*\d+(?:\.\d+)? ?` + shortUnit + `|(?:\d+[dh] ?)*\d\d?[hm]\b` +
 		`|(?:just now|moments ago|seconds ago|yesterday|last (?:week|month|year))\b)`)
 	// now is an age, unless the word before it makes it part of a sentence.
 	now       = regexp.MustCompile(`(?i)(?:\b\w+ )?\bnow\b`)

@@ -20,6 +20,7 @@ func TestContentMasksWhatIsVolatile(t *testing.T) {
 		"Tue, 29 Dec 2026 04:35:31 GMT":                  "*",
 		"At 2026-12-29T04:35:31.120Z it began":           "At * it began",
 		"Page: 12ms Template: 1.5 s":                     "Page: * Template: *",
+		"Uptime 0m":                                      "Uptime *",
 		"Uptime 1h 3m":                                   "Uptime *",
 		"Commit 3fa9c01b2e by bob":                       "Commit * by bob",
 		"Job 0b9d6c1e-8f3a-4c57-9d21-5e7f8a6b4c3d ended": "Job * ended",
