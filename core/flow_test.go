@@ -141,7 +141,7 @@ func TestARunBecomesAFlowThatCatchesWrongContent(t *testing.T) {
 	t.Parallel()
 	w := newRecorder(t)
 	site := serveOrders(t, answers{})
-	text, _ := w.exportFlow(t, recordings.ExportOptions{Vars: map[string]string{"item": "Tyre"}}, func(agent *testkit.Agent) {
+	text, _ := w.exportFlow(t, recordings.ExportOptions{Choices: &recordings.ExportChoices{Vars: map[string]string{"item": "Tyre"}}}, func(agent *testkit.Agent) {
 		agent.Navigate(site.URL + "/orders")
 		agent.View()
 		agent.Must("type", testkit.Args{"target": "#item", "text": "Tyre"})

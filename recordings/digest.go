@@ -136,7 +136,7 @@ func (r *Request) digest() digest.Request {
 }
 
 func (c *Console) digest() digest.Message {
-	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source, Objects: c.Objects, Cause: c.Cause}
+	return digest.Message{Level: c.Level, Text: c.Text, Source: c.Source, Objects: c.Objects.All(), Cause: c.Cause}
 }
 
 func (d *Download) digest() digest.Download {

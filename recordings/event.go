@@ -324,7 +324,7 @@ type Console struct {
 	// ThirdParty is true if only scripts of other sites had a part in it.
 	ThirdParty bool `json:"third_party,omitempty"`
 	// Objects are the logged objects of which Text shows only a part, three levels deep.
-	Objects []json.RawMessage `json:"objects,omitempty"`
+	Objects *LoggedObjects `json:"objects,omitempty"`
 }
 
 // Request is one HTTP request or WebSocket.
@@ -433,4 +433,15 @@ type State struct {
 	Headless bool `json:"headless,omitempty"`
 	// Recording is "on", "off" or "stopped: " and the cause.
 	Recording string `json:"recording,omitempty"`
+}
+
+// LoggedObjects are copies of the objects in a console message, as JSON.
+type LoggedObjects []json.RawMessage
+
+// All lists the objects. It may be called on nil.
+func (l *LoggedObjects) All() []json.RawMessage {
+	if l == nil {
+		return nil
+	}
+	return *l
 }

@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -33,6 +34,12 @@ type ExportOptions struct {
 	NoPictures, NoResults bool
 	// Transcript keeps what the model was asked and said, which is left out otherwise.
 	Transcript bool
+	// Choices may be nil.
+	Choices *ExportChoices
+}
+
+// ExportChoices choose among a run's steps, and shape a flow.
+type ExportChoices struct {
 	// Steps are the numbers of the steps to export, or nil for all. A plan's number stands for its steps too.
 	Steps []int
 
@@ -55,13 +62,15 @@ func Export(ctx context.Context, w io.Writer, r *Recording, opts ExportOptions) 
 	if format.Write == nil {
 		return nil, fmt.Errorf("unknown format %q: use %s", opts.Format, strings.Join(Formats(), ", "))
 	}
-	if err := checkStepNumbers(opts.Steps, len(r.Steps())); err != nil {
+	choices := cmp.Or(opts.Choices, &ExportChoices{})
+	opts.Choices = choices
+	if err := checkStepNumbers(choices.Steps, len(r.Steps())); err != nil {
 		return nil, err
 	}
 	source := newExportSource(ctx, r, format, opts)
 	job := &export.Job{
 		Run:  source.run(),
-		Flow: export.FlowOptions{Name: opts.Name, Vars: opts.Vars, Expect: opts.Expect},
+		Flow: export.FlowOptions{Name: choices.Name, Vars: choices.Vars, Expect: choices.Expect},
 		Out:  bufio.NewWriter(w),
 	}
 	if err := format.Write(job); err != nil {

@@ -43,7 +43,7 @@ func couponRun(t *testing.T) *Recording {
 		Level:   "error",
 		Text:    "TypeError: no percent\n    at apply (src/cart.js:8)",
 		Cause:   Cause{Call: 3},
-		Objects: []json.RawMessage{json.RawMessage(`{"cart":{"lines":3}}`)},
+		Objects: &LoggedObjects{json.RawMessage(`{"cart":{"lines":3}}`)},
 	}})
 	r.log(Event{Kind: KindConsole, Console: &Console{Level: "error", Text: "poll failed", Cause: Cause{Background: true}}})
 	r.Close()
@@ -75,7 +75,7 @@ func TestABugReportHasWhatItTakesToReproduce(t *testing.T) {
 		t.Errorf("the model's words, unasked:\n%s\nand asked for:\n%s", text, withWords)
 	}
 
-	part, _ := exported(t, r, ExportOptions{Format: "markdown", Steps: []int{1, 3}})
+	part, _ := exported(t, r, ExportOptions{Format: "markdown", Choices: &ExportChoices{Steps: []int{1, 3}}})
 	hasInOrder(t, part, "2 of the run's 4 steps", "1. ✓", "\n\n…\n\n3. !", "at apply")
 	if strings.Contains(part, "SPRING") || strings.Contains(part, "poll failed") {
 		t.Errorf("other steps show in:\n%s", part)
@@ -89,7 +89,7 @@ func TestAPageOpensWithTheProblemsAndOutlinesAnElementWhereItWas(t *testing.T) {
 	const outline = `style="left: 25.00%; top: 25.00%; width: 25.00%; height: 25.00%"`
 	hasInOrder(t, text, "<main>", "Problems (2)", `href="#step-3"`, "at apply", `id="step-1"`, "before step 3", outline, "after step 3", "from step 3")
 
-	part, _ := exported(t, r, ExportOptions{Format: "html", Steps: []int{3}})
+	part, _ := exported(t, r, ExportOptions{Format: "html", Choices: &ExportChoices{Steps: []int{3}}})
 	if strings.Count(part, "<img") != 1 || strings.Contains(part, outline) {
 		t.Errorf("step 3 alone shows another step's picture:\n%s", part)
 	}
@@ -139,7 +139,7 @@ func TestAGIFShowsEachStepUnderItsCaption(t *testing.T) {
 		}
 	}
 
-	data, notes := exported(t, r, ExportOptions{Format: "gif", Steps: []int{1, 2}, NoPictures: true})
+	data, notes := exported(t, r, ExportOptions{Format: "gif", Choices: &ExportChoices{Steps: []int{1, 2}}, NoPictures: true})
 	film = must(gif.DecodeAll(strings.NewReader(data)))
 	if len(film.Image) != 2 || film.Config.Height > 100 || !strings.Contains(notes, "only captions") {
 		t.Errorf("without pictures: %d frames, %d high, notes:\n%s", len(film.Image), film.Config.Height, notes)

@@ -39,7 +39,7 @@ type exportSource struct {
 
 func newExportSource(ctx context.Context, from *Recording, format export.Format, opts ExportOptions) *exportSource {
 	x := &exportSource{ctx: ctx, from: from, format: format, opts: opts, standIns: map[string]bool{}}
-	chosen := chosenCalls(from.Steps(), opts.Steps)
+	chosen := chosenCalls(from.Steps(), opts.Choices.Steps)
 	raw := map[int64]bool{}
 	for _, step := range from.Steps() {
 		if step.Intent().RawData && chosen(step.Call) {
@@ -54,7 +54,7 @@ func newExportSource(ctx context.Context, from *Recording, format export.Format,
 			whole = append(whole, withoutPicture(e))
 			continue
 		}
-		if len(opts.Steps) > 0 {
+		if len(opts.Choices.Steps) > 0 {
 			e.Step = 0 // a zip of some steps counts them anew
 		}
 		if e.Thought != nil {

@@ -26,7 +26,7 @@ func TestAFormatIsOneFunctionAndOneRowOfTheTable(t *testing.T) {
 		t.Errorf("the formats offered are %q", Formats())
 	}
 	var text strings.Builder
-	notes, err := Export(t.Context(), &text, open(t, sample), ExportOptions{Format: "tools", Steps: []int{1, 3}})
+	notes, err := Export(t.Context(), &text, open(t, sample), ExportOptions{Format: "tools", Choices: &ExportChoices{Steps: []int{1, 3}}})
 	if err != nil {
 		t.Fatal(err)
 	}

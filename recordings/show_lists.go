@@ -174,7 +174,7 @@ func (v viewer) console() View {
 		for _, frame := range parts[1:min(len(parts), 1+shownFrames)] {
 			details = append(details, "  at "+fact.OneLine(frame, messageInLine))
 		}
-		for _, object := range message.Objects {
+		for _, object := range message.Objects.All() {
 			details = append(details, textLine("object", string(object))...)
 		}
 		return line, details

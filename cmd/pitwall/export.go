@@ -44,11 +44,12 @@ func exportCommand() *cobra.Command {
 		if recordings.FormatIsBinary(opts.Format) && *output == "-" && isTerminal(os.Stdout) {
 			return exitError{code: 2, cause: fmt.Errorf("a %s needs a file: add -o run%s", opts.Format, recordings.FileExtension(opts.Format))}
 		}
-		opts.Steps, err = parseSteps(*steps)
+		opts.Choices = &recordings.ExportChoices{}
+		opts.Choices.Steps, err = parseSteps(*steps)
 		if err != nil {
 			return exitError{code: 2, cause: err}
 		}
-		opts.Vars, err = parseVars(*vars)
+		opts.Choices.Vars, err = parseVars(*vars)
 		if err == nil && len(*vars) > 0 && opts.Format != "flow" {
 			err = errors.New("--var goes with --format flow")
 		}
@@ -56,7 +57,7 @@ func exportCommand() *cobra.Command {
 			return exitError{code: 2, cause: err}
 		}
 		if *output != "-" {
-			opts.Name = flow.NameOf(*output)
+			opts.Choices.Name = flow.NameOf(*output)
 		}
 		r, err := openRecording(args[0])
 		if err != nil {

@@ -58,13 +58,13 @@ func recordCommand() *cobra.Command {
 		if err != nil {
 			return exitError{code: 2, cause: errors.New(printable(err.Error()))}
 		}
-		opts := recordings.ExportOptions{Format: "flow", Name: flow.NameOf(*output), Vars: vars}
+		opts := recordings.ExportOptions{Format: "flow", Choices: &recordings.ExportChoices{Name: flow.NameOf(*output), Vars: vars}}
 		recording := filepath.Join(options.RecordingsDir, id)
 		err = r.write(recording, *output, opts)
 		if err != nil && len(vars) > 0 {
 			// A value that was never entered must not cost the person their work.
 			printNotes(cmd, err.Error()+". Writing the flow without variables.")
-			opts.Vars = nil
+			opts.Choices.Vars = nil
 			err = r.write(recording, *output, opts)
 		}
 		if err != nil {

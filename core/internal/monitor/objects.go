@@ -103,10 +103,13 @@ func (l *loggedObjects) each(redactor *recordings.Redactor, found func(preview s
 }
 
 // copies lists the objects for the event log.
-func (l *loggedObjects) copies(redactor *recordings.Redactor) []json.RawMessage {
-	var copies []json.RawMessage
+func (l *loggedObjects) copies(redactor *recordings.Redactor) *recordings.LoggedObjects {
+	var copies recordings.LoggedObjects
 	l.each(redactor, func(_ string, copied json.RawMessage) { copies = append(copies, copied) })
-	return copies
+	if copies == nil {
+		return nil
+	}
+	return &copies
 }
 
 // unfold puts the redacted copies in place of their previews in a message's text.

@@ -41,6 +41,7 @@ func TestCredentialsAreFoundInAnySyntax(t *testing.T) {
 		`<meta name="csrf-token" content="$">`:             "CSRF_TOKEN",
 		`<body hx-headers='{"x-csrf-token": "$"}'>`:        "CSRF_TOKEN",
 		`<ns:SessionId type="x">$</ns:SessionId>`:          "SESSION_ID",
+		`SECRET_KEY_BASE=$`:                                "SECRET_KEY_BASE",
 		`mutation { connect(apiKey: "$") { ok } }`:         "API_KEY",
 		"event: hello\ndata: {\"secret\":\"$\"}\n\n":       "SECRET",
 		`textbox "API key" value="$"`:                      "API_KEY",

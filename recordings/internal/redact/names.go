@@ -25,7 +25,7 @@ var (
 	passwordName = regexp.MustCompile(`pass_?(word|wd|phrase|code)\d?(_?(confirm|confirmation|repeat|again|new|old))?$|(^|_)(pass|pwd|pw)\d?$`)
 	numberName   = regexp.MustCompile(`(^|_)(pin|otp|totp|cvv|cvc|csc)\d?$|(card|cc)_?num(ber)?$`)
 	tokenName    = regexp.MustCompile(`(tokens?|secret|authorization|cookie|credentials?|signature|csrf|xsrf|sess(ion)?_?id|saml_?response|code_?verifier)$` +
-		`|(api|access|private|secret|subscription|auth|sess|session|csrf|xsrf|signing|encryption)_?key$` +
+		`|(api|access|private|secret|subscription|auth|sess|session|csrf|xsrf|signing|encryption)_?key(_base)?$` +
 		`|(auth|authorization|device)_?code$|(token|secret|csrf|xsrf)_?value$` +
 		`|(^|_)(auth|jwt|sid|sig|session|bearer)$`)
 )
@@ -33,7 +33,7 @@ var (
 // endings has, by its last two letters, how each name that the patterns accept ends.
 // Most words end otherwise, and so never reach a pattern.
 var endings = byLastLetters(`token tokens secret authorization cookie credential credentials signature csrf xsrf
-	sid sessionid session_id session-id sess_id samlresponse saml_response verifier key code auth jwt sig session bearer
+	sid sessionid session_id session-id sess_id samlresponse saml_response verifier key key_base keybase code auth jwt sig session bearer
 	tokenvalue token_value secretvalue secret_value csrfvalue csrf_value xsrfvalue xsrf_value
 	password pass_word passwd phrase confirm confirmation repeat again new old pass pwd pw pin otp cvv cvc csc num number`)
 

@@ -71,7 +71,7 @@ func TestOperationsAreNamedAndObjectsUnfold(t *testing.T) {
 	u := start(t, 120, 35)
 	u.shop(200)
 	u.fetches(rec.Request{ID: "r9", Exchange: rec.Exchange{Method: "POST", URL: site + "/graphql", Status: 200, Operation: "GetCustomer", APIError: "not found"}})
-	u.logs(rec.Console{Level: "log", Text: "cart {owner: Object}", Objects: []json.RawMessage{json.RawMessage(`{"owner":{"city":"Oslo"}}`)}})
+	u.logs(rec.Console{Level: "log", Text: "cart {owner: Object}", Objects: &rec.LoggedObjects{json.RawMessage(`{"owner":{"city":"Oslo"}}`)}})
 	u.sees("▸ 6 ! click", "POST /graphql GetCustomer 200 with errors", "{…} cart")
 	u.presses("5 enter")
 	u.sees(`    "city": "Oslo"`)

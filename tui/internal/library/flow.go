@@ -108,17 +108,17 @@ func (m marks) apply(steps []recordings.Step, opts recordings.ExportOptions) (re
 			last++
 		}
 		if !m.leftOut[step.Call] && last == i {
-			opts.Steps = append(opts.Steps, step.N)
+			opts.Choices.Steps = append(opts.Choices.Steps, step.N)
 		}
 		for _, line := range m.expected[step.Call] {
-			opts.Expect = append(opts.Expect, recordings.ExpectedLine{Step: steps[last].N, Node: line.Node, Absent: line.Absent})
+			opts.Choices.Expect = append(opts.Choices.Expect, recordings.ExpectedLine{Step: steps[last].N, Node: line.Node, Absent: line.Absent})
 		}
 	}
-	if len(opts.Steps) == 0 {
+	if len(opts.Choices.Steps) == 0 {
 		return opts, errors.New("every call is left out")
 	}
 	if len(m.leftOut) == 0 {
-		opts.Steps = nil
+		opts.Choices.Steps = nil
 	}
 	return opts, nil
 }
@@ -141,7 +141,7 @@ func (l *Library) chooseFlowFile(r run) {
 				path = flow.ProjectFolder + "/" + path + flow.Extension
 			}
 			l.export(r, path, func(steps []recordings.Step) (recordings.ExportOptions, error) {
-				return marked.apply(steps, recordings.ExportOptions{Format: "flow", Name: flow.NameOf(path)})
+				return marked.apply(steps, recordings.ExportOptions{Format: "flow", Choices: &recordings.ExportChoices{Name: flow.NameOf(path)}})
 			})
 		},
 	})

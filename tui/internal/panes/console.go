@@ -28,7 +28,7 @@ func consoleSpec() Spec {
 
 func messageHas(m *timeline.Message, word string) bool {
 	inObject := func(object json.RawMessage) bool { return anyHas(word, string(object)) }
-	return anyHas(word, m.Text) || slices.ContainsFunc(m.Objects, inObject)
+	return anyHas(word, m.Text) || slices.ContainsFunc(m.Objects.All(), inObject)
 }
 
 // consolePane lists the messages up to a call, with its own marked.
@@ -85,7 +85,7 @@ func (c *consolePane) Copy() []string {
 		return nil
 	}
 	lines := strings.Split(m.Text, "\n")
-	for _, object := range m.Objects {
+	for _, object := range m.Objects.All() {
 		lines = append(lines, string(object))
 	}
 	return lines
@@ -98,7 +98,7 @@ func messageRow(m *timeline.Message, origin draw.Line, width int) draw.Line {
 	if m.Dropped > 0 {
 		left = left.Add(draw.Warn.Spanf("(after %d not logged) ", m.Dropped))
 	}
-	if len(m.Objects) > 0 {
+	if len(m.Objects.All()) > 0 {
 		left = left.Add(draw.Info.Span("{…} "))
 	}
 	left = left.Add(ink.Span(first))
@@ -113,7 +113,7 @@ func (c *consolePane) whole(m *timeline.Message, width int) []draw.Line {
 	_, ink := levelMark(m.Level)
 	note := dotted(draw.Dim.Line(m.Source), c.origin(m).note).String()
 	rows := append([]draw.Line{heading(m.Level, note, width)}, ink.Paragraphs(m.Text, width)...)
-	for _, object := range m.Objects {
+	for _, object := range m.Objects.All() {
 		var unfolded bytes.Buffer
 		if json.Indent(&unfolded, object, "", "  ") == nil {
 			rows = append(rows, jsonRows(unfolded.String(), width)...)
