@@ -4,10 +4,15 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 // viteApp is a copy of one of the apps in testdata/vite, which is being served.
@@ -48,8 +53,46 @@ func isTold(t *testing.T, agent *Agent, tool string, args Args, texts ...string)
 			break
 		}
 	}
-	t.Log(reply.Text)
 	return reply.Has(texts...)
+}
+
+// steerer gives the human's commands without a screen.
+func (h *Home) steerer() func(recordings.Command) {
+	h.Status()
+	info, err := discovery.Place{State: h.Dir, Name: "default"}.Read()
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	client, err := link.Dial(h.t.Context(), info.Socket, link.Hello{Role: link.RoleViewer})
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	h.t.Cleanup(client.Close)
+	return func(c recordings.Command) {
+		if _, err := client.Do(h.t.Context(), c); err != nil {
+			h.t.Errorf("%s: %v", c.Op, err)
+		}
+	}
+}
+
+func TestANoteFollowsAHotUpdate(t *testing.T) {
+	t.Parallel()
+	app := serveVite(t, "react")
+	h := NewHome(t)
+	h.Must("open", app.Development)
+	human := h.steerer()
+	watcher := h.Human()
+	watcher.Presses("p")
+	watcher.Sees("Apply coupon")
+	human(recordings.Command{Op: recordings.OpPick, Target: "#total", Text: "make it bold"})
+
+	edited := "export function Total() {\n  return <h2><span id=\"total\">1600 NOK</span></h2>;\n}\n"
+	if err := os.WriteFile(filepath.Join(app.folder, "src", "Total.jsx"), []byte(edited), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	watcher.Presses("7")
+	watcher.Sees("1600 NOK")
+	h.Agent().Calls("notes", nil).Has("make it bold", `"1600 NOK"`, "found again", "source: src/Total.jsx:2:14")
 }
 
 func TestViteAppsNameTheirSources(t *testing.T) {
@@ -59,7 +102,10 @@ func TestViteAppsNameTheirSources(t *testing.T) {
 	react := []string{"source: src/Total.jsx:6:7\n", components, props, "(src/Total.module.css:5)"}
 	reactBuilt := []string{"source: src/Total.jsx:6:7\n", components, props}
 	vueBuilt := []string{"source: src/Total.vue:7:5\n", components, props}
-	agent := NewHome(t).Agent()
+	h := NewHome(t)
+	agent := h.Agent()
+	agent.Calls("virtual_desk", nil)
+	human := h.steerer()
 	for name, want := range map[string]struct{ development, built []string }{
 		"react":   {development: react, built: reactBuilt},
 		"react18": {development: react, built: reactBuilt},
@@ -76,6 +122,8 @@ func TestViteAppsNameTheirSources(t *testing.T) {
 				agent.Calls("wait_for", Args{"text": "1500"})
 				isTold(t, agent, "click", Args{"target": "button"}, "(src/coupon.js:3", "TypeError")
 				isTold(t, agent, "inspect_element", Args{"target": "#total"}, texts...).Lacks("tok-4f9a1c7e2b")
+				human(recordings.Command{Op: recordings.OpPick, Quote: "1500 NOK"})
+				agent.Calls("notes", nil).Has(texts...).Lacks("tok-4f9a1c7e2b")
 			}
 		})
 	}

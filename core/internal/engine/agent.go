@@ -122,7 +122,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.run.Pitwall = e.config.Version
 	a.run.Labels = maps.Clone(a.run.Labels)
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
-	a.adviser = advice.New(e.cortex, a.run.Via != "replay")
+	a.adviser = advice.New(e.cortex, a.run.Via != "replay" && !config.human)
 	a.flows.Project = a.Grants.WorkDir
 	if e.config.Transcripts {
 		a.transcript = &transcript.Follower{Homes: transcript.UsersHomes()}

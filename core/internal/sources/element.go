@@ -37,6 +37,8 @@ type Step struct {
 	Component string `json:"component"`
 	Props     []Prop `json:"props"`
 	Place     Place  `json:"place"`
+	// JSX is true if Place is what React 18 noted for a tag.
+	JSX bool `json:"jsx"`
 	// Stack is a line of a stack.
 	Stack string `json:"stack"`
 	// Definition is the component's function, which gives the file alone.
@@ -84,10 +86,7 @@ func (s *Scripts) originOf(ctx context.Context, session string, clues Clues) Ori
 		}
 		if !placed {
 			placed = true
-			origin.Source = place
-			if i == 0 {
-				origin.Source = s.withLine(ctx, l, place, clues.Markup)
-			}
+			origin.Source = s.refined(ctx, l, place, step, clues.Markup, i == 0)
 		}
 		name := step.Component
 		if name == "" && place.File != "" && step.Definition != nil {
@@ -118,6 +117,20 @@ func (s *Scripts) placeOfStep(ctx context.Context, l *listing, step Step) Place 
 	}
 	found, _ := s.locate(ctx, l, frame)
 	return found.Place
+}
+
+// refined checks and completes the place of a step. Only the innermost step wrote the element's own tag.
+func (s *Scripts) refined(ctx context.Context, l *listing, place Place, step Step, markup Markup, isInnermost bool) Place {
+	if !isInnermost {
+		markup = Markup{}
+	}
+	if step.JSX {
+		place = s.checkedJSX(ctx, l, place, markup.Tag)
+	}
+	if !isInnermost {
+		return place
+	}
+	return s.withLine(ctx, l, place, markup)
 }
 
 // withLine adds the line to a file that has just one tag that fits the element.

@@ -101,3 +101,23 @@ func TestNamesFromThePageStayOnTheirLine(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestReact18sLineIsCheckedAgainstTheFile(t *testing.T) {
+	t.Parallel()
+	file := "return (\n  <b>" + strings.Repeat("\n", longPreamble) + "  <b>"
+	for _, c := range []struct {
+		line        int
+		hasPreamble bool
+		want        string
+	}{
+		{line: 2, want: "a.jsx:2:3"},
+		{line: 21, want: "a.jsx:21:3"},
+		{line: 21, hasPreamble: true, want: "a.jsx:2:3"},
+		{line: 40, want: "a.jsx:21:3"},
+		{line: 9, want: "a.jsx"},
+	} {
+		if got := correctJSX(Place{File: "a.jsx", Line: c.line, Column: 3}, "b", file, c.hasPreamble).String(); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}

@@ -175,6 +175,24 @@ func TestTheArrowsPickOnTheScreen(t *testing.T) {
 	}
 }
 
+func TestADragOnTheScreenMarksARegion(t *testing.T) {
+	t.Parallel()
+	u, _ := watching(t, 100, 40)
+	u.presses("p 7 z")
+	u.sees("Keep")
+	u.deliver(tea.MouseClickMsg{X: 40, Y: 14, Button: tea.MouseLeft})
+	u.deliver(tea.MouseMotionMsg{X: 55, Y: 18, Button: tea.MouseLeft})
+	u.deliver(tea.MouseReleaseMsg{X: 55, Y: 18, Button: tea.MouseLeft})
+	u.presses("m")
+	u.types("too empty")
+	u.presses("enter")
+	marked := slices.IndexFunc(u.commands, func(c rec.Command) bool { return c.Op == rec.OpMark && c.Region != nil && c.Region.Width > 50 })
+	sent := slices.IndexFunc(u.commands, func(c rec.Command) bool { return c.Op == rec.OpSendMarks && c.Text == "too empty" })
+	if marked < 0 || sent < marked || len(u.inputs()) > 0 {
+		t.Errorf("commands: %+v", u.commands)
+	}
+}
+
 func TestTheRealPictureIsSavedWhereThereIsNoDesktop(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)

@@ -11,8 +11,9 @@ import (
 
 // Picker lets the human choose an element of an agent's page.
 type Picker struct {
-	deck  *panes.Deck
-	cards *Cards
+	deck    *panes.Deck
+	cards   *Cards
+	pointer *Pointer
 	// open is nil while nothing is being picked.
 	open *choice
 }
@@ -66,8 +67,12 @@ func (p *Picker) pick() {
 
 func (p *Picker) retarget() { p.start(recordings.OpRetarget, p.cards.Front().Agent, p.cards.Front()) }
 
-// atCursor is the command that picks the line under the tree's cursor.
+// atCursor is the command that picks what is under the Screen pane's pointer or the tree's
+// cursor, whichever has the outline.
 func (p *Picker) atCursor() (recordings.Command, bool) {
+	if point := p.pointer.target(); point != "" {
+		return p.open.command(point), true
+	}
 	node, earlier := treePane(p.deck).Line()
 	command := p.open.command(node.Ref)
 	if node.Ref != "" {
@@ -105,6 +110,10 @@ func (p *Picker) mark() {
 		p.deck.Flash.Note(noElement)
 		return
 	}
+	p.sendMark(command)
+}
+
+func (p *Picker) sendMark(command recordings.Command) {
 	command.Op = recordings.OpMark
 	p.open.marked = true
 	p.deck.Commands.Send(command)
@@ -132,11 +141,6 @@ func (p *Picker) sendCursor() {
 		p.deck.Commands.Send(command)
 		p.finish()
 	}
-}
-
-func (p *Picker) send(target string) {
-	p.deck.Commands.Send(p.open.command(target))
-	p.finish()
 }
 
 func (p *Picker) finish() {

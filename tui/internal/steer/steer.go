@@ -42,6 +42,7 @@ func New(decks *panes.Decks) *Steering {
 	}
 	s.Hands = &Hands{deck: decks.Home, takeover: s.Takeover}
 	s.Pointer = &Pointer{deck: decks.Home, picker: s.Picker}
+	s.Picker.pointer = s.Pointer
 	return s
 }
 

@@ -30,6 +30,7 @@ function ownerSteps(fiber) {
       component: owner ? nameOf(owner.type ?? owner) : "",
       props: owner?.type ? shortProps(shown(owner).memoizedProps) : [],
       place: source ? { file: source.fileName, line: source.lineNumber, column: source.columnNumber } : void 0,
+      jsx: Boolean(source),
       stack: callerOfJSX(made._debugStack ?? made.debugStack)
     });
   }
@@ -146,7 +147,7 @@ function gatherClues(el) {
   let steps = frameworkSteps(el);
   let inherited = false;
   const place = placeInAttributes(el);
-  if (place) steps[0] = { ...steps[0], place };
+  if (place) steps[0] = { ...steps[0], place, jsx: false };
   for (let at = el.parentElement; at && !steps.length; at = at.parentElement) {
     steps = frameworkSteps(at);
     inherited = true;

@@ -36,7 +36,7 @@ export function gatherClues(el) {
   let steps = frameworkSteps(el);
   let inherited = false;
   const place = placeInAttributes(el);
-  if (place) steps[0] = { ...steps[0], place };
+  if (place) steps[0] = { ...steps[0], place, jsx: false };
   // Markup that was set as a string belongs to the component around it.
   for (let at = el.parentElement; at && !steps.length; at = at.parentElement) {
     steps = frameworkSteps(at);

@@ -24,6 +24,7 @@ function ownerSteps(fiber) {
       component: owner ? nameOf(owner.type ?? owner) : "",
       props: owner?.type ? shortProps(shown(owner).memoizedProps) : [],
       place: source ? { file: source.fileName, line: source.lineNumber, column: source.columnNumber } : undefined,
+      jsx: Boolean(source),
       stack: callerOfJSX(made._debugStack ?? made.debugStack),
     });
   }

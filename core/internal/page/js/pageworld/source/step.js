@@ -7,6 +7,7 @@
  * @property {string} [component]
  * @property {{name: string, value: unknown}[]} [props]
  * @property {{file: string, line?: number, column?: number}} [place]
+ * @property {boolean} [jsx] The place is one that React 18 noted.
  * @property {string} [stack]
  * @property {Function} [definition]
  */
