@@ -36,6 +36,13 @@ func (e *Element) DragTo(ctx context.Context, to *Element, path []ax.Point) (rea
 	if e.Locator.Tag == "canvas" {
 		return true, nil
 	}
+	// A drag from some words is meant to select, which changes nothing in the document.
+	if e.Phrase.Text != "" {
+		selected, _ := renderer.Ask(ctx, e.Doc, script.HasSelectedText()) // or the rest will tell
+		if selected {
+			return true, nil
+		}
+	}
 	// Pages restyle what is being dragged, whether or not anything takes it.
 	test := script.HasMutated()
 	if d.carried() != nil {

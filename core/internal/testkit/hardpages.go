@@ -13,13 +13,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core"
 )
 
 // hardPage is one NAME.json; the README beside it has the format.
 type hardPage struct {
-	Source string     `json:"source"`
-	Fault  string     `json:"fault"`
+	Source string `json:"source"`
+	Fault  string `json:"fault"`
+	// NotIn are the kinds of browser in which Chrome does not allow it.
+	NotIn  []cdp.Kind `json:"not_in"`
 	Steps  []hardStep `json:"steps"`
 	Expect struct {
 		Result    string `json:"result"`
@@ -45,7 +48,11 @@ func RunHardPages(t *testing.T, dir string) {
 	}
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".json")
-		t.Run(name, func(t *testing.T) { readHardPage(t, file).run(t, dir, name+".html") })
+		c := readHardPage(t, file)
+		if slices.Contains(c.NotIn, browserKind(t)) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) { c.run(t, dir, name+".html") })
 	}
 }
 

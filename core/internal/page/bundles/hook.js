@@ -19,6 +19,7 @@ var { create, getOwnPropertyDescriptors, setPrototypeOf } = Object;
 var nativeListen = EventTarget.prototype.addEventListener;
 var nativeDispatch = EventTarget.prototype.dispatchEvent;
 var nativeThen = Promise.prototype.then;
+var lastingTarget = performance;
 var NativeCustomEvent = CustomEvent;
 var mapMethods = create(null, getOwnPropertyDescriptors(Map.prototype));
 var weakMapMethods = create(null, getOwnPropertyDescriptors(WeakMap.prototype));
@@ -48,7 +49,9 @@ function signal(type, detail) {
   apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail })]);
 }
 function ask(type, detail) {
-  return !apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true })]);
+  return !apply(nativeDispatch, lastingTarget, [
+    new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true })
+  ]);
 }
 function wrap(owner, name, trap) {
   if (typeof owner[name] === "function") owner[name] = new Proxy(owner[name], { apply: trap });

@@ -4287,7 +4287,9 @@ function isProxyField(el) {
   if (!isShown(el)) return false;
   const { width, height } = el.getBoundingClientRect();
   if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
-  return contentOf2(el) === null || getComputedStyle(el).opacity === "0";
+  const holder = el.parentElement?.getBoundingClientRect();
+  const isTucked = holder && holder.width > 0 && holder.width < SMALLEST_FIELD && holder.height < SMALLEST_FIELD;
+  return isTucked || contentOf2(el) === null || getComputedStyle(el).opacity === "0";
 }
 function isTerminal(el) {
   if (!(el instanceof HTMLTextAreaElement) || !isProxyField(el)) return false;
@@ -4582,7 +4584,14 @@ function hasContext(line, above, context) {
 }
 function byText(text, lines) {
   const wanted = comparable(text);
-  const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
+  const matches = {
+    wholeControls: [],
+    wholeTexts: [],
+    partialControls: [],
+    partialTexts: [],
+    partialGuesses: [],
+    borrowers: []
+  };
   eachLine(lines, (line) => {
     if (line.kind === "frame" || line.kind === "structure" && line.role !== "img") return;
     const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
@@ -4595,7 +4604,8 @@ function byText(text, lines) {
     matches.wholeControls,
     wholeTexts.length ? wholeTexts : borrowers,
     matches.partialControls,
-    matches.partialTexts
+    matches.partialTexts,
+    matches.partialGuesses
   ];
   if (ranks.some((found) => found.length)) return ranks;
   return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
@@ -4606,7 +4616,8 @@ function matchControl(line, shown, wanted, matches) {
     if (line.guessed && BORROWING_ROLES.has(role)) matches.borrowers.push(el);
     else matches.wholeControls.push(el);
   } else if (shown.includes(wanted)) {
-    matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
+    if (line.guessed && role !== "clickable") matches.partialGuesses.push(el);
+    else matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
   } else if (showsOnly(line, wanted)) {
     matches.wholeTexts.push(el);
   } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
@@ -4945,7 +4956,6 @@ function takeKeys({ on }) {
 // features/prompts.js
 var PROMPT_BINDING = "pitwallPrompt";
 var heldUntil = 0;
-var rewrites;
 function answerPrompt(event) {
   if (Date.now() >= heldUntil) return;
   event.preventDefault();
@@ -4957,10 +4967,7 @@ function answerPrompt(event) {
 }
 function holdPrompts({ until }) {
   heldUntil = until;
-  const listen = () => addEventListener(`${TOKEN}:prompt`, answerPrompt, true);
-  listen();
-  rewrites ??= new MutationObserver(listen);
-  rewrites.observe(document, { childList: true });
+  performance.addEventListener(`${TOKEN}:prompt`, answerPrompt);
 }
 
 // features/save.js
@@ -5207,6 +5214,9 @@ function scrollToRange(range2) {
     const left = outside ? box.left - view.left - view.width / 2 : 0;
     at.scrollBy({ top: box.top - view.top - view.height / 2, left, behavior: "instant" });
   }
+}
+function hasSelectedText() {
+  return String(getSelection()) !== "";
 }
 
 // input/press.js
@@ -6165,6 +6175,7 @@ var api = {
   throughFrame,
   middleOf,
   placeOfPhrase,
+  hasSelectedText,
   disarm,
   heldPressLanded,
   focusParked,

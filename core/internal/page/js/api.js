@@ -40,7 +40,7 @@ import { acceptsFileDrop, awaitFiles, beginFileDrop, endFileDrop, expectFiles } 
 import { shownFrames, throughFrame } from "./input/frames.js";
 import { focusSurface, letKeysBePolled } from "./input/keys.js";
 import { activateParked, focusParked } from "./input/parked.js";
-import { placeOfPhrase } from "./input/phrase.js";
+import { hasSelectedText, placeOfPhrase } from "./input/phrase.js";
 import { disarm, heldPressLanded, listenForPresses } from "./input/press.js";
 import { reveal, scrollSome } from "./input/scroll.js";
 import { choose, optionLabels, selectAround, setPicker } from "./input/select.js";
@@ -87,6 +87,7 @@ const api = {
   throughFrame,
   middleOf,
   placeOfPhrase,
+  hasSelectedText,
   disarm,
   heldPressLanded,
   focusParked,

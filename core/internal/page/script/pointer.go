@@ -71,6 +71,9 @@ func PlaceOfPhrase(key Key, phrase string) Call[PhrasePlace] {
 	return call[PhrasePlace]("placeOfPhrase", args{"id": key, "phrase": phrase})
 }
 
+// HasSelectedText tells whether any text is selected.
+func HasSelectedText() Call[bool] { return call[bool]("hasSelectedText", nil) }
+
 // Verdict is what the press guard saw of a press.
 type Verdict string
 

@@ -5,8 +5,6 @@ import { TOKEN } from "../token.js";
 const PROMPT_BINDING = "pitwallPrompt";
 
 let heldUntil = 0;
-/** @type {MutationObserver | undefined} */
-let rewrites;
 
 /** @param {Event} event */
 function answerPrompt(event) {
@@ -22,9 +20,5 @@ function answerPrompt(event) {
  */
 export function holdPrompts({ until }) {
   heldUntil = until;
-  const listen = () => addEventListener(`${TOKEN}:prompt`, answerPrompt, true);
-  listen();
-  // A popup that is written to and then printed has lost its listeners to document.open().
-  rewrites ??= new MutationObserver(listen);
-  rewrites.observe(document, { childList: true });
+  performance.addEventListener(`${TOKEN}:prompt`, answerPrompt);
 }

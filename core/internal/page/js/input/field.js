@@ -76,7 +76,10 @@ export function isProxyField(el) {
   if (!isShown(el)) return false;
   const { width, height } = el.getBoundingClientRect();
   if (width < SMALLEST_FIELD || height < SMALLEST_FIELD) return true;
-  return contentOf(el) === null || getComputedStyle(el).opacity === "0";
+  // Some editors keep a wide text area in a holder of a few pixels.
+  const holder = el.parentElement?.getBoundingClientRect();
+  const isTucked = holder && holder.width > 0 && holder.width < SMALLEST_FIELD && holder.height < SMALLEST_FIELD;
+  return isTucked || contentOf(el) === null || getComputedStyle(el).opacity === "0";
 }
 
 /**

@@ -70,3 +70,7 @@ export function scrollToRange(range) {
     at.scrollBy({ top: box.top - view.top - view.height / 2, left, behavior: "instant" });
   }
 }
+
+export function hasSelectedText() {
+  return String(getSelection()) !== "";
+}

@@ -134,6 +134,7 @@ function hasContext(line, above, context) {
  * @property {Element[]} wholeTexts
  * @property {Element[]} partialControls
  * @property {Element[]} partialTexts
+ * @property {Element[]} partialGuesses Controls whose guessed name holds the text.
  * @property {Element[]} borrowers Controls that have the text as their name only because it is beside them.
  */
 
@@ -145,7 +146,14 @@ function hasContext(line, above, context) {
 function byText(text, lines) {
   const wanted = comparable(text);
   /** @type {TextMatches} */
-  const matches = { wholeControls: [], wholeTexts: [], partialControls: [], partialTexts: [], borrowers: [] };
+  const matches = {
+    wholeControls: [],
+    wholeTexts: [],
+    partialControls: [],
+    partialTexts: [],
+    partialGuesses: [],
+    borrowers: [],
+  };
   eachLine(lines, (line) => {
     if (line.kind === "frame" || (line.kind === "structure" && line.role !== "img")) return;
     const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
@@ -160,6 +168,7 @@ function byText(text, lines) {
     wholeTexts.length ? wholeTexts : borrowers,
     matches.partialControls,
     matches.partialTexts,
+    matches.partialGuesses,
   ];
   if (ranks.some((found) => found.length)) return ranks;
   return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
@@ -178,7 +187,8 @@ function matchControl(line, shown, wanted, matches) {
     else matches.wholeControls.push(el);
   } else if (shown.includes(wanted)) {
     // One listener may serve many items, so the click goes to the words.
-    matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
+    if (line.guessed && role !== "clickable") matches.partialGuesses.push(el);
+    else matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
   } else if (showsOnly(line, wanted)) {
     matches.wholeTexts.push(el);
   } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {

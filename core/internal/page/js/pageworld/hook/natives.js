@@ -7,6 +7,7 @@ const { create, getOwnPropertyDescriptors, setPrototypeOf } = Object;
 const nativeListen = EventTarget.prototype.addEventListener;
 const nativeDispatch = EventTarget.prototype.dispatchEvent;
 const nativeThen = Promise.prototype.then;
+const lastingTarget = performance;
 const NativeCustomEvent = CustomEvent;
 const mapMethods = create(null, getOwnPropertyDescriptors(Map.prototype));
 const weakMapMethods = create(null, getOwnPropertyDescriptors(WeakMap.prototype));
@@ -76,12 +77,15 @@ export function signal(type, detail) {
 }
 
 /**
- * Asks the isolated world a question, to which it says yes by cancelling the event.
+ * Asks the isolated world a question, to which it says yes by cancelling the event. The event is not sent to the
+ * window, whose listeners document.open() drops: a popup that is written to may print before anyone listens again.
  * @param {string} type
  * @param {string} detail
  */
 export function ask(type, detail) {
-  return !apply(nativeDispatch, window, [new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true })]);
+  return !apply(nativeDispatch, lastingTarget, [
+    new NativeCustomEvent(`${TOKEN}:${type}`, { detail, cancelable: true }),
+  ]);
 }
 
 /**
