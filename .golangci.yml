@@ -1,10 +1,11 @@
 version: "2"
-run:
-  timeout: 10m
 linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, misspell, revive, unconvert, unparam]
   settings:
+    staticcheck:
+      # The default, less QF1008: a selector that names an embedded part says whose state it is.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
     misspell:
       ignore-rules: [cancelled, colour, colours, behaviour, centre, grey, labelled, labelledby]
     revive:

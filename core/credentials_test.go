@@ -117,7 +117,7 @@ func serveCredentials(t *testing.T) *testkit.Site {
 		if err != nil {
 			return
 		}
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		_ = conn.Write(r.Context(), websocket.MessageText, []byte(planted(`42["auth",{"token":"$frame"}]`)))
 		_, _, _ = conn.Read(r.Context())
 	})

@@ -5,6 +5,7 @@ package message
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -34,10 +35,10 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 // ReadDelimited is Read for a stream in which each message ends with a zero byte.
 func ReadDelimited(r *bufio.Reader, limit int) ([]byte, error) {
 	first, err := r.ReadSlice(0)
-	switch err { //nolint:errorlint // bufio returns these unwrapped
-	case nil:
+	switch {
+	case err == nil:
 		return bytes.Clone(first[:len(first)-1]), nil
-	case bufio.ErrBufferFull:
+	case errors.Is(err, bufio.ErrBufferFull):
 		return Read(&delimited{from: r, rest: first}, limit)
 	}
 	return nil, err
@@ -56,13 +57,13 @@ func (d *delimited) Read(p []byte) (int, error) {
 			return 0, io.EOF
 		}
 		part, err := d.from.ReadSlice(0)
-		switch err { //nolint:errorlint // bufio returns these unwrapped
-		case nil:
+		switch {
+		case err == nil:
 			d.rest = part[:len(part)-1]
 			d.ended = true
-		case bufio.ErrBufferFull:
+		case errors.Is(err, bufio.ErrBufferFull):
 			d.rest = part
-		case io.EOF:
+		case errors.Is(err, io.EOF):
 			return 0, io.ErrUnexpectedEOF
 		default:
 			return 0, err

@@ -24,6 +24,9 @@ type Acting struct {
 // Check accepts everything. A tool with rules of its own defines its own.
 func (*Reasoned) Check() error { return nil }
 
+// sharing is what Reasoned, Shared and Acting give the arguments that embed them.
+type sharing interface{ common() common }
+
 // common is a copy of the arguments that tools share, with zero values for
 // those that a tool lacks.
 type common struct {

@@ -61,7 +61,7 @@ type Args interface {
 	Check() error
 	// Intent says what the call will do. It is asked only after Check has passed.
 	Intent() Intent
-	common() common
+	sharing
 }
 
 // Tool is a tool's definition.

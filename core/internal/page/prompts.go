@@ -128,7 +128,7 @@ func (p *prompts) tell(s renderer.Session) {
 	old := p.scripts[s]
 	if old.Pending != nil && renderer.IsAnswered(old.Pending) {
 		added, _ := old.Result(context.Background()) // or there is nothing to remove
-		renderer.Send(s, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+		renderer.Send(s, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
 	}
 	p.scripts[s] = renderer.Send(s, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
 		Source:         script.HoldPrompts(p.until).Expression(),

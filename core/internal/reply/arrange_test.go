@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func page(lines ...string) ax.Tree {
 	for _, line := range lines {
 		n := ax.Node{Depth: len(line) - len(strings.TrimLeft(line, " ")), InView: !strings.HasSuffix(line, "~")}
 		fields := strings.SplitN(strings.Trim(line, " ~")+" ", " ", 3)
-		fmt.Sscan(fields[0], &n.ID.Key)
+		n.ID.Key, _ = strconv.Atoi(fields[0])
 		n.Role = fields[1]
 		n.Kind = kinds[n.Role]
 		n.Name = strings.TrimSpace(fields[2])

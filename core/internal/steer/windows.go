@@ -40,16 +40,6 @@ func (ws *windows) add(t *desk.OwnedTab) {
 	ws.refresh()
 }
 
-// owned returns the desk's side of a tab in use, or nil.
-func (ws *windows) owned(t *page.Tab) *desk.OwnedTab {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	if w := ws.all[t]; w != nil {
-		return w.tab
-	}
-	return nil
-}
-
 // tabs lists the open tabs that are in use.
 func (ws *windows) tabs() []*desk.OwnedTab {
 	ws.refresh()

@@ -63,11 +63,11 @@ func (r Reply[R]) Result(ctx context.Context) (R, error) {
 // that cdproto leaves out when they are zero although Chrome needs them: embed
 // cdproto's struct, and declare those fields again without omitzero.
 func WithParams[Q, P, R any](command proto.Command[P, R]) proto.Command[Q, R] {
-	return proto.Command[Q, R]{Method: command.Method}
+	return proto.Command[Q, R](command)
 }
 
 // WithResult gives a command another type of result, such as one that reads
 // only part of a large answer.
 func WithResult[S, P, R any](command proto.Command[P, R]) proto.Command[P, S] {
-	return proto.Command[P, S]{Method: command.Method}
+	return proto.Command[P, S](command)
 }

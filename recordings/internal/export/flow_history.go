@@ -182,7 +182,8 @@ func (h *history) recall(i int, a *aftermath) {
 		for _, r := range s.Requests {
 			a.requested[r.URL] = true
 		}
-		if s.Page.HasTree() && tabAfter(s) == a.step.Tab && !(byHand(s) && s.Intent.Does(fact.DoFill)) {
+		typedByHand := byHand(s) && s.Intent.Does(fact.DoFill)
+		if s.Page.HasTree() && tabAfter(s) == a.step.Tab && !typedByHand {
 			before = s.Page
 		}
 		if s.Page.HasTree() && pathOf(s.Page.URL) == pathOf(a.url) {

@@ -84,7 +84,7 @@ func (r *Redactor) learnAuthorization(header string) {
 		r.learnIfRandom("AUTHORIZATION", header)
 		return
 	}
-	if _, password, ok := basicSignIn(value); ok {
+	if password, ok := basicPassword(value); ok {
 		r.standInFor("", password)
 	}
 	if unmistakable(value) {
@@ -92,11 +92,12 @@ func (r *Redactor) learnAuthorization(header string) {
 	}
 }
 
-// basicSignIn reads the value of Basic authorization.
-func basicSignIn(value string) (user, password string, ok bool) {
+// basicPassword reads the password in the value of Basic authorization.
+func basicPassword(value string) (password string, ok bool) {
 	plain, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
 	if err != nil || !utf8.Valid(plain) || strings.ContainsFunc(string(plain), unicode.IsControl) {
-		return "", "", false
+		return "", false
 	}
-	return strings.Cut(string(plain), ":")
+	_, password, ok = strings.Cut(string(plain), ":")
+	return password, ok
 }

@@ -54,7 +54,7 @@ func isURLPassword(value string) bool {
 }
 
 func isBasicSignIn(value string) bool {
-	_, _, ok := basicSignIn(value)
+	_, ok := basicPassword(value)
 	return ok
 }
 

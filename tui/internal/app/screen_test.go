@@ -56,10 +56,10 @@ func (p *livePage) shows(heading string) {
 	p.frame = rec.Frame{Version: heading, Picture: screenshot(3), Layout: ordersLayout(heading)}
 }
 
-func watching(t *testing.T, width, height int) (*user, *livePage) {
+func watching(t *testing.T, height int) (*user, *livePage) {
 	page := &livePage{}
 	page.shows("Open tickets")
-	u := start(t, width, height, func(c *Config) { c.Viewer = page })
+	u := start(t, 100, height, func(c *Config) { c.Viewer = page })
 	u.shop(200)
 	return u, page
 }
@@ -78,7 +78,7 @@ func (u *user) inputs() []string {
 
 func TestThePageIsFilmedOnlyWhileItIsFollowedAndInView(t *testing.T) {
 	t.Parallel()
-	u, page := watching(t, 100, 30)
+	u, page := watching(t, 30)
 	isFilmed := func() bool {
 		before := page.asked
 		u.waits(time.Second)
@@ -123,7 +123,7 @@ func TestARecordedStepCanBeReadPannedAndSeenWhole(t *testing.T) {
 
 func TestTheElementThatWaitsIsOutlinedInTheLivePage(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 100, 30)
+	u, _ := watching(t, 30)
 	u.deliver(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
 	u.presses("7")
 	u.seesNo("#")
@@ -133,7 +133,7 @@ func TestTheElementThatWaitsIsOutlinedInTheLivePage(t *testing.T) {
 
 func TestOnlyATakeoverSendsThePageAnything(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 100, 30)
+	u, _ := watching(t, 30)
 	u.presses("7")
 	u.clicks("Discard")
 	u.deliver(tea.PasteMsg{Content: "lost"})
@@ -161,7 +161,7 @@ func TestOnlyATakeoverSendsThePageAnything(t *testing.T) {
 
 func TestTheArrowsPickOnTheScreen(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 100, 40)
+	u, _ := watching(t, 40)
 	u.presses("p 7 enter")
 	u.sees("Point at something")
 	u.presses("down")
@@ -177,7 +177,7 @@ func TestTheArrowsPickOnTheScreen(t *testing.T) {
 
 func TestADragOnTheScreenMarksARegion(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 100, 40)
+	u, _ := watching(t, 40)
 	u.presses("p 7 z")
 	u.sees("Keep")
 	u.deliver(tea.MouseClickMsg{X: 40, Y: 14, Button: tea.MouseLeft})
