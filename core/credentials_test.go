@@ -180,7 +180,7 @@ func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 	dir := t.TempDir()
 	site := serveCredentials(t)
 	w := testkit.Open(t, core.Options{RecordingsDir: dir, OutputDir: t.TempDir()})
-	agent := testkit.Connect(t, w, core.AgentOptions{CloseTabs: true})
+	agent := testkit.Connect(t, w, core.AgentOptions{CloseTabs: true}).Pictured()
 
 	agent.Navigate(strings.Replace(site.URL, "://", planted("://ada:$basic@"), 1) + planted("/callback?state=1&code=$oauth"))
 	agent.Must("evaluate", testkit.Args{"expression": "document.URL"})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
@@ -87,7 +88,7 @@ func (w recorder) exportFlow(t *testing.T, opts recordings.ExportOptions, run fu
 // failures lists what a replay found, as step: expected → actual.
 func (w recorder) failures(t *testing.T, r core.Replay) (string, core.ReplayResult) {
 	t.Helper()
-	result, err := w.Replay(t.Context(), r)
+	result, err := w.Replay(timeouts.With(t.Context(), testkit.Timeouts()), r)
 	testkit.Succeeds(t, err)
 	var found []string
 	for _, step := range result.Steps {

@@ -59,7 +59,7 @@ func (w recorder) record(t *testing.T, run func(*testkit.Agent)) core.Replay {
 // replays checks how a replay ends: "same", or how its first difference begins.
 func (w recorder) replays(t *testing.T, r core.Replay, want string) core.ReplayResult {
 	t.Helper()
-	result, err := w.Replay(cmp.Or(w.ctx, t.Context()), r)
+	result, err := w.Replay(cmp.Or(w.ctx, timeouts.With(t.Context(), testkit.Timeouts())), r)
 	got := "same"
 	if step := result.Divergence(); step != nil {
 		got = fmt.Sprint(step.N, ": ", step.Differences[0])

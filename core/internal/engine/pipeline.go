@@ -153,7 +153,7 @@ func carryOut(c *Call, failure error) Reply {
 			Reply:          answer.Reply,
 			MayHaveChanged: c.action != nil || c.Spec.Diffs,
 			Risky:          c.risky,
-		})
+		}, timeouts.Of(c.ctx).Picture)
 	}
 	c.leaveQueues()
 	c.engine.flush(c.Agent.Name)

@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -59,7 +60,7 @@ func (w Writer) Look(ctx context.Context) error {
 		return err
 	}
 	w.tree(snapshot, wholeTree)
-	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
+	ctx, cancel := context.WithTimeout(ctx, timeouts.Of(ctx).Picture)
 	defer cancel()
 	event, taken := w.picture(ctx)
 	if taken {

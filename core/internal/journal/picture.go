@@ -15,7 +15,6 @@ const (
 	// A picture must be finished before the next action begins, which it slows. So
 	// an uneventful call gets one only if no action follows within pictureDelay.
 	pictureDelay = 60 * time.Millisecond
-	pictureLimit = 10 * time.Second
 	// navigationCheck is how soon a picture is given up once its page is leaving.
 	navigationCheck = 100 * time.Millisecond
 )
@@ -53,17 +52,19 @@ type owed struct {
 }
 
 // Reserve returns the picture that a call should get, or nil. The call must still
-// have its tab, and hand the picture to AfterCall.
-func Reserve(t *desk.OwnedTab, call Answered) *Picture {
+// have its tab, and hand the picture to AfterCall. limit is how long it may take.
+func Reserve(t *desk.OwnedTab, call Answered, limit time.Duration) *Picture {
 	p := &Picture{due: time.Now()}
 	switch {
+	case limit == 0:
+		return nil
 	case call.isEventful():
 	case call.MayHaveChanged:
 		p.due = p.due.Add(pictureDelay)
 	default:
 		return nil
 	}
-	p.over, p.end = context.WithTimeout(context.Background(), pictureLimit)
+	p.over, p.end = context.WithTimeout(context.Background(), limit)
 	o := desk.StateOf[owed](t)
 	o.mu.Lock()
 	defer o.mu.Unlock()

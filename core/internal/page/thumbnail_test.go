@@ -13,7 +13,7 @@ import (
 func TestTheRecordedPictureShowsWhatTheCallLeft(t *testing.T) {
 	t.Parallel()
 	control := testkit.Shared(t).Control()
-	agent := testkit.NewAgent(t)
+	agent := testkit.NewAgent(t).Pictured()
 	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
 	defer cancel()
 	earlier, err := control.Events(ctx, 0)

@@ -32,13 +32,31 @@ type Agent struct {
 // what never comes, such as a missing element or the end of a cover. Use it for
 // no call that should succeed, which a busy machine would fail.
 func (a *Agent) Impatient() *Agent {
-	return &Agent{Agent: a.Agent, t: a.t, waits: ShortTimeouts()}
+	waits := ShortTimeouts()
+	waits.Picture = a.waits.Picture
+	return &Agent{Agent: a.Agent, t: a.t, waits: waits}
+}
+
+// Pictured returns the same agent, whose calls get pictures as they do outside
+// tests.
+func (a *Agent) Pictured() *Agent {
+	waits := a.waits
+	waits.Picture = timeouts.Default().Picture
+	return &Agent{Agent: a.Agent, t: a.t, waits: waits}
+}
+
+// Timeouts are those of a test's calls. These get no pictures, which take much of
+// a test's time and which few tests look at.
+func Timeouts() timeouts.Set {
+	waits := timeouts.Default()
+	waits.Picture = 0
+	return waits
 }
 
 // ShortTimeouts are those of an impatient agent. They leave Hung as it is, or a
 // busy machine could turn the expected failure into page_hung.
 func ShortTimeouts() timeouts.Set {
-	waits := timeouts.Default()
+	waits := Timeouts()
 	waits.Appear = 300 * time.Millisecond
 	waits.Ready = 200 * time.Millisecond
 	waits.ReplayElement = time.Second
@@ -73,7 +91,7 @@ func Connect(t testing.TB, w *core.Workbench, opts core.AgentOptions) *Agent {
 		t.Fatalf("connecting an agent: %v", err)
 	}
 	t.Cleanup(func() { _ = agent.Close() }) // the test may have closed it or its workbench
-	return &Agent{Agent: agent, t: t, waits: timeouts.Default()}
+	return &Agent{Agent: agent, t: t, waits: Timeouts()}
 }
 
 // Visit serves html and returns a fresh agent that has it open.

@@ -18,6 +18,8 @@ type Set struct {
 	Hung time.Duration
 	// ReplayElement is how long a replay waits for an element to be there.
 	ReplayElement time.Duration
+	// Picture is how long a call's picture may take. With zero, the call gets none.
+	Picture time.Duration
 }
 
 // Default returns the waits of every call outside tests.
@@ -27,6 +29,7 @@ func Default() Set {
 		Ready:         1500 * time.Millisecond,
 		Hung:          4 * time.Second,
 		ReplayElement: 5 * time.Second,
+		Picture:       10 * time.Second,
 	}
 }
 
