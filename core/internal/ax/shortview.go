@@ -27,6 +27,20 @@ func (t Tree) MarkAside() Tree {
 	return marked
 }
 
+// MarkAsideFrom sets Aside on all but one line and those inside it. Without that line it is MarkAside.
+func (t Tree) MarkAsideFrom(id ID) Tree {
+	from := slices.IndexFunc(t, func(n Node) bool { return n.ID == id })
+	if from < 0 {
+		return t.MarkAside()
+	}
+	to := t.end(from)
+	marked := slices.Clone(t)
+	for i := range marked {
+		marked[i].Aside = i < from || i >= to
+	}
+	return marked
+}
+
 // Menus are the lines of a page that the next page may well repeat.
 type Menus map[content]bool
 

@@ -177,7 +177,7 @@ func (d *tabDiff) net(now page.Snapshot) []ax.Change {
 	for _, change := range d.changes {
 		ids[change.Node.ID] = true
 		labels[change.Node.Label()] = true
-		if change.Op == ax.Removed && change.Node.ID == (ax.ID{}) {
+		if (change.Op == ax.Removed || change.Op == ax.New) && change.Node.ID == (ax.ID{}) {
 			unread = append(unread, change)
 		}
 	}

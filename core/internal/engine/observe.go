@@ -213,7 +213,11 @@ func (o *observer) viewFor(newPage bool) (ViewRequest, bool) {
 		return ViewRequest{}, *asked
 	}
 	if o.result.View == ViewportView {
-		return ViewRequest{Filter: ax.All, MaxChars: reply.ShortView, OnScreen: true}, true
+		onScreen := ViewRequest{Filter: ax.All, MaxChars: reply.ShortView, OnScreen: true}
+		if target := o.call.Target(); target != nil {
+			onScreen.First = target.ID
+		}
+		return onScreen, true
 	}
 	return newPageView, newPage || o.result.View == PageView
 }

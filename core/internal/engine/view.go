@@ -24,6 +24,8 @@ type ViewRequest struct {
 	MaxChars int
 	// OnScreen keeps only what the viewport shows, and still moves the baseline.
 	OnScreen bool
+	// First is the line that an OnScreen view keeps, with those inside it, if not all fit.
+	First ax.ID
 	// Short favours the main content, and adds its first few lines of text, so that
 	// "Order placed" is not missed.
 	Short bool
@@ -157,6 +159,9 @@ func (v viewer) view(ctx context.Context, r ViewRequest) (reply.View, error) {
 	switch {
 	case r.Short:
 		view = v.shortView(pages, tree, snapshot)
+	case r.OnScreen:
+		pages.rest = tree.MarkAsideFrom(r.First).Filtered(r.Filter)
+		view = pages.next(v, snapshot, ax.ContentFirst)
 	case r.Scope.Query != "":
 		pages.rest = tree.Filtered(r.Filter)
 		view = pages.next(v, snapshot, ax.InOrder)

@@ -317,8 +317,9 @@ func (f *finder) byRef(ctx context.Context, ref string) (*Element, error) {
 	changed := !hasLabel(e, told)
 	if !changed && !isInRow(e, told) {
 		// A list that recycles its elements has put this one into another row.
-		_, elsewhere, err := f.Matches(ctx, targetFor(told))
-		changed = err == nil && elsewhere > 0
+		there, _, err := f.Matches(ctx, targetFor(told))
+		isThis := func(other *Element) bool { return other.ID == e.ID }
+		changed = err == nil && len(there) > 0 && !slices.ContainsFunc(there, isThis)
 	}
 	if changed && e.Shown {
 		e.Tell()

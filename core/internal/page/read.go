@@ -188,6 +188,10 @@ func (r *reader) sync(ctx context.Context, adopt bool) error {
 		if hadChanges {
 			r.changes = ax.Merge(r.changes, s.Tree)
 		}
+		if s.Partial && !r.baseline.Partial {
+			more := ax.Node{Kind: ax.Text, Role: "more lines", States: "than were read; view_page query= finds them"}
+			r.changes = append(r.changes, ax.Change{Op: ax.New, Node: more, Cause: s.causes[ax.ID{}]})
+		}
 	} else {
 		r.changes = nil
 	}

@@ -98,10 +98,17 @@ type customSelect struct {
 // choose opens the select, types into it if that is how it finds its options,
 // and clicks the one asked for.
 func (s customSelect) choose(ctx context.Context, value string) (string, error) {
+	focusedBefore, err := s.tab.finder.Focused(ctx)
+	if err != nil {
+		return "", err
+	}
 	if err := s.openList(ctx); err != nil {
 		return "", err
 	}
 	shown, err := s.search(ctx, value)
+	if err == nil && shown.Match == nil && s.input.is.Kind != script.TextField {
+		shown, err = s.searchInList(ctx, value, shown, focusedBefore)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -202,6 +209,27 @@ func (s customSelect) search(ctx context.Context, value string) (script.Options,
 		return shown, err
 	}
 	return s.awaitOption(ctx, value, 2*patience), nil
+}
+
+// searchInList types an option's name into the search box that took the focus when the list opened.
+// Where there is none, it returns the options that were shown.
+func (s customSelect) searchInList(ctx context.Context, value string, shown script.Options, focusedBefore *Element) (script.Options, error) {
+	focused, err := s.tab.finder.Focused(ctx)
+	if err != nil || focused == nil || focused.Doc != s.Doc || focusedBefore != nil && focused.ID == focusedBefore.ID {
+		return shown, err
+	}
+	box, err := focused.field(ctx)
+	if err != nil || box.is.Kind != script.TextField || box.is.ReadOnly {
+		return shown, err
+	}
+	if _, err := box.typeText(ctx, value, Typing{Keys: true}); err != nil {
+		return shown, err
+	}
+	found := s.awaitOption(ctx, value, 2*patience)
+	if found.Match == nil {
+		return shown, nil // what it offered unfiltered says more
+	}
+	return found, nil
 }
 
 // awaitOption returns the options as they are once one matches, or the time is up.

@@ -60,6 +60,14 @@ func TestARefInARecycledRowIsRefused(t *testing.T) {
 	agent.Fails("stale_ref", "click", testkit.Args{"target": alpha}).Has(`"Beta 12.00"`)
 }
 
+func TestARefOfferedForAnAmbiguousTargetCanBeUsed(t *testing.T) {
+	t.Parallel()
+	agent := testkit.Visit(t, `<div>Created <a href=#garage>garage</a></div><div>Yours: <a href=#garage>garage</a></div>`)
+	first := agent.View().Refs("link", "garage")[0]
+	agent.Fails("ambiguous", "click", testkit.Args{"target": `link "garage"`}).Has(first, "Created")
+	agent.Click(first)
+}
+
 func TestCardsWithTheSameButtonAreToldApart(t *testing.T) {
 	t.Parallel()
 	agent := testkit.Visit(t, `<div><b>Pear</b> <span>3.00</span><div><button>Add</button></div></div>

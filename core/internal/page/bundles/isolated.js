@@ -822,8 +822,15 @@ function shownValue(el, role) {
   if (isTextField(el)) return el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
   if (role === "textbox") return drawnText(el);
-  if (role === "combobox") return tidy(innerTextOf(el));
+  if (role === "combobox") return textBesideList(el);
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
+}
+function textBesideList(select2) {
+  const text = tidy(innerTextOf(select2));
+  const list = select2.querySelector("[role=listbox],[role=menu]");
+  const options = list?.checkVisibility({ visibilityProperty: true }) ? tidy(innerTextOf(list)) : "";
+  const at = text.lastIndexOf(options);
+  return at < 0 ? text : tidy(text.slice(0, at) + text.slice(at + options.length));
 }
 function statesOf(el) {
   const states = [];
@@ -1176,12 +1183,23 @@ function forgetSurroundings() {
   textsAround = /* @__PURE__ */ new WeakMap();
 }
 function borrowedName(el) {
+  const inherited = nameOfReplacedSelect(el);
+  if (inherited) return clip(inherited, BORROWED_LIMIT);
   const own = el.getAttribute("data-placeholder") ?? (tooltipOf(el) || iconName(el) || pictureName(el));
   if (!own && el.localName === "a") {
     const place = placeOfLink(el.getAttribute("href") ?? "");
     if (place) return clip(place, BORROWED_LIMIT);
   }
   return guessName(el, own, (text, level) => isCaptionOf(el, text, level));
+}
+function nameOfReplacedSelect(el) {
+  if (!FIELD_ROLES.has(roleOf(el))) return "";
+  for (const at of innermostOf(el.closest("[role=combobox]"), 3)) {
+    const select2 = at.previousElementSibling;
+    if (!(select2 instanceof HTMLSelectElement)) continue;
+    return select2.ariaHidden === "true" || !isShown(select2) ? nameOf(select2, "combobox") : "";
+  }
+  return "";
 }
 function formerName(el) {
   const parts = isTextField(el) ? [] : iconParts(el).slice(0, 2);
@@ -1201,9 +1219,14 @@ function guessName(el, hint, accepts) {
 }
 function isCaptionOf(el, text, level) {
   if (CAPTION_AFTER_ROLES.has(roleOf(el))) return level === 0 || !isValue(text);
-  if (isValue(text)) return false;
+  if (isValue(text) || namesMenuBeside(el, text)) return false;
   if (isNativeField(el) || FIELD_ROLES.has(roleOf(el))) return true;
   return text.split(" ").length <= MOST_CAPTION_WORDS && !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)));
+}
+function namesMenuBeside(el, text) {
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.hasAttribute("aria-expanded") && plainText(other, BORROWED_LIMIT) === text
+  );
 }
 function isPartOfPicture(el) {
   return el instanceof SVGGeometryElement || getComputedStyle(parentOf(el) ?? el).cursor === "pointer";
@@ -1509,6 +1532,10 @@ function eachLine(lines, visit, ancestors = []) {
 var SMALL_PAGE = 1500;
 var MOST_VISITS = SMALL_PAGE * 2;
 var UNORDERED_TAIL = 10;
+var MESSAGES = "[role=alert],[role=alertdialog],[role=status]";
+function isOfMessage(el) {
+  return el.closest(MESSAGES) !== null || el.querySelector(MESSAGES) !== null;
+}
 function isSmallPage() {
   return !document.getElementsByTagName("*")[SMALL_PAGE];
 }
@@ -2741,7 +2768,8 @@ var Reader = class {
     const fresh = outer.fresh || memory?.isFresh(el);
     const leftOutBefore = this.hasWalked && this.partial;
     const unread = leftOutBefore && !known && !fresh;
-    if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
+    const isPassedOver = !known && this.passesOver(el, unread && !outer.unread, offscreen);
+    if (isPassedOver && !(fresh && !offscreen && isOfMessage(el))) {
       this.partial = true;
       this.skips++;
       memory?.removals.leftOut.add(el);
@@ -4216,7 +4244,9 @@ function shownOptions({ id, name }) {
   };
 }
 function isOneOfSeveralChosen(option) {
-  return saysChosen(option.states ?? "") && option.el.closest("[aria-multiselectable=true]") !== null;
+  const states = option.states ?? "";
+  if (!OPTION_ROLES.has(option.role) && /\bchecked\b/.test(states)) return true;
+  return saysChosen(states) && option.el.closest("[aria-multiselectable=true]") !== null;
 }
 function optionLines2(select2) {
   const list = roleOf(select2) === "listbox" ? select2 : select2.ariaControlsElements?.[0];
@@ -4227,6 +4257,7 @@ function optionLines2(select2) {
     const couldBeOurs = list || !shownBefore.has(line.el);
     if (OPTION_ROLES.has(line.role)) options.push(line);
     else if (OPTION_LIKE_ROLES.has(line.role) && couldBeOurs) others.push(line);
+    else if (line.role === "link" && list) others.push(line);
   });
   return [...options, ...others];
 }
@@ -4244,7 +4275,7 @@ var TOGGLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio")
 var SMALLEST_FIELD = 6;
 function inspectField({ id }) {
   const target = byID(id);
-  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
+  const el = selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
   const role = roleOf(el);
   const states = statesOf(el);
   return {
@@ -4256,7 +4287,7 @@ function inspectField({ id }) {
     suggests: el instanceof HTMLInputElement && el.list !== null,
     disabled: isDisabled(el),
     pops: el.hasAttribute("aria-haspopup"),
-    expanded: hasAria(el, "aria-expanded"),
+    expanded: hasAria(el, "aria-expanded") || hasAria(target, "aria-expanded"),
     readonly: isTextField(el) && el.readOnly,
     multiple: el.hasAttribute("multiple"),
     multiline: !(el instanceof HTMLInputElement),
@@ -4266,6 +4297,10 @@ function inspectField({ id }) {
     startsRow: startsRow(el),
     filters: mayFilterOptions(el, role)
   };
+}
+function selectShownBy(el) {
+  const onlyDisplays = roleOf(el) === "textbox" && !takesText(el);
+  return onlyDisplays && el.closest("[role=combobox]") || el;
 }
 function fieldKind(el, role) {
   if (el instanceof HTMLSelectElement) return "select";
@@ -4354,6 +4389,7 @@ function mayHideListeners(el) {
 }
 function focusField({ id, select: select2 }) {
   let el = byID(id);
+  const staysAtEnd = select2 === "end" && focused() === el && isCaretAtEnd(el);
   el.focus({ preventScroll: true });
   edited = false;
   written.clear();
@@ -4361,8 +4397,18 @@ function focusField({ id, select: select2 }) {
   const active = focused();
   if (!el.isConnected && takesText(active)) el = active;
   const hasFocus = active !== null && holdsFocus(el, active);
-  const selected = hasFocus && select2 ? placeSelection(el, select2) : false;
+  const selected = hasFocus && select2 ? staysAtEnd || placeSelection(el, select2) : false;
   return { focused: hasFocus, selected, content: contentOf2(el) };
+}
+function isCaretAtEnd(editor) {
+  const selection = getSelection();
+  const caret = selection?.focusNode;
+  if (!editor.isContentEditable || !caret || !selection.isCollapsed || !editor.contains(caret)) return false;
+  if (selection.focusOffset < (caret instanceof Text ? caret.length : caret.childNodes.length)) return false;
+  for (let at = caret; at !== editor && at.parentNode; at = at.parentNode) {
+    if (at.nextSibling) return false;
+  }
+  return true;
 }
 function holdsFocus(el, active) {
   return within(active, el) || el.isContentEditable && within(el, active);

@@ -46,12 +46,28 @@ export function forgetSurroundings() {
  * @param {Element} el
  */
 export function borrowedName(el) {
+  const inherited = nameOfReplacedSelect(el);
+  if (inherited) return clip(inherited, BORROWED_LIMIT);
   const own = el.getAttribute("data-placeholder") ?? (tooltipOf(el) || iconName(el) || pictureName(el));
   if (!own && el.localName === "a") {
     const place = placeOfLink(el.getAttribute("href") ?? "");
     if (place) return clip(place, BORROWED_LIMIT);
   }
   return guessName(el, own, (text, level) => isCaptionOf(el, text, level));
+}
+
+/**
+ * A library hides a select and draws its own right after it, but the label stays with the hidden one.
+ * @param {Element} el
+ */
+function nameOfReplacedSelect(el) {
+  if (!FIELD_ROLES.has(roleOf(el))) return "";
+  for (const at of innermostOf(el.closest("[role=combobox]"), 3)) {
+    const select = at.previousElementSibling;
+    if (!(select instanceof HTMLSelectElement)) continue;
+    return select.ariaHidden === "true" || !isShown(select) ? nameOf(select, "combobox") : "";
+  }
+  return "";
 }
 
 /**
@@ -90,12 +106,23 @@ function guessName(el, hint, accepts) {
 function isCaptionOf(el, text, level) {
   // The choices of a rating or a size are numbers.
   if (CAPTION_AFTER_ROLES.has(roleOf(el))) return level === 0 || !isValue(text);
-  if (isValue(text)) return false;
+  if (isValue(text) || namesMenuBeside(el, text)) return false;
   if (isNativeField(el) || FIELD_ROLES.has(roleOf(el))) return true;
   // The text in a row is the row's own, and is on the row's line.
   return (
     text.split(" ").length <= MOST_CAPTION_WORDS &&
     !innermostOf(parentOf(el), 4).some((at) => ROW_ROLES.has(roleOf(at)))
+  );
+}
+
+/**
+ * Whether text is that of the next menu in a bar of them.
+ * @param {Element} el
+ * @param {string} text
+ */
+function namesMenuBeside(el, text) {
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.hasAttribute("aria-expanded") && plainText(other, BORROWED_LIMIT) === text,
   );
 }
 

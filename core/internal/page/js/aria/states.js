@@ -25,8 +25,20 @@ export function shownValue(el, role) {
   if (isTextField(el)) return el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return String(el.value);
   if (role === "textbox") return drawnText(el);
-  if (role === "combobox") return tidy(innerTextOf(el));
+  if (role === "combobox") return textBesideList(el);
   return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? "";
+}
+
+/**
+ * What a custom select shows, without the open list that some hold.
+ * @param {Element} select
+ */
+function textBesideList(select) {
+  const text = tidy(innerTextOf(select));
+  const list = select.querySelector("[role=listbox],[role=menu]");
+  const options = list?.checkVisibility({ visibilityProperty: true }) ? tidy(innerTextOf(list)) : "";
+  const at = text.lastIndexOf(options);
+  return at < 0 ? text : tidy(text.slice(0, at) + text.slice(at + options.length));
 }
 
 /**

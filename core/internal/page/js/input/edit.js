@@ -109,6 +109,8 @@ function mayHideListeners(el) {
  */
 export function focusField({ id, select }) {
   let el = byID(id);
+  // Moving the caret, even to where it is, drops a style that was just switched on.
+  const staysAtEnd = select === "end" && focused() === el && isCaretAtEnd(el);
   el.focus({ preventScroll: true });
   edited = false;
   written.clear();
@@ -117,8 +119,23 @@ export function focusField({ id, select }) {
   // Some pages swap a field for the real one when it takes the focus.
   if (!el.isConnected && takesText(active)) el = active;
   const hasFocus = active !== null && holdsFocus(el, active);
-  const selected = hasFocus && select ? placeSelection(el, select) : false;
+  const selected = hasFocus && select ? staysAtEnd || placeSelection(el, select) : false;
   return { focused: hasFocus, selected, content: contentOf(el) };
+}
+
+/**
+ * Whether nothing follows the caret in a rich editor.
+ * @param {HTMLElement} editor
+ */
+function isCaretAtEnd(editor) {
+  const selection = getSelection();
+  const caret = selection?.focusNode;
+  if (!editor.isContentEditable || !caret || !selection.isCollapsed || !editor.contains(caret)) return false;
+  if (selection.focusOffset < (caret instanceof Text ? caret.length : caret.childNodes.length)) return false;
+  for (let at = caret; at !== editor && at.parentNode; at = at.parentNode) {
+    if (at.nextSibling) return false;
+  }
+  return true;
 }
 
 /**

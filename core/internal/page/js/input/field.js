@@ -18,7 +18,7 @@ const SMALLEST_FIELD = 6;
 /** @param {{id: number}} request */
 export function inspectField({ id }) {
   const target = byID(id);
-  const el = fieldOf(target) ?? fieldNamedBy(target) ?? target;
+  const el = selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
   const role = roleOf(el);
   const states = statesOf(el);
   return {
@@ -30,7 +30,7 @@ export function inspectField({ id }) {
     suggests: el instanceof HTMLInputElement && el.list !== null,
     disabled: isDisabled(el),
     pops: el.hasAttribute("aria-haspopup"),
-    expanded: hasAria(el, "aria-expanded"),
+    expanded: hasAria(el, "aria-expanded") || hasAria(target, "aria-expanded"),
     readonly: isTextField(el) && el.readOnly,
     multiple: el.hasAttribute("multiple"),
     multiline: !(el instanceof HTMLInputElement),
@@ -40,6 +40,15 @@ export function inspectField({ id }) {
     startsRow: startsRow(el),
     filters: mayFilterOptions(el, role),
   };
+}
+
+/**
+ * The custom select whose choice el only displays, or else el.
+ * @param {Element} el
+ */
+function selectShownBy(el) {
+  const onlyDisplays = roleOf(el) === "textbox" && !takesText(el);
+  return (onlyDisplays && el.closest("[role=combobox]")) || el;
 }
 
 /**

@@ -86,7 +86,9 @@ export function shownOptions({ id, name }) {
  * @param {Line} option
  */
 function isOneOfSeveralChosen(option) {
-  return saysChosen(option.states ?? "") && option.el.closest("[aria-multiselectable=true]") !== null;
+  const states = option.states ?? "";
+  if (!OPTION_ROLES.has(option.role) && /\bchecked\b/.test(states)) return true;
+  return saysChosen(states) && option.el.closest("[aria-multiselectable=true]") !== null;
 }
 
 /**
@@ -105,6 +107,7 @@ function optionLines(select) {
     const couldBeOurs = list || !shownBefore.has(line.el);
     if (OPTION_ROLES.has(line.role)) options.push(line);
     else if (OPTION_LIKE_ROLES.has(line.role) && couldBeOurs) others.push(line);
+    else if (line.role === "link" && list) others.push(line);
   });
   return [...options, ...others];
 }

@@ -11,6 +11,15 @@ const SMALL_PAGE = 1500;
 const MOST_VISITS = SMALL_PAGE * 2;
 /** The last children of a long list are often overlays, which are not laid out in order. */
 const UNORDERED_TAIL = 10;
+const MESSAGES = "[role=alert],[role=alertdialog],[role=status]";
+
+/**
+ * Whether el is, holds or is part of a message. A new one is read however much came before it.
+ * @param {Element} el
+ */
+export function isOfMessage(el) {
+  return el.closest(MESSAGES) !== null || el.querySelector(MESSAGES) !== null;
+}
 
 export function isSmallPage() {
   return !document.getElementsByTagName("*")[SMALL_PAGE];

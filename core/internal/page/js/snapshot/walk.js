@@ -14,7 +14,7 @@ import { isPanel } from "../dom/sight.js";
 import { childrenOf, hidesItsMethods, shadowOf } from "../dom/tree.js";
 import { isLit, isShown, keepsSpaces, styleOf } from "../dom/view.js";
 import { clip } from "../text.js";
-import { Budget, offscreenTest } from "./budget.js";
+import { Budget, isOfMessage, offscreenTest } from "./budget.js";
 import { concealment } from "./conceal.js";
 import { containerLine } from "./containers.js";
 import { noteIfDoubtful } from "./doubtful.js";
@@ -111,7 +111,8 @@ export class Reader {
     const fresh = outer.fresh || memory?.isFresh(el);
     const leftOutBefore = this.hasWalked && this.partial;
     const unread = leftOutBefore && !known && !fresh;
-    if (!known && this.passesOver(el, unread && !outer.unread, offscreen)) {
+    const isPassedOver = !known && this.passesOver(el, unread && !outer.unread, offscreen);
+    if (isPassedOver && !(fresh && !offscreen && isOfMessage(el))) {
       this.partial = true;
       this.skips++;
       memory?.removals.leftOut.add(el);
