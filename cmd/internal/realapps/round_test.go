@@ -43,6 +43,7 @@ func record(t *testing.T, kind realapps.Kind) *round {
 	agent := r.home.Agent()
 	calls := 0
 	before := ""
+	var told shown
 	for _, call := range task {
 		reply := agent.Begins(call.Tool, call.Args).Reply()
 		calls++
@@ -55,8 +56,13 @@ func record(t *testing.T, kind realapps.Kind) *round {
 			t.Fatalf("%s %v:\n%s\n\nThe reply before:\n%s", call.Tool, call.Args, reply.Text, before)
 		}
 		before = reply.Text
+		told.follow(call, reply.Text)
 		r.recorded = append(r.recorded, calls)
 		r.app.AwaitQuiet()
+	}
+	t.Logf("%d of %d targets needed an extra read: %q", len(told.missed), told.targets, told.missed)
+	if kind.Name != realapps.Syncthing.Name && (len(told.missed) > mostExtraReads || told.targets < 25) {
+		t.Errorf("want 25 targets or more, and at most %d extra reads", mostExtraReads)
 	}
 	agent.Leaves()
 	r.home.Must("stop")
