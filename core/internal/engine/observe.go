@@ -307,8 +307,10 @@ func (o *observer) readReports(ctx context.Context) {
 	o.effects.Requests = report.ActionRequests
 	o.effects.Errors = monitor.Headlines(report.ActionErrors)
 	facts := reply.Texts(slices.Concat(monitor.Lines(report), c.engine.Downloads.Report(ctx, c.Tab.ID)))
-	o.earlier = append(o.earlier, reply.Texts(monitor.EarlierLines(report, c.fromCall))...)
-	o.add(c.reader.reports(c.Tab, facts)...)
+	earlier := reply.Texts(monitor.EarlierLines(report, c.fromCall))
+	unheard := c.reader.reports(c.Tab, slices.Concat(earlier, facts))
+	o.earlier = slices.Concat(o.earlier, unheard, earlier)
+	o.add(facts...)
 }
 
 func (o *observer) readPopups(ctx context.Context) {

@@ -29,8 +29,9 @@ type reader interface {
 	beforeView(ctx context.Context, t *desk.OwnedTab) ([]ax.Change, error)
 	// changes returns what to tell of a diff, and whether it takes a view instead.
 	changes(t *desk.OwnedTab, changes []ax.Change, newPage bool) (told []ax.Change, view bool)
-	// reports returns what to tell of failed requests, console errors and downloads.
-	reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact
+	// reports takes the failed requests, console errors and downloads that a call is
+	// about to tell, and returns those of earlier calls that the reader has not heard.
+	reports(t *desk.OwnedTab, facts []reply.Fact) (unheard []reply.Fact)
 	// menus are those that the reader has just seen.
 	menus() *seenMenus
 	// news returns, once, what has happened outside the reader's calls.
@@ -115,13 +116,13 @@ func (agentReader) changes(t *desk.OwnedTab, changes []ax.Change, newPage bool) 
 	return earlier.plus(t, changes), newPage || earlier.newPage
 }
 
-func (agentReader) reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact {
+func (agentReader) reports(t *desk.OwnedTab, _ []reply.Fact) []reply.Fact {
 	s := seenOf(t)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all := slices.Concat(s.untold.reports, facts)
+	unheard := s.untold.reports
 	s.untold.reports = nil
-	return all
+	return unheard
 }
 
 func (r agentReader) menus() *seenMenus { return &r.agent.menus }
@@ -170,7 +171,7 @@ func (humanReader) reports(t *desk.OwnedTab, facts []reply.Fact) []reply.Fact {
 	defer s.mu.Unlock()
 	all := slices.Concat(s.untold.reports, facts)
 	s.untold.reports = all[max(len(all)-mostUntoldReports, 0):]
-	return facts
+	return nil
 }
 
 func (humanReader) menus() *seenMenus { return new(seenMenus) }

@@ -190,6 +190,7 @@ func TestNoInputGetsPastTheGate(t *testing.T) {
 	opts.Grants = core.Grants{AllowCDP: true, UploadDirs: []string{uploads}}
 	for _, w := range slices.Concat(presses, keysAndChoices, scriptsAndAddresses) {
 		t.Run(w.name, func(t *testing.T) {
+			t.Parallel()
 			blank(t, opts).tryEveryStop(w)
 		})
 	}

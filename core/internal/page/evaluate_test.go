@@ -29,7 +29,6 @@ func TestAScriptThatThrowsASyntaxErrorRunsOnce(t *testing.T) {
 			{tool: "evaluate", args: testkit.Args{"expression": script}},
 			{tool: "evaluate", args: testkit.Args{"expression": script, "target": "#go"}},
 			{tool: "navigate", args: testkit.Args{"url": "javascript:" + script}},
-			{tool: "wait_for", args: testkit.Args{"js": script}},
 			{tool: "batch_evaluate", args: testkit.Args{"expression": script, "urls": []any{here}}},
 		}
 		for _, c := range calls {

@@ -81,7 +81,8 @@ func TestRiskyAndFailedCallsHaveTheirOwnPicturesHoweverFastTheNextComes(t *testi
 	t.Parallel()
 	const secret = "Tyre-wall-2718-rim"
 	control := testkit.Shared(t).Control()
-	agent := testkit.NewAgent(t).Pictured()
+	// The shared log also has the calls of earlier tests.
+	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Name: "pictured"}).Pictured()
 	agent.Navigate(testkit.Serve(t).Page("/", `<body bgcolor=red><input id=key type=password><p id=said style="width:60px;word-break:break-all"></p>
 		<button id=risky onclick="document.body.bgColor = 'blue'; said.textContent = key.value">Delete</button>
 		<button id=next onclick="document.body.bgColor = 'red'; said.textContent = 'later'">Next</button>`))

@@ -46,10 +46,12 @@ func (a *Agent) Pictured() *Agent {
 }
 
 // Timeouts are those of a test's calls. These get no pictures, which take much of
-// a test's time and which few tests look at.
+// a test's time and which few tests look at. And a page that shares two cores with
+// other tests may well keep silent for as long as a hung one does outside them.
 func Timeouts() timeouts.Set {
 	waits := timeouts.Default()
 	waits.Picture = 0
+	waits.Hung = 15 * time.Second
 	return waits
 }
 

@@ -112,7 +112,9 @@ func waitFor() *engine.Tool {
 				}
 			}
 			holds, err := a.holds(ctx, c.Tab)
-			thrown = nil
+			if err == nil {
+				thrown = nil
+			}
 			if fault.CodeOf(err) == fault.ScriptError && !c.Tab.IsMalformed(ctx, a.JS) {
 				thrown = err
 				return false, nil
