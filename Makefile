@@ -1,6 +1,6 @@
 # `make demo` and `make test` need only Go; they install Chromium if there is none.
 # `make lint` also needs golangci-lint, ruff and npm, and `make test-full` needs Node 22,
-# Python, ChromeDriver, Xvfb, xdotool, Django, Gitea and Syncthing. .ci/run installs all of them on Debian.
+# Python, ChromeDriver, Xvfb, xdotool and Django. .ci/run installs all of them on Debian.
 
 BIN := .build/pitwall$(shell go env GOEXE)
 PACKAGES := cmd/internal/e2e/testdata/npm

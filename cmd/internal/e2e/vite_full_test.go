@@ -119,7 +119,7 @@ func TestViteAppsNameTheirSources(t *testing.T) {
 			app := serveVite(t, name)
 			for url, texts := range map[string][]string{app.Development: want.development, app.Built: want.built} {
 				agent.Calls("navigate", Args{"url": url})
-				agent.Calls("wait_for", Args{"text": "1500"})
+				agent.Calls("wait_for", Args{"text": "1500", "timeout": 45_000}) // Vite compiles on the first request
 				isTold(t, agent, "click", Args{"target": "button"}, "(src/coupon.js:3", "TypeError")
 				isTold(t, agent, "inspect_element", Args{"target": "#total"}, texts...).Lacks("tok-4f9a1c7e2b")
 				human(recordings.Command{Op: recordings.OpPick, Quote: "1500 NOK"})

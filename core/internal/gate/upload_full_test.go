@@ -30,8 +30,14 @@ func TestAGigabyteGoesThroughRulesInBoundedMemory(t *testing.T) {
 	s.agent.Must("file_upload", `{"target":"#file","paths":["large.bin"]}`)
 	send := func(body string, size int) {
 		t.Helper()
-		args := testkit.Args{"expression": `put("/up/large", ` + body + `)`, "timeout": 50_000}
-		s.agent.Must("evaluate", args).Has(strconv.Itoa(size))
+		s.agent.Eval(`void (window.sending = put("/up/large", ` + body + `))`)
+		// On a busy machine it takes longer than a test gives one call.
+		for range 4 {
+			if _, err := s.agent.Call("evaluate", `{"expression":"sending","timeout":50000}`); err == nil {
+				break
+			}
+		}
+		s.agent.Must("evaluate", `{"expression":"sending"}`).Has(strconv.Itoa(size))
 	}
 
 	var before, after runtime.MemStats
