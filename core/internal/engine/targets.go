@@ -41,6 +41,11 @@ func (ts *targets) resolve() error {
 	ctx, cancel := c.limited()
 	defer cancel()
 	intent := c.intent()
+	if intent.acts() && len(intent.Slots) > 0 {
+		if err := c.Tab.AwaitInput(ctx); err != nil {
+			return err
+		}
+	}
 	if intent.acts() || c.Spec.Diffs {
 		if err := c.Tab.EnsureBaseline(ctx); err != nil {
 			return err

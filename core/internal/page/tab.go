@@ -137,6 +137,21 @@ func (t *Tab) Poll(ctx context.Context, test func() (bool, error)) error {
 	return t.page.Poll(ctx, test)
 }
 
+// AwaitInput waits until a new page takes input. A browser that Pitwall launches has
+// flags with which it does at once.
+func (t *Tab) AwaitInput(ctx context.Context) error {
+	if t.browser.Info.Kind == cdp.Launched {
+		return nil
+	}
+	return t.Poll(ctx, func() (bool, error) {
+		main, err := t.page.Main(ctx)
+		if err != nil {
+			return false, err
+		}
+		return renderer.Ask(ctx, main, script.TakesInput())
+	})
+}
+
 // AwaitDrawn waits until the tab has been drawn some more times.
 func (t *Tab) AwaitDrawn(ctx context.Context, times int) error { return t.page.AwaitDrawn(ctx, times) }
 

@@ -141,6 +141,15 @@ function nextChange({ ms }) {
     const stopListening = onMutations(done);
   });
 }
+var PAINT_HOLDING_MS = 700;
+function takesInput() {
+  if (performance.getEntriesByName("first-contentful-paint").length > 0) return true;
+  const [navigation] = (
+    /** @type {PerformanceNavigationTiming[]} */
+    performance.getEntriesByType("navigation")
+  );
+  return !navigation || performance.now() - navigation.domInteractive > PAINT_HOLDING_MS;
+}
 
 // action/hook.js
 function tellHook(type, detail) {
@@ -6198,6 +6207,7 @@ var api = {
   read,
   look,
   showsText,
+  takesInput,
   withInternals,
   adoptInternals,
   shownFrames,

@@ -10,7 +10,7 @@ import { fieldOf } from "./aria/fields.js";
 import { passwordFields } from "./aria/secrets.js";
 import { forgetCaches } from "./dom/caches.js";
 import { byID, idOf } from "./dom/ids.js";
-import { nextChange, nextFrame } from "./dom/wait.js";
+import { nextChange, nextFrame, takesInput } from "./dom/wait.js";
 import { styleBanner } from "./features/banner.js";
 import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
 import { followHuman } from "./features/human.js";
@@ -62,6 +62,7 @@ const api = {
   read,
   look,
   showsText,
+  takesInput,
   withInternals,
   adoptInternals,
   shownFrames,

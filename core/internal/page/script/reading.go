@@ -84,6 +84,9 @@ func Look(request LookRequest) Call[Lines] { return longCall[Lines]("look", requ
 // ShowsText tells whether the document shows the text, in any letter case.
 func ShowsText(text string) Call[bool] { return longCall[bool]("showsText", args{"text": text}) }
 
+// TakesInput is false while Chrome drops the input to a document that has not painted yet.
+func TakesInput() Call[bool] { return call[bool]("takesInput", nil) }
+
 // ShownFrames lists the visible iframes.
 func ShownFrames() Call[[]Key] { return call[[]Key]("shownFrames", nil) }
 

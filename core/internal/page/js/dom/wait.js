@@ -90,3 +90,13 @@ export function nextChange({ ms }) {
     const stopListening = onMutations(done);
   });
 }
+
+/** Chrome holds a page's first paint back for half a second at most. The rest is a margin. */
+const PAINT_HOLDING_MS = 700;
+
+/** False while Chrome drops input, as it does until a new page has painted some content or has had its time to. */
+export function takesInput() {
+  if (performance.getEntriesByName("first-contentful-paint").length > 0) return true;
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return !navigation || performance.now() - navigation.domInteractive > PAINT_HOLDING_MS;
+}
