@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -72,7 +73,6 @@ func TestNotesWaitForAnAgentThatResolvesThem(t *testing.T) {
 	human.finds("Check out")
 	human.Presses(" ")
 	human.Sees("2 marked")
-	t.Log("\n" + human.Screen())
 	human.comments(2, "swap these")
 	human.opensPicker()
 	human.finds("Your cart")
@@ -85,20 +85,23 @@ func TestNotesWaitForAnAgentThatResolvesThem(t *testing.T) {
 	first := h.Agent()
 	reply := first.Calls("notes", nil).Has("Note n1 from the human: make it bold", "source: src/Total.jsx:10:7", "page: "+cart,
 		"Note n2", `button "Apply coupon"`, `button "Check out"`, "Note n3", `heading "Your cart"`, "t1, which the human is looking at")
-	t.Log(reply.Text)
 	if len(reply.Images) != 1 {
 		t.Errorf("the notes came with %d pictures", len(reply.Images))
 	}
 	first.Calls("notes", Args{"action": "resolve", "id": "n1", "text": "It is bold now"}).Has("Still yours: n2, n3")
 	human.Presses("N")
 	human.Sees("It is bold now", "resolved by "+AgentName, "delivered to "+AgentName)
-	t.Log("\n" + human.Screen())
 	human.Presses("e", "too large", "\r")
 	human.Sees("◆ waiting")
 	first.Calls("click", Args{"target": `button "Check out"`}).Has("pay is not defined", "changed note n3", "Note n3 from the human: too large")
 
 	human.Presses("N", "f")
 	human.Sees("pay is not defined")
+	// The error shows before the reply that the note is to quote. Only an answered row has tokens.
+	answered := regexp.MustCompile(`click button "Check out".* \d+t `)
+	if !patiently(func() bool { return answered.MatchString(human.Screen()) }) {
+		t.Fatalf("the click was never shown as answered:\n%s", human.Screen())
+	}
 	human.Presses("s", "why?", "\r")
 	human.Sees("note n4")
 	first.Calls("notes", nil).Has("Note n4 from the human: why?", "> click", "pay is not defined", "step=3")
