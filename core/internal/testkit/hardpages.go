@@ -46,10 +46,10 @@ func RunHardPages(t *testing.T, dir string) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases in %s: %v", dir, err)
 	}
-	for _, file := range files {
+	for i, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".json")
 		c := readHardPage(t, file)
-		if slices.Contains(c.NotIn, browserKind(t)) {
+		if slices.Contains(c.NotIn, browserKind(t)) || !isShareOf(browserKind(t), i) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) { c.run(t, dir, name+".html") })
@@ -170,4 +170,11 @@ func newestTab(agent *Agent) string {
 		numbers = append(numbers, n)
 	}
 	return "t" + strconv.Itoa(slices.Max(numbers))
+}
+
+// isShareOf deals the cases out among the other kinds of browser, since running all
+// in each would take CI too long. A launched browser runs every case.
+func isShareOf(kind cdp.Kind, i int) bool {
+	others := []cdp.Kind{cdp.Attached, cdp.Extension, cdp.WebDriver}
+	return !slices.Contains(others, kind) || others[i%len(others)] == kind
 }

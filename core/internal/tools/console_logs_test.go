@@ -64,8 +64,8 @@ func TestConsoleWaitsForTheNextMatch(t *testing.T) {
 	agent.Fails("timeout", "console_logs", `{"action":"wait","pattern":"old","timeout":100}`).Has("log: old news")
 }
 
+// It runs alone: beside other tests, Chrome may need longer for the flood than a call has.
 func TestFiftyThousandConsoleLines(t *testing.T) {
-	t.Parallel()
 	agent := testkit.Visit(t, `<script>
 		async function flood() {
 			console.error("the cause")
