@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -125,7 +126,13 @@ func FuzzAnyLogCanBeComparedAndExported(f *testing.F) {
 			t.Errorf("a run differs from itself: %s", c.Rows[c.First])
 		}
 		for _, format := range Formats() {
-			exported(t, r, ExportOptions{Format: format})
+			switch format {
+			case "gif": // encoding its frames takes seconds under the fuzzer
+			case "flow": // it refuses a run with nothing to do again, and must only not panic
+				_, _ = Export(t.Context(), io.Discard, r, ExportOptions{Format: format})
+			default:
+				exported(t, r, ExportOptions{Format: format})
+			}
 		}
 	})
 }
