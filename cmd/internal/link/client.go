@@ -102,6 +102,10 @@ func (c *Client) Ended() bool {
 	}
 }
 
+// Reachable is false once the workbench has closed its end, which the reader may not have
+// seen yet. A call that is written after that would count as lost, although it never arrived.
+func (c *Client) Reachable() bool { return c.wire.sendNothing() == nil }
+
 // Close ends the connection, which cancels its calls.
 func (c *Client) Close() {
 	c.wire.conn.Close()

@@ -5,6 +5,7 @@ package link
 
 import (
 	"encoding/json"
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -158,4 +159,12 @@ func (w *wire) send(v any) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.out.Encode(v)
+}
+
+// sendNothing writes an empty line, which the other end passes over.
+func (w *wire) sendNothing() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := io.WriteString(w.conn, "\n")
+	return err
 }

@@ -89,6 +89,26 @@ func TestCallsCrossTheLink(t *testing.T) {
 	}
 }
 
+func TestAClosedWorkbenchIsUnreachableBeforeAnythingIsRead(t *testing.T) {
+	t.Parallel()
+	socket, _, _ := serve(t)
+	c := dial(t, socket)
+	if !c.Reachable() {
+		t.Error("a running workbench is unreachable")
+	}
+	if _, err := c.Start(t.Context(), "echo", nil, nil)(); err != nil {
+		t.Errorf("the call after the check gave %v", err)
+	}
+
+	near, far := net.Pipe()
+	defer near.Close()
+	far.Close()
+	unread := &Client{wire: newWire(near)}
+	if unread.Reachable() {
+		t.Error("a workbench that has closed its end is reachable")
+	}
+}
+
 func TestAnotherProtocolIsToldWhy(t *testing.T) {
 	t.Parallel()
 	socket, _, _ := serve(t)

@@ -116,7 +116,7 @@ func (r *relay) keepConnected() {
 func (r *relay) connect(reach func(Target, context.Context) (*link.Client, error), forCall bool) (*link.Client, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.client != nil && r.client.Ended() {
+	if r.client != nil && !r.client.Reachable() {
 		r.client = nil
 	}
 	if r.client == nil {
