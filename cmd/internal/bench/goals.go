@@ -44,6 +44,7 @@ func goals() []goal {
 		{"The ten-step flow", "within 1.4× of bare CDP", "flow", figure{row: "flow", kind: bareCDP}, 1.4},
 		{"Reply characters in that flow", "half of the best peer's", "flow characters", figure{row: "flow characters", kind: peer}, 1.0 / 2},
 		{"The same as one plan", "a third of the best peer's", "plan characters", figure{row: "flow characters", kind: peer}, 1.0 / 3},
+		{"Reply characters in the React task", "0.6 of the best peer's", "react characters", figure{row: "react characters", kind: peer}, 0.6},
 		{"Click, with its diff", "no slower than the best peer without one", "click", figure{row: "click", kind: peer}, 1},
 		faster("Fill six fields", "fill", 3),
 		faster("Evaluate", "evaluate", 5),
