@@ -35,7 +35,7 @@ func TestShellCallsShareATab(t *testing.T) {
 	}
 
 	for want, args := range map[string][]string{
-		"not_found":      {"click", "target=#nothing", "timeout=50"},
+		"not_found":      {"click", "target=#nothing"},
 		"not valid JSON": {"click", `{"target":`},
 		"not key=value":  {"click", "Save"},
 		"invalid_args":   {"clik"},

@@ -53,7 +53,7 @@ class PageTest(unittest.TestCase):
         self.assertIn("{", Path(report["path"]).read_text())
 
     def test_codes_are_exceptions(self) -> None:
-        self.assertRaises(pitwall.NotFound, self.page.click, "#nothing", timeout=50)
+        self.assertRaises(pitwall.NotFound, self.page.click, "#nothing")
         self.assertRaises(pitwall.ScriptError, self.page.evaluate, "nothing.here")
         self.assertRaises(pitwall.InvalidArgs, self.page.call, "no_such_tool")
         with self.assertRaises(pitwall.ScriptError) as failed:

@@ -31,7 +31,7 @@ func TestSearchOfALongListFindsWhatItsMarkupDoesNotSay(t *testing.T) {
 	var queries, rows strings.Builder
 	for i, c := range cases {
 		queries.WriteString(c.query + " ")
-		for n := range 20 {
+		for n := range 14 { // together more than a long list has
 			fmt.Fprintf(&rows, "<tr><td>Entry %d-%d<td><a href=#>Open</a>", i, n)
 		}
 		fmt.Fprintf(&rows, "<tr><td>Case %d<td>%s", i, c.cell)
