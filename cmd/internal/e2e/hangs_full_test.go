@@ -63,3 +63,34 @@ func TestATimeoutOfItsOwnLetsAScriptOrAWaitOutlastABusyPage(t *testing.T) {
 	p.names(p.agent.Begins("evaluate", Args{"expression": "for (;;);", "timeout": 8000}), "page_hung", "may have taken effect")
 	p.ends("page_hung")
 }
+
+func TestAnEndlessLoopIsNamedAndLeftButABusyPageIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	p := startProving(t)
+	spinning := p.signal("/spinning")
+	page := p.page("/", `<script>function spin() { navigator.sendBeacon("/spinning"); for (;;); }</script>
+		<button id=busy onclick="for (const end = Date.now() + 1500; Date.now() < end;); this.textContent = 'Finished'">Work</button>
+		<button id=spin onclick="spin()">Spin</button>`)
+	p.stillWorks()
+	p.agent.Calls("switch_tab", Args{"url": page})
+	p.clicks("#busy").Succeeds(`button "Finished"`)
+
+	call := p.clicks("#spin")
+	spinning()
+	p.human.Sees(`click button "Spin"`)
+	p.human.Presses("K")
+	p.names(call, "cancelled", "The human stopped", "may have taken effect")
+	p.human.Sees("Stopped the page's script")
+	p.agent.Calls("view_page", nil).Has(`button "Finished"`)
+
+	call = p.clicks("#spin")
+	spinning()
+	p.agent.Calls("click", Args{"target": "button", "tab": "t1"}).Has(`Clicked`, "Alive")
+	p.names(call, "page_hung", "t2", "a script", "may have taken effect")
+	p.agent.Calls("virtual_desk", nil).Has("current", "hung")
+	p.visits(page).Has(`button "Work"`, "· t2")
+
+	p.evaluates("alert(1), alert(2), alert(3)").Has("A dialog is open")
+	p.visits(page).Has(`button "Work"`, "· t2").Lacks("dialog")
+	p.ends("cancelled", "page_hung")
+}

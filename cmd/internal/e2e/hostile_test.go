@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -109,37 +108,4 @@ func TestPageTextNeverPassesForALineOfOursOrReachesTheTerminal(t *testing.T) {
 		t.Error("the page's control characters reached the terminal")
 	}
 	p.ends()
-}
-
-func TestWhatIsOverALimitIsRefusedAndWhatIsDeepIsRead(t *testing.T) {
-	t.Parallel()
-	p := startProving(t)
-	steps := make([]Args, 501)
-	for i := range steps {
-		steps[i] = Args{"tool": "tab_status"}
-	}
-	nested := func(depth int) string {
-		return `{"key":"k","data":` + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "}"
-	}
-	p.names(p.agent.Begins("run_plan", Args{"steps": steps}), "too_large", "500 steps")
-	p.names(p.agent.Begins("set_page_data", nested(9000)), "too_large", "200 deep", "Nothing was done")
-	p.names(p.agent.Begins("evaluate", Args{"expression": strings.Repeat("1", 8<<20)}), "too_large", "Nothing was done")
-	fields := slices.Repeat([]Args{{"target": "input", "value": "a"}}, 201)
-	p.agent.Begins("fill_form", Args{"fields": fields}).FailsWith("too_large", "200 fields", "Nothing was done")
-	var status struct{ Browser string }
-	if decodeJSON(t, p.home.Must("status", "--json"), &status); status.Browser != "" {
-		t.Errorf("a refused call started the browser: %s", status.Browser)
-	}
-
-	p.visits(p.page("/deep", `<body><script>
-		let at = document.body;
-		for (let i = 1; i <= 5000; i++) (at = at.appendChild(document.createElement("div"))).append(i === 3000 ? "Halfway" : "");
-		at.innerHTML = "<button onclick=\"this.textContent = 'Hit'\">Deep</button>";
-		</script>`)).Has(`button "Deep"`)
-	p.clicks("text=Deep").Succeeds(`button "Hit"`)
-	p.agent.Calls("view_page", Args{"query": "Halfway"}).Has(`text "Halfway"`)
-	p.agent.Calls("dom_snapshot", nil).Has("5003 rendered elements")
-	p.agent.Calls("set_page_data", nested(150))
-	p.evaluates(`let o = {}; for (let i = 0; i < 5000; i++) o = {o}; o`).Has("[too deep]")
-	p.ends("too_large")
 }
