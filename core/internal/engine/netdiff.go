@@ -127,15 +127,14 @@ func (d *tabDiff) facts(ctx context.Context, v viewer, style diffStyle) []reply.
 		changes = d.net(now)
 	}
 	passed := d.passed(now.Tree)
-	messages := v.diff(passed, style.focus)
 	isNewPage := newDocument || isNewRoute(d.url, status.URL, changes)
 	switch {
 	case d.viewed:
-		return []reply.Fact{messages}
+		return []reply.Fact{v.diff(passed, style.focus)}
 	case style.isLast && style.snapshot != nil:
-		return []reply.Fact{messages, lastView(ctx, v, ViewRequest{})}
+		return []reply.Fact{v.diff(passed, style.focus), lastView(ctx, v, ViewRequest{})}
 	case style.isLast && isNewPage:
-		return []reply.Fact{messages, lastView(ctx, v, newPageView)}
+		return []reply.Fact{v.diff(passed, style.focus), lastView(ctx, v, newPageView)}
 	}
 	diff := v.diff(withoutEchoes(slices.Concat(d.unread(changes), passed), d.values), style.focus)
 	facts := []reply.Fact{diff, reply.Earlier(diff.Earlier(style.stepOf))}
