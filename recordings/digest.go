@@ -144,5 +144,13 @@ func (d *Download) digest() digest.Download {
 }
 
 func (p Page) digest() digest.Page {
-	return digest.Page{URL: p.URL, Tree: string(p.Tree), Nodes: string(p.Nodes), Picture: string(p.Picture), Width: p.Width, Height: p.Height}
+	return digest.Page{
+		URL:     p.URL,
+		Tree:    string(p.Tree),
+		Nodes:   string(p.Nodes),
+		Picture: string(p.Picture),
+		Width:   p.Width,
+		Height:  p.Height,
+		Outline: digest.Box(p.Outline),
+	}
 }

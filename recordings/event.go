@@ -309,6 +309,9 @@ type Page struct {
 	Height  int    `json:"height,omitempty"`
 	// Layout is the text in the picture: a Layout in JSON.
 	Layout BlobID `json:"layout,omitempty"`
+	// Outline is where the call's last element is in the picture. It is set only if an
+	// element was out of view when the call found it, so that its Box says nothing.
+	Outline Box `json:"outline,omitzero"`
 }
 
 // Console is one console message or uncaught error.

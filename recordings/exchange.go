@@ -1,6 +1,8 @@
 package recordings
 
 import (
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,3 +42,25 @@ func (x Exchange) Result() string {
 	}
 	return strings.TrimSpace(strconv.Itoa(x.Status) + " " + failure)
 }
+
+// Incidental is true of what the browser asks for on its own account: a preflight, or
+// the icon of a tab.
+func (r *Request) Incidental() bool {
+	address, _, _ := strings.Cut(r.URL, "?")
+	name := path.Base(address)
+	switch r.Type {
+	case "Preflight":
+		return true
+	case "Document", "Fetch", "XHR":
+		return false
+	case "Other":
+		if slices.Contains([]string{".ico", ".png", ".svg"}, path.Ext(name)) {
+			return true
+		}
+	}
+	return strings.Contains(name, "favicon")
+}
+
+// ReadableBody is a body as a person would read it: a multipart form becomes a line for
+// each field, and anything else stays as it is.
+func ReadableBody(body []byte) []byte { return fact.ReadableBody(body) }

@@ -66,7 +66,7 @@ func TestABugReportHasWhatItTakesToReproduce(t *testing.T) {
 	t.Parallel()
 	r := couponRun(t)
 	text, _ := exported(t, r, ExportOptions{Format: "markdown"})
-	hasInOrder(t, text, "## Problems", "Step 3: `console error: TypeError: no percent` (seen at step 4)", "## In the background", "poll failed",
+	hasInOrder(t, text, "## Problems", "Step 3, `click button \"Apply\"`: `console error: TypeError: no percent` (seen at step 4)", "## In the background", "poll failed",
 		"http://shop.test/cart", `Coupon`, "SPRING", "3. ! `click button \"Apply\"` `{\"count\":2}`", "Leads to `/total`", "4. ✓",
 		"## Step 3", "at apply (src/cart.js:8)", `"lines": 3`)
 
@@ -80,6 +80,8 @@ func TestABugReportHasWhatItTakesToReproduce(t *testing.T) {
 	if strings.Contains(part, "SPRING") || strings.Contains(part, "poll failed") {
 		t.Errorf("other steps show in:\n%s", part)
 	}
+	alone, _ := exported(t, r, ExportOptions{Format: "markdown", Choices: &ExportChoices{Steps: []int{2}}})
+	hasInOrder(t, alone, "2. ✓", "- On `http://shop.test/cart`")
 }
 
 func TestAPageOpensWithTheProblemsAndOutlinesAnElementWhereItWas(t *testing.T) {
@@ -143,5 +145,14 @@ func TestAGIFShowsEachStepUnderItsCaption(t *testing.T) {
 	film = must(gif.DecodeAll(strings.NewReader(data)))
 	if len(film.Image) != 2 || film.Config.Height > 100 || !strings.Contains(notes, "only captions") {
 		t.Errorf("without pictures: %d frames, %d high, notes:\n%s", len(film.Image), film.Config.Height, notes)
+	}
+}
+
+func TestShowSaysWhatEachStepEnteredAndWhichCausedAProblem(t *testing.T) {
+	t.Parallel()
+	view := must(couponRun(t).Show(0, PartSummary))
+	hasInOrder(t, view.Text, `"SPRING, 3"`, "3 click button \"Apply\" → /total (problem)\n")
+	if strings.Count(view.Text, "(problem)") != 1 {
+		t.Errorf("a step is marked for what it only saw:\n%s", view.Text)
 	}
 }

@@ -168,22 +168,15 @@ func (x *exportSource) problems() []export.Problem {
 		chosen[s.N] = true
 	}
 	var problems []export.Problem
-	for _, found := range Problems(x.all, time.Now()) {
-		problem := export.Problem{Text: found.Text}
-		for _, at := range found.Occurrences {
-			if chosen[at.Step] {
-				problem.Occurrences = append(problem.Occurrences, exportedOccurrence(found.Kind, at))
-			}
-		}
-		if len(problem.Occurrences) > 0 {
-			problems = append(problems, problem)
-		}
+	for _, found := range narrowed(Problems(x.all, time.Now()), func(at Occurrence) bool { return chosen[at.Step] }) {
+		exported := func(at Occurrence) export.Occurrence { return exportedOccurrence(found.Kind, at) }
+		problems = append(problems, export.Problem{Occurrences: each(found.Occurrences, exported)})
 	}
 	return problems
 }
 
 func exportedOccurrence(kind ProblemKind, at Occurrence) export.Occurrence {
-	exported := export.Occurrence{Step: at.Step, SeenStep: at.SeenStep, Background: at.Background || kind == ProblemThirdParty}
+	exported := export.Occurrence{Text: at.Text, Step: at.Step, SeenStep: at.SeenStep, Background: at.Background || kind == ProblemThirdParty}
 	if at.Request != nil {
 		exported.Request = new(at.Request.digest())
 	}

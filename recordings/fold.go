@@ -201,11 +201,13 @@ func mergePages(was, now Page) Page {
 		Nodes:   now.Nodes,
 		Picture: cmp.Or(now.Picture, was.Picture),
 		Layout:  was.Layout,
+		Outline: was.Outline,
 		Width:   cmp.Or(now.Width, was.Width),
 		Height:  cmp.Or(now.Height, was.Height),
 	}
 	if now.Picture != "" {
 		merged.Layout = now.Layout
+		merged.Outline = now.Outline
 	}
 	if now.Tree == "" && now.Nodes == "" {
 		merged.Tree = was.Tree

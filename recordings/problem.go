@@ -27,14 +27,29 @@ const (
 // Problem is one thing that went wrong in a run, however often it did.
 type Problem struct {
 	Kind ProblemKind `json:"kind"`
-	// Text describes the first occurrence on one line, which is safe to print.
+	// Text is that of the first occurrence.
 	Text string `json:"text"`
 	// Occurrences are in the order of their steps. There is at least one.
 	Occurrences []Occurrence `json:"occurrences"`
 }
 
+// narrowed keeps the occurrences that are wanted, and the problems that have any.
+func narrowed(problems []Problem, wanted func(Occurrence) bool) []Problem {
+	kept := []Problem{}
+	for _, p := range problems {
+		p.Occurrences = slices.DeleteFunc(slices.Clone(p.Occurrences), func(at Occurrence) bool { return !wanted(at) })
+		if len(p.Occurrences) > 0 {
+			p.Text = p.Occurrences[0].Text
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
 // Occurrence is one time that a problem showed.
 type Occurrence struct {
+	// Text describes it on one line, which is safe to print.
+	Text string `json:"-"`
 	// Step and Call are those of the step that caused it. If the background did, or the
 	// cause is not known, they are those of the step in which it was seen.
 	Step int   `json:"step"`
@@ -84,10 +99,11 @@ func (f *problemFinder) add(kind ProblemKind, key, text string, at Occurrence) {
 	key = string(kind) + " " + key
 	problem := f.byKey[key]
 	if problem == nil {
-		problem = &Problem{Kind: kind, Text: text}
+		problem = &Problem{Kind: kind}
 		f.byKey[key] = problem
 		f.found = append(f.found, problem)
 	}
+	at.Text = text
 	problem.Occurrences = append(problem.Occurrences, at)
 }
 
@@ -96,6 +112,7 @@ func (f *problemFinder) sorted() []Problem {
 	problems := make([]Problem, len(f.found))
 	for i, problem := range f.found {
 		slices.SortStableFunc(problem.Occurrences, byCall)
+		problem.Text = problem.Occurrences[0].Text
 		problems[i] = *problem
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int { return byCall(a.Occurrences[0], b.Occurrences[0]) })
@@ -128,16 +145,19 @@ func (f *problemFinder) findCalls() {
 		}
 		// The reply is shown, not read: its first line names the code and the cause.
 		headline, _, _ := strings.Cut(step.Reply.Text, "\n")
-		text := fact.OneLine(step.String(), urlInLine) + ": " + fact.OneLine(cmp.Or(headline, step.Reply.Code), messageInLine)
-		key := step.Reply.Code + " " + loose.Text(text, step.home)
+		text := fact.OneLine(cmp.Or(headline, step.Reply.Code), messageInLine)
+		key := step.Reply.Code + " " + loose.Text(step.String()+" "+text, step.home)
 		f.add(ProblemCall, key, text, f.occurrence(step, Cause{}))
 	}
 }
 
+// manifestFailure begins Chrome's message on a failed request, which may come a step after it.
+const manifestFailure = "Manifest fetch from "
+
 // findMessages skips the errors that only repeat a request's failure.
 func (f *problemFinder) findMessages(step *Step, explained map[*Console]bool) {
 	for _, message := range step.Console {
-		if message.Level != "error" || explained[message] {
+		if message.Level != "error" || explained[message] || strings.HasPrefix(message.Text, manifestFailure) {
 			continue
 		}
 		at := f.occurrence(step, message.Cause)

@@ -75,7 +75,7 @@ func (s *Step) moveKey() string {
 	for _, op := range s.Intent().Operations {
 		parts = append(append(parts, op.Text), op.Values...)
 	}
-	for _, change := range s.Reply.Effects.Changes {
+	for _, change := range s.ownChanges() {
 		parts = append(parts, change.Op, loose.Text(change.Line, s.home))
 	}
 	return strings.Join(parts, "\n")
@@ -100,8 +100,8 @@ func circleAt(moves []move) (length, lap int) {
 // deleting the first of many like rows, or stepping through a list with a key.
 func makesProgress(moves []move, lap int) bool {
 	wrote := slices.ContainsFunc(moves, func(m move) bool {
-		effects := m.step.Reply.Effects
-		return len(effects.Changes) > 0 && slices.ContainsFunc(effects.Requests, Exchange.wrote)
+		ownWrite := func(x Exchange) bool { return x.wrote() && x.Cause.MayBe(m.step.Call) }
+		return len(m.step.ownChanges()) > 0 && slices.ContainsFunc(m.step.Reply.Effects.Requests, ownWrite)
 	})
 	first := moves[0].step
 	idles := first.Reply.Outcome.Unchanged || first.Reply.Effects.Navigated || first.Intent().Does(DoNavigate, DoReload)

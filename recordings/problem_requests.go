@@ -23,7 +23,7 @@ func (f *problemFinder) findRequests(step *Step, polled map[string]bool) (explai
 	explained = map[*Console]bool{}
 	for _, r := range step.Requests {
 		quick := !r.Pending && r.Duration < briefWait
-		if quick && !r.Failed() || r.isIncidental() {
+		if quick && !r.Failed() || r.Incidental() {
 			continue
 		}
 		at := f.occurrence(step, r.Cause)
@@ -125,13 +125,6 @@ func (r *Request) pathKey() string {
 func (r *Request) isApplications() bool {
 	primary := r.Type == "Document" || r.Type == "Fetch" || r.Type == "XHR"
 	return primary && !r.ThirdParty && r.MIME != "text/event-stream"
-}
-
-// isIncidental is true for what the browser asks for on its own account.
-func (r *Request) isIncidental() bool {
-	address, _, _ := strings.Cut(r.URL, "?")
-	name := address[strings.LastIndexByte(address, '/')+1:]
-	return r.Type == "Preflight" || !r.isApplications() && strings.Contains(name, "favicon")
 }
 
 func (r *Request) wasGivenUp() bool {

@@ -69,14 +69,23 @@ func TestLikeFailuresAreOneProblem(t *testing.T) {
 	s.sends(Exchange{Method: "GET", URL: "~/orders/18", Status: 404}, 0)
 	s.sends(Exchange{Method: "POST", URL: "~/graphql", Status: 200, Operation: "GetCustomer", APIError: "not found"}, 0)
 	s.sends(Exchange{Method: "GET", URL: "~/favicon.ico", Status: 404}, 0).Type = "Other"
+	s.logs(Console{Text: "Manifest fetch from /site.webmanifest failed, code 404"})
 	s.sends(Exchange{Method: "GET", URL: "~/search", Failure: "cancelled"}, time.Millisecond)
 	s.sends(Exchange{Method: "GET", URL: "https://ads.test/a", Status: 404, ThirdParty: true}, 0)
 	s.logs(Console{Text: "no slot", ThirdParty: true})
+	s.sends(Exchange{Method: "GET", URL: "~/logo.png", Status: 404}, 0).Type = "Other"
+	s.sends(Exchange{Method: "GET", URL: "~/photo.png", Status: 404}, 0).Type = "Image"
 	s.expect(t,
 		"request[1 2] GET /orders/17?a=1 500 no [2J database",
 		"request[3] GET /orders/18 404",
 		`request[4] POST /graphql GetCustomer 200 with errors: "not found"`,
-		"third_party[7 7] third party: GET https://ads.test/a 404")
+		"third_party[7 7] third party: GET https://ads.test/a 404",
+		"request[9] GET /photo.png 404")
+
+	second := narrowed(Problems(s, runStart), func(at Occurrence) bool { return at.Step == 2 })
+	if len(second) != 1 || second[0].Text != "GET /orders/18 500" {
+		t.Errorf("step 2 alone has %+v", second)
+	}
 }
 
 func TestACORSFailureIsOneProblem(t *testing.T) {
@@ -133,7 +142,7 @@ func TestAPlanFailsThroughItsStep(t *testing.T) {
 	step.Parent = plan.Call
 	step.Reply = &Reply{Code: "disabled", Text: "disabled: It is.\nMore"}
 	s.click("Wait", Effects{}).Reply = &Reply{Code: "held"}
-	s.expect(t, `call[2] click button "Pay": disabled: It is.`)
+	s.expect(t, "call[2] disabled: It is.")
 }
 
 func TestCirclesAreToldFromWork(t *testing.T) {
@@ -162,4 +171,32 @@ func TestCirclesAreToldFromWork(t *testing.T) {
 		`stuck[13 15 17] going round in circles until step 18: click button "Filters" → click button "Close"`,
 		`stuck[19 20 21] going round in circles until step 21: click button "Save"`,
 		`stuck[22] going round: click button "Home"`)
+}
+
+func TestACircleIsSeenOnAPageThatKeepsChanging(t *testing.T) {
+	t.Parallel()
+	var s story
+	for _, news := range []string{"rain", "sun", "hail", "snow", "fog", "wind"} {
+		name := []string{"Open", "Close"}[len(s)%2]
+		effects := shows(name)
+		effects.Changes = append(effects.Changes, Change{Op: "CHANGED", Line: news, Cause: Cause{Background: true}})
+		effects.Requests = []Exchange{{Method: "POST", Status: 200, Cause: Cause{Background: true}}}
+		s.click(name, effects)
+	}
+	s.expect(t, `stuck[1 3 5] going round in circles until step 6: click button "Open" → click button "Close"`)
+}
+
+func TestAMultipartFormReadsAsItsFields(t *testing.T) {
+	t.Parallel()
+	const part = "--b\r\nContent-Disposition: form-data; name="
+	const cutShort = part + "\"title\"\r\n\r\ntwo\nlines\r\n" + part + "\"photo\"; filename=\"a.png\"\r\n\r\n\xff\r\n"
+	for body, want := range map[string]string{
+		cutShort + "--b--\r\n": "title=\"two\\nlines\"\nphoto=file \"a.png\"\n",
+		cutShort:               cutShort,
+		"-- a comment in SQL":  "-- a comment in SQL",
+	} {
+		if got := string(ReadableBody([]byte(body))); got != want {
+			t.Errorf("%q reads as %q, want %q", body, got, want)
+		}
+	}
 }

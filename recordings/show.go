@@ -102,8 +102,7 @@ func (v viewer) problems() []Problem {
 	if v.step == nil {
 		return problems
 	}
-	concerns := func(at Occurrence) bool { return at.Step == v.step.N || at.SeenStep == v.step.N }
-	return slices.DeleteFunc(problems, func(p Problem) bool { return !slices.ContainsFunc(p.Occurrences, concerns) })
+	return narrowed(problems, func(at Occurrence) bool { return at.Step == v.step.N || at.SeenStep == v.step.N })
 }
 
 func (v viewer) problemLines(problems []Problem) []string {
@@ -127,7 +126,7 @@ func (v viewer) problemLine(p Problem) string {
 	switch {
 	case first.Background:
 		line = fmt.Sprintf("step %d, in the background: %s", first.Step, p.Text)
-	case p.Kind == ProblemCall || p.Kind == ProblemStuck:
+	case p.Kind == ProblemStuck:
 		line = fmt.Sprintf("step %d %s", first.Step, p.Text) // the text names its step
 	case first.SeenStep != first.Step:
 		line += fmt.Sprintf(" (seen at step %d)", first.SeenStep)
@@ -194,12 +193,18 @@ func (v viewer) timeline(problems []Problem) []string {
 			wanted[p.Occurrences[0].Step-before] = true
 		}
 	}
+	caused := map[int]bool{}
+	for _, p := range problems {
+		for _, at := range p.Occurrences {
+			caused[at.Step] = caused[at.Step] || !at.Background && p.Kind != ProblemThirdParty
+		}
+	}
 	var lines []string
 	for i := range v.steps {
 		step := &v.steps[i]
 		atAnEnd := i < kept || i >= len(v.steps)-kept
 		if len(v.steps) <= shownSteps || atAnEnd || wanted[step.N] {
-			lines = append(lines, step.timelineLine())
+			lines = append(lines, step.timelineLine(caused[step.N]))
 		} else if lines[len(lines)-1] != "…" {
 			lines = append(lines, "…")
 		}
@@ -207,8 +212,11 @@ func (v viewer) timeline(problems []Problem) []string {
 	return lines
 }
 
-func (s *Step) timelineLine() string {
+func (s *Step) timelineLine(causedProblem bool) string {
 	line := fmt.Sprintf("%d %s", s.N, s.title())
+	if entered := s.digest().Entered(); entered != "" {
+		line += " " + fact.Quote(entered, nameInLine)
+	}
 	if s.Parent != 0 {
 		line = "  " + line
 	}
@@ -222,6 +230,9 @@ func (s *Step) timelineLine() string {
 		line += ": " + fact.OneLine(s.Reply.Code, nameInLine)
 	case s.Reply.Effects.Navigated && !s.Intent().Does(DoNavigate):
 		line += " → " + fact.OneLine(loose.Short(s.Reply.URL, s.home), urlInLine)
+	}
+	if causedProblem && !s.failed() {
+		line += " (problem)"
 	}
 	return line
 }

@@ -48,7 +48,7 @@ func (v viewer) requests() []entry {
 	for i := range v.steps {
 		for _, r := range v.steps[i].Requests {
 			matters := r.Failed() || slices.Contains([]string{"Document", "Fetch", "XHR", "WebSocket", "EventSource"}, r.Type)
-			if matters && !r.isIncidental() && v.concerns(&v.steps[i], r.Cause) {
+			if matters && !r.Incidental() && v.concerns(&v.steps[i], r.Cause) {
 				entries = append(entries, entry{Step: v.steps[i].N, Request: r})
 			}
 		}
@@ -142,6 +142,7 @@ func (v viewer) body(label string, id BlobID) []string {
 		return nil
 	}
 	data, err := v.recording.Blob(context.Background(), id)
+	data = ReadableBody(data)
 	switch {
 	case err != nil:
 		return textLine(label, "(missing from the recording)")

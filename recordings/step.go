@@ -141,8 +141,12 @@ func (s Step) touchedPage() bool {
 		return true
 	}
 	// A list may be opened in search of an option that it turns out not to have.
-	own := func(c Change) bool { return c.Cause == Cause{} || c.Cause.Call == s.Call }
-	return s.Reply.Code == "not_found" && len(s.Target.Elements) > 0 && slices.ContainsFunc(s.Reply.Effects.Changes, own)
+	return s.Reply.Code == "not_found" && len(s.Target.Elements) > 0 && len(s.ownChanges()) > 0
+}
+
+// ownChanges leaves out what an earlier call or the background changed. The step must have a reply.
+func (s Step) ownChanges() []Change {
+	return slices.DeleteFunc(slices.Clone(s.Reply.Effects.Changes), func(c Change) bool { return !c.Cause.MayBe(s.Call) })
 }
 
 // Executed reports whether the step itself was carried out in the browser,

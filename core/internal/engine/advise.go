@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pitwall-dev/pitwall/core/internal/advice"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
@@ -49,21 +50,28 @@ func cortexCall(c *Call, seen observation, failure error) cortex.Call {
 	intent := c.intent().recorded()
 	onTab := c.Spec.Scope == HoldsTab
 	navigates := onTab && c.Spec.Surveys && !c.Spec.ReadOnly
+	hadEffect := hasOwnEffect(seen.effects, c.ID)
 	call := cortex.Call{
 		Tool:       c.Spec.Name,
 		Acted:      c.touched(),
-		NoChange:   seen.outcome.Unchanged,
+		NoChange:   seen.outcome.Unchanged && !hadEffect,
 		Described:  true,
 		Navigates:  navigates,
 		RunsScript: onTab && !navigates && intent.Does(recordings.DoScript),
 		EntersData: intent.Does(recordings.DoFill, recordings.DoAppend, recordings.DoSelect, recordings.DoUpload),
 	}
-	effects := seen.effects
-	call.OnlyRead = call.RunsScript && !effects.Navigated && len(effects.Changes)+len(effects.Requests)+len(effects.Alerts) == 0
+	call.OnlyRead = call.RunsScript && !hadEffect
 	if failure != nil {
 		call.Code = string(coded(failure).Code)
 	}
 	return call
+}
+
+// hasOwnEffect leaves out what a call only saw, such as a clock that ticked.
+func hasOwnEffect(effects recordings.Effects, call int64) bool {
+	changed := slices.ContainsFunc(effects.Changes, func(change recordings.Change) bool { return change.Cause.MayBe(call) })
+	requested := slices.ContainsFunc(effects.Requests, func(x recordings.Exchange) bool { return x.Cause.MayBe(call) })
+	return effects.Navigated || changed || requested
 }
 
 // comparedArgs is empty but for a failed call, or a read that may repeat one.

@@ -29,6 +29,14 @@ func logTarget(c *Call, risk gate.Risk) {
 
 // nameElements finds the targets that an export can give the call's elements.
 func nameElements(c *Call) {
+	elements := foundElements(c)
+	if len(elements) > 0 {
+		c.Tab.NameUniquely(c.ctx, elements)
+	}
+}
+
+// foundElements are those that a call's arguments named, in their order.
+func foundElements(c *Call) []*page.Element {
 	var elements []*page.Element
 	for _, slot := range c.intent().Slots {
 		e := c.Element(slot.Arg)
@@ -36,9 +44,7 @@ func nameElements(c *Call) {
 			elements = append(elements, e)
 		}
 	}
-	if len(elements) > 0 {
-		c.Tab.NameUniquely(c.ctx, elements)
-	}
+	return elements
 }
 
 // recordedIntent reads the intent from the arguments as they are logged, so that

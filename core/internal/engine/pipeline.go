@@ -227,6 +227,6 @@ func recordPage(c *Call) {
 	if !hasPage(c) {
 		return
 	}
-	writer := journal.Writer{Log: c.engine.Log, Agent: c.Agent.Name, Tab: c.Tab, Emit: c.emit}
+	writer := journal.Writer{Log: c.engine.Log, Agent: c.Agent.Name, Tab: c.Tab, Elements: foundElements(c), Emit: c.emit}
 	writer.AfterCall(c.Agent.ctx, c.picture)
 }

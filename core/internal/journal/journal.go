@@ -35,6 +35,8 @@ type Writer struct {
 	Log   *recordings.Log
 	Agent string
 	Tab   *desk.OwnedTab
+	// Elements are those of the call, if any.
+	Elements []*page.Element
 	// Emit logs an event under the call that the page belongs to.
 	Emit func(recordings.Event)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -128,6 +129,7 @@ func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool
 		return event, false
 	}
 	frame, err := w.Tab.Thumbnail(ctx)
+	outline := w.outline(ctx)
 	status := w.Tab.Status()
 	if err != nil || status.Touches != before.Touches {
 		return event, false
@@ -139,6 +141,7 @@ func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool
 		Picture: w.Log.Put(w.Agent, frame.Picture),
 		Width:   snapshot.Width,
 		Height:  snapshot.Height,
+		Outline: outline,
 	}
 	if frame.Layout.Width > 0 {
 		layout, _ := json.Marshal(frame.Layout) // strings and numbers
@@ -147,4 +150,17 @@ func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool
 		page.Height = frame.Layout.Height
 	}
 	return recordings.Event{Kind: recordings.KindPage, Page: page}, true
+}
+
+// outline measures the call's last element again, if the call had to scroll to any.
+func (w Writer) outline(ctx context.Context) recordings.Box {
+	viewport := w.Tab.Baseline()
+	wasOutOfView := func(e *page.Element) bool {
+		box := e.Box
+		return box.X < 0 || box.Y < 0 || box.X+box.Width > float64(viewport.Width) || box.Y+box.Height > float64(viewport.Height)
+	}
+	if !slices.ContainsFunc(w.Elements, wasOutOfView) {
+		return recordings.Box{}
+	}
+	return w.Elements[len(w.Elements)-1].BoxNow(ctx)
 }

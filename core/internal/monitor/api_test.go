@@ -80,9 +80,10 @@ func TestLoggedObjectsAreReadThreeLevelsDeep(t *testing.T) {
 		cart.self = {cart};
 		console.log('cart', cart, 7);
 		console.log({flat: 1});
-		console.log({rows: Array(1e5).fill('x'.repeat(1000))})`)
+		console.log({rows: Array(1e5).fill('x'.repeat(1000))});
+		reportError({order: {lines: [{sku: 'a'}]}})`)
 	messages, _ := r.Messages(Filter{})
-	if len(messages) != 3 {
+	if len(messages) != 4 {
 		t.Fatalf("%+v", messages)
 	}
 	const want = `cart {"user":{"address":{"city":"Oslo","deeper":"{…}"},"password":"[redacted]"},"tags":["wet"],"total":"(getter)","self":`
@@ -91,5 +92,8 @@ func TestLoggedObjectsAreReadThreeLevelsDeep(t *testing.T) {
 	}
 	if messages[1].Text != "{flat: 1}" || !strings.HasSuffix(messages[2].Text, `"…"]}`) || len(messages[2].Text) > 5000 {
 		t.Errorf("got %s and %d bytes", messages[1].Text, len(messages[2].Text))
+	}
+	if !strings.HasSuffix(messages[3].Text, `{"order":{"lines":[{"sku":"a"}]}}`) {
+		t.Errorf("what was thrown: %s", messages[3].Text)
 	}
 }

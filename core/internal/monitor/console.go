@@ -120,15 +120,17 @@ func (c *consoleLog) releaseObjects(session string, logged []*runtime.RemoteObje
 }
 
 func (c *consoleLog) exceptionThrown(session string, d *runtime.ExceptionDetails, cause recordings.Cause) {
-	text := d.Text
+	m := Message{Level: "error", Text: d.Text, Cause: cause}
 	if d.Exception != nil {
 		thrown := formatValue(d.Exception)
 		// Some texts already end in the first line of what was thrown.
 		headline, _, _ := strings.Cut(thrown, "\n")
-		text = strings.TrimSpace(strings.TrimSuffix(text, headline)) + " " + thrown
+		m.Text = strings.TrimSpace(strings.TrimSuffix(d.Text, headline)) + " " + thrown
+		if c.hasAllowance(m.Level) {
+			m.objects = askForObjects(wire.Session{Conn: c.conn, ID: session}, []*runtime.RemoteObject{d.Exception})
+		}
 	}
-	at := siteOf(session, d.StackTrace).orAt(d.URL, d.LineNumber, d.ColumnNumber)
-	c.add(Message{Level: "error", Text: text, Cause: cause}, at)
+	c.add(m, siteOf(session, d.StackTrace).orAt(d.URL, d.LineNumber, d.ColumnNumber))
 }
 
 // entryAdded takes what the browser itself has to say: CORS, CSP, deprecations.

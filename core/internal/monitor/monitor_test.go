@@ -165,7 +165,7 @@ func TestAReportNamesFailuresOnce(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.answer("/api/items", 500, "{\"error\":\n\"title is required\"}")
-	r.answer("/page", 502, "<!doctype html><title>Bad gateway</title><style>p{}</style><h1>Bad gateway</h1><p>Try later")
+	r.answer("/page", 502, "<!doctype html><title>Bad gateway</title><style>p{}</style><nav>Menu<nav>Shop</nav>Help</nav><h1>Bad gateway</h1><a>Home</a><p>Try later")
 	r.answer("/none", 204, "")
 	report := r.run(`
 		await (await fetch('/api/items?token=k3J9x2Qm7Vb4Lp8Z', {method: 'POST', body: '{"password":"open sesame"}'})).text();

@@ -50,7 +50,9 @@ function copyLogged() {
         entries.push(["…", "…"]);
         break;
       }
-      entries.push([text(key), copy(item, level + 1)]);
+      // A list of records is one level, or its records would be lost in most real data.
+      const isRecord = isList(value) && !isList(item);
+      entries.push([text(key), copy(item, isRecord ? level : level + 1)]);
     }
     return isList(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
   };

@@ -116,7 +116,7 @@ func (l *requestLog) causedBy(action Mark, r *request) bool {
 // Pending returns the requests that keep the tab from being idle.
 func (l *requestLog) Pending() Pending {
 	l.mu.Lock()
-	pending := l.pending(func(r *request) bool { return r.busy() && !r.incidental() })
+	pending := l.pending(func(r *request) bool { return r.busy() && !r.Incidental() })
 	origin := l.app.origin
 	l.mu.Unlock()
 	l.hub.present(pending.First, origin)

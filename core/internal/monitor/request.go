@@ -94,13 +94,6 @@ func (r *request) primary() bool {
 	return r.Type == "Document" || r.Type == "Fetch" || r.Type == "XHR"
 }
 
-// incidental is true for what the browser asks for on its own account.
-func (r *request) incidental() bool {
-	address, _, _ := strings.Cut(r.URL, "?")
-	name := address[strings.LastIndexByte(address, '/')+1:]
-	return r.Type == "Preflight" || !r.primary() && strings.Contains(name, "favicon")
-}
-
 func (r *request) snapshot() recordings.Request {
 	s := r.Request
 	s.RequestHeaders = maps.Clone(s.RequestHeaders)

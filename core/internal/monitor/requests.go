@@ -233,7 +233,7 @@ func (l *requestLog) noteActivity(r *request) {
 }
 
 func (l *requestLog) fail(r *request) {
-	if r.failed != 0 || r.incidental() {
+	if r.failed != 0 || r.Incidental() {
 		return
 	}
 	r.failed = l.step()

@@ -77,28 +77,34 @@ func relative(raw, origin string) string {
 	return raw
 }
 
+// aroundMessage are the elements that hold a page's code and menus, and not what it says.
+var aroundMessage = []string{"script", "style", "noscript", "template", "svg", "nav", "footer", "a", "button", "select"}
+
 // excerpt is the start of a body; of a page, the start of what it says.
 func excerpt(mime, body string) string {
 	if mime != "text/html" {
 		return ax.OneLine(body, maxExcerpt)
 	}
 	var words []string
-	inCode := false
+	// skipped is the element that is being passed over, and depth how many of its name are open.
+	var skipped string
+	var depth int
 	tokens := html.NewTokenizer(strings.NewReader(body))
-	for {
-		switch tokens.Next() {
-		case html.ErrorToken:
-			return ax.OneLine(strings.Join(slices.Compact(words), " "), maxExcerpt)
-		case html.StartTagToken:
-			name, _ := tokens.TagName()
-			inCode = string(name) == "script" || string(name) == "style"
-		case html.TextToken:
-			text := strings.TrimSpace(string(tokens.Text()))
-			if text != "" && !inCode {
-				words = append(words, text)
-			}
-		default:
-			inCode = false
+	for len(words) < maxExcerpt && tokens.Next() != html.ErrorToken {
+		token := tokens.Token()
+		opens := token.Type == html.StartTagToken
+		switch {
+		case depth > 0 && opens && token.Data == skipped:
+			depth++
+		case depth > 0 && token.Type == html.EndTagToken && token.Data == skipped:
+			depth--
+		case depth > 0:
+		case opens && slices.Contains(aroundMessage, token.Data):
+			skipped = token.Data
+			depth = 1
+		case token.Type == html.TextToken && strings.TrimSpace(token.Data) != "":
+			words = append(words, strings.TrimSpace(token.Data))
 		}
 	}
+	return ax.OneLine(strings.Join(slices.Compact(words), " "), maxExcerpt)
 }

@@ -147,6 +147,15 @@ func (e *Element) Refresh(ctx context.Context) (*Element, error) {
 	return now, nil
 }
 
+// BoxNow is where the element is now. It is zero if the element has gone.
+func (e *Element) BoxNow(ctx context.Context) recordings.Box {
+	now, err := e.tab.finder.describe(ctx, e.Doc, e.Key)
+	if err != nil {
+		return recordings.Box{}
+	}
+	return now.Box
+}
+
 // Markup is the start of the element's HTML, without secret values.
 func (e *Element) Markup(ctx context.Context) (string, error) {
 	return ask(ctx, e, script.MarkupOf(e.Key))

@@ -83,7 +83,7 @@ func TestRiskyAndFailedCallsHaveTheirOwnPicturesHoweverFastTheNextComes(t *testi
 	control := testkit.Shared(t).Control()
 	// The shared log also has the calls of earlier tests.
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Name: "pictured"}).Pictured()
-	agent.Navigate(testkit.Serve(t).Page("/", `<body bgcolor=red><input id=key type=password><p id=said style="width:60px;word-break:break-all"></p>
+	agent.Navigate(testkit.Serve(t).Page("/", `<body bgcolor=red><input id=key type=password style="display:block;margin-bottom:3000px"><p id=said style="width:60px;word-break:break-all"></p>
 		<button id=risky onclick="document.body.bgColor = 'blue'; said.textContent = key.value">Delete</button>
 		<button id=next onclick="document.body.bgColor = 'red'; said.textContent = 'later'">Next</button>`))
 	agent.Must("type", map[string]any{"target": "#key", "text": secret})
@@ -106,6 +106,11 @@ func TestRiskyAndFailedCallsHaveTheirOwnPicturesHoweverFastTheNextComes(t *testi
 				steps = append(steps, step)
 			}
 		}
+	}
+	// The button was far below, and is outlined where the click brought it.
+	risky := steps[2].Page
+	if risky.Outline.Height == 0 || risky.Outline.Y < 0 || risky.Outline.Y > float64(risky.Height) || steps[4].Page.Outline.Height != 0 {
+		t.Errorf("the button that was scrolled to is at %+v, and the one beside it at %+v", risky.Outline, steps[4].Page.Outline)
 	}
 	for _, step := range steps[2:4] {
 		data, err := control.Blob(ctx, step.Page.Picture)

@@ -4,6 +4,7 @@
 package digest
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -68,6 +69,18 @@ const OK = "ok"
 
 // Short drops the run's own origin from an address.
 func (s Step) Short(address string) string { return loose.Short(address, s.Home) }
+
+// Entered is what the step put into its elements, unless its title says so.
+func (s Step) Entered() string {
+	var entered []string
+	for _, op := range s.Intent.Operations {
+		text := cmp.Or(op.Text, strings.Join(op.Values, ", "))
+		if text != "" && len(s.Elements) > 0 && !strings.HasSuffix(s.Title, " "+text) {
+			entered = append(entered, text)
+		}
+	}
+	return strings.Join(entered, ", ")
+}
 
 // Answered is when the reply was sent. The step must have one.
 func (s Step) Answered() time.Time { return s.Time.Add(s.Reply.Duration) }
@@ -201,7 +214,12 @@ type Page struct {
 	URL                  string
 	Tree, Nodes, Picture string
 	Width, Height        int
+	// Outline is where the step's element is in the picture, if it was scrolled to.
+	Outline Box
 }
+
+// Box is a rectangle in CSS pixels of the viewport.
+type Box struct{ X, Y, Width, Height float64 }
 
 // HasTree reports whether the page's snapshot was recorded.
 func (p Page) HasTree() bool { return p.Tree != "" || p.Nodes != "" }

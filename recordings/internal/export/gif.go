@@ -2,13 +2,11 @@ package export
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	_ "image/jpeg" // what recordings hold
 	_ "image/png"  // what a replayed or converted one may
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
@@ -106,17 +104,10 @@ func filmStep(movie *film.Film, r report, s digest.Step, page image.Image) image
 
 // caption is a step's title, and what it put into the page.
 func caption(s digest.Step) string {
-	var entered []string
-	for _, op := range s.Intent.Operations {
-		text := cmp.Or(op.Text, strings.Join(op.Values, ", "))
-		if text != "" && len(s.Elements) > 0 && !strings.Contains(s.Title, text) {
-			entered = append(entered, text)
-		}
-	}
-	if len(entered) == 0 {
+	if s.Entered() == "" {
 		return s.Title
 	}
-	return s.Title + ": " + strings.Join(entered, ", ")
+	return s.Title + ": " + s.Entered()
 }
 
 func (o outline) within(picture image.Rectangle) image.Rectangle {

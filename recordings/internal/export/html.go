@@ -13,6 +13,9 @@ import (
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
 
+// shownBody is how many bytes of a body the page has.
+const shownBody = 20_000
+
 //go:embed report.html
 var reportHTML string
 
@@ -23,19 +26,30 @@ func writeHTML(j *Job) error {
 	for _, s := range j.All {
 		steps[s.Call] = s.N
 	}
+	run := newReport(j.Run)
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"label":    label,
 		"cause":    func(s digest.Step, c fact.Cause) string { return causeNote(steps, s, c) },
 		"took":     took,
 		"indented": indented,
-		"body":     func(id string) string { return excerpt(string(j.Blob(id)), 20_000) },
+		"sent":     func(r digest.Request) string { return run.body(r.RequestBody, shownBody) },
+		"received": run.shownAnswer,
 		"picture":  func(id string) template.URL { return pictureURL(j.Blob(id)) },
 		"tree":     func(page digest.Page) string { return printTree(j.Tree(page)) },
 	}).Parse(reportHTML)
 	if err != nil {
 		return err
 	}
-	return page.Execute(j.Out, newReport(j.Run))
+	return page.Execute(j.Out, run)
+}
+
+// shownAnswer is empty for the pages, scripts and other assets that loaded, which would
+// be most of the file.
+func (r report) shownAnswer(request digest.Request) string {
+	if !request.Failed && request.Type != "Fetch" && request.Type != "XHR" {
+		return ""
+	}
+	return r.received(request, shownBody)
 }
 
 // causeNote says what caused something that a step only saw. steps has the calls' numbers.

@@ -1,10 +1,10 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
 )
@@ -32,12 +32,16 @@ func writeMarkdown(j *Job) error {
 	m.problems("Problems", false)
 	m.problems("In the background", true)
 	m.printf("\n## Steps\n\n")
+	address := ""
 	for i, s := range j.Steps {
 		// A list counts on from its first number, so a gap must begin a new one.
 		if i > 0 && s.N != j.Steps[i-1].N+1 {
 			m.printf("\n…\n\n")
 		}
-		m.step(s)
+		m.step(s, address)
+		if s.Reply != nil {
+			address = cmp.Or(s.Reply.URL, address)
+		}
 	}
 	for _, s := range j.Steps {
 		m.details(s)
@@ -54,10 +58,15 @@ func (m markdown) printf(format string, args ...any) { fmt.Fprintf(m.job.Out, fo
 func (m markdown) problems(heading string, background bool) {
 	var list strings.Builder
 	for _, p := range m.Problems {
-		if p.First().Background != background {
+		first := p.First()
+		if first.Background != background {
 			continue
 		}
-		fmt.Fprintf(&list, "- Step %d: %s", p.First().Step, code(p.Text))
+		fmt.Fprintf(&list, "- Step %d", first.Step)
+		if !background {
+			fmt.Fprintf(&list, ", %s", code(m.Step(first.Step).Title))
+		}
+		fmt.Fprintf(&list, ": %s", code(first.Text))
 		if p.Circumstances() != "" {
 			fmt.Fprintf(&list, " (%s)", p.Circumstances())
 		}
@@ -68,7 +77,8 @@ func (m markdown) problems(heading string, background bool) {
 	}
 }
 
-func (m markdown) step(s digest.Step) {
+// step says which page a step is on, unless that is the address that the reader is at.
+func (m markdown) step(s digest.Step, address string) {
 	number := fmt.Sprintf("%d. ", s.N)
 	m.printf("%s%s %s", number, m.Mark(s), code(s.Title))
 	if s.Human {
@@ -83,6 +93,12 @@ func (m markdown) step(s digest.Step) {
 			m.printf("%*s- %s%s\n", len(number), "", label, code(excerpt(text, quotedLine)))
 		}
 	}
+	if startsAt(s) != address && s.Address == "" && !s.Plan {
+		item("On ", startsAt(s))
+	}
+	if len(s.Elements) == 1 && s.Elements[0].Target != s.Elements[0].String() {
+		item("Element: ", s.Elements[0].Target)
+	}
 	for _, line := range s.Thought {
 		item("", line)
 	}
@@ -93,16 +109,24 @@ func (m markdown) step(s digest.Step) {
 	if s.Reply != nil && s.Reply.Navigated && !s.Plan && s.Reply.URL != s.Address {
 		item("Leads to ", s.Short(s.Reply.URL))
 	}
-	for _, p := range m.Caused(s) {
-		item("Problem: ", p.Text)
+	for _, at := range m.Caused(s) {
+		item("Problem: ", at.Text)
 	}
+}
+
+// startsAt is the address of a step's page. One that was refused has only its reply's.
+func startsAt(s digest.Step) string {
+	if s.StartURL == "" && s.Reply != nil && !s.Reply.Navigated {
+		return s.Reply.URL
+	}
+	return s.StartURL
 }
 
 // details has the reply and the evidence, for a step that was the first to cause a problem.
 func (m markdown) details(s digest.Step) {
 	var firsts []Occurrence
-	for _, p := range m.Caused(s) {
-		if p.First().Step == s.N {
+	for _, p := range m.Problems {
+		if p.First().Step == s.N && !p.First().Background {
 			firsts = append(firsts, p.First())
 		}
 	}
@@ -110,15 +134,20 @@ func (m markdown) details(s digest.Step) {
 		return
 	}
 	m.printf("\n## Step %d: %s\n", s.N, code(s.Title))
-	if s.StartURL != "" {
-		m.printf("\nOn %s", code(s.StartURL))
+	if startsAt(s) != "" {
+		m.printf("\nOn %s", code(startsAt(s)))
 		if s.Page.Width > 0 {
 			m.printf(", at %d×%d", s.Page.Width, s.Page.Height)
 		}
 		m.printf(".\n")
 	}
-	if s.Reply != nil {
-		m.quote("The agent was told", s.Reply.Text)
+	switch {
+	case s.Reply == nil:
+	case s.Reply.Navigated && s.Outcome == digest.OK:
+		// The reply is then a view of the whole new page.
+		m.quote("The new page says", strings.Join(append([]string{s.Reply.Title}, s.Reply.Alerts...), "\n"))
+	default:
+		m.quote("The agent was told", excerpt(s.Reply.Text, quotedBlock))
 	}
 	for _, at := range firsts {
 		m.evidence(at)
@@ -128,32 +157,24 @@ func (m markdown) details(s digest.Step) {
 func (m markdown) evidence(at Occurrence) {
 	if r := at.Request; r != nil {
 		m.printf("\n%s\n", code(label(*r, r.URL)))
-		m.quote("Sent", string(m.Blob(r.RequestBody)))
-		received := string(m.Blob(r.ResponseBody))
-		if r.MIME == "text/html" && r.Excerpt != "" {
-			received = r.Excerpt // the start of an error page is all head
-		}
-		m.quote("Received", received)
+		m.quote("Sent", m.body(r.RequestBody, quotedBlock))
+		m.quote("Received", m.received(*r, quotedBlock))
 	}
 	if message := at.Console; message != nil {
 		heading := "Console"
 		if message.Source != "" {
 			heading += ", from " + code(message.Source)
 		}
-		m.quote(heading, message.Text)
+		m.quote(heading, excerpt(message.Text, quotedBlock))
 		for _, object := range message.Objects {
-			m.quote("Logged with it", indented(object))
+			m.quote("Logged with it", excerpt(indented(object), quotedBlock))
 		}
 	}
 }
 
 func (m markdown) quote(heading, text string) {
-	switch {
-	case text == "":
-	case !utf8.ValidString(text):
-		m.printf("\n%s: %d bytes of binary data.\n", heading, len(text))
-	default:
-		m.printf("\n%s:\n\n%s", heading, block(excerpt(text, quotedBlock)))
+	if text != "" {
+		m.printf("\n%s:\n\n%s", heading, block(text))
 	}
 }
 

@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/digest"
+	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
 
 // Problem is one thing that went wrong, however often it did.
 type Problem struct {
-	Text string
 	// Occurrences are in the order of their steps. There is at least one.
 	Occurrences []Occurrence
 }
 
 // Occurrence is one time that a problem showed.
 type Occurrence struct {
+	Text string
 	// Step caused it, unless it is Background, and SeenStep is where it showed.
 	Step, SeenStep int
 	// Background is true of what the page, or another site in it, did by itself.
@@ -59,16 +61,16 @@ func (p Problem) Circumstances() string {
 // report is a run with what each of its steps caused at hand.
 type report struct {
 	Run
-	caused map[int][]Problem
+	caused map[int][]Occurrence
 }
 
 func newReport(run Run) report {
-	r := report{Run: run, caused: map[int][]Problem{}}
+	r := report{Run: run, caused: map[int][]Occurrence{}}
 	for _, p := range run.Problems {
 		last := 0
 		for _, at := range p.Occurrences {
 			if !at.Background && at.Step != last {
-				r.caused[at.Step] = append(r.caused[at.Step], p)
+				r.caused[at.Step] = append(r.caused[at.Step], at)
 				last = at.Step
 			}
 		}
@@ -91,8 +93,8 @@ func (r report) Summary() string {
 // Step returns the step of a number.
 func (r report) Step(n int) digest.Step { return r.All[n-1] }
 
-// Caused lists the problems that a step caused.
-func (r report) Caused(s digest.Step) []Problem { return r.caused[s.N] }
+// Caused has the first occurrence of each problem that a step caused.
+func (r report) Caused(s digest.Step) []Occurrence { return r.caused[s.N] }
 
 // Mark is a step's state in one character.
 func (r report) Mark(s digest.Step) string {
@@ -134,6 +136,24 @@ func label(r digest.Request, address string) string {
 		text += " with errors"
 	}
 	return text
+}
+
+// body is a request's or a response's, as text of at most about limit bytes.
+func (r report) body(id string, limit int) string {
+	data := fact.ReadableBody(r.Blob(id))
+	if !utf8.Valid(data) {
+		return fmt.Sprintf("(%d bytes of binary data)", len(data))
+	}
+	return excerpt(string(data), limit)
+}
+
+// received is what a request was answered with. An error page begins with all head, so
+// what it says stands for it.
+func (r report) received(request digest.Request, limit int) string {
+	if request.MIME == "text/html" && request.Excerpt != "" {
+		return request.Excerpt
+	}
+	return r.body(request.ResponseBody, limit)
 }
 
 func took(d time.Duration) string {

@@ -21,14 +21,20 @@ type shot struct {
 type outline struct{ Left, Top, Width, Height float64 }
 
 // Shots are a step's pictures. Its elements were measured before it acted, so if it
-// may have moved them, they are outlined in the picture from before.
+// may have moved them, they are outlined in the picture from before. One that it
+// scrolled to was measured again.
 func (r report) Shots(s digest.Step) []shot {
 	var shots []shot
 	after := shot{Picture: s.Page.Picture}
-	if after.Picture != "" && !mayHaveMoved(s) {
-		after.Outlines = outlines(s, s.Page)
-	} else if before := r.pageBefore(s); len(outlines(s, before)) > 0 {
-		shots = append(shots, shot{Picture: before.Picture, Outlines: outlines(s, before), Before: true})
+	before := r.pageBefore(s)
+	aimed := outlines(boxes(s), before)
+	switch {
+	case s.Page.Outline != digest.Box{}:
+		after.Outlines = outlines([]digest.Box{s.Page.Outline}, s.Page)
+	case after.Picture != "" && !mayHaveMoved(s):
+		after.Outlines = outlines(boxes(s), s.Page)
+	case len(aimed) > 0:
+		shots = append(shots, shot{Picture: before.Picture, Outlines: aimed, Before: true})
 	}
 	if after.Picture != "" {
 		shots = append(shots, after)
@@ -41,8 +47,14 @@ func mayHaveMoved(s digest.Step) bool {
 		return false
 	}
 	reshapes := func(c digest.Change) bool { return c.Op != "CHANGED" }
-	scrolls := s.Intent.Does(fact.DoScroll, fact.DoReveal, fact.DoDrag)
+	scrolls := s.Intent.Does(fact.DoScroll, fact.DoReveal, fact.DoDrag) || scrolledToElement(s)
 	return s.Reply.Navigated || s.Reply.Outcome.OpenedTab != "" || scrolls || slices.ContainsFunc(s.Reply.Changes, reshapes)
+}
+
+func scrolledToElement(s digest.Step) bool {
+	return s.Page.Height > 0 && slices.ContainsFunc(s.Elements, func(el digest.Element) bool {
+		return el.Y+el.Height < 0 || el.Y > float64(s.Page.Height)
+	})
 }
 
 // pageBefore has the last picture of a step's tab, unless the page may have moved since.
@@ -58,18 +70,27 @@ func (r report) pageBefore(s digest.Step) digest.Page {
 	return digest.Page{}
 }
 
-// outlines are those of a step's elements that are in a page's picture.
-func outlines(s digest.Step, page digest.Page) []outline {
+// boxes are where a step found its elements.
+func boxes(s digest.Step) []digest.Box {
+	var found []digest.Box
+	for _, el := range s.Elements {
+		found = append(found, digest.Box{X: el.X, Y: el.Y, Width: el.Width, Height: el.Height})
+	}
+	return found
+}
+
+// outlines are those of the boxes that are in a page's picture.
+func outlines(boxes []digest.Box, page digest.Page) []outline {
 	if page.Picture == "" || page.Width <= 0 || page.Height <= 0 {
 		return nil
 	}
 	across := func(x float64) float64 { return min(max(100*x/float64(page.Width), 0), 100) }
 	down := func(y float64) float64 { return min(max(100*y/float64(page.Height), 0), 100) }
 	var found []outline
-	for _, el := range s.Elements {
-		o := outline{Left: across(el.X), Top: down(el.Y)}
-		o.Width = across(el.X+el.Width) - o.Left
-		o.Height = down(el.Y+el.Height) - o.Top
+	for _, box := range boxes {
+		o := outline{Left: across(box.X), Top: down(box.Y)}
+		o.Width = across(box.X+box.Width) - o.Left
+		o.Height = down(box.Y+box.Height) - o.Top
 		if o.Width > 0 && o.Height > 0 {
 			found = append(found, o)
 		}

@@ -42,3 +42,6 @@ type Cause struct {
 	// Background is true when the page did it by itself, as a poll does.
 	Background bool `json:"background,omitempty"`
 }
+
+// MayBe reports whether a call caused it, or nothing else is known to have.
+func (c Cause) MayBe(call int64) bool { return !c.Background && (c.Call == 0 || c.Call == call) }

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// noise is how far a channel may differ for a pixel to count as unchanged. Two
-	// JPEGs of one page differ by about this much.
-	noise = 5
+	// noise is how far a channel may differ for a pixel to count as unchanged. Any
+	// more, and a pale panel shows through the white page that follows it.
+	noise = 1
 	// paletteSize is enough for a page, and a smaller palette makes a smaller file.
 	paletteSize = 128
 )
@@ -55,10 +55,10 @@ func alike(a, b color.RGBA) bool {
 	return max(apart(a.R, b.R), apart(a.G, b.G), apart(a.B, b.B)) <= noise
 }
 
-// shade is a colour with five bits a channel.
-type shade uint16
+// shade is a colour with six bits a channel.
+type shade uint32
 
-func shadeOf(c color.RGBA) shade { return shade(c.R>>3)<<10 | shade(c.G>>3)<<5 | shade(c.B>>3) }
+func shadeOf(c color.RGBA) shade { return shade(c.R>>2)<<12 | shade(c.G>>2)<<6 | shade(c.B>>2) }
 
 // tally adds up the pixels of one shade.
 type tally struct {

@@ -184,3 +184,22 @@ func TestAHeadlessTakeoverOffersNoWindow(t *testing.T) {
 	u.sees("You have the browser")
 	u.seesNo("in Chrome")
 }
+
+func TestAProblemIsSentToTheAgentFromTheList(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(200)
+	u.fetches(rec.Request{ID: "r9", Exchange: rec.Exchange{Method: "POST", URL: site + "/graphql", Status: 200, Operation: "GetCustomer", APIError: "gone"}})
+	u.looks()
+	u.presses("! j")
+	u.sees("s send")
+	u.presses("s")
+	u.sees("Send as a note", `request r9: POST /graphql GetCustomer 200 with errors: "gone"`)
+}
+
+func TestARowCountsOnlyTheChangesThatItsCallMade(t *testing.T) {
+	u := start(t, 80, 24)
+	u.shop(200)
+	u.begin("evaluate", `{"expression":"tick()"}`, "")
+	u.reply(rec.Reply{Effects: rec.Effects{Changes: []rec.Change{{Op: "NEW"}, {Op: "NEW", Cause: rec.Cause{Background: true}}}}})
+	u.sees("tick()  1 new")
+}

@@ -126,7 +126,7 @@ func callFields(row *timeline.Row, width int) []draw.Line {
 	for _, f := range row.Findings {
 		// A failure is the first line of the reply.
 		if f.Kind != recordings.ProblemCall {
-			add("problem", draw.Bad.Span(f.Text), draw.Dim.Span(seenLater(f.Occurrence)))
+			add("problem", draw.Bad.Span(f.Occurrence.Text), draw.Dim.Span(seenLater(f.Occurrence)))
 		}
 	}
 	for _, d := range row.Decisions {

@@ -165,6 +165,10 @@ func requestHeading(q *timeline.Request, origin draw.Line, width int) []draw.Lin
 	if q.APIError != "" {
 		rows = append(rows, draw.Bad.Paragraphs("with errors: "+q.APIError, width)...)
 	}
+	// An error page's source begins with all head.
+	if q.MIME == "text/html" && q.Excerpt != "" {
+		rows = append(rows, draw.Bad.Paragraphs(q.Excerpt, width)...)
+	}
 	return rows
 }
 
@@ -206,7 +210,7 @@ func (n *Network) loadBody(id recordings.BlobID, width int) []draw.Line {
 		return nil
 	}
 	rows, err := session.Load(n.deck.Session.Blobs, id, width, func(data []byte) (*[]draw.Line, error) {
-		return new(bodyRows(data, width)), nil
+		return new(bodyRows(recordings.ReadableBody(data), width)), nil
 	})
 	switch {
 	case err != nil:

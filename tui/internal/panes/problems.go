@@ -80,7 +80,7 @@ func (p *problemsPane) row(problem *recordings.Problem, width int) draw.Line {
 	case !first.Caused():
 		line = line.Add(draw.Dim.Span("· " + problem.Text))
 	case problem.Kind == recordings.ProblemCall:
-		line = line.Add((draw.Bad | draw.Bold).Span("✗ "), draw.Text.Span(problem.Text))
+		line = line.Add((draw.Bad | draw.Bold).Span("✗ "), draw.Text.Span(p.describe(problem)))
 	default:
 		line = line.Add((draw.Bad | draw.Bold).Span("! "), draw.Text.Span(problem.Text), draw.Dim.Span(seenLater(first.Occurrence)))
 	}
@@ -88,6 +88,23 @@ func (p *problemsPane) row(problem *recordings.Problem, width int) draw.Line {
 		return line
 	}
 	return draw.Spread(line, draw.Warn.Linef("×%d", len(problem.Occurrences)), width)
+}
+
+// describe names a failed call too, which its failure does not.
+func (p *problemsPane) describe(problem *recordings.Problem) string {
+	call := p.deck.Session.Run.Row(problem.Occurrences[0].Call)
+	if problem.Kind != recordings.ProblemCall || call == nil {
+		return problem.Text
+	}
+	return call.Step.String() + ": " + problem.Text
+}
+
+// Problem is the one at the cursor, at its chosen occurrence.
+func (p *problemsPane) Problem() (timeline.Finding, bool) {
+	if len(p.shown) == 0 {
+		return timeline.Finding{}, false
+	}
+	return p.selected(), true
 }
 
 func seenLater(at recordings.Occurrence) string {
@@ -129,7 +146,7 @@ func (p *problemsPane) evidence(f timeline.Finding, width int) []draw.Line {
 	case f.Kind == recordings.ProblemCall && call != nil && call.Reply != nil:
 		return append(rows, replyRows(call.Step, width)...)
 	}
-	return append(rows, draw.Text.Paragraphs(f.Text, width)...)
+	return append(rows, draw.Text.Paragraphs(f.Occurrence.Text, width)...)
 }
 
 // entries are a finding's request and message as the panes have them. Either may be nil.
@@ -177,7 +194,7 @@ func (p *problemsPane) close() { p.deck.overlay = nil }
 func (p *problemsPane) Copy() []string {
 	var lines []string
 	for _, problem := range p.shown {
-		lines = append(lines, fmt.Sprintf("step %d: %s", problem.Occurrences[0].Step, problem.Text))
+		lines = append(lines, fmt.Sprintf("step %d: %s", problem.Occurrences[0].Step, p.describe(&problem)))
 	}
 	return lines
 }

@@ -78,6 +78,9 @@ func recordedShot(call *timeline.Row, before bool) shot {
 		chosen.id = source.Reply.Image
 		chosen.page.Layout = ""
 		chosen.note = dotted(chosen.note, draw.Dim.Line("as sent to the model"))
+	case source == call && call.Page.Outline != recordings.Box{}:
+		chosen.mark = picture.Rect(call.Page.Outline)
+		chosen.subject = chosen.mark
 	case source != call || !mayHaveMoved(call):
 		chosen.mark = picture.Rect(element.Box)
 		chosen.subject = chosen.mark

@@ -3,6 +3,7 @@ package panes
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -137,7 +138,7 @@ func findingInBrief(row *timeline.Row, f timeline.Finding) draw.Line {
 		if row.Friction() != "" {
 			return nil
 		}
-		return draw.Warn.Line(f.Text)
+		return draw.Warn.Line(f.Occurrence.Text)
 	case recordings.ProblemRequest:
 		page, _ := row.Location()
 		parts := []string{f.Request.Method, draw.Path(f.Request.URL, page), f.Request.Operation, f.Request.Result()}
@@ -146,7 +147,7 @@ func findingInBrief(row *timeline.Row, f timeline.Finding) draw.Line {
 		headline, _, _ := strings.Cut(f.Console.Text, "\n")
 		return draw.Bad.Line(headline)
 	}
-	return draw.Bad.Line(f.Text)
+	return draw.Bad.Line(f.Occurrence.Text)
 }
 
 // surroundings are what tell a call's element from others like it, unless its subject does.
@@ -198,7 +199,8 @@ func effect(row *timeline.Row) draw.Line {
 	case row.Reply.Effects.Navigated && !meantToNavigate(row):
 		return draw.Info.Line("→ " + draw.Path(row.Reply.URL, row.Reply.URL))
 	}
-	return countChanges(row.Reply.Effects.Changes).In(draw.Dim)
+	onlySeen := func(c recordings.Change) bool { return !c.Cause.MayBe(row.Call) }
+	return countChanges(slices.DeleteFunc(slices.Clone(row.Reply.Effects.Changes), onlySeen)).In(draw.Dim)
 }
 
 func meantToNavigate(row *timeline.Row) bool {

@@ -18,10 +18,15 @@ func (s *Steering) noteKeys() keys.Table {
 	canSend := func() bool {
 		return s.decks.Home.Session.Live() && s.decks.Shown.Browsing() && s.decks.Shown.Session.Call() != nil
 	}
+	canSendProblem := func() bool {
+		_, found := selectedProblem(s.decks.Shown)
+		return found && s.decks.Home.Session.Live()
+	}
 	return keys.In(keys.Steer, []keys.Binding{
 		{Keys: "O", Hint: "open a page", When: keys.All(s.idle, s.decks.Home.Welcoming), Do: s.openPage},
 		{Keys: "O", Help: "open a page", Detail: "in a tab of your own", When: s.idle, Do: s.openPage},
 		{Keys: "s", Help: "send as a note", Detail: "the selected call, request or message", When: canSend, Do: s.sendFinding},
+		{Keys: "s", Hint: "send", When: canSendProblem, Do: s.sendFinding},
 	})
 }
 
@@ -59,9 +64,24 @@ func (s *Steering) sendFinding() {
 	s.decks.Home.Prompts.Ask(prompt)
 }
 
-// selection returns the request, message or call that the user is looking at, as
-// text, and the call that it came with.
+// selectedProblem is the one at the cursor, while the problems are listed.
+func selectedProblem(deck *panes.Deck) (timeline.Finding, bool) {
+	list, isOpen := deck.Active().(interface {
+		Problem() (timeline.Finding, bool)
+	})
+	if !isOpen {
+		return timeline.Finding{}, false
+	}
+	problem, found := list.Problem()
+	return problem, found && deck.Session.Run.Row(problem.Call) != nil
+}
+
+// selection returns the problem, request, message or call that the user is looking at,
+// as text, and the call that it came with.
 func selection(deck *panes.Deck) (*timeline.Row, string) {
+	if problem, found := selectedProblem(deck); found {
+		return deck.Session.Run.Row(problem.Call), problemText(problem)
+	}
 	call := deck.Session.Call()
 	entry := deck.Opened()
 	switch pane := deck.Active().(type) {
@@ -71,18 +91,36 @@ func selection(deck *panes.Deck) (*timeline.Row, string) {
 		entry = pane.Selected()
 	}
 	if q, ok := entry.(*timeline.Request); ok && q != nil {
-		return cmp.Or(q.Row, call), fmt.Sprintf("request %s: %s %s %s", q.ID, q.Method, q.URL, timeline.Status(q.Exchange))
+		return cmp.Or(q.Row, call), requestText(q.Request)
 	}
 	if m, ok := entry.(*timeline.Message); ok && m != nil {
-		headline, stack, _ := strings.Cut(m.Text, "\n")
-		if m.Source != "" {
-			headline += " (" + m.Source + ")"
-		}
-		return cmp.Or(m.Row, call), strings.TrimSpace("console " + m.Level + ": " + headline + "\n" + stack)
+		return cmp.Or(m.Row, call), messageText(m.Console)
 	}
 	text := call.Tool + " " + string(call.Arguments())
 	if call.Reply != nil {
 		text += "\n" + call.Reply.Text
 	}
 	return call, text
+}
+
+func problemText(problem timeline.Finding) string {
+	switch {
+	case problem.Request != nil:
+		return "request " + problem.Request.ID + ": " + problem.Occurrence.Text
+	case problem.Console != nil:
+		return messageText(problem.Console)
+	}
+	return problem.Occurrence.Text
+}
+
+func requestText(r *recordings.Request) string {
+	return strings.TrimSpace(fmt.Sprintf("request %s: %s %s %s", r.ID, r.Label(""), cmp.Or(r.Result(), "pending"), r.Excerpt))
+}
+
+func messageText(m *recordings.Console) string {
+	headline, stack, _ := strings.Cut(m.Text, "\n")
+	if m.Source != "" {
+		headline += " (" + m.Source + ")"
+	}
+	return strings.TrimSpace("console " + m.Level + ": " + headline + "\n" + stack)
 }
