@@ -135,7 +135,7 @@ func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool
 		return event, false
 	}
 	snapshot := w.Tab.Baseline()
-	page := &recordings.Page{
+	recorded := &recordings.Page{
 		URL:     status.URL,
 		Title:   status.Title,
 		Picture: w.Log.Put(w.Agent, frame.Picture),
@@ -145,11 +145,11 @@ func (w Writer) picture(ctx context.Context) (event recordings.Event, taken bool
 	}
 	if frame.Layout.Width > 0 {
 		layout, _ := json.Marshal(frame.Layout) // strings and numbers
-		page.Layout = w.Log.Put(w.Agent, layout)
-		page.Width = frame.Layout.Width
-		page.Height = frame.Layout.Height
+		recorded.Layout = w.Log.Put(w.Agent, layout)
+		recorded.Width = frame.Layout.Width
+		recorded.Height = frame.Layout.Height
 	}
-	return recordings.Event{Kind: recordings.KindPage, Page: page}, true
+	return recordings.Event{Kind: recordings.KindPage, Page: recorded}, true
 }
 
 // outline measures the call's last element again, if the call had to scroll to any.
