@@ -31,8 +31,8 @@ type Clues struct {
 	Svelte bool `json:"svelte"`
 }
 
-// Step is a component, and the place in it that made the step before. One of
-// Place, Stack and Definition tells that place.
+// Step is a component, and the place in it that made the step before. The first of
+// Place, Stack and Definition that is set tells that place.
 type Step struct {
 	Component string `json:"component"`
 	Props     []Prop `json:"props"`
@@ -88,15 +88,28 @@ func (s *Scripts) originOf(ctx context.Context, session string, clues Clues) Ori
 			placed = true
 			origin.Source = s.refined(ctx, l, place, step, clues.Markup, i == 0)
 		}
-		name := step.Component
-		if name == "" && place.File != "" && step.Definition != nil {
-			name = strings.TrimSuffix(path.Base(place.File), path.Ext(place.File))
-		}
+		name := s.ownName(ctx, l, step)
 		if name != "" && len(origin.Components) < maxComponents {
 			origin.Components = append(origin.Components, Component{Name: name, Props: step.Props})
 		}
 	}
 	return origin
+}
+
+// ownName names a step's component, if that is the app's. A library's component owns
+// the app's tags when it clones them, or calls a function that makes them.
+func (s *Scripts) ownName(ctx context.Context, l *listing, step Step) string {
+	if step.Definition == nil {
+		return step.Component
+	}
+	defined := s.fileOf(ctx, l, step.Definition)
+	switch {
+	case defined.Library:
+		return ""
+	case step.Component == "" && defined.File != "":
+		return strings.TrimSuffix(path.Base(defined.File), path.Ext(defined.File))
+	}
+	return step.Component
 }
 
 func (s *Scripts) placeOfStep(ctx context.Context, l *listing, step Step) Place {
@@ -107,7 +120,7 @@ func (s *Scripts) placeOfStep(ctx context.Context, l *listing, step Step) Place 
 		place.Library = isLibrary(place.File)
 		return place
 	}
-	if step.Definition != nil {
+	if step.Definition != nil && step.Stack == "" {
 		return s.fileOf(ctx, l, step.Definition)
 	}
 	frame, ok := ParseFrame(step.Stack)
@@ -162,11 +175,11 @@ func (s *Scripts) originals(ctx context.Context, l *listing, suffix string) map[
 		if m == nil {
 			continue
 		}
-		for _, source := range m.sources {
+		for source, content := range m.contents {
 			file := project.pathOfSource(source, in.path)
 			// A source with a query is a part of its file, such as its styles.
 			if strings.HasSuffix(file, suffix) && !strings.Contains(source, "?") {
-				files[file] = m.consumer.SourceContent(source)
+				files[file] = content
 			}
 		}
 	}

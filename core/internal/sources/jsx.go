@@ -23,8 +23,12 @@ func (s *Scripts) checkedJSX(ctx context.Context, l *listing, place Place, tag s
 		if project.base == "" || in.path != project.base+place.File {
 			continue
 		}
-		if m := s.mapOf(ctx, l, in); m != nil && len(m.sources) == 1 {
-			return correctJSX(place, tag, m.consumer.SourceContent(m.sources[0]), m.hasPreamble())
+		m := s.mapOf(ctx, l, in)
+		if m == nil || len(m.contents) != 1 {
+			continue
+		}
+		for _, content := range m.contents {
+			return correctJSX(place, tag, content, m.hasPreamble())
 		}
 	}
 	return place

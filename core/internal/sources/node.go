@@ -106,6 +106,10 @@ type definition struct {
 func (s *Scripts) fileOf(ctx context.Context, l *listing, d *definition) Place {
 	const searched = 300
 	at := d.start
+	scripts, _ := s.snapshot(l)
+	if in := scriptOf(scripts, at); in != nil && isLibrary(in.path) {
+		return Place{Library: true}
+	}
 	before, _ := s.locate(ctx, l, Frame{Script: at.Script, Line: at.Line, Column: at.Column - 1})
 	for _, r := range d.code[:min(len(d.code), searched)] {
 		found, ok := s.locate(ctx, l, at)

@@ -96,7 +96,7 @@ func (p Place) stackLine() string {
 	return "    at " + p.Function + " (" + p.String() + ")"
 }
 
-var libraryPath = regexp.MustCompile(`(^|/)(node_modules|bower_components)[/_]|/@vite/|/@react-refresh|^webpack/`)
+var libraryPath = regexp.MustCompile(`(^|/)(node_modules|bower_components)[/_]|/@vite/|/@react-refresh|^webpack/|^\[turbopack\]/`)
 
 func isLibrary(file string) bool { return libraryPath.MatchString(file) }
 
@@ -107,6 +107,8 @@ type project struct {
 	base string
 	// served are the paths of the page's scripts, below base.
 	served []string
+	// isLocal is true if they are served from this machine.
+	isLocal bool
 }
 
 func projectOf(scripts []*script) project {
@@ -115,6 +117,7 @@ func projectOf(scripts []*script) project {
 		if base, ok := strings.CutSuffix(s.path, "@vite/client"); ok {
 			p.base = base
 		}
+		p.isLocal = p.isLocal || s.isLocal
 	}
 	for _, s := range scripts {
 		p.served = append(p.served, strings.TrimPrefix(strings.TrimPrefix(s.path, p.base), "/"))
@@ -141,11 +144,11 @@ func (p project) pathOfSource(source, mapPath string) string {
 	return p.path(source)
 }
 
-// path makes a file's name relative to the project. It stays absolute if the page
-// gives no sign of where the project is.
+// path makes a file's name relative to the project. It stays absolute if neither
+// the page nor the disk gives a sign of where the project is.
 func (p project) path(file string) string {
 	file, _, _ = strings.Cut(strings.ReplaceAll(file, `\`, "/"), "?")
-	file = strings.TrimPrefix(bundlerPrefix.ReplaceAllString(file, ""), "file://")
+	file = pathOfFileURL(bundlerPrefix.ReplaceAllString(file, ""))
 	if i := strings.LastIndex(file, "/node_modules/"); i >= 0 {
 		return file[i+1:]
 	}
@@ -158,8 +161,26 @@ func (p project) path(file string) string {
 			longest = served
 		}
 	}
-	if longest == "" {
-		return file
+	switch {
+	case longest != "":
+		return longest
+	case p.isLocal:
+		return belowLockFile(file)
 	}
-	return longest
+	return file
+}
+
+// pathOfFileURL returns anything but a file: URL as it is.
+func pathOfFileURL(name string) string {
+	file, isURL := strings.CutPrefix(name, "file://")
+	if !isURL {
+		return name
+	}
+	if decoded, err := url.PathUnescape(file); err == nil {
+		file = decoded
+	}
+	if len(file) > 2 && file[2] == ':' {
+		return file[1:] // a drive's letter
+	}
+	return file
 }

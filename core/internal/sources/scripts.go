@@ -45,7 +45,9 @@ type Scripts struct {
 	sessions map[string]*listing
 	// fetched are the addresses of the maps that were requested from within the page.
 	fetched map[string]bool
-	tracing int
+	// requests are the ids of those requests.
+	requests map[network.RequestID]bool
+	tracing  int
 }
 
 // listing is the scripts of one session since its last navigation.
@@ -74,6 +76,8 @@ type script struct {
 	// scripts share their document's address.
 	firstLine, lastLine int
 	mapURL              string
+	// isLocal is true of a script that was served from this machine.
+	isLocal bool
 
 	load sync.Once
 	// ready is closed when parsed is final. That stays nil if there is no usable map.
@@ -99,7 +103,7 @@ func newScript(address, mapURL string, frame proto.FrameID) *script {
 
 // NewScripts begins to follow a tab. Close it when the tab is gone.
 func NewScripts(conn *cdp.Conn, isFiltered func(address string) bool) *Scripts {
-	s := &Scripts{conn: conn, isFiltered: isFiltered, sessions: map[string]*listing{}, fetched: map[string]bool{}}
+	s := &Scripts{conn: conn, isFiltered: isFiltered, sessions: map[string]*listing{}, fetched: map[string]bool{}, requests: map[network.RequestID]bool{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	return s
 }
@@ -151,18 +155,23 @@ func (s *Scripts) Parsed(session string, e *debugger.EventScriptParsed) {
 	added.lastLine = int(e.EndLine)
 	if !e.HasSourceURL {
 		added.firstLine = int(e.StartLine)
+		added.isLocal = isOnThisMachine(e.URL)
 	}
 	l.scripts = append(l.scripts, added)
 	l.known[added.id] = true
 	l.known[added.url] = true
 }
 
-// Fetching reports whether a request is Pitwall's own, for a map.
+// Fetching reports whether a request is Pitwall's own, for a map. A redirect has the
+// id of its request, and not its stack.
 func (s *Scripts) Fetching(e *network.EventRequestWillBeSent) bool {
-	if e.Initiator == nil || e.Initiator.Stack == nil {
-		return false
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	isFetcher := func(f *runtime.CallFrame) bool { return f.FunctionName == fetcherName }
+	if e.Initiator != nil && e.Initiator.Stack != nil && slices.ContainsFunc(e.Initiator.Stack.CallFrames, isFetcher) {
+		s.requests[e.RequestID] = true
 	}
-	return slices.ContainsFunc(e.Initiator.Stack.CallFrames, func(f *runtime.CallFrame) bool { return f.FunctionName == fetcherName })
+	return s.requests[e.RequestID]
 }
 
 // Fetched reports whether a complaint of Chrome's is about a map that Pitwall asked for.

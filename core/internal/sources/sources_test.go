@@ -2,6 +2,9 @@ package sources
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -59,19 +62,87 @@ func TestBrokenMapsGiveNoPlace(t *testing.T) {
 	}
 }
 
+func TestEachSectionOfAMapStandsAlone(t *testing.T) {
+	t.Parallel()
+	m, err := parseMap([]byte(`{"version":3,"sources":[],"sections":[
+		{"offset":{"line":0,"column":0},"map":{"version":3,"sources":[],"mappings":""}},
+		{"offset":{"line":1,"column":10},"map":{"version":3,"sourceRoot":"src","sources":["a.js"],"mappings":"AAAA;AACA,IAAI"}},
+		{"offset":{"line":5,"column":0},"map":{"version":3,"sources":["b.js"],"sourcesContent":[null],"mappings":"AAEA","ignoreList":[0]}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at, want := range map[[2]int]mapping{
+		{1, 1}:  {},
+		{2, 10}: {},
+		{2, 11}: {source: "src/a.js", line: 1, column: 1},
+		{3, 5}:  {source: "src/a.js", line: 2, column: 5},
+		{6, 1}:  {source: "b.js", line: 3, column: 1},
+	} {
+		if got, _ := m.find(at[0], at[1]); got != want {
+			t.Errorf("%v maps to %+v, want %+v", at, got, want)
+		}
+	}
+	if !m.ignored["b.js"] || m.ignored["src/a.js"] {
+		t.Errorf("the ignored files are %v", m.ignored)
+	}
+}
+
+func writeProject(t *testing.T, files map[string]string) (root string) {
+	t.Helper()
+	root = filepath.ToSlash(t.TempDir())
+	for name, content := range files {
+		file := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func TestALocalProjectBeginsAtItsLockFile(t *testing.T) {
+	t.Parallel()
+	root := writeProject(t, map[string]string{"yarn.lock": "", "app/[id]/page.js": ""})
+	source := "file:///" + strings.TrimPrefix(root, "/") + "/app/%5Bid%5D/page.js"
+	for isLocal, want := range map[bool]string{true: "app/[id]/page.js", false: root + "/app/[id]/page.js"} {
+		if got := projectOf([]*script{{path: "/main.js", isLocal: isLocal}}).path(source); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestARuleIsFoundByItsSelector(t *testing.T) {
 	t.Parallel()
-	file := "<style scoped>\n.total {}\n.row .total {}\nh1,\nh2>a {}\n.twice {}\n.twice {}\n</style>"
-	for selector, want := range map[string]int{
-		".total[data-v-149a00f5]":                 2,
-		"._total_m3yhj_5":                         2,
-		".row.svelte-1x .total:where(.svelte-1x)": 3,
-		"h1, h2 > a":                              4,
-		".twice":                                  0,
-		".absent":                                 0,
-	} {
-		if got := lineOfRule(file, rule{selector: selector, line: 1}); got != want {
-			t.Errorf("%s is at line %d, want %d", selector, got, want)
+	file := styleFile{name: "a", content: "<style scoped>\n.total {}\n.row .total {}\nh1,\nh2>a {}\n.twice {}\n" +
+		"@media print { .twice {} }\n.hero {\n  // nested\n  .icon {} }\n.mixed {}\n</style>"}
+	served := []struct{ text, want string }{
+		{".total[data-v-149a00f5] {}", "a:2"},
+		{".row.svelte-1x .total:where(.svelte-1x) {}", "a:3"},
+		{"h1, h2 > a {}", "a:4"},
+		{"._twice_m3yhj_5 {}", "a:6"},
+		{".twice {}", "a:7"},
+		{".hero {", "a:8"},
+		{".icon {} }", "a:10"},
+		{".mixed {}", ""},
+		{".mixed {}", ""},
+		{".absent {}", ""},
+	}
+	var sheet strings.Builder
+	for _, r := range served {
+		sheet.WriteString(r.text + "\n")
+	}
+	for i, r := range served {
+		if got := findRule([]styleFile{file}, sheet.String(), rule{line: i + 1, column: 1}).String(); got != r.want {
+			t.Errorf("%s is at %q, want %q", r.text, got, r.want)
+		}
+	}
+}
+
+func TestAnImportedRuleIsFoundInItsOwnFile(t *testing.T) {
+	t.Parallel()
+	root := writeProject(t, map[string]string{"main.css": "@import './base.css';\n\nbody {}", "base.css": "@import 'main.css';\nbody {}"})
+	for line, want := range map[int]Place{1: {File: root + "/base.css", Line: 2}, 2: {File: root + "/main.css", Line: 3}} {
+		if got := findRule(readStyles(root+"/main.css"), "body {}\nbody {}", rule{line: line, column: 1}); got != want {
+			t.Errorf("line %d is at %s, want %s", line, got, want)
 		}
 	}
 }

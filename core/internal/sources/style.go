@@ -3,11 +3,6 @@ package sources
 import (
 	"cmp"
 	"context"
-	"net"
-	"net/url"
-	"os"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,19 +12,11 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
 )
 
-const maxStyleFile = 2 << 20
-
 // sheet is a style sheet of a page.
 type sheet struct {
 	*css.StyleSheetHeader
 	// devFile is the file that Vite's development server made the sheet from.
 	devFile string
-}
-
-// rule is a rule of a sheet. Its line and column count from one, within the sheet.
-type rule struct {
-	selector     string
-	line, column int
 }
 
 // Styles finds the rules behind the styles of one document's elements.
@@ -41,6 +28,7 @@ type Styles struct {
 	patience context.Context
 	cancel   context.CancelFunc
 	places   map[*cssRule]Place
+	texts    map[string]string
 }
 
 // OpenStyles switches on Chrome's CSS domain, which slows the page down until
@@ -55,7 +43,7 @@ func (s *Scripts) OpenStyles(ctx context.Context, session, origin string) (*Styl
 	s.mu.Lock()
 	l.headers = map[string]*css.StyleSheetHeader{}
 	s.mu.Unlock()
-	st := &Styles{scripts: s, listing: l, origin: origin, cancel: func() {}, places: map[*cssRule]Place{}}
+	st := &Styles{scripts: s, listing: l, origin: origin, cancel: func() {}, places: map[*cssRule]Place{}, texts: map[string]string{}}
 	wire.Send(l.session, dom.Enable, dom.EnableParams{})
 	// Enabling first reads the page's linked style sheets, and later commands overtake it.
 	if err := wire.Do(ctx, l.session, css.Enable, wire.None{}); err != nil {
@@ -98,11 +86,7 @@ func (st *Styles) placeOf(ctx context.Context, r *cssRule) Place {
 		return Place{}
 	}
 	in := sheet{StyleSheetHeader: header, devFile: st.devFileOf(ctx, header)}
-	st.places[r] = st.trace(ctx, in, rule{
-		selector: r.SelectorList.Text,
-		line:     int(start.StartLine) + 1,
-		column:   int(start.StartColumn) + 1,
-	})
+	st.places[r] = st.trace(ctx, in, rule{line: int(start.StartLine) + 1, column: int(start.StartColumn) + 1})
 	return st.places[r]
 }
 
@@ -142,13 +126,37 @@ func (st *Styles) trace(ctx context.Context, in sheet, r rule) Place {
 	if in.devFile == "" {
 		return plain
 	}
-	// By default Vite makes no maps of styles, and its lines are not the file's.
+	return st.traceDevRule(ctx, in, r, project)
+}
+
+// traceDevRule looks a rule up in its original file. By default Vite makes no maps of
+// styles, and its lines are not the file's.
+func (st *Styles) traceDevRule(ctx context.Context, in sheet, r rule, project project) Place {
 	file := project.path(in.devFile)
-	content := readStyleFile(in.devFile, st.origin)
-	if content == "" {
-		content = st.scripts.originals(st.patience, st.listing, file)[file]
+	var originals []styleFile
+	if isOnThisMachine(st.origin) {
+		onDisk, _, _ := strings.Cut(in.devFile, "?")
+		originals = readStyles(onDisk)
 	}
-	return Place{File: file, Line: lineOfRule(content, r)}
+	if len(originals) == 0 {
+		originals = []styleFile{{name: file, content: st.scripts.originals(st.patience, st.listing, file)[file]}}
+	}
+	found := findRule(originals, st.textOf(ctx, in), r)
+	if found.File == "" {
+		return Place{File: file}
+	}
+	found.File = project.path(found.File)
+	return found
+}
+
+// textOf returns a sheet as it is served, or nothing if it has gone.
+func (st *Styles) textOf(ctx context.Context, in sheet) string {
+	id := string(in.StyleSheetID)
+	if _, asked := st.texts[id]; !asked {
+		served, _ := wire.Call(ctx, st.listing.session, css.GetStyleSheetText, css.GetStyleSheetTextParams{StyleSheetID: in.StyleSheetID})
+		st.texts[id] = served.Text
+	}
+	return st.texts[id]
 }
 
 // asScript gives a sheet's map a place in the document's cache.
@@ -168,64 +176,4 @@ func (st *Styles) asScript(of sheet, project project) *script {
 	}
 	l.sheets = append(l.sheets, in)
 	return in
-}
-
-var styleExtensions = []string{".css", ".scss", ".sass", ".less", ".styl", ".pcss"}
-
-// readStyleFile reads a development server's style file, if the server is on this
-// machine. Nothing but the number of a line is ever told of it.
-func readStyleFile(devFile, origin string) string {
-	file, _, _ := strings.Cut(devFile, "?")
-	page, err := url.Parse(origin)
-	if err != nil || !slices.Contains(styleExtensions, path.Ext(file)) || !isLocalPath(file) {
-		return ""
-	}
-	if host := page.Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return ""
-	}
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxStyleFile {
-		return ""
-	}
-	content, _ := os.ReadFile(file) // without it, the rule has no line
-	return string(content)
-}
-
-// isLocalPath is false for a path that Windows would look for on another machine.
-func isLocalPath(file string) bool {
-	return absolutePath.MatchString(file) && !strings.HasPrefix(file, "//") && !strings.Contains(file, `\`)
-}
-
-var (
-	// scoping is what Vue and Svelte add to a selector.
-	scoping = regexp.MustCompile(`\[data-v-\w+\]|:where\(\.(svelte|s)-[\w-]+\)|\.svelte-\w+`)
-	// moduleClass is a class as Vite renames it in a CSS module.
-	moduleClass = regexp.MustCompile(`\._([\w-]+)_[a-z0-9]{5}_\d+`)
-	// selectorMarks are the characters around which white space means nothing.
-	selectorMarks = regexp.MustCompile(`\s*([,>+~])\s*`)
-)
-
-// lineOfRule finds a rule in its original file by its selector. It returns zero
-// if the file has none, or several of which none is at the rule's own line.
-func lineOfRule(content string, r rule) int {
-	selector := moduleClass.ReplaceAllString(scoping.ReplaceAllString(r.selector, ""), ".$1")
-	words := strings.Fields(selectorMarks.ReplaceAllString(selector, " $1 "))
-	for i, word := range words {
-		words[i] = regexp.QuoteMeta(word)
-	}
-	head, err := regexp.Compile(`(?:^|[{};]|\*/|<style[^>]*>)\s*(` + strings.Join(words, `\s*`) + `)\s*\{`)
-	if err != nil || len(words) == 0 {
-		return 0
-	}
-	var lines []int
-	for _, at := range head.FindAllStringSubmatchIndex(content, -1) {
-		lines = append(lines, placeAt("", content, at[2]).Line)
-	}
-	switch {
-	case len(lines) == 1:
-		return lines[0]
-	case slices.Contains(lines, r.line):
-		return r.line
-	}
-	return 0
 }

@@ -95,6 +95,7 @@ func TestSourceMapsObeyTheAllowlist(t *testing.T) {
 	agent.Navigate(servesCoupon(site, "good", "good.map.json"))
 	agent.Click("button")
 	seesMapped(t, agent)
+	agent.Must("network_monitor", `{"pattern":".js"}`).Has("moved.js").Lacks(".map")
 	if got := elsewhere.Received(); len(got) > 0 {
 		t.Errorf("a site outside the list received %v", got)
 	}

@@ -31,7 +31,8 @@ function ownerSteps(fiber) {
       props: owner?.type ? shortProps(shown(owner).memoizedProps) : [],
       place: source ? { file: source.fileName, line: source.lineNumber, column: source.columnNumber } : void 0,
       jsx: Boolean(source),
-      stack: callerOfJSX(made._debugStack ?? made.debugStack)
+      stack: callerOfJSX(made._debugStack ?? made.debugStack),
+      definition: functionOf(owner?.type)
     });
   }
   return steps;
@@ -43,6 +44,10 @@ function nameOf(type) {
   const name = type?.displayName || type?.name;
   if (typeof name === "string" && name) return name;
   return type?.render || type?.type ? nameOf(type.render ?? type.type) : "";
+}
+function functionOf(type) {
+  if (typeof type === "function") return type;
+  return type?.render || type?.type ? functionOf(type.render ?? type.type) : void 0;
 }
 function shown(fiber) {
   const path = [];

@@ -26,6 +26,7 @@ function ownerSteps(fiber) {
       place: source ? { file: source.fileName, line: source.lineNumber, column: source.columnNumber } : undefined,
       jsx: Boolean(source),
       stack: callerOfJSX(made._debugStack ?? made.debugStack),
+      definition: functionOf(owner?.type),
     });
   }
   return steps;
@@ -41,6 +42,12 @@ function nameOf(type) {
   const name = type?.displayName || type?.name;
   if (typeof name === "string" && name) return name;
   return type?.render || type?.type ? nameOf(type.render ?? type.type) : "";
+}
+
+/** The function inside memo and forwardRef. @param {any} type @returns {Function | undefined} */
+function functionOf(type) {
+  if (typeof type === "function") return type;
+  return type?.render || type?.type ? functionOf(type.render ?? type.type) : undefined;
 }
 
 /** React keeps two copies of a fiber. The one on the screen is among the children of its shown parent. @param {any} fiber @returns {any} */

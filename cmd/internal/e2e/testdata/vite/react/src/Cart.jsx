@@ -1,3 +1,4 @@
+import { Frame } from "./bower_components/frame.js";
 import { applyCoupon } from "./coupon.js";
 import { Total } from "./Total.jsx";
 
@@ -5,7 +6,7 @@ export function Cart({ owner }) {
   return (
     <section>
       <h1>{owner}'s cart</h1>
-      <Total amount={1500} currency="NOK" />
+      <Frame>{() => <Total amount={1500} currency="NOK" />}</Frame>
       <button type="button" onClick={() => applyCoupon({})}>
         Apply coupon
       </button>
