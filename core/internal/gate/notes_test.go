@@ -15,6 +15,7 @@ const showroom = `<style>body { margin: 0 } #nav, #menu { width: 200px; height: 
 #nav:hover #menu { display: block } .card { position: absolute; top: 200px; width: 300px; height: 200px }</style>
 <div id=nav>Account<div id=menu></div></div>
 <div class=card><p>Tyres <b id=price>1500 NOK</b> each</p><p>In stock</p></div>
+<button disabled style="position: absolute; top: 0; left: 400px; pointer-events: none">Sold out</button>
 <script>var keys = []; addEventListener("keydown", (e) => e.isTrusted && keys.push(e.key), true)
 function forge(text) { for (const key of [...text, "Enter"]) dispatchEvent(new KeyboardEvent("keydown", {key})); return typeof pitwallPicker }</script>`
 
@@ -54,7 +55,7 @@ func TestNotesInChrome(t *testing.T) {
 	human.write("too redd")
 	human.press("Backspace", "", 8)
 	human.press("Enter", "", 13)
-	reply := s.agent.Must("notes", nil).Has("Note n1 from the human: too red\n", "selector: #menu", "background-color: rgb(255, 0, 0) ← #menu (showroom:1)")
+	reply := s.agent.Must("notes", nil).Has("Note n1 from the human: too red\n", "selector: #menu", "background-color: rgb(255, 0, 0); position: absolute ← #menu (showroom:1)")
 	picture, err := jpeg.Decode(bytes.NewReader(reply.Image))
 	testkit.Succeeds(t, err)
 	if red, green, _, _ := picture.At(100, 45).RGBA(); red < 0xf000 || green > 0x1000 || picture.Bounds().Dx() != 216 {
@@ -77,8 +78,20 @@ func TestNotesInChrome(t *testing.T) {
 	human.mouse("mouseMoved", 110, 290, 1)
 	human.mouse("mouseReleased", 110, 290, 0)
 	human.reads("3 marked")
+	human.click(410, 10)
+	human.reads("4 marked")
 	human.press("Enter", "", 13)
-	s.agent.Must("notes", nil).Has(`the text "1500" in [e`, "selector: #price", "] container div.card of 2 elements", "the region 10,210 100×80 in")
+	s.agent.Must("notes", nil).Has(`the text "1500" in [e`, "selector: #price", "] container div.card of 2 elements", "the region 10,210 100×80 in",
+		`] button "Sold out"`)
+
+	human.see(`getSelection().empty() ?? true`)
+	human.opensPicker()
+	human.reads("0 marked")
+	human.press("Enter", "", 13)
+	human.reads("nothing is marked")
+	human.write("slow")
+	human.press("Enter", "", 13)
+	s.agent.Must("notes", nil).Has("from the human: slow\npage: " + s.site.URL + "/showroom")
 }
 
 func TestANotesElementIsFoundAgain(t *testing.T) {

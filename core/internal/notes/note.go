@@ -16,8 +16,10 @@ import (
 // Note is a comment with what it is about. Programs get it as JSON, and it is stored so.
 type Note struct {
 	recordings.Note
-	Made  time.Time `json:"made"`
-	Marks []Mark    `json:"marks,omitempty"`
+	Made time.Time `json:"made"`
+	// URL is the page that it was made in, if any.
+	URL   string `json:"url,omitempty"`
+	Marks []Mark `json:"marks,omitempty"`
 	// Finding is set for a note about a run, and not about a page.
 	Finding *recordings.Finding `json:"finding,omitempty"`
 	// Picture is the file that shows the marks.
@@ -28,6 +30,8 @@ type Note struct {
 	Near string `json:"-"`
 	// announced is true once a hook has been told that the note waits.
 	announced bool
+	// unseenEdit is true if the comment has changed since an agent got it.
+	unseenEdit bool
 }
 
 // Mark is one thing in a page: an element, a piece of text or a region.
@@ -43,7 +47,7 @@ type Mark struct {
 	URL  string `json:"url"`
 	HTML string `json:"html"`
 	sources.Origin
-	// Styles are those that the page sets, each with its rule.
+	// Styles are those that the page sets, an entry for each rule.
 	Styles []string `json:"styles,omitempty"`
 	// Unrivalled is true if no other element had a like place in the page.
 	Unrivalled bool `json:"unrivalled,omitempty"`
@@ -95,8 +99,8 @@ func (m Mark) Words() string {
 	}
 	picked := reply.Picked{Line: line, Tab: cmp.Or(m.Tab, "no open tab"), Locator: m.Locator, Box: m.Box, HTML: m.HTML}
 	lines := append([]string{picked.Words()}, m.Lines()...)
-	if len(m.Styles) > 0 {
-		lines = append(lines, "styles: "+ax.Plain(strings.Join(m.Styles, "; ")))
+	for _, styles := range m.Styles {
+		lines = append(lines, "styles: "+ax.Plain(styles))
 	}
 	if m.Fate != "" {
 		lines = append(lines, m.Fate.words())
@@ -120,6 +124,9 @@ func (f Fate) words() string {
 // Words implements reply.Fact.
 func (n Note) Words() string {
 	lines := []string{"Note " + n.ID + " from the human: " + cmp.Or(ax.Plain(n.Comment), "(no comment)")}
+	if len(n.Marks) == 0 && n.URL != "" {
+		lines = append(lines, "page: "+reply.URL(n.URL))
+	}
 	url := ""
 	for _, m := range n.Marks {
 		if m.URL != url {
@@ -172,7 +179,7 @@ func (n Note) subject() string {
 		return ax.OneLine(first, 120)
 	}
 	if len(n.Marks) == 0 {
-		return ""
+		return ax.OneLine(n.URL, 120)
 	}
 	subject := n.Marks[0].Subject()
 	if source := n.Marks[0].Source; source.File != "" {

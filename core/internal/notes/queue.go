@@ -185,6 +185,7 @@ func (q *Queue) Edit(id, comment string) (was Note, err error) {
 		n.Comment = comment
 		if n.State == recordings.NoteDelivered {
 			n.Near = n.Agent
+			n.unseenEdit = true
 		}
 		n.requeue()
 		return nil
@@ -224,6 +225,10 @@ func (q *Queue) Resolve(id string, by Reader, answer string) (Note, error) {
 		}
 		if other := n.keptFrom(by); other != "" {
 			return fault.New(fault.Forbidden, "%s is %s's to resolve.", n.ID, other)
+		}
+		if n.unseenEdit {
+			n.unseenEdit = false
+			return fault.New(fault.StaleRef, "The human has changed %s since you got it, so it stays open. It now says: %s", n.ID, ax.Plain(n.Comment))
 		}
 		n.State = recordings.NoteResolved
 		n.Agent = by.Name
@@ -284,6 +289,7 @@ func (q *Queue) claim(r Reader, most int, wanted func(Note, Reader) bool) (claim
 			if len(claimed) < most && wanted(*n, r) {
 				n.State = recordings.NoteDelivered
 				n.Agent = r.Name
+				n.unseenEdit = false
 				claimed = append(claimed, *n)
 			}
 		}

@@ -57,6 +57,23 @@ func TestANoteGoesToOneAgentAtATime(t *testing.T) {
 	are(t, q.TakeUnasked(claude, 9), "n3 delivered")
 }
 
+func TestAnEditIsNotResolvedUnseen(t *testing.T) {
+	t.Parallel()
+	q := open(t, "")
+	add(t, q, Note{})
+	q.TakeUnasked(claude, 9)
+	if _, err := q.Edit("n1", "red, not bold"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := q.Resolve("n1", claude, "It is bold"); err == nil || !strings.Contains(err.Error(), "red, not bold") {
+		t.Errorf("resolving gave %v", err)
+	}
+	are(t, q.All(), "n1 waiting")
+	if _, err := q.Resolve("n1", claude, "It is red"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestANoteIsAnnouncedOnce(t *testing.T) {
 	t.Parallel()
 	q := open(t, "")

@@ -11,6 +11,8 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
+const maxBannerLines = 4
+
 // banners tell whoever looks at a tab what Pitwall is doing there.
 type banners struct {
 	page *renderer.Page
@@ -28,7 +30,11 @@ func (b *banners) Banner(key, text string) {
 	if text == "" {
 		delete(b.texts, key)
 	} else {
-		b.texts[key] = ax.Clip(ax.Plain(text), 200)
+		lines := strings.SplitN(text, "\n", maxBannerLines)
+		for i, line := range lines {
+			lines[i] = ax.Clip(ax.Plain(line), 200)
+		}
+		b.texts[key] = strings.Join(lines, "\n")
 	}
 	b.draw()
 }

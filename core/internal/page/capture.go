@@ -119,12 +119,6 @@ func (c *camera) Region(ctx context.Context, e *Element, fullPage bool) (Region,
 // Screenshot takes a picture of a region, with scale pixels to a CSS pixel.
 // format is jpeg, png or webp.
 func (c *camera) Screenshot(ctx context.Context, r Region, format string, scale float64, quality int) ([]byte, error) {
-	d, err := c.page.Main(ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.banners.hide(d)
-	defer c.banners.restore()
 	params := cdppage.CaptureScreenshotParams{
 		Format:                cdppage.CaptureScreenshotFormat(format),
 		CaptureBeyondViewport: &r.beyond,
@@ -140,6 +134,16 @@ func (c *camera) Screenshot(ctx context.Context, r Region, format string, scale 
 		params.Quality = new(int64(quality))
 		params.OptimizeForSpeed = new(true)
 	}
+	return c.shootWithoutBanners(ctx, params)
+}
+
+func (c *camera) shootWithoutBanners(ctx context.Context, params cdppage.CaptureScreenshotParams) ([]byte, error) {
+	d, err := c.page.Main(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.banners.hide(d)
+	defer c.banners.restore()
 	return c.shoot(ctx, params)
 }
 

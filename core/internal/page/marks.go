@@ -2,15 +2,18 @@ package page
 
 import (
 	"context"
+	"image"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/overlay"
+	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/picture"
 	"github.com/pitwall-dev/pitwall/core/internal/wire"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -19,10 +22,11 @@ import (
 
 const (
 	// cropMargin shows a little of what is around a mark.
-	cropMargin  = 16
-	cropWidth   = 800
-	cropHeight  = 1000
-	cropQuality = 80
+	cropMargin = 16
+	cropWidth  = 800
+	cropHeight = 1000
+	// viewQuality is high, since a crop is encoded once more.
+	viewQuality = 95
 )
 
 // Holding returns the innermost element that holds a line of the page's tree. role
@@ -113,10 +117,8 @@ func (c *camera) Crop(ctx context.Context, e *Element, region *recordings.Box) (
 			return nil, err
 		}
 		box = shown.Box
-		view.scrollX = shown.scrollX
-		view.scrollY = shown.scrollY
 	}
-	crop := view
+	var crop recordings.Box
 	crop.X = max(box.X-margin, 0)
 	crop.Y = max(box.Y-margin, 0)
 	crop.Width = min(box.X+box.Width+margin, view.Width) - crop.X
@@ -126,7 +128,21 @@ func (c *camera) Crop(ctx context.Context, e *Element, region *recordings.Box) (
 	}
 	// The picker's own outline would be in the picture.
 	renderer.Send(e.Doc.Session, overlay.HideHighlight, wire.None{})
-	return c.Screenshot(ctx, crop, "jpeg", min(1, cropWidth/crop.Width, cropHeight/crop.Height), cropQuality)
+	whole, err := c.undisturbedView(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Cut(whole, view.Width, crop, image.Pt(cropWidth, cropHeight))
+}
+
+// undisturbedView takes a JPEG of the whole viewport. For a part of it Chrome would resize
+// the window's view for a moment, which ends a hover and loses the human's next click.
+func (c *camera) undisturbedView(ctx context.Context) ([]byte, error) {
+	return c.shootWithoutBanners(ctx, cdppage.CaptureScreenshotParams{
+		Format:           cdppage.CaptureScreenshotFormatJpeg,
+		Quality:          new(int64(viewQuality)),
+		OptimizeForSpeed: new(true),
+	})
 }
 
 // HasDocumentOf reports whether the document that a ref was given in is still there.

@@ -14,6 +14,7 @@ const (
 	maxMarks = 10
 	// shownComment is how much of the comment's end fits in the banner.
 	shownComment = 70
+	shownMarks   = 80
 )
 
 // draft is the note that is being made, on the screen and in Chrome alike.
@@ -27,6 +28,8 @@ type draft struct {
 	gathers bool
 	// byRegion is true while a drag in Chrome marks a region.
 	byRegion bool
+	// problem says why the last gesture in Chrome came to nothing.
+	problem string
 }
 
 // unmark removes the mark of something, and reports whether it had one.
@@ -73,23 +76,27 @@ func (d *draft) contents() (marks []notes.Mark, jpeg []byte) {
 
 // banner is what Chrome shows of the picker.
 func (d *draft) banner(w *wish) string {
+	return strings.TrimSpace(d.problem + "\n" + d.status(w))
+}
+
+func (d *draft) status(w *wish) string {
 	switch {
 	case w.retargets || !d.gathers && w.hold != 0:
 		return w.prompt + " — click an element; Esc cancels"
 	case !d.gathers:
 		return w.prompt + " — click an element, or type a comment first; Esc cancels"
 	}
-	comment := "type a comment"
+	comment := "▏type a comment"
 	if text := strings.TrimSpace(string(d.comment)); text != "" {
-		comment = string(d.comment[max(len(d.comment)-shownComment, 0):]) + "▏"
+		comment = ax.Plain(string(d.comment[max(len(d.comment)-shownComment, 0):])) + "▏"
 	}
 	how := "click marks, Tab for a region"
 	if d.byRegion {
 		how = "drag over a region, Tab for elements"
 	}
-	status := fmt.Sprintf("%d marked", len(d.marks))
-	if len(d.marks) == 1 {
-		status = ax.Clip(d.marks[0].Subject(), 40)
+	marks := fmt.Sprintf("%d marked", len(d.marks))
+	if len(d.marks) > 0 {
+		marks += ": " + ax.Clip(strings.Join(d.subjects(), ", "), shownMarks)
 	}
-	return status + " · " + comment + " — " + how + "; Enter sends; Esc cancels"
+	return marks + "\n" + comment + "\n" + how + "; Enter sends; Esc cancels"
 }

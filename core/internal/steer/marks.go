@@ -22,8 +22,7 @@ const (
 	// keyStyles are those that a remark on how something looks is likely to be about.
 	keyStyles = "color background-color font-size font-weight display position width height margin padding gap " +
 		"border-width border-color border-radius text-align opacity z-index"
-	maxKeyStyles = 8
-	maxQuote     = 1000
+	maxQuote = 1000
 )
 
 // pointed is what the human pointed at: an element, or a text or a region in one.
@@ -109,13 +108,20 @@ func describe(ctx context.Context, t *desk.OwnedTab, e *page.Element) (m notes.M
 	return m, nil
 }
 
-// ownStyles lists the styles that a rule of the page sets.
+// ownStyles lists the styles that the page sets, with those of one rule together.
 func ownStyles(in *page.Inspection) (lines []string) {
+	var order []string
+	setBy := map[string][]string{}
 	for _, style := range in.Styles {
 		rules := slices.DeleteFunc(style.Rules, func(rule string) bool { return strings.Contains(rule, sources.BrowserDefault) })
-		if len(rules) > 0 && len(lines) < maxKeyStyles {
-			lines = append(lines, style.Name+": "+style.Value+" ← "+strings.Join(rules, ", "))
+		rule := strings.Join(rules, ", ")
+		if rule != "" && setBy[rule] == nil {
+			order = append(order, rule)
 		}
+		setBy[rule] = append(setBy[rule], style.Name+": "+style.Value)
+	}
+	for _, rule := range order {
+		lines = append(lines, strings.Join(setBy[rule], "; ")+" ← "+rule)
 	}
 	return lines
 }

@@ -298,11 +298,14 @@ func (p *picker) send(w *wish, comment, to string) (outcome string, err error) {
 		picked := Picked{Mark: marks[0], More: marks[1:], Comment: comment}
 		err = p.gate.Decide(w.hold, gate.Answer{Verdict: gate.Picked, Text: picked.Subject(), News: picked.Words(), Data: picked})
 	default:
+		note := notes.Note{Note: recordings.Note{Comment: comment, To: to}, Marks: marks}
+		note.URL = p.log.Redactor().URL(w.tab.Status().URL)
 		seat := w.seat
 		if len(marks) > 0 {
+			note.URL = marks[0].URL
 			seat = cmp.Or(d.marks[0].at.tab.Owner(), seat)
 		}
-		outcome, err = p.notebook.add(notes.Note{Note: recordings.Note{Comment: comment, To: to}, Marks: marks}, jpeg, seat)
+		outcome, err = p.notebook.add(note, jpeg, seat)
 	}
 	if err == nil {
 		p.discard()

@@ -14,12 +14,18 @@ import (
 // gestured takes what the human does in Chrome's picker, on the CDP reader.
 func (p *picker) gestured(tab *desk.OwnedTab, g *page.Gesture) {
 	p.worker.do(func(ctx context.Context) {
+		trouble := ""
 		if err := p.follow(ctx, tab, g); err != nil {
+			trouble = "The pick was not taken: " + ax.Plain(fault.MessageOf(problem.Translate(err)))
 			agent := ""
 			if owner := tab.Owner(); owner != nil {
 				agent = owner.Name
 			}
-			p.workbench.Notify(agent, "warning", "The pick was not taken: "+ax.Plain(fault.MessageOf(problem.Translate(err))))
+			p.workbench.Notify(agent, "warning", trouble)
+		}
+		// The human is looking at Chrome, and may have no screen open.
+		if w := p.wishOn(tab, p.gate.Waiting()); w != nil {
+			p.edit(w, func(d *draft) { d.problem = trouble })
 		}
 	})
 }

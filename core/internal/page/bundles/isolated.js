@@ -4074,8 +4074,11 @@ function styleBanner({ text }) {
   bannerSheet ??= new CSSStyleSheet();
   const style = BANNER_STYLE.replaceAll(";", " !important;");
   bannerSheet.replaceSync(`:root::after { ${style} content: ${cssString(text)} / "" !important }`);
-  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== bannerSheet);
-  document.adoptedStyleSheets = text ? [...others, bannerSheet] : others;
+  adoptSheet(bannerSheet, text !== "");
+}
+function adoptSheet(own, on) {
+  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== own);
+  document.adoptedStyleSheets = on ? [...others, own] : others;
 }
 
 // features/capture.js
@@ -4960,6 +4963,8 @@ function containerOf({ id }) {
 var PICKER_BINDING = "pitwallPicker";
 var MAX_QUOTE = 1e3;
 var ACTIONS = { Enter: "send", Escape: "cancel", Backspace: "erase", Tab: "region" };
+var PICKABLE = `:disabled, [aria-disabled="true"], :is(a, button).disabled { pointer-events: auto !important }`;
+var pickableSheet;
 var takesKeys = false;
 var taken = /* @__PURE__ */ new Set();
 function reportInput(input) {
@@ -5006,6 +5011,9 @@ function listenForPicker() {
 }
 function takeKeys({ on }) {
   takesKeys = on;
+  pickableSheet ??= new CSSStyleSheet();
+  pickableSheet.replaceSync(PICKABLE);
+  adoptSheet(pickableSheet, on);
 }
 
 // features/prompts.js

@@ -32,6 +32,11 @@ export function styleBanner({ text }) {
   const style = BANNER_STYLE.replaceAll(";", " !important;");
   // The empty alternative text keeps the banner out of accessible names.
   bannerSheet.replaceSync(`:root::after { ${style} content: ${cssString(text)} / "" !important }`);
-  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== bannerSheet);
-  document.adoptedStyleSheets = text ? [...others, bannerSheet] : others;
+  adoptSheet(bannerSheet, text !== "");
+}
+
+/** Puts a sheet of Pitwall's into the document, or takes it out. @param {CSSStyleSheet} own @param {boolean} on */
+export function adoptSheet(own, on) {
+  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== own);
+  document.adoptedStyleSheets = on ? [...others, own] : others;
 }

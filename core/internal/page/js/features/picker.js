@@ -2,6 +2,7 @@
 // banner: a field in the page would be one that the page's scripts could write in.
 
 import { describe } from "../target/describe.js";
+import { adoptSheet } from "./banner.js";
 
 /** The binding that the Go side adds to this world alone, so that no page can forge a note. */
 const PICKER_BINDING = "pitwallPicker";
@@ -9,6 +10,11 @@ const MAX_QUOTE = 1000;
 
 /** @type {Record<string, string>} */
 const ACTIONS = { Enter: "send", Escape: "cancel", Backspace: "erase", Tab: "region" };
+
+/** Many libraries let the pointer pass through a disabled control, and Chrome would pick what is behind it. */
+const PICKABLE = `:disabled, [aria-disabled="true"], :is(a, button).disabled { pointer-events: auto !important }`;
+/** @type {CSSStyleSheet | undefined} */
+let pickableSheet;
 
 let takesKeys = false;
 /** The keys whose press the page did not see, and so whose release it must not see. @type {Set<string>} */
@@ -74,4 +80,7 @@ export function listenForPicker() {
 /** @param {{on: boolean}} request */
 export function takeKeys({ on }) {
   takesKeys = on;
+  pickableSheet ??= new CSSStyleSheet();
+  pickableSheet.replaceSync(PICKABLE);
+  adoptSheet(pickableSheet, on);
 }
