@@ -49,6 +49,7 @@ func record(t *testing.T, kind realapps.Kind) *round {
 		calls++
 		// Like a model, it tries again when the page was not ready for it.
 		for start := time.Now(); cameTooSoon(reply) && time.Since(start) < e2e.Patience; {
+			t.Logf("trying again after %.200s", reply.Text)
 			reply = agent.Begins(call.Tool, call.Args).Reply()
 			calls++
 		}
@@ -76,7 +77,8 @@ func record(t *testing.T, kind realapps.Kind) *round {
 }
 
 func cameTooSoon(reply e2e.Reply) bool {
-	return strings.HasPrefix(reply.Text, "stale_ref") || strings.HasPrefix(reply.Text, "not_found")
+	code, _, _ := strings.Cut(reply.Text, ":")
+	return slices.Contains([]string{"stale_ref", "not_found", "disabled", "covered"}, code)
 }
 
 // keep copies the recording and its exports to the folder that APPS_KEEP names, if any.

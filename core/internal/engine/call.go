@@ -14,6 +14,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/core/internal/transcript"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -81,7 +82,7 @@ func (c *Call) intent() Intent { return intentOf(c.Args) }
 // Timeout is how long each stage that works in the page may take.
 func (c *Call) Timeout() time.Duration {
 	given := time.Duration(commonOf(c.Args).Timeout) * time.Millisecond
-	return cmp.Or(given, c.Agent.Settings().Timeout, c.Spec.Timeout, defaultTimeout)
+	return timeouts.Of(c.ctx).Stretch(cmp.Or(given, c.Agent.Settings().Timeout, c.Spec.Timeout, defaultTimeout))
 }
 
 // limited bounds a stage. Time spent in a queue or at the gate does not count.

@@ -15,6 +15,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -66,7 +67,8 @@ func observe(c *Call, result Result, failure error) (observation, error) {
 	if o.acted && o.pageIsThere() {
 		o.fail(o.settle())
 	}
-	ctx, cancel := context.WithTimeoutCause(c.ctx, readLimit, fault.New(fault.Timeout, "The page could not be read in %s.", readLimit))
+	limit := timeouts.Of(c.ctx).Stretch(readLimit)
+	ctx, cancel := context.WithTimeoutCause(c.ctx, limit, fault.New(fault.Timeout, "The page could not be read in %s.", limit))
 	defer cancel()
 	o.gather(ctx)
 	return o.observation, o.failure

@@ -16,12 +16,15 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
 
 const (
 	pollEvery = 50 * time.Millisecond
+	// longestTurn is the most that one look at a page counts for, however long a busy machine took over it.
+	longestTurn = 250 * time.Millisecond
 	// lookLimit bounds one look at a page, whose script may never yield.
 	lookLimit = 15 * time.Second
 	// grace is how many times its patience a step waits while its page is still loading or being answered.
@@ -58,9 +61,9 @@ func (r *Runner) aim(ctx context.Context, a *attempt, call plan.Caller) error {
 // awaitElement returns neither an element nor trouble where only the call itself can tell what is wrong.
 func (r *Runner) awaitElement(ctx context.Context, a *attempt, text string) (*page.Element, *fault.Error) {
 	target, _ := ax.ParseTarget(text) // the tool has checked it
-	for start := time.Now(); ; {
+	for wait := timeouts.NewPatience(longestTurn); ; {
 		t := r.tabOf(a)
-		if t != nil && fault.CodeOf(t.Obstacle()) == fault.PageHung && !r.outOfPatience(ctx, a, start) {
+		if t != nil && fault.CodeOf(t.Obstacle()) == fault.PageHung && !r.outOfPatience(ctx, a, wait) {
 			r.events.read(ctx, a.index-1, pollEvery) // it may only be slow
 			continue
 		}
@@ -73,7 +76,7 @@ func (r *Runner) awaitElement(ctx context.Context, a *attempt, text string) (*pa
 			return found[0], nil
 		case fault.CodeOf(err) == fault.InvalidArgs, fault.CodeOf(err) == fault.BrowserRestarted:
 			return nil, nil
-		case !r.outOfPatience(ctx, a, start):
+		case !r.outOfPatience(ctx, a, wait):
 			r.events.read(ctx, a.index-1, pollEvery)
 		case total > 1:
 			return nil, &fault.Error{Code: fault.Ambiguous, Message: fmt.Sprintf("ambiguous: %d elements match", total)}
@@ -92,15 +95,15 @@ func search(ctx context.Context, t *desk.OwnedTab, target ax.Target) ([]*page.El
 	return t.Search(ctx, target)
 }
 
-// outOfPatience is true once a wait that began at start has lasted long enough.
-func (r *Runner) outOfPatience(ctx context.Context, a *attempt, start time.Time) bool {
+// outOfPatience is true once a wait has lasted long enough.
+func (r *Runner) outOfPatience(ctx context.Context, a *attempt, wait *timeouts.Patience) bool {
 	limit := a.patience()
 	t := r.tabOf(a)
 	loading := t != nil && (t.Status().Navigating != "" || t.Status().Readiness == "loading")
 	if loading || r.events.awaitsAnswer(a.index) || r.events.awaitsAnswer(a.index-1) {
 		limit *= grace
 	}
-	return ctx.Err() != nil || time.Since(start) > limit
+	return ctx.Err() != nil || wait.Outlasts(limit)
 }
 
 // askToPick lets the human show the element, and notes the repair.

@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/origins"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
@@ -36,9 +37,9 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 	leadsToPage := func(i int) bool { return a.Expect[i].Kind == flow.URL || a.Expect[i].Kind == flow.Request }
 	isFinal := func(i int) bool { return a.Expect[i].Kind == flow.Result }
 	pageWasRead := false
-	start := time.Now()
+	patience := timeouts.NewPatience(longestTurn)
 	for wait := time.Duration(0); len(open) > 0; wait = pollEvery {
-		isLast := r.outOfPatience(ctx, a, start)
+		isLast := r.outOfPatience(ctx, a, patience)
 		r.events.read(ctx, a.index, wait)
 		isLast = isLast || r.hasProblems(a) || !slices.ContainsFunc(open, func(i int) bool { return !isFinal(i) })
 		r.glance(a, &sight)

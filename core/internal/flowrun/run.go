@@ -172,14 +172,14 @@ func (r *Runner) begin(ctx context.Context, i int) *attempt {
 }
 
 func (r *Runner) act(ctx context.Context, a *attempt, call plan.Caller) {
-	// A page can render an element again between finding it and using it.
 	var reply *recordings.Reply
-	for range 3 {
+	start := time.Now()
+	for tries := 1; ; tries++ {
 		a.result.Outcome = call(a.Tool, schema.Encode(a.withShared()))
 		r.events.calls[a.result.Outcome.Call] = a.index
 		r.events.read(ctx, a.index, 0)
 		reply = cmp.Or(r.events.replies[a.result.Outcome.Call], &recordings.Reply{})
-		if a.result.Outcome.Code != fault.StaleRef || reply.Outcome.Action != recordings.ActionNotSent {
+		if reply.Outcome.Action != recordings.ActionNotSent || !a.triesAgain(tries, time.Since(start)) {
 			break
 		}
 	}
@@ -192,6 +192,17 @@ func (r *Runner) act(ctx context.Context, a *attempt, call plan.Caller) {
 		return
 	}
 	a.fail(Failure{At: a.At, What: "outcome", Expected: "ok", Actual: string(out.Code), Code: out.Code})
+}
+
+// triesAgain is true of a call that sent nothing because the page was not ready for it.
+func (a *attempt) triesAgain(tries int, waited time.Duration) bool {
+	switch a.result.Outcome.Code {
+	case fault.StaleRef: // the page rendered the element again between finding it and using it
+		return tries < 3
+	case fault.Disabled, fault.Covered:
+		return !a.MayFail && waited < a.patience() && tries <= int(a.patience()/time.Second)
+	}
+	return false
 }
 
 func (a *attempt) fail(f Failure) { a.result.Failures = append(a.result.Failures, f) }
@@ -267,7 +278,7 @@ func (r *Runner) redact(failures []Failure) {
 func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took time.Duration) (goOn bool)) error {
 	call := func(tool string, args json.RawMessage) plan.Outcome {
 		for {
-			answer := r.agent.Start(timeouts.Patient(ctx), engine.Request{Tool: tool, Args: args})()
+			answer := r.agent.Start(timeouts.Unattended(ctx), engine.Request{Tool: tool, Args: args})()
 			code := fault.Code(answer.Code)
 			if code != fault.Held || ctx.Err() != nil {
 				said := reply.WithoutCode(answer.Text, code)

@@ -82,10 +82,11 @@ func (e *Element) aim(ctx context.Context, how aiming) (ax.Point, error) {
 }
 
 func patienceFor(ctx context.Context, trouble string) time.Duration {
+	waits := timeouts.Of(ctx)
 	if trouble == script.Moving || trouble == "" {
-		return movingPatience
+		return waits.Stretch(movingPatience)
 	}
-	return min(timeouts.Of(ctx).Ready, movingPatience)
+	return waits.Stretch(min(waits.Ready, movingPatience))
 }
 
 func expiresSoon(ctx context.Context) bool {

@@ -3,6 +3,8 @@ package replay
 import (
 	"context"
 	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 // An agent takes seconds between calls and a replay takes none, so it has to
@@ -14,24 +16,21 @@ const (
 	pollEvery   = 50 * time.Millisecond
 	// longestPoll is the most that one poll counts for, however long it took.
 	longestPoll = 2 * pollEvery
-	// slowest is how many times its length a wait can be stretched.
-	slowest = 10
 )
 
-// patience is a wait that is counted in turns of the page, and not by the clock.
-// On a busy machine the turns take longer, and so the wait does too.
+// patience is a wait of a given length, in turns of the page.
 type patience struct {
-	left        time.Duration
-	last, limit time.Time
+	turns  *timeouts.Patience
+	length time.Duration
 }
 
 func patienceOf(length time.Duration) *patience {
-	return &patience{left: length, last: time.Now(), limit: time.Now().Add(slowest * length)}
+	return &patience{turns: timeouts.NewPatience(longestPoll), length: length}
 }
 
 // pause lets the page take a turn, and reports whether there was any patience left for that.
 func (r *Runner) pause(ctx context.Context, p *patience) bool {
-	if p.left <= 0 || time.Now().After(p.limit) || r.Archive.lacksAnswer() {
+	if p.turns.Outlasts(p.length) || r.Archive.lacksAnswer() {
 		return false
 	}
 	select {
@@ -40,7 +39,5 @@ func (r *Runner) pause(ctx context.Context, p *patience) bool {
 		return false
 	}
 	r.passFrames(ctx, 1)
-	p.left -= min(time.Since(p.last), longestPoll)
-	p.last = time.Now()
 	return true
 }

@@ -200,5 +200,5 @@ func lenient(ctx context.Context, step recordings.Step) context.Context {
 	if step.Reply.Code != "" {
 		return ctx
 	}
-	return timeouts.Patient(ctx)
+	return timeouts.Unattended(ctx)
 }

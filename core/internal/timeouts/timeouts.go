@@ -5,6 +5,7 @@ package timeouts
 
 import (
 	"context"
+	"math"
 	"time"
 )
 
@@ -20,6 +21,14 @@ type Set struct {
 	ReplayElement time.Duration
 	// Picture is how long a call's picture may take. With zero, the call gets none.
 	Picture time.Duration
+
+	// slowdown is what Stretch multiplies by, if it is set.
+	slowdown float64
+}
+
+// Stretch returns a limit as it holds for this call. See Unattended.
+func (s Set) Stretch(limit time.Duration) time.Duration {
+	return time.Duration(float64(limit) * max(s.slowdown, 1))
 }
 
 // Default returns the waits of every call outside tests.
@@ -55,5 +64,14 @@ func Patient(ctx context.Context) context.Context {
 	waits := Of(ctx)
 	waits.Ready = max(waits.Ready, waits.ReplayElement)
 	waits.Hung = max(waits.Hung, 4*waits.ReplayElement)
+	return With(ctx, waits)
+}
+
+// Unattended is Patient for a replay's call. No client will give up on it, so its
+// limits also stretch by as much as the machine is overloaded.
+func Unattended(ctx context.Context) context.Context {
+	waits := Of(Patient(ctx))
+	now, lately := slowdowns(loadAverage(), cores())
+	waits.slowdown = math.Round(max(now, lately))
 	return With(ctx, waits)
 }

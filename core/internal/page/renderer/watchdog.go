@@ -20,7 +20,7 @@ const (
 	// longestGap is the most time between two checks that counts as watched.
 	longestGap = 4 * checkEvery
 	// stalledAfter is how long anything but a script may keep a renderer from answering:
-	// layout, logging, Pitwall's own reading, a machine that is short of CPU.
+	// layout, logging, Pitwall's own reading.
 	stalledAfter = 20 * time.Second
 	// floodRate is the console messages between two probes from which a script's
 	// time goes mostly to reporting them.
@@ -51,6 +51,8 @@ type silence struct {
 	checked, probed time.Time
 	// total is how long it has been watched, and inScript how much of that went to scripts.
 	total, inScript time.Duration
+	// share is as much of total as the renderer can have had a core for.
+	share time.Duration
 	// messages is the count of console messages at the last probe.
 	messages int
 }
@@ -162,17 +164,23 @@ func (w *Watchdog) check(ctx context.Context, session Session) error {
 	} else if main.Navigation == Started {
 		limit = 2 * hungAfter // no probe reaches the old page once the new one is due
 	}
-	overdue := s.inScript >= hungAfter || s.total >= limit
-	if !overdue || ctx.Value(patienceKey{}) != nil {
+	if !s.isOverdue(hungAfter, limit) || ctx.Value(patienceKey{}) != nil {
 		return nil
 	}
 	return w.declareHung(session, hungAfter)
+}
+
+// isOverdue leaves out the time that a busy machine has kept the renderer waiting for a core.
+func (s *silence) isOverdue(forScripts, forAll time.Duration) bool {
+	scriptsShare := s.inScript.Seconds() * s.share.Seconds() / s.total.Seconds()
+	return scriptsShare >= forScripts.Seconds() || s.share >= forAll
 }
 
 // advance counts the time since the last check, and probes again if it can.
 func (s *silence) advance(session Session, now time.Time, messages int, reading bool) {
 	passed := min(now.Sub(s.checked), longestGap)
 	s.total += passed
+	s.share += time.Duration(float64(passed) / timeouts.Slowdown())
 	s.checked = now
 	if s.probe != nil && !IsAnswered(s.probe) {
 		return
