@@ -8,12 +8,20 @@ import (
 
 // Loading counts the scripts and stylesheets begun since a mark and unfinished.
 func (l *requestLog) Loading(since Mark) int {
+	return l.unfinished(since, func(r *request) bool { return r.Type == "Script" || r.Type == "Stylesheet" })
+}
+
+// Fetching counts the fetches and XHRs that may be an action's, begun since a mark and unfinished.
+func (l *requestLog) Fetching(since Mark) int {
+	return l.unfinished(since, func(r *request) bool { return (r.Type == "Fetch" || r.Type == "XHR") && since.isOwn(r.Cause, true) })
+}
+
+func (l *requestLog) unfinished(since Mark, counts func(*request) bool) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	count := 0
 	for _, r := range l.live {
-		blocksPage := r.Type == "Script" || r.Type == "Stylesheet"
-		if blocksPage && r.began > since.network.step && r.busy() {
+		if counts(r) && r.began > since.network.step && r.busy() {
 			count++
 		}
 	}

@@ -1,7 +1,10 @@
 package page_test
 
 import (
+	"fmt"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
 )
@@ -25,6 +28,29 @@ func TestHardAlertWhileLoading(t *testing.T) {
 	agent.Fails("dialog_open", "view_page", nil).Has("Welcome back")
 	agent.Must("handle_dialog", `{"action":"accept"}`)
 	agent.Must("wait_for", `{"text":"Home"}`)
+}
+
+func TestHardAnswersThatOvertakeEachOther(t *testing.T) {
+	t.Parallel()
+	site, agent := testkit.Serve(t), testkit.NewAgent(t)
+	const whole = "Silverstone Circuit, Towcester"
+	heard := make(chan struct{})
+	site.HandleFunc("/check", func(w http.ResponseWriter, r *http.Request) {
+		switch r.FormValue("q") {
+		case whole:
+			close(heard)
+		case "Sil": // a slow answer, which would come after the last
+			select {
+			case <-heard:
+				<-time.After(100 * time.Millisecond)
+			case <-time.After(500 * time.Millisecond):
+			}
+		}
+		fmt.Fprint(w, r.FormValue("q"))
+	})
+	agent.Navigate(site.Page("/", `<input onkeyup="fetch('/check?q=' + value).then(r => r.text()).then(q => out.textContent = q)"><p id=out></p>`))
+	agent.Must("type", testkit.Args{"target": "input", "text": whole, "settle": "network_idle"})
+	agent.Expect("out.textContent", whole)
 }
 
 func TestHardRoutesAndHistory(t *testing.T) {

@@ -9,9 +9,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/pitwall-dev/pitwall/cdp"
+	"github.com/pitwall-dev/pitwall/core/internal/monitor"
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
+	"github.com/pitwall-dev/pitwall/core/internal/timeouts"
 )
 
 // longestKeyed is the longest text that is typed key by key at the first try.
@@ -139,6 +141,51 @@ func (f field) typeInRow(ctx context.Context, text string) (interrupted bool, er
 	return false, nil
 }
 
+// lastKey is where in a text its last keystroke begins. Characters that have no key go in together.
+func lastKey(text string) int {
+	hasKey := func(r rune) bool { return r >= ' ' && r <= '~' }
+	i := strings.LastIndexFunc(text, hasKey)
+	if i == len(text)-1 {
+		return i
+	}
+	return i + 1
+}
+
+// typeStart sends all but the last key of a text, and waits for the requests that they cause. A page
+// that asks its server at every key tends to keep the answer that comes last, which must be the whole text's.
+func (f field) typeStart(ctx context.Context, start string) (interrupted bool, err error) {
+	requests := f.tab.Monitor
+	mark := requests.Mark()
+	interrupted, err = f.tab.page.Deliver(ctx, f.tab.keyboard.keystrokes(start)...)
+	if interrupted || err != nil {
+		return interrupted, err
+	}
+	// Each answer gives the rest more time. More answers than keys are not waited for.
+	for range len(start) {
+		left := requests.Fetching(mark)
+		if left == 0 || !f.awaitFewer(ctx, mark, left) {
+			break
+		}
+	}
+	return false, nil
+}
+
+func (f field) awaitFewer(ctx context.Context, since monitor.Mark, requests int) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeouts.Of(ctx).Ready)
+	defer cancel()
+	for ctx.Err() == nil {
+		changed := f.tab.Monitor.Changed()
+		if f.tab.Monitor.Fetching(since) < requests {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return false
+}
+
 // wasConsumed is true if the page of an empty field took keys for itself, as for
 // tags. Those must not come twice.
 func (e entry) wasConsumed(before, now script.FieldState) bool {
@@ -207,7 +254,12 @@ func (f field) send(ctx context.Context, attempt entry) (now script.FieldState, 
 			return now, true, err
 		}
 	case attempt.keyed:
-		sent = f.tab.keyboard.keystrokes(attempt.text)
+		last := lastKey(attempt.text)
+		interrupted, err := f.typeStart(ctx, attempt.text[:last])
+		if interrupted || err != nil {
+			return now, true, err
+		}
+		sent = f.tab.keyboard.keystrokes(attempt.text[last:])
 	default:
 		sent = append(sent, f.tab.keyboard.insert(attempt.text))
 		if f.is.Opened != nil {
