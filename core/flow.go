@@ -146,7 +146,7 @@ func (w *Workbench) replayFlow(ctx context.Context, r Replay) (result ReplayResu
 
 // account turns what came of a step into its report, and the edits to its file.
 func (f flowReplay) account(i int, done flowrun.Result) (ReplayStep, []FlowEdit) {
-	step := ReplayStep{N: i + 1, Title: f.script.Program.Steps[i].String()}
+	step := ReplayStep{N: i + 1, Title: f.script.Program.Steps[i].String(), Notes: done.Notes}
 	mends := done.Picks
 	for _, failure := range done.Failures {
 		if f.Flow.Update && failure.Mend != nil {

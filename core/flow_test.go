@@ -199,6 +199,21 @@ func TestARunBecomesAFlowThatCatchesWrongContent(t *testing.T) {
 	})
 }
 
+// redrawnPanel closes its panel soon after it is first opened, unless it is being recorded.
+const redrawnPanel = `<div id=panel></div><p id=out></p><script>
+	const draw = () => panel.innerHTML = "<button aria-expanded=false onclick='unfold(this)'>More</button>";
+	let redraws = 1, opened;
+	function unfold(button) {
+		button.ariaExpanded = opened = true;
+		button.insertAdjacentHTML("afterend", "<p>Oil 15</p><button onclick='out.append(\" Bought\")'>Buy</button>");
+	}
+	setInterval(() => {
+		if (!opened || redraws-- <= 0) return;
+		if (location.search || location.hostname != "127.0.0.1") draw();
+		out.append("Redrawn");
+	}, 700);
+	draw()</script>`
+
 func TestFlowsOfHarderRuns(t *testing.T) {
 	t.Parallel()
 	w := newRecorder(t)
@@ -260,6 +275,25 @@ func TestFlowsOfHarderRuns(t *testing.T) {
 		if result := w.finds(t, r, `3: button "Gone" → not found; 4: Report → it is there`); len(result.Steps) != 5 {
 			t.Errorf("it ran %d steps", len(result.Steps))
 		}
+	})
+
+	t.Run("a panel that the page closes by drawing it anew is opened again", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		site.Page("/", redrawnPanel)
+		r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [element: button "More" expanded, text: Oil 15]},
+			wait_for: Redrawn, {click: button "Buy", expect: [text: Bought]}]}`, site.URL, 4)
+		if steps := fmt.Sprint(w.finds(t, r, "").Steps); !strings.Contains(steps, "opened again") {
+			t.Errorf("steps: %s", steps)
+		}
+		recorded := w.record(t, func(agent *testkit.Agent) {
+			agent.Navigate(site.URL + "/")
+			agent.Click(`button "More"`)
+			agent.Must("wait_for", testkit.Args{"text": "Redrawn"})
+			agent.Click(`button "Buy"`)
+		})
+		recorded.BaseURL = site.Other
+		w.replays(t, recorded, "same")
 	})
 
 	t.Run("a risky press by selector needs a yes", func(t *testing.T) {

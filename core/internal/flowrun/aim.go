@@ -48,6 +48,7 @@ func (r *Runner) aim(ctx context.Context, a *attempt, call plan.Caller) error {
 		if trouble != nil {
 			a.fail(Failure{At: a.placeOfArg(slot.Arg), What: "element", Expected: slot.Target, Actual: trouble.Message, Code: trouble.Code})
 		} else if element != nil {
+			a.element = element
 			elements = append(elements, journal.Element(slot.Arg, element))
 		}
 	}

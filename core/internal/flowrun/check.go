@@ -32,6 +32,7 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 		sight.Result = reply.Outcome.Result
 		sight.Brought = broughtBy(a.result.Outcome.Call, reply)
 	}
+	open = slices.DeleteFunc(open, func(i int) bool { return heldAtReply(a.Expect[i], reply, sight.Brought) })
 	holds := func(i int) bool { return sight.Holds(a.Expect[i]) }
 	needsPage := func(i int) bool { return a.Expect[i].Kind.OnPage() || a.Expect[i].Kind == flow.Alert }
 	leadsToPage := func(i int) bool { return a.Expect[i].Kind == flow.URL || a.Expect[i].Kind == flow.Request }
@@ -63,6 +64,17 @@ func (r *Runner) check(ctx context.Context, a *attempt) {
 	if len(open) == 0 && slices.ContainsFunc(a.Expect, func(e flow.Expectation) bool { return e.Kind == flow.Request }) {
 		r.passFrames(ctx, a)
 	}
+}
+
+// heldAtReply is true of a line that the step brought, although a slow machine may look for it too late.
+// While a request is under way the page may only be guessing at its answer.
+func heldAtReply(e flow.Expectation, reply *recordings.Reply, brought []recordings.Node) bool {
+	if reply == nil || reply.Outcome.Read != nil || (e.Kind != flow.Text && e.Kind != flow.Element) {
+		return false
+	}
+	pending := func(x recordings.Exchange) bool { return x.Status == 0 && x.Failure == "" }
+	says := func(node recordings.Node) bool { return flow.NewPage([]recordings.Node{node}).Holds(e) }
+	return !slices.ContainsFunc(reply.Effects.Requests, pending) && slices.ContainsFunc(brought, says)
 }
 
 // cameAndWent is true of text that the step showed only for a moment.
@@ -189,7 +201,7 @@ func (r *Runner) newProblems(a *attempt) []problem {
 		return slices.Concat(a.Ignore, r.script.steps[cause].Ignore), isOurs && !s.judged
 	}
 	for _, request := range r.events.requests {
-		if !request.Failed() {
+		if !request.Failed() || r.events.isPoll(request) {
 			continue
 		}
 		ignore, counts := ignoreFor(request.sighting)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -124,6 +125,30 @@ func (e *events) fill(sight *flow.Sight, step int) {
 			sight.Requests = append(sight.Requests, r.exchange())
 		}
 	}
+}
+
+// wrote is true of a step that caused a request other than a GET.
+func (e *events) wrote(step int) bool {
+	return slices.ContainsFunc(e.requests, func(r *request) bool { return r.during == step && r.call != 0 && r.Method != "GET" })
+}
+
+// isPoll is true of a request that its cause has led to again and again since its own step. A poll
+// that asks anew at each answer descends for ever from the call during which it was once answered.
+func (e *events) isPoll(r *request) bool {
+	const recurring = 3
+	step := e.calls[r.call]
+	count := 0
+	for _, other := range e.requests {
+		if other.call == r.call && other.during > step && other.path() == r.path() {
+			count++
+		}
+	}
+	return r.during > step && count >= recurring
+}
+
+func (r *request) path() string {
+	path, _, _ := strings.Cut(r.URL, "?")
+	return path
 }
 
 // awaitsAnswer is true while a request that the step caused is under way.

@@ -16,6 +16,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
@@ -46,6 +47,8 @@ type Runner struct {
 	foreignTabs []string
 	// held is the step that waits for the human, if one does.
 	held *attempt
+	// unfolding is the last action, if it only opened a panel or a menu.
+	unfolding *attempt
 }
 
 // attempt is a step on its way.
@@ -54,7 +57,9 @@ type attempt struct {
 	index  int
 	args   map[string]any
 	before flow.Page
-	result Result
+	// element is the last that its targets matched.
+	element *page.Element
+	result  Result
 }
 
 // Result is what came of one step.
@@ -64,6 +69,7 @@ type Result struct {
 	Failures []Failure
 	// Picks are the targets that the human chose anew.
 	Picks []flow.Edit
+	Notes []string
 }
 
 // Failure is one way in which a step did not go as written.
@@ -138,6 +144,7 @@ func (r *Runner) Step(ctx context.Context, i int, call plan.Caller) (Result, err
 	}
 	if len(a.result.Failures) == 0 && a.tool != nil {
 		r.act(ctx, a, call)
+		r.noteUnfolding(a)
 	}
 	code := a.result.Outcome.Code
 	switch {
@@ -290,6 +297,9 @@ func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took
 	for i, s := range r.script.steps {
 		start := time.Now()
 		result, err := r.Step(ctx, i, call)
+		if err == nil && len(result.Failures) > 0 {
+			result, err = r.unfoldAgain(ctx, i, result, call)
+		}
 		if !opened && result.Outcome.Code == fault.NavigationFailed && len(result.Failures) > 0 {
 			err = errors.New(result.Outcome.Text) // the site is down
 		}

@@ -52,6 +52,8 @@ type Runner struct {
 	watcher  watcher
 	// found is the element that was last found again.
 	found recordings.Element
+	// unfolding is the last action, if it was one.
+	unfolding *unfolding
 	// tabs maps the recording's tabs to this run's.
 	tabs map[string]string
 }
@@ -76,6 +78,9 @@ func (r *Runner) steps(ctx context.Context) error {
 		err := r.prepare(ctx, n, &out)
 		if err == nil {
 			err = r.step(ctx, i, &out)
+		}
+		if err == nil && len(out.Differences) > 0 {
+			err = r.unfoldAgain(ctx, i, &out)
 		}
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			r.notify("error", "The replay could not go on at step %d: %v", step.N, err)
@@ -174,6 +179,9 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 		if fault.Code(reply.Code) != fault.StaleRef {
 			break
 		}
+	}
+	if step.Target.Acts {
+		r.noteUnfolding(i)
 	}
 	current, _ := r.ownTabs()
 	if r.tabs[step.Tab] == "" && step.Tab != "" && current != "" {

@@ -28,7 +28,9 @@ type Set struct {
 
 // Stretch returns a limit as it holds for this call. See Unattended.
 func (s Set) Stretch(limit time.Duration) time.Duration {
-	return time.Duration(float64(limit) * max(s.slowdown, 1))
+	// A wait that is bound to fail sits through all of it.
+	const mostAdded = time.Minute
+	return min(time.Duration(float64(limit)*max(s.slowdown, 1)), limit+mostAdded)
 }
 
 // Default returns the waits of every call outside tests.

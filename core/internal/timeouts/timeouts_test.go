@@ -19,6 +19,16 @@ func TestSlowdownIsThreadsForEachCore(t *testing.T) {
 	}
 }
 
+func TestALimitStretchesByAMinuteAtMost(t *testing.T) {
+	busy := Set{slowdown: 4}
+	if busy.Stretch(time.Second) != 4*time.Second || busy.Stretch(30*time.Second) != 90*time.Second {
+		t.Errorf("got %s and %s", busy.Stretch(time.Second), busy.Stretch(30*time.Second))
+	}
+	if got := Default().Stretch(time.Second); got != time.Second {
+		t.Errorf("an agent's second became %s", got)
+	}
+}
+
 func TestSlowTurnsStretchAWaitUpToALimit(t *testing.T) {
 	for turn, want := range map[time.Duration]time.Duration{
 		50 * time.Millisecond:  time.Second,

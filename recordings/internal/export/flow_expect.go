@@ -291,11 +291,23 @@ func (x *expecting) echoes() {
 			continue
 		}
 		for _, typed := range x.typed {
-			pattern := flow.Literal(typed)
-			if len(typed) >= shortest && flow.Contains(pattern, c.Node.Text()) && flow.NewPage(x.before).Count(pattern) == 0 {
-				x.add(flow.Text, x.wording.Words(typed))
+			if len(typed) >= shortest && flow.Contains(flow.Literal(typed), c.Node.Text()) {
+				x.echo(c.Node, typed)
 			}
 		}
+	}
+}
+
+// echo expects typed text in a form that did not hold before the step, when a dialog may have shown it.
+func (x *expecting) echo(node fact.Node, typed string) {
+	before := flow.NewPage(x.before)
+	if before.Count(flow.Literal(typed)) == 0 {
+		x.add(flow.Text, x.wording.Words(typed))
+		return
+	}
+	named := func(name string) string { return flow.ElementPattern{Role: node.Role, Name: "*" + name + "*"}.String() }
+	if !before.Holds(flow.Expectation{Kind: flow.Element, Value: named(flow.Literal(typed))}) {
+		x.add(flow.Element, named(x.wording.Words(typed)))
 	}
 }
 
