@@ -11,13 +11,14 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/realapps"
 )
 
 var (
 	replays = flag.Int("apps.replays", 20, "replays of each application")
-	busy    = flag.Bool("apps.busy", true, "keep every core busy during the second half of them")
+	busy    = flag.Bool("apps.busy", true, "keep every core busy during the second half of them; without it, the applications run side by side")
 	missed  = flag.Int("apps.missed", 1, "regressions that may be missed")
 )
 
@@ -33,58 +34,79 @@ var ways = []struct {
 }
 
 // score counts passes and tries by the kind of try.
-type score map[string][2]int
+type score struct {
+	mu     sync.Mutex
+	passed map[string]int
+	tried  map[string]int
+}
 
-func (s score) add(kind string, passed bool) {
-	count := s[kind]
+func (s *score) add(t *testing.T, kind string, passed bool) {
+	t.Helper()
+	t.Logf("%s: passed is %t", kind, passed)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tried[kind]++
 	if passed {
-		count[0]++
+		s.passed[kind]++
 	}
-	count[1]++
-	s[kind] = count
 }
 
 func TestRealApplications(t *testing.T) {
-	total := score{}
+	total := &score{passed: map[string]int{}, tried: map[string]int{}}
+	t.Cleanup(func() {
+		for _, kind := range slices.Sorted(maps.Keys(total.tried)) {
+			t.Logf("%s: %d of %d", kind, total.passed[kind], total.tried[kind])
+		}
+		if total.tried["regressions"]-total.passed["regressions"] > *missed {
+			t.Errorf("more than %d regressions did not fail at the right step", *missed)
+		}
+	})
 	for _, kind := range realapps.Kinds {
 		t.Run(kind.Name, func(t *testing.T) {
+			// One application's busy cores would be the others' too.
+			if !*busy {
+				t.Parallel()
+			}
 			r := record(t, kind)
 			t.Run("exports", func(t *testing.T) {
-				t.Run("plan", func(t *testing.T) { total.add("plan exports", r.passesAsPlan(t)) })
-				t.Run("playwright", func(t *testing.T) { total.add("Playwright exports", r.passesInPlaywright(t)) })
+				t.Run("plan", func(t *testing.T) { total.add(t, "plan exports", r.passesAsPlan(t)) })
+				t.Run("playwright", func(t *testing.T) { total.add(t, "Playwright exports", r.passesInPlaywright(t)) })
 			})
-			t.Run("regressions", func(t *testing.T) {
-				for _, planted := range regressionsOf(kind) {
-					t.Run(planted.name, func(t *testing.T) {
-						instead := r.catches(t, planted)
-						total.add("regressions", instead == "")
-						if instead != "" {
-							t.Logf("missed: %s", instead)
-						}
-					})
-				}
-			})
-			t.Run("replays", func(t *testing.T) {
-				for i := range *replays {
-					way := ways[i%len(ways)]
-					t.Run(fmt.Sprint(i+1, " ", way.name), func(t *testing.T) {
-						load := "as it is"
-						if *busy && i >= (*replays+1)/2 {
-							load = "busy"
-							keepCoresBusy(t)
-						}
-						total.add(fmt.Sprintf("replays, %s, machine %s", way.name, load), r.passes(t, way.args))
-					})
-				}
-			})
+			t.Run("regressions", func(t *testing.T) { plantAll(t, r, regressionsOf(kind), total) })
+			t.Run("replays", func(t *testing.T) { replayAll(t, r, total) })
 		})
 	}
-	for _, kind := range slices.Sorted(maps.Keys(total)) {
-		t.Logf("%s: %d of %d", kind, total[kind][0], total[kind][1])
+}
+
+func plantAll(t *testing.T, r *round, regressions []regression, total *score) {
+	for _, planted := range regressions {
+		t.Run(planted.name, func(t *testing.T) {
+			instead := r.catches(t, planted)
+			total.add(t, "regressions", instead == "")
+			if instead != "" {
+				t.Logf("missed: %s", instead)
+			}
+		})
 	}
-	caught := total["regressions"]
-	if caught[1]-caught[0] > *missed {
-		t.Errorf("only %d of %d regressions failed at the right step", caught[0], caught[1])
+}
+
+func replayAll(t *testing.T, r *round, total *score) {
+	// A test that times out prints no figures.
+	const oneReplay = 2 * time.Minute
+	deadline, limited := t.Deadline()
+	for i := range *replays {
+		if limited && time.Until(deadline) < oneReplay {
+			t.Fatalf("the time ran out after %d of %d replays", i, *replays)
+		}
+		way := ways[i%len(ways)]
+		t.Run(fmt.Sprint(i+1, " ", way.name), func(t *testing.T) {
+			load := "as it is"
+			if *busy && i >= (*replays+1)/2 {
+				load = "busy"
+				keepCoresBusy(t)
+			}
+			total.add(t, fmt.Sprintf("replays, %s, machine %s", way.name, load), r.passes(t, way.args))
+		})
 	}
 }
 

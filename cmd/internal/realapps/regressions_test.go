@@ -17,6 +17,10 @@ func content(request, old, wrong string) *realapps.Fault {
 
 func failure(request string) *realapps.Fault { return &realapps.Fault{Request: request, Status: 500} }
 
+func wrongCount() regression {
+	return regression{name: "a count with a digit too many", step: 31, fault: content(`^GET /admin/shop/order/$`, `Orders sent: 1\.`, `Orders sent: 11.`)}
+}
+
 func regressionsOf(kind realapps.Kind) []regression {
 	return map[string][]regression{
 		"gitea": {
@@ -35,7 +39,7 @@ func regressionsOf(kind realapps.Kind) []regression {
 			{name: "a search that finds someone else", step: 10, fault: content(`^GET /admin/shop/customer/\?q=`, `Niki Lauda`, `Ada Byron`)},
 			{name: "a total that leaves out a line", step: 26, fault: content(`^GET /admin/shop/order/4/change/`, `>3240<`, `>3000<`)},
 			{name: "an error page with status 200", step: 27, fault: content(`^GET .*/history/`, `<h1>Change history[^<]*`, `<h1>Something went wrong`)},
-			{name: "a count with a digit too many", step: 31, fault: content(`^GET /admin/shop/order/$`, `Orders sent: 1\.`, `Orders sent: 11.`)},
+			wrongCount(),
 			{name: "a deletion that fails", step: 34, fault: failure(`^POST .*/delete/`)},
 		},
 		"syncthing": {

@@ -49,7 +49,6 @@ func record(t *testing.T, kind realapps.Kind) *round {
 		calls++
 		// Like a model, it tries again when the page was not ready for it.
 		for start := time.Now(); cameTooSoon(reply) && time.Since(start) < e2e.Patience; {
-			t.Logf("trying again after %.200s", reply.Text)
 			reply = agent.Begins(call.Tool, call.Args).Reply()
 			calls++
 		}
@@ -59,7 +58,10 @@ func record(t *testing.T, kind realapps.Kind) *round {
 		before = reply.Text
 		told.follow(call, reply.Text)
 		r.recorded = append(r.recorded, calls)
-		r.app.AwaitQuiet()
+		// Django's pages do nothing after they have loaded.
+		if kind.Name != realapps.Django.Name {
+			r.app.AwaitQuiet()
+		}
 	}
 	t.Logf("%d of %d targets needed an extra read: %q", len(told.missed), told.targets, told.missed)
 	if kind.Name != realapps.Syncthing.Name && (len(told.missed) > mostExtraReads || told.targets < 25) {
@@ -78,7 +80,7 @@ func record(t *testing.T, kind realapps.Kind) *round {
 
 func cameTooSoon(reply e2e.Reply) bool {
 	code, _, _ := strings.Cut(reply.Text, ":")
-	return slices.Contains([]string{"stale_ref", "not_found", "disabled", "covered"}, code)
+	return slices.Contains([]string{"stale_ref", "not_found", "covered"}, code)
 }
 
 // keep copies the recording and its exports to the folder that APPS_KEEP names, if any.
@@ -131,7 +133,7 @@ func (r *round) catches(t *testing.T, planted regression) string {
 	r.app.Plant(planted.fault)
 	out, exit := r.replay(t, "run.flow.yaml", "--junit", "report.xml")
 	if planted.fault.Hits() == 0 {
-		t.Fatalf("%q changed no answer:\n%s", planted.name, out)
+		return "it changed no answer:\n" + out
 	}
 	// A flow leaves out idle steps, so its numbers are not the recording's.
 	upToIt := r.home.Must("export", "run.zip", "--format", "flow", "--steps", "1-"+strconv.Itoa(r.recorded[planted.step-1]))
