@@ -59,8 +59,9 @@ func (r *Redactor) Headers(headers map[string]string) map[string]string {
 }
 
 // JSON scrubs secrets from a JSON document, which stays valid and keeps its
-// layout. Anything else is treated as text.
-func (r *Redactor) JSON(doc []byte) []byte { return r.all().JSON(doc) }
+// layout. Anything else is treated as text. In a Layout it also finds a known
+// secret that lies across runs.
+func (r *Redactor) JSON(doc []byte) []byte { return r.all().JSON(r.acrossRuns(doc)) }
 
 // Body is Text, and also hides the passwords among the fields of a form, JSON or
 // multipart body.

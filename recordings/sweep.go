@@ -138,7 +138,11 @@ func (l *Log) holdsSecret(data []byte) bool {
 }
 
 func (l *Log) sweptBlob(data []byte) []byte {
-	if redact.IsPicture(data) || !l.holdsSecret(data) {
+	if redact.IsPicture(data) {
+		return data
+	}
+	data = l.redactor.acrossRuns(data)
+	if !l.holdsSecret(data) {
 		return data
 	}
 	return redact.EachString(data, l.redactor.all().Known)

@@ -160,9 +160,9 @@ var cardNumber = regexp.MustCompile(`^(\d[ -]?){12,19}$`)
 
 // reformatted returns value with what forms and snapshots commonly turn it into.
 func reformatted(value string) []string {
-	forms := []string{value, strings.TrimSpace(value)}
+	forms := []string{value, strings.TrimSpace(value), strings.Join(strings.Fields(value), " ")}
 	if strings.Contains(value, "\n") {
-		forms = append(forms, strings.ReplaceAll(value, "\n", "\r\n"), strings.Join(strings.Fields(value), " "))
+		forms = append(forms, strings.ReplaceAll(value, "\n", "\r\n"))
 	}
 	if cardNumber.MatchString(value) {
 		digits := strings.NewReplacer(" ", "", "-", "").Replace(value)
