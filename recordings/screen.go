@@ -37,6 +37,8 @@ type TextRun struct {
 	Part [2]int  `json:"part,omitzero"`
 	Box  Box     `json:"box"`
 	Kind RunKind `json:"kind,omitempty"`
+	// Paragraph is the same, and not zero, in runs that the browser has wrapped as one text.
+	Paragraph int `json:"paragraph,omitempty"`
 	// Color is #rrggbb.
 	Color string `json:"color,omitempty"`
 	Bold  bool   `json:"bold,omitempty"`

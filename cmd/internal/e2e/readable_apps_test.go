@@ -23,7 +23,7 @@ var listedWords = regexp.MustCompile(`(?s)words: (.*) :end`)
 func unread(words []string, screen string) []string {
 	// The header and the footer are not the page.
 	rows := strings.Split(strings.ToLower(screen), "\n")
-	page := strings.Join(rows[2:len(rows)-3], "\n")
+	page := strings.Join(rows[2:len(rows)-2], "\n")
 	seen := map[string]int{}
 	var missing []string
 	for _, word := range words {

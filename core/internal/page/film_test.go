@@ -45,6 +45,9 @@ func TestALayoutHasWhatCanBeSeenAndNoMore(t *testing.T) {
 		{"wrapped", `<p style="font:20px monospace;width:5.5ch">one two</p>`, "one|two"},
 		{"broken word", `<p style="font:20px monospace;width:4.5ch;word-break:break-all">abcdefgh</p>`, "abcd|efgh"},
 		{"text area", "<textarea rows=3>upper\nlower</textarea><input type=checkbox checked>", "upper|lower|☑"},
+		{"drawn by the page", `<input type=radio checked style="opacity:0"><input style="opacity:0" value=a> <select style="opacity:0"><option>b</select>
+			<div role=switch aria-checked=false style="width:20px;height:20px"></div>`, "◉|▾|☐"},
+		{"icon with a hand cursor", `a <span style="cursor:pointer"><svg width=16 height=16></svg></span> b`, "a||b"},
 		{"frame of another site", `<iframe src="` + other + `"></iframe>`, "far away"},
 		{"covered frame", `<iframe srcdoc=inner></iframe><div style="position:fixed;inset:0;background:#fff">over</div>`, "over"},
 	} {
@@ -79,7 +82,7 @@ func TestInputOutsideATakeoverIsRefused(t *testing.T) {
 
 func TestRiskyAndFailedCallsHaveTheirOwnPicturesHoweverFastTheNextComes(t *testing.T) {
 	t.Parallel()
-	const secret = "Tyre-wall-2718-rim"
+	const secret = "Tyre wall 2718 rim"
 	control := testkit.Shared(t).Control()
 	// The shared log also has the calls of earlier tests.
 	agent := testkit.Connect(t, testkit.Shared(t), core.AgentOptions{Name: "pictured"}).Pictured()

@@ -34,11 +34,17 @@ func glance[R any](ctx context.Context, d *Document, call script.Call[R]) (R, er
 func (c *camera) layout(ctx context.Context, options bool) recordings.Layout {
 	ctx, cancel := context.WithTimeout(ctx, layoutLimit)
 	defer cancel()
-	main, err := c.page.Main(ctx)
-	if err != nil {
-		return recordings.Layout{}
+	for {
+		main, err := c.page.Main(ctx)
+		if err != nil {
+			return recordings.Layout{}
+		}
+		layout := layoutOf(ctx, main, options)
+		// If the page has left meanwhile, the next one is asked, or its picture might stay without text.
+		if layout.Width > 0 || !main.IsGone() || ctx.Err() != nil {
+			return layout
+		}
 	}
-	return layoutOf(ctx, main, options)
 }
 
 func layoutOf(ctx context.Context, d *Document, options bool) recordings.Layout {

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,36 @@ func TestTextKeepsItsPlaceAndStaysWhole(t *testing.T) {
 	}
 }
 
+func TestAParagraphThatIsTooWideKeepsItsOrderAndItsColumn(t *testing.T) {
+	t.Parallel()
+	line := func(text string, y int) recordings.TextRun {
+		r := run(text, 64, y, 250)
+		r.Paragraph = 1
+		return r
+	}
+	runs := []recordings.TextRun{
+		run("Menu", 0, 0, 30),
+		line("one two three four five six seven eight", 0),
+		line("nine ten eleven twelve thirteen fourteen", 16),
+		run("Accept", 64, 32, 40),
+	}
+	_, rows := rendered(t, Spec{Cols: 40, Rows: 4}, runs...)
+	want := []string{
+		"Menu    one two three four five six",
+		"        seven eight nine ten eleven",
+		"        twelve thirteen fourteen",
+		"        Accept",
+	}
+	if !slices.Equal(rows, want) {
+		t.Errorf("got\n%s", strings.Join(rows, "\n"))
+	}
+	runs[2].Text += strings.Repeat(" more", 20)
+	_, rows = rendered(t, Spec{Cols: 40, Rows: 4}, runs...)
+	if strings.TrimSpace(rows[3]) != "Accept" {
+		t.Errorf("the paragraph has pushed the button out:\n%s", strings.Join(rows, "\n"))
+	}
+}
+
 func TestTextThatWasPushedAsideStillPointsAtItsElement(t *testing.T) {
 	t.Parallel()
 	next := run("next", 60, 0, 20)
@@ -110,6 +141,7 @@ func TestNoLayoutOverflowsOrReachesTheTerminal(t *testing.T) {
 			text := strings.Repeat(texts[random.IntN(len(texts))], 1+random.IntN(9))
 			r := run(text, random.IntN(400)-40, random.IntN(90)-10, random.IntN(400)-20)
 			r.Kind = kinds[random.IntN(len(kinds))]
+			r.Paragraph = random.IntN(3)
 			r.RTL = random.IntN(4) == 0
 			r.Focused = random.IntN(4) == 0
 			r.Part = [2]int{0, random.IntN(2) * (random.IntN(90) - 5)}

@@ -88,6 +88,11 @@ export function colourOf(css) {
   return { hex: `#${((red << 16) | (green << 8) | blue).toString(16).padStart(6, "0")}`, alpha: alpha / 255 };
 }
 
+/** @param {CSSStyleDeclaration} style */
+export function isTransparent(style) {
+  return Number(style.opacity) < 0.05;
+}
+
 /** @param {Element} el */
 export function isPicture(el) {
   return ["img", "canvas", "video", "embed"].includes(el.localName);

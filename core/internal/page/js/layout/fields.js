@@ -2,7 +2,7 @@
 
 import { secretKind } from "../aria/secrets.js";
 import { focused } from "../dom/view.js";
-import { contentArea, isCovered, isTiny, overlap, plainBox } from "./areas.js";
+import { contentArea, isCovered, isTiny, isTransparent, overlap, plainBox } from "./areas.js";
 import { lookOf } from "./words.js";
 
 /** @import { Area } from "./areas.js" */
@@ -24,15 +24,23 @@ export function isField(el) {
 }
 
 /**
+ * @param {boolean} isRadio
+ * @param {boolean} checked
+ */
+export function checkSign(isRadio, checked) {
+  if (isRadio) return checked ? "◉" : "○";
+  return checked ? "☑" : "☐";
+}
+
+/**
  * The words or the sign of an input that takes no text, or undefined.
  * @param {HTMLInputElement} el
  */
 function captionOf(el) {
   switch (el.type) {
     case "checkbox":
-      return el.checked ? "☑" : "☐";
     case "radio":
-      return el.checked ? "◉" : "○";
+      return checkSign(el.type === "radio", el.checked);
     case "submit":
       return el.value || "Submit";
     case "reset":
@@ -109,12 +117,16 @@ export function runsOfField(el, style, clip, withOptions) {
   const outer = el.getBoundingClientRect();
   const inner = contentArea(outer, style);
   const area = overlap(isTiny(inner) ? outer : inner, clip);
+  // Pages lay a transparent box or select over one that they draw themselves.
+  const isOverlay = isTransparent(style);
+  if (isOverlay && !["checkbox", "radio", "select-one"].includes(el.type)) return [];
   if (isTiny(area) || isCovered(el, area)) return [];
   const run = { box: plainBox(area), focused: focused() === el || undefined, ...lookOf(style) };
   if (el instanceof HTMLSelectElement) {
     if (el.multiple || el.size > 1) return listedOptions(el, area);
     const enabled = withOptions && !el.disabled ? [...el.options].filter((option) => !option.disabled) : [];
     const options = enabled.slice(0, MOST_OPTIONS).map((option) => option.label);
+    if (isOverlay) return [{ ...run, kind: "button", text: "▾", options }];
     return [{ ...run, kind: "select", text: el.selectedOptions[0]?.label ?? "", options }];
   }
   const caption = el instanceof HTMLInputElement ? captionOf(el) : undefined;

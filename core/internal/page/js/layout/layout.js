@@ -2,10 +2,10 @@
 
 import { isControl } from "../aria/roles.js";
 import { byID, idOf } from "../dom/ids.js";
-import { childrenOf, hidesItsMethods, isWholePage, pathOf } from "../dom/tree.js";
-import { elementAt } from "../dom/view.js";
-import { contentArea, isCovered, isPicture, isTiny, overlap, plainBox, viewportArea } from "./areas.js";
-import { isField, runsOfField } from "./fields.js";
+import { childrenOf, hidesItsMethods, isWholePage, parentOf, pathOf } from "../dom/tree.js";
+import { elementAt, keepsSpaces } from "../dom/view.js";
+import { contentArea, isCovered, isPicture, isTiny, isTransparent, overlap, plainBox, viewportArea } from "./areas.js";
+import { checkSign, isField, runsOfField } from "./fields.js";
 import { lookOf, runsOfText } from "./words.js";
 
 /** @import { Box } from "../input/geometry.js" */
@@ -17,6 +17,7 @@ import { lookOf, runsOfText } from "./words.js";
  * @property {Box} box
  * @property {[number, number]} [part]
  * @property {string} [kind]
+ * @property {number} [paragraph]
  * @property {string} [color]
  * @property {boolean} [bold]
  * @property {boolean} [rtl]
@@ -40,6 +41,8 @@ class LayoutWalk {
   /** @type {{id: number, box: Box}[]} */
   frames = [];
   viewport = viewportArea();
+  /** Grows at each edge of a block, and at each forced break. */
+  paragraph = 1;
   /** @type {Set<Element> | undefined} */
   seenBySampling;
 
@@ -75,16 +78,20 @@ class LayoutWalk {
       if (shown) this.runs.push(...runsOfField(el, style, clip, this.withOptions));
       return;
     }
+    if (isTransparent(style)) return;
     const seen = overlap(rect, clip);
     if (el.localName === "iframe" || el.localName === "frame") {
       if (shown && !isTiny(seen)) this.frames.push({ id: idOf(el), box: plainBox(contentArea(rect, style)) });
       return;
     }
     const before = this.runs.length;
+    const isBlock = el.localName === "br" || !/^(inline|contents)/.test(style.display);
+    if (isBlock) this.paragraph++;
     if (!isPicture(el)) this.visitChildren(el, style, innerClips(el, style, rect, clip, clips), depth);
+    if (isBlock) this.paragraph++;
     if (!shown || isTiny(seen) || this.runs.length > before) return;
-    if (isIcon(el, rect) && !isCovered(el, seen)) {
-      this.runs.push({ text: "", kind: "icon", box: plainBox(seen), ...lookOf(style) });
+    if (isIcon(el, style, rect) && !isCovered(el, seen)) {
+      this.runs.push({ ...signOf(el), box: plainBox(seen), ...lookOf(style) });
     } else if (isPicture(el)) {
       this.images.push(plainBox(seen));
     }
@@ -100,7 +107,9 @@ class LayoutWalk {
     for (const child of childrenOf(el)) {
       if (child instanceof Element) this.visit(child, clips, depth + 1);
       else if (child instanceof Text && style.visibility === "visible") {
-        this.runs.push(...runsOfText(child, el, style, clips.flow));
+        // The lines of code or of a log are not one text.
+        const paragraph = keepsSpaces(style) ? undefined : this.paragraph;
+        this.runs.push(...runsOfText(child, el, style, clips.flow).map((run) => ({ ...run, paragraph })));
       }
     }
   }
@@ -131,7 +140,7 @@ function sampleViewport() {
 
 /** @param {CSSStyleDeclaration} style */
 function isUndrawn(style) {
-  if (style.display === "none" || style.contentVisibility === "hidden" || Number(style.opacity) < 0.05) return true;
+  if (style.display === "none" || style.contentVisibility === "hidden") return true;
   return style.clipPath === "inset(50%)" || /^rect\((\dpx(, )?){4}\)$/.test(style.clip);
 }
 
@@ -152,10 +161,25 @@ function innerClips(el, style, rect, clip, outer) {
 
 /**
  * @param {Element} el An element that shows no text.
+ * @param {CSSStyleDeclaration} style
  * @param {DOMRect} rect
  */
-function isIcon(el, rect) {
-  return rect.width <= LARGEST_ICON && rect.height <= LARGEST_ICON && !hidesItsMethods(el) && isControl(el);
+function isIcon(el, style, rect) {
+  if (rect.width > LARGEST_ICON || rect.height > LARGEST_ICON || hidesItsMethods(el)) return false;
+  if (isControl(el)) return true;
+  const parent = parentOf(el);
+  const setsHandCursor = style.cursor === "pointer" && parent !== null && getComputedStyle(parent).cursor !== "pointer";
+  // A label's own control has the sign.
+  return setsHandCursor && !el.closest("label");
+}
+
+/**
+ * What stands for a control without text. One that can be checked shows whether it is.
+ * @param {Element} el
+ */
+function signOf(el) {
+  if (el.ariaChecked === null) return { kind: "icon", text: "" };
+  return { kind: "button", text: checkSign(el.role === "radio", el.ariaChecked === "true") };
 }
 
 /**

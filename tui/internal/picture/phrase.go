@@ -106,6 +106,18 @@ func isLeftToRight(r rune) bool {
 	return properties.Class() == bidi.L
 }
 
+// piecesOf makes a piece of each run that shows something.
+func piecesOf(runs []recordings.TextRun, g grid, reorders bool) []*piece {
+	var pieces []*piece
+	for _, run := range runs {
+		p := newPiece(run, g, reorders)
+		if p.width > 0 && p.box.Overlaps(image.Rectangle{Max: g.page}) {
+			pieces = append(pieces, p)
+		}
+	}
+	return pieces
+}
+
 // newPiece gives a run its glyphs and the column that it would like.
 func newPiece(run recordings.TextRun, g grid, reorders bool) *piece {
 	p := &piece{run: run, box: Rect(run.Box)}
@@ -171,6 +183,22 @@ type phrase struct {
 	middle int
 	// column is where it begins, and width counts its spaces too.
 	column, width int
+	// taken is true once it has joined the line above, and wrapped of a row of a longer text.
+	taken, wrapped bool
+}
+
+// isInLineWith is true if one phrase lies over or under the other on the page.
+func (ph *phrase) isInLineWith(other *phrase) bool {
+	return ph.box.Min.X < other.box.Max.X && other.box.Min.X < ph.box.Max.X
+}
+
+func (ph *phrase) isUnderWrapped(other *phrase) bool {
+	return other.wrapped && other.middle < ph.middle && ph.isInLineWith(other)
+}
+
+// canWrap is true of a long line of text that is read from the left.
+func (ph *phrase) canWrap() bool {
+	return ph.width > narrowestLane && !slices.ContainsFunc(ph.pieces, func(p *piece) bool { return p.run.RTL || p.isField() })
 }
 
 // phrasesOf groups pieces, and lists the phrases from the top of the page down.
@@ -200,7 +228,8 @@ func phrasesOf(pieces []*piece) []*phrase {
 func (ph *phrase) add(p *piece) {
 	if len(ph.pieces) > 0 {
 		last := ph.pieces[len(ph.pieces)-1]
-		p.spaced = p.box.Min.X-ph.box.Max.X >= 2 || p.run.Kind != "" || last.run.Kind != ""
+		startsLine := Middle(p.box).Y > last.box.Max.Y
+		p.spaced = p.box.Min.X-last.box.Max.X >= 2 || startsLine || p.run.Kind != "" || last.run.Kind != ""
 	}
 	if p.spaced {
 		ph.width++
@@ -261,89 +290,4 @@ func (p *piece) cutAt(width int) *piece {
 	p.width -= tail.width
 	p.box.Max.X = tail.box.Min.X
 	return &tail
-}
-
-// row is the phrases on one row of cells.
-type row []*phrase
-
-func (r row) used() int {
-	used := 0
-	for _, ph := range r {
-		used += ph.width + 1
-	}
-	return used
-}
-
-// takes is true if a phrase fits, and lies neither over nor under another on the page.
-func (r row) takes(ph *phrase, width int) bool {
-	stacked := func(other *phrase) bool { return ph.box.Min.X < other.box.Max.X && other.box.Min.X < ph.box.Max.X }
-	return r.used()+ph.width <= width && !slices.ContainsFunc(r, stacked)
-}
-
-// spread pushes phrases to the right where they collide, and back where they then leave the page.
-func (r row) spread(y, width int) []*piece {
-	slices.SortStableFunc(r, func(a, b *phrase) int { return a.box.Min.X - b.box.Min.X })
-	free := 0
-	for _, ph := range r {
-		ph.column = max(ph.column, free)
-		free = ph.column + ph.width + 1
-	}
-	end := width
-	var pieces []*piece
-	for _, ph := range slices.Backward(r) {
-		ph.column = min(ph.column, end-ph.width)
-		end = ph.column - 1
-		x := ph.column
-		for _, p := range ph.pieces {
-			if p.spaced {
-				x++
-			}
-			p.at = image.Pt(x, y)
-			x += p.width
-		}
-		pieces = append(pieces, ph.pieces...)
-	}
-	return pieces
-}
-
-// arrange gives each run a place among the cells. A cell is wider than most of a
-// page's characters, so text moves aside, or to a row nearby, to stay whole.
-func arrange(runs []recordings.TextRun, g grid, reorders bool) []*piece {
-	var pieces []*piece
-	for _, run := range runs {
-		p := newPiece(run, g, reorders)
-		if p.width > 0 && p.box.Overlaps(image.Rectangle{Max: g.page}) {
-			pieces = append(pieces, p)
-		}
-	}
-	rows := make([]row, g.cells.Y)
-	for _, ph := range phrasesOf(pieces) {
-		y := max(min(g.cellAt(image.Pt(0, ph.middle)).Y, len(rows)-1), 0)
-		place(ph, rows, y, g.cells.X)
-	}
-	var placed []*piece
-	for y, r := range rows {
-		placed = append(placed, r.spread(y, g.cells.X)...)
-	}
-	return placed
-}
-
-// place puts a phrase on its own row or one of the next. If none has room, it is
-// wrapped into the room that they have, and what is left then is lost.
-func place(ph *phrase, rows []row, own, width int) {
-	const reach = 3
-	last := min(own+reach, len(rows)-1)
-	for y := own; y <= min(own+reach-1, last); y++ {
-		if rows[y].takes(ph, width) {
-			rows[y] = append(rows[y], ph)
-			return
-		}
-	}
-	for y := own; y <= last && ph != nil; y++ {
-		rest := ph.cutAt(width - rows[y].used())
-		if ph.width > 0 {
-			rows[y] = append(rows[y], ph)
-		}
-		ph = rest
-	}
 }
