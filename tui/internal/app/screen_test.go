@@ -101,6 +101,27 @@ func TestThePageIsFilmedOnlyWhileItIsFollowedAndInView(t *testing.T) {
 	}
 }
 
+func TestAFrameIsShownThoughTheNextCameBeforeItWasDrawn(t *testing.T) {
+	t.Parallel()
+	u, page := watching(t, 30)
+	u.presses("7")
+	u.sees("Open tickets")
+	// arrives hands the screen its next frame, and returns the work that this starts.
+	arrives := func(heading string) tea.Cmd {
+		page.shows(heading)
+		pause := u.timers[len(u.timers)-1]
+		_, fetch := u.m.Update(pause.then)
+		_, work := u.m.Update(fetch())
+		return work
+	}
+	drawSecond := arrives("Second frame")
+	arrives("Third frame")
+	_, drawThird := u.m.Update(drawSecond())
+	u.sees("Second frame")
+	u.execute(drawThird)
+	u.sees("Third frame")
+}
+
 func TestARecordedStepCanBeReadPannedAndSeenWhole(t *testing.T) {
 	t.Parallel()
 	u := start(t, 60, 24)

@@ -14,8 +14,9 @@ import (
 const (
 	// Watching leaves the processor to the agent.
 	Watching = 300 * time.Millisecond
-	// Working keeps up with the human's hand.
-	Working = 25 * time.Millisecond
+	// Working keeps up with the human's hand. It counts from when a frame was asked
+	// for, so that the frames after a lull follow each other at once.
+	Working = 50 * time.Millisecond
 	// afterFailure keeps a workbench that cannot answer from being asked all the time.
 	afterFailure = 5 * time.Second
 )
@@ -88,6 +89,7 @@ func (f *Feed) EndFrame() {
 func (f *Feed) await(s *stream) {
 	s.busy = true
 	seen := s.frame.Version
+	asked := f.loop.Now()
 	f.loop.Go(func(closing context.Context) loop.Result {
 		defer context.AfterFunc(closing, s.stop)()
 		frame, err := f.viewer.Frame(s.ctx, s.agent, seen)
@@ -98,6 +100,8 @@ func (f *Feed) await(s *stream) {
 			pause := f.pace
 			if err != nil {
 				pause = afterFailure
+			} else if f.pace == Working {
+				pause = max(pause-f.loop.Now().Sub(asked), time.Millisecond)
 			}
 			s.take(frame)
 			f.loop.After(pause, func() { s.busy = false })

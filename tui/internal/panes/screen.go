@@ -43,6 +43,8 @@ type Screen struct {
 	// last stays up while the next picture loads, and cells is where on the screen.
 	last  *picture.Picture
 	cells image.Rectangle
+	// unfinished gives the live picture that is being drawn, once it is done.
+	unfinished func() (*picture.Picture, error)
 }
 
 // Keys choose what is shown of the page.
@@ -211,8 +213,27 @@ type drawing struct {
 	layout recordings.BlobID
 }
 
-// load returns nil while the picture is being drawn in the background.
+// load returns nil while the picture is being drawn in the background. Live frames are
+// drawn one at a time and each is shown, since the next may always come before it is done.
 func (s *Screen) load(chosen shot, room Room) (*picture.Picture, error) {
+	isLive := chosen.id == ""
+	if isLive && s.unfinished != nil {
+		earlier, err := s.unfinished()
+		if earlier == nil && err == nil {
+			return nil, nil
+		}
+		s.last = cmp.Or(earlier, s.last)
+	}
+	s.unfinished = nil
+	get := s.loader(chosen, room)
+	pic, err := get()
+	if isLive && pic == nil && err == nil {
+		s.unfinished = get
+	}
+	return pic, err
+}
+
+func (s *Screen) loader(chosen shot, room Room) func() (*picture.Picture, error) {
 	terminal := s.deck.Terminal
 	spec := picture.Spec{
 		Cols:      room.Dx(),
@@ -229,11 +250,13 @@ func (s *Screen) load(chosen shot, room Room) (*picture.Picture, error) {
 	spec.Whole = (spec.Graphics.Protocol != picture.Blocks) != s.switched
 	feed := s.deck.Session.Feed
 	id := cmp.Or(chosen.id, recordings.BlobID(chosen.frame.Version))
-	return session.Make(s.deck.Session.Blobs, id, drawing{Spec: spec, layout: chosen.page.Layout}, func(ctx context.Context) (*picture.Picture, error) {
-		data, layout, err := chosen.read(ctx, feed)
-		if err != nil {
-			return nil, err
-		}
-		return s.renderer.Render(data, layout, spec)
-	})
+	return func() (*picture.Picture, error) {
+		return session.Make(s.deck.Session.Blobs, id, drawing{Spec: spec, layout: chosen.page.Layout}, func(ctx context.Context) (*picture.Picture, error) {
+			data, layout, err := chosen.read(ctx, feed)
+			if err != nil {
+				return nil, err
+			}
+			return s.renderer.Render(data, layout, spec)
+		})
+	}
 }
