@@ -25,6 +25,7 @@ const (
 	Down      = "\x1b[B"
 	CtrlC     = "\x03"
 	CtrlU     = "\x15"
+	CtrlW     = "\x17"
 	// CtrlBracket gives the keys back to Pitwall in a takeover.
 	CtrlBracket = "\x1d"
 )

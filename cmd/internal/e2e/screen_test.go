@@ -14,6 +14,9 @@ func serveSights(t *testing.T) (url string, later chan<- string) {
 	texts := make(chan string, 1)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/sights.html") })
+	mux.HandleFunc("/popup", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`<!doctype html><button onclick="opener.said.textContent = 'was allowed'; window.close()">Allow it</button>`))
+	})
 	mux.HandleFunc("/later", func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case text := <-texts:
@@ -110,6 +113,12 @@ func TestTheScreenShowsWhatAPageShowsAndTakesTheHumansHands(t *testing.T) {
 	human.Sees("The page says", "Who drives?")
 	human.Presses("Ada", Enter)
 	human.Sees("named Ada")
+	human.Clicks("Open a window")
+	human.Sees("Allow it")
+	human.Presses(CtrlW)
+	human.Clicks("Open a window")
+	human.Clicks("Allow it")
+	human.Sees("was allowed")
 	human.Drags("Spare wheel", "Drop zone")
 	human.Sees("got wheel")
 	human.ScrollsDown("got wheel", 10)

@@ -107,12 +107,21 @@ func (c *camera) leaveFilm() {
 	if c.film.viewers == 0 {
 		c.film.latest = nil
 		renderer.Send(c.page.Session(), cdppage.StopScreencast, wire.None{})
-		c.keepDrawing()
+		c.castIdly()
 	}
 }
 
-// keepDrawing casts the tab, which keeps it drawing in the background. It need not send frames.
+// keepDrawing keeps a new tab drawing in the background. A viewer's screencast does that too.
 func (c *camera) keepDrawing() {
+	c.film.mu.Lock()
+	defer c.film.mu.Unlock()
+	if c.film.viewers == 0 {
+		c.castIdly()
+	}
+}
+
+// castIdly casts the tab, which keeps it drawing. It need not send frames.
+func (c *camera) castIdly() {
 	if !c.alwaysDrawn.Load() {
 		renderer.Send(c.page.Session(), cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16, EveryNthFrame: 1 << 30})
 	}

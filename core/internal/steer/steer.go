@@ -68,6 +68,7 @@ type surroundings struct {
 	log       *recordings.Log
 	workbench Workbench
 	worker    *worker
+	sight     sight
 }
 
 // New makes the steering of a workbench, which lasts as long as ctx.
@@ -101,6 +102,9 @@ func (s *Steering) Wait() { s.worker.wait() }
 func (s *Steering) Prepare(t *desk.OwnedTab) {
 	s.worker.start()
 	s.windows.add(t)
+	if t.Opener() != nil && s.sight.isOn() && s.gate.TakenOver() {
+		s.worker.do(func(ctx context.Context) { s.sight.enter(ctx, t) })
+	}
 }
 
 // See runs on the CDP reader for each event of a tab in use.

@@ -78,6 +78,7 @@ func (k *takeover) handBack(ctx context.Context) error {
 		}
 	}
 	k.gate.SetTakeover(false)
+	k.sight.end()
 	for id, summary := range answers {
 		// Its agent may have given up meanwhile.
 		_ = k.gate.Decide(id, gate.Answer{Verdict: gate.Answered, Text: "handed back", News: summary.Words(), Data: summary})
@@ -207,6 +208,9 @@ func (k *takeover) logStep(t *desk.OwnedTab, g *page.Gesture) {
 			Outcome: recordings.Outcome{Action: recordings.ActionDone},
 		}})
 		k.noteStep(seat.Name, line)
+		if t.LastCall() == id && k.sight.isOn() {
+			k.worker.rest(liveFirst)
+		}
 		if t.LastCall() == id {
 			_ = k.look(ctx, seat, t) // a page that is busy has no picture
 		}

@@ -14,7 +14,12 @@ import (
 )
 
 // recheck is how often a wait for a frame looks whether the agent has another tab, or its tab another state.
-const recheck = 250 * time.Millisecond
+func (s *Steering) recheck() time.Duration {
+	if s.gate.TakenOver() {
+		return 40 * time.Millisecond
+	}
+	return 250 * time.Millisecond
+}
 
 // Frame implements recordings.Viewer.
 func (s *Steering) Frame(ctx context.Context, agent, seen string) (recordings.Frame, error) {
@@ -22,7 +27,8 @@ func (s *Steering) Frame(ctx context.Context, agent, seen string) (recordings.Fr
 		_, t, _ := s.tabOf(agent) // an agent without a tab has a frame without a picture
 		frame := stillOf(t)
 		var err error
-		switch frame.Version {
+		was := frame.Version
+		switch was {
 		case "":
 			frame, err = s.film(ctx, agent, t, seen)
 		case seen:
@@ -31,8 +37,13 @@ func (s *Steering) Frame(ctx context.Context, agent, seen string) (recordings.Fr
 		if err == nil {
 			return s.redacted(frame)
 		}
+		pause := s.recheck()
+		_, now, _ := s.tabOf(agent)
+		if now != t || stillOf(t).Version != was {
+			pause = 0
+		}
 		select {
-		case <-time.After(recheck):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return recordings.Frame{}, context.Cause(ctx)
 		case <-s.ctx.Done():
@@ -68,7 +79,7 @@ func (s *Steering) film(ctx context.Context, agent string, t *desk.OwnedTab, see
 		defer cancel()
 		for {
 			select {
-			case <-time.After(recheck):
+			case <-time.After(s.recheck()):
 			case <-ctx.Done():
 				return
 			}
@@ -83,10 +94,17 @@ func (s *Steering) film(ctx context.Context, agent string, t *desk.OwnedTab, see
 
 // redacted hides in a frame's text what the log would hide.
 func (s *Steering) redacted(frame recordings.Frame) (recordings.Frame, error) {
-	texts, _ := json.Marshal(recordings.Frame{Layout: frame.Layout, Dialog: frame.Dialog}) // plain data
-	clean := recordings.Frame{Picture: frame.Picture}
-	err := json.Unmarshal(s.log.Redactor().JSON(texts), &clean)
-	clean.Version = frame.Version
+	layout, layoutErr := redactedCopy(s.log, frame.Layout)
+	dialog, dialogErr := redactedCopy(s.log, frame.Dialog)
+	frame.Layout = layout
+	frame.Dialog = dialog
+	return frame, errors.Join(layoutErr, dialogErr)
+}
+
+func redactedCopy[T any](log *recordings.Log, value T) (T, error) {
+	var clean T
+	doc, _ := json.Marshal(value) // plain data
+	err := json.Unmarshal(log.Redactor().JSON(doc), &clean)
 	return clean, err
 }
 
@@ -102,10 +120,7 @@ func (s *Steering) Locate(ctx context.Context, agent, target string) (recordings
 	if err != nil {
 		return recordings.Element{}, err
 	}
-	var element recordings.Element
-	found, _ := json.Marshal(journal.Element("", e)) // plain data
-	err = json.Unmarshal(s.log.Redactor().JSON(found), &element)
-	return element, err
+	return redactedCopy(s.log, journal.Element("", e))
 }
 
 // input passes the human's mouse or keys to a page. The takeover then follows
@@ -121,6 +136,7 @@ func (s *Steering) input(ctx context.Context, c recordings.Command) error {
 	if err != nil {
 		return err
 	}
+	s.sight.begin()
 	if t.Status().Dialog != nil {
 		return nil // it takes no input, as in Chrome
 	}
@@ -129,6 +145,9 @@ func (s *Steering) input(ctx context.Context, c recordings.Command) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, glanceLimit)
 	defer cancel()
+	if c.Input.Kind == recordings.InputKey && c.Input.Text == closeKey && s.sight.hasEntered(t) {
+		return t.Close(ctx)
+	}
 	if c.Input.Kind != recordings.InputMove {
 		journal.AwaitPictures(ctx, t)
 	}

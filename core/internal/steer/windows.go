@@ -90,6 +90,9 @@ func (ws *windows) sceneOf(w *window, waiting []gate.Ticket) page.Scene {
 		if banner := ws.takeoverBanner.Load(); banner != nil {
 			scene.Banner = *banner
 		}
+		if ws.sight.isOn() {
+			scene.Banner = "" // in the terminal it would only hide a part of the page
+		}
 	}
 	if wish := ws.picker.wishOn(w.tab, waiting); wish != nil {
 		draft := ws.picker.draftFor(wish)

@@ -3,6 +3,7 @@ package steer
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // worker does, in order, what the CDP reader and the gate cannot wait for.
@@ -51,6 +52,15 @@ func (w *worker) catchUp(ctx context.Context) error {
 		return context.Cause(ctx)
 	case <-w.ctx.Done():
 		return context.Cause(w.ctx)
+	}
+}
+
+// rest lets a chore wait for a while, unless there is more to do.
+func (w *worker) rest(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-w.woken:
+		w.wake()
 	}
 }
 

@@ -92,7 +92,7 @@ func (h *Hands) Status() draw.Line {
 
 // Hints are for the footer.
 func (h *Hands) Hints() draw.Line {
-	return draw.Join(draw.Gap(2), keys.Hint(ReleaseKey, "gives the keys back to Pitwall"), keys.Hint("alt+←↑↓→", "pan"))
+	return draw.Join(draw.Gap(2), keys.Hint(ReleaseKey, "gives the keys back to Pitwall"), keys.Hint("alt+←↑↓→", "pan"), keys.Hint("ctrl+w", "closes a popup"))
 }
 
 // Press takes a key while the page has them.
@@ -274,7 +274,7 @@ func (h *Hands) askOption(menu recordings.TextRun) {
 		Title:       "Choose an option",
 		Placeholder: "type to narrow the list",
 		Verb:        "choose",
-		Cursor:      slices.Index(menu.Options, menu.Text),
+		Cursor:      max(slices.Index(menu.Options, menu.Text), 0),
 		Options: func(text string) []draw.Line {
 			found = slices.DeleteFunc(slices.Clone(menu.Options), func(option string) bool { return !session.Matches(option, text) })
 			var list []draw.Line

@@ -5641,6 +5641,9 @@ function colourOf(css) {
   const [red, green, blue, alpha] = channelsOf(css);
   return { hex: `#${(red << 16 | green << 8 | blue).toString(16).padStart(6, "0")}`, alpha: alpha / 255 };
 }
+function isTransparent(style) {
+  return Number(style.opacity) < 0.05;
+}
 function isPicture3(el) {
   return ["img", "canvas", "video", "embed"].includes(el.localName);
 }
@@ -5775,12 +5778,15 @@ var CHARACTER_WIDTH = 0.58;
 function isField(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement;
 }
+function checkSign(isRadio, checked) {
+  if (isRadio) return checked ? "\u25C9" : "\u25CB";
+  return checked ? "\u2611" : "\u2610";
+}
 function captionOf2(el) {
   switch (el.type) {
     case "checkbox":
-      return el.checked ? "\u2611" : "\u2610";
     case "radio":
-      return el.checked ? "\u25C9" : "\u25CB";
+      return checkSign(el.type === "radio", el.checked);
     case "submit":
       return el.value || "Submit";
     case "reset":
@@ -5829,12 +5835,15 @@ function runsOfField(el, style, clip2, withOptions) {
   const outer = el.getBoundingClientRect();
   const inner = contentArea(outer, style);
   const area = overlap(isTiny3(inner) ? outer : inner, clip2);
+  const isOverlay = isTransparent(style);
+  if (isOverlay && !["checkbox", "radio", "select-one"].includes(el.type)) return [];
   if (isTiny3(area) || isCovered(el, area)) return [];
   const run = { box: plainBox(area), focused: focused() === el || void 0, ...lookOf(style) };
   if (el instanceof HTMLSelectElement) {
     if (el.multiple || el.size > 1) return listedOptions(el, area);
     const enabled = withOptions && !el.disabled ? [...el.options].filter((option) => !option.disabled) : [];
     const options = enabled.slice(0, MOST_OPTIONS3).map((option) => option.label);
+    if (isOverlay) return [{ ...run, kind: "button", text: "\u25BE", options }];
     return [{ ...run, kind: "select", text: el.selectedOptions[0]?.label ?? "", options }];
   }
   const caption = el instanceof HTMLInputElement ? captionOf2(el) : void 0;
@@ -5861,6 +5870,8 @@ var LayoutWalk = class {
   /** @type {{id: number, box: Box}[]} */
   frames = [];
   viewport = viewportArea();
+  /** Grows at each edge of a block, and at each forced break. */
+  paragraph = 1;
   /** @type {Set<Element> | undefined} */
   seenBySampling;
   /** @param {boolean} withOptions */
@@ -5893,16 +5904,20 @@ var LayoutWalk = class {
       if (shown) this.runs.push(...runsOfField(el, style, clip2, this.withOptions));
       return;
     }
+    if (isTransparent(style)) return;
     const seen = overlap(rect, clip2);
     if (el.localName === "iframe" || el.localName === "frame") {
       if (shown && !isTiny3(seen)) this.frames.push({ id: idOf(el), box: plainBox(contentArea(rect, style)) });
       return;
     }
     const before = this.runs.length;
+    const isBlock = el.localName === "br" || !/^(inline|contents)/.test(style.display);
+    if (isBlock) this.paragraph++;
     if (!isPicture3(el)) this.visitChildren(el, style, innerClips(el, style, rect, clip2, clips), depth);
+    if (isBlock) this.paragraph++;
     if (!shown || isTiny3(seen) || this.runs.length > before) return;
-    if (isIcon2(el, rect) && !isCovered(el, seen)) {
-      this.runs.push({ text: "", kind: "icon", box: plainBox(seen), ...lookOf(style) });
+    if (isIcon2(el, style, rect) && !isCovered(el, seen)) {
+      this.runs.push({ ...signOf(el), box: plainBox(seen), ...lookOf(style) });
     } else if (isPicture3(el)) {
       this.images.push(plainBox(seen));
     }
@@ -5917,7 +5932,8 @@ var LayoutWalk = class {
     for (const child of childrenOf(el)) {
       if (child instanceof Element) this.visit(child, clips, depth + 1);
       else if (child instanceof Text && style.visibility === "visible") {
-        this.runs.push(...runsOfText(child, el, style, clips.flow));
+        const paragraph = keepsSpaces(style) ? void 0 : this.paragraph;
+        this.runs.push(...runsOfText(child, el, style, clips.flow).map((run) => ({ ...run, paragraph })));
       }
     }
   }
@@ -5941,7 +5957,7 @@ function sampleViewport() {
   return found;
 }
 function isUndrawn(style) {
-  if (style.display === "none" || style.contentVisibility === "hidden" || Number(style.opacity) < 0.05) return true;
+  if (style.display === "none" || style.contentVisibility === "hidden") return true;
   return style.clipPath === "inset(50%)" || /^rect\((\dpx(, )?){4}\)$/.test(style.clip);
 }
 function innerClips(el, style, rect, clip2, outer) {
@@ -5950,8 +5966,16 @@ function innerClips(el, style, rect, clip2, outer) {
   const flow = clipsChildren ? overlap(clip2, rect) : clip2;
   return { flow, absolute: style.position === "static" ? outer.absolute : flow };
 }
-function isIcon2(el, rect) {
-  return rect.width <= LARGEST_ICON && rect.height <= LARGEST_ICON && !hidesItsMethods(el) && isControl(el);
+function isIcon2(el, style, rect) {
+  if (rect.width > LARGEST_ICON || rect.height > LARGEST_ICON || hidesItsMethods(el)) return false;
+  if (isControl(el)) return true;
+  const parent = parentOf(el);
+  const setsHandCursor = style.cursor === "pointer" && parent !== null && getComputedStyle(parent).cursor !== "pointer";
+  return setsHandCursor && !el.closest("label");
+}
+function signOf(el) {
+  if (el.ariaChecked === null) return { kind: "icon", text: "" };
+  return { kind: "button", text: checkSign(el.role === "radio", el.ariaChecked === "true") };
 }
 function readLayout({ options }) {
   const walk = new LayoutWalk(options);
