@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +16,10 @@ const (
 	password = "tr0ub4dor-and-3"
 	signIn   = `<style>body { margin: 0 } form > * { display: block; box-sizing: border-box; width: 300px; height: 100px }</style>
 <form method=post action=/orders><input id=user name=user aria-label=User><input id=pw name=pw type=password aria-label=Password>
-<label><input id=keep type=checkbox> Remember me</label><button>Sign in</button></form>`
+<label><input id=keep type=checkbox> Remember me</label><button>Sign in</button></form>
+<div style="position: fixed; top: 0; left: 400px" ondragover="event.preventDefault()" ondrop="event.preventDefault()">
+<button draggable=true style="width: 100px; height: 100px">Card</button><button style="width: 100px; height: 100px">Done</button></div>
+<input id=cv type=file aria-label=CV>`
 )
 
 // humanCalls returns the human's calls as "tool selector args", and checks that
@@ -50,6 +54,35 @@ func (s *scene) humanCalls() (calls []string) {
 	return calls
 }
 
+// drag moves something sideways. Chrome leaves the drop to whoever intercepts drags.
+func (h hands) drag(fromX, toX, y int) {
+	h.t.Helper()
+	h.send("Runtime.evaluate", testkit.Args{"expression": `ondragstart = () => { window.dragging = true }`}, nil)
+	h.send("Input.setInterceptDrags", testkit.Args{"enabled": true}, nil)
+	h.send("Input.dispatchMouseEvent", testkit.Args{"type": "mousePressed", "x": fromX, "y": y, "button": "left", "clickCount": 1}, nil)
+	h.send("Input.dispatchMouseEvent", testkit.Args{"type": "mouseMoved", "x": toX, "y": y, "button": "left"}, nil)
+	h.see("window.dragging")
+	data := testkit.Args{"items": []any{}, "dragOperationsMask": 1}
+	for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
+		h.send("Input.dispatchDragEvent", testkit.Args{"type": kind, "x": toX, "y": y, "data": data}, nil)
+	}
+}
+
+// choose gives a file input a file, as its chooser would.
+func (h hands) choose(id, file string) {
+	h.t.Helper()
+	path, err := filepath.Abs(file)
+	testkit.Succeeds(h.t, err)
+	var input struct {
+		Result struct {
+			ObjectID string `json:"objectId"`
+		} `json:"result"`
+	}
+	h.send("Runtime.evaluate", testkit.Args{"expression": id}, &input)
+	h.send("DOM.setFileInputFiles", testkit.Args{"objectId": input.Result.ObjectID, "files": []string{path}}, nil)
+	h.see(id + ".files.length > 0")
+}
+
 func TestTakeoverInChrome(t *testing.T) {
 	t.Parallel()
 	s, human := atTheWindow(t)
@@ -66,6 +99,8 @@ func TestTakeoverInChrome(t *testing.T) {
 	human.send("Page.navigate", testkit.Args{"url": login}, nil)
 	human.see(`location.pathname === "/login" && ` + banner)
 	s.do(command{Op: recordings.OpLook, Agent: s.agent.Name()})
+	human.drag(450, 550, 50)
+	human.choose("cv", "takeover_test.go")
 	human.click(50, 50)
 	human.write("ada")
 	human.click(100, 210)
@@ -82,7 +117,8 @@ func TestTakeoverInChrome(t *testing.T) {
 	asks("").Has("handed back", `type textbox "User" with "ada"`, "{{secret:PASSWORD}}", "/orders", `heading "Orders"`).Lacks(password)
 	reads("").Has(`heading "Orders"`).Lacks("You have the browser")
 	want := []string{
-		"navigate", "type User input ada", "click Remember me input", "type Password input {{secret:PASSWORD}}", "press_key Password input Enter",
+		"navigate", "drag Card button Done button", "file_upload CV input",
+		"type User input ada", "click Remember me input", "type Password input {{secret:PASSWORD}}", "press_key Password input Enter",
 	}
 	if got := s.humanCalls(); !slices.Equal(got, want) {
 		t.Errorf("the log has %q, want %q", got, want)

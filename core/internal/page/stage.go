@@ -155,6 +155,8 @@ type Gesture struct {
 	Region *recordings.Box
 	// Element has only what its own document knows, until Place.
 	Element *Element
+	// To is where a drag ended.
+	To *Element
 	// Text is all of a field's text, a key, a URL or what was typed into a prompt.
 	Text   string
 	Values []string
@@ -185,6 +187,9 @@ const (
 func (g *Gesture) Place(ctx context.Context) {
 	_, _ = g.Element.tab.page.ShownDocuments(ctx) // which tells each frame where it is
 	_ = g.Element.place(ctx)
+	if g.To != nil {
+		_ = g.To.place(ctx)
+	}
 }
 
 // Handle takes an event of the tab, on the CDP reader, and returns the gesture
@@ -307,5 +312,8 @@ func (s *Stage) stepped(session string, e *runtime.EventBindingCalled) {
 	s.gesture = &Gesture{Verb: step.Verb, Text: step.Text, Values: step.Values, Done: step.Done}
 	if step.Element != nil {
 		s.gesture.Element = &Element{Description: *step.Element, Doc: d, tab: s.tab}
+	}
+	if step.To != nil {
+		s.gesture.To = &Element{Description: *step.To, Doc: d, tab: s.tab}
 	}
 }

@@ -43,6 +43,17 @@ func stepOf(g *page.Gesture) step {
 		s.args["values"] = g.Values
 		s.operation.Values = g.Values
 		s.detail = " with " + ax.Quote(strings.Join(g.Values, ", "))
+	case recordings.DoUpload:
+		s.tool = "file_upload"
+		s.args["paths"] = g.Values
+		s.operation.Values = g.Values
+		s.detail = " with " + ax.Quote(strings.Join(g.Values, ", "))
+	case recordings.DoDrag:
+		s.tool = "drag"
+		s.args = map[string]any{"from": e.Locator.CSS, "to": g.To.Locator.CSS}
+		s.operation.Arg = "from"
+		s.operation.To = "to"
+		s.detail = " to " + reply.Element(g.To.Identity())
 	case recordings.DoPress:
 		s.tool = "press_key"
 		s.args["key"] = g.Text

@@ -198,7 +198,10 @@ func (k *takeover) logStep(t *desk.OwnedTab, g *page.Gesture) {
 	k.worker.do(func(ctx context.Context) {
 		if e := g.Element; e != nil {
 			g.Place(ctx)
-			target.Elements = []recordings.Element{journal.Element("target", e)}
+			target.Elements = []recordings.Element{journal.Element(step.operation.Arg, e)}
+		}
+		if g.To != nil {
+			target.Elements = append(target.Elements, journal.Element(step.operation.To, g.To))
 		}
 		line := step.tool + " " + cmp.Or(step.subject, "the page") + step.detail
 		emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})

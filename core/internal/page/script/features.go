@@ -40,6 +40,8 @@ const StepBinding = "pitwallStep"
 type Step struct {
 	Verb    recordings.Verb `json:"verb"`
 	Element *Description    `json:"element"`
+	// To is where a drag ended.
+	To *Description `json:"to"`
 	// Text is all of a field's text, or a key.
 	Text   string   `json:"text"`
 	Values []string `json:"values"`

@@ -22,6 +22,13 @@ let following = null;
 let typing = null;
 /** @type {Described | null} */
 let pressed = null;
+/**
+ * What was last clicked, which may have opened a file chooser.
+ * @type {Described | null}
+ */
+let clicked = null;
+/** @type {Described | null} */
+let dragged = null;
 /** Enter in a field makes the browser click the form's button, which is no step of its own. */
 let enterIsDown = false;
 
@@ -34,10 +41,15 @@ export function followHuman({ on }) {
   following = on ? new AbortController() : null;
   typing = null;
   pressed = null;
+  clicked = null;
+  dragged = null;
   if (!following) return;
   const handlers = {
     pointerdown: humanPressed,
     click: humanClicked,
+    dragstart: humanDragged,
+    dragend: humanDragged,
+    drop: humanDropped,
     input: humanEdited,
     focusout: humanLeftField,
     keydown: humanKeyed,
@@ -52,7 +64,7 @@ export function followHuman({ on }) {
   }
 }
 
-/** @param {{verb: string, element?: object | null, text?: string, values?: string[], done?: boolean}} step */
+/** @param {{verb: string, element?: object | null, text?: string, to?: object, values?: string[], done?: boolean}} step */
 function reportStep(step) {
   Reflect.get(globalThis, STEP_BINDING)?.(JSON.stringify(step));
 }
@@ -87,8 +99,41 @@ function humanClicked(event) {
   const el = pickedElement(deepTargetOf(event));
   const press = pressed;
   pressed = null;
-  if (enterIsDown || !isClickAStep(el)) return;
-  reportStep({ verb: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
+  if (enterIsDown || isFileInput(el)) return;
+  clicked = press && within(press.el, el) ? press : { el, description: describeForExport(el) };
+  if (isClickAStep(el)) reportStep({ verb: "click", element: clicked.description });
+}
+
+/**
+ * @param {Element} el
+ * @returns {el is HTMLInputElement & {type: "file"}}
+ */
+function isFileInput(el) {
+  return el instanceof HTMLInputElement && el.type === "file";
+}
+
+/** @param {Event} event */
+function humanDragged(event) {
+  dragged = event.type === "dragstart" ? pressed : null;
+}
+
+/** @param {Event} event */
+function humanDropped(event) {
+  const place = describeForExport(pickedElement(deepTargetOf(event)));
+  if (dragged) {
+    reportStep({ verb: "drag", element: dragged.description, to: place });
+  } else {
+    reportFiles(place, /** @type {DragEvent} */ (event).dataTransfer?.files);
+  }
+}
+
+/**
+ * A page is told only the names of files, not their folders.
+ * @param {object} element
+ * @param {FileList | null | undefined} files
+ */
+function reportFiles(element, files) {
+  if (files?.length) reportStep({ verb: "upload", element, values: [...files].map((file) => file.name) });
 }
 
 /** @param {Element} el */
@@ -105,6 +150,9 @@ function humanEdited(event) {
   const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
     reportStep({ verb: "select", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
+  } else if (isFileInput(el)) {
+    // A hidden input is reached through whatever opened its chooser.
+    reportFiles(clicked && !el.checkVisibility() ? clicked.description : describeForExport(el), el.files);
   } else if (takesText(el)) {
     if (typing?.el !== el) typing = { el, description: describeForExport(el) };
     // Every key is reported, since a page may send the text and leave at any of them.
