@@ -19,6 +19,7 @@ func (o Options) config() engine.Config {
 		RecordingsDir:   o.RecordingsDir,
 		NotesDir:        o.NotesDir,
 		OutputDir:       o.OutputDir,
+		Project:         o.Project,
 		Downloads:       downloads.Options{Dir: o.DownloadDir, Hash: o.DownloadHash, Naming: o.DownloadNaming},
 		CortexDir:       o.CortexDir,
 		Transcripts:     o.Transcripts,

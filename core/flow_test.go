@@ -369,11 +369,11 @@ func TestFlowSchema(t *testing.T) {
 
 func TestAnAgentRunsItsProjectsFlows(t *testing.T) {
 	t.Parallel()
-	w := testkit.Open(t, core.Options{Ask: "risky", Hold: 200 * time.Millisecond})
+	top := t.TempDir()
+	w := testkit.Open(t, core.Options{Ask: "risky", Hold: 200 * time.Millisecond, Project: top})
 	site := serveOrders(t, answers{})
 	site.HandleFunc("/wipe", func(http.ResponseWriter, *http.Request) {})
 	site.Page("/admin", `<button onclick="fetch('/wipe').then(() => this.replaceWith('All gone'))">Delete all</button>`)
-	top := t.TempDir()
 	project := filepath.Join(top, "app")
 	head := "version: 1\nbase: " + site.URL + "\n"
 	writeFlow(t, project, "order", head+"name: Add an order\n"+ordersFlow)
@@ -390,6 +390,7 @@ func TestAnAgentRunsItsProjectsFlows(t *testing.T) {
 	agent.Fails("assertion_failed", "run_plan", testkit.Args{"flow": ".pitwall/flows/wrong.flow.yaml"}).
 		Has("Step 2", `expected "Total 15", got "Total 1500"`, "Not run: 3")
 	agent.Fails("not_found", "run_plan", testkit.Args{"flow": "ordr"}).Has("escape, order, wipe, wrong")
+	testkit.Connect(t, w, core.AgentOptions{}).Fails("not_found", "run_plan", testkit.Args{"flow": "order"}).Has("The project has: outside.")
 	agent.Fails("invalid_args", "run_plan", testkit.Args{"flow": "order", "vars": testkit.Args{"itme": 1}}).Has("it has item")
 	for _, ref := range []string{"escape", "../.pitwall/flows/outside.flow.yaml", filepath.Join(top, flow.ProjectFolder, "outside")} {
 		agent.Fails("forbidden", "run_plan", testkit.Args{"flow": ref}).Has("No step ran")

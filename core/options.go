@@ -35,6 +35,9 @@ type Options struct {
 	// OutputDir is where tools save files. Empty uses a temporary folder.
 	OutputDir string
 
+	// Project is the folder whose flows an agent may run if it has no Grants.WorkDir.
+	Project string
+
 	// DownloadDir receives downloads. Empty uses a temporary folder that Close
 	// removes; a folder given here is never removed.
 	DownloadDir string

@@ -35,6 +35,10 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 	}
 	options := c.Options(version())
 	options.NotesDir = c.Dirs.Notes(c.Name)
+	// One in the background serves whichever projects come along.
+	if !background {
+		options.Project = config.WorkDir()
+	}
 	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
 	defer pruneInBackground(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{

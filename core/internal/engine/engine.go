@@ -34,6 +34,7 @@ type Config struct {
 
 	RecordingsDir, OutputDir string
 	NotesDir                 string
+	Project                  string
 	Downloads                downloads.Options
 
 	CortexDir                    string

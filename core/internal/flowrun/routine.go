@@ -22,10 +22,11 @@ type routine struct{ runner *Runner }
 
 // ForAgent loads a flow of the agent's own project, by name or path.
 func ForAgent(agent *engine.Agent, ref string, vars flow.Vars, tools []*engine.Tool) (plan.Routine, error) {
-	if agent.Grants.WorkDir == "" {
-		return nil, fault.New(fault.Forbidden, "Flows come from the project's folder, and Pitwall was not started in one. No step ran.")
+	if agent.Project() == "" {
+		return nil, fault.New(fault.Forbidden, "Flows come from a project's folder, and this agent has none. "+
+			"Start `pitwall mcp`, `pitwall serve` or `pitwall` in that folder. No step ran.")
 	}
-	loader := flow.Loader{Project: agent.Grants.WorkDir, Confined: true, Vars: vars}
+	loader := flow.Loader{Project: agent.Project(), Confined: true, Vars: vars}
 	program, err := loader.Load(ref)
 	if err != nil {
 		return nil, refusal(err, loader)

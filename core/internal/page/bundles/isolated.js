@@ -4810,16 +4810,23 @@ var STEP_BINDING = "pitwallStep";
 var following = null;
 var typing = null;
 var pressed = null;
+var clicked = null;
+var dragged = null;
 var enterIsDown = false;
 function followHuman({ on }) {
   following?.abort();
   following = on ? new AbortController() : null;
   typing = null;
   pressed = null;
+  clicked = null;
+  dragged = null;
   if (!following) return;
   const handlers = {
     pointerdown: humanPressed,
     click: humanClicked,
+    dragstart: humanDragged,
+    dragend: humanDragged,
+    drop: humanDropped,
     input: humanEdited,
     focusout: humanLeftField,
     keydown: humanKeyed,
@@ -4855,8 +4862,30 @@ function humanClicked(event) {
   const el = pickedElement(deepTargetOf(event));
   const press = pressed;
   pressed = null;
-  if (enterIsDown || !isClickAStep(el)) return;
-  reportStep({ verb: "click", element: press && within(press.el, el) ? press.description : describeForExport(el) });
+  if (enterIsDown || isFileInput(el)) return;
+  clicked = press && within(press.el, el) ? press : { el, description: describeForExport(el) };
+  if (isClickAStep(el)) reportStep({ verb: "click", element: clicked.description });
+}
+function isFileInput(el) {
+  return el instanceof HTMLInputElement && el.type === "file";
+}
+function humanDragged(event) {
+  dragged = event.type === "dragstart" ? pressed : null;
+}
+function humanDropped(event) {
+  const place = describeForExport(pickedElement(deepTargetOf(event)));
+  if (dragged) {
+    reportStep({ verb: "drag", element: dragged.description, to: place });
+  } else {
+    reportFiles(
+      place,
+      /** @type {DragEvent} */
+      event.dataTransfer?.files
+    );
+  }
+}
+function reportFiles(element, files) {
+  if (files?.length) reportStep({ verb: "upload", element, values: [...files].map((file) => file.name) });
 }
 function isClickAStep(el) {
   if (takesText(el) || el.closest("select") || isWholePage(el)) return false;
@@ -4867,6 +4896,8 @@ function humanEdited(event) {
   const el = fieldOf(deepTargetOf(event));
   if (el instanceof HTMLSelectElement) {
     reportStep({ verb: "select", element: describeForExport(el), values: labelsOfOptions(el.selectedOptions) });
+  } else if (isFileInput(el)) {
+    reportFiles(clicked && !el.checkVisibility() ? clicked.description : describeForExport(el), el.files);
   } else if (takesText(el)) {
     if (typing?.el !== el) typing = { el, description: describeForExport(el) };
     reportStep({ verb: "fill", element: typing.description, text: contentOf2(el) ?? "" });
@@ -5473,22 +5504,22 @@ function listenForHovers() {
 }
 
 // input/drag.js
-var dragged = null;
+var dragged2 = null;
 function placeInTree(el) {
   return pathOf(el).flatMap((at) => [at, at.previousElementSibling ?? at]);
 }
 function beginDrag({ id }) {
   const el = byID(id);
-  dragged = { el, place: placeInTree(el), dropped: false };
+  dragged2 = { el, place: placeInTree(el), dropped: false };
 }
 function tookDrag() {
-  if (!dragged) return false;
-  const now = placeInTree(dragged.el);
-  return dragged.dropped || dragged.place.some((was, i) => was !== now[i]);
+  if (!dragged2) return false;
+  const now = placeInTree(dragged2.el);
+  return dragged2.dropped || dragged2.place.some((was, i) => was !== now[i]);
 }
 function listenForDrops() {
   overhear("drop", () => {
-    if (dragged) dragged.dropped = true;
+    if (dragged2) dragged2.dropped = true;
   });
 }
 
