@@ -2,11 +2,15 @@ package sources
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// rule is where a rule begins in its sheet, counted from one.
-type rule struct{ line, column int }
+// rule is a rule of a sheet. Its line and column count from one, within the sheet.
+type rule struct {
+	selector     string
+	line, column int
+}
 
 var (
 	// scoping is what Vue and Svelte add to a selector.
@@ -15,7 +19,29 @@ var (
 	moduleClass = regexp.MustCompile(`\._([\w-]+)_[a-z0-9]{5}_\d+`)
 	// selectorMarks are the characters around which white space means nothing.
 	selectorMarks = regexp.MustCompile(`\s*([,>+~])\s*`)
+	word          = regexp.MustCompile(`\pL+`)
 )
+
+// isMappedBy reports whether a mapping begins where the rule or its line does. If none
+// does, the map is out of step with the sheet, and the nearest may be another rule's.
+func (r rule) isMappedBy(m *sourceMap) bool {
+	at, _ := m.find(r.line, r.column)
+	before, _ := m.find(r.line, r.column-1)
+	first, _ := m.find(r.line, 1)
+	return at != before || at == first
+}
+
+// isNamedIn reports whether a line of a file has a word of what the rule selects.
+func (r rule) isNamedIn(content string, line int) bool {
+	lines := strings.Split(content, "\n")
+	if line < 1 || line > len(lines) {
+		return false
+	}
+	first, _, _ := strings.Cut(r.selector, ",")
+	subject := first[strings.LastIndexByte(first, ' ')+1:]
+	written := word.FindAllString(lines[line-1], -1)
+	return slices.ContainsFunc(word.FindAllString(subject, -1), func(w string) bool { return slices.Contains(written, w) })
+}
 
 // findRule finds a rule of a served sheet in the files that the sheet was made from.
 // Of several rules with its selector it is the one at the same place in their order.
@@ -74,8 +100,8 @@ func asWritten(text string) string {
 // headOf matches the start of a rule with a selector, which is its first group.
 func headOf(selector string) (*regexp.Regexp, error) {
 	words := strings.Fields(selectorMarks.ReplaceAllString(selector, " $1 "))
-	for i, word := range words {
-		words[i] = regexp.QuoteMeta(word)
+	for i := range words {
+		words[i] = regexp.QuoteMeta(words[i])
 	}
 	return regexp.Compile(`(?:^|[{};]|\*/|//.*\n|<style[^>]*>)\s*(` + strings.Join(words, `\s*`) + `)\s*\{`)
 }

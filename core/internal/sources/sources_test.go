@@ -87,6 +87,24 @@ func TestEachSectionOfAMapStandsAlone(t *testing.T) {
 	}
 }
 
+func TestAStaleMapPlacesNoRule(t *testing.T) {
+	t.Parallel()
+	m, err := parseMap([]byte(`{"version":3,"sources":["a.scss"],"mappings":"AAAA,UACA"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for column, want := range map[int]bool{1: true, 3: true, 11: true, 13: false} {
+		if got := (rule{line: 1, column: column}).isMappedBy(m); got != want {
+			t.Errorf("column %d: got %v", column, got)
+		}
+	}
+	for line, want := range map[int]bool{1: false, 2: true, 3: false} {
+		if got := (rule{selector: ".row .col-2, b"}).isNamedIn(".row { color: red }\n.col#{$i} {", line); got != want {
+			t.Errorf("line %d: got %v", line, got)
+		}
+	}
+}
+
 func writeProject(t *testing.T, files map[string]string) (root string) {
 	t.Helper()
 	root = filepath.ToSlash(t.TempDir())

@@ -86,7 +86,11 @@ func (st *Styles) placeOf(ctx context.Context, r *cssRule) Place {
 		return Place{}
 	}
 	in := sheet{StyleSheetHeader: header, devFile: st.devFileOf(ctx, header)}
-	st.places[r] = st.trace(ctx, in, rule{line: int(start.StartLine) + 1, column: int(start.StartColumn) + 1})
+	st.places[r] = st.trace(ctx, in, rule{
+		selector: r.SelectorList.Text,
+		line:     int(start.StartLine) + 1,
+		column:   int(start.StartColumn) + 1,
+	})
 	return st.places[r]
 }
 
@@ -119,7 +123,8 @@ func (st *Styles) trace(ctx context.Context, in sheet, r rule) Place {
 	if in.SourceMapURL != "" {
 		mapped := st.asScript(in, project)
 		m := st.scripts.mapOf(st.patience, st.listing, mapped)
-		if found, ok := locateIn(m, mapped, project, Frame{Line: r.line, Column: r.column}); ok {
+		found, ok := locateIn(m, mapped, project, Frame{Line: r.line, Column: r.column})
+		if ok && (r.isMappedBy(m) || r.isNamedIn(m.contents[found.source], found.Line)) {
 			return Place{File: found.File, Line: found.Line}
 		}
 	}
