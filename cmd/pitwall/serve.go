@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-dev/pitwall/cmd/internal/discovery"
 	"github.com/pitwall-dev/pitwall/cmd/internal/host"
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
+	"github.com/pitwall-dev/pitwall/cmd/internal/relay"
 )
 
 func serveCommand() *cobra.Command {
@@ -24,8 +25,13 @@ func serveCommand() *cobra.Command {
 	detach := cmd.Flags().Bool("detach", false, "return once a workbench is running; one started this way ends when unused")
 	background := cmd.Flags().Bool("background", false, "end once unused for --linger")
 	cmd.Flags().Lookup("background").Hidden = true
+	handOff := cmd.Flags().Bool("hand-off", false, "start one with --background, and exit at once")
+	cmd.Flags().Lookup("hand-off").Hidden = true
 	c := configured(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *handOff {
+			return relay.HandOff()
+		}
 		if *detach {
 			client, err := target(c, config.AsBystander, link.RoleStatus).Reach(cmd.Context())
 			if err != nil {

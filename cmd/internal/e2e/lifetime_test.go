@@ -56,6 +56,15 @@ func browsersOf(t *testing.T, profile string) int {
 	return strings.Count(string(out), "--user-data-dir="+profile)
 }
 
+func parentOf(t *testing.T, pid int) (parent int) {
+	t.Helper()
+	out, err := exec.Command("ps", "-o", "ppid=", "-p", fmt.Sprint(pid)).Output()
+	if _, unread := fmt.Sscan(string(out), &parent); err != nil || unread != nil {
+		t.Fatalf("the parent of %d: %v, %v", pid, err, unread)
+	}
+	return parent
+}
+
 func TestTenRelaysMakeOneWorkbenchThatLingersAndEnds(t *testing.T) {
 	t.Parallel()
 	h := NewHome(t)
@@ -68,6 +77,13 @@ func TestTenRelaysMakeOneWorkbenchThatLingersAndEnds(t *testing.T) {
 	status := awaitAgents(t, h, 10)
 	if n := strings.Count(h.Must("logs"), "workbench started"); n != 1 || !status.Background || !slices.Contains(status.Agents, AgentName) {
 		t.Errorf("%d workbenches started: %+v", n, status)
+	}
+	// opencode ends all of its server's descendants when it quits.
+	parent := parentOf(t, status.PID)
+	for _, agent := range agents {
+		if parent == agent.Relay.Pid || parentOf(t, agent.Relay.Pid) != os.Getpid() {
+			t.Errorf("the workbench is a child of %d, and a relay is %d", parent, agent.Relay.Pid)
+		}
 	}
 	for _, file := range []string{status.TokenFile, filepath.Join(h.Dir, "workbenches", "default", "workbench.json")} {
 		if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {

@@ -4,5 +4,5 @@ package relay
 
 import "syscall"
 
-// detached keeps an editor's signals and hang-up from reaching the workbench.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// detachments keep an editor's signals and hang-up from reaching the workbench.
+func detachments() []*syscall.SysProcAttr { return []*syscall.SysProcAttr{{Setsid: true}} }

@@ -1,10 +1,17 @@
 package relay
 
-import "syscall"
+import (
+	"syscall"
 
-const detachedProcess = 0x00000008
+	"golang.org/x/sys/windows"
+)
 
-// detached keeps an editor's console events from reaching the workbench.
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP | detachedProcess}
+// detachments keep an editor's console events from reaching the workbench. The first
+// also leaves the editor's job, which not every job allows.
+func detachments() []*syscall.SysProcAttr {
+	const detached = windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS
+	return []*syscall.SysProcAttr{
+		{CreationFlags: detached | windows.CREATE_BREAKAWAY_FROM_JOB},
+		{CreationFlags: detached},
+	}
 }

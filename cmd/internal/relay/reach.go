@@ -1,14 +1,10 @@
 package relay
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
@@ -120,34 +116,4 @@ func Explain(err error) error {
 		}
 	}
 	return err
-}
-
-// spawn starts a workbench that outlives this process. The channel tells why it
-// ended, which comes through a pipe because the disk may be the cause.
-func (t Target) spawn() (<-chan error, error) {
-	self, err := os.Executable()
-	if err == nil {
-		_, err = os.Stat(self)
-	}
-	if err != nil { // an upgrade has removed this release's folder
-		self = os.Args[0]
-	}
-	var stderr bytes.Buffer
-	cmd := exec.Command(self, "serve", "--background")
-	cmd.Env = t.Config.Environment(t.As)
-	cmd.Stderr = &stderr
-	cmd.SysProcAttr = detached()
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	exited := make(chan error, 1)
-	// Reaps the workbench if it ends first; otherwise this process's exit ends it.
-	go func() {
-		why := fmt.Sprint(cmd.Wait(), "; `pitwall logs", config.NameFlag(t.Config.Name), "` may say why")
-		if _, reason, ok := strings.Cut("\n"+stderr.String(), "\npitwall: "); ok {
-			why = strings.TrimSpace(reason)
-		}
-		exited <- fmt.Errorf("the workbench could not start: %s", why)
-	}()
-	return exited, nil
 }
