@@ -208,7 +208,7 @@ func Tools(g Grants) []Tool {
 	var list []Tool
 	for _, t := range tools.All() {
 		if g.config().Allows(t) {
-			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.Schema(), ReadOnly: t.ReadOnly})
+			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.ListedSchema(), ReadOnly: t.ReadOnly})
 		}
 	}
 	return list

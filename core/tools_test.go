@@ -11,33 +11,30 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pitwall-dev/pitwall/core"
-	"github.com/pitwall-dev/pitwall/core/internal/testkit"
 )
 
-// listed is about what tools/list sends.
-func listed(t *testing.T, g core.Grants) []byte {
-	t.Helper()
-	var list []testkit.Args
-	for _, tool := range core.Tools(g) {
-		list = append(list, testkit.Args{"name": tool.Name, "description": tool.Description, "inputSchema": tool.Schema, "annotations": testkit.Args{"readOnlyHint": tool.ReadOnly, "destructiveHint": false}})
-	}
-	encoded, err := json.Marshal(testkit.Args{"tools": list})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return encoded
-}
-
-func TestTheToolListIsSmallAndPlain(t *testing.T) {
+func TestSchemasArePlainAndHaveWhatEveryActionTakes(t *testing.T) {
 	t.Parallel()
-	all, short := listed(t, core.Grants{AllowCDP: true}), listed(t, core.Grants{Tools: "core"})
-	t.Logf("all: %d characters, core: %d", len(all), len(short))
-	if len(all) > 18_000 || len(short) > 8_000 {
-		t.Errorf("the lists have %d and %d characters; the limits are 18,000 and 8,000", len(all), len(short))
+	schemas := map[string]string{}
+	for _, tool := range core.Tools(core.Grants{AllowCDP: true}) {
+		schemas[tool.Name] = string(tool.Schema)
+		for _, word := range []string{"oneOf", "anyOf", "allOf", "$ref"} {
+			if strings.Contains(schemas[tool.Name], `"`+word+`"`) {
+				t.Errorf("%s: some clients refuse a schema with %s", tool.Name, word)
+			}
+		}
+		if !tool.ReadOnly && strings.Count(schemas[tool.Name], `"why":`) != 1 {
+			t.Errorf("%s does not list why once: %s", tool.Name, tool.Schema)
+		}
 	}
-	for _, word := range []string{"oneOf", "anyOf", "allOf", "$ref"} {
-		if strings.Contains(string(all), `"`+word+`"`) {
-			t.Errorf("some clients refuse a schema with %s", word)
+	for name, want := range map[string]string{
+		"click":    `"until":{"type":"string","description":`,
+		"drag":     `"until":`,
+		"wait_for": `"timeout":`,
+		"type":     "{{secret:NAME}}",
+	} {
+		if !strings.Contains(schemas[name], want) {
+			t.Errorf("%s lacks %s: %s", name, want, schemas[name])
 		}
 	}
 }
@@ -96,6 +93,9 @@ func toolReference(t *testing.T) string {
 		}
 		names, types := schema.fields(t)
 		for i, name := range names {
+			if name == "why" {
+				break // the shared arguments come last, and the instructions describe them
+			}
 			if i == 0 {
 				page.WriteString("\n| Argument | Type | Notes |\n|---|---|---|\n")
 			}

@@ -154,3 +154,22 @@ func BenchmarkStdioCall(b *testing.B) {
 		await("called")
 	}
 }
+
+// toolList is the answer to tools/list for an agent with these grants.
+func toolList(t *testing.T, grants core.Grants) string {
+	s := newServer(new([]string))
+	s.SetTools(core.Tools(grants))
+	send, await := stdio(t, s)
+	send(`"id":1,"method":"tools/list"`)
+	return await(`"id":1`)
+}
+
+func TestTheToolListIsSmall(t *testing.T) {
+	t.Parallel()
+	all := len(toolList(t, core.Grants{AllowCDP: true}))
+	short := len(toolList(t, core.Grants{Tools: "core"}))
+	t.Logf("all: %d bytes, core: %d", all, short)
+	if all > 18_000 || short > 8_000 {
+		t.Errorf("the lists have %d and %d bytes; the limits are 18,000 and 8,000", all, short)
+	}
+}

@@ -6,7 +6,8 @@ type Reasoned struct {
 }
 
 // Shared are the arguments that every tool on a page takes. Embed it with
-// `hide:"true"`: the server's instructions describe them once.
+// `hide:"true"`: the server's instructions describe them once, and
+// Tool.ListedSchema shows a few.
 type Shared struct {
 	Tab     string `json:"tab,omitempty"`
 	Timeout int    `json:"timeout,omitempty"`

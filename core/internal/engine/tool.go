@@ -86,6 +86,26 @@ func Define[A any, P interface {
 // Schema is the JSON Schema of the tool's arguments.
 func (t *Tool) Schema() json.RawMessage { return schema.Of(t.newArgs()) }
 
+// ListedSchema is Schema with the shared arguments that a model cannot do without. Some
+// clients never pass on the instructions, and others forbid what a schema lacks. Only
+// the core tools describe them, which keeps the list short.
+func (t *Tool) ListedSchema() json.RawMessage {
+	if t.ReadOnly {
+		return t.Schema()
+	}
+	why := schema.Shown{Name: "why"}
+	until := schema.Shown{Name: "until"}
+	if t.Core {
+		why.Doc = "Reason, for the human"
+		until.Doc = "Text, css=… or url=… to await"
+	}
+	shown := []schema.Shown{why, until}
+	if t.OutwaitsScripts {
+		shown = append(shown, schema.Shown{Name: "timeout", Doc: "ms"})
+	}
+	return schema.Of(t.newArgs(), shown...)
+}
+
 // OnPage is true of a tool that takes the arguments of Shared.
 func (t *Tool) OnPage() bool { return t.newArgs().common().onPage }
 

@@ -96,9 +96,23 @@ type node struct {
 	Required    []string        `json:"required,omitempty"`
 }
 
-// Of returns the schema of v, a struct or a pointer to one.
-func Of(v any) json.RawMessage {
-	return Encode(describe(reflect.TypeOf(v), nil, nil))
+// Shown is a hidden argument to advertise after all. Doc may be empty.
+type Shown struct{ Name, Doc string }
+
+// Of returns the schema of v, a struct or a pointer to one. Those of shown that v
+// has as hidden arguments come last.
+func Of(v any, shown ...Shown) json.RawMessage {
+	t := deref(reflect.TypeOf(v))
+	fields := fieldsOf(t)
+	for _, s := range shown {
+		f, ok := lookup(fields, s.Name)
+		if ok && f.hidden {
+			f.hidden = false
+			f.doc = s.Doc
+			fields = append(fields, f)
+		}
+	}
+	return Encode(describeFields(fields, []reflect.Type{t}))
 }
 
 // describe is given the structs around t: without $ref, a struct that contains
@@ -111,7 +125,7 @@ func describe(t reflect.Type, enum []string, around []reflect.Type) node {
 	case isRaw(t), kind == reflect.Map, slices.Contains(around, t):
 		return node{Type: "object"}
 	case kind == reflect.Struct:
-		return describeStruct(t, append(around, t))
+		return describeFields(fieldsOf(t), append(around, t))
 	case kind == reflect.Slice:
 		return node{Type: "array", Items: new(describe(t.Elem(), enum, around))}
 	case kind == reflect.Bool:
@@ -124,10 +138,10 @@ func describe(t reflect.Type, enum []string, around []reflect.Type) node {
 	return node{Type: "string", Enum: enum}
 }
 
-func describeStruct(t reflect.Type, around []reflect.Type) node {
+func describeFields(fields []field, around []reflect.Type) node {
 	n := node{Type: "object"}
 	var properties []string // a map would lose the order
-	for _, f := range fieldsOf(t) {
+	for _, f := range fields {
 		if f.hidden {
 			continue
 		}

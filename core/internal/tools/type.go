@@ -13,7 +13,7 @@ import (
 type typeArgs struct {
 	engine.Acting `hide:"true"`
 	Targeted
-	Text   string `json:"text"`
+	Text   string `json:"text" doc:"{{secret:NAME}} enters a secret that you are not told"`
 	Clear  *bool  `json:"clear,omitempty" doc:"Default true; false appends"`
 	Submit bool   `json:"submit,omitempty" doc:"Press Enter afterwards"`
 }
