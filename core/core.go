@@ -200,6 +200,8 @@ type Tool struct {
 	Schema json.RawMessage
 	// ReadOnly is true when no call of it can change a page.
 	ReadOnly bool
+	// Harmless is true of a tool that acts, but only points, scrolls or hands the page data.
+	Harmless bool
 }
 
 // Tools lists the tools that an agent with these grants has. It needs no
@@ -208,7 +210,13 @@ func Tools(g Grants) []Tool {
 	var list []Tool
 	for _, t := range tools.All() {
 		if g.config().Allows(t) {
-			list = append(list, Tool{Name: t.Name, Description: t.Doc, Schema: t.ListedSchema(), ReadOnly: t.ReadOnly})
+			list = append(list, Tool{
+				Name:        t.Name,
+				Description: t.Doc,
+				Schema:      t.ListedSchema(),
+				ReadOnly:    t.ReadOnly,
+				Harmless:    t.Harmless,
+			})
 		}
 	}
 	return list

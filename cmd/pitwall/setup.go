@@ -21,7 +21,7 @@ import (
 type installer struct {
 	cmd                   *cobra.Command
 	print, remove, dryRun bool
-	wake                  bool
+	wake, approve         bool
 	file                  string
 	// flags are for `pitwall mcp`.
 	flags []string
@@ -34,7 +34,7 @@ func setupCommand() *cobra.Command {
 		Long: "Adds Pitwall to the settings of claude-code, codex, cursor, vscode, gemini, cline or opencode,\n" +
 			"shows the change and keeps everything else. With no CLIENT, lists them and their files.\n" +
 			"Any flag of `pitwall mcp` may be given, and is written into the client's command.",
-		Example: "  pitwall setup claude-code --wake\n  pitwall setup codex --ask risky --headless\n" +
+		Example: "  pitwall setup claude-code --wake\n  pitwall setup codex --approve --ask risky\n" +
 			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeClients,
@@ -45,6 +45,7 @@ func setupCommand() *cobra.Command {
 	flags.BoolVar(&in.remove, "remove", false, "take Pitwall out again")
 	flags.BoolVar(&in.dryRun, "dry-run", false, "show the change without making it")
 	flags.BoolVar(&in.wake, "wake", false, "for claude-code: also add a hook that wakes it when you leave a note")
+	flags.BoolVar(&in.approve, "approve", false, "for codex: let it use the tools without asking, as codex exec needs")
 	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
 	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
 	given := config.New()
@@ -73,6 +74,9 @@ func setupCommand() *cobra.Command {
 		}
 		if in.wake && !client.CanWake() {
 			return exitError{code: 2, cause: fmt.Errorf("--wake is for claude-code; ask %s to wait with the notes tool", client.Title)}
+		}
+		if in.approve && !client.CanApprove() {
+			return exitError{code: 2, cause: fmt.Errorf("--approve is for codex; allow the tools in %s itself", client.Title)}
 		}
 		// With --wake, --remove takes out the hook alone.
 		if !in.wake || !in.remove {
@@ -129,7 +133,12 @@ func (in *installer) server() setup.Server {
 	if strings.Contains(program, string(filepath.Separator)+"go-build") && !in.remove {
 		printNotes(in.cmd, "this program was built by `go run` and will not last; `go install ./cmd/pitwall` and run this again")
 	}
-	s := setup.Server{Command: append([]string{program, "mcp"}, in.flags...), Env: setup.Environment()}
+	s := setup.Server{
+		Command:  append([]string{program, "mcp"}, in.flags...),
+		Env:      setup.Environment(),
+		Passed:   setup.Passed(),
+		Approved: in.approve,
+	}
 	if dirs, err := config.FindDirs(); err == nil && os.Getenv("PITWALL_HOME") != "" {
 		s.Env["PITWALL_HOME"] = dirs.State // in full
 	}
@@ -147,10 +156,11 @@ func (in *installer) run(client setup.Client) error {
 		return err
 	}
 	var change *setup.Change
+	server := in.server()
 	if err == nil && in.remove {
 		change, err = settings.Remove()
 	} else if err == nil {
-		change, err = settings.Add(in.server())
+		change, err = settings.Add(server)
 	}
 	dryRun := in.dryRun || in.print
 	if err == nil && change.Diff != "" && !dryRun {
@@ -170,6 +180,9 @@ func (in *installer) run(client setup.Client) error {
 	}
 	if !in.remove {
 		printNotes(in.cmd, settings.Obstacles()...)
+		for _, advice := range settings.Advice(server) {
+			fmt.Fprintf(out, "\n%s\n", advice)
+		}
 	}
 	return nil
 }

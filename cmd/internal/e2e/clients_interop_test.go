@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"bufio"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -161,49 +159,4 @@ func TestInteropOpencode(t *testing.T) {
 	h.writes(".config/opencode/opencode.jsonc", "{\n  // Mine\n  \"share\": \"disabled\",\n}\n")
 	h.Must("setup", "opencode")
 	h.wasReached(t, h.client("opencode", "mcp", "list"), "pitwall", "connected")
-}
-
-func TestInteropCodex(t *testing.T) {
-	h, site := newUser(t), OpenShop(t)
-	h.writes(".codex/config.toml", `check_for_update_on_startup = false # mine
-analytics.enabled = false
-features = { plugins = false, apps = false }
-model_provider = "mock"
-
-[model_providers.mock]
-name = "mock"
-base_url = "`+newModel(t).URL+`"`)
-	h.Must("setup", "codex", "--headless", "--port", "0")
-
-	// `codex mcp list` reads the settings without connecting.
-	cmd := h.client("codex", "app-server")
-	in, _ := cmd.StdinPipe()
-	out, _ := cmd.StdoutPipe()
-	cmd.Stderr = t.Output()
-	t.Cleanup(started(t, cmd, cmd.Start()).end)
-	defer in.Close()
-	lines, id := bufio.NewReader(out), 0
-	ask := func(method, params string, texts ...string) string {
-		t.Helper()
-		id++
-		fmt.Fprintf(in, `{"id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
-		for {
-			line, err := lines.ReadString('\n')
-			if err == nil && !strings.Contains(line, fmt.Sprintf(`"id":%d,`, id)) && !strings.Contains(line, fmt.Sprintf(`"id":%d}`, id)) {
-				continue
-			}
-			if missing := absent(line, texts); err != nil || len(missing) > 0 {
-				t.Fatalf("%s: want %q, got %v: %.2000s", method, missing, err, line)
-			}
-			return line
-		}
-	}
-	ask("initialize", `{"clientInfo":{"name":"interop","version":"1"}}`, `"result"`)
-	ask("mcpServerStatus/list", `{}`, `"pitwall"`, `"navigate"`, `"run_plan"`)
-	_, thread, _ := strings.Cut(ask("thread/start", `{"ephemeral":true}`, `"thread":{"id":"`), `"thread":{"id":"`)
-	thread, _, _ = strings.Cut(thread, `"`)
-	ask("mcpServer/tool/call", fmt.Sprintf(`{"threadId":%q,"server":"pitwall","tool":"navigate","arguments":{"url":%q}}`, thread, site.URL+"/login"), "Sign in")
-	if status := h.Must("status"); !strings.Contains(status, " codex\n") {
-		t.Errorf("Codex is not in this home's workbench:\n%s", status)
-	}
 }

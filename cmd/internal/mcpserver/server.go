@@ -92,6 +92,8 @@ func (s *Server) SetTools(tools []core.Tool) {
 		listed[i] = server.ServerTool{Tool: mcp.NewToolWithRawSchema(t.Name, t.Description, t.Schema), Handler: s.call}
 		if t.ReadOnly {
 			listed[i].Tool.Annotations.ReadOnlyHint = new(true)
+		} else {
+			listed[i].Tool.Annotations.DestructiveHint = new(!t.Harmless)
 		}
 	}
 	s.mcp.SetTools(listed...)

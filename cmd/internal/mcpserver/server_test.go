@@ -173,3 +173,34 @@ func TestTheToolListIsSmall(t *testing.T) {
 		t.Errorf("the lists have %d and %d bytes; the limits are 18,000 and 8,000", all, short)
 	}
 }
+
+func TestEveryToolHasAHint(t *testing.T) {
+	t.Parallel()
+	var answer struct {
+		Result struct {
+			Tools []struct {
+				Name        string
+				Annotations json.RawMessage
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(toolList(t, core.Grants{})), &answer); err != nil {
+		t.Fatal(err)
+	}
+	hints := map[string]string{}
+	for _, tool := range answer.Result.Tools {
+		hints[tool.Name] = string(tool.Annotations)
+		if tool.Annotations == nil {
+			t.Errorf("%s has no hint", tool.Name)
+		}
+	}
+	for name, want := range map[string]string{
+		"view_page": `{"readOnlyHint":true}`,
+		"scroll":    `{"destructiveHint":false}`,
+		"click":     `{"destructiveHint":true}`,
+	} {
+		if hints[name] != want {
+			t.Errorf("%s has %s, want %s", name, hints[name], want)
+		}
+	}
+}

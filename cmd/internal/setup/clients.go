@@ -28,6 +28,10 @@ type Client struct {
 	envKey  string
 	// noMark is set if it cannot read past a byte order mark.
 	noMark bool
+	// approvalKey, set to "approve", lets the entry's tools run without a question.
+	approvalKey string
+	// passKey lists the variables to hand on, for a client that drops the others.
+	passKey string
 }
 
 // Clients lists the clients that can be set up, for this user.
@@ -64,12 +68,14 @@ func clientsOn(goos, home string, getenv func(string) string) []Client {
 			envKey:  "env",
 		},
 		{
-			ID:     "codex",
-			Title:  "Codex",
-			Files:  []string{join(or("CODEX_HOME", home, ".codex"), "config.toml")},
-			format: tomlFormat{},
-			table:  "mcp_servers",
-			envKey: "env",
+			ID:          "codex",
+			Title:       "Codex",
+			Files:       []string{join(or("CODEX_HOME", home, ".codex"), "config.toml")},
+			format:      tomlFormat{},
+			table:       "mcp_servers",
+			envKey:      "env",
+			approvalKey: "default_tools_approval_mode",
+			passKey:     "env_vars",
 		},
 		{
 			ID:     "cursor",
@@ -169,6 +175,12 @@ func (c Client) entry(s Server) table {
 		}
 		e[c.envKey] = env
 	}
+	if s.Approved && c.CanApprove() {
+		e[c.approvalKey] = "approve"
+	}
+	if len(s.Passed) > 0 && c.passKey != "" {
+		e[c.passKey] = s.Passed
+	}
 	return e
 }
 
@@ -189,5 +201,9 @@ func (c Client) server(entry any) Server {
 	for name, value := range env {
 		s.Env[name] = fmt.Sprint(value)
 	}
+	s.Passed, _ = lookup(entry, c.passKey).([]any)
 	return s
 }
+
+// CanApprove reports whether the client takes Server.Approved.
+func (c Client) CanApprove() bool { return c.approvalKey != "" }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Program returns the full path of this program, since an editor that was
@@ -39,4 +41,16 @@ func Environment() map[string]string {
 		}
 	}
 	return env
+}
+
+// Passed names the variables that are set here and whose values must not be written
+// down: the secrets, and the desktop, by which Chrome finds the keyring.
+func Passed() (names []any) {
+	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, "PITWALL_SECRET_") || name == "XDG_CURRENT_DESKTOP" {
+			names = append(names, name)
+		}
+	}
+	return names
 }

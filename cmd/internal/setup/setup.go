@@ -20,6 +20,11 @@ type Server struct {
 	// Command is the program, "mcp" and any flags.
 	Command []string
 	Env     map[string]string
+	// Passed names the variables that a client should hand on from its own environment.
+	// Entries that the user wrote may be tables.
+	Passed []any
+	// Approved lets the tools run without the client's own question.
+	Approved bool
 }
 
 // table is a decoded JSON object or TOML table.
@@ -122,6 +127,21 @@ func (s *Settings) Obstacles() (obstacles []string) {
 	return obstacles
 }
 
+// Advice explains what the client will still keep from Pitwall once server has been added.
+func (s *Settings) Advice(server Server) (advice []string) {
+	c := s.client
+	if c.CanApprove() && !server.Approved && lookup(s.entry(), c.approvalKey) == nil {
+		advice = append(advice, fmt.Sprintf("%s asks before every action, and `%s exec`, which cannot ask, refuses them. "+
+			"To allow them, run this again with --approve, which writes %s = \"approve\"; add --ask risky to have Pitwall hold the risky ones.",
+			c.Title, c.ID, c.approvalKey))
+	}
+	if c.passKey != "" {
+		advice = append(advice, fmt.Sprintf("%s hands on only the PITWALL_SECRET_* variables that %s names, and setup adds those that are set here. "+
+			"For others, set them and run this again, or give --secrets FILE.", c.Title, c.passKey))
+	}
+	return advice
+}
+
 // Add plans to make the entry launch server. An entry that is there keeps its
 // other keys and variables, and its flags unless server has some.
 func (s *Settings) Add(server Server) (*Change, error) {
@@ -129,6 +149,13 @@ func (s *Settings) Add(server Server) (*Change, error) {
 	if len(server.Command) == 2 && len(old.Command) > 2 && old.Command[1] == "mcp" {
 		server.Command = slices.Concat(server.Command, old.Command[2:])
 	}
+	passed := slices.Clone(old.Passed)
+	for _, name := range server.Passed {
+		if !slices.Contains(passed, name) {
+			passed = append(passed, name)
+		}
+	}
+	server.Passed = passed
 	has := s.entry()
 	want := s.client.entry(server)
 	if lookup(has, "command") == nil {

@@ -163,10 +163,10 @@ func TestCommentsSurviveInAnyLayout(t *testing.T) {
 func TestEveryClientTakesFlagsAndVariables(t *testing.T) {
 	for _, c := range clientsOn("linux", "/", func(string) string { return "" }) {
 		c = saved(t, c.Title, "")
-		want := Server{[]string{`C:\Zoë "&" Co\pitwall.exe`, "mcp", "--ask", "all"}, map[string]string{"A": "1", "B": "2"}}
+		want := Server{Command: []string{`C:\Zoë "&" Co\pitwall.exe`, "mcp", "--ask", "all"}, Env: map[string]string{"A": "1", "B": "2"}}
 		edited(t, c, plain)
-		edited(t, c, Server{want.Command, map[string]string{"A": "1"}})
-		edited(t, c, Server{want.Command[:2], map[string]string{"B": "2"}})
+		edited(t, c, Server{Command: want.Command, Env: map[string]string{"A": "1"}})
+		edited(t, c, Server{Command: want.Command[:2], Env: map[string]string{"B": "2"}})
 		s, err := c.Read()
 		if err != nil {
 			t.Fatal(err)
@@ -281,5 +281,28 @@ func TestPlaces(t *testing.T) {
 		if err != nil || filepath.ToSlash(client.Files[0]) != c.want {
 			t.Errorf("%+v: got %v, %v", c, client.Files, err)
 		}
+	}
+}
+
+func TestCodexIsGivenTheNamesOfSecretsAndApprovalOnlyIfAsked(t *testing.T) {
+	t.Setenv("PITWALL_SECRET_PIN", "2718")
+	c := saved(t, "codex", "[mcp_servers.pitwall]\ncommand = 'old'\nenv_vars = [{ name = 'MINE' }]\n")
+	server := Server{Command: plain.Command, Passed: Passed()}
+	advice := func() string {
+		s, _ := c.Read()
+		return strings.Join(s.Advice(plain), "\n")
+	}
+	got := edited(t, c, server)
+	if !strings.Contains(got, `"PITWALL_SECRET_PIN"`) || !strings.Contains(got, "MINE") || strings.Contains(got, "2718") {
+		t.Errorf("the variables are wrong:\n%s", got)
+	}
+	if strings.Contains(got, "approve") || !strings.Contains(advice(), "--approve") {
+		t.Errorf("approval was not left to the user:\n%s\n%s", got, advice())
+	}
+	server.Approved = true
+	edited(t, c, server)
+	got = edited(t, c, plain)
+	if !strings.Contains(got, `default_tools_approval_mode = "approve"`) || strings.Contains(advice(), "--approve") {
+		t.Errorf("approval was not kept:\n%s\n%s", got, advice())
 	}
 }

@@ -33,6 +33,8 @@ type Spec struct {
 	Name, Doc string
 	// ReadOnly tells clients that no arguments make the tool act.
 	ReadOnly bool
+	// Harmless tells them that it acts, but only points, scrolls or hands the page data.
+	Harmless bool
 	Scope    Scope
 	// Core tools are in the short list. NeedsCDP ones take a grant.
 	Core, NeedsCDP bool

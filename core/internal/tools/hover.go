@@ -20,8 +20,9 @@ func (a *hoverArgs) Intent() engine.Intent {
 
 func hover() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name: "hover",
-		Doc:  "Move the pointer onto an element; it stays there.",
+		Name:     "hover",
+		Doc:      "Move the pointer onto an element; it stays there.",
+		Harmless: true,
 	}, func(ctx context.Context, c *engine.Call, _ *hoverArgs) (engine.Result, error) {
 		if err := c.OnElement(ctx, "target", func(e *page.Element) error { return e.Hover(ctx) }); err != nil {
 			return engine.Result{}, err

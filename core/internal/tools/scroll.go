@@ -46,8 +46,9 @@ func scroll() *engine.Tool {
 		Name: "scroll",
 		Doc: "Scroll the page, or with direction a target; a target alone is brought into view. " +
 			"With until, goes on to that or the end. Replies with what is on screen.",
-		Timeout: navigationTimeout,
-		Core:    true,
+		Timeout:  navigationTimeout,
+		Core:     true,
+		Harmless: true,
 	}, func(ctx context.Context, c *engine.Call, a *scrollArgs) (engine.Result, error) {
 		e := c.Target()
 		if a.Until != "" {

@@ -38,9 +38,10 @@ func (a *pageDataArgs) Intent() engine.Intent {
 
 func setPageData() *engine.Tool {
 	return engine.Define(engine.Spec{
-		Name:    "set_page_data",
-		Doc:     "Put large data, or a file from the upload folders, at window.pitwallData[key] for evaluate.",
-		Timeout: navigationTimeout,
+		Name:     "set_page_data",
+		Doc:      "Put large data, or a file from the upload folders, at window.pitwallData[key] for evaluate.",
+		Timeout:  navigationTimeout,
+		Harmless: true,
 	}, func(ctx context.Context, c *engine.Call, a *pageDataArgs) (engine.Result, error) {
 		kind := "text"
 		what := "a string"
