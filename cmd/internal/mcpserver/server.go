@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -140,10 +139,14 @@ func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallTo
 	defer release()
 	tool, args := asked(req)
 	wait := caller.Start(core.WithClientCall(ctx, clientCall(req)), tool, args, s.progress(ctx, req))
-	if placed, ok := ctx.Value(placedKey{}).(func()); ok {
-		placed()
+	state, onStdio := ctx.Value(requestKey{}).(*request)
+	if !onStdio {
+		return reply(wait()), nil
 	}
-	return reply(wait()), nil
+	state.place()
+	result := reply(wait())
+	state.cancelled = ctx.Err() != nil
+	return result, nil
 }
 
 func (s *Server) progress(ctx context.Context, req mcp.CallToolRequest) func(string) {
@@ -152,6 +155,9 @@ func (s *Server) progress(ctx context.Context, req mcp.CallToolRequest) func(str
 	}
 	var count atomic.Int64
 	return func(why string) {
+		if ctx.Err() != nil {
+			return
+		}
 		// Progress that a slow client misses is no loss.
 		_ = s.mcp.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
 			"progressToken": req.Params.Meta.ProgressToken, "progress": count.Add(1), "message": why,
@@ -181,13 +187,4 @@ func Failure(err error) *core.Error {
 		code = core.CodeCancelled
 	}
 	return &core.Error{Code: code, Text: code + ": " + err.Error()}
-}
-
-// placedKey holds a function to call once a request has its place in the queue.
-type placedKey struct{}
-
-func withPlaced(ctx context.Context) (_ context.Context, placed func(), isPlaced <-chan struct{}) {
-	done := make(chan struct{})
-	placed = sync.OnceFunc(func() { close(done) })
-	return context.WithValue(ctx, placedKey{}, placed), placed, done
 }

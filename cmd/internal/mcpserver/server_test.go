@@ -91,9 +91,22 @@ func TestHeldCallsKeepTheirOrderAndStarveNobody(t *testing.T) {
 	}
 	send(`"id":22,"method":"tools/call","params":{"name":"hold","_meta":{"progressToken":"p"}}`)
 	await(`"message":"waiting for you"`)
-	send(`"method":"notifications/cancelled","params":{"requestId":7}`)
-	if line := await(`"id":7`); !strings.Contains(line, "cancelled") {
-		t.Errorf("got %s", line)
+}
+
+func TestACancelledCallIsNotAnswered(t *testing.T) {
+	t.Parallel()
+	s := newServer(new([]string))
+	ctx := s.mcp.WithContext(t.Context(), &stdioSession{})
+	placed := make(chan struct{})
+	answered := make(chan mcp.JSONRPCMessage)
+	go func() {
+		state := &request{place: func() { close(placed) }}
+		answered <- s.answer(ctx, state, []byte(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"hold"}}`))
+	}()
+	<-placed
+	s.answer(ctx, &request{}, []byte(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`))
+	if answer := <-answered; answer != nil {
+		t.Errorf("got %+v", answer)
 	}
 }
 

@@ -44,20 +44,39 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		case err := <-ended:
 			return err
 		case line := <-lines:
-			reqCtx, placed, isPlaced := withPlaced(ctx)
+			placed := make(chan struct{})
+			state := &request{place: sync.OnceFunc(func() { close(placed) })}
 			running.Go(func() {
-				defer placed()
-				// A subscription stays open for as long as the client does.
-				if bytes.Contains(line, []byte(mcp.MethodSubscriptionsListen)) && methodOf(line) == mcp.MethodSubscriptionsListen {
-					placed()
-				}
-				if answer := s.mcp.HandleMessage(reqCtx, line); answer != nil && session.write(answer) != nil {
+				defer state.place()
+				if answer := s.answer(ctx, state, line); answer != nil && session.write(answer) != nil {
 					cancel()
 				}
 			})
-			<-isPlaced
+			<-placed
 		}
 	}
+}
+
+// request is what the stdio loop shares with the handler of one message.
+type request struct {
+	// place says that the call has its place in the queue, so that the next may be read.
+	place     func()
+	cancelled bool
+}
+
+type requestKey struct{}
+
+// answer is nil for a notification, and for a call that the client has cancelled.
+func (s *Server) answer(ctx context.Context, state *request, line []byte) mcp.JSONRPCMessage {
+	// A subscription stays open for as long as the client does.
+	if bytes.Contains(line, []byte(mcp.MethodSubscriptionsListen)) && methodOf(line) == mcp.MethodSubscriptionsListen {
+		state.place()
+	}
+	answer := s.mcp.HandleMessage(context.WithValue(ctx, requestKey{}, state), line)
+	if state.cancelled && ctx.Err() == nil {
+		return nil
+	}
+	return answer
 }
 
 func methodOf(line []byte) mcp.MCPMethod {
