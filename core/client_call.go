@@ -22,3 +22,17 @@ func ClientCallOf(ctx context.Context) ClientCall {
 	call, _ := ctx.Value(clientCallKey{}).(ClientCall)
 	return call
 }
+
+type rootsKey struct{}
+
+// WithRoots gives the call that is made with the context the folders of its client's
+// project. They count as Grants.WorkDir does, and are looked in first.
+func WithRoots(ctx context.Context, folders []string) context.Context {
+	return context.WithValue(ctx, rootsKey{}, folders)
+}
+
+// RootsOf returns what WithRoots was given, or nil.
+func RootsOf(ctx context.Context) []string {
+	folders, _ := ctx.Value(rootsKey{}).([]string)
+	return folders
+}

@@ -139,7 +139,13 @@ func (a *Agent) Start(ctx context.Context, tool string, args any, progress func(
 		failure := &Error{Code: CodeInvalidArgs, Text: err.Error()}
 		return func() (Result, error) { return Result{Text: failure.Text}, failure }
 	}
-	answer := a.agent.Start(ctx, engine.Request{Tool: tool, Args: raw, Progress: progress, ClientCall: ClientCallOf(ctx)})
+	answer := a.agent.Start(ctx, engine.Request{
+		Tool:       tool,
+		Args:       raw,
+		Progress:   progress,
+		ClientCall: ClientCallOf(ctx),
+		Roots:      RootsOf(ctx),
+	})
 	return func() (Result, error) {
 		reply := answer()
 		result := Result{Text: reply.Text, Image: reply.Picture, ImageType: reply.ImageType, Data: reply.Data, Tab: reply.Tab}

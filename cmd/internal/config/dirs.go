@@ -86,18 +86,27 @@ func startsAtHome(path string) bool {
 // WorkDir is the working folder, or "" if that is too wide to upload from.
 func WorkDir() string {
 	dir, err := os.Getwd()
-	if err != nil || sameFile(dir, filepath.Dir(dir)) {
+	if err != nil || !IsProject(dir) {
 		return ""
+	}
+	return dir
+}
+
+// IsProject is true of a folder that is narrow enough to upload from.
+func IsProject(dir string) bool {
+	info, err := os.Stat(dir)
+	if err != nil || !info.IsDir() || sameFile(dir, filepath.VolumeName(dir)+string(filepath.Separator)) {
+		return false
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		// A folder above the home folder is wider still.
 		for ; home != filepath.Dir(home); home = filepath.Dir(home) {
 			if sameFile(dir, home) {
-				return ""
+				return false
 			}
 		}
 	}
-	return dir
+	return true
 }
 
 func sameFile(a, b string) bool {

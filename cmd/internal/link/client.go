@@ -166,7 +166,8 @@ func (r response) err() error {
 
 // Start is core.Agent.Start across the connection.
 func (c *Client) Start(ctx context.Context, tool string, args any, progress func(string)) func() (core.Result, error) {
-	wait := c.send(ctx, request{Call: &call{Tool: tool, Args: args, Client: core.ClientCallOf(ctx)}}, progress)
+	asked := &call{Tool: tool, Args: args, Client: core.ClientCallOf(ctx), Roots: core.RootsOf(ctx)}
+	wait := c.send(ctx, request{Call: asked}, progress)
 	return func() (core.Result, error) {
 		r, err := wait()
 		return core.Result{Text: r.Text, Image: r.Bytes, ImageType: r.MIME, Data: r.Data, Tab: r.Tab}, err

@@ -106,6 +106,7 @@ type call struct {
 	Tool   string          `json:"tool"`
 	Args   any             `json:"args,omitempty"`
 	Client core.ClientCall `json:"client,omitzero"`
+	Roots  []string        `json:"roots,omitempty"`
 }
 
 // UnmarshalJSON keeps the arguments as they were written, big numbers and all.
@@ -114,10 +115,12 @@ func (c *call) UnmarshalJSON(data []byte) error {
 		Tool   string          `json:"tool"`
 		Args   json.RawMessage `json:"args"`
 		Client core.ClientCall `json:"client"`
+		Roots  []string        `json:"roots"`
 	}
 	err := json.Unmarshal(data, &raw)
 	c.Tool = raw.Tool
 	c.Client = raw.Client
+	c.Roots = raw.Roots
 	if raw.Args != nil {
 		c.Args = raw.Args
 	}

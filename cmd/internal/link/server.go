@@ -134,6 +134,7 @@ func (s *server) run(ctx context.Context) {
 func (s *server) begin(ctx context.Context, req request) (finish func() (response, error)) {
 	if req.Call != nil && s.access.Caller != nil {
 		ctx = core.WithClientCall(ctx, req.Call.Client)
+		ctx = core.WithRoots(ctx, req.Call.Roots)
 		wait := s.access.Caller.Start(ctx, req.Call.Tool, req.Call.Args, func(why string) {
 			if why != "" {
 				_ = s.send(response{ID: req.ID, Progress: why}) // the reader notices a broken connection

@@ -37,6 +37,7 @@ func New(version string, tools []core.Tool, backend Backend) *Server {
 	}}
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, req *mcp.InitializeRequest, _ *mcp.InitializeResult) {
+		noteRootsOffer(ctx, req.Params.Capabilities)
 		s.greet(ctx, req.Params.ClientInfo.Name)
 	})
 	// The sessionless protocol has no initialize: any request may be the first.
@@ -49,6 +50,8 @@ func New(version string, tools []core.Tool, backend Backend) *Server {
 	hooks.AddBeforeCallTool(s.admitUnknownTool)
 	s.mcp = server.NewMCPServer("pitwall", version, server.WithInstructions(core.Instructions()),
 		server.WithToolCapabilities(true), server.WithLogging(), server.WithRecovery(), server.WithHooks(hooks))
+	s.mcp.AddNotificationHandler(string(mcp.MethodNotificationInitialized), askForRoots)
+	s.mcp.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, askForRoots)
 	s.SetTools(tools)
 	return s
 }
@@ -132,6 +135,11 @@ func clientCall(req mcp.CallToolRequest) core.ClientCall {
 }
 
 func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	if session := sessionOf(ctx); session != nil {
+		if question := session.roots.askInResult(ctx, req); question != nil {
+			return question, nil
+		}
+	}
 	caller, release, err := s.backend(ctx, clientName(ctx))
 	if err != nil {
 		return reply(core.Result{}, err), nil

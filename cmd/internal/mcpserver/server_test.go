@@ -36,6 +36,9 @@ func (f fake) Start(ctx context.Context, tool string, args any, progress func(st
 			<-ctx.Done()
 			return core.Result{}, ctx.Err()
 		}
+		if tool == "roots" {
+			return core.Result{Text: fmt.Sprint("roots ", Roots(ctx))}, nil
+		}
 		return core.Result{Text: f.client + " called " + tool, Data: json.RawMessage(`{}`)}, nil
 	}
 }
@@ -69,7 +72,7 @@ func stdio(t testing.TB, s *Server) (send func(string, ...any), await func(strin
 		t.Fatalf("no line had %s", text)
 		return ""
 	}
-	send(`"id":0,"method":"initialize","params":{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"editor","version":"1"}}`)
+	send(`"id":0,"method":"initialize","params":{"protocolVersion":"2024-11-05","capabilities":{"roots":{}},"clientInfo":{"name":"editor","version":"1"}}`)
 	await(`"protocolVersion":"2024-11-05"`)
 	return send, await
 }

@@ -44,6 +44,9 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		case err := <-ended:
 			return err
 		case line := <-lines:
+			if session.roots.takeAnswer(line) {
+				continue
+			}
 			placed := make(chan struct{})
 			state := &request{place: sync.OnceFunc(func() { close(placed) })}
 			running.Go(func() {
@@ -105,6 +108,7 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) error {
 type stdioSession struct {
 	notifications chan mcp.JSONRPCNotification
 	initialized   atomic.Bool
+	roots         clientRoots
 
 	mu  sync.Mutex
 	out *json.Encoder

@@ -169,7 +169,7 @@ func (r *relay) Start(ctx context.Context, tool string, args any, progress func(
 			close(sent)
 			return core.Result{}, fmt.Errorf("%w. Nothing was done", err)
 		}
-		wait := client.Start(ctx, tool, args, progress)
+		wait := client.Start(core.WithRoots(ctx, projectRoots(ctx)), tool, args, progress)
 		close(sent)
 		result, err := wait()
 		if errors.Is(err, link.ErrLost) {
@@ -178,6 +178,16 @@ func (r *relay) Start(ctx context.Context, tool string, args any, progress func(
 		}
 		return result, err
 	}
+}
+
+// projectRoots are the client's roots, less those that would be too wide as a working folder.
+func projectRoots(ctx context.Context) (folders []string) {
+	for _, root := range mcpserver.Roots(ctx) {
+		if config.IsProject(root) {
+			folders = append(folders, root)
+		}
+	}
+	return folders
 }
 
 // forgetLost spares the agent a second browser_restarted for the same loss.

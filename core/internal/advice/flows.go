@@ -13,9 +13,6 @@ import (
 
 // Flows tells an agent of its project's flows, each once, when it is on the page where one begins.
 type Flows struct {
-	// Project is the agent's folder. With none, there are no flows.
-	Project string
-
 	mu sync.Mutex
 	// starts are read again when version, which stands for the files, has changed.
 	starts  []flow.Start
@@ -24,13 +21,13 @@ type Flows struct {
 }
 
 // Hint returns the flows that begin on a tab's page, and that the agent has not heard of.
-func (f *Flows) Hint(tab *desk.OwnedTab) (hint reply.FlowHint, worthGiving bool) {
-	if f.Project == "" || tab == nil {
+func (f *Flows) Hint(projects []string, tab *desk.OwnedTab) (hint reply.FlowHint, worthGiving bool) {
+	if len(projects) == 0 || tab == nil {
 		return hint, false
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.refresh()
+	f.refresh(projects)
 	for _, start := range f.starts {
 		if len(hint) < mostHinted && !f.told[start.Name] && start.IsAt(tab.Status().URL) {
 			f.told[start.Name] = true
@@ -40,21 +37,33 @@ func (f *Flows) Hint(tab *desk.OwnedTab) (hint reply.FlowHint, worthGiving bool)
 	return hint, len(hint) > 0
 }
 
-func (f *Flows) refresh() {
-	loader := flow.Loader{Project: f.Project, Confined: true}
-	entries, _ := os.ReadDir(loader.Locate(flow.ProjectFolder)) // most projects have none
+func (f *Flows) refresh(projects []string) {
+	if f.told == nil {
+		f.told = map[string]bool{}
+	}
 	version := ""
+	for _, project := range projects {
+		version += versionOf(flow.Loader{Project: project, Confined: true})
+	}
+	if version == f.version {
+		return
+	}
+	f.version = version
+	f.starts = nil
+	for _, project := range projects {
+		loader := flow.Loader{Project: project, Confined: true}
+		f.starts = append(f.starts, loader.Starts()...)
+	}
+}
+
+// versionOf changes whenever a project's flows do.
+func versionOf(loader flow.Loader) (version string) {
+	entries, _ := os.ReadDir(loader.Locate(flow.ProjectFolder)) // most projects have none
 	for _, entry := range entries {
 		info, err := entry.Info()
 		if err == nil {
 			version += fmt.Sprint(entry.Name(), info.Size(), info.ModTime().Format(time.RFC3339Nano))
 		}
 	}
-	if f.told == nil {
-		f.told = map[string]bool{}
-	}
-	if version != f.version {
-		f.version = version
-		f.starts = loader.Starts()
-	}
+	return version
 }

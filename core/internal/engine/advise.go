@@ -33,7 +33,7 @@ func advise(c *Call, seen observation, failure error) []reply.Fact {
 	}
 	arrived := c.Spec.Surveys || seen.effects.Navigated
 	if arrived && failure == nil && c.Agent.run.Via != "replay" {
-		if hint, worthGiving := c.Agent.flows.Hint(tab); worthGiving {
+		if hint, worthGiving := c.Agent.flows.Hint(c.FlowFolders(), tab); worthGiving {
 			return []reply.Fact{hint}
 		}
 	}

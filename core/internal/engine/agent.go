@@ -123,7 +123,6 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 	a.run.Labels = maps.Clone(a.run.Labels)
 	a.ctx, a.cancel = context.WithCancelCause(e.ctx)
 	a.adviser = advice.New(e.cortex, a.run.Via != "replay" && !config.human)
-	a.flows.Project = a.Project()
 	if e.config.Transcripts {
 		a.transcript = &transcript.Follower{Homes: transcript.UsersHomes()}
 	}
@@ -222,6 +221,3 @@ func (a *Agent) leave() {
 	a.engine.Log.Append(recordings.Event{Kind: recordings.KindEnd, Agent: a.Name})
 	a.engine.remove(a)
 }
-
-// Project is the folder whose flows the agent may run, or "".
-func (a *Agent) Project() string { return cmp.Or(a.Grants.WorkDir, a.engine.config.Project) }

@@ -36,6 +36,8 @@ type Request struct {
 	Progress func(string)
 	// ClientCall is the client's own name for the call, if it gave one.
 	ClientCall transcript.Call
+	// Roots are the folders of the client's project, if it has named any.
+	Roots []string
 }
 
 // Call is one call on its way through the pipeline, and all that its tool may use.

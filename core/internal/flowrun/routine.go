@@ -21,12 +21,13 @@ import (
 type routine struct{ runner *Runner }
 
 // ForAgent loads a flow of the agent's own project, by name or path.
-func ForAgent(agent *engine.Agent, ref string, vars flow.Vars, tools []*engine.Tool) (plan.Routine, error) {
-	if agent.Project() == "" {
+func ForAgent(c *engine.Call, ref string, vars flow.Vars, tools []*engine.Tool) (plan.Routine, error) {
+	projects := c.FlowFolders()
+	if len(projects) == 0 {
 		return nil, fault.New(fault.Forbidden, "Flows come from a project's folder, and this agent has none. "+
 			"Start `pitwall mcp`, `pitwall serve` or `pitwall` in that folder. No step ran.")
 	}
-	loader := flow.Loader{Project: agent.Project(), Confined: true, Vars: vars}
+	loader := loaderOf(ref, projects, vars)
 	program, err := loader.Load(ref)
 	if err != nil {
 		return nil, refusal(err, loader)
@@ -41,7 +42,19 @@ func ForAgent(agent *engine.Agent, ref string, vars flow.Vars, tools []*engine.T
 	if err != nil {
 		return nil, refusal(err, loader)
 	}
-	return routine{runner: NewRunner(script, agent, Options{})}, nil
+	return routine{runner: NewRunner(script, c.Agent, Options{})}, nil
+}
+
+// loaderOf is that of the first project that has the flow, or else of the first.
+func loaderOf(ref string, projects []string, vars flow.Vars) flow.Loader {
+	for _, project := range projects {
+		loader := flow.Loader{Project: project, Confined: true, Vars: vars}
+		_, err := loader.Load(ref)
+		if _, isMissing := errors.AsType[*flow.NotFoundError](err); !isMissing && !errors.Is(err, flow.ErrOutside) {
+			return loader
+		}
+	}
+	return flow.Loader{Project: projects[0], Confined: true, Vars: vars}
 }
 
 func refusal(err error, loader flow.Loader) error {

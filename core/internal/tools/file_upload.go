@@ -40,7 +40,7 @@ func fileUpload() *engine.Tool {
 		var files page.Files
 		var names []string
 		for _, given := range a.Paths {
-			path, isFolder, err := uploadablePath(c.Agent.Grants, given)
+			path, isFolder, err := uploadablePath(c, given)
 			if err != nil {
 				return engine.Result{}, err
 			}
@@ -67,13 +67,13 @@ func fileUpload() *engine.Tool {
 const mostFolderFiles = 10000
 
 // uploadablePath is readablePath, but also takes a folder of which every file could be given by itself.
-func uploadablePath(grants engine.Grants, given string) (path string, isFolder bool, err error) {
-	path, info, err := allowedPath(grants, given)
+func uploadablePath(c *engine.Call, given string) (path string, isFolder bool, err error) {
+	path, info, err := allowedPath(c, given)
 	if err != nil {
 		return "", false, err
 	}
 	if !info.IsDir() {
-		path, err = readablePath(grants, given)
+		path, err = readablePath(c, given)
 		return path, false, err
 	}
 	files := 0
@@ -89,7 +89,7 @@ func uploadablePath(grants engine.Grants, given string) (path string, isFolder b
 			return fault.New(fault.TooLarge, "%s has more than %d files.", ax.Quote(given), mostFolderFiles)
 		}
 		name, _ := filepath.Rel(path, inner) // it is inside
-		_, err = readablePath(grants, filepath.Join(given, name))
+		_, err = readablePath(c, filepath.Join(given, name))
 		return err
 	})
 	if err == nil && files == 0 {

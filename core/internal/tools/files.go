@@ -70,7 +70,7 @@ func readOutput(c *engine.Call, given string) ([]byte, error) {
 			return nil, fault.New(fault.Forbidden, "%s could not be read in the output folder: %v.", ax.Quote(given), err)
 		}
 	}
-	path, err := readablePath(c.Agent.Grants, given)
+	path, err := readablePath(c, given)
 	if err != nil && root != nil {
 		return nil, fault.New(fault.NotFound, "There is no file %s in %s or the upload folders.", ax.Quote(given), root.Name())
 	} else if err != nil {
@@ -89,8 +89,8 @@ func readBounded(path string) ([]byte, error) {
 }
 
 // readablePath is allowedPath for a regular file.
-func readablePath(grants engine.Grants, given string) (string, error) {
-	path, info, err := allowedPath(grants, given)
+func readablePath(c *engine.Call, given string) (string, error) {
+	path, info, err := allowedPath(c, given)
 	if err == nil && !info.Mode().IsRegular() {
 		return "", invalid("%s is not a regular file.", ax.Quote(given))
 	}
@@ -99,11 +99,11 @@ func readablePath(grants engine.Grants, given string) (string, error) {
 
 // allowedPath resolves a file or folder that an agent names, and refuses one outside
 // its upload folders. Links count as where they lead.
-func allowedPath(grants engine.Grants, given string) (string, fs.FileInfo, error) {
-	dirs := grants.UploadDirs
+func allowedPath(c *engine.Call, given string) (string, fs.FileInfo, error) {
+	dirs := c.Agent.Grants.UploadDirs
 	dotFiles := true
-	if len(dirs) == 0 && grants.WorkDir != "" {
-		dirs = []string{grants.WorkDir}
+	if len(dirs) == 0 {
+		dirs = c.ProjectFolders()
 		dotFiles = false
 	}
 	if len(dirs) == 0 {

@@ -33,7 +33,7 @@ func runPlan() *engine.Tool {
 		Core:    true,
 		Timeout: -1,
 	}, func(_ context.Context, c *engine.Call, a *planArgs) (engine.Result, error) {
-		a.Load = func() (plan.Routine, error) { return flowrun.ForAgent(c.Agent, a.Flow, a.TextVars(), All()) }
+		a.Load = func() (plan.Routine, error) { return flowrun.ForAgent(c, a.Flow, a.TextVars(), All()) }
 		return c.RunPlan(&a.Plan)
 	})
 }

@@ -47,7 +47,7 @@ func setPageData() *engine.Tool {
 		what := "a string"
 		data, isText := textOrJSON(a.Data)
 		if a.Path != "" {
-			path, err := readablePath(c.Agent.Grants, a.Path)
+			path, err := readablePath(c, a.Path)
 			if err == nil {
 				data, err = readBounded(path)
 			}
