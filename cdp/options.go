@@ -63,6 +63,9 @@ type Info struct {
 	Remote bool
 	// PID is zero unless the browser was launched here.
 	PID int
+	// DownloadDir is set for a browser that cannot write everywhere, as a snap
+	// cannot. Downloads have to be saved there, and moved afterwards.
+	DownloadDir string
 	// Notes tell the user about choices made for them, such as going headless.
 	Notes []string
 }

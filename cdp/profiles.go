@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,6 +39,7 @@ func Profiles(o Options) []Profile {
 	}
 	var all []Profile
 	for _, product := range products {
+		keepIn := keptCopiesDir(o, product)
 		for i, dir := range product.DataDirs {
 			prefix := product.Name
 			if i > 0 {
@@ -49,7 +51,7 @@ func Profiles(o Options) []Profile {
 					Path: filepath.Join(dir, entry.Folder), product: product,
 				}
 				if o.StateDir != "" {
-					p.copyDir = profile.KeptPath(o.StateDir, p.Path)
+					p.copyDir = profile.KeptPath(keepIn, p.Path)
 					p.Kept = profile.KeptAt(p.copyDir)
 				}
 				all = append(all, p)
@@ -57,6 +59,19 @@ func Profiles(o Options) []Profile {
 		}
 	}
 	return all
+}
+
+// browserFor finds the browser to start on a product's profile. Cookies are encrypted
+// with a key that only the same product gets.
+func browserFor(o Options, product system.Product) (string, error) {
+	own, _ := product.Installed()
+	return Find(cmp.Or(o.Chrome, own))
+}
+
+// keptCopiesDir is the state folder, unless the product's browser cannot see that.
+func keptCopiesDir(o Options, product system.Product) string {
+	chrome, _ := browserFor(o, product) // with none, nothing is confined
+	return cmp.Or(confinementOf(chrome).Shared, o.StateDir)
 }
 
 // FindProfile returns the profile that o.Profile names by its ID, name, folder,
@@ -119,27 +134,25 @@ func (b *Browser) prepareProfile(o Options) (dir *profile.Dir, chrome string, er
 		if source, err = FindProfile(o); err != nil {
 			return nil, "", err
 		}
-		// Cookies are encrypted with a key that only the same product gets.
-		if own, ok := source.product.Installed(); ok && o.Chrome == "" {
-			o.Chrome = own
-		}
 	}
-	if chrome, err = Find(o.Chrome); err != nil {
+	if chrome, err = browserFor(o, source.product); err != nil {
 		return nil, "", err
 	}
+	confined := confinementOf(chrome)
 	switch {
 	case !source.Kept.IsZero():
 		dir, err = profile.Use(source.copyDir)
 		b.note("Chrome runs on the copy of %s kept on %s; `pitwall profiles refresh` renews it.", source.ID, source.Kept.Format(time.DateOnly))
 	case o.Profile == "" && o.UserDataDir != "":
-		dir, err = profile.Use(o.UserDataDir)
+		dir, err = chosenProfile(confined, o.UserDataDir)
 	default:
-		dir, err = profile.Temporary(os.TempDir())
+		dir, err = temporaryProfile(confined)
 	}
 	if err != nil {
 		return nil, "", err
 	}
 	b.onClose(dir.Release)
+	b.noteConfinement(confined, dir)
 	if o.Profile != "" && !dir.Kept {
 		b.note("Chrome runs on a private copy of %s, which is removed afterwards.", source.ID)
 		err = profile.Copy(source.Path, dir.Path)

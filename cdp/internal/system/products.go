@@ -38,6 +38,15 @@ func Products(goos string, getenv func(string) string) []Product {
 	home := getenv("HOME")
 	config := cmp.Or(getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 	in := func(dir string) []string { return []string{filepath.Join(config, dir)} }
+	// A Flatpak has profiles of its own, which only it can decrypt.
+	flatpak := func(name, id, data string) Product {
+		const exported = "flatpak/exports/bin"
+		return Product{
+			Name:        name + " Flatpak",
+			Executables: []string{id, filepath.Join(home, ".local/share", exported, id), filepath.Join("/var/lib", exported, id)},
+			DataDirs:    []string{filepath.Join(home, ".var/app", id, "config", data)},
+		}
+	}
 	return []Product{
 		{"Chrome", []string{"google-chrome-stable", "google-chrome", "/opt/google/chrome/chrome"}, in("google-chrome")},
 		{
@@ -49,6 +58,10 @@ func Products(goos string, getenv func(string) string) []Product {
 		{"Brave", []string{"brave-browser", "brave", "/opt/brave.com/brave/brave"}, in("BraveSoftware/Brave-Browser")},
 		{"Chrome Beta", []string{"google-chrome-beta"}, in("google-chrome-beta")},
 		{"Chrome Dev", []string{"google-chrome-unstable"}, in("google-chrome-unstable")},
+		flatpak("Chrome", "com.google.Chrome", "google-chrome"),
+		flatpak("Chromium", "org.chromium.Chromium", "chromium"),
+		flatpak("Edge", "com.microsoft.Edge", "microsoft-edge"),
+		flatpak("Brave", "com.brave.Browser", "BraveSoftware/Brave-Browser"),
 	}
 }
 

@@ -3,6 +3,7 @@
 package downloads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,9 +84,11 @@ type Manager struct {
 	conn     *cdp.Conn
 	contexts []string
 	shared   bool
-	entries  []*entry
-	lastID   int
-	changed  chan struct{}
+	// staging is where the browser saves files, if it cannot reach the download folder.
+	staging string
+	entries []*entry
+	lastID  int
+	changed chan struct{}
 	// lastJob is closed when the latest job is over.
 	lastJob chan struct{}
 	closed  bool
@@ -114,6 +117,14 @@ func New(opts Options) (*Manager, error) {
 // Dir is the folder that downloads go to.
 func (m *Manager) Dir() string { return m.opts.Dir }
 
+// Stage has the next browser save its files in dir, from where they are moved. Empty
+// saves them in the download folder. It comes before Enable.
+func (m *Manager) Stage(dir string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.staging = dir
+}
+
 // Enable sends a browser context's downloads here, without waiting. An empty id
 // is the default context. A new connection ends what the last one left running.
 func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
@@ -123,7 +134,7 @@ func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {
 	wire.Send(wire.Session{Conn: conn}, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior:         browser.SetDownloadBehaviorBehaviorAllowAndName,
 		BrowserContextID: proto.BrowserContextID(browserContextID),
-		DownloadPath:     m.opts.Dir,
+		DownloadPath:     cmp.Or(m.staging, m.opts.Dir),
 		EventsEnabled:    new(true),
 	})
 }
@@ -191,6 +202,8 @@ func (m *Manager) progressed(e *browser.EventDownloadProgress) {
 	case browser.DownloadProgressStateCompleted:
 		if m.shared {
 			d.Path = e.FilePath
+		} else if m.staging != "" {
+			d.Path = filepath.Join(m.staging, filepath.Base(d.guid))
 		}
 		m.end(d, Completed)
 	case browser.DownloadProgressStateCanceled:

@@ -1,6 +1,7 @@
 package downloads
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -42,10 +43,10 @@ func save(t *testing.T, m *Manager, tab, guid, name, content string) {
 		m.Handle(cdp.Event{Method: method, Params: data}, func(string) (string, func(recordings.Event)) { return tab, nil })
 	}
 	send("Browser.downloadWillBegin", map[string]any{"suggestedFilename": name})
-	if err := os.MkdirAll(m.Dir(), 0o700); err != nil {
+	if err := os.MkdirAll(cmp.Or(m.staging, m.Dir()), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(m.Dir(), guid), []byte(content), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(cmp.Or(m.staging, m.Dir()), guid), []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	send("Browser.downloadProgress", map[string]any{"state": "completed"})
@@ -105,5 +106,15 @@ func TestATemporaryFolderIsRemoved(t *testing.T) {
 func TestUnknownNamingIsRefused(t *testing.T) {
 	if _, err := New(Options{Naming: "uuid"}); err == nil || !strings.Contains(err.Error(), "suggested or guid") {
 		t.Errorf("err = %v", err)
+	}
+}
+
+func TestAStagedFileIsMovedToTheDownloadFolder(t *testing.T) {
+	m := open(t, Options{})
+	defer m.Close()
+	m.Stage(t.TempDir())
+	save(t, m, "t1", "g1", "a.txt", "abc")
+	if got, err := os.ReadFile(filepath.Join(m.Dir(), "a.txt")); string(got) != "abc" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

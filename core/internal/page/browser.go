@@ -87,6 +87,7 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 	b.filter = b.newFilter()
 	chrome.Listen(b.handle)
 	wire.Send(b.root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true})
+	config.Downloads.Stage(b.Info.DownloadDir)
 	if b.Info.Kind == cdp.Attached && !b.Info.Headless && !b.Info.Remote {
 		config.Downloads.Share(chrome.Conn)
 	} else {
