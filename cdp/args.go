@@ -30,6 +30,9 @@ func chromeArgs(o Options, headless, root bool) []string {
 
 		// Going back loads a document, like every other navigation.
 		"--disable-back-forward-cache",
+
+		// From an elevated Windows terminal, Chrome and Edge would start another process and exit.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 	}
 	// Chrome reads only the last of a repeated switch, so these lists are merged.
 	lists := map[string][]string{"--disable-features": {
@@ -38,6 +41,8 @@ func chromeArgs(o Options, headless, root bool) []string {
 		"BackForwardCache", "PaintHolding", "HttpsUpgrades", "CalculateNativeWinOcclusion",
 		// A new frame and compositor for each document would slow every navigation.
 		"RenderDocument",
+		// On macOS, a Chrome that is killed would leave a clone of itself on the disk.
+		"MacAppCodeSignClone",
 		// The address bar's popups would cost every window a renderer.
 		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
 	}}

@@ -40,6 +40,9 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 		err = b.attach(ctx, o)
 	case o.Attach:
 		err = b.attachToFirst(ctx, runningChromes(o))
+		if err != nil {
+			err = errors.Join(err, DeniedProfiles(o)) // its port is written in its profile folder
+		}
 	case o.Extension:
 		err = b.awaitExtension(ctx, o)
 	case o.WebDriver != "":

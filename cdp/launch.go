@@ -144,6 +144,10 @@ func startFailure(ctx context.Context, path string, chrome *system.Process, caus
 		}
 	}
 	chrome.Stop(time.Second)
+	if chrome.LacksSandbox() {
+		return fmt.Errorf("%s did not start: it cannot make its sandbox here, as in most containers. Allow unprivileged user namespaces "+
+			"or, if you trust the pages, go without: --chrome-arg=--no-sandbox", path)
+	}
 	if said := chrome.LastWords(); said != "" {
 		return fmt.Errorf("%s did not start: %w. It said:\n%s", path, cause, said)
 	}

@@ -34,3 +34,14 @@ func TestAConfinedBrowserGetsAProfileThatItCanSee(t *testing.T) {
 		failsWith(t, err, "cannot see /tmp/pitwall-unseen", shared)
 	}
 }
+
+func TestChromeIsKeptFromRelaunchingAndCloningItself(t *testing.T) {
+	_, err := Open(t.Context(), Options{Chrome: script(t, `echo "$@" >&2`), Headless: true})
+	failsWith(t, err, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "MacAppCodeSignClone")
+}
+
+func TestAMissingSandboxIsNamedWithItsCure(t *testing.T) {
+	chrome := script(t, `exec >&2; echo "[1:1:FATAL:zygote_host_impl_linux.cc(128)] No usable sandbox!"; seq 20; exit 133`)
+	_, err := Open(t.Context(), Options{Chrome: chrome, Headless: true})
+	failsWith(t, err, "cannot make its sandbox", "--chrome-arg=--no-sandbox")
+}

@@ -29,16 +29,30 @@ type Profile struct {
 	copyDir string
 }
 
+// productsOf are those whose folders are searched.
+func productsOf(o Options) []system.Product {
+	if o.UserDataDir == "" {
+		return system.Products(runtime.GOOS, os.Getenv)
+	}
+	dir, _ := filepath.Abs(o.UserDataDir)
+	return []system.Product{{Name: filepath.Base(dir), DataDirs: []string{dir}}}
+}
+
+// DeniedProfiles names the folders that Profiles may not read, each with its cure. It is nil if there are none.
+func DeniedProfiles(o Options) (err error) {
+	for _, product := range productsOf(o) {
+		for _, dir := range product.DataDirs {
+			err = errors.Join(err, profile.Denied(dir))
+		}
+	}
+	return err
+}
+
 // Profiles lists the profiles of the browsers installed, or those in
 // o.UserDataDir if that is set.
 func Profiles(o Options) []Profile {
-	products := system.Products(runtime.GOOS, os.Getenv)
-	if o.UserDataDir != "" {
-		dir, _ := filepath.Abs(o.UserDataDir)
-		products = []system.Product{{Name: filepath.Base(dir), DataDirs: []string{dir}}}
-	}
 	var all []Profile
-	for _, product := range products {
+	for _, product := range productsOf(o) {
 		keepIn := keptCopiesDir(o, product)
 		for i, dir := range product.DataDirs {
 			prefix := product.Name
@@ -91,11 +105,14 @@ func FindProfile(o Options) (Profile, error) {
 			}
 		}
 	}
+	denied := DeniedProfiles(o)
 	switch {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(matches) > 1:
 		return Profile{}, fmt.Errorf("%d profiles are called %q; name one of %s", len(matches), o.Profile, listed(matches))
+	case denied != nil:
+		return Profile{}, fmt.Errorf("the profile %q was not found: %w", o.Profile, denied)
 	case len(all) == 0:
 		return Profile{}, fmt.Errorf("there is no profile %q: no browser profiles were found", o.Profile)
 	}

@@ -27,6 +27,9 @@ sign in to should last from one start to the next.`,
 	c := configured(cmd, "user-data-dir")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		profiles := cdp.Profiles(c.Options("").Browser)
+		if err := cdp.DeniedProfiles(c.Options("").Browser); err != nil {
+			printNotes(cmd, err.Error())
+		}
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), append([]cdp.Profile{}, profiles...))
 		}

@@ -29,11 +29,8 @@ func Copy(source, dataDir string) error {
 			err = copyPart(source, target, filepath.FromSlash(part))
 		}
 	}
-	if err != nil && runtime.GOOS == "windows" {
-		err = fmt.Errorf("%w. Windows locks a running browser's cookies: close it, or use --extension", err)
-	}
 	if err != nil {
-		return fmt.Errorf("could not copy the profile %s: %w", source, err)
+		return fmt.Errorf("could not copy the profile %s: %w", source, withCure(runtime.GOOS, err))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -138,6 +139,11 @@ func (p *Process) Announced(prefix string) string {
 	}
 	return ""
 }
+
+// LacksSandbox reports whether Chrome said that it could not make its sandbox.
+func (p *Process) LacksSandbox() bool { return noSandbox.MatchString(p.output()) }
+
+var noSandbox = regexp.MustCompile(`No usable sandbox|Failed to move to new namespace|SUID sandbox helper|sandbox/linux/services/credentials`)
 
 // LastWords returns the last few lines of stderr.
 func (p *Process) LastWords() string {

@@ -55,7 +55,7 @@ func (r *report) launch(ctx context.Context, o cdp.Options, path string) {
 	o.Profile = ""
 	browser, err := cdp.Open(ctx, o)
 	if err != nil {
-		r.line(fail, "chrome", "%s does not start: %v\nReinstall it, or name another browser with --chrome.", path, err)
+		r.line(fail, "chrome", "%s does not start: %v\nFailing that, reinstall it, or name another browser with --chrome.", path, err)
 		return
 	}
 	defer browser.Close()
