@@ -45,3 +45,10 @@ func TestAMissingSandboxIsNamedWithItsCure(t *testing.T) {
 	_, err := Open(t.Context(), Options{Chrome: chrome, Headless: true})
 	failsWith(t, err, "cannot make its sandbox", "--chrome-arg=--no-sandbox")
 }
+
+func TestAnOldChromeIsNamed(t *testing.T) {
+	failsWith(t, Info{Product: "HeadlessChrome/134.0.6998.35"}.Outdated(), "134.0", "needs Chrome 135")
+	for _, product := range []string{"Chrome/135.0.7049.42", "Edg/156.0.1.2", "Gateway", ""} {
+		must(t, Info{Product: product}.Outdated())
+	}
+}

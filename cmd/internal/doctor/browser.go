@@ -61,6 +61,7 @@ func (r *report) launch(ctx context.Context, o cdp.Options, path string) {
 	defer browser.Close()
 	info := browser.Info
 	r.line(ok, "chrome", "%s starts (%s)", info.Product, path)
+	r.age(info)
 	switch {
 	case o.Headless:
 		r.line(ok, "display", "none needed with --headless")
@@ -79,4 +80,11 @@ func (r *report) remote(ctx context.Context, o cdp.Options) {
 	}
 	defer browser.Close()
 	r.line(ok, "chrome", "%s answers", browser.Info.Product)
+	r.age(browser.Info)
+}
+
+func (r *report) age(info cdp.Info) {
+	if err := info.Outdated(); err != nil {
+		r.line(fail, "chrome", "%v.", err)
+	}
 }

@@ -107,6 +107,9 @@ func (l *Launcher) Need(ctx context.Context) (*page.Browser, error) {
 	for _, note := range b.Info.Notes {
 		l.desk.hooks.Notify("info", note)
 	}
+	if err := b.Info.Outdated(); err != nil {
+		l.desk.hooks.Notify("warning", err.Error())
+	}
 	l.desk.hooks.Changed()
 	l.watchers.Go(func() {
 		<-b.Done()
