@@ -73,6 +73,7 @@ func Run(ctx context.Context, opts Options) error {
 		Rerun:         opts.Rerun,
 		Tour:          opts.Tour,
 		Getenv:        os.Getenv,
+		Clipboard:     copyToSystem,
 		CellSize:      cellSize,
 		Clock:         loop.RealClock{},
 	}

@@ -37,6 +37,7 @@ type Config struct {
 	Rerun         library.RerunFunc
 	Tour          tour.Script
 	Getenv        func(string) string
+	Clipboard     func(text string) error
 	// CellSize is in pixels, or zero if unknown. It may be nil.
 	CellSize func() image.Point
 	Clock    loop.Clock
@@ -64,15 +65,16 @@ func New(ctx context.Context, config Config) *Model {
 	l := loop.New(ctx, config.Clock)
 	flash := dialog.NewFlash(l)
 	m.Services = &panes.Services{
-		Loop:     l,
-		Terminal: terminal.New(l, config.CellSize),
-		Flash:    flash,
-		Prompts:  &dialog.Prompts{},
-		Commands: commands.NewSender(l, flash, config.Steerer),
-		Frames:   live.New(l, config.Viewer),
-		Getenv:   config.Getenv,
-		KeyTable: m.keyTable,
-		Connect:  config.Connect,
+		Loop:      l,
+		Terminal:  terminal.New(l, config.CellSize),
+		Flash:     flash,
+		Prompts:   &dialog.Prompts{},
+		Commands:  commands.NewSender(l, flash, config.Steerer),
+		Frames:    live.New(l, config.Viewer),
+		Getenv:    config.Getenv,
+		Clipboard: config.Clipboard,
+		KeyTable:  m.keyTable,
+		Connect:   config.Connect,
 	}
 	if config.Panes == nil {
 		config.Panes = panes.Table()

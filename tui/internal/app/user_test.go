@@ -78,6 +78,7 @@ func start(t testing.TB, width, height int, options ...func(*Config)) *user {
 		{Label: "Codex", Text: "codex mcp add pitwall -- pitwall mcp"},
 		{Label: "Other clients", Text: `{"mcpServers": {"pitwall": {"command": "pitwall", "args": ["mcp"]}}}`},
 	}}
+	config.Clipboard = func(string) error { return nil }
 	for _, option := range options {
 		option(&config)
 	}

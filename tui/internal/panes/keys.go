@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/dialog"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
@@ -143,14 +141,14 @@ func (d *Deck) copyLines(lines []string) {
 	for i := range lines {
 		lines[i] = draw.Plain(lines[i])
 	}
-	d.Loop.Run(tea.SetClipboard(strings.Join(lines, "\n")))
+	text := strings.Join(lines, "\n")
 	switch {
 	case len(lines) > 1:
-		d.Flash.Success("Copied " + draw.Count(len(lines), "line"))
+		d.copyText(text, "Copied "+draw.Count(len(lines), "line"))
 	case strings.Contains(lines[0], recordings.Withheld):
-		d.Flash.Success("Copied, without the typed text: " + lines[0])
+		d.copyText(text, "Copied, without the typed text: "+lines[0])
 	default:
-		d.Flash.Success("Copied: " + lines[0])
+		d.copyText(text, "Copied: "+lines[0])
 	}
 }
 

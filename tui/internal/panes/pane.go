@@ -129,6 +129,8 @@ type Services struct {
 	Commands *commands.Sender
 	Frames   *live.Feed
 	Getenv   func(string) string
+	// Clipboard puts text on the system's clipboard.
+	Clipboard func(text string) error
 	// KeyTable returns the whole key table.
 	KeyTable func() keys.Table
 	// Touring is true in the demo, whose tour tells the user what to do.

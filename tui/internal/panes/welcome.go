@@ -3,8 +3,6 @@ package panes
 import (
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
-
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/keys"
 )
@@ -49,8 +47,7 @@ func (w *welcomePane) Keys() []keys.Binding {
 
 func (w *welcomePane) copySnippet() {
 	snippet := w.deck.Connect[w.chosen]
-	w.deck.Loop.Run(tea.SetClipboard(snippet.Text))
-	w.deck.Flash.Success("Copied: " + snippet.Label)
+	w.deck.copyText(snippet.Text, "Copied: "+snippet.Label)
 }
 
 func (w *welcomePane) Draw(room Room, _ *draw.Box) []draw.Line {
