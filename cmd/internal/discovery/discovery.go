@@ -109,6 +109,8 @@ type Claim struct {
 	// Socket is a free path that only this user can reach.
 	Socket string
 	lock   *flock.Flock
+	// locked is the file that the lock is on.
+	locked fs.FileInfo
 }
 
 // Claim takes the name, or returns ErrTaken.
@@ -130,6 +132,7 @@ func (p Place) Claim() (*Claim, error) {
 		}
 		time.Sleep(time.Millisecond) // another process was only looking
 	}
+	c.locked, _ = os.Stat(c.lock.Path()) // one that is gone already counts as lost
 	if old, err := p.Read(); err == nil {
 		removeSocket(old.Socket)
 	}
@@ -187,10 +190,22 @@ func (c *Claim) unpublish() {
 	removeSocket(c.Socket)
 }
 
+// Lost reports whether the lock's file has been deleted, as it is with Pitwall's folder.
+// No process can then find this workbench, and another may take its name.
+func (c *Claim) Lost() bool {
+	now, err := os.Stat(c.lock.Path())
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(now, c.locked)
+}
+
 // Release gives the name up. The lock file stays, because two processes could
 // otherwise hold locks on different files of one path.
 func (c *Claim) Release() {
-	c.unpublish()
+	switch {
+	case !c.Lost():
+		c.unpublish()
+	case c.Socket != c.Path("socket"): // what is in the folder now is a successor's
+		removeSocket(c.Socket)
+	}
 	c.lock.Close()
 }
 

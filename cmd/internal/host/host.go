@@ -70,6 +70,8 @@ type Host struct {
 	ending   context.Context
 	end      context.CancelFunc
 	shutDown func() error
+	// lost is set if the workbench ended because its folder was deleted.
+	lost error
 }
 
 // Start opens a workbench and begins to serve it. Only Close ends it.
@@ -149,12 +151,28 @@ func (h *Host) publish() error {
 	if err := h.serveSocket(claim.Socket); err != nil {
 		return err
 	}
+	h.running.Go(h.endIfLost)
 	return claim.Publish(discovery.Info{
 		Version:   h.opts.Core.Version,
 		URL:       h.URL,
 		TokenFile: h.tokenFile,
 		Settings:  h.opts.Settings,
 	})
+}
+
+// endIfLost ends a workbench that nobody could find or stop any more.
+func (h *Host) endIfLost() {
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	for !h.opts.Claim.Lost() {
+		select {
+		case <-tick.C:
+		case <-h.serving.Done():
+			return
+		}
+	}
+	h.lost = fmt.Errorf("%s was deleted, so the workbench has ended", h.opts.Claim.Path(""))
+	h.end()
 }
 
 // Context derives a context that also ends when the workbench should: it was
@@ -181,7 +199,7 @@ func (h *Host) close() (err error) {
 	if h.opts.Claim != nil {
 		h.opts.Claim.Release()
 	}
-	return err
+	return errors.Join(h.lost, err)
 }
 
 // Status describes the workbench now.

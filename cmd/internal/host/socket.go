@@ -20,6 +20,8 @@ func (h *Host) serveSocket(path string) error {
 	if err != nil {
 		return fmt.Errorf("opening the workbench's socket: %w", err)
 	}
+	// The claim removes the file, unless that has become a successor's.
+	listener.(*net.UnixListener).SetUnlinkOnClose(false)
 	h.running.Go(func() {
 		<-h.serving.Done()
 		listener.Close()
