@@ -85,13 +85,33 @@ func Run(ctx context.Context, opts Options) error {
 		config.Connect = append(config.Connect, panes.Snippet(s))
 	}
 	model := app.New(ctx, config)
-	defer model.Close()
+	return show(ctx, model, stop)
+}
 
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120)}
-	if term.IsTerminal(int(os.Stdin.Fd())) {
-		options = append(options, tea.WithInput(keyboard{File: os.Stdin, hangUp: stop}))
+// show runs the model in the terminal, and closes it.
+func show(ctx context.Context, model *app.Model, hangUp func()) error {
+	output := &display{File: os.Stdout}
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(120), tea.WithOutput(output)}
+	input := int(os.Stdin.Fd())
+	cooked, notTerminal := term.GetState(input)
+	if notTerminal == nil {
+		options = append(options, tea.WithInput(keyboard{File: os.Stdin, hangUp: hangUp}))
 	}
-	_, err := tea.NewProgram(model, options...).Run()
+	program := tea.NewProgram(model, options...)
+
+	var err error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer model.Close()
+		_, err = program.Run()
+	}()
+	if !output.awaitEnd(ctx, ended) {
+		if notTerminal == nil {
+			_ = term.Restore(input, cooked) // nothing could be told of a failure
+		}
+		return nil
+	}
 	if err == nil || errors.Is(err, tea.ErrInterrupted) || ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return nil
 	}

@@ -2,6 +2,8 @@ package discovery
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -66,4 +68,22 @@ func TestAGivenTokenIsNotKept(t *testing.T) {
 	if _, err := os.Stat(path); err == nil {
 		t.Error("the given token is still on disk")
 	}
+}
+
+func TestAnEchoThatIsNotReadStopsNoLogging(t *testing.T) {
+	place := Place{State: t.TempDir(), Name: "default"}
+	if err := os.MkdirAll(place.Path(""), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	terminal, echo := io.Pipe()
+	log := place.OpenLog(echo)
+	for range 2 * echoQueue {
+		fmt.Fprintln(log, "a line")
+	}
+	written, err := os.ReadFile(place.LogPath())
+	if n := strings.Count(string(written), "\n"); n != 2*echoQueue {
+		t.Errorf("the file has %d lines: %v", n, err)
+	}
+	terminal.Close()
+	log.Close()
 }
