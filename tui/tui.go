@@ -98,6 +98,7 @@ func show(ctx context.Context, model *app.Model, hangUp func()) error {
 		options = append(options, tea.WithInput(keyboard{File: os.Stdin, hangUp: hangUp}))
 	}
 	program := tea.NewProgram(model, options...)
+	defer followStops(program, model.Terminal.Redraw)()
 
 	var err error
 	ended := make(chan struct{})
