@@ -47,7 +47,7 @@ type Log struct {
 	ring    recent.Ring
 	cache   recent.Blobs
 	state   *State
-	writers map[string]*disk.Writer
+	writers map[string]*writer
 	steps   map[string]stepNumbers
 	// folders are all the recordings begun, oldest first, for finding blobs.
 	folders []string
@@ -70,7 +70,7 @@ func NewLog(dir string) *Log {
 		compressor: disk.NewCompressor(),
 		ring:       recent.Ring{Limit: ringSize},
 		cache:      recent.Blobs{Limit: blobCacheSize},
-		writers:    map[string]*disk.Writer{},
+		writers:    map[string]*writer{},
 		steps:      map[string]stepNumbers{},
 		renamed:    disk.Renames{},
 		cut:        map[string]bool{},
@@ -146,7 +146,7 @@ func (l *Log) add(e Event, agent string) {
 	l.ring.Add(entryOf(e, line))
 	// The queue has notes about other runs, which must not travel with this one.
 	if e.Kind != KindNotes {
-		l.each(agent, func(w *disk.Writer) error { return w.Write(line) })
+		l.each(agent, func(w *writer) error { return w.write(e, line) })
 	}
 	if l.flusher == nil && len(l.writers) > 0 {
 		l.flusher = time.AfterFunc(flushDelay, func() {
@@ -187,8 +187,8 @@ func (l *Log) wake() {
 	}
 }
 
-func (l *Log) writersOf(agent string) []*disk.Writer {
-	var found []*disk.Writer
+func (l *Log) writersOf(agent string) []*writer {
+	var found []*writer
 	for name, w := range l.writers {
 		if agent == "" || name == agent {
 			found = append(found, w)
@@ -197,7 +197,7 @@ func (l *Log) writersOf(agent string) []*disk.Writer {
 	return found
 }
 
-func (l *Log) each(agent string, do func(*disk.Writer) error) {
+func (l *Log) each(agent string, do func(*writer) error) {
 	for _, w := range l.writersOf(agent) {
 		if err := do(w); err != nil {
 			l.check(err)
@@ -221,7 +221,7 @@ func (l *Log) begin(e *Event) {
 		return
 	}
 	delete(l.cut, e.Agent)
-	l.writers[e.Agent] = w
+	l.writers[e.Agent] = &writer{Writer: w}
 	l.folders = append(l.folders, w.Folder)
 	e.Run.ID = filepath.Base(w.Folder)
 }
@@ -229,7 +229,7 @@ func (l *Log) begin(e *Event) {
 func (l *Log) end(agent string) {
 	if w := l.writers[agent]; w != nil {
 		delete(l.writers, agent)
-		l.check(w.Close())
+		l.check(w.close())
 	}
 }
 
@@ -242,7 +242,7 @@ func (l *Log) check(err error) {
 	l.err = err
 	for agent, w := range l.writers {
 		l.cut[agent] = true
-		_ = w.Close() // err is the cause
+		_ = w.close() // err is the cause
 	}
 	clear(l.writers)
 	l.add(Event{Kind: KindNotice, Notice: &Notice{Level: "error", Text: "Recording " + stopped(err)}}, "")
@@ -269,7 +269,7 @@ func (l *Log) Flush(agent string) {
 }
 
 func (l *Log) flush(agent string) {
-	l.each(agent, (*disk.Writer).Flush)
+	l.each(agent, (*writer).flush)
 }
 
 // Put stores content for one of the agent's events to refer to, and returns

@@ -1,7 +1,6 @@
 package recordings
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -45,8 +44,7 @@ type Info struct {
 func List(dir string) ([]Info, error) {
 	infos, err := Scan(dir)
 	for i := range infos {
-		infos[i].Size = disk.Size(infos[i].Path)
-		infos[i].count()
+		infos[i].complete()
 	}
 	return infos, err
 }
@@ -102,37 +100,17 @@ func peek(folder string) (Info, bool) {
 	return info, ours && (err == nil || errors.Is(err, io.EOF))
 }
 
-// count adds up the replies, as far as they can be read.
-func (info *Info) count() {
-	f, err := os.Open(filepath.Join(info.Path, eventsFile))
-	if err != nil {
-		return
+// complete adds what the first line does not tell.
+func (info *Info) complete() {
+	s := summarise(info.Path, info.Live)
+	info.Calls = s.Calls
+	info.Failed = s.Failed
+	info.URL = s.URL
+	info.Size = s.LogSize + s.BlobsSize
+	info.CutShort = !info.Live && !s.Ended
+	if s.Calls > 0 {
+		info.Duration = s.LastReply.Sub(info.Started)
 	}
-	defer f.Close()
-	info.CutShort = !info.Live
-	_ = eachLine(f, func(_ int, line []byte, _ bool) error {
-		if bytes.Contains(line, []byte(`"kind":"end"`)) {
-			if e, err := decodeEvent(line); err == nil && e.Kind == KindEnd {
-				info.CutShort = false
-			}
-		}
-		if !bytes.Contains(line, []byte(`"kind":"reply"`)) {
-			return nil
-		}
-		e, err := decodeEvent(line)
-		if err != nil || e.Reply == nil || e.Parent != 0 {
-			return err
-		}
-		info.Calls++
-		if e.Reply.Code != "" {
-			info.Failed++
-		}
-		if info.URL == "" && e.Reply.URL != "about:blank" {
-			info.URL = e.Reply.URL
-		}
-		info.Duration = e.Time.Sub(info.Started)
-		return nil
-	})
 }
 
 // Find returns the path of a recording. ref is an id in dir, a path, the start
@@ -199,11 +177,10 @@ type Retention struct {
 // Prune removes the recordings in dir that are too old, then the oldest of the
 // rest until they fit, and returns those. It leaves any being written.
 func Prune(dir string, keep Retention) ([]Info, error) {
-	infos, err := Scan(dir)
+	infos, err := List(dir)
 	var removed []Info
 	var total int64
 	for i, info := range infos {
-		info.Size = disk.Size(info.Path)
 		total += info.Size
 		old := keep.MaxAge > 0 && time.Since(info.Started) > keep.MaxAge
 		over := keep.MaxSize > 0 && total > keep.MaxSize && i > 0

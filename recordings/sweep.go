@@ -129,7 +129,14 @@ func (l *Log) rewrite(renames disk.Renames, cached map[string][]byte) {
 	}
 	maps.Copy(l.renamed, renames)
 	l.ring.Revise(l.sweptLine)
-	l.each("", func(w *disk.Writer) error { return w.Rewrite(l.sweptLine, renames) })
+	l.each("", func(w *writer) error {
+		if err := w.Rewrite(l.sweptLine, renames); err != nil {
+			return err
+		}
+		w.summary.URL = l.redactor.all().Known(w.summary.URL)
+		w.saveSummary()
+		return nil
+	})
 }
 
 func (l *Log) holdsSecret(data []byte) bool {

@@ -35,9 +35,9 @@ func NewCompressor() *zstd.Encoder {
 	return enc
 }
 
-// writeBlob stores data in a recording's folder, whole or not at all.
-func writeBlob(folder string, id string, data []byte, enc *zstd.Encoder) error {
-	path := filepath.Join(folder, BlobName(id))
+// writeBlob stores data in the recording's folder, whole or not at all.
+func (w *Writer) writeBlob(id string, data []byte) error {
+	path := filepath.Join(w.Folder, BlobName(id))
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func writeBlob(folder string, id string, data []byte, enc *zstd.Encoder) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(enc.EncodeAll(data, nil))
+	size, err := f.Write(w.compressor.EncodeAll(data, nil))
 	err = errors.Join(err, f.Close())
 	if err == nil {
 		err = os.Rename(f.Name(), path)
@@ -55,8 +55,10 @@ func writeBlob(folder string, id string, data []byte, enc *zstd.Encoder) error {
 		if _, missing := os.Stat(path); missing == nil {
 			return nil // another call stored the same content meanwhile
 		}
+		return err
 	}
-	return err
+	w.blobsSize.Add(int64(size))
+	return nil
 }
 
 // ReadBlob reads a blob from a recording that may have come from anyone.

@@ -16,6 +16,8 @@ import (
 const (
 	EventsFile = "events.jsonl"
 	BlobsDir   = "blobs"
+	// SummaryFile can always be worked out again from the rest.
+	SummaryFile = "summary.json"
 	// lockFile is locked for as long as a recording is being written.
 	lockFile = ".lock"
 )
@@ -28,9 +30,9 @@ func BeingWritten(folder string) bool {
 	return err == nil && !free
 }
 
-// Size is the bytes of the files in a folder that can be read.
-func Size(folder string) (size int64) {
-	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+// BlobsSize is the bytes of a recording's blobs, as far as they can be read.
+func BlobsSize(folder string) (size int64) {
+	_ = filepath.WalkDir(filepath.Join(folder, BlobsDir), func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return nil //nolint:nilerr // a recording may be removed meanwhile
 		}
@@ -42,6 +44,11 @@ func Size(folder string) (size int64) {
 	return size
 }
 
+// WriteSummary replaces a recording's summary. One that is read half written is worked out again.
+func WriteSummary(folder string, data []byte) error {
+	return os.WriteFile(filepath.Join(folder, SummaryFile), data, 0o600)
+}
+
 // Remove deletes a recording's folder, unless something else is in it too.
 func Remove(folder string) error {
 	entries, err := os.ReadDir(folder)
@@ -49,7 +56,7 @@ func Remove(folder string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if !slices.Contains([]string{EventsFile, BlobsDir, lockFile, ".DS_Store"}, entry.Name()) {
+		if !slices.Contains([]string{EventsFile, BlobsDir, SummaryFile, lockFile, ".DS_Store"}, entry.Name()) {
 			return fmt.Errorf("%s also holds %s, which is no part of a recording; move that out first", folder, entry.Name())
 		}
 	}

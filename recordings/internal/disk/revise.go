@@ -107,5 +107,6 @@ func (w *Writer) Rewrite(revise func(line []byte) []byte, renames Renames) error
 			err = errors.Join(err, os.Remove(filepath.Join(w.Folder, BlobName(id))))
 		}
 	}
+	w.blobsSize.Store(BlobsSize(w.Folder))
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,7 +29,8 @@ type Writer struct {
 	lock       *flock.Flock
 	compressor *zstd.Encoder
 	// texts has the ids of the blobs that are not pictures.
-	texts sync.Map
+	texts              sync.Map
+	logSize, blobsSize atomic.Int64
 }
 
 // NewWriter makes a folder in dir that is named for the time and the agent.
@@ -77,6 +79,9 @@ func (w *Writer) openLog() error {
 	if err != nil {
 		return err
 	}
+	if info, err := file.Stat(); err == nil {
+		w.logSize.Store(info.Size())
+	}
 	w.file = file
 	w.buf = bufio.NewWriterSize(file, bufferSize)
 	return nil
@@ -84,16 +89,23 @@ func (w *Writer) openLog() error {
 
 // Write adds a line to the log.
 func (w *Writer) Write(line []byte) error {
+	w.logSize.Add(int64(len(line)) + 1)
 	_, _ = w.buf.Write(line) // the error is sticky
 	return w.buf.WriteByte('\n')
 }
+
+// LogSize is the bytes of the log, once it is flushed.
+func (w *Writer) LogSize() int64 { return w.logSize.Load() }
+
+// BlobsSize is the bytes of the blobs.
+func (w *Writer) BlobsSize() int64 { return w.blobsSize.Load() }
 
 // Flush hands the lines to the operating system.
 func (w *Writer) Flush() error { return w.buf.Flush() }
 
 // PutBlob stores data under its id.
 func (w *Writer) PutBlob(id string, data []byte, isText bool) error {
-	err := writeBlob(w.Folder, id, data, w.compressor)
+	err := w.writeBlob(id, data)
 	if err == nil && isText {
 		w.texts.Store(id, true)
 	}

@@ -1,0 +1,130 @@
+package recordings
+
+import (
+	"bytes"
+	"encoding/json"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/recordings/internal/disk"
+)
+
+const (
+	summaryVersion = 1
+	// summaryStep is how much of a log may go without a summary, and so the most that a list reads of it.
+	summaryStep = 64 << 10
+	// checkedBytes is how much of a log's end tells it from another.
+	checkedBytes = 256
+)
+
+// summary adds up the start of a log, so that listing a recording need not read it.
+type summary struct {
+	Version int `json:"v"`
+	// LogSize is how much of the log is added up, and LogEnd the CRC-32 of the last bytes of that.
+	LogSize   int64  `json:"log_size"`
+	LogEnd    uint32 `json:"log_end"`
+	BlobsSize int64  `json:"blobs_size"`
+
+	Calls     int       `json:"calls"`
+	Failed    int       `json:"failed"`
+	URL       string    `json:"url,omitempty"`
+	LastReply time.Time `json:"last_reply,omitzero"`
+	Ended     bool      `json:"ended,omitempty"`
+}
+
+func (s *summary) add(e Event) {
+	switch {
+	case e.Kind == KindEnd:
+		s.Ended = true
+	case e.Kind == KindReply && e.Reply != nil && e.Parent == 0:
+		s.Calls++
+		if e.Reply.Code != "" {
+			s.Failed++
+		}
+		if s.URL == "" && e.Reply.URL != "about:blank" {
+			s.URL = e.Reply.URL
+		}
+		s.LastReply = e.Time
+	}
+}
+
+// addLines adds up what can be read of a log.
+func (s *summary) addLines(log io.Reader) {
+	_ = eachLine(log, func(_ int, line []byte, _ bool) error {
+		for _, kind := range []string{`"kind":"reply"`, `"kind":"end"`} {
+			if !bytes.Contains(line, []byte(kind)) {
+				continue
+			}
+			if e, err := decodeEvent(line); err == nil {
+				s.add(e)
+			}
+			break
+		}
+		return nil
+	})
+}
+
+// save writes the summary of a log that is long enough to need one. It only saves
+// time, so a failure is passed over.
+func (s summary) save(folder string) {
+	if s.LogSize < summaryStep {
+		_ = os.Remove(filepath.Join(folder, disk.SummaryFile)) // the log may have been longer
+		return
+	}
+	s.Version = summaryVersion
+	s.LogEnd = logEnd(folder, s.LogSize)
+	_ = disk.WriteSummary(folder, marshal(s))
+}
+
+// logEnd is zero for a log that is shorter than size.
+func logEnd(folder string, size int64) uint32 {
+	log, err := os.Open(filepath.Join(folder, eventsFile))
+	if err != nil {
+		return 0
+	}
+	defer log.Close()
+	end := make([]byte, checkedBytes)
+	if _, err := log.ReadAt(end, size-checkedBytes); err != nil {
+		return 0
+	}
+	return crc32.ChecksumIEEE(end)
+}
+
+// savedSummary is the zero value unless the folder has one that fits its log.
+func savedSummary(folder string) (s summary) {
+	data, err := os.ReadFile(filepath.Join(folder, disk.SummaryFile))
+	if err != nil || json.Unmarshal(data, &s) != nil || s.Version != summaryVersion {
+		return summary{}
+	}
+	if s.LogEnd == 0 || s.LogEnd != logEnd(folder, s.LogSize) {
+		return summary{}
+	}
+	return s
+}
+
+// summarise reads only what the saved summary does not cover. A recording that is over
+// gets a summary of the whole, so that an older or a cut one is read once.
+func summarise(folder string, live bool) summary {
+	s := savedSummary(folder)
+	log, err := os.Open(filepath.Join(folder, eventsFile))
+	if err != nil {
+		return s
+	}
+	defer log.Close()
+	stat, err := log.Stat()
+	if err != nil || stat.Size() <= s.LogSize {
+		return s
+	}
+	if !live || s.LogSize == 0 {
+		s.BlobsSize = disk.BlobsSize(folder)
+	}
+	s.addLines(io.NewSectionReader(log, s.LogSize, stat.Size()-s.LogSize))
+	s.LogSize = stat.Size()
+	if !live {
+		s.save(folder)
+	}
+	return s
+}
