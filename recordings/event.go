@@ -416,6 +416,8 @@ type Notice struct {
 	// hint (a tip for the person watching).
 	Level string `json:"level"`
 	Text  string `json:"text"`
+	// LeftOut is set if the notice says how far its recording has been thinned so far.
+	LeftOut LeftOut `json:"left_out,omitzero"`
 }
 
 // State is the whole of a workbench's settings; the last one holds.

@@ -102,6 +102,7 @@ func (l *Log) Append(e Event) {
 	} else if e.Kind == KindState && e.State != nil && l.err != nil {
 		e.State.Recording = stopped(l.err) // its sender may not have heard yet
 	}
+	l.tellLeftOut(e.Agent, e.Kind == KindEnd)
 	l.numberStep(&e)
 	l.add(e, e.Agent)
 	switch e.Kind {
@@ -221,7 +222,7 @@ func (l *Log) begin(e *Event) {
 		return
 	}
 	delete(l.cut, e.Agent)
-	l.writers[e.Agent] = &writer{Writer: w}
+	l.writers[e.Agent] = &writer{Writer: w, thinner: newThinner()}
 	l.folders = append(l.folders, w.Folder)
 	e.Run.ID = filepath.Base(w.Folder)
 }
@@ -274,8 +275,17 @@ func (l *Log) flush(agent string) {
 
 // Put stores content for one of the agent's events to refer to, and returns
 // once it is in the recording. Secrets are scrubbed from all but pictures.
-// Content that is empty or over 64 MB has the empty id.
+// Content that is empty or over 64 MB has the empty id, and so has a picture
+// for a recording that is full.
 func (l *Log) Put(agent string, data []byte) BlobID {
+	if redact.IsPicture(data) && !l.affordsPicture(agent) {
+		return ""
+	}
+	return l.put(agent, data, true)
+}
+
+// put keeps content for viewers alone unless it is to be recorded.
+func (l *Log) put(agent string, data []byte, record bool) BlobID {
 	defer l.sweepSoon()
 	l.entering.RLock()
 	defer l.entering.RUnlock()
@@ -288,7 +298,10 @@ func (l *Log) Put(agent string, data []byte) BlobID {
 	}
 	id := disk.BlobID(data)
 	l.mu.Lock()
-	writers := l.writersOf(agent)
+	var writers []*writer
+	if record {
+		writers = l.writersOf(agent)
+	}
 	delete(l.renamed, id)
 	l.mu.Unlock()
 
@@ -393,6 +406,7 @@ func (l *Log) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for agent := range l.writers {
+		l.tellLeftOut(agent, true)
 		l.add(Event{Kind: KindEnd, Agent: agent}, agent)
 		l.end(agent)
 	}

@@ -196,6 +196,15 @@ func (r *Recording) Run() Run {
 	return run
 }
 
+// LeftOut says what was thinned out of the recording.
+func (r *Recording) LeftOut() LeftOut {
+	var s summary
+	for _, e := range r.events {
+		s.add(e)
+	}
+	return s.LeftOut
+}
+
 // Events returns the next batch, or io.EOF. Callers share the events' payloads
 // and must not change them.
 func (r *Recording) Events(_ context.Context, after uint64) ([]Event, error) {

@@ -170,7 +170,12 @@ func (v viewer) runSummary() View {
 	if len(v.steps) > 0 && v.steps[0].home != "" {
 		heading += " on " + fact.OneLine(v.steps[0].home, urlInLine)
 	}
-	lines := append([]string{heading}, v.problemLines(problems)...)
+	lines := []string{heading}
+	leftOut := v.recording.LeftOut()
+	if leftOut != (LeftOut{}) {
+		lines = append(lines, leftOut.String())
+	}
+	lines = append(lines, v.problemLines(problems)...)
 	if len(v.steps) > 0 {
 		lines = append(append(lines, "Steps:"), v.timeline(problems)...)
 	}
@@ -179,7 +184,8 @@ func (v viewer) runSummary() View {
 		Totals   Totals        `json:"totals"`
 		Problems []Problem     `json:"problems"`
 		Steps    []stepInBrief `json:"steps"`
-	}{Run: run, Totals: totals, Problems: problems, Steps: each(v.steps, Step.inBrief)}
+		LeftOut  LeftOut       `json:"left_out,omitzero"`
+	}{Run: run, Totals: totals, Problems: problems, Steps: each(v.steps, Step.inBrief), LeftOut: leftOut}
 	return View{Text: strings.Join(lines, "\n"), Data: data}
 }
 

@@ -38,6 +38,8 @@ type Info struct {
 	// CutShort is true when it ends before its agent left: the disk failed, or the
 	// workbench was killed.
 	CutShort bool `json:"cut_short,omitempty"`
+	// LeftOut is what was thinned out of it.
+	LeftOut LeftOut `json:"left_out,omitzero"`
 }
 
 // List describes the recordings in dir, newest first. A missing dir has none.
@@ -106,6 +108,7 @@ func (info *Info) complete() {
 	info.Calls = s.Calls
 	info.Failed = s.Failed
 	info.URL = s.URL
+	info.LeftOut = s.LeftOut
 	info.Size = s.LogSize + s.BlobsSize
 	info.CutShort = !info.Live && !s.Ended
 	if s.Calls > 0 {

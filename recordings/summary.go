@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"hash/crc32"
 	"io"
@@ -33,12 +34,15 @@ type summary struct {
 	URL       string    `json:"url,omitempty"`
 	LastReply time.Time `json:"last_reply,omitzero"`
 	Ended     bool      `json:"ended,omitempty"`
+	LeftOut   LeftOut   `json:"left_out,omitzero"`
 }
 
 func (s *summary) add(e Event) {
 	switch {
 	case e.Kind == KindEnd:
 		s.Ended = true
+	case e.Kind == KindNotice && e.Notice != nil:
+		s.LeftOut = cmp.Or(e.Notice.LeftOut, s.LeftOut)
 	case e.Kind == KindReply && e.Reply != nil && e.Parent == 0:
 		s.Calls++
 		if e.Reply.Code != "" {
@@ -54,7 +58,7 @@ func (s *summary) add(e Event) {
 // addLines adds up what can be read of a log.
 func (s *summary) addLines(log io.Reader) {
 	_ = eachLine(log, func(_ int, line []byte, _ bool) error {
-		for _, kind := range []string{`"kind":"reply"`, `"kind":"end"`} {
+		for _, kind := range []string{`"kind":"reply"`, `"kind":"end"`, `"left_out":`} {
 			if !bytes.Contains(line, []byte(kind)) {
 				continue
 			}

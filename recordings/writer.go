@@ -2,13 +2,20 @@ package recordings
 
 import "github.com/pitwall-dev/pitwall/recordings/internal/disk"
 
-// writer is one open recording, with its summary. The log's lock guards what it adds to disk.Writer.
+// writer is one open recording, with its summary and its bounds. The log's lock guards what it adds to disk.Writer.
 type writer struct {
 	*disk.Writer
 	summary summary
+	thinner *thinner
+	// told is how much had been left out at the last notice of it.
+	told int
 }
 
 func (w *writer) write(e Event, line []byte) error {
+	w.thinner.full = w.thinner.full || w.LogSize()+w.BlobsSize() > fullSize
+	if !w.thinner.keeps(e) {
+		return nil
+	}
 	w.summary.add(e)
 	return w.Write(line)
 }

@@ -76,6 +76,9 @@ func listCommand() *cobra.Command {
 			if info.ReplayOf != "" {
 				about = "replay of " + info.ReplayOf
 			}
+			if info.LeftOut != (recordings.LeftOut{}) {
+				about = "(thinned) " + about
+			}
 			if info.Live {
 				about = "(live) " + about
 			} else if info.CutShort {

@@ -70,12 +70,12 @@ func (t *OwnedTab) Emit(event recordings.Event) {
 	t.desk.log.Append(event)
 }
 
-// Put stores content for an event of the tab.
-func (t *OwnedTab) Put(data []byte) recordings.BlobID {
+// PutBody stores a body of one of the tab's requests.
+func (t *OwnedTab) PutBody(of *recordings.Request, data []byte) (id recordings.BlobID, lasts bool) {
 	if owner := t.Owner(); owner != nil {
-		return t.desk.log.Put(owner.Name, data)
+		return t.desk.log.PutBody(owner.Name, of, data)
 	}
-	return ""
+	return "", false
 }
 
 // fitToOwner gives a tab in use its owner's settings. It does not wait.

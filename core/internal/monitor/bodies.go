@@ -150,18 +150,19 @@ func (l *requestLog) copyBodies(r *request) bool {
 	postType := r.RequestHeaders["content-type"]
 	l.bodies.jobs.start(func() {
 		var sentID, receivedID recordings.BlobID
+		var lasts bool
 		if wanted {
-			receivedID = l.storeResponse(r, response)
+			receivedID, lasts = l.storeResponse(r, response)
 		}
 		if post != nil {
-			sentID = l.sink.Put(l.hub.redactor.Body(postType, post))
+			sentID, _ = l.putBody(r, l.hub.redactor.Body(postType, post))
 		}
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		r.RequestBody = sentID
 		r.ResponseBody = receivedID
 		r.copying = false
-		if key != "" && receivedID != "" && len(l.assets) < keptEntries {
+		if key != "" && receivedID != "" && lasts && len(l.assets) < keptEntries {
 			l.assets[key] = receivedID
 		}
 		l.record(r)
@@ -171,16 +172,20 @@ func (l *requestLog) copyBodies(r *request) bool {
 }
 
 // storeResponse stores the body of a finished request, whose type is final.
-func (l *requestLog) storeResponse(r *request, read func() ([]byte, error)) recordings.BlobID {
+func (l *requestLog) storeResponse(r *request, read func() ([]byte, error)) (id recordings.BlobID, lasts bool) {
 	data, err := read()
 	if err != nil {
-		return ""
+		return "", false
 	}
 	data, body := l.hub.redactBody(r.MIME, data)
 	if r.primary() {
 		l.keepBody(r, data, body)
 	}
-	return l.sink.Put(data)
+	return l.putBody(r, data)
+}
+
+func (l *requestLog) putBody(r *request, data []byte) (id recordings.BlobID, lasts bool) {
+	return l.sink.PutBody(new(locked(l, r.snapshot)), data)
 }
 
 // keepBody takes a redacted response, whole and as it may be shown.

@@ -35,10 +35,11 @@ func NewHub(redactor *recordings.Redactor) *Hub {
 
 // Sink is a tab's owner.
 type Sink interface {
-	// Emit logs an event, and fills in its agent, tab and call. Like Put, it is never
+	// Emit logs an event, and fills in its agent, tab and call. Like PutBody, it is never
 	// called on the CDP reader.
 	Emit(recordings.Event)
-	Put([]byte) recordings.BlobID
+	// PutBody stores a body of a request. lasts is false if the recording does not keep it.
+	PutBody(of *recordings.Request, data []byte) (id recordings.BlobID, lasts bool)
 	// Acting returns the call that is acting in the tab, or zero. It must not wait.
 	Acting() int64
 }

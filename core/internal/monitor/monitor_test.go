@@ -70,7 +70,11 @@ func (r *rig) Emit(e recordings.Event) {
 	r.events = append(r.events, e)
 }
 
-func (r *rig) Put(data []byte) recordings.BlobID {
+func (r *rig) PutBody(_ *recordings.Request, data []byte) (recordings.BlobID, bool) {
+	return r.put(data), true
+}
+
+func (r *rig) put(data []byte) recordings.BlobID {
 	r.logMu.Lock()
 	defer r.logMu.Unlock()
 	r.blobs = append(r.blobs, string(data))
