@@ -170,8 +170,8 @@ const (
 // Retention says which recordings Prune keeps. A limit of zero is no limit.
 type Retention struct {
 	MaxAge time.Duration
-	// MaxSize is in bytes, for all recordings together. The newest one is kept
-	// whatever its size.
+	// MaxSize is in bytes, for all recordings together. One that is larger by
+	// itself pushes no others out: it stays while it is the newest, and then goes.
 	MaxSize int64
 	// DryRun removes nothing.
 	DryRun bool
@@ -184,9 +184,12 @@ func Prune(dir string, keep Retention) ([]Info, error) {
 	var removed []Info
 	var total int64
 	for i, info := range infos {
-		total += info.Size
+		oversize := keep.MaxSize > 0 && info.Size > keep.MaxSize
+		if !oversize {
+			total += info.Size
+		}
 		old := keep.MaxAge > 0 && time.Since(info.Started) > keep.MaxAge
-		over := keep.MaxSize > 0 && total > keep.MaxSize && i > 0
+		over := i > 0 && (oversize || keep.MaxSize > 0 && total > keep.MaxSize)
 		if info.Live || !old && !over {
 			continue
 		}

@@ -84,3 +84,23 @@ func TestPrune(t *testing.T) {
 		t.Errorf("left %+v", left)
 	}
 }
+
+func TestOneHugeRecordingPushesNoOthersOut(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	record := func(id string, days, size int) {
+		line := marshal(Event{Version: 1, Seq: 1, Kind: KindStart, Time: time.Now().AddDate(0, 0, -days)})
+		_ = os.Mkdir(filepath.Join(dir, id), 0o700)
+		mustWrite(t, filepath.Join(dir, id, eventsFile), fmt.Appendf(nil, "%-*s\n", size, line))
+	}
+	keep := Retention{MaxSize: 3000}
+	record("older", 3, 1000)
+	record("huge", 2, 5000)
+	if removed := must(Prune(dir, keep)); len(removed) != 0 {
+		t.Errorf("removed %+v", removed)
+	}
+	record("newer", 1, 1000)
+	if removed := must(Prune(dir, keep)); len(removed) != 1 || removed[0].ID != "huge" {
+		t.Errorf("removed %+v", removed)
+	}
+}

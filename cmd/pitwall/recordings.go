@@ -141,13 +141,18 @@ func pruneCommand() *cobra.Command {
 			verb = "Would remove"
 		}
 		removed, err := recordings.Prune(c.Dirs.Recordings(), keep)
-		var total int64
 		for _, info := range removed {
-			total += info.Size
 			fmt.Fprintln(cmd.OutOrStdout(), printableLine(info.ID))
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s %d of the recordings, %s.\n", verb, len(removed), byteCount(total))
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %d of the recordings, %s.\n", verb, len(removed), byteCount(sizeOf(removed)))
 		return err
 	}
 	return cmd
+}
+
+func sizeOf(infos []recordings.Info) (total int64) {
+	for _, info := range infos {
+		total += info.Size
+	}
+	return total
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -40,7 +41,6 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 		options.Project = config.WorkDir()
 	}
 	options.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level}))
-	defer pruneInBackground(c, options.Logger)()
 	h, err := host.Start(ctx, host.Options{
 		Core:       options,
 		Port:       c.Port,
@@ -60,6 +60,7 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 		}
 		return relay.Explain(err)
 	}
+	defer pruneInBackground(c, h, options.Logger)()
 	ctx, cancel := h.Context(ctx)
 	defer cancel()
 	err = body(ctx, h)
@@ -67,7 +68,7 @@ func hostWhile(ctx context.Context, c *config.Config, background bool, echo io.W
 }
 
 // pruneInBackground applies the retention without delaying the start of a workbench.
-func pruneInBackground(c *config.Config, logger *slog.Logger) (wait func()) {
+func pruneInBackground(c *config.Config, h *host.Host, logger *slog.Logger) (wait func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -75,8 +76,13 @@ func pruneInBackground(c *config.Config, logger *slog.Logger) (wait func()) {
 		if err != nil {
 			logger.Warn("could not remove old recordings", "error", err)
 		}
+		for _, info := range removed {
+			logger.Info("removed an old recording", "id", info.ID, "bytes", info.Size)
+		}
 		if len(removed) > 0 {
-			logger.Info("removed old recordings", "count", len(removed))
+			text := fmt.Sprintf("Removed %d of the recordings, %s, as --keep-for and --keep-size ask; `pitwall logs%s` names them",
+				len(removed), byteCount(sizeOf(removed)), config.NameFlag(c.Name))
+			h.Workbench.Control().Notify(recordings.Notice{Level: "info", Text: text})
 		}
 	}()
 	return func() { <-done }
