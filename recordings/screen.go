@@ -87,6 +87,8 @@ type Viewer interface {
 // Frame is a tab at one moment.
 type Frame struct {
 	Version string `json:"version"`
+	// URL is the address of the page in the picture.
+	URL string `json:"url,omitempty"`
 	// Picture is a JPEG of the viewport. There is none while a dialog is open, or
 	// if there is no page that can be drawn.
 	Picture []byte  `json:"picture,omitempty"`

@@ -83,7 +83,8 @@ type camera struct {
 	// alwaysDrawn is true of a tab that is never in the background.
 	alwaysDrawn atomic.Bool
 
-	film film
+	film  film
+	blink blink
 }
 
 // Region returns the viewport, the whole page or an element's box.

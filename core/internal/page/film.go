@@ -56,6 +56,8 @@ func (c *camera) LiveFrame(ctx context.Context, seen string) (recordings.Frame, 
 	frame, err := c.nextFrame(ctx, seen)
 	if err == nil {
 		frame.Layout = c.layout(ctx, true)
+		frame.URL = c.page.Status().URL
+		c.blink.note(frame, c.page.Touches())
 	}
 	return frame, err
 }
@@ -84,7 +86,8 @@ func (c *camera) filmUntilChanged(ctx context.Context, seen string) (frame recor
 	err = c.page.Changes.Until(ctx, func() bool {
 		frame.Picture, frame.Version = c.film.frame()
 		obstacle = c.page.Obstacle()
-		return obstacle != nil || frame.Picture != nil && frame.Version != seen
+		changed := frame.Picture != nil && frame.Version != seen
+		return obstacle != nil || changed && !c.blink.explains(seen, frame.Version, c.page.Touches())
 	})
 	return frame, cmp.Or(obstacle, err)
 }

@@ -96,6 +96,7 @@ func (s *Steering) film(ctx context.Context, agent string, t *desk.OwnedTab, see
 func (s *Steering) redacted(frame recordings.Frame) (recordings.Frame, error) {
 	layout, layoutErr := redactedCopy(s.log, frame.Layout)
 	dialog, dialogErr := redactedCopy(s.log, frame.Dialog)
+	frame.URL = s.log.Redactor().URL(frame.URL)
 	frame.Layout = layout
 	frame.Dialog = dialog
 	return frame, errors.Join(layoutErr, dialogErr)

@@ -142,6 +142,43 @@ func TestARecordedStepCanBeReadPannedAndSeenWhole(t *testing.T) {
 	u.seesNo("Open tickets")
 }
 
+func TestAnotherPageInATakeoverIsNamedAndShownFromItsStart(t *testing.T) {
+	t.Parallel()
+	page := &livePage{}
+	page.shows("Open tickets")
+	u := start(t, 60, 24, func(c *Config) { c.Viewer = page })
+	u.shop(200)
+	u.presses("7 t")
+	u.state(rec.State{Takeover: true})
+	u.deliver(tea.KeyPressMsg{Code: tea.KeyRight, Mod: tea.ModAlt})
+	u.seesNo("Open tickets")
+	page.shows("Who are you")
+	page.frame.URL = "https://id.test/login?next=1"
+	u.waits(time.Second)
+	u.sees("Who are you", "https://id.test/login")
+}
+
+func TestNothingIsShownToClickOnThatIsAboutToMove(t *testing.T) {
+	t.Parallel()
+	u, _ := watching(t, 30)
+	u.presses("7 t")
+	u.sees("Discard")
+	_, redraw := u.m.Update(tea.WindowSizeMsg{Width: 100, Height: 40})
+	u.seesNo("Discard")
+	u.execute(redraw)
+	u.sees("Discard")
+}
+
+func TestAResizeFreesTheTerminalFromItsOldMargins(t *testing.T) {
+	t.Parallel()
+	u := start(t, 80, 24)
+	u.raw = ""
+	u.deliver(tea.WindowSizeMsg{Width: 120, Height: 35})
+	if !strings.Contains(u.raw, "\x1b[;r") {
+		t.Errorf("the terminal got %q", u.raw)
+	}
+}
+
 func TestTheElementThatWaitsIsOutlinedInTheLivePage(t *testing.T) {
 	t.Parallel()
 	u, _ := watching(t, 30)

@@ -114,6 +114,7 @@ func (s *stream) take(frame recordings.Frame) {
 	if frame.Dialog != nil {
 		frame.Picture = s.frame.Picture
 		frame.Layout = s.frame.Layout
+		frame.URL = s.frame.URL
 	}
 	s.frame = frame
 }

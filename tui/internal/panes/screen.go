@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"strings"
 
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
@@ -38,11 +39,14 @@ type Screen struct {
 	// switched is true if the user has asked for text in a terminal with graphics, or for the picture in one without.
 	switched bool
 	// around is where the user has panned to, if anywhere.
-	around   image.Rectangle
+	around image.Rectangle
+	// address is that of the live page, without its query.
+	address  string
 	renderer picture.Renderer
 	// last stays up while the next picture loads, and cells is where on the screen.
 	last  *picture.Picture
 	cells image.Rectangle
+	room  image.Point
 	// unfinished gives the live picture that is being drawn, once it is done.
 	unfinished func() (*picture.Picture, error)
 }
@@ -142,7 +146,16 @@ func (s *Screen) shot() shot {
 	if frame.Picture == nil {
 		return recordedShot(call, before)
 	}
+	address, _, _ := strings.Cut(frame.URL, "?")
+	if address != s.address {
+		// Where the user had panned to may be an empty part of another page.
+		s.address = address
+		s.around = image.Rectangle{}
+	}
 	chosen := liveShot(frame, call)
+	if s.Working != nil && chosen.mark.Empty() {
+		chosen.subject = focusOf(frame.Layout)
+	}
 	if s.Pointed.Role != "" {
 		chosen.mark = picture.Rect(s.Pointed.Box)
 	}
@@ -160,6 +173,7 @@ func (s *Screen) Draw(room Room, box *draw.Box) []draw.Line {
 		}
 		return message("No picture yet.")
 	}
+	s.fitTo(room.Size())
 	pic, err := s.load(chosen, room)
 	if err != nil {
 		s.last = nil
@@ -178,6 +192,18 @@ func (s *Screen) Draw(room Room, box *draw.Box) []draw.Line {
 	return append(make([]draw.Line, offset.Y), draw.Indent(s.last.Lines, offset.X)...)
 }
 
+// fitTo drops what was drawn for another room, which would move under the human's mouse when the next picture comes.
+func (s *Screen) fitTo(room image.Point) {
+	if room == s.room {
+		return
+	}
+	s.room = room
+	s.unfinished = nil
+	if s.Working != nil {
+		s.last = nil
+	}
+}
+
 // label says in the frame whose picture it is, where there is more, and what is pointed at.
 func (s *Screen) label(chosen shot, box *draw.Box) {
 	note := chosen.note
@@ -191,6 +217,9 @@ func (s *Screen) label(chosen shot, box *draw.Box) {
 		box.Keys = draw.Warn.Line(dialog.Type + ": " + dialog.Message)
 	case s.Pointed.Role != "":
 		box.Keys = draw.Line{draw.Human.Span(s.Pointed.Role), draw.Bold.Span(quotedName(s.Pointed))}
+	case s.Working != nil && chosen.id == "":
+		// Whoever types a password must see where, in a popup too.
+		box.Keys = draw.Dim.Line(s.address)
 	}
 }
 

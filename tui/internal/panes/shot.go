@@ -57,6 +57,16 @@ func liveShot(frame recordings.Frame, call *timeline.Row) shot {
 	return chosen
 }
 
+// focusOf is where the field with the focus is. It is empty if there is none.
+func focusOf(layout recordings.Layout) image.Rectangle {
+	for _, run := range layout.Runs {
+		if run.Focused {
+			return picture.Rect(run.Box)
+		}
+	}
+	return image.Rectangle{}
+}
+
 // recordedShot finds the latest picture as of a call, or from before it.
 func recordedShot(call *timeline.Row, before bool) shot {
 	source := call.Nearest(func(r *timeline.Row) bool {

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
 	"github.com/pitwall-dev/pitwall/tui/internal/loop"
@@ -46,9 +47,13 @@ func (t *Terminal) Query(getenv func(string) string) {
 func (t *Terminal) Update(msg tea.Msg) bool {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
+		hasOtherHeight := t.Height != 0 && t.Height != msg.Height
 		t.Width = msg.Width
 		t.Height = msg.Height
 		t.Graphics.reset()
+		if hasOtherHeight {
+			t.Redraw()
+		}
 	case tea.BackgroundColorMsg:
 		t.dark = msg.IsDark()
 		t.Theme = draw.NewTheme(t.Profile, t.dark)
@@ -61,8 +66,10 @@ func (t *Terminal) Update(msg tea.Msg) bool {
 	return true
 }
 
-// Redraw paints everything again.
+// Redraw paints everything again. A frame that was on its way while the terminal was
+// resized may have left it scrolling within the old height, so that is undone first.
 func (t *Terminal) Redraw() {
 	t.Graphics.reset()
+	t.loop.Run(tea.Raw(ansi.SaveCursor + ansi.SetTopBottomMargins(0, 0) + ansi.RestoreCursor))
 	t.loop.Run(tea.ClearScreen)
 }
