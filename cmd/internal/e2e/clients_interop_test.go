@@ -85,6 +85,21 @@ func TestInteropClaudeCode(t *testing.T) {
 	}
 }
 
+// Claude Code names the folders of --add-dir among its roots.
+func TestInteropClaudeCodeNamesItsRoots(t *testing.T) {
+	h := newUser(t)
+	added := t.TempDir()
+	if err := os.WriteFile(filepath.Join(added, "note.txt"), []byte("hello"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h.Must("setup", "claude-code")
+	model, finish := h.claude(t, "--allowedTools", "mcp__pitwall", "--add-dir", added)
+	model.isAsked("mcp__pitwall__set_page_data")
+	model.calls("mcp__pitwall__set_page_data", Args{"key": "a", "path": "note.txt"})
+	model.isTold("5 bytes")
+	finish()
+}
+
 func TestInteropTheModelsWordsStandBesideItsCalls(t *testing.T) {
 	h, site := newUser(t), OpenShop(t)
 	human := h.Human("--transcripts")
