@@ -55,20 +55,42 @@ func (s *summary) add(e Event) {
 	}
 }
 
-// addLines adds up what can be read of a log.
+// addLines adds up what can be read of a log. Decoding takes nearly all of the time, so
+// of the replies that only add to the count, it is done for the last alone.
 func (s *summary) addLines(log io.Reader) {
-	_ = eachLine(log, func(_ int, line []byte, _ bool) error {
-		for _, kind := range []string{`"kind":"reply"`, `"kind":"end"`, `"left_out":`} {
-			if !bytes.Contains(line, []byte(kind)) {
-				continue
+	var undecoded []byte
+	decode := func(line []byte) {
+		if e, err := decodeEvent(line); err == nil {
+			s.add(e)
+		}
+	}
+	_ = eachLine(log, func(_ int, line []byte, whole bool) error {
+		switch kind := kindOf(line); {
+		case kind == KindReply && whole && s.URL != "" && isPlainReply(line):
+			if len(undecoded) > 0 {
+				s.Calls++
 			}
-			if e, err := decodeEvent(line); err == nil {
-				s.add(e)
-			}
-			break
+			undecoded = append(undecoded[:0], line...)
+		case kind == KindReply, kind == KindEnd, kind == KindNotice:
+			decode(undecoded)
+			undecoded = undecoded[:0]
+			decode(line)
 		}
 		return nil
 	})
+	decode(undecoded)
+}
+
+// kindOf reads a line's own kind, which comes before any payload.
+func kindOf(line []byte) Kind {
+	_, rest, _ := bytes.Cut(line, []byte(`"kind":"`))
+	kind, _, _ := bytes.Cut(rest, []byte(`"`))
+	return Kind(kind)
+}
+
+// isPlainReply is sure that a reply is no failure, and not that of a plan's step.
+func isPlainReply(line []byte) bool {
+	return !bytes.Contains(line, []byte(`"code":`)) && !bytes.Contains(line, []byte(`"parent":`))
 }
 
 // save writes the summary of a log that is long enough to need one. It only saves
