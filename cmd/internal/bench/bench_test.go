@@ -25,7 +25,7 @@ func sample(t *testing.T) *results {
 
 func TestGoalsAreHeldAgainstTheBestPeerAtItsDefaults(t *testing.T) {
 	want := [][]string{
-		{"The ten-step flow", "1.5× faster than the best peer", "2.00× faster", "yes"},
+		{"The ten-step flow", "2× faster than the best peer", "2.00× faster", "yes"},
 		{"The ten-step flow", "within 1.4× of bare CDP", "1.50×", "**no**"},
 		{"Reply characters in that flow", "half of the best peer's", "0.50×", "yes"},
 		{"Click, with its diff", "no slower than the best peer without one", "1.25× slower", "**no**"},

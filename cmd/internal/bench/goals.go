@@ -40,10 +40,11 @@ func goals() []goal {
 		}
 	}
 	return []goal{
-		faster("The ten-step flow", "flow", 1.5),
+		faster("The ten-step flow", "flow", 2),
 		{"The ten-step flow", "within 1.4× of bare CDP", "flow", figure{row: "flow", kind: bareCDP}, 1.4},
 		{"Reply characters in that flow", "half of the best peer's", "flow characters", figure{row: "flow characters", kind: peer}, 1.0 / 2},
 		{"The same as one plan", "a third of the best peer's", "plan characters", figure{row: "flow characters", kind: peer}, 1.0 / 3},
+		faster("A task in a React app", "react", 1.3),
 		{"Reply characters in the React task", "0.6 of the best peer's", "react characters", figure{row: "react characters", kind: peer}, 0.6},
 		{"Click, with its diff", "no slower than the best peer without one", "click", figure{row: "click", kind: peer}, 1},
 		faster("Fill six fields", "fill", 3),
@@ -54,6 +55,7 @@ func goals() []goal {
 		faster("Default snapshot, 10,000 rows", "rows10000", 50),
 		{"Search of 10,000 rows", "5× faster than the best peer's snapshot", "search", figure{row: "rows10000", kind: peer}, 1.0 / 5},
 		{"The same, without a match", "5× faster than the best peer's snapshot", "miss", figure{row: "rows10000", kind: peer}, 1.0 / 5},
+		{"The page's own work", "within 1.1× of bare Chrome", "page", figure{row: "page", kind: bareCDP}, 1.1},
 		faster("Start to first page", "start", 1.4),
 		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{row: "memory", kind: peer}, 1.0 / 4},
 		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{row: "flow", kind: oursBare}, 1.1},

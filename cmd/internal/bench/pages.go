@@ -30,6 +30,10 @@ func render(page, code string) (contentType, content string) {
 		body = orderRows(n)
 	case "article":
 		body = article()
+	case "graph":
+		return "text/javascript", moduleGraph()
+	case "module":
+		return "text/javascript", "export default " + size + ";"
 	case "spec":
 		return "application/json", apiSpec()
 	}

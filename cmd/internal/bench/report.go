@@ -18,6 +18,8 @@ func comparedRows() []row {
 		{"evaluate", "Evaluate"}, {"navigate", "Navigate"}, {"react", "A task in a React app"},
 		{"article", "Snapshot, long article"}, {"rows1000", "Snapshot, 1,000 rows"}, {"rows10000", "Snapshot, 10,000 rows"},
 		{"search", "Search, 10,000 rows"}, {"miss", "Search without a match, 10,000 rows"},
+		{"page", "The page's own work"}, {"page modules", "Of that, 2,000 modules"},
+		{"page fetches", "Of that, 1,000 fetches"}, {"page upload", "Of that, a 20 MB POST"},
 		{"start", "Start to first page"}, {"agents", "Eight flows at once"},
 		{"flow characters", "Replies, the flow"}, {"plan characters", "Replies, the flow as one plan"},
 		{"react characters", "Replies, the React task"}, {"article characters", "Snapshot, long article"},

@@ -43,6 +43,7 @@ func works() []work {
 		{name: "article", rounds: 5, run: func(t *turn) { readWork(t, "article", "article", lastLink) }},
 		{name: "rows1000", rounds: 5, run: func(t *turn) { readWork(t, "rows1000", "rows-1000", orderName(1000)) }},
 		{name: "rows10000", rounds: 2, run: hugePageWork, alone: true, cold: true},
+		{name: "page", rounds: 5, run: pageWork, kinds: []kind{ours, bareCDP}},
 		{name: "start", rounds: 11, run: startWork, alone: true, startsItself: true},
 		{name: "elements", rounds: 3, run: elementsWork, kinds: []kind{ours, bareCDP}, cold: true},
 		{name: "calls", rounds: 1, run: callsWork, kinds: []kind{ours}, alone: true, cold: true},
