@@ -66,6 +66,7 @@ func chromeArgs(o Options, headless, root bool) []string {
 	if o.IgnoreHTTPSErrors {
 		args = append(args, "--ignore-certificate-errors")
 	}
+	args = append(args, unpackedArgs(o)...)
 	for _, arg := range o.Args {
 		if name, value, _ := strings.Cut(arg, "="); lists[name] != nil {
 			lists[name] = append(lists[name], value)

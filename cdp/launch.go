@@ -65,7 +65,7 @@ func (b *Browser) launch(ctx context.Context, o Options) error {
 	if !o.NoStealth {
 		b.hideHeadless()
 	}
-	return nil
+	return b.loadUnpacked(ctx, o)
 }
 
 func (b *Browser) startOnPipe(ctx context.Context, command system.Command, _ string) (*system.Process, error) {

@@ -21,6 +21,8 @@ type Options struct {
 	NoStealth bool
 	// IgnoreHTTPSErrors accepts bad certificates.
 	IgnoreHTTPSErrors bool
+	// Unpacked are the folders of extensions for a launched browser to load.
+	Unpacked []string
 	// Env widens Chrome's minimal environment. NAME passes a variable through,
 	// PREFIX* passes several and NAME=value sets one.
 	Env []string

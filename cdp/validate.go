@@ -32,6 +32,10 @@ func (o Options) Validate() error {
 	if len(sources) > 1 {
 		return fmt.Errorf("%s each choose a different browser; give only one", strings.Join(sources, " and "))
 	}
+	launches := o.Endpoint == "" && !o.Attach && !o.Extension && o.WebDriver == ""
+	if len(o.Unpacked) > 0 && !launches {
+		return fmt.Errorf("--load-extension needs a browser that Pitwall launches, so it cannot go with %s", sources[0])
+	}
 	if _, err := parseEndpoint(o.Endpoint); o.Endpoint != "" && err != nil {
 		return fmt.Errorf("--cdp %w", err)
 	}

@@ -45,6 +45,7 @@ func (c *Config) settings() []setting {
 		{"chrome", ofBrowser, text{&b.Chrome, program}, "`PATH` of the browser to launch; a script will do"},
 		{"chrome-arg", ofWorkbench, list{&b.Args, splitFlags, nil}, "extra `ARG` for the browser (repeatable)"},
 		{"chrome-env", ofWorkbench, list{&b.Env, splitOn(","), nil}, "pass `NAME`, PREFIX* or NAME=value to the browser (repeatable)"},
+		{"load-extension", ofWorkbench, list{&b.Unpacked, filepath.SplitList, absolute}, "load the unpacked extension in this `DIR` (repeatable)"},
 		{"transport", ofWorkbench, text{&b.Transport, oneOf("pipe", "port")}, "talk to a launched browser over `pipe|port`"},
 		{"user-data-dir", ofBrowser, text{&b.UserDataDir, absolute}, "profile `DIR` to use and keep"},
 		{"profile", ofBrowser, text{&b.Profile, nil}, "start on a copy of your Chrome profile `NAME`"},
