@@ -28,6 +28,17 @@ type Cookie struct {
 	HTTPOnly bool    `json:"httpOnly"`
 	Secure   bool    `json:"secure"`
 	SameSite string  `json:"sameSite,omitempty"`
+	// Partition is the top-level site under which a partitioned cookie is kept.
+	Partition string `json:"partitionKey,omitempty"`
+	// CrossSite is true if that was set in a frame of another site. Missing, it is true.
+	CrossSite *bool `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+func (c Cookie) partitionKey() *network.CookiePartitionKey {
+	if c.Partition == "" {
+		return nil
+	}
+	return &network.CookiePartitionKey{TopLevelSite: c.Partition, HasCrossSiteAncestor: c.CrossSite == nil || *c.CrossSite}
 }
 
 // storage reads and changes a tab's cookies, and its local and session storage.
@@ -76,7 +87,12 @@ func (s *storage) dropUsedSeeds() {
 }
 
 type cookieList struct {
-	Cookies []Cookie `json:"cookies"`
+	Cookies []struct {
+		Cookie
+		Key *network.CookiePartitionKey `json:"partitionKey"`
+		// Opaque ones belong to one sandboxed frame, and go with it.
+		Opaque bool `json:"partitionKeyOpaque"`
+	} `json:"cookies"`
 }
 
 // getAllCookies is deprecated, so cdproto lacks it. Storage.getCookies would
@@ -89,7 +105,17 @@ func (s *storage) Cookies(ctx context.Context) ([]Cookie, error) {
 	if isRefused(err) { // an extension may ask only about pages
 		list, err = renderer.Call(ctx, s.page.Session(), wire.WithResult[cookieList](network.GetCookies), network.GetCookiesParams{})
 	}
-	return list.Cookies, err
+	cookies := []Cookie{}
+	for _, c := range list.Cookies {
+		if c.Key != nil {
+			c.Partition = c.Key.TopLevelSite
+			c.CrossSite = &c.Key.HasCrossSiteAncestor
+		}
+		if !c.Opaque {
+			cookies = append(cookies, c.Cookie)
+		}
+	}
+	return cookies, err
 }
 
 func isRefused(err error) bool {
@@ -102,14 +128,15 @@ func (s *storage) SetCookie(ctx context.Context, c Cookie) error {
 		Success bool `json:"success"`
 	}
 	result, err := renderer.Call(ctx, s.page.Session(), wire.WithResult[outcome](network.SetCookie), network.SetCookieParams{
-		Name:     c.Name,
-		Value:    c.Value,
-		Domain:   c.Domain,
-		Path:     c.Path,
-		HTTPOnly: &c.HTTPOnly,
-		Secure:   &c.Secure,
-		SameSite: network.CookieSameSite(c.SameSite),
-		Expires:  proto.TimeSinceEpoch(max(c.Expires, 0)),
+		Name:         c.Name,
+		Value:        c.Value,
+		Domain:       c.Domain,
+		Path:         c.Path,
+		HTTPOnly:     &c.HTTPOnly,
+		Secure:       &c.Secure,
+		SameSite:     network.CookieSameSite(c.SameSite),
+		Expires:      proto.TimeSinceEpoch(max(c.Expires, 0)),
+		PartitionKey: c.partitionKey(),
 	})
 	if isRefused(err) || err == nil && !result.Success {
 		return problem.CookieRefused(c.Name)
@@ -119,5 +146,6 @@ func (s *storage) SetCookie(ctx context.Context, c Cookie) error {
 
 // DeleteCookie removes a cookie.
 func (s *storage) DeleteCookie(ctx context.Context, c Cookie) error {
-	return renderer.Do(ctx, s.page.Session(), network.DeleteCookies, network.DeleteCookiesParams{Name: c.Name, Domain: c.Domain, Path: c.Path})
+	params := network.DeleteCookiesParams{Name: c.Name, Domain: c.Domain, Path: c.Path, PartitionKey: c.partitionKey()}
+	return renderer.Do(ctx, s.page.Session(), network.DeleteCookies, params)
 }

@@ -97,11 +97,19 @@ func inDomain(host, domain string) bool {
 	return host == domain || strings.HasPrefix(domain, ".") && strings.HasSuffix("."+host, domain)
 }
 
-// pageCookies are those that the page's host is sent, on any path.
+// isKeptUnder is true of a partitioned cookie that is sent only while a host's site is the top page.
+func isKeptUnder(host string, k page.Cookie) bool {
+	return k.Partition != "" && siteOf(hostOf(k.Partition)) == siteOf(host)
+}
+
+// pageCookies are those that the page's host is sent, on any path, and those that its frames keep under it.
 func pageCookies(ctx context.Context, c *engine.Call, name string) ([]page.Cookie, error) {
 	cookies, err := c.Tab.Cookies(ctx)
 	host := hostOf(c.Tab.Origin())
-	cookies = slices.DeleteFunc(cookies, func(k page.Cookie) bool { return !inDomain(host, k.Domain) || name != "" && k.Name != name })
+	cookies = slices.DeleteFunc(cookies, func(k page.Cookie) bool {
+		belongs := inDomain(host, k.Domain) || isKeptUnder(host, k)
+		return !belongs || name != "" && k.Name != name
+	})
 	slices.SortFunc(cookies, func(x, y page.Cookie) int { return cmp.Compare(x.Name, y.Name) })
 	return cookies, err
 }
@@ -174,7 +182,7 @@ func noSuchKey(c *engine.Call, a *storageArgs) error {
 
 func cookieFlags(c page.Cookie) string {
 	flags := ""
-	if strings.HasPrefix(c.Domain, ".") {
+	if strings.HasPrefix(c.Domain, ".") || c.Partition != "" {
 		flags += " domain=" + c.Domain
 	}
 	if c.Path != "/" {
@@ -188,6 +196,9 @@ func cookieFlags(c page.Cookie) string {
 	}
 	if c.Secure {
 		flags += " secure"
+	}
+	if c.Partition != "" {
+		flags += " partition=" + ax.Plain(c.Partition)
 	}
 	return flags
 }
@@ -206,6 +217,7 @@ func setStored(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	if err != nil {
 		return engine.Result{}, err
 	}
+	cookies = slices.DeleteFunc(cookies, func(k page.Cookie) bool { return !inDomain(hostOf(c.Tab.Origin()), k.Domain) })
 	if len(cookies) == 0 {
 		cookies = []page.Cookie{{Name: a.Key, Domain: hostOf(c.Tab.Origin()), Path: "/", Secure: strings.HasPrefix(c.Tab.Origin(), "https:")}}
 	}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -31,6 +30,10 @@ type savedOrigin struct {
 	Origin  string      `json:"origin"`
 	Local   []page.Item `json:"localStorage"`
 	Session []page.Item `json:"sessionStorage,omitempty"`
+	// IndexedDB is Playwright's. It is not loaded, and the reply says so.
+	IndexedDB []struct {
+		Name string `json:"name"`
+	} `json:"indexedDB,omitempty"`
 }
 
 // siteOf is the domain that a host's owner registered.
@@ -49,8 +52,8 @@ func saveState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	var err error
 	if a.covers("cookies") {
 		state.Cookies, err = c.Tab.Cookies(ctx)
-		site := siteOf(hostOf(here.Origin))
-		state.Cookies = slices.DeleteFunc(state.Cookies, func(k page.Cookie) bool { return siteOf(k.Domain) != site })
+		host := hostOf(here.Origin)
+		state.Cookies = slices.DeleteFunc(state.Cookies, func(k page.Cookie) bool { return siteOf(k.Domain) != siteOf(host) && !isKeptUnder(host, k) })
 	}
 	if err == nil && a.covers("local") {
 		here.Local, err = c.Tab.Storage(ctx, "local", nil, nil)
@@ -82,12 +85,10 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	if err != nil {
 		return engine.Result{}, err
 	}
-	var state savedState
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &state) != nil || state.Cookies == nil && state.Origins == nil {
-		return engine.Result{}, invalid("%s is not a saved state: JSON with cookies and origins.", ax.Quote(a.Path))
-	}
-	if state.Version > stateVersion {
-		return engine.Result{}, invalid("%s has version %d; this Pitwall reads up to %d.", ax.Quote(a.Path), state.Version, stateVersion)
+	file := newStateFile(a.Path, data)
+	state, err := file.read()
+	if err != nil {
+		return engine.Result{}, err
 	}
 	if !a.covers("cookies") {
 		state.Cookies = nil
@@ -95,7 +96,8 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	c.Tab.Touch()
 	for i, cookie := range state.Cookies {
 		if err := c.Tab.SetCookie(ctx, cookie); err != nil {
-			return engine.Result{Text: "Loaded only the first " + ax.Count(i, "cookie") + "."}, err
+			where := file.placeOf(fmt.Sprint("/cookies/", i))
+			return engine.Result{Text: fmt.Sprintf("Loaded only the first %s, and stopped at %s.", ax.Count(i, "cookie"), where)}, err
 		}
 	}
 	text := "Loaded " + ax.Count(len(state.Cookies), "cookie")
@@ -122,5 +124,18 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 		}
 		text += fmt.Sprintf("; %s for %s%s", ax.Count(items, "item"), ax.Plain(o.Origin), when)
 	}
-	return engine.Result{Text: text + ". Navigate or reload for the page to use them."}, nil
+	return engine.Result{Text: text + ". Navigate or reload for the page to use them." + skippedDatabases(state)}, nil
+}
+
+func skippedDatabases(state savedState) string {
+	var skipped []string
+	for _, o := range state.Origins {
+		for _, database := range o.IndexedDB {
+			skipped = append(skipped, ax.Quote(ax.Clip(database.Name, 80))+" of "+ax.Plain(o.Origin))
+		}
+	}
+	if skipped == nil {
+		return ""
+	}
+	return "\nSkipped IndexedDB, which Pitwall does not load: " + strings.Join(skipped, ", ") + ". A sign-in that is kept there is missing."
 }
