@@ -171,6 +171,8 @@ func (w Wording) Args(args map[string]any) map[string]any {
 			return text
 		case name == "url":
 			return w.addressArg(text)
+		case path == "origin" && text == w.Base:
+			return "/"
 		case slices.Contains(targetArgs, name):
 			return w.targetArg(text)
 		case name == "until" && w.Base != "":

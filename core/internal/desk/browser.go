@@ -63,6 +63,15 @@ func (l *Launcher) Describe() string {
 	return text
 }
 
+// IsHeadless reports whether the browser has no window, or is sure to start without one.
+func (l *Launcher) IsHeadless() bool {
+	if b := l.Current(); b != nil {
+		return b.Info.Headless
+	}
+	o := l.Options()
+	return o.Headless && o.Endpoint == "" && !o.Attach && !o.Extension
+}
+
 // IsOnBlankProfile reports whether the browser is running on a profile that
 // holds nothing but what agents have left in it.
 func (l *Launcher) IsOnBlankProfile() bool {

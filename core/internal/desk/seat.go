@@ -3,6 +3,7 @@ package desk
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -52,6 +53,18 @@ type Settings struct {
 	// (a tab comes to the front before each action).
 	Focus string
 	page.Emulation
+	page.Setup
+	// NextSite, if set, is for the next origin that the agent opens. Its secrets are still names.
+	NextSite *page.Site
+}
+
+// WithSite returns the settings with an origin's replaced.
+func (s Settings) WithSite(origin string, site page.Site) Settings {
+	sites := map[string]page.Site{}
+	maps.Copy(sites, s.Sites)
+	sites[origin] = site
+	s.Sites = sites
+	return s
 }
 
 // Seat is one agent's place at the desk, with its tabs.
@@ -283,8 +296,25 @@ func (s *Seat) Configure(ctx context.Context, settings Settings) error {
 	var err error
 	for _, t := range s.Tabs() {
 		err = cmp.Or(err, t.Reemulate(ctx, settings.Emulation))
+		if t.InUse() {
+			err = cmp.Or(err, t.SetUp(settings.Setup)(ctx))
+		}
 	}
 	return err
+}
+
+// ConfigureSites takes only what the settings say of sites, and does not wait for the tabs.
+func (s *Seat) ConfigureSites(settings Settings) {
+	s.desk.mu.Lock()
+	s.settings.Sites = settings.Sites
+	s.settings.NextSite = settings.NextSite
+	setup := s.settings.Setup
+	s.desk.mu.Unlock()
+	for _, t := range s.Tabs() {
+		if t.InUse() {
+			t.SetUp(setup)
+		}
+	}
 }
 
 // Vacate closes the tabs of an agent that leaves, or keeps them for the next of its name.
@@ -299,6 +329,8 @@ func (s *Seat) Vacate() {
 			_ = t.Release(ctx)
 		} else if s.Options.CloseTabs || endsContext {
 			_ = t.Close(ctx)
+		} else if t.InUse() {
+			t.SetUp(page.Setup{}) // the next agent must not inherit credentials unawares
 		}
 	}
 	if endsContext {

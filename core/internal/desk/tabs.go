@@ -80,14 +80,15 @@ func (t *OwnedTab) PutBody(of *recordings.Request, data []byte) (id recordings.B
 
 // fitToOwner gives a tab in use its owner's settings. It does not wait.
 func (t *OwnedTab) fitToOwner() {
-	var emulation page.Emulation
+	var settings Settings
 	t.desk.mu.Lock()
 	if t.owner != nil {
 		t.owner.hadTabs[t.ID] = true
-		emulation = t.owner.settings.Emulation
+		settings = t.owner.settings
 	}
 	t.desk.mu.Unlock()
-	t.Emulate(emulation)
+	t.Emulate(settings.Emulation)
+	t.SetUp(settings.Setup)
 	t.Monitor.NewRecording()
 	t.desk.hooks.Taken(t)
 }

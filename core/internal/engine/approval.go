@@ -153,8 +153,14 @@ func (k *clearance) takeArguments(answer gate.Answer, back func(bool) error) err
 			typed[shownText(c, slot)] = *slot.Text
 		}
 	}
+	for _, credential := range c.intent().Credentials() {
+		typed[standIn(c, credential)] = credential.Value
+	}
 	if err := setArgs(c, answer.Args); err != nil {
 		return err
+	}
+	for _, credential := range c.intent().Credentials() {
+		credential.Set(cmp.Or(typed[credential.Value], credential.Value))
 	}
 	for _, slot := range c.intent().Slots {
 		if slot.Text != nil {

@@ -23,6 +23,10 @@ type Intent struct {
 	// URLs point to the arguments that the call opens. The pipeline completes and
 	// checks them, and skips those that are empty.
 	URLs []*string
+	// Gift is set when the call hands something to one origin.
+	Gift *Gift
+	// Everywhere is true when what the call does reaches every page that the agent opens later.
+	Everywhere bool
 	// AcceptsDialog is true when the call says yes to a dialog.
 	AcceptsDialog bool
 	// Asks is set when all that the call does is to put something to the human.
@@ -117,6 +121,27 @@ func (i Intent) slot(arg string) Slot {
 	return i.Slots[slices.IndexFunc(i.Slots, func(s Slot) bool { return s.Arg == arg })]
 }
 
+// Credentials are those that the call's arguments hold.
+func (i Intent) Credentials() []Credential {
+	if i.Gift == nil {
+		return nil
+	}
+	return i.Gift.Credentials
+}
+
+// TakesSecrets reports whether an argument is a credential, whose secrets the tool fills in.
+func (i Intent) TakesSecrets(arg string) bool {
+	return slices.ContainsFunc(i.Credentials(), func(c Credential) bool { return c.Arg == arg })
+}
+
+// permissionRisk is that of what the call lets a site read. A headless browser's clipboard is its own.
+func (i Intent) permissionRisk(headless bool) gate.Risk {
+	if i.Gift != nil && (i.Gift.Sensors || i.Gift.Clipboard && !headless) {
+		return gate.RiskPermission
+	}
+	return ""
+}
+
 func (i Intent) acts() bool { return i.Effect != Reads }
 
 // needsApproval is false where there is no point in asking the human whether a call may run.
@@ -152,7 +177,7 @@ func (t *Tool) Risk(raw json.RawMessage, elements []recordings.Element) (gate.Ri
 		return "", err
 	}
 	intent := intentOf(args)
-	risk := intent.risk()
+	risk := cmp.Or(intent.risk(), intent.permissionRisk(false))
 	for _, slot := range intent.Slots {
 		for _, e := range elements {
 			if cmp.Or(e.Arg, "target") == slot.Arg && slot.activates() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/journal"
@@ -68,7 +69,11 @@ func (i Intent) recorded() recordings.Intent {
 		Script:     i.Effect == RunsScript,
 		Operations: i.operations(),
 	}
-	givesValue := recorded.Script && !recorded.Does(recordings.DoWaitScript)
+	for _, credential := range i.Credentials() {
+		recorded.Credentials = append(recorded.Credentials, credential.Arg)
+	}
+	recorded.Credentials = slices.Compact(recorded.Credentials)
+	givesValue := recorded.Script && !i.Everywhere && !recorded.Does(recordings.DoWaitScript)
 	recorded.RawData = i.RawData || givesValue || i.Effect == SendsCDP
 	return recorded
 }

@@ -66,8 +66,16 @@ func (k *clearance) judge() (ruling, error) {
 	if len(slots) == 0 {
 		r.action.Risk = cmp.Or(r.newRisk, k.passed.Risk)
 	}
+	if intent.Gift != nil && !intent.Everywhere {
+		r.action.URL = *intent.Gift.Origin
+	}
+	r.action.Everywhere = intent.Everywhere
 	r.subject = fmt.Sprintln(subject...)
-	r.decide(k.gate, intent.URLs)
+	if risk := intent.permissionRisk(c.engine.Desk.Browser.IsHeadless()); risk != "" {
+		r.decideWithRisk(k.gate, risk)
+	} else {
+		r.decide(k.gate, intent.URLs)
+	}
 	return r, nil
 }
 
@@ -170,6 +178,26 @@ func riskOf(receiver page.Receiver) gate.Risk {
 	return risk
 }
 
+// decideWithRisk is decide for a call that has a risk besides any that is known. Neither may hide the other.
+func (r *ruling) decideWithRisk(g *gate.Gate, risk gate.Risk) {
+	action := r.action
+	if action.Risk != "" {
+		r.takeIfStricter(g, action)
+	}
+	action.Risk = risk
+	r.takeIfStricter(g, action)
+}
+
+func (r *ruling) takeIfStricter(g *gate.Gate, action gate.Action) {
+	strictness := []gate.Effect{"", gate.Allow, gate.Ask, gate.Deny}
+	effect, reason := g.Judge(action)
+	if slices.Index(strictness, effect) > slices.Index(strictness, r.effect) {
+		r.action = action
+		r.effect = effect
+		r.reason = reason
+	}
+}
+
 // decide takes the strictest of the gate's answers for the URLs that the call
 // opens, or its answer for the page if the call opens none.
 func (r *ruling) decide(g *gate.Gate, urls []*string) {
@@ -177,16 +205,10 @@ func (r *ruling) decide(g *gate.Gate, urls []*string) {
 		r.effect, r.reason = g.Judge(r.action)
 		return
 	}
-	strictness := []gate.Effect{"", gate.Allow, gate.Ask, gate.Deny}
 	action := r.action
 	for _, url := range urls {
 		action.URL = *url
-		effect, reason := g.Judge(action)
-		if slices.Index(strictness, effect) > slices.Index(strictness, r.effect) {
-			r.action = action
-			r.effect = effect
-			r.reason = reason
-		}
+		r.takeIfStricter(g, action)
 	}
 	// The requests for all of them belong to the call.
 	for _, url := range urls {

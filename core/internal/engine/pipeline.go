@@ -190,10 +190,16 @@ func prepare(c *Call) error {
 	if err := takeTurn(c); err != nil {
 		return err
 	}
+	if err := addressGift(c); err != nil {
+		return err
+	}
 	if err := c.targets.resolve(); err != nil {
 		return err
 	}
 	if err := c.clearance.pass(); err != nil {
+		return err
+	}
+	if err := greetSites(c); err != nil {
 		return err
 	}
 	return applySettings(c)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/url"
 	"regexp"
@@ -25,8 +26,9 @@ func (a *Agent) fillSecrets(text, origin, kind string, escape func(string) strin
 }
 
 // FillSecrets is for a replay: it puts back the secrets that were redacted from a
-// script or a stored value, which is about to reach the agent's tab.
-func (a *Agent) FillSecrets(text, tab string) (string, error) {
+// script or a stored value, which is about to reach the agent's tab. If that is on no
+// site, they are taken to go to the origin otherwise.
+func (a *Agent) FillSecrets(text, tab, otherwise string) (string, error) {
 	if !secrets.Mentions(text) {
 		return text, nil
 	}
@@ -38,25 +40,33 @@ func (a *Agent) FillSecrets(text, tab string) (string, error) {
 	if t != nil {
 		origin = t.Origin()
 	}
-	return a.fillSecrets(text, origin, "script", nil)
+	return a.fillSecrets(text, cmp.Or(origin, otherwise), "script", nil)
 }
 
 // refuseStraySecrets fails a script that names a secret. It would get only the
 // name, but a replay would take that for a redacted value and hand the secret over.
 func refuseStraySecrets(args Args) error {
+	if name := StraySecret(args); name != "" {
+		return secrets.Stray(name)
+	}
+	return nil
+}
+
+// StraySecret returns the name of an argument with which a script would be given a secret, or "".
+func StraySecret(args Args) string {
 	intent := intentOf(args)
 	if intent.Effect < RunsScript || intent.Plan != nil {
-		return nil
+		return ""
 	}
 	var byName map[string]json.RawMessage
 	raw, _ := json.Marshal(args) // it was read from JSON
 	_ = json.Unmarshal(raw, &byName)
 	for name, arg := range byName {
-		if name != "why" && secrets.Mentions(string(arg)) {
-			return secrets.Stray(name)
+		if name != "why" && !intent.TakesSecrets(name) && secrets.Mentions(string(arg)) {
+			return name
 		}
 	}
-	return nil
+	return ""
 }
 
 // completeURL completes a URL as people type it, and fills in the secrets that may

@@ -66,6 +66,9 @@ func loggedArgs(c *Call) json.RawMessage {
 			*slot.Text = loggedText(c, slot)
 		}
 	}
+	for _, credential := range intentOf(copied).Credentials() {
+		credential.Set(standIn(c, credential))
+	}
 	*copied.common().why = loggedWhy(c)
 	raw, _ = json.Marshal(copied)
 	return raw
@@ -110,6 +113,11 @@ func loggedWhy(c *Call) string {
 	for _, slot := range c.intent().Slots {
 		if slot.Text != nil && quotes(*slot.Text) {
 			standIns[*slot.Text] = loggedText(c, slot)
+		}
+	}
+	for _, credential := range c.intent().Credentials() {
+		if quotes(credential.Value) {
+			standIns[credential.Value] = standIn(c, credential)
 		}
 	}
 	// The longest go first, since a password may begin with the user's name.

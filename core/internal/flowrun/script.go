@@ -72,7 +72,7 @@ func (s *step) read(tools []*engine.Tool) (err error) {
 	switch {
 	case s.intent.Plan != nil:
 		return s.At.Errorf("a flow cannot hold a plan; call another flow with flow:")
-	case s.intent.Effect >= engine.RunsScript && secrets.Mentions(string(schema.Encode(s.Args))):
+	case engine.StraySecret(args) != "":
 		return s.At.Errorf("a flow gives no secret to a script; type it or put it in a URL")
 	}
 	for _, slot := range s.intent.Slots {
@@ -115,7 +115,12 @@ func exampleArgs(tool *engine.Tool) string {
 }
 
 // onBase completes the addresses that start at the root, if the tool opens them.
+// An origin of / is the base itself.
 func (s *step) onBase(args map[string]any) map[string]any {
+	if args["origin"] == "/" {
+		args = maps.Clone(args)
+		args["origin"] = s.Wording.Base
+	}
 	parsed, err := s.tool.Parse(schema.Encode(args))
 	if err != nil || len(parsed.Intent().URLs) == 0 {
 		return args

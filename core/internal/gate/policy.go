@@ -52,6 +52,9 @@ type Action struct {
 	// Leads are the URLs of the links that the call follows and the forms that it
 	// sends. A rule can stop the call by one, and never allows it by one.
 	Leads []string
+	// Everywhere is true of a call that reaches every page to come. A rule about any
+	// place can stop it, and never allows it.
+	Everywhere bool
 	// Acts is true when the call can change the page or the browser.
 	Acts bool
 	Risk Risk

@@ -35,6 +35,8 @@ async function nag() {
 	if promptOpened() {
 		t.Fatal("a prompt opened over the agent")
 	}
+	s.addRule("deny risk:permission")
+	s.agent.Fails("denied", "configure_session", `{"permissions":["clipboard"]}`)
 	s.do(command{Op: recordings.OpTakeOver, Agent: s.agent.Name()})
 	testkit.Eventually(t, "a prompt for the human", promptOpened)
 }

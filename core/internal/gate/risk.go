@@ -21,6 +21,8 @@ const (
 	RiskUpload Risk = "upload"
 	RiskScript Risk = "script"
 	RiskCDP    Risk = "cdp"
+	// RiskPermission lets a site read the human's clipboard, camera or microphone.
+	RiskPermission Risk = "permission"
 )
 
 // vocabulary is a list of words and phrases, folded, with a space at each end

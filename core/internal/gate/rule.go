@@ -31,7 +31,7 @@ const (
 var (
 	effects   = []string{string(Allow), string(Ask), string(Deny)}
 	ruleKeys  = []string{"tool", "agent", "url", "origin", "role", "name", "risk", "digest", "method", "body"}
-	riskNames = []string{"none", string(RiskName), string(RiskForm), string(RiskDialog), string(RiskUpload), string(RiskScript), string(RiskCDP)}
+	riskNames = []string{"none", string(RiskName), string(RiskForm), string(RiskDialog), string(RiskUpload), string(RiskScript), string(RiskCDP), string(RiskPermission)}
 	methods   = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 	// roles are those that a snapshot can print.
 	roles = strings.Fields(`button link textbox searchbox checkbox radio switch combobox listbox option menuitem
@@ -309,6 +309,9 @@ func (c condition) accepts(fact string) bool {
 
 // acceptsAsMeant reads a URL or a method as the server will.
 func (c condition) acceptsAsMeant(a Action) bool {
+	if a.Everywhere && (c.key == "url" || c.key == "origin") {
+		return true
+	}
 	switch c.key {
 	case "url":
 		decoded, err := url.PathUnescape(a.URL)
@@ -358,7 +361,7 @@ func narrowestAllow(a Action) rule {
 	}
 	// Approving text typed into a field does not approve submitting its form.
 	add("risk", cmp.Or(string(a.Risk), "none"))
-	if a.Risk == RiskScript || a.Risk == RiskCDP || a.Risk == RiskUpload {
+	if slices.Contains([]Risk{RiskScript, RiskCDP, RiskUpload, RiskPermission}, a.Risk) {
 		add("digest", a.Digest)
 	}
 	return r

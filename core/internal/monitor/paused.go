@@ -59,6 +59,9 @@ type Verdict struct {
 	Block string
 	// Response answers it without the network.
 	Response *Response
+
+	// headers, if set, replace those of a request that goes.
+	headers []*fetch.HeaderEntry
 }
 
 func (v Verdict) letsGo() bool { return v.Block == "" && v.Response == nil }
@@ -78,7 +81,7 @@ func resume(conn *cdp.Conn, session string, id fetch.RequestID, v Verdict) {
 	case v.Response != nil:
 		send(conn, session, fetch.FulfillRequest, v.Response.fulfilment(id))
 	default:
-		send(conn, session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+		send(conn, session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id, Headers: v.headers})
 	}
 }
 

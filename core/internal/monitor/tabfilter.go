@@ -23,6 +23,7 @@ type TabFilter struct {
 	browserFilter *BrowserFilter
 	requests      *requestLog
 	routes        routeTable
+	access        accessTable
 	// ctx ends when nothing may wait for a verdict any more.
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -180,13 +181,14 @@ func (f *TabFilter) readPatterns() []Pattern {
 
 // toPause lists the requests that anything wants to see. The lock is held.
 func (f *TabFilter) toPause(mocked bool) []Pattern {
-	switch {
-	case mocked:
+	if mocked {
 		return []Pattern{{URL: "*"}}
-	case f.unattended && len(f.exempt) == 0:
-		return append(slices.Clone(f.filtered), Pattern{Type: "XHR"})
 	}
-	return f.filtered
+	patterns := slices.Concat(f.filtered, f.access.patterns())
+	if f.unattended && len(f.exempt) == 0 {
+		patterns = append(patterns, Pattern{Type: "XHR"})
+	}
+	return patterns
 }
 
 // judge returns who rules on requests that no route takes, or nil if nobody does.
@@ -213,6 +215,7 @@ func (f *TabFilter) requestPaused(e cdp.Event, p *fetch.EventRequestPaused) {
 		if !v.letsGo() {
 			f.requests.noteVerdict(p.NetworkID, v)
 		}
+		v.headers = f.access.headersFor(p.Request)
 		resume(f.conn, e.Session, p.RequestID, v)
 	}
 	verdict, routed := f.routes.take(request)
@@ -232,9 +235,17 @@ func (f *TabFilter) requestPaused(e cdp.Event, p *fetch.EventRequestPaused) {
 	})
 }
 
-// authRequired declines a challenge, so that the page gets its 401. A
-// navigation fails by itself.
 func (f *TabFilter) authRequired(e cdp.Event, p *fetch.EventAuthRequired) {
+	response := f.access.answer(p)
+	if response == nil {
+		response = f.withoutSignIn(p)
+	}
+	send(f.conn, e.Session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: p.RequestID, AuthChallengeResponse: response})
+}
+
+// withoutSignIn declines a challenge that nobody can answer, so that the page gets
+// its 401. A navigation fails by itself.
+func (f *TabFilter) withoutSignIn(p *fetch.EventAuthRequired) *fetch.AuthChallengeResponse {
 	f.mu.Lock()
 	unattended := f.unattended
 	f.mu.Unlock()
@@ -243,10 +254,7 @@ func (f *TabFilter) authRequired(e cdp.Event, p *fetch.EventAuthRequired) {
 	if unattended && !navigation {
 		response = fetch.AuthChallengeResponseResponseCancelAuth
 	}
-	send(f.conn, e.Session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{
-		RequestID:             p.RequestID,
-		AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: response},
-	})
+	return &fetch.AuthChallengeResponse{Response: response}
 }
 
 // exemptURL keeps Chrome from pausing requests to a URL until restore is called.

@@ -55,11 +55,12 @@ type Config struct {
 // Browser is a connected browser and its tabs.
 type Browser struct {
 	*cdp.Browser
-	config  Config
-	scripts script.Sources
-	workers sync.WaitGroup
-	filter  *monitor.BrowserFilter
-	changes *renderer.Signal
+	config      Config
+	scripts     script.Sources
+	workers     sync.WaitGroup
+	filter      *monitor.BrowserFilter
+	permissions *permissions
+	changes     *renderer.Signal
 	// documents counts the documents of all tabs.
 	documents atomic.Int64
 
@@ -85,6 +86,7 @@ func New(ctx context.Context, chrome *cdp.Browser, config Config) (*Browser, err
 		sessions: map[string]*Tab{},
 	}
 	b.filter = b.newFilter()
+	b.permissions = newPermissions(b.root())
 	chrome.Listen(b.handle)
 	wire.Send(b.root(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true})
 	config.Downloads.Stage(b.Info.DownloadDir)
@@ -151,6 +153,7 @@ func (b *Browser) NewContext(ctx context.Context) (string, error) {
 		return "", problem.Translate(err)
 	}
 	b.config.Downloads.Enable(b.Conn, string(made.BrowserContextID))
+	b.permissions.noteContext(string(made.BrowserContextID))
 	return string(made.BrowserContextID), nil
 }
 

@@ -159,6 +159,7 @@ func (b *Browser) detached(_ string, e *target.EventDetachedFromTarget) {
 	}
 	t.page.SessionEnded(session)
 	t.prompts.forget(t.page.SessionByID(session))
+	t.startScript.forget(t.page.SessionByID(session))
 	isMain := t.page.Session().ID == session
 	if !t.InUse() {
 		if isMain {
@@ -183,6 +184,8 @@ func (b *Browser) destroyed(id target.ID) {
 	// The owner hears first, so that a call that the close wakes can tell of it.
 	if t.InUse() {
 		b.config.Closed(t)
+		b.permissions.hold(t, nil)
+		t.passkeys.use(nil)
 		b.workers.Go(t.Monitor.Close)
 	}
 	t.page.Health.Close()

@@ -28,6 +28,17 @@ type Emulation struct {
 	Locale      string
 	Offline     bool
 	Throttle    Throttle
+	// UserAgent, if set, replaces the device's.
+	UserAgent string
+	// Timezone is a name such as Europe/Oslo.
+	Timezone string
+	Location Location
+}
+
+// Location is a place on earth. The zero value is none.
+type Location struct {
+	// Latitude and Longitude are in degrees, and Accuracy, which is above zero, in metres.
+	Latitude, Longitude, Accuracy float64
 }
 
 // Throttle slows the network down. A speed of zero has no limit.
@@ -170,7 +181,14 @@ func (m *emulator) tell(s renderer.Session, was Emulation) []*cdp.Pending {
 		// This is refused, harmlessly, where another tab of the process has set it.
 		renderer.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: e.Locale})
 	}
-	if e.Device != was.Device || e.Locale != was.Locale {
+	if e.Timezone != was.Timezone {
+		// So is this.
+		renderer.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: e.Timezone})
+	}
+	if e.Location != was.Location && s == m.page.Session() {
+		sent = append(sent, locate(s, e.Location))
+	}
+	if e.Device != was.Device || e.Locale != was.Locale || e.UserAgent != was.UserAgent {
 		params := emulation.SetUserAgentOverrideParams{UserAgent: m.userAgent(e), AcceptLanguage: e.Locale}
 		sent = append(sent, renderer.Send(s, emulation.SetUserAgentOverride, params).Pending)
 	}
@@ -204,10 +222,19 @@ func resize(s renderer.Session, e Emulation) *cdp.Pending {
 	}).Pending
 }
 
+func locate(s renderer.Session, at Location) *cdp.Pending {
+	if at == (Location{}) {
+		return renderer.Send(s, emulation.ClearGeolocationOverride, wire.None{}).Pending
+	}
+	params := emulation.SetGeolocationOverrideParams{Latitude: &at.Latitude, Longitude: &at.Longitude, Accuracy: &at.Accuracy}
+	return renderer.Send(s, emulation.SetGeolocationOverride, params).Pending
+}
+
 // userAgent is "" for the browser's own.
 func (m *emulator) userAgent(e Emulation) string {
 	info := m.page.Chrome.Info
 	agent := strings.Replace(devices[e.Device].userAgent, "{chrome}", strings.TrimPrefix(info.Product, "Headless"), 1)
+	agent = cmp.Or(e.UserAgent, agent)
 	if agent == "" && info.Headless {
 		return info.UserAgent // Chrome's own would say that it is headless
 	}

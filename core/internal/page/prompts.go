@@ -1,7 +1,6 @@
 package page
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
@@ -43,7 +42,7 @@ type prompts struct {
 	// expiry gives passkeys back. The page's scripts see to the rest by themselves.
 	expiry *time.Timer
 	// scripts tell each session's documents of until.
-	scripts map[renderer.Session]wire.Reply[cdppage.AddScriptToEvaluateOnNewDocumentResult]
+	scripts map[renderer.Session]addedScript
 	// ownAuthenticators is true once someone else has set up passkeys in the tab.
 	ownAuthenticators bool
 	heldBack          []Prompt
@@ -92,6 +91,17 @@ func (p *prompts) LeavePasskeys() {
 	p.ownAuthenticators = true
 }
 
+// takePasskeysBack removes the tab's authenticators, and undoes LeavePasskeys.
+func (p *prompts) takePasskeysBack() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ownAuthenticators = false
+	renderer.Send(p.page.Session(), webauthn.Disable, wire.None{})
+	if time.Now().Before(p.until) {
+		renderer.Send(p.page.Session(), webauthn.Enable, webauthn.EnableParams{EnableUI: new(false)})
+	}
+}
+
 func (p *prompts) isHolding() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -103,7 +113,7 @@ func (p *prompts) join(s renderer.Session) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	renderer.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.PromptBinding, ExecutionContextName: script.World})
-	p.scripts[s] = wire.Reply[cdppage.AddScriptToEvaluateOnNewDocumentResult]{}
+	p.scripts[s] = addedScript{}
 	if !p.until.IsZero() {
 		p.tell(s)
 	}
@@ -123,12 +133,11 @@ func (p *prompts) setUntil(until time.Time) {
 	}
 }
 
-// tell replaces a session's script. One that cannot be removed yet is overruled by the later one.
+// tell replaces a session's script. Until the old one is removed, the later one overrules it.
 func (p *prompts) tell(s renderer.Session) {
 	old := p.scripts[s]
-	if old.Pending != nil && renderer.IsAnswered(old.Pending) {
-		added, _ := old.Result(context.Background()) // or there is nothing to remove
-		renderer.Send(s, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
+	if old.Pending != nil {
+		removeScript(s, old)
 	}
 	p.scripts[s] = renderer.Send(s, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
 		Source:         script.HoldPrompts(p.until).Expression(),

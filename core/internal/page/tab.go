@@ -37,8 +37,10 @@ type Tab struct {
 	*storage
 	*evaluator
 	*banners
-	mouse  *mouse
-	popups *popups
+	mouse       *mouse
+	popups      *popups
+	passkeys    *passkeys
+	startScript *startScript
 
 	page           *renderer.Page
 	browser        *Browser
@@ -72,7 +74,8 @@ func newTab(b *Browser, info *target.Info) *Tab {
 		Refs:           p.Refs,
 		reader:         &reader{page: p, documents: map[*Document]*documentLines{}},
 		dialogs:        &dialogs{page: p},
-		prompts:        &prompts{page: p, scripts: map[renderer.Session]wire.Reply[cdppage.AddScriptToEvaluateOnNewDocumentResult]{}},
+		prompts:        &prompts{page: p, scripts: map[renderer.Session]addedScript{}},
+		startScript:    &startScript{added: map[renderer.Session]addedScript{}},
 		keyboard:       &keyboard{page: p},
 		storage:        &storage{page: p, seeds: map[cdppage.ScriptIdentifier]string{}},
 		evaluator:      &evaluator{page: p},
@@ -87,6 +90,7 @@ func newTab(b *Browser, info *target.Info) *Tab {
 	shutter := &shutter{}
 	t.finder = &finder{page: p, tab: t}
 	t.navigator = &navigator{page: p, dialogs: t.dialogs}
+	t.passkeys = &passkeys{page: p, prompts: t.prompts}
 	t.emulator = &emulator{page: p, shutter: shutter}
 	t.camera = &camera{page: p, shutter: shutter, banners: t.banners, emulator: t.emulator, reader: t.reader}
 	return t
@@ -213,6 +217,7 @@ func (t *Tab) instrument(s renderer.Session, isWorker bool) *cdp.Pending {
 	}
 	last := add(b.scripts.Isolated, script.World)
 	t.prompts.join(s)
+	t.startScript.join(s)
 	return last
 }
 

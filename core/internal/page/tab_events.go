@@ -5,6 +5,7 @@ import (
 	"github.com/chromedp/cdproto/inspector"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/webauthn"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
@@ -33,6 +34,10 @@ var tabEvents = wire.NewRouter(
 	wire.On(runtime.BindingCalled, func(t *Tab, _ string, e *runtime.EventBindingCalled) { t.prompts.reported(e) }),
 	wire.On(cdppage.FileChooserOpened, (*Tab).chooserOpened),
 	wire.On(cdppage.ScreencastFrame, func(t *Tab, _ string, e *cdppage.EventScreencastFrame) { t.camera.frameCast(e) }),
+	wire.On(webauthn.CredentialAdded, func(t *Tab, _ string, e *webauthn.EventCredentialAdded) { t.passkeys.stored(e.Credential) }),
+	wire.On(webauthn.CredentialAsserted, func(t *Tab, _ string, e *webauthn.EventCredentialAsserted) { t.passkeys.stored(e.Credential) }),
+	wire.On(webauthn.CredentialUpdated, func(t *Tab, _ string, e *webauthn.EventCredentialUpdated) { t.passkeys.stored(e.Credential) }),
+	wire.On(webauthn.CredentialDeleted, func(t *Tab, _ string, e *webauthn.EventCredentialDeleted) { t.passkeys.changed(e.CredentialID, nil) }),
 	wire.On(input.DragIntercepted, func(t *Tab, _ string, e *input.EventDragIntercepted) { t.mouse.dragged.Store(e.Data) }),
 )
 

@@ -134,15 +134,20 @@ func movePath(step recordings.Step, args map[string]any) {
 // fillSecrets puts secrets back into a script or a stored value. The pipeline does
 // so itself for what is typed or opened.
 func (r *Runner) fillSecrets(tool, tab string, args map[string]any) (err error) {
-	if !carriesData(tool, args) {
+	intent := intentWithSecrets(tool, args)
+	if !carriesData(intent) {
 		return nil
+	}
+	home := ""
+	if intent.Everywhere {
+		home = r.Script.origin // a start script may come before the first page
 	}
 	for name, arg := range args {
 		text, isText := arg.(string)
-		if !isText || name == "why" {
+		if !isText || name == "why" || intent.TakesSecrets(name) {
 			continue
 		}
-		args[name], err = r.Agent.FillSecrets(text, tab)
+		args[name], err = r.Agent.FillSecrets(text, tab, home)
 		if err != nil {
 			return err
 		}
@@ -150,20 +155,23 @@ func (r *Runner) fillSecrets(tool, tab string, args map[string]any) (err error) 
 	return nil
 }
 
-// carriesData asks the tool and not the recording, which could otherwise have a
+// intentWithSecrets asks the tool and not the recording, which could otherwise have a
 // secret of this site put into the URL of another.
-func carriesData(tool string, args map[string]any) bool {
+func intentWithSecrets(tool string, args map[string]any) engine.Intent {
 	// A tool that would get only a secret's name refuses it.
 	filled := maps.Clone(args)
 	for name, arg := range args {
 		if text, isText := arg.(string); isText {
-			filled[name] = secrets.Replace(text, func(string) string { return "secret" })
+			filled[name] = secrets.Replace(text, func(string) string { return "a:secret" }) // also fits user:password
 		}
 	}
 	call, err := readCall(tool, filled)
 	if err != nil {
-		return false
+		return engine.Intent{}
 	}
-	intent := call.args.Intent()
+	return call.args.Intent()
+}
+
+func carriesData(intent engine.Intent) bool {
 	return intent.RawData || intent.Effect == engine.RunsScript || intent.Effect == engine.SendsCDP
 }

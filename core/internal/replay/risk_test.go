@@ -28,6 +28,9 @@ func TestAStepIsJudgedByWhatItsToolWillRead(t *testing.T) {
 		{tool: "click", args: `{"selector":"#delete"}`, element: "Save", want: "unknown element"},
 		{tool: "storage", args: `{"action":"save","path":"state.json"}`, want: "file"},
 		{tool: "configure_session", args: `{"profile":"Work"}`, want: "profile"},
+		{tool: "configure_session", args: `{"init_script":"go()"}`, want: "script"},
+		{tool: "configure_session", args: `{"permissions":["clipboard-read"]}`, want: "permission"},
+		{tool: "configure_session", args: `{"permissions":["notifications"],"timezone":"UTC"}`},
 		{tool: "run_plan", args: `{"steps":[{"tool":"evaluate","args":{"expression":"1"}}]}`, want: "plan"},
 		{tool: "navigate", args: `{"omitted":"99999 bytes"}`, want: "unreadable"},
 		{tool: "teleport", args: `{}`, want: "unreadable"},
@@ -56,10 +59,10 @@ func TestAStepIsJudgedByWhatItsToolWillRead(t *testing.T) {
 
 func TestOnlyScriptsAndStoredValuesGetTheirSecretsFromTheReplay(t *testing.T) {
 	t.Parallel()
-	if !carriesData("evaluate", map[string]any{"expression": "go('{{secret:KEY}}')"}) {
+	if !carriesData(intentWithSecrets("evaluate", map[string]any{"expression": "go('{{secret:KEY}}')"})) {
 		t.Error("a script does not get its secret")
 	}
-	if carriesData("navigate", map[string]any{"url": "http://other.test/?{{secret:KEY}}"}) {
+	if carriesData(intentWithSecrets("navigate", map[string]any{"url": "http://other.test/?{{secret:KEY}}"})) {
 		t.Error("a URL gets a secret without the pipeline's check of its origin")
 	}
 }

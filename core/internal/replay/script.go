@@ -120,6 +120,8 @@ func (s *Script) destination(step recordings.Step) string {
 	switch {
 	case step.Address() != "":
 		return secrets.Destination(step.Address(), originOf)
+	case len(step.Intent().Credentials) > 0:
+		return originOf(textArg(step, "origin"))
 	case slices.ContainsFunc(step.Target.Elements, inFrame), step.Intent().Script && step.Tab == "":
 		return ""
 	}
@@ -140,7 +142,7 @@ func (s *Script) rebase(text string) string {
 
 // rebaseArgs rebases the arguments that can hold an address.
 func (s *Script) rebaseArgs(args map[string]any) {
-	for _, name := range []string{"url", "urls", "pattern", "until", "expression", "js"} {
+	for _, name := range []string{"url", "urls", "origin", "pattern", "until", "expression", "js", "init_script"} {
 		switch v := args[name].(type) {
 		case string:
 			args[name] = s.rebase(v)

@@ -49,7 +49,7 @@ type PasskeyWanted struct{}
 // Words implements Fact.
 func (PasskeyWanted) Words() string {
 	return "The page asked for a passkey, which only a person can give, so no prompt was opened. " +
-		"Choose another way on the page, or have the human take over with ask_human."
+		"Choose another way on the page, use virtual ones with configure_session passkeys=true, or have the human take over with ask_human."
 }
 
 // PermissionWanted says that the page asked for a permission and did not get it.
@@ -58,7 +58,7 @@ type PermissionWanted struct{ Name string }
 // Words implements Fact.
 func (p PermissionWanted) Words() string {
 	return "The page asked for the permission " + ax.Quote(p.Name) + ", and the prompt was dismissed. " +
-		"Go on without it, or have the human grant it in a visible browser with ask_human."
+		"Go on without it, grant it with configure_session permissions, or have the human grant it in a visible browser with ask_human."
 }
 
 // DialogOpen says that a JavaScript dialog waits for an answer.

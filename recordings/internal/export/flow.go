@@ -95,7 +95,7 @@ func (w *flowWriter) add(i int) {
 		}
 		return
 	}
-	if s.Intent.Script && len(flow.SecretForm.Find(s.Args)) > 0 {
+	if givesScriptASecret(s) {
 		w.note("Left out: step %d (%s), because a flow gives no secret to a script.", s.N, s.Title)
 		return
 	}
@@ -120,6 +120,18 @@ func (w *flowWriter) add(i int) {
 	if digest.TextAt(step.Args, "tab") == "" || managesTabs(s) {
 		w.tab = cmp.Or(s.EndTab, s.Tab, w.tab)
 	}
+}
+
+func givesScriptASecret(s digest.Step) bool {
+	if !s.Intent.Script {
+		return false
+	}
+	args := digest.Decode(s.Args)
+	delete(args, "why")
+	for _, name := range s.Intent.Credentials {
+		delete(args, name)
+	}
+	return flow.SecretForm.Match(digest.Encode(args))
 }
 
 func managesTabs(s digest.Step) bool {

@@ -14,6 +14,8 @@ type Intent struct {
 	Script bool `json:"script,omitempty"`
 	// RawData is true when the reply may hold data that redaction cannot vouch for.
 	RawData bool `json:"raw_data,omitempty"`
+	// Credentials name the arguments that hold what the call signs in with. No script gets those.
+	Credentials []string `json:"credential_args,omitempty"`
 	// Operations are what the call does, in order. A call that acts and has none
 	// does something that other programs have no words for.
 	Operations []Operation `json:"operations,omitempty"`

@@ -32,7 +32,7 @@ func (r *Redactor) header(name, value string) string {
 	case "referer", "location", "content-location", ":path":
 		return r.URL(value)
 	}
-	if hidesWhole(name) {
+	if hidesWhole(name) || r.carriesTyped(name) {
 		return Hidden
 	}
 	return r.Text(value)

@@ -208,6 +208,13 @@ func (m *memory) typedParam(key, value string) (string, bool) {
 	return standIn, ok
 }
 
+// carriesTyped reports whether a secret was learnt with this name as its parameter or header.
+func (m *memory) carriesTyped(name string) bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return len(m.params) > 0 && m.params[strings.ToLower(name)] != ""
+}
+
 func (m *memory) hasTyped() bool {
 	m.mu.RLock()
 	defer m.mu.RUnlock()

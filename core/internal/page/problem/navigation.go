@@ -34,7 +34,7 @@ var loadAdvice = []struct{ sign, advice string }{
 	{sign: "ERR_CERT", advice: "Its certificate is not trusted; --ignore-https-errors accepts it."},
 	{sign: "ERR_SSL", advice: "The TLS handshake failed; the server may speak plain http."},
 	{sign: "TOO_MANY_REDIRECTS", advice: "It redirects in a loop."},
-	{sign: "AUTH", advice: "It asks for HTTP authentication; put user:password@ in the URL."},
+	{sign: "AUTH", advice: "It asks for HTTP authentication; give configure_session http_auth=user:password, and open it again."},
 	{sign: "UNSAFE_PORT", advice: "Chrome never connects to that port; serve on another."},
 	{sign: "BLOCKED_BY_CLIENT", advice: "A rule, a route or the origin allowlist blocks it."},
 	{sign: "EMPTY_RESPONSE", advice: "The server closed the connection without an answer."},
