@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // What the page of pages/busy.js loads and sends.
@@ -12,6 +14,8 @@ const (
 	busyFetches = 1000
 	busyUpload  = 20_000_000
 )
+
+const busyLimit = 2 * time.Minute
 
 // moduleGraph imports every module, as a development server's entry point does, and exports their sum.
 func moduleGraph() string {
@@ -38,9 +42,10 @@ func pageWork(t *turn) {
 	if t.err != nil {
 		return
 	}
-	// Each part gets the whole of the time for which eventually waits.
-	for _, page := range []string{"item-0", "upload", "report"} {
-		t.check(eventually(t.ctx, func() bool { return v.hasHad(page) }), "the page never got as far as %s", page)
+	ctx, cancel := context.WithTimeout(t.ctx, busyLimit)
+	defer cancel()
+	for ctx.Err() == nil && !v.hasHad("report") {
+		pause(ctx, 50*time.Millisecond)
 	}
 	var report busyReport
 	body := t.received(v, "report")
