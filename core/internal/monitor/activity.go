@@ -6,27 +6,33 @@ import (
 	"time"
 )
 
-// Loading counts the scripts and stylesheets begun since a mark and unfinished.
-func (l *requestLog) Loading(since Mark) int {
-	return l.unfinished(since, func(r *request) bool { return r.Type == "Script" || r.Type == "Stylesheet" })
+// Loading reports whether a script or stylesheet begun since a mark is unfinished. It is asked
+// at every event, while a page may have thousands under way, so it stops at the first.
+func (l *requestLog) Loading(since Mark) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range l.live {
+		if (r.Type == "Script" || r.Type == "Stylesheet") && r.busySince(since) {
+			return true
+		}
+	}
+	return false
 }
 
 // Fetching counts the fetches and XHRs that may be an action's, begun since a mark and unfinished.
 func (l *requestLog) Fetching(since Mark) int {
-	return l.unfinished(since, func(r *request) bool { return (r.Type == "Fetch" || r.Type == "XHR") && since.isOwn(r.Cause, true) })
-}
-
-func (l *requestLog) unfinished(since Mark, counts func(*request) bool) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	count := 0
 	for _, r := range l.live {
-		if counts(r) && r.began > since.network.step && r.busy() {
+		if (r.Type == "Fetch" || r.Type == "XHR") && since.isOwn(r.Cause, true) && r.busySince(since) {
 			count++
 		}
 	}
 	return count
 }
+
+func (r *request) busySince(mark Mark) bool { return r.began > mark.network.step && r.busy() }
 
 // Document returns the HTTP status of a recent navigation, or zero, and why it
 // failed, if it did.

@@ -212,8 +212,8 @@ func TestARequestThatNeverEndsIsPendingUntilThePageGoes(t *testing.T) {
 	action := r.Mark()
 	r.eval(`fetch('/never'); document.head.append(Object.assign(document.createElement('script'), {src: '/never?js'}))`)
 	r.wantLines(r.report(action), "still pending: GET /never, GET /never?js")
-	if n := r.Loading(action); n != 1 {
-		t.Errorf("Loading = %d, want 1", n)
+	if !r.Loading(action) || r.Loading(r.Mark()) {
+		t.Error("the script is not loading, or counts for a later action")
 	}
 	r.wantLines(r.report(r.Mark()))
 	var went struct {

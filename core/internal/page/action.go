@@ -208,7 +208,7 @@ func (a *Action) settleIn(ctx context.Context, d *Document, limit time.Duration,
 func (a *Action) awaitFiles(ctx context.Context, limit time.Duration) bool {
 	t := a.tab
 	framesDone := func() bool { return t.page.Frames.ChildrenAtRest(a.Before.Touches) }
-	if framesDone() && t.Monitor.Loading(a.Mark) == 0 {
+	if framesDone() && !t.Monitor.Loading(a.Mark) {
 		return false
 	}
 	t.reader.outdateAhead()
@@ -219,7 +219,7 @@ func (a *Action) awaitFiles(ctx context.Context, limit time.Duration) bool {
 	}
 	for ctx.Err() == nil {
 		changed := t.Monitor.Changed()
-		if t.Monitor.Loading(a.Mark) == 0 {
+		if !t.Monitor.Loading(a.Mark) {
 			return true
 		}
 		select {
