@@ -117,6 +117,7 @@ func greetSites(c *Call) error {
 			settings.NextSite = nil
 		}
 		site.Located = locates
+		c.NoteUngranted(origin, site)
 		settings = settings.WithSite(origin, site)
 		changed = true
 	}
@@ -124,6 +125,13 @@ func greetSites(c *Call) error {
 		c.Agent.ConfigureSites(settings)
 	}
 	return nil
+}
+
+// NoteUngranted tells the agent if a site cannot have the permissions that it is given.
+func (c *Call) NoteUngranted(origin string, site page.Site) {
+	if (site.Located || len(site.Permissions) > 0) && !origins.Secure(origin) {
+		c.Note(origin + " is on plain HTTP, where Chrome gives a page no location and grants no permission.")
+	}
 }
 
 // merged is a site with each kind of thing replaced that later has.

@@ -111,6 +111,9 @@ func Local(rawURL string) bool {
 	return o.host == "localhost" || strings.HasSuffix(o.host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
 
+// Secure reports whether Chrome gives an origin's pages what it keeps for secure contexts.
+func Secure(origin string) bool { return strings.HasPrefix(origin, "https:") || Local(origin) }
+
 // ResolverRules returns a value for Chrome's --host-resolver-rules under which
 // only the patterns' hosts are found, or "" if they take any host.
 func ResolverRules(patterns []string) string {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/pitwall-dev/pitwall/cdp"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/monitor"
+	"github.com/pitwall-dev/pitwall/core/internal/origins"
 )
 
 // Setup is what an agent's tabs give to sites. Its map is replaced, and never changed.
@@ -45,7 +47,7 @@ func (s Setup) access() map[string]monitor.Access {
 func (s Setup) grants(browserContext string) (grants []grant) {
 	for origin, site := range s.Sites {
 		names := site.Permissions
-		if site.Located {
+		if site.Located && origins.Secure(origin) {
 			names = append(slices.Clone(names), "geolocation")
 		}
 		for _, name := range names {
@@ -72,7 +74,7 @@ func (t *Tab) SetUp(s Setup) (wait func(context.Context) error) {
 			refusal, refused := errors.AsType[*cdp.Error](err)
 			switch {
 			case refused && slices.Contains(refusable, command):
-				return fault.New(fault.Unsupported, "Chrome refused %s.", refusal)
+				return fault.New(fault.Unsupported, "Chrome refused %s.", strings.TrimSuffix(refusal.Error(), "."))
 			case err != nil && !refused: // a frame that has just gone refuses
 				return err
 			}

@@ -234,6 +234,7 @@ func (a *SiteArgs) apply(c *engine.Call, s desk.Settings) (desk.Settings, error)
 		c.Note("If the earlier sign-in was accepted, Chrome goes on using it until the browser closes.")
 	}
 	site.Located = s.Location != page.Location{}
+	c.NoteUngranted(a.Origin, site)
 	return s.WithSite(a.Origin, site), nil
 }
 

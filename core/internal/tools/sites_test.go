@@ -129,6 +129,8 @@ func TestSurroundingsOfAStagingSite(t *testing.T) {
 	} {
 		agent.Fails("invalid_args", "configure_session", bad)
 	}
+	agent.Must("configure_session", `{"origin":"shop.test","geolocation":[1,2]}`).Has("plain HTTP")
+	agent.Fails("unsupported", "configure_session", `{"origin":"shop.test","permissions":"camera"}`).Has("plain HTTP").Lacks("=camera")
 }
 
 func TestALaunchedBrowserTakesAProxyAndAnExtension(t *testing.T) {
@@ -204,7 +206,7 @@ func TestAStateFileSaysWhatWasNotLoaded(t *testing.T) {
 		`{"name":"c" "value":"d"}`:                      "is not JSON",
 		`{"name":"c","expires":"soon"}`:                 "cookies.expires must be a number",
 		`{"name":"c","value":"d"}`:                      "needs a name and a domain",
-		`{"name":"c","value":";","domain":"shop.test"}`: "Loaded only the first 1 cookie",
+		`{"name":"c","value":";","domain":"shop.test"}`: "having loaded 1 cookie",
 	} {
 		agent.Fails("invalid_args", "storage", write(`{"cookies":[`, good, third, `]}`)).Has(`"given.json" line 3`, says)
 	}

@@ -97,7 +97,7 @@ func loadState(ctx context.Context, c *engine.Call, a *storageArgs) (engine.Resu
 	for i, cookie := range state.Cookies {
 		if err := c.Tab.SetCookie(ctx, cookie); err != nil {
 			where := file.placeOf(fmt.Sprint("/cookies/", i))
-			return engine.Result{Text: fmt.Sprintf("Loaded only the first %s, and stopped at %s.", ax.Count(i, "cookie"), where)}, err
+			return engine.Result{Text: fmt.Sprintf("Stopped at %s, having loaded %s.", where, ax.Count(i, "cookie"))}, err
 		}
 	}
 	text := "Loaded " + ax.Count(len(state.Cookies), "cookie")
