@@ -281,7 +281,7 @@ func TestFlowsOfHarderRuns(t *testing.T) {
 		t.Parallel()
 		site := testkit.Serve(t)
 		site.Page("/", redrawnPanel)
-		r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [element: button "More" expanded, text: Oil 15]},
+		r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [text: Oil 15]},
 			wait_for: Redrawn, {click: button "Buy", expect: [text: Bought]}]}`, site.URL, 4)
 		if steps := fmt.Sprint(w.finds(t, r, "").Steps); !strings.Contains(steps, "opened again") {
 			t.Errorf("steps: %s", steps)

@@ -16,15 +16,21 @@ func (r *Runner) noteUnfolding(a *attempt) {
 	if a.intent.Effect == engine.Reads || a.result.Outcome.Call == 0 {
 		return
 	}
+	r.unfolding = nil
+	onlyClicks := len(a.intent.Operations) == 1 && a.intent.Operations[0].Verb == recordings.DoClick
+	if onlyClicks && a.element != nil && a.unfolds() {
+		r.unfolding = a
+	}
+}
+
+// unfolds is true of a step whose element was collapsed, or is expected to be expanded.
+func (a *attempt) unfolds() bool {
+	collapsed := flow.ElementPattern{Role: a.element.Role, Name: flow.Literal(a.element.Name), With: []string{"collapsed"}}
 	expands := func(e flow.Expectation) bool {
 		pattern, err := flow.ParseElement(e.Value)
 		return e.Kind == flow.Element && err == nil && slices.Contains(pattern.With, "expanded")
 	}
-	r.unfolding = nil
-	onlyClicks := len(a.intent.Operations) == 1 && a.intent.Operations[0].Verb == recordings.DoClick
-	if onlyClicks && a.element != nil && slices.ContainsFunc(a.Expect, expands) {
-		r.unfolding = a
-	}
+	return slices.ContainsFunc(a.before.Nodes(), collapsed.Matches) || slices.ContainsFunc(a.Expect, expands)
 }
 
 // unfoldAgain gives a step that failed a second try if the page has meanwhile drawn

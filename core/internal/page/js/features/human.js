@@ -105,7 +105,7 @@ function humanClicked(event) {
 }
 
 /**
- * @param {Element} el
+ * @param {Element | null} el
  * @returns {el is HTMLInputElement & {type: "file"}}
  */
 function isFileInput(el) {
