@@ -61,7 +61,9 @@ type Conn struct {
 	lastID  int64
 	outbox  [][]byte
 	pending map[int64]*Pending
-	err     error
+	// guests has the sessions whose events are not for handler.
+	guests map[string]*Guest
+	err    error
 }
 
 func newConn(link transport) *Conn {
@@ -70,6 +72,7 @@ func newConn(link transport) *Conn {
 		wake:    make(chan struct{}, 1),
 		done:    make(chan struct{}),
 		pending: map[int64]*Pending{},
+		guests:  map[string]*Guest{},
 	}
 	c.workers.Go(c.read)
 	c.workers.Go(c.write)
@@ -88,7 +91,10 @@ func (c *Conn) Listen(handler func(Event)) {
 // Send queues a command and returns at once. Commands reach the browser in the
 // order they were sent, so several can be in flight.
 func (c *Conn) Send(session, method string, params any) *Pending {
-	p := &Pending{method: method, session: session, done: make(chan struct{})}
+	return c.send(&Pending{method: method, session: session, done: make(chan struct{})}, params)
+}
+
+func (c *Conn) send(p *Pending, params any) *Pending {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.err != nil {
@@ -101,9 +107,9 @@ func (c *Conn) Send(session, method string, params any) *Pending {
 		Session string `json:"sessionId,omitempty"`
 		Method  string `json:"method"`
 		Params  any    `json:"params,omitzero"`
-	}{c.lastID, session, method, params}, jsontext.AllowInvalidUTF8(true))
+	}{c.lastID, p.session, p.method, params}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
-		p.finish(nil, fmt.Errorf("%s: %w", method, err))
+		p.finish(nil, fmt.Errorf("%s: %w", p.method, err))
 		return p
 	}
 	c.pending[c.lastID] = p
@@ -217,6 +223,10 @@ func (c *Conn) announce(e Event) {
 	c.mu.Lock()
 	prepare := c.prepare
 	handler := c.handler
+	if guest := c.guests[e.Session]; guest != nil {
+		prepare = nil
+		handler = guest.take
+	}
 	c.mu.Unlock()
 	if prepare != nil {
 		prepare(e)
@@ -234,6 +244,7 @@ func (c *Conn) announce(e Event) {
 func (c *Conn) abandon(session string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	delete(c.guests, session)
 	for id, p := range c.pending {
 		if p.session == session {
 			delete(c.pending, id)
@@ -248,11 +259,16 @@ type Pending struct {
 	done            chan struct{}
 	result          []byte
 	err             error
+	// answered is a guest's.
+	answered func(result []byte, err error)
 }
 
 func (p *Pending) finish(result []byte, err error) {
 	p.result = result
 	p.err = err
+	if p.answered != nil {
+		p.answered(result, err)
+	}
 	close(p.done)
 }
 

@@ -24,4 +24,6 @@ const (
 	CodeDenied             = "denied"
 	CodeCancelled          = "cancelled"
 	CodeTooLarge           = "too_large"
+	// CodeToolError is logged for a failure that a wrapped server reports.
+	CodeToolError = "tool_error"
 )

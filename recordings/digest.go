@@ -29,6 +29,7 @@ func (s Step) digest() digest.Step {
 		Tab:       s.Tab,
 		EndTab:    s.EndTab,
 		Human:     s.Human,
+		Inferred:  s.Inferred,
 		InPlan:    s.Parent != 0,
 		InReplay:  s.replay,
 		Plan:      s.plan,

@@ -87,8 +87,8 @@ type Run struct {
 	// Client is the name that the agent gave. Of several at once, the later ones have a
 	// number after that in Event.Agent.
 	Client string `json:"client,omitempty"`
-	// Via is how the agent is connected: stdio, http, script, go or replay. The
-	// holder of the human's own tabs has "human".
+	// Via is how the agent is connected: stdio, http, script, go, replay, endpoint
+	// or wrap. The holder of the human's own tabs has "human".
 	Via string `json:"via,omitempty"`
 	// Pitwall is the release that made the recording.
 	Pitwall string `json:"pitwall,omitempty"`
@@ -113,10 +113,14 @@ type Invocation struct {
 	Why string `json:"why,omitempty"`
 	// Human marks a call that the human made on the agent's behalf.
 	Human bool `json:"human,omitempty"`
+	// Inferred marks a call that nobody made: it stands for input that another CDP client sent.
+	Inferred bool `json:"inferred,omitempty"`
 }
 
 // Target is a call as it is about to run. A later one replaces an earlier one.
 type Target struct {
+	// Tool is set where an inferred call turned out to be another tool's, as a press may begin a drag.
+	Tool string `json:"tool,omitempty"`
 	// Args are the final arguments, with {{secret:NAME}} in place of secrets.
 	Args     json.RawMessage `json:"args,omitempty"`
 	Elements []Element       `json:"elements,omitempty"`

@@ -150,6 +150,7 @@ func (f *Fold) begin(e Event) *Step {
 func (f *Fold) update(step *Step, e Event) {
 	switch {
 	case e.Kind == KindTarget && e.Target != nil:
+		step.Tool = cmp.Or(e.Target.Tool, step.Tool)
 		step.Target = withIntent(step.Invocation, e.Target)
 		step.Tab = cmp.Or(e.Tab, step.Tab)
 		if len(e.Target.Args) > 0 {

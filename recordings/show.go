@@ -229,6 +229,9 @@ func (s *Step) timelineLine(causedProblem bool) string {
 	if s.Human {
 		line += " (by the human)"
 	}
+	if s.Inferred {
+		line += " (inferred)"
+	}
 	switch {
 	case s.Reply == nil:
 		line += ": no reply"
@@ -246,6 +249,9 @@ func (s *Step) timelineLine(causedProblem bool) string {
 func (v viewer) stepSummary() View {
 	s := v.step
 	lines := []string{fmt.Sprintf("Step %d of %d: %s", s.N, len(v.steps), s.title())}
+	if s.Inferred {
+		lines = append(lines, "inferred from the input that another client sent")
+	}
 	lines = append(lines, s.Thought.lines()...)
 	if s.Why != "" {
 		lines = append(lines, "why: "+fact.Quote(s.Why, messageInLine))

@@ -28,6 +28,7 @@ func commands() *cobra.Command {
 	}
 	group("Getting started", demoCommand(), setupCommand(), doctorCommand())
 	group("The workbench", mcpCommand(), callCommand(), openCommand(), notesCommand(), serveCommand(), statusCommand(), stopCommand(), logsCommand())
+	group("Agents of other stacks", wrapCommand(), endpointCommand())
 	group("Recordings", listCommand(), showCommand(), viewCommand(), recordCommand(), replayCommand(), compareCommand(), exportCommand(), rmCommand(), pruneCommand())
 	group("More", profilesCommand(), extensionCommand(), cortexCommand(), completionCommand(), versionCommand())
 	root.SetHelpCommandGroupID("More")

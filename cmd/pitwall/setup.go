@@ -23,6 +23,7 @@ type installer struct {
 	print, remove, dryRun bool
 	wake, approve         bool
 	file                  string
+	wrap, unwrap          string
 	// flags are for `pitwall mcp`.
 	flags []string
 }
@@ -35,7 +36,8 @@ func setupCommand() *cobra.Command {
 			"shows the change and keeps everything else. With no CLIENT, lists them and their files.\n" +
 			"Any flag of `pitwall mcp` may be given, and is written into the client's command.",
 		Example: "  pitwall setup claude-code --wake\n  pitwall setup codex --approve --ask risky\n" +
-			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove",
+			"  pitwall setup vscode --file .vscode/mcp.json\n  pitwall setup cursor --print\n  pitwall setup gemini --remove\n" +
+			"  pitwall setup cursor --wrap playwright",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeClients,
 	}
@@ -47,6 +49,8 @@ func setupCommand() *cobra.Command {
 	flags.BoolVar(&in.wake, "wake", false, "for claude-code: also add a hook that wakes it when you leave a note")
 	flags.BoolVar(&in.approve, "approve", false, "for codex: let it use the tools without asking, as codex exec needs")
 	flags.StringVar(&in.file, "file", "", "edit this `FILE`, such as a project's, in place of your own settings")
+	flags.StringVar(&in.wrap, "wrap", "", "put Pitwall in front of the client's browser server of this `NAME`")
+	flags.StringVar(&in.unwrap, "unwrap", "", "undo --wrap for the server of this `NAME`")
 	relayed := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
 	given := config.New()
 	given.Bind(relayed)
@@ -71,6 +75,9 @@ func setupCommand() *cobra.Command {
 		}
 		if in.file != "" {
 			client.Files = []string{in.file}
+		}
+		if in.wrap != "" || in.unwrap != "" {
+			return in.wrapEntry(client)
 		}
 		if in.wake && !client.CanWake() {
 			return exitError{code: 2, cause: fmt.Errorf("--wake is for claude-code; ask %s to wait with the notes tool", client.Title)}

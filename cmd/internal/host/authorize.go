@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/cmd/internal/scriptapi"
 	"github.com/pitwall-dev/pitwall/core"
 )
@@ -52,6 +53,14 @@ func (h *Host) check(r *http.Request) *refusal {
 		return forbidden("The request has an Origin header, and web pages may not call Pitwall.")
 	case !isLoopback(r.Host):
 		return forbidden("The Host header must be 127.0.0.1 or localhost.")
+	case strings.HasPrefix(r.URL.Path, link.EndpointPath):
+		if !h.endpoints.has(r.URL.Path) {
+			return &refusal{
+				status: http.StatusUnauthorized,
+				code:   "unauthorized",
+				why:    "This workbench has no such CDP address. `pitwall endpoint` prints one.",
+			}
+		}
 	case !hasToken(r, h.Token):
 		return &refusal{
 			status: http.StatusUnauthorized,

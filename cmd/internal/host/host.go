@@ -61,6 +61,7 @@ type Host struct {
 	presence  *presence
 	pool      *pool
 	gates     *gateStore
+	endpoints endpoints
 
 	// serving ends first, so that callers hear of a lost workbench and not of a
 	// cancelled call.
@@ -114,10 +115,15 @@ func Start(ctx context.Context, opts Options) (_ *Host, err error) {
 		return nil, err
 	}
 	if opts.Background {
-		h.presence.whenUnused(opts.Linger, func() bool { return h.Workbench.Status().HumanTabs > 0 }, h.end)
+		h.presence.whenUnused(opts.Linger, h.isAwaited, h.end)
 	}
 	h.log.Info("workbench started", "url", h.URL, "pid", os.Getpid(), "version", opts.Core.Version)
 	return h, nil
+}
+
+// isAwaited is true of a workbench that must stay although nobody is connected.
+func (h *Host) isAwaited() bool {
+	return h.Workbench.Status().HumanTabs > 0 || h.endpoints.awaited(h.pool.idle)
 }
 
 func (h *Host) open(ctx context.Context, port int) (err error) {
@@ -192,6 +198,7 @@ func (h *Host) close() (err error) {
 	h.presence.stop()
 	h.pool.stop()
 	h.running.Wait()
+	h.endpoints.stop()
 	if h.Workbench != nil {
 		err = h.Workbench.Close()
 		h.log.Info("workbench stopped")

@@ -49,6 +49,7 @@ func (h *Host) serveHTTP(listener net.Listener) {
 	mux.HandleFunc("/mcp/{agent}", func(w http.ResponseWriter, r *http.Request) {
 		mcp.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), pathAgentKey{}, r.PathValue("agent"))))
 	})
+	mux.HandleFunc(link.EndpointPath, h.serveCDP)
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		s := h.Status()
 		scriptapi.Write(w, http.StatusOK, map[string]any{"ok": true, "service": "pitwall", "version": s.Version, "name": s.Name, "pid": s.PID})

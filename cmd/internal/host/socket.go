@@ -56,6 +56,12 @@ func (h *Host) admit(hello link.Hello) (access link.Access, err error) {
 		access, err = h.admitSession(hello)
 	case link.RoleViewer:
 		access, err = h.admitViewer(hello)
+	case link.RoleEndpoint:
+		access, err = h.admitEndpoint(hello)
+	case link.RoleCloseEndpoints:
+		h.endpoints.remove(isBare)
+	case link.RoleWrapper:
+		access, err = h.admitWrapper(hello)
 	case link.RoleHook:
 		access.Human = hookAccess{steerer: h.Workbench.Control()}
 	default:

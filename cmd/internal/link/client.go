@@ -36,6 +36,7 @@ type Client struct {
 type waiter struct {
 	answer   chan response
 	progress func(string)
+	forward  func(id uint64)
 }
 
 // Dial connects and shakes hands.
@@ -76,11 +77,13 @@ func (c *Client) read() {
 		}
 		c.mu.Lock()
 		w, ok := c.waiting[r.ID]
-		if r.Progress == "" {
+		if r.Progress == "" && !r.Forward {
 			delete(c.waiting, r.ID)
 		}
 		c.mu.Unlock()
 		switch {
+		case ok && r.Forward:
+			go w.forward(r.ID)
 		case ok && r.Progress == "":
 			w.answer <- r
 		case ok && w.progress != nil:
@@ -114,11 +117,17 @@ func (c *Client) Close() {
 
 // send writes a request at once, and returns the wait for its answer.
 func (c *Client) send(ctx context.Context, req request, progress func(string)) func() (response, error) {
+	return c.await(ctx, req, waiter{progress: progress})
+}
+
+// await is send for a request that needs more of its waiter.
+func (c *Client) await(ctx context.Context, req request, w waiter) func() (response, error) {
 	answer := make(chan response, 1)
+	w.answer = answer
 	c.mu.Lock()
 	c.lastID++
 	req.ID = c.lastID
-	c.waiting[req.ID] = waiter{answer: answer, progress: progress}
+	c.waiting[req.ID] = w
 	c.mu.Unlock()
 	err := ctx.Err()
 	if err == nil {

@@ -32,6 +32,10 @@ const (
 	RoleHook    Role = "hook" // waits for a note
 	RoleStatus  Role = "status"
 	RoleStop    Role = "stop"
+
+	RoleEndpoint       Role = "endpoint" // asks for a CDP address
+	RoleCloseEndpoints Role = "close-endpoints"
+	RoleWrapper        Role = "wrapper" // an agent whose calls another server runs
 )
 
 // Hello opens a connection.
@@ -42,6 +46,8 @@ type Hello struct {
 	// ID identifies an agent from one workbench to the next, or names a session.
 	ID    string            `json:"id,omitempty"`
 	Agent core.AgentOptions `json:"agent,omitzero"`
+	// Token is that of a wrapper's CDP address.
+	Token string `json:"token,omitempty"`
 	// Insist refuses a session that began with other options than Agent.
 	Insist bool `json:"insist,omitempty"`
 	// Ask and Hold are a viewer's settings for the whole workbench.
@@ -57,6 +63,8 @@ type Welcome struct {
 	Refusal string   `json:"refusal,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Status  Status   `json:"status"`
+	// Endpoint is the CDP address that was asked for.
+	Endpoint string `json:"endpoint,omitempty"`
 }
 
 // Status is what `pitwall status --json` prints.
@@ -90,6 +98,9 @@ type request struct {
 	Command *recordings.Command `json:"command,omitempty"`
 	Frame   *frameRequest       `json:"frame,omitempty"`
 	Locate  *locateRequest      `json:"locate,omitempty"`
+	Wrapped *core.WrappedCall   `json:"wrapped,omitempty"`
+	// Answer is for the wrapped call that has the same ID.
+	Answer *serverAnswer `json:"answer,omitempty"`
 }
 
 type frameRequest struct {
@@ -127,21 +138,23 @@ func (c *call) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// response ends a request, unless it is progress.
+// response ends a request, unless it is progress or asks to forward a wrapped call.
 type response struct {
-	ID       uint64             `json:"id"`
-	Progress string             `json:"progress,omitempty"`
-	Error    string             `json:"error,omitempty"`
-	Code     string             `json:"code,omitempty"`
-	EOF      bool               `json:"eof,omitempty"`
-	Text     string             `json:"text,omitempty"`
-	Bytes    []byte             `json:"bytes,omitempty"`
-	MIME     string             `json:"mime,omitempty"`
-	Data     json.RawMessage    `json:"data,omitempty"`
-	Tab      string             `json:"tab,omitempty"`
-	Events   []recordings.Event `json:"events,omitempty"`
-	Frame    recordings.Frame   `json:"frame,omitzero"`
-	Element  recordings.Element `json:"element,omitzero"`
+	ID       uint64              `json:"id"`
+	Progress string              `json:"progress,omitempty"`
+	Error    string              `json:"error,omitempty"`
+	Code     string              `json:"code,omitempty"`
+	EOF      bool                `json:"eof,omitempty"`
+	Text     string              `json:"text,omitempty"`
+	Bytes    []byte              `json:"bytes,omitempty"`
+	MIME     string              `json:"mime,omitempty"`
+	Data     json.RawMessage     `json:"data,omitempty"`
+	Tab      string              `json:"tab,omitempty"`
+	Events   []recordings.Event  `json:"events,omitempty"`
+	Frame    recordings.Frame    `json:"frame,omitzero"`
+	Element  recordings.Element  `json:"element,omitzero"`
+	Forward  bool                `json:"forward,omitempty"`
+	Verdict  core.WrappedVerdict `json:"verdict,omitzero"`
 }
 
 // wire has one reader and any number of writers.

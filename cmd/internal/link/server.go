@@ -31,6 +31,7 @@ type Access struct {
 	Welcome Welcome
 	Caller  Caller
 	Human   Human
+	Wrapped *core.Endpoint
 	// Leave, if set, runs when the connection has ended.
 	Leave func()
 }
@@ -86,6 +87,7 @@ type server struct {
 	// wantData is false for a relay, whose model reads only the text.
 	wantData bool
 	cancels  sync.Map // request ID → context.CancelFunc
+	answers  sync.Map // request ID → chan serverAnswer
 }
 
 func (s *server) run(ctx context.Context) {
@@ -103,6 +105,10 @@ func (s *server) run(ctx context.Context) {
 			if cancel, ok := s.cancels.Load(req.ID); ok {
 				cancel.(context.CancelFunc)()
 			}
+			continue
+		}
+		if req.Answer != nil {
+			s.takeAnswer(req)
 			continue
 		}
 		reqCtx, cancel := context.WithCancel(open)
@@ -132,14 +138,13 @@ func (s *server) run(ctx context.Context) {
 
 // begin runs on the reader, so that calls take their places in arrival order.
 func (s *server) begin(ctx context.Context, req request) (finish func() (response, error)) {
+	if req.Wrapped != nil && s.access.Wrapped != nil {
+		return s.beginWrapped(ctx, req)
+	}
 	if req.Call != nil && s.access.Caller != nil {
 		ctx = core.WithClientCall(ctx, req.Call.Client)
 		ctx = core.WithRoots(ctx, req.Call.Roots)
-		wait := s.access.Caller.Start(ctx, req.Call.Tool, req.Call.Args, func(why string) {
-			if why != "" {
-				_ = s.send(response{ID: req.ID, Progress: why}) // the reader notices a broken connection
-			}
-		})
+		wait := s.access.Caller.Start(ctx, req.Call.Tool, req.Call.Args, s.progressOf(req))
 		return func() (response, error) {
 			result, err := wait()
 			r := response{Text: result.Text, Bytes: result.Image, MIME: result.ImageType, Tab: result.Tab}
@@ -166,5 +171,13 @@ func (s *server) begin(ctx context.Context, req request) (finish func() (respons
 			r.Bytes, err = human.Blob(ctx, req.Blob)
 		}
 		return r, err
+	}
+}
+
+func (s *server) progressOf(req request) func(string) {
+	return func(why string) {
+		if why != "" {
+			_ = s.send(response{ID: req.ID, Progress: why}) // the reader notices a broken connection
+		}
 	}
 }

@@ -37,6 +37,8 @@ type SeatOptions struct {
 	Restarted bool
 	// Human is true of the seat that holds the human's own tabs.
 	Human bool
+	// Bare is true of a plain CDP client, which can neither wait for the human nor be told anything.
+	Bare bool
 	// Reads says which notes come with its replies.
 	Reads notes.Kind
 	// Ask is the agent's own ask mode.
@@ -219,6 +221,11 @@ func (s *Seat) openPage(ctx context.Context, newWindow, background bool) (*page.
 		}
 	}
 	return b.OpenTab(ctx, contextID, newWindow, background)
+}
+
+// ContextIn returns the id of an isolated agent's cookies and storage, making them if need be.
+func (s *Seat) ContextIn(ctx context.Context, b *page.Browser) (string, error) {
+	return s.context.in(ctx, b)
 }
 
 // Select makes a tab the agent's own and its current one.

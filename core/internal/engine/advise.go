@@ -28,7 +28,7 @@ func advise(c *Call, seen observation, failure error) []reply.Fact {
 		c.engine.pauseForFriction(c.Agent.Name, view.Friction)
 		return []reply.Fact{reply.Friction{Kind: view.Friction, Advice: view.Advice}}
 	}
-	if c.Parent != nil {
+	if c.Parent != nil || c.Foreign != nil {
 		return nil
 	}
 	arrived := c.Spec.Surveys || seen.effects.Navigated

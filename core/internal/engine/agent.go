@@ -136,6 +136,7 @@ func (e *Engine) Connect(config AgentConfig) (*Agent, error) {
 		KeepContext: config.KeepContext,
 		Restarted:   config.Restarted,
 		Human:       config.human,
+		Bare:        a.run.Via == ViaEndpoint,
 		Reads:       readerKind(a.run),
 		Ask:         ask,
 		Network:     config.Network,

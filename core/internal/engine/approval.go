@@ -30,6 +30,9 @@ func (k *clearance) ticket(kind recordings.HoldKind, what string) gate.Ticket {
 		t.Parent = c.Parent.ID
 		t.Deadline = c.Parent.began.Add(c.Agent.holdFor())
 	}
+	if c.Foreign != nil {
+		t.Abandoned = c.Foreign.Abandoned
+	}
 	// An approval that came too late to act on would be lost; "held" keeps it.
 	lastChance := k.toolEnds.Add(-time.Second)
 	if !k.toolEnds.IsZero() && lastChance.Before(t.Deadline) {
@@ -84,6 +87,7 @@ func (k *clearance) question() *steer.Question {
 		Tool:     c.Spec.Name,
 		Aims:     len(c.intent().Slots) > 0,
 		Started:  k.started,
+		Foreign:  c.Foreign != nil || c.Wrapped != nil,
 		Progress: progress,
 		Check: func(args []byte) error {
 			_, err := c.Spec.Parse(args)

@@ -38,6 +38,9 @@ type Request struct {
 	ClientCall transcript.Call
 	// Roots are the folders of the client's project, if it has named any.
 	Roots []string
+	// At most one of these is set, for an agent that was not built on Pitwall.
+	Foreign *Foreign
+	Wrapped *Wrapped
 }
 
 // Call is one call on its way through the pipeline, and all that its tool may use.
@@ -90,7 +93,8 @@ func (c *Call) Timeout() time.Duration {
 // limited bounds a stage. Time spent in a queue or at the gate does not count.
 func (c *Call) limited() (context.Context, context.CancelFunc) {
 	timeout := c.Timeout()
-	if timeout < 0 {
+	// Another client's input takes as long as that client lets it.
+	if timeout < 0 || c.Foreign != nil && c.clearance.started {
 		return context.WithCancel(c.ctx)
 	}
 	ctx := c.ctx
@@ -139,6 +143,10 @@ func (c *Call) ReplaceTab(ctx context.Context) error {
 }
 
 func (c *Call) beginAction() {
+	if c.Foreign != nil && c.Foreign.Begun != nil {
+		c.action = c.Foreign.Begun
+		return
+	}
 	if c.Human && !c.Tab.Browser().Info.Headless {
 		c.Tab.ReleasePrompts()
 	} else {

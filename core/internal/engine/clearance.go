@@ -62,14 +62,14 @@ func (k *clearance) passPause() error {
 		c.jumpOrder()
 		return nil
 	}
-	if !k.gate.Concerns(c.Agent.Name) {
+	if !k.gate.Concerns(c.Agent.Name) || c.Foreign != nil && !k.isPaused() {
 		return nil
 	}
 	return k.waitOutPause()
 }
 
 func (k *clearance) ignoresPause() bool {
-	return k.call.Human || k.call.intent().Asks == recordings.HoldTakeover
+	return k.call.Human || k.call.Foreign.isPast() || k.call.intent().Asks == recordings.HoldTakeover
 }
 
 // isPaused is true while the call must send nothing.
@@ -85,6 +85,9 @@ func (k *clearance) isPaused() bool {
 }
 
 func (k *clearance) waitOutPause() error {
+	if k.call.isBare() {
+		return StoppedError(k.gate.TakenOver())
+	}
 	answer, err := k.gate.Pass(k.call.ctx, k.ticket(recordings.HoldPaused, k.describe(nil)))
 	k.excuse()
 	return cmp.Or(err, denial(answer))
@@ -126,7 +129,10 @@ func (k *clearance) pass() error {
 // advance takes a call one step through the gate. One that waited has to be judged afresh.
 func (k *clearance) advance(r ruling) (waited bool, err error) {
 	c := k.call
-	if c.Human {
+	if c.Foreign.isPast() {
+		k.reportUnstoppable(r)
+	}
+	if c.Human || c.Foreign.isPast() {
 		k.enter(r.action)
 		return false, nil
 	}
@@ -138,7 +144,13 @@ func (k *clearance) advance(r ruling) (waited bool, err error) {
 		k.approvedSubject = r.subject
 		k.approvedReason = r.reason
 	}
+	if k.isCoveredByParent(r) {
+		k.approvedSubject = r.subject
+	}
 	if ticket, needed := k.approvalFor(r); needed {
+		if c.isBare() {
+			return false, k.cannotAsk(r)
+		}
 		return true, k.seekApproval(ticket)
 	}
 	// A takeover either sees the call as running or is seen by it.

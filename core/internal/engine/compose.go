@@ -27,6 +27,8 @@ type Reply struct {
 	Data      json.RawMessage
 	Picture   []byte
 	ImageType string
+	// Remarks is the part of Text that is not the tool's own.
+	Remarks string
 
 	// parts is nil for a call that never began.
 	parts *replyParts
@@ -88,7 +90,7 @@ func compose(c *Call, result Result, seen observation, err error) Reply {
 		}
 	}
 
-	answer := Reply{Call: c.ID, Picture: result.Image, ImageType: result.ImageType, parts: parts}
+	answer := Reply{Call: c.ID, Picture: result.Image, ImageType: result.ImageType, Remarks: reply.Printable(caused), parts: parts}
 	answer.Reply = recordings.Reply{
 		Text:     text,
 		Code:     string(parts.failure.Code),
@@ -97,6 +99,9 @@ func compose(c *Call, result Result, seen observation, err error) Reply {
 		Subject:  cmp.Or(result.Subject, subjectOf(c)),
 		Effects:  seen.effects,
 		Outcome:  outcomeOf(c, result, seen.outcome, failure),
+	}
+	if c.Foreign != nil {
+		answer.Tokens = 0 // nobody is sent this text
 	}
 	if result.Image != nil {
 		answer.Image = c.engine.Log.Put(c.Agent.Name, result.Image)

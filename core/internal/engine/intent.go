@@ -35,6 +35,8 @@ type Intent struct {
 	Converses bool
 	// Plan is set when the call makes other calls, which pass the gate one by one.
 	Plan *plan.Plan
+	// Stepwise is true of a wrapped call that, like a plan, acts only through other calls.
+	Stepwise bool
 
 	// Operations are what the call does, for the exporters. An action need not
 	// list them if its slots say it all: plain clicks, values, options and keys.
@@ -145,7 +147,9 @@ func (i Intent) permissionRisk(headless bool) gate.Risk {
 func (i Intent) acts() bool { return i.Effect != Reads }
 
 // needsApproval is false where there is no point in asking the human whether a call may run.
-func (i Intent) needsApproval() bool { return i.Asks == "" && !i.Converses && i.Plan == nil }
+func (i Intent) needsApproval() bool {
+	return i.Asks == "" && !i.Converses && i.Plan == nil && !i.Stepwise
+}
 
 // movesFocus is true of a key that goes to whatever has the focus.
 func (i Intent) movesFocus() bool {

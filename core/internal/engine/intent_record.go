@@ -24,6 +24,9 @@ func logTarget(c *Call, risk gate.Risk) {
 			target.Elements = append(target.Elements, journal.Element(slot.Arg, e))
 		}
 	}
+	if c.Spec.Name != c.Tool {
+		target.Tool = c.Spec.Name
+	}
 	target.Intent = recordedIntent(c, target.Args)
 	c.emit(recordings.Event{Kind: recordings.KindTarget, Target: &target})
 }

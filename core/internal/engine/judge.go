@@ -57,6 +57,9 @@ func (k *clearance) judge() (ruling, error) {
 		r.action.Options = slices.Clone(k.passed.Options)
 		r.action.Leads = slices.Clone(k.passed.Leads)
 	}
+	if c.Wrapped != nil {
+		r.addWrapped(c.Wrapped)
+	}
 	r.receivers = append(r.receivers, k.surprises...)
 	for _, receiver := range r.receivers {
 		r.addReceiver(receiver)
@@ -122,10 +125,14 @@ func (r *ruling) addSlot(ctx context.Context, slot Slot, e *page.Element) error 
 		r.receivers = append(r.receivers, receiver)
 	}
 	for _, name := range optionsOf(ctx, slot, e) {
-		r.action.Options = append(r.action.Options, gate.Element{Role: "option", Name: name})
-		r.newRisk = cmp.Or(r.newRisk, gate.RiskOfPress("option", name, ""))
+		r.addOption(name)
 	}
 	return nil
+}
+
+func (r *ruling) addOption(name string) {
+	r.action.Options = append(r.action.Options, gate.Element{Role: "option", Name: name})
+	r.newRisk = cmp.Or(r.newRisk, gate.RiskOfPress("option", name, ""))
 }
 
 // optionsOf names what the call would choose in a select: a menu of actions is

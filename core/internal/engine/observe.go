@@ -60,7 +60,7 @@ type observer struct {
 
 // observe waits for the page to settle, and gathers all that the call caused.
 func observe(c *Call, result Result, failure error) (observation, error) {
-	if c.Tab == nil {
+	if c.Tab == nil || c.Wrapped != nil { // the steps of a wrapped call tell what it caused
 		return observation{}, failure
 	}
 	o := observer{call: c, result: result, failure: failure, acted: c.touched()}
@@ -98,6 +98,11 @@ func (o *observer) settle() error {
 	c.action.Quiet = o.result.Quiet
 	c.action.Allowance = linesToRead(reply.ShortView)
 	c.action.ReadNext = args.Until == "" && args.Settle == "" && c.Spec.Scope != WatchesTab
+	if c.Foreign != nil {
+		var stop context.CancelFunc
+		c.action.Hurry, stop = context.WithTimeout(c.Foreign.Hurry, c.Timeout())
+		defer stop()
+	}
 	var err error
 	if o.settled, err = c.action.Settle(ctx); err != nil {
 		return err
@@ -163,6 +168,9 @@ func (o *observer) gather(ctx context.Context) {
 // wantsQuietEffects is true where the focus or a scroll may be all that an action did.
 func (o *observer) wantsQuietEffects() bool {
 	if !o.acted || o.result.Quiet || o.failure != nil || o.viewed || len(o.result.Values) > 0 {
+		return false
+	}
+	if o.call.Foreign != nil && o.call.Foreign.Hurry.Err() != nil {
 		return false
 	}
 	return canBeRead(o.call.Tab) && (o.linesUntouched || o.call.intent().movesFocus())

@@ -74,6 +74,12 @@ func newCall(caller context.Context, a *Agent, r Request) *Call {
 	c.targets.call = c
 	c.clearance.call = c
 	c.clearance.gate = a.engine.Steering.Gate
+	if r.Foreign != nil && r.Parent != nil {
+		c.clearance.excusedFrom = r.Parent.clearance.excusedFrom
+	}
+	if r.Foreign.isPast() {
+		r.Foreign.Tab.SetLastCall(c.ID) // its requests are on their way
+	}
 	return c
 }
 
@@ -91,7 +97,7 @@ func (c *Call) Contain(stage func() error) (err error) {
 // validate finds the tool, reads the arguments and logs the call.
 func validate(c *Call) error {
 	invalid := c.Contain(func() error { return readRequest(c) })
-	invocation := recordings.Invocation{Tool: ax.Clip(c.Tool, 100), Human: c.Human}
+	invocation := recordings.Invocation{Tool: ax.Clip(c.Tool, 100), Human: c.Human, Inferred: c.Foreign != nil}
 	bug := c.Contain(func() error {
 		invocation.Args = loggedArgs(c)
 		invocation.Why = loggedWhy(c)
@@ -109,6 +115,10 @@ func readRequest(c *Call) error {
 	c.Spec, err = c.Agent.FindTool(c.Tool)
 	if size := len(c.Request.Args); size > MaxArgs {
 		return fault.New(fault.TooLarge, "The arguments take %d bytes, and the limit is %d. Pass large data as a file, or split the call.", size, MaxArgs)
+	}
+	if c.Wrapped != nil {
+		readWrapped(c)
+		return nil
 	}
 	if err != nil {
 		return err
@@ -165,7 +175,7 @@ func run(c *Call) (Result, observation, error) {
 	if err := prepare(c); err != nil {
 		return Result{}, observation{}, err
 	}
-	if c.Tab != nil && c.intent().acts() {
+	if c.Tab != nil && c.intent().acts() && c.Wrapped == nil {
 		c.beginAction()
 	}
 	if c.Spec.Scope == WatchesTab {
@@ -177,7 +187,7 @@ func run(c *Call) (Result, observation, error) {
 		return Result{}, observation{}, err
 	}
 	c.clearance.toolEnds, _ = ctx.Deadline()
-	result, err := c.Spec.run(page.WithPressGate(ctx, &c.clearance), c)
+	result, err := c.runTool(page.WithPressGate(ctx, &c.clearance))
 	seen, err := observe(c, result, err)
 	return result, seen, err
 }

@@ -130,7 +130,9 @@ func (r agentReader) menus() *seenMenus { return &r.agent.menus }
 func (r agentReader) news(withMail bool) []reply.Fact {
 	var facts []reply.Fact
 	for _, closed := range r.agent.TakeClosed() {
-		facts = append(facts, closed)
+		if r.agent.run.Via != ViaWrap { // whose server has its own names for tabs
+			facts = append(facts, closed)
+		}
 	}
 	if withMail {
 		facts = append(facts, reply.Texts(r.agent.engine.Steering.Gate.Mail(r.agent.Name))...)

@@ -40,6 +40,9 @@ func (ts *targets) resolve() error {
 	}
 	ctx, cancel := c.limited()
 	defer cancel()
+	if c.Foreign != nil {
+		return ts.resolveForeign(ctx)
+	}
 	intent := c.intent()
 	if intent.acts() && len(intent.Slots) > 0 {
 		if err := c.Tab.AwaitInput(ctx); err != nil {

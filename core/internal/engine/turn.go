@@ -80,7 +80,7 @@ func takeTurn(c *Call) error {
 	// It joins the tab's queue before the agent's next call can.
 	c.onTab = c.Tab.Queue.Join()
 	c.inOrder.Leave()
-	if err := c.TakeTab(c.ctx); err != nil || c.Spec.Recovers {
+	if err := c.TakeTab(c.ctx); err != nil || c.Spec.Recovers || c.Foreign.isPast() {
 		return err
 	}
 	return c.Tab.Obstacle()
@@ -88,6 +88,9 @@ func takeTurn(c *Call) error {
 
 // tabFor returns the tab that a call names, or else the current one, or else a new one.
 func tabFor(c *Call) (*desk.OwnedTab, error) {
+	if c.Foreign != nil {
+		return c.Foreign.Tab, nil
+	}
 	if id := commonOf(c.Args).Tab; id != "" {
 		return c.Agent.Tab(id)
 	}

@@ -46,6 +46,9 @@ func (c *Call) Typed(arg, text string) (typed string, secret bool, err error) {
 // loggedArgs are the arguments with typed text withheld until its element is
 // known, and replaced by a name if that element takes secrets.
 func loggedArgs(c *Call) json.RawMessage {
+	if c.Wrapped != nil {
+		return c.Wrapped.Logged()
+	}
 	if c.Args == nil {
 		return withholdStrings(c.Request.Args)
 	}

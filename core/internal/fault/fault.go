@@ -34,6 +34,7 @@ const (
 	Denied             Code = "denied"
 	Cancelled          Code = "cancelled"
 	TooLarge           Code = "too_large"
+	ToolError          Code = "tool_error"
 )
 
 // Error is a failure that an agent can act on.

@@ -65,6 +65,8 @@ type Ticket struct {
 	Action Action
 	// Deadline is when to answer "held". The zero time waits for ever.
 	Deadline time.Time
+	// Abandoned, if it is closed, brings the deadline forward to then.
+	Abandoned <-chan struct{}
 	// Progress, if not nil, is told every few seconds why the call waits.
 	Progress func(string)
 	// Data is the caller's own.
@@ -103,6 +105,27 @@ func (g *Gate) Wait(ctx context.Context, t Ticket) (Answer, error) {
 	h := g.attend(t)
 	g.mu.Unlock()
 	return g.await(ctx, h, t)
+}
+
+// Follow waits, until t's deadline, for the answer to a call that was answered "held".
+// It takes a denial, and leaves any other answer for the same call made again.
+func (g *Gate) Follow(ctx context.Context, call int64, t Ticket) (Answer, error) {
+	g.mu.Lock()
+	i := slices.IndexFunc(g.holds, func(h *hold) bool { return h.Call == call && h.Kind != recordings.HoldRequest })
+	if i < 0 {
+		g.mu.Unlock()
+		return Answer{Verdict: Lapsed}, nil
+	}
+	h := g.holds[i]
+	t.What = h.What
+	g.mu.Unlock()
+	waitFor(ctx, h, t)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if ctx.Err() == nil && h.answer.Verdict.Permits() {
+		return h.answer, nil
+	}
+	return g.collect(ctx, h)
 }
 
 // Earlier returns the ticket of the same call, if that was answered "held". Its
@@ -149,6 +172,13 @@ func (g *Gate) attend(t Ticket) *hold {
 }
 
 func (g *Gate) await(ctx context.Context, h *hold, t Ticket) (Answer, error) {
+	waitFor(ctx, h, t)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.collect(ctx, h)
+}
+
+func waitFor(ctx context.Context, h *hold, t Ticket) {
 	var deadline <-chan time.Time
 	if !t.Deadline.IsZero() {
 		deadline = time.After(time.Until(t.Deadline))
@@ -158,19 +188,19 @@ func (g *Gate) await(ctx context.Context, h *hold, t Ticket) (Answer, error) {
 		case <-h.done:
 		case <-ctx.Done():
 		case <-deadline:
+		case <-t.Abandoned:
 		case <-time.After(progressEvery):
 			if t.Progress != nil {
 				t.Progress("Waiting for the human: " + t.What)
 			}
 			continue
 		}
-		return g.collect(ctx, h)
+		return
 	}
 }
 
+// collect ends a wait. The lock is held.
 func (g *Gate) collect(ctx context.Context, h *hold) (Answer, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	h.attended = false
 	switch {
 	case ctx.Err() != nil:

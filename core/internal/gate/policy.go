@@ -24,6 +24,9 @@ var modeNames = []string{"none", "risky", "actions", "all"}
 
 func (m Mode) String() string { return modeNames[m] }
 
+// Reason is what Judge gives for a call that only the mode stops.
+func (m Mode) Reason() string { return "ask " + m.String() }
+
 // ParseMode reads a mode's name. Empty is none.
 func ParseMode(name string) (Mode, error) {
 	i := slices.Index(modeNames, cmp.Or(strings.ToLower(strings.TrimSpace(name)), "none"))
@@ -79,7 +82,7 @@ func (g *Gate) Judge(a Action) (effect Effect, reason string) {
 	case mode >= AskRisky && a.Risk != "":
 		return Ask, fmt.Sprintf("risky (%s)", a.Risk)
 	case mode == AskAll, mode == AskActions && a.Acts:
-		return Ask, "ask " + mode.String()
+		return Ask, mode.Reason()
 	}
 	return Allow, ""
 }

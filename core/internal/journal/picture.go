@@ -44,6 +44,9 @@ type Picture struct {
 	// over ends when it has been taken or skipped.
 	over context.Context
 	end  func()
+	// hasten ends soon, to have it taken before it is due.
+	soon   context.Context
+	hasten func()
 }
 
 // owed are a tab's pictures that have yet to be taken.
@@ -66,6 +69,7 @@ func Reserve(t *desk.OwnedTab, call Answered, limit time.Duration) *Picture {
 		return nil
 	}
 	p.over, p.end = context.WithTimeout(context.Background(), limit)
+	p.soon, p.hasten = context.WithCancel(context.Background())
 	o := desk.StateOf[owed](t)
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -77,16 +81,22 @@ func Reserve(t *desk.OwnedTab, call Answered, limit time.Duration) *Picture {
 // AwaitPictures comes before anything is done to a tab, so that no picture shows
 // the next step's page. It skips those that are not due, and waits for the others.
 func AwaitPictures(ctx context.Context, t *desk.OwnedTab) {
-	o := desk.StateOf[owed](t)
-	o.mu.Lock()
-	pictures := slices.Clone(o.pictures)
-	o.mu.Unlock()
+	pictures := owedBy(t)
 	for _, p := range pictures {
 		if time.Now().Before(p.due) {
 			p.end()
 		}
 	}
 	for _, p := range pictures {
+		p.await(ctx, t)
+	}
+}
+
+// AwaitLastPictures comes before a tab is closed, and skips none.
+func AwaitLastPictures(ctx context.Context, t *desk.OwnedTab) {
+	pictures := owedBy(t)
+	for _, p := range pictures {
+		p.hasten()
 		p.await(ctx, t)
 	}
 }
@@ -110,6 +120,7 @@ func (w Writer) take(ctx context.Context, p *Picture) {
 	defer p.end()
 	select {
 	case <-time.After(time.Until(p.due)):
+	case <-p.soon.Done():
 	case <-ctx.Done():
 	case <-p.over.Done():
 		return
@@ -163,4 +174,11 @@ func (w Writer) outline(ctx context.Context) recordings.Box {
 		return recordings.Box{}
 	}
 	return w.Elements[len(w.Elements)-1].BoxNow(ctx)
+}
+
+func owedBy(t *desk.OwnedTab) []*Picture {
+	o := desk.StateOf[owed](t)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return slices.Clone(o.pictures)
 }

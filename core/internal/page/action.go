@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ const (
 	parseLimit = 5 * time.Second
 	// mostDocuments is how many pages one action may pass through.
 	mostDocuments = 10
+	// hurryLimit is how long a page that has been hurried gets to answer.
+	hurryLimit = 500 * time.Millisecond
 )
 
 // Action is a tab's state just before an action, from which Settle tells what
@@ -31,6 +34,8 @@ type Action struct {
 	// ReadNext says that Diff follows Settle at once or, on a new document, View with Allowance.
 	ReadNext  bool
 	Allowance int
+	// Hurry, if not nil, ends when Settle should wait no longer.
+	Hurry context.Context
 
 	tab *Tab
 	// docs are the main document and then those of the action's elements.
@@ -117,8 +122,16 @@ func (s *Settled) add(own script.Settled) {
 func (a *Action) Settle(ctx context.Context) (Settled, error) {
 	t := a.tab
 	t.page.Watchdog.SetActing(nil)
+	if a.Hurry != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = Hurried(ctx, a.Hurry)
+		defer cancel()
+	}
 	s, err := a.settleDocuments(ctx)
 	err = t.page.UnlessReaction(err)
+	if errors.Is(err, ErrHurried) {
+		err = nil
+	}
 	if s.Downloading || t.popups.countAsked() != a.popupsAsked {
 		t.reader.outdateAhead()
 	}
@@ -129,6 +142,21 @@ func (a *Action) Settle(ctx context.Context) (Settled, error) {
 	s.Chooser = t.chooser.Load() != nil
 	return s, err
 }
+
+// ErrHurried ends a wait that Hurried has cut short.
+var ErrHurried = errors.New("the next action is waiting")
+
+// Hurried returns a context that ends a moment after hurry does.
+func Hurried(ctx, hurry context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(hurry, func() { time.AfterFunc(hurryLimit, func() { cancel(ErrHurried) }) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+func (a *Action) isHurried() bool { return a.Hurry != nil && a.Hurry.Err() != nil }
 
 // settleDocuments goes round while the page redirects by script, or new scripts start more work.
 func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
@@ -162,7 +190,7 @@ func (a *Action) settleDocuments(ctx context.Context) (Settled, error) {
 			t.reader.outdateAhead()
 			continue
 		}
-		if loading || waitedForFiles || !a.awaitFiles(ctx, time.Until(deadline)) {
+		if loading || waitedForFiles || a.isHurried() || !a.awaitFiles(ctx, time.Until(deadline)) {
 			break
 		}
 		waitedForFiles = true
@@ -188,6 +216,11 @@ func (a *Action) settleIn(ctx context.Context, d *Document, limit time.Duration,
 	}
 	if a.ReadNext && !d.IsChild() {
 		request.Read = a.tab.reader.askAhead(d, allowance)
+	}
+	if a.isHurried() {
+		d.Send(script.Hurry())
+	} else if a.Hurry != nil {
+		defer context.AfterFunc(a.Hurry, func() { d.Send(script.Hurry()) })()
 	}
 	// A document whose scripts are switched off has no timers to end the wait.
 	bounded, cancel := context.WithTimeout(ctx, 2*settleLimit)

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	proto "github.com/chromedp/cdproto/cdp"
+
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
@@ -361,16 +363,21 @@ func (f *finder) follow(ctx context.Context, ref string, was ax.Identity) (*Elem
 
 // Picked returns the element that a pick gesture chose.
 func (f *finder) Picked(ctx context.Context, g *Gesture) (*Element, error) {
+	return f.byNode(ctx, g.session, g.node)
+}
+
+// byNode finds an element by Chrome's id for it in one of the tab's sessions.
+func (f *finder) byNode(ctx context.Context, session string, node proto.BackendNodeID) (*Element, error) {
 	docs, err := f.page.ShownDocuments(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range docs {
-		if d.Session.ID != g.session {
+		if d.Session.ID != session {
 			continue
 		}
 		// Only the node's own frame answers with a key.
-		answer, _ := d.CallOnNode(ctx, g.node, script.PickNode)
+		answer, _ := d.CallOnNode(ctx, node, script.PickNode)
 		key, _ := strconv.Atoi(string(answer))
 		if key != 0 {
 			return f.describe(ctx, d, key)

@@ -54,7 +54,8 @@ type Tab struct {
 	// downloads counts those that the tab has begun.
 	downloads atomic.Int64
 	// chooser is the file chooser that the current action has opened, if any.
-	chooser atomic.Pointer[chooser]
+	chooser  atomic.Pointer[chooser]
+	listener atomic.Pointer[func(cdp.Event)]
 }
 
 func newTab(b *Browser, info *target.Info) *Tab {

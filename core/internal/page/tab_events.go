@@ -14,6 +14,9 @@ import (
 
 // handle passes an event to the parts that follow it, on the CDP reader.
 func (t *Tab) handle(e cdp.Event) {
+	if listener := t.listener.Load(); listener != nil {
+		(*listener)(e)
+	}
 	t.Monitor.Handle(e)
 	if t.page.Frames.Handle(e) || tabEvents.Handle(t, e) {
 		t.page.Changes.Notify()

@@ -170,6 +170,9 @@ func (s *surroundings) amendable(hold int64) (*Question, error) {
 	if !ok || t.Kind != recordings.HoldApproval {
 		return nil, errors.New("only a call that waits for approval can be changed")
 	}
+	if q.Foreign {
+		return nil, errors.New("another client makes this call, so it can only be approved or denied")
+	}
 	if q.Started {
 		return nil, errors.New("the call has begun, so it can only be approved or denied")
 	}
@@ -244,6 +247,9 @@ func (s *Steering) message(c recordings.Command) (string, error) {
 	seat, err := s.seatOf(c.Agent)
 	if err != nil {
 		return "", err
+	}
+	if seat.Options.Bare {
+		return "", errors.New(seat.Name + " is a bare CDP client, which no message can reach")
 	}
 	seat.Sent.Add(c.Text)
 	if seat.Options.Human {

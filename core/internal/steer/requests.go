@@ -133,6 +133,9 @@ func (rs *Requests) objection(ctx context.Context, t *desk.OwnedTab, r monitor.P
 	case ctx.Err() != nil:
 		return "its tab is going, so nobody is asked"
 	}
+	if owner := t.Owner(); owner != nil && owner.Options.Bare {
+		return "it needs approval (" + reason + "), which a bare CDP client cannot wait for"
+	}
 	return rs.hold(ctx, t, action, rs.card(t, r, reason))
 }
 

@@ -159,6 +159,8 @@ type Question struct {
 	Aims bool
 	// Started is true once the tool runs, and its arguments are final.
 	Started bool
+	// Foreign is true of another client's call, whose arguments are not Pitwall's to change.
+	Foreign bool
 	// Progress is the caller's own.
 	Progress any
 }

@@ -66,6 +66,12 @@ func fileUpload() *engine.Tool {
 // mostFolderFiles bounds the check of a folder.
 const mostFolderFiles = 10000
 
+// CheckUpload says why an agent may not upload a file or folder, if it may not.
+func CheckUpload(agent *engine.Agent, given string) error {
+	_, _, err := uploadablePath(&engine.Call{Agent: agent}, given)
+	return err
+}
+
 // uploadablePath is readablePath, but also takes a folder of which every file could be given by itself.
 func uploadablePath(c *engine.Call, given string) (path string, isFolder bool, err error) {
 	path, info, err := allowedPath(c, given)

@@ -34,6 +34,7 @@ type Step struct {
 	Tab, EndTab string
 
 	Human    bool
+	Inferred bool
 	InPlan   bool
 	InReplay bool
 	// Plan is true of a call whose work was done by other calls.

@@ -84,6 +84,9 @@ func (m markdown) step(s digest.Step, address string) {
 	if s.Human {
 		m.printf(" (by the human)")
 	}
+	if s.Inferred {
+		m.printf(" (inferred)")
+	}
 	if values(s) != "" {
 		m.printf(" %s", code(excerpt(values(s), quotedBlock)))
 	}

@@ -108,6 +108,9 @@ func callFields(row *timeline.Row, width int) []draw.Line {
 			add("model", draw.Dim.Span(thought.Usage.String()))
 		}
 	}
+	if row.Inferred {
+		add("inferred", draw.Dim.Span("from the input that another client sent"))
+	}
 	if row.Why != "" {
 		add("why", draw.Italic.Span(row.Why))
 	}

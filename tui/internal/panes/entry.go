@@ -120,6 +120,9 @@ func (e *entries) head(row *timeline.Row, branch draw.Line) draw.Line {
 		head = append(head, draw.Gap(1))
 	}
 	head = append(head, flowMarks(row)...)
+	if row.Inferred {
+		head = append(head, draw.Dim.Span("~"))
+	}
 	return append(head, draw.Bold.Span(row.Tool), draw.Gap(1), draw.Text.Span(subject(row.Step)))
 }
 

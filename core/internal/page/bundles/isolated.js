@@ -157,7 +157,7 @@ function tellHook(type, detail) {
 }
 function hookState() {
   let state = { hooked: false, busy: 0, timer: 0, cause: UNKNOWN };
-  const hear = (event) => {
+  const hear2 = (event) => {
     const answer = String(
       /** @type {CustomEvent} */
       event.detail
@@ -165,9 +165,9 @@ function hookState() {
     const [busy, timer, cause] = answer.split(" ").map(Number);
     state = { hooked: true, busy: busy || 0, timer: timer || 0, cause: Number.isInteger(cause) ? cause : UNKNOWN };
   };
-  addEventListener(`${TOKEN}:answer`, hear);
+  addEventListener(`${TOKEN}:answer`, hear2);
   tellHook("ask");
-  removeEventListener(`${TOKEN}:answer`, hear);
+  removeEventListener(`${TOKEN}:answer`, hear2);
   return state;
 }
 function beginScript() {
@@ -1069,7 +1069,7 @@ function listenForValidation() {
 
 // action/action.js
 function newAction(began) {
-  return { began, mutated: false, downloading: false, onlyTyped: void 0 };
+  return { began, mutated: false, downloading: false, patience: new AbortController(), onlyTyped: void 0 };
 }
 var action = newAction(0);
 function currentAction() {
@@ -1079,6 +1079,9 @@ function begin(request) {
   action = newAction(Number(document.timeline.currentTime));
   forgetRejections();
   tellHook("begin", request?.call || UNKNOWN);
+}
+function hurry() {
+  action.patience.abort();
 }
 function noteTyping() {
   action.onlyTyped ??= true;
@@ -3225,7 +3228,13 @@ function describe(el, ambiguous = false, lines = linesInContext()) {
 }
 function describeFocused() {
   const el = focused();
-  return el && !isWholePage(el) ? describe(el) : null;
+  return el && !isWholePage(el) ? { ...describe(el), caret: caretIn(el) } : null;
+}
+function caretIn(el) {
+  if (!takesText(el)) return "";
+  const { length } = (contentOf2(el) ?? "").trim();
+  if (length === 0) return "empty";
+  return String(getSelection()).trim().length >= length ? "selected" : "text";
 }
 function placeOf(el, lines) {
   const known = findPlace(el, lines);
@@ -4018,21 +4027,28 @@ function showsText({ text }) {
 async function settle({ limit, loading, quiet }) {
   if (quiet && !loading && nothingHappened()) return {};
   const deadline = performance.now() + limit;
+  const { signal } = currentAction().patience;
   flushMutations();
-  if (loading && document.readyState !== "complete") await nextEvent("load", limit);
+  if (loading && document.readyState !== "complete") await unlessHurried(signal, nextEvent("load", limit));
   let animated = !loading && hasMutated() && isAnimatingSince(currentAction().began);
-  if (!loading && !wasOnlyTyping()) await nextFrame();
+  if (!loading && !wasOnlyTyping()) await unlessHurried(signal, nextFrame());
   let pending = "";
   for (; ; ) {
     await nextTask();
     pending = whatIsPending(loading);
     const left = deadline - performance.now();
-    if (left <= 0 || !pending && !animated) break;
+    if (left <= 0 || signal.aborted || !pending && !animated) break;
     animated = pending === "animation" || animated && pending !== "";
-    if (pending === "work") await hookIdle(left);
-    else await nextFrame();
+    await unlessHurried(signal, pending === "work" ? hookIdle(left) : nextFrame());
   }
   return { pending, timer: hookState().timer, downloading: currentAction().downloading, rejections: takeRejections() };
+}
+function unlessHurried(signal, wait) {
+  if (signal.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", resolve);
+    wait.then(resolve);
+  });
 }
 function nothingHappened() {
   return !currentAction().downloading && !hasMutated() && !hookState().busy;
@@ -4543,6 +4559,248 @@ function selectAround({ id }) {
   return select2 ? idOf(select2) : 0;
 }
 
+// receiver/identify.js
+var LONGEST_LABEL = 6;
+function identify(el) {
+  const role = roleOf(el) || el.localName;
+  if (!isControl(el)) return { role, name: labelOf2(el) };
+  return { role, name: nameOf(el, role) || describe(el).name };
+}
+function labelOf2(el) {
+  const holdsControls = controlsIn(el)?.length !== 0;
+  const label = nameOf(el, roleOf(el)) || (holdsControls ? "" : plainText(el, 80));
+  return label.split(" ").length <= LONGEST_LABEL ? label : "";
+}
+function controlsIn(el) {
+  const controls = [];
+  const left = [el];
+  for (let seen = 0; left.length; seen++) {
+    if (seen > 2e3) return null;
+    const at = (
+      /** @type {Element} */
+      left.pop()
+    );
+    if (isControl(at)) {
+      if (isShown(at)) controls.push(at);
+      continue;
+    }
+    const children = childrenOf(at).filter((child) => child instanceof Element);
+    for (const child of children.reverse()) left.push(child);
+  }
+  return controls;
+}
+
+// receiver/beside.js
+var BESIDE_GAP = 120;
+function buttonsBeside(field) {
+  const box = field.getBoundingClientRect();
+  const belongs = (other) => actsAsButton(other) && !isInOtherRow(other, field) && isBeside2(other, field, box);
+  let found = [];
+  let around = parentOf(field);
+  for (let level = 0; around && level < 8; level++, around = parentOf(around)) {
+    const controls = controlsIn(around);
+    if (!controls) break;
+    if (controls.some((other) => other !== field && takesText(other))) {
+      const next = controls[controls.indexOf(field) + 1];
+      return found.length || !next ? found : [next].filter(belongs);
+    }
+    found = controls.filter(belongs);
+    if (roleOf(field) === "searchbox" && found.length) return found.slice(0, 1);
+  }
+  return found;
+}
+function actsAsButton(el) {
+  return roleOf(el) === "button" || el.matches("a[href='#'],a[href^='javascript:']");
+}
+function isInOtherRow(button, field) {
+  return climb(button, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at)) !== null;
+}
+function isBeside2(button, field, box) {
+  const other = button.getBoundingClientRect();
+  const isOnItsLine = other.top < box.bottom && other.bottom > box.top;
+  const isJustUnder = other.top >= box.bottom && other.top - box.bottom < BESIDE_GAP;
+  return !within(button, field) && (isOnItsLine || isJustUnder);
+}
+
+// receiver/forms.js
+function isSubmitter(el) {
+  return (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && /^(submit|image)$/.test(el.type);
+}
+function formOf(el) {
+  const owner = (
+    /** @type {HTMLInputElement} */
+    el.form
+  );
+  const form = owner instanceof HTMLFormElement ? owner : climb(el, (at) => at instanceof HTMLFormElement);
+  return (
+    /** @type {HTMLFormElement | null} */
+    form
+  );
+}
+function inForm(form, selector) {
+  return form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
+}
+function defaultButton(form) {
+  if (!form) return null;
+  const buttons = [...rootOf(form).querySelectorAll("button,input[type=submit],input[type=image]")];
+  const native = buttons.find((button) => isSubmitter(button) && formOf(button) === form);
+  return native ?? inForm(form, "[type=submit]")[0] ?? null;
+}
+function submission(form, button) {
+  if (!form) return { form: null, leads: [] };
+  const action2 = button?.getAttribute("formaction") ?? attribute(form, "action");
+  const card = inForm(form, "input").some((field) => secretKind(field) === "card");
+  const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
+  const method = override?.getAttribute("value") ?? "";
+  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action2) };
+}
+function resolved(address) {
+  const url = address ? URL.parse(address, document.baseURI) : null;
+  return url ? [url.href] : [];
+}
+function digestOf(texts) {
+  let digest = 0;
+  for (const c of JSON.stringify(texts)) digest = Math.imul(digest ^ (c.codePointAt(0) ?? 0), 16777619);
+  return digest;
+}
+
+// receiver/options.js
+var ANY_KEY = "Any";
+function highlightedIn(el, isEnter) {
+  if (!isEnter && takesText(el)) return null;
+  const list = attribute(el, "aria-expanded") === "true" ? el.ariaControlsElements?.[0] : null;
+  return el.ariaActiveDescendantElement ?? list?.querySelector("[aria-selected=true]");
+}
+function optionsReached(el, key) {
+  if (el instanceof HTMLSelectElement) {
+    return selectOptionsReached(el, key).map((option) => ({ role: "option", name: tidy(option.label) }));
+  }
+  const isArrow = key.startsWith("Arrow") || key === ANY_KEY;
+  if (!isArrow || roleOf(el) !== "radio") return [];
+  const radios = radiosWith(el);
+  const step = /Up|Left/.test(key) ? -1 : 1;
+  const next = radios.at((radios.indexOf(el) + step) % radios.length);
+  if (key === ANY_KEY) return radios.map(identify);
+  return next ? [identify(next)] : [];
+}
+function radiosWith(radio) {
+  const group = climb(radio, (at) => roleOf(at) === "radiogroup");
+  const isSibling = (other) => radio instanceof HTMLInputElement ? attribute(other, "name") === radio.name && formOf(other) === radio.form : group && within(other, group);
+  return [...rootOf(radio).querySelectorAll("input[type=radio]:enabled,[role=radio]")].filter(isSibling);
+}
+function selectOptionsReached(select2, key) {
+  const all = [...select2.options].filter((option) => !option.matches(":disabled") && !option.hidden);
+  const isOpen = select2.matches(":open");
+  if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
+  const before = all.filter((option) => option.index < select2.selectedIndex || select2.selectedIndex < 0);
+  const after2 = all.filter((option) => option.index > select2.selectedIndex);
+  switch (key) {
+    case "ArrowDown":
+    case "ArrowRight":
+      return after2.slice(0, 1);
+    case "ArrowUp":
+    case "ArrowLeft":
+      return before.slice(-1);
+    case "PageDown":
+      return after2;
+    case "PageUp":
+      return before;
+    case "Home":
+      return before.slice(0, 1);
+    case "End":
+      return after2.slice(-1);
+  }
+  return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select2, option, key)) : [];
+}
+function mayBeSpelt(select2, option, letter) {
+  const label = tidy(option.label).toLowerCase();
+  const chosen = tidy(select2.selectedOptions[0]?.label ?? "").toLowerCase();
+  let shared = 0;
+  while (shared < chosen.length && label[shared] === chosen[shared]) shared++;
+  return !option.selected && label.slice(0, shared + 1).includes(letter.toLowerCase());
+}
+
+// receiver/receiver.js
+var MOST_IN_A_QUESTION = 5;
+function describeAll(wanted) {
+  const lines = linesInContext();
+  return wanted.map(({ id, input }) => {
+    const el = liveElement(id);
+    if (!el) return {};
+    return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
+  });
+}
+function receiverOf({ id, input, isHit }) {
+  const target = byID(id);
+  if (input.key) return keyReceiver(controlOf(target) ?? fieldOf(target) ?? target, input.key);
+  return activation(pressedBy(throughSlot(isHit ? target : likelyHit(target))));
+}
+function likelyHit(el) {
+  const { point } = pointOn(el);
+  const hit = point && elementAt(point.x, point.y);
+  return hit && within(hit, el) ? hit : el;
+}
+function controlOf(el) {
+  const nearest = climb(el, (at) => isControl(at) || Boolean(at instanceof HTMLLabelElement && at.control));
+  return nearest instanceof HTMLLabelElement ? nearest.control ?? nearest : nearest;
+}
+function throughSlot(hit) {
+  const slots = [...shadowOf(hit)?.querySelectorAll("slot") ?? []];
+  const hasText2 = (node) => node instanceof Text && node.data.trim();
+  return slots.find((slot) => slot.assignedNodes().some(hasText2)) ?? hit;
+}
+function labelledAround(hit) {
+  if (labelOf2(hit)) return hit;
+  const titled2 = climb(hit, (at) => nameOf(at, ""));
+  return titled2 && controlsIn(titled2)?.length === 0 ? titled2 : hit;
+}
+function pressedBy(hit) {
+  const control = controlOf(hit);
+  const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
+  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
+  if (isCommand && (!control || within(listener, control))) return listener;
+  return control ?? labelledAround(hit);
+}
+function dialogAround(el) {
+  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  if (dialog) return dialog;
+  const layer = climb(el, (at) => styleOf(at).position === "fixed");
+  const controls = layer && controlsIn(layer);
+  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
+}
+function receiver(el) {
+  const dialog = dialogAround(el);
+  const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
+  return {
+    id: idOf(el),
+    ...identify(el),
+    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
+    filled: digestOf(fields.map((field) => quietState(field, true)))
+  };
+}
+function activation(el) {
+  const link = climb(el, (at) => at.matches("a[href],area[href]"));
+  const sent = submission(isSubmitter(el) ? formOf(el) : null, el);
+  const leads = [...sent.leads, ...resolved(link?.getAttribute("href"))];
+  return { ...receiver(el), activated: true, form: sent.form, leads };
+}
+function keyReceiver(el, key) {
+  const isEnter = key === "Enter" || key === ANY_KEY;
+  const isActivation = isEnter || key === " ";
+  const highlighted = isActivation && highlightedIn(el, isEnter);
+  const options = [...optionsReached(el, key), ...highlighted ? [identify(highlighted)] : []];
+  if (!isField(el)) return { ...isActivation ? activation(el) : receiver(el), options };
+  if (!isEnter) return { ...receiver(el), activated: key === " " && !takesText(el), options };
+  const form = formOf(el);
+  const button = defaultButton(form);
+  const beside = button && el instanceof HTMLInputElement ? [] : buttonsBeside(el);
+  const buttons = [.../* @__PURE__ */ new Set([...button ? [button] : [], ...beside])];
+  return { ...receiver(el), ...submission(form, button), buttons: buttons.map(identify), options };
+}
+function isField(el) {
+  return takesText(el) || el.matches("select,input[type=checkbox],input[type=radio]");
+}
+
 // target/pick.js
 var HTML_LIMIT = 600;
 function pickedElement(node) {
@@ -4920,6 +5178,52 @@ function humanKeyed(event) {
   if (enterIsDown || key === "Escape") {
     reportStep({ verb: "press", text: key, element: inField ? describeForExport(el) : null });
   }
+}
+
+// features/foreign.js
+var BINDING = "pitwallOverheard";
+var listening = null;
+var lastEvent = null;
+var lastEdit = "";
+function overhearScripts({ on }) {
+  addEventListener("focusin", reportFocus, true);
+  listening?.abort();
+  listening = on ? new AbortController() : null;
+  lastEdit = "";
+  if (!listening) return;
+  for (const type of ["click", "input", "change"]) {
+    addEventListener(type, hear, { capture: true, signal: listening.signal });
+  }
+}
+function reportFocus() {
+  Reflect.get(globalThis, BINDING)?.("{}");
+}
+function hear(event) {
+  if (event.isTrusted || lastEvent?.eventPhase) return;
+  lastEvent = event;
+  forgetCaches();
+  const el = event.type === "click" ? pickedElement(targetOf(event)) : fieldOf(targetOf(event));
+  if (!el || isWholePage(el)) return;
+  const step = event.type === "click" ? { verb: "click" } : newEditOf(el);
+  if (!step) return;
+  const receiver2 = receiverOf({ id: idOf(el), input: {}, isHit: true });
+  Reflect.get(globalThis, BINDING)?.(JSON.stringify({ ...step, element: describeForExport(el), receiver: receiver2 }));
+}
+function newEditOf(el) {
+  const step = editOf(el);
+  const edit = JSON.stringify([idOf(el), step]);
+  if (edit === lastEdit) return null;
+  lastEdit = edit;
+  return step;
+}
+function editOf(el) {
+  if (el instanceof HTMLSelectElement) return { verb: "select", values: labelsOfOptions(el.selectedOptions) };
+  if (el instanceof HTMLInputElement && el.files?.length) {
+    return { verb: "upload", values: [...el.files].map((file) => file.name) };
+  }
+  if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) return { verb: "fill", text: el.value };
+  const text = takesText(el) && contentOf2(el);
+  return text ? { verb: "fill", text } : null;
 }
 
 // features/inspect.js
@@ -5806,7 +6110,7 @@ function runsOfText(node, el, style, clip2) {
 var LONGEST_VALUE = 2e4;
 var MOST_OPTIONS3 = 1e3;
 var CHARACTER_WIDTH = 0.58;
-function isField(el) {
+function isField2(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement;
 }
 function checkSign(isRadio, checked) {
@@ -5931,7 +6235,7 @@ var LayoutWalk = class {
     if (isUndrawn(style)) return;
     const clip2 = this.clipFor(style.position, clips);
     const shown = style.visibility === "visible";
-    if (isField(el)) {
+    if (isField2(el)) {
       if (shown) this.runs.push(...runsOfField(el, style, clip2, this.withOptions));
       return;
     }
@@ -6022,248 +6326,6 @@ function seenInFrame({ id, boxes }) {
   });
 }
 
-// receiver/identify.js
-var LONGEST_LABEL = 6;
-function identify(el) {
-  const role = roleOf(el) || el.localName;
-  if (!isControl(el)) return { role, name: labelOf2(el) };
-  return { role, name: nameOf(el, role) || describe(el).name };
-}
-function labelOf2(el) {
-  const holdsControls = controlsIn(el)?.length !== 0;
-  const label = nameOf(el, roleOf(el)) || (holdsControls ? "" : plainText(el, 80));
-  return label.split(" ").length <= LONGEST_LABEL ? label : "";
-}
-function controlsIn(el) {
-  const controls = [];
-  const left = [el];
-  for (let seen = 0; left.length; seen++) {
-    if (seen > 2e3) return null;
-    const at = (
-      /** @type {Element} */
-      left.pop()
-    );
-    if (isControl(at)) {
-      if (isShown(at)) controls.push(at);
-      continue;
-    }
-    const children = childrenOf(at).filter((child) => child instanceof Element);
-    for (const child of children.reverse()) left.push(child);
-  }
-  return controls;
-}
-
-// receiver/beside.js
-var BESIDE_GAP = 120;
-function buttonsBeside(field) {
-  const box = field.getBoundingClientRect();
-  const belongs = (other) => actsAsButton(other) && !isInOtherRow(other, field) && isBeside2(other, field, box);
-  let found = [];
-  let around = parentOf(field);
-  for (let level = 0; around && level < 8; level++, around = parentOf(around)) {
-    const controls = controlsIn(around);
-    if (!controls) break;
-    if (controls.some((other) => other !== field && takesText(other))) {
-      const next = controls[controls.indexOf(field) + 1];
-      return found.length || !next ? found : [next].filter(belongs);
-    }
-    found = controls.filter(belongs);
-    if (roleOf(field) === "searchbox" && found.length) return found.slice(0, 1);
-  }
-  return found;
-}
-function actsAsButton(el) {
-  return roleOf(el) === "button" || el.matches("a[href='#'],a[href^='javascript:']");
-}
-function isInOtherRow(button, field) {
-  return climb(button, (at) => ROW_ROLES.has(roleOf(at)) && !within(field, at)) !== null;
-}
-function isBeside2(button, field, box) {
-  const other = button.getBoundingClientRect();
-  const isOnItsLine = other.top < box.bottom && other.bottom > box.top;
-  const isJustUnder = other.top >= box.bottom && other.top - box.bottom < BESIDE_GAP;
-  return !within(button, field) && (isOnItsLine || isJustUnder);
-}
-
-// receiver/forms.js
-function isSubmitter(el) {
-  return (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && /^(submit|image)$/.test(el.type);
-}
-function formOf(el) {
-  const owner = (
-    /** @type {HTMLInputElement} */
-    el.form
-  );
-  const form = owner instanceof HTMLFormElement ? owner : climb(el, (at) => at instanceof HTMLFormElement);
-  return (
-    /** @type {HTMLFormElement | null} */
-    form
-  );
-}
-function inForm(form, selector) {
-  return form ? [...Element.prototype.querySelectorAll.call(form, selector)] : [];
-}
-function defaultButton(form) {
-  if (!form) return null;
-  const buttons = [...rootOf(form).querySelectorAll("button,input[type=submit],input[type=image]")];
-  const native = buttons.find((button) => isSubmitter(button) && formOf(button) === form);
-  return native ?? inForm(form, "[type=submit]")[0] ?? null;
-}
-function submission(form, button) {
-  if (!form) return { form: null, leads: [] };
-  const action2 = button?.getAttribute("formaction") ?? attribute(form, "action");
-  const card = inForm(form, "input").some((field) => secretKind(field) === "card");
-  const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
-  const method = override?.getAttribute("value") ?? "";
-  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action2) };
-}
-function resolved(address) {
-  const url = address ? URL.parse(address, document.baseURI) : null;
-  return url ? [url.href] : [];
-}
-function digestOf(texts) {
-  let digest = 0;
-  for (const c of JSON.stringify(texts)) digest = Math.imul(digest ^ (c.codePointAt(0) ?? 0), 16777619);
-  return digest;
-}
-
-// receiver/options.js
-var ANY_KEY = "Any";
-function highlightedIn(el, isEnter) {
-  if (!isEnter && takesText(el)) return null;
-  const list = attribute(el, "aria-expanded") === "true" ? el.ariaControlsElements?.[0] : null;
-  return el.ariaActiveDescendantElement ?? list?.querySelector("[aria-selected=true]");
-}
-function optionsReached(el, key) {
-  if (el instanceof HTMLSelectElement) {
-    return selectOptionsReached(el, key).map((option) => ({ role: "option", name: tidy(option.label) }));
-  }
-  const isArrow = key.startsWith("Arrow") || key === ANY_KEY;
-  if (!isArrow || roleOf(el) !== "radio") return [];
-  const radios = radiosWith(el);
-  const step = /Up|Left/.test(key) ? -1 : 1;
-  const next = radios.at((radios.indexOf(el) + step) % radios.length);
-  if (key === ANY_KEY) return radios.map(identify);
-  return next ? [identify(next)] : [];
-}
-function radiosWith(radio) {
-  const group = climb(radio, (at) => roleOf(at) === "radiogroup");
-  const isSibling = (other) => radio instanceof HTMLInputElement ? attribute(other, "name") === radio.name && formOf(other) === radio.form : group && within(other, group);
-  return [...rootOf(radio).querySelectorAll("input[type=radio]:enabled,[role=radio]")].filter(isSibling);
-}
-function selectOptionsReached(select2, key) {
-  const all = [...select2.options].filter((option) => !option.matches(":disabled") && !option.hidden);
-  const isOpen = select2.matches(":open");
-  if (key === ANY_KEY || isOpen && /^(Enter|Tab|Escape| )$/.test(key)) return all;
-  const before = all.filter((option) => option.index < select2.selectedIndex || select2.selectedIndex < 0);
-  const after2 = all.filter((option) => option.index > select2.selectedIndex);
-  switch (key) {
-    case "ArrowDown":
-    case "ArrowRight":
-      return after2.slice(0, 1);
-    case "ArrowUp":
-    case "ArrowLeft":
-      return before.slice(-1);
-    case "PageDown":
-      return after2;
-    case "PageUp":
-      return before;
-    case "Home":
-      return before.slice(0, 1);
-    case "End":
-      return after2.slice(-1);
-  }
-  return [...key].length === 1 && key !== " " ? all.filter((option) => mayBeSpelt(select2, option, key)) : [];
-}
-function mayBeSpelt(select2, option, letter) {
-  const label = tidy(option.label).toLowerCase();
-  const chosen = tidy(select2.selectedOptions[0]?.label ?? "").toLowerCase();
-  let shared = 0;
-  while (shared < chosen.length && label[shared] === chosen[shared]) shared++;
-  return !option.selected && label.slice(0, shared + 1).includes(letter.toLowerCase());
-}
-
-// receiver/receiver.js
-var MOST_IN_A_QUESTION = 5;
-function describeAll(wanted) {
-  const lines = linesInContext();
-  return wanted.map(({ id, input }) => {
-    const el = liveElement(id);
-    if (!el) return {};
-    return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
-  });
-}
-function receiverOf({ id, input, isHit }) {
-  const target = byID(id);
-  if (input.key) return keyReceiver(controlOf(target) ?? fieldOf(target) ?? target, input.key);
-  return activation(pressedBy(throughSlot(isHit ? target : likelyHit(target))));
-}
-function likelyHit(el) {
-  const { point } = pointOn(el);
-  const hit = point && elementAt(point.x, point.y);
-  return hit && within(hit, el) ? hit : el;
-}
-function controlOf(el) {
-  const nearest = climb(el, (at) => isControl(at) || Boolean(at instanceof HTMLLabelElement && at.control));
-  return nearest instanceof HTMLLabelElement ? nearest.control ?? nearest : nearest;
-}
-function throughSlot(hit) {
-  const slots = [...shadowOf(hit)?.querySelectorAll("slot") ?? []];
-  const hasText2 = (node) => node instanceof Text && node.data.trim();
-  return slots.find((slot) => slot.assignedNodes().some(hasText2)) ?? hit;
-}
-function labelledAround(hit) {
-  if (labelOf2(hit)) return hit;
-  const titled2 = climb(hit, (at) => nameOf(at, ""));
-  return titled2 && controlsIn(titled2)?.length === 0 ? titled2 : hit;
-}
-function pressedBy(hit) {
-  const control = controlOf(hit);
-  const listener = climb(hit, (at) => at === control || listensTo(at, "click"));
-  const isCommand = listener && listener !== control && !isSubmitter(control) && labelOf2(listener);
-  if (isCommand && (!control || within(listener, control))) return listener;
-  return control ?? labelledAround(hit);
-}
-function dialogAround(el) {
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
-  if (dialog) return dialog;
-  const layer = climb(el, (at) => styleOf(at).position === "fixed");
-  const controls = layer && controlsIn(layer);
-  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
-}
-function receiver(el) {
-  const dialog = dialogAround(el);
-  const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
-  return {
-    id: idOf(el),
-    ...identify(el),
-    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
-    filled: digestOf(fields.map((field) => quietState(field, true)))
-  };
-}
-function activation(el) {
-  const link = climb(el, (at) => at.matches("a[href],area[href]"));
-  const sent = submission(isSubmitter(el) ? formOf(el) : null, el);
-  const leads = [...sent.leads, ...resolved(link?.getAttribute("href"))];
-  return { ...receiver(el), activated: true, form: sent.form, leads };
-}
-function keyReceiver(el, key) {
-  const isEnter = key === "Enter" || key === ANY_KEY;
-  const isActivation = isEnter || key === " ";
-  const highlighted = isActivation && highlightedIn(el, isEnter);
-  const options = [...optionsReached(el, key), ...highlighted ? [identify(highlighted)] : []];
-  if (!isField2(el)) return { ...isActivation ? activation(el) : receiver(el), options };
-  if (!isEnter) return { ...receiver(el), activated: key === " " && !takesText(el), options };
-  const form = formOf(el);
-  const button = defaultButton(form);
-  const beside = button && el instanceof HTMLInputElement ? [] : buttonsBeside(el);
-  const buttons = [.../* @__PURE__ */ new Set([...button ? [button] : [], ...beside])];
-  return { ...receiver(el), ...submission(form, button), buttons: buttons.map(identify), options };
-}
-function isField2(el) {
-  return takesText(el) || el.matches("select,input[type=checkbox],input[type=radio]");
-}
-
 // api.js
 var api = {
   // Reading the page
@@ -6336,6 +6398,7 @@ var api = {
   beginScript,
   settle,
   settleAndRead,
+  hurry,
   hasMutated,
   quietEffects,
   nextFrame,
@@ -6359,6 +6422,7 @@ var api = {
   saveURL,
   styleBanner,
   followHuman,
+  overhearScripts,
   clearTimers,
   holdPrompts
 };

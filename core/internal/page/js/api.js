@@ -1,7 +1,7 @@
 // The one entry point of the isolated world. The Go side calls the functions
 // in `api` by name. README.md says how the modules fit together.
 
-import { begin, hasMutated, listenForActions } from "./action/action.js";
+import { begin, hasMutated, hurry, listenForActions } from "./action/action.js";
 import { listenForEffects, quietEffects } from "./action/effects.js";
 import { beginScript } from "./action/hook.js";
 import { settle, settleAndRead } from "./action/settle.js";
@@ -13,6 +13,7 @@ import { byID, idOf } from "./dom/ids.js";
 import { nextChange, nextFrame, takesInput } from "./dom/wait.js";
 import { styleBanner } from "./features/banner.js";
 import { bringIntoPicture, encodeWebP, measurePage, visibleBoxes } from "./features/capture.js";
+import { overhearScripts } from "./features/foreign.js";
 import { followHuman } from "./features/human.js";
 import { inspectElement } from "./features/inspect.js";
 import { containerOf, describeAround, describeHolder } from "./features/marks.js";
@@ -133,6 +134,7 @@ const api = {
   beginScript,
   settle,
   settleAndRead,
+  hurry,
   hasMutated,
   quietEffects,
   nextFrame,
@@ -156,6 +158,7 @@ const api = {
   saveURL,
   styleBanner,
   followHuman,
+  overhearScripts,
   clearTimers,
   holdPrompts,
 };

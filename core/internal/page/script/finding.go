@@ -25,6 +25,8 @@ type Description struct {
 	Submit string `json:"submit"`
 	// Inside is the control that it is a part of, or the label of.
 	Inside *Control `json:"inside"`
+	// Caret is set only by DescribeFocused.
+	Caret Caret `json:"caret"`
 }
 
 // Control names something that an input can set off.

@@ -11,6 +11,7 @@ import { forgetRejections } from "./validation.js";
  * @property {number} began On the document's timeline.
  * @property {boolean} mutated The page has changed, or has taken input, a drop or a scroll.
  * @property {boolean} downloading
+ * @property {AbortController} patience Is aborted when nothing more may be waited for.
  * @property {boolean | undefined} onlyTyped Text went into plain fields and nothing stirred, so a frame would show no
  *   more.
  */
@@ -20,7 +21,7 @@ import { forgetRejections } from "./validation.js";
  * @returns {Action}
  */
 function newAction(began) {
-  return { began, mutated: false, downloading: false, onlyTyped: undefined };
+  return { began, mutated: false, downloading: false, patience: new AbortController(), onlyTyped: undefined };
 }
 
 let action = newAction(0);
@@ -38,6 +39,11 @@ export function begin(request) {
   action = newAction(Number(document.timeline.currentTime));
   forgetRejections();
   tellHook("begin", request?.call || UNKNOWN);
+}
+
+/** The next action is waiting, so this one settles no further. */
+export function hurry() {
+  action.patience.abort();
 }
 
 /** Text is going into a plain field. */

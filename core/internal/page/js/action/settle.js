@@ -23,23 +23,36 @@ import { takeRejections } from "./validation.js";
 export async function settle({ limit, loading, quiet }) {
   if (quiet && !loading && nothingHappened()) return {};
   const deadline = performance.now() + limit;
+  const { signal } = currentAction().patience;
   flushMutations();
-  if (loading && document.readyState !== "complete") await nextEvent("load", limit);
+  if (loading && document.readyState !== "complete") await unlessHurried(signal, nextEvent("load", limit));
   // On a busy machine a short animation can be over by the first look after a frame.
   let animated = !loading && hasMutated() && isAnimatingSince(currentAction().began);
-  if (!loading && !wasOnlyTyping()) await nextFrame();
+  if (!loading && !wasOnlyTyping()) await unlessHurried(signal, nextFrame());
   let pending = "";
   for (;;) {
     await nextTask();
     pending = whatIsPending(loading);
     const left = deadline - performance.now();
-    if (left <= 0 || (!pending && !animated)) break;
+    if (left <= 0 || signal.aborted || (!pending && !animated)) break;
     // The page hears of an animation's end only in the frame after it.
     animated = pending === "animation" || (animated && pending !== "");
-    if (pending === "work") await hookIdle(left);
-    else await nextFrame();
+    await unlessHurried(signal, pending === "work" ? hookIdle(left) : nextFrame());
   }
   return { pending, timer: hookState().timer, downloading: currentAction().downloading, rejections: takeRejections() };
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {Promise<void>} wait
+ * @returns {Promise<unknown>}
+ */
+function unlessHurried(signal, wait) {
+  if (signal.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    signal.addEventListener("abort", resolve);
+    wait.then(resolve);
+  });
 }
 
 function nothingHappened() {

@@ -81,7 +81,7 @@ function deepTargetOf(event) {
 }
 
 /** @param {Element} el */
-function describeForExport(el) {
+export function describeForExport(el) {
   const description = describe(el);
   const [unique] = uniqueTargets([el]);
   return { ...description, locator: { ...description.locator, unique } };

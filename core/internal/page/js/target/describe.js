@@ -1,6 +1,6 @@
 // What the Go side is told about an element.
 
-import { fieldOf, takesText } from "../aria/fields.js";
+import { contentOf, fieldOf, takesText } from "../aria/fields.js";
 import { NAME_LIMIT, nameOf } from "../aria/names.js";
 import { surroundings } from "../aria/nearby.js";
 import { plainText } from "../aria/plaintext.js";
@@ -53,7 +53,18 @@ export function describe(el, ambiguous = false, lines = linesInContext()) {
 
 export function describeFocused() {
   const el = focused();
-  return el && !isWholePage(el) ? describe(el) : null;
+  return el && !isWholePage(el) ? { ...describe(el), caret: caretIn(el) } : null;
+}
+
+/**
+ * What typing would do to the text in a field. A password is selected as dots, so only lengths are compared.
+ * @param {Element} el
+ */
+function caretIn(el) {
+  if (!takesText(el)) return "";
+  const { length } = (contentOf(el) ?? "").trim();
+  if (length === 0) return "empty";
+  return String(getSelection()).trim().length >= length ? "selected" : "text";
 }
 
 /**
