@@ -60,6 +60,7 @@ func goals() []goal {
 		{"Memory after 10,000 rows", "a quarter of the best peer's", "memory", figure{row: "memory", kind: peer}, 1.0 / 4},
 		{"The flow, recorded and watched", "within 1.1× of neither", "flow", figure{row: "flow", kind: oursBare}, 1.1},
 		{"The flow, with the live page in view", "within 1.15× of no screen", "flow in view", figure{row: "flow in view", kind: oursBare}, 1.15},
+		{"A Playwright script on the endpoint", "within 1.5× of bare Chrome", "script", figure{row: "script", kind: bareCDP}, 1.5},
 		linear("Snapshot", "snapshot", 1000),
 		linear("Snapshot", "snapshot", 10_000),
 		linear("Search", "search", 1000),

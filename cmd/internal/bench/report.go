@@ -16,6 +16,7 @@ func comparedRows() []row {
 	return []row{
 		{"flow", "The ten-step flow"}, {"plan", "The flow as one plan"}, {"click", "Click"}, {"fill", "Fill six fields"},
 		{"evaluate", "Evaluate"}, {"navigate", "Navigate"}, {"react", "A task in a React app"},
+		{"script", "The flow as a Playwright script"},
 		{"article", "Snapshot, long article"}, {"rows1000", "Snapshot, 1,000 rows"}, {"rows10000", "Snapshot, 10,000 rows"},
 		{"search", "Search, 10,000 rows"}, {"miss", "Search without a match, 10,000 rows"},
 		{"page", "The page's own work"}, {"page modules", "Of that, 2,000 modules"},

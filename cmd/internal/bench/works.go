@@ -40,6 +40,7 @@ func works() []work {
 		{name: "evaluate", rounds: 3, run: evaluateWork},
 		{name: "navigate", rounds: 9, run: navigateWork},
 		{name: "react", rounds: 3, run: reactWork, needsPackages: true},
+		{name: "script", rounds: 4, run: scriptWork, kinds: []kind{ours, bareCDP}, cold: true, needsPackages: true},
 		{name: "article", rounds: 5, run: func(t *turn) { readWork(t, "article", "article", lastLink) }},
 		{name: "rows1000", rounds: 5, run: func(t *turn) { readWork(t, "rows1000", "rows-1000", orderName(1000)) }},
 		{name: "rows10000", rounds: 2, run: hugePageWork, alone: true, cold: true},

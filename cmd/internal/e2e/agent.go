@@ -39,7 +39,13 @@ type Agent struct {
 // Agent connects through `pitwall mcp`, as an editor does.
 func (h *Home) Agent(flags ...string) *Agent {
 	h.t.Helper()
-	cmd := h.Command(append([]string{"mcp"}, flags...)...)
+	return h.agentOf(append([]string{"mcp"}, flags...))
+}
+
+// agentOf connects through a command of pitwall's that speaks MCP.
+func (h *Home) agentOf(args []string) *Agent {
+	h.t.Helper()
+	cmd := h.Command(args...)
 	replies, stdout := io.Pipe()
 	cmd.Stdout = stdout
 	cmd.Stderr = h.t.Output()

@@ -135,7 +135,8 @@ func goesOnPressing(cmd *command) bool {
 
 func (l *lane) scroll(cmd *command) {
 	in := cmd.input
-	direction, distance := "down", in.DeltaY
+	direction := "down"
+	distance := in.DeltaY
 	if math.Abs(in.DeltaX) > math.Abs(in.DeltaY) {
 		direction = "right"
 		distance = in.DeltaX
