@@ -134,6 +134,15 @@ func clientCall(req mcp.CallToolRequest) core.ClientCall {
 	return core.ClientCall{ID: field("claudecode/toolUseId")}
 }
 
+// request is what a transport shares with the handler of one message.
+type request struct {
+	// place says that the call has its place in the queue, so that the next may be read.
+	place     func()
+	cancelled atomic.Bool
+}
+
+type requestKey struct{}
+
 func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	if session := sessionOf(ctx); session != nil {
 		if question := session.roots.askInResult(ctx, req); question != nil {
@@ -147,13 +156,10 @@ func (s *Server) call(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallTo
 	defer release()
 	tool, args := asked(req)
 	wait := caller.Start(core.WithClientCall(ctx, clientCall(req)), tool, args, s.progress(ctx, req))
-	state, onStdio := ctx.Value(requestKey{}).(*request)
-	if !onStdio {
-		return reply(wait()), nil
-	}
+	state := ctx.Value(requestKey{}).(*request)
 	state.place()
 	result := reply(wait())
-	state.cancelled = ctx.Err() != nil
+	state.cancelled.Store(ctx.Err() != nil)
 	return result, nil
 }
 

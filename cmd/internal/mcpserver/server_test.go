@@ -113,6 +113,34 @@ func TestACancelledCallIsNotAnswered(t *testing.T) {
 	}
 }
 
+func TestACancelledCallIsNotAnsweredOverHTTP(t *testing.T) {
+	t.Parallel()
+	reached := make(chan struct{})
+	tools := []core.Tool{{Name: "hold", Schema: json.RawMessage(`{"type":"object"}`)}}
+	s := New("1.0", tools, func(context.Context, string) (link.Caller, func(), error) {
+		close(reached)
+		return fake{started: new([]string)}, func() {}, nil
+	})
+	endpoint, stop := s.HTTP(slog.New(slog.DiscardHandler))
+	defer stop()
+	post := func(session, message string) *httptest.ResponseRecorder {
+		r := httptest.NewRequestWithContext(t.Context(), "POST", "/mcp", strings.NewReader(`{"jsonrpc":"2.0",`+message+"}"))
+		r.Header.Set("Content-Type", "application/json")
+		r.Header.Set("Mcp-Session-Id", session)
+		w := httptest.NewRecorder()
+		endpoint.ServeHTTP(w, r)
+		return w
+	}
+	session := post("", `"id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18"}`).Header().Get("Mcp-Session-Id")
+	answered := make(chan *httptest.ResponseRecorder)
+	go func() { answered <- post(session, `"id":7,"method":"tools/call","params":{"name":"hold"}`) }()
+	<-reached
+	post(session, `"method":"notifications/cancelled","params":{"requestId":7}`)
+	if w := <-answered; w.Body.Len() > 0 || w.Header().Get("Content-Type") != "text/event-stream" {
+		t.Errorf("got %v %s", w.Header(), w.Body)
+	}
+}
+
 func TestBadMessagesAreAnsweredAndTheNextWorks(t *testing.T) {
 	t.Parallel()
 	var started []string

@@ -60,15 +60,6 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 }
 
-// request is what the stdio loop shares with the handler of one message.
-type request struct {
-	// place says that the call has its place in the queue, so that the next may be read.
-	place     func()
-	cancelled bool
-}
-
-type requestKey struct{}
-
 // answer is nil for a notification, and for a call that the client has cancelled.
 func (s *Server) answer(ctx context.Context, state *request, line []byte) mcp.JSONRPCMessage {
 	// A subscription stays open for as long as the client does.
@@ -76,7 +67,7 @@ func (s *Server) answer(ctx context.Context, state *request, line []byte) mcp.JS
 		state.place()
 	}
 	answer := s.mcp.HandleMessage(context.WithValue(ctx, requestKey{}, state), line)
-	if state.cancelled && ctx.Err() == nil {
+	if state.cancelled.Load() && ctx.Err() == nil {
 		return nil
 	}
 	return answer
