@@ -48,6 +48,8 @@ type Spec struct {
 	Impatient bool
 	// OutwaitsScripts gives a busy page all of a timeout that the call itself names.
 	OutwaitsScripts bool
+	// ListsTimeout puts timeout in the schema of a tool whose failure asks for a longer one.
+	ListsTimeout bool
 	// Surveys is true of a tool that shows the agent a page, after which a hint is of use.
 	Surveys bool
 	// TakesCursor is true of a tool that can go on with a reply that was cut.
@@ -102,7 +104,7 @@ func (t *Tool) ListedSchema() json.RawMessage {
 		until.Doc = "Text, css=… or url=… to await"
 	}
 	shown := []schema.Shown{why, until}
-	if t.OutwaitsScripts {
+	if t.OutwaitsScripts || t.ListsTimeout {
 		shown = append(shown, schema.Shown{Name: "timeout", Doc: "ms"})
 	}
 	return schema.Of(t.newArgs(), shown...)
