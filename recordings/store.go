@@ -171,7 +171,7 @@ const (
 type Retention struct {
 	MaxAge time.Duration
 	// MaxSize is in bytes, for all recordings together. One that is larger by
-	// itself pushes no others out: it stays while it is the newest, and then goes.
+	// itself pushes no others out: it stays while it is the newest that has ended.
 	MaxSize int64
 	// DryRun removes nothing.
 	DryRun bool
@@ -183,13 +183,15 @@ func Prune(dir string, keep Retention) ([]Info, error) {
 	infos, err := List(dir)
 	var removed []Info
 	var total int64
+	// The agent that starts a workbench may have begun a recording before this runs.
+	newest := slices.IndexFunc(infos, func(info Info) bool { return !info.Live })
 	for i, info := range infos {
 		oversize := keep.MaxSize > 0 && info.Size > keep.MaxSize
 		if !oversize {
 			total += info.Size
 		}
 		old := keep.MaxAge > 0 && time.Since(info.Started) > keep.MaxAge
-		over := i > 0 && (oversize || keep.MaxSize > 0 && total > keep.MaxSize)
+		over := i > newest && (oversize || keep.MaxSize > 0 && total > keep.MaxSize)
 		if info.Live || !old && !over {
 			continue
 		}

@@ -93,9 +93,12 @@ func TestOneHugeRecordingPushesNoOthersOut(t *testing.T) {
 		_ = os.Mkdir(filepath.Join(dir, id), 0o700)
 		mustWrite(t, filepath.Join(dir, id, eventsFile), fmt.Appendf(nil, "%-*s\n", size, line))
 	}
-	keep := Retention{MaxSize: 3000}
+	keep := Retention{MaxSize: 4000}
 	record("older", 3, 1000)
 	record("huge", 2, 5000)
+	live := newRun(dir, "http://a.test", Run{})
+	defer live.Close()
+	live.Flush("")
 	if removed := must(Prune(dir, keep)); len(removed) != 0 {
 		t.Errorf("removed %+v", removed)
 	}
