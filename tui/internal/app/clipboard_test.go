@@ -21,3 +21,12 @@ func TestCopiedIsSaidOnlyOfTheSystemsClipboard(t *testing.T) {
 		}
 	}
 }
+
+func TestOverSSHTheCureForCopyingIsInTheTerminal(t *testing.T) {
+	u := start(t, 120, 40, func(c *Config) {
+		c.Clipboard = func(string) error { return errors.New("not the user's") }
+		c.Getenv = func(name string) string { return map[string]string{"SSH_CONNECTION": "a 1 b 22"}[name] }
+	})
+	u.presses("y")
+	u.sees("allow OSC 52")
+}

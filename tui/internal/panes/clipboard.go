@@ -12,9 +12,13 @@ import (
 // ignore the request and none answers it, so only the system's earns the message done.
 func (s *Services) copyText(text, done string) {
 	s.Loop.Run(tea.SetClipboard(text))
+	cure := "install wl-clipboard or xclip"
+	if s.Getenv("SSH_CONNECTION") != "" {
+		cure = "allow OSC 52 in the terminal"
+	}
 	s.Loop.Go(func(context.Context) loop.Result {
 		if s.Clipboard(text) != nil {
-			return func() { s.Flash.Note("Sent to the terminal. If it does not paste, install wl-clipboard or xclip.") }
+			return func() { s.Flash.Note("Sent to the terminal. If it does not paste, " + cure + ".") }
 		}
 		return func() { s.Flash.Success(done) }
 	})
