@@ -35,6 +35,9 @@ type Options struct {
 	// RecordingPath is where Feed was opened from, if it is a recording. It is
 	// only needed to rerun one that is not in RecordingsDir.
 	RecordingPath string
+	// Project is the folder whose .pitwall/flows gets a flow that is saved by name.
+	// Empty is the working folder.
+	Project string
 	// OwnsBrowser says that quitting ends the workbench, so the screen asks first
 	// if an agent is connected.
 	OwnsBrowser bool
@@ -69,6 +72,7 @@ func Run(ctx context.Context, opts Options) error {
 		Name:          opts.Name,
 		RecordingsDir: opts.RecordingsDir,
 		RecordingPath: opts.RecordingPath,
+		Project:       opts.Project,
 		OwnsBrowser:   opts.OwnsBrowser,
 		Rerun:         opts.Rerun,
 		Tour:          opts.Tour,

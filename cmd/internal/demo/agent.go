@@ -22,6 +22,8 @@ type agent struct {
 	host *host.Host
 	shop *shop.Shop
 	pace time.Duration
+	// project is the folder that the human's flow is saved in, or "" if nothing is recorded.
+	project string
 }
 
 func (a *agent) hint(text string) {
@@ -70,8 +72,14 @@ func (a *agent) play(ctx context.Context, goOn <-chan struct{}) error {
 			return err
 		}
 	}
+	if err := a.resolveNote(ctx, c); err != nil {
+		return err
+	}
+	if err := a.replayFlow(ctx); err != nil {
+		return err
+	}
 	a.hint(farewell)
-	return a.pause(ctx, 1)
+	return nil
 }
 
 func (a *agent) pause(ctx context.Context, paces int) error {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -46,11 +47,20 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	defer site.Close()
+	// The flow is of no use once the shop has closed, so it stays out of the user's project.
+	var project string
+	if opts.Core.RecordingsDir != "" {
+		project, err = os.MkdirTemp("", "pitwall-demo-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(project)
+	}
 	h, err := host.Start(ctx, opts.workbench(site))
 	if err != nil {
 		return err
 	}
-	agent := &agent{host: h, shop: site}
+	agent := &agent{host: h, shop: site, project: project}
 	if opts.Screen {
 		agent.pace = opts.Pace
 		err = onScreen(ctx, agent, opts.Core.RecordingsDir)
@@ -62,6 +72,9 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	fmt.Fprintln(opts.Out)
+	if _, text := savedFlow(project); len(text) > 0 {
+		fmt.Fprintf(opts.Out, "The flow, which in a project of yours would be in .pitwall/flows:\n\n%s\n", text)
+	}
 	if len(recorded) > 0 {
 		id := filepath.Base(recorded[0])
 		fmt.Fprintf(opts.Out, "Step through this run:   %s view %s\nRun it again:            %[1]s replay %[2]s\n", opts.Program, id)
@@ -72,6 +85,8 @@ func Run(ctx context.Context, opts Options) error {
 
 func (o Options) workbench(site *shop.Shop) host.Options {
 	b := o.Core.Browser
+	scripted := visitorOf(site)
+	scripted.Scripted = true
 	return host.Options{
 		Port: o.Port,
 		Core: core.Options{
@@ -88,16 +103,20 @@ func (o Options) workbench(site *shop.Shop) host.Options {
 			CortexDir:     o.Core.CortexDir + "-demo",
 			Version:       o.Core.Version,
 		},
-		Agent: core.AgentOptions{
-			Scripted: true,
-			Labels:   map[string]string{shop.Label: site.URL},
-			// The workbench's own secrets would bind a replay too, which has a shop of its own.
-			Grants: core.Grants{
-				Secrets: map[string]core.Secret{shop.Secret: {Value: shop.Password, Origins: []string{site.URL}}},
-			},
-		},
+		Agent: scripted,
 		// The agent stays, so that the human can make calls on its tab afterwards.
 		Idle: 24 * time.Hour,
+	}
+}
+
+// visitorOf describes an agent that can sign in to the shop.
+func visitorOf(site *shop.Shop) core.AgentOptions {
+	return core.AgentOptions{
+		Labels: map[string]string{shop.Label: site.URL},
+		// The workbench's own secrets would bind a rerun too, which has a shop of its own.
+		Grants: core.Grants{
+			Secrets: map[string]core.Secret{shop.Secret: {Value: shop.Password, Origins: []string{site.URL}}},
+		},
 	}
 }
 
@@ -106,6 +125,7 @@ func onScreen(ctx context.Context, a *agent, recordingsDir string) error {
 	return a.host.Screen(ctx, tui.Options{
 		Name:          "demo",
 		RecordingsDir: recordingsDir,
+		Project:       a.project,
 		Tour: func(ctx context.Context, goOn <-chan struct{}) error {
 			err := a.play(ctx, goOn)
 			if err != nil && ctx.Err() == nil {

@@ -23,9 +23,7 @@ type step struct {
 
 const farewell = "The agent has finished."
 
-// pickedOrder is what the scripted human points at.
-const pickedOrder = "text=Gamma"
-
+// script leads up to the Delete. The human's note and flow follow it.
 func script(origin string) []step {
 	return []step{
 		{
@@ -65,13 +63,6 @@ func script(origin string) []step {
 			// The tour knows this call by the first word of its reason.
 			tool: "click",
 			args: args{"why": "Beta looks like a test order"},
-		},
-		{linger: 1, tool: "pick_element", args: args{"prompt": "What should I look at next?"}},
-		{
-			reads: `\[(e\d+)\]`,
-			into:  "target",
-			tool:  "inspect_element",
-			args:  args{},
 		},
 	}
 }

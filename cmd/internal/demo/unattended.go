@@ -1,9 +1,13 @@
 package demo
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,6 +15,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/cmd/internal/link"
 	"github.com/pitwall-dev/pitwall/recordings"
+	"github.com/pitwall-dev/pitwall/recordings/flow"
 )
 
 // unattended plays both the agent and the human, and prints what happens.
@@ -20,36 +25,78 @@ func unattended(ctx context.Context, a *agent, out io.Writer) error {
 	defer leave()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.play(ctx, nil) })
-	group.Go(func() error { return watch(ctx, human, &timeline{out: out, tools: map[int64]string{}}) })
+	person := &person{Human: human, agent: a, timeline: &timeline{out: out, tools: map[int64]string{}}}
+	group.Go(func() error { return person.watch(ctx) })
 	return group.Wait()
 }
 
-// watch prints every event and answers every hold, until the script says farewell.
-func watch(ctx context.Context, human link.Human, t *timeline) error {
+// person is the scripted human.
+type person struct {
+	link.Human
+	agent    *agent
+	timeline *timeline
+	// noted is true once the note has been made.
+	noted bool
+}
+
+// watch prints every event and reacts to it, until the script says farewell.
+func (p *person) watch(ctx context.Context) error {
+	t := p.timeline
 	for seen := uint64(0); ; {
-		events, err := human.Events(ctx, seen)
+		events, err := p.Events(ctx, seen)
 		if err != nil {
 			return err
 		}
 		for _, e := range events {
 			seen = e.Seq
 			t.print(e)
-			switch {
-			case e.Notice != nil && e.Notice.Text == farewell:
+			if e.Notice != nil && e.Notice.Text == farewell {
 				fmt.Fprintf(t.out, "\n%d calls, about %d tokens of replies\n", len(t.tools), t.tokens)
 				return nil
-			case e.Kind == recordings.KindHeld:
-				command := recordings.Command{Op: recordings.OpApprove, Hold: e.Hold.ID}
-				if e.Hold.Kind == recordings.HoldPick {
-					command.Op = recordings.OpPick
-					command.Target = pickedOrder
-				}
-				if _, err := human.Do(ctx, command); err != nil {
-					return fmt.Errorf("the scripted human could not %s: %w", command.Op, err)
-				}
+			}
+			if err := p.react(ctx, e); err != nil {
+				return fmt.Errorf("the scripted human cannot go on: %w", err)
 			}
 		}
 	}
+}
+
+func (p *person) react(ctx context.Context, e recordings.Event) (err error) {
+	ofNotes := p.timeline.tools[e.Call] == "notes"
+	switch {
+	case e.Kind == recordings.KindHeld:
+		_, err = p.Do(ctx, recordings.Command{Op: recordings.OpApprove, Hold: e.Hold.ID})
+	case e.Kind == recordings.KindCall && ofNotes && !p.noted:
+		p.noted = true
+		p.timeline.detail(`the scripted human points at Gamma and notes "make it yellow"`)
+		_, err = p.Do(ctx, recordings.Command{Op: recordings.OpPick, Agent: e.Agent, Target: "text=Gamma", Text: "make it yellow"})
+	case e.Kind == recordings.KindReply && ofNotes && strings.HasPrefix(e.Reply.Subject, "resolve") && p.agent.project != "":
+		fmt.Fprintln(p.timeline.out, "\nThe scripted human saves the run as a flow, which is replayed with no agent:")
+		err = p.saveFlow(ctx)
+	}
+	return err
+}
+
+func (p *person) saveFlow(ctx context.Context) error {
+	recorded := p.agent.host.Workbench.Status().Recordings
+	if len(recorded) == 0 {
+		return errors.New("the run was not recorded")
+	}
+	run, err := recordings.Open(recorded[0])
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	var text bytes.Buffer
+	_, err = recordings.Export(ctx, &text, run, recordings.ExportOptions{Format: "flow", Choices: &recordings.ExportChoices{Name: "orders"}})
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(p.agent.project, flow.ProjectFolder, "orders"+flow.Extension)
+	if err := flow.MakeFolderFor(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text.Bytes(), 0o600)
 }
 
 // timeline prints a row for each call, with what it caused beneath it.

@@ -16,16 +16,17 @@ func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
 	out := home.Must("demo")
 	if missing := absent(out, []string{
 		"scripted", `click button "Sign in"`, `alert "Could not save"`, "/api/items 500", "TypeError",
-		`button "Delete" in row "Beta 12.00"`, "approved", "/api/orders/2 200", "picked", "inspect_element", "pitwall replay",
+		`button "Delete" in row "Beta 12.00"`, "approved", "/api/orders/2 200", "resolve n1: Made it yellow",
+		"request: DELETE /api/orders/2 200", "pitwall replay",
 	}); len(missing) > 0 || strings.Contains(out, shop.Password) {
 		t.Errorf("want %q and no password in:\n%s", missing, out)
 	}
 
 	kept, err := recordings.List(filepath.Join(home.Dir, "recordings"))
-	if err != nil || len(kept) != 1 {
-		t.Fatalf("want one recording, got %v, %v", kept, err)
+	if err != nil || len(kept) != 2 {
+		t.Fatalf("want the run and its replay, got %v, %v", kept, err)
 	}
-	log, err := os.ReadFile(filepath.Join(kept[0].Path, "events.jsonl"))
+	log, err := os.ReadFile(filepath.Join(kept[1].Path, "events.jsonl"))
 	if missing := absent(string(log), []string{`"scripted":true`, `"shop":"http://127.0.0.1:`}); err != nil || len(missing) > 0 {
 		t.Errorf("the recording lacks %q (%v)", missing, err)
 	}
@@ -50,13 +51,19 @@ func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
 	human.Sees("Tour 3/5", "Press  d  to deny", `click button "Delete" in row "Beta 12.00"`, "Beta looks like a test order")
 	human.Denies("keep it")
 
-	human.Sees("Tour 4/5", "Denied, so Beta stays", "What should I look at next?")
-	human.Decides("/", "Sign out", Enter, Enter)
-	human.Sees(`inspect_element link "Sign out"`, "Tour 5/5", "Press  R ")
-	human.Presses("R")
-	human.Sees("Press  y ")
-	human.Presses("y")
-	human.Sees("Tour ✓", "Every step went as recorded. Now connect", "pitwall setup claude-code")
+	human.Sees("Tour 4/5", "Denied, so Beta stays", "Press  p ")
+	human.Presses("p")
+	human.Sees("Choose any line")
+	human.Presses("/", "Sign out", Enter, "m")
+	human.Sees("Type  make it yellow")
+	human.Presses("make it yellow", Enter)
+	human.Sees("resolve n1: Made it yellow", "Tour 5/5", "press  F ")
+	human.Presses("F")
+	human.Sees("Type a name")
+	human.Presses("orders", Enter)
+	human.Sees("Exported")
+	human.Presses(Escape)
+	human.Sees("Tour ✓", "Your flow passed. Now connect", "pitwall setup claude-code")
 	if strings.Contains(human.Raw(), "/api/orders/2") {
 		t.Error("the denied Delete was sent")
 	}

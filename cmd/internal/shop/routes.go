@@ -19,6 +19,7 @@ const sessionCookie = "shop_session"
 func (s *Shop) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
+	mux.HandleFunc("GET /static/shop.css", s.styleSheet)
 	mux.Handle("GET /{$}", http.RedirectHandler("/orders", http.StatusSeeOther))
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) { s.render(w, http.StatusOK, "login", "") })
 	mux.HandleFunc("POST /login", s.signIn)
@@ -27,6 +28,15 @@ func (s *Shop) routes() http.Handler {
 	mux.HandleFunc("POST /api/items", s.private(s.save))
 	mux.HandleFunc("DELETE /api/orders/{id}", s.private(s.delete))
 	return mux
+}
+
+func (s *Shop) styleSheet(w http.ResponseWriter, _ *http.Request) {
+	sheet, _ := files.ReadFile("static/shop.css") // it is embedded
+	s.mu.Lock()
+	sheet = append(sheet, s.rules...)
+	s.mu.Unlock()
+	w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	_, _ = w.Write(sheet)
 }
 
 func (s *Shop) private(next http.HandlerFunc) http.HandlerFunc {

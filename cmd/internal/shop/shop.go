@@ -66,6 +66,8 @@ type Shop struct {
 	variation Variation
 	orders    []order
 	received  []Request
+	// rules are added to the style sheet.
+	rules string
 }
 
 // Start opens a shop on a free loopback port.
@@ -100,6 +102,13 @@ func (s *Shop) Reset(v Variation) {
 		{4, "Delta", "75.25"},
 		{5, "Omega", "9.90"},
 	}
+}
+
+// Highlight edits the style sheet, as an agent would its project's. Reset leaves the edit.
+func (s *Shop) Highlight(selector string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rules += selector + " { background: #ffe14d !important; color: #1c2333 !important }\n"
 }
 
 // Received lists the requests so far, oldest first, without static files.

@@ -36,6 +36,7 @@ type Config struct {
 	OwnsBrowser   bool
 	Rerun         library.RerunFunc
 	Tour          tour.Script
+	Project       string
 	Getenv        func(string) string
 	Clipboard     func(text string) error
 	// CellSize is in pixels, or zero if unknown. It may be nil.
@@ -82,9 +83,9 @@ func New(ctx context.Context, config Config) *Model {
 	home := session.Source{Feed: config.Feed, Name: config.Name, Path: config.RecordingPath, Workbench: config.Steerer != nil}
 	m.decks = panes.NewDecks(m.Services, home, config.Panes)
 	m.steering = steer.New(m.decks)
-	m.library = library.New(m.decks, config.RecordingsDir, config.Rerun)
+	m.library = library.New(m.decks, config.RecordingsDir, config.Project, config.Rerun)
 	if config.Tour != nil {
-		m.tour = tour.New(m.decks, m.steering, m.library.Reruns)
+		m.tour = tour.New(m.decks, m.steering)
 	}
 	return m
 }

@@ -7,14 +7,13 @@ import (
 	"time"
 
 	rec "github.com/pitwall-dev/pitwall/recordings"
-	"github.com/pitwall-dev/pitwall/tui/internal/loop"
 	"github.com/pitwall-dev/pitwall/tui/internal/tour"
 )
 
 // touring is the demo at the point where its agent waits for the 500 to be found.
 func touring(t *testing.T, options ...func(*Config)) *user {
 	u := start(t, 80, 24, options...)
-	u.m.tour = tour.New(u.m.decks, u.m.steering, u.m.library.Reruns)
+	u.m.tour = tour.New(u.m.decks, u.m.steering)
 	u.shop(500)
 	u.advises("Tour 1/5", "Just watch")
 	u.begin("network_monitor", `{"failed":true}`, "")
@@ -91,35 +90,39 @@ func TestTheTourTellsWhatCameOfTheDelete(t *testing.T) {
 		u.decide(1, c.verdict, "")
 		u.reply(rec.Reply{Code: c.code})
 		u.advises("Tour 3/5", c.want)
-		u.begin("pick_element", `{}`, "")
-		u.hold(rec.Hold{ID: 2, Kind: rec.HoldPick, What: "What next?"})
-		u.advises("Tour 4/5", c.want, "Choose any element")
-		for _, step := range [][2]string{{"g", "a line with a ref"}, {"1", "Press  2 "}, {"esc", "Press  p "}} {
-			u.presses(step[0])
-			u.advises(step[1])
-		}
+		u.begin("notes", `{}`, "")
+		u.advises("Tour 4/5", c.want, "Press  p ")
 	}
 }
 
+func TestTheTourLeadsFromANoteToAFlow(t *testing.T) {
+	u := touring(t)
+	u.begin("notes", `{}`, "")
+	for _, step := range [][2]string{{"p", "Choose any line"}, {"1", "Press  2 "}, {"2 G m", "make it yellow"}, {"esc esc", "Press  p "}} {
+		u.presses(step[0])
+		u.advises(step[1])
+	}
+	u.reply(rec.Reply{Subject: "resolve n1: Made it yellow"})
+	u.advises("Tour 5/5", "resolved your note", "press  F ")
+}
+
 func TestTheTourEndsWithHowToConnect(t *testing.T) {
-	for want, outcome := range map[string]error{"Every step went as recorded.": nil, "stops where runs differ": errors.New("step 6")} {
-		u := touring(t, func(c *Config) {
-			c.OwnsBrowser, c.Rerun = true, func(context.Context, string, int) error { return outcome }
-		})
-		u.m.tour.Ended = true
+	for want, c := range map[string]struct {
+		via string
+		err error
+	}{
+		"Your flow passed.":       {via: "replay"},
+		"stops where runs differ": {via: "replay", err: errors.New("step 6")},
+		"could not go on":         {err: errors.New("no browser")},
+		"Nothing was recorded":    {},
+	} {
+		u := touring(t, func(c *Config) { c.OwnsBrowser = true })
+		u.m.decks.Home.Session.Run.Agents[0].Run.Via = c.via
+		u.m.tour.Play(func(context.Context, <-chan struct{}) error { return c.err })
 		u.presses("k")
-		u.advises("Tour 5/5", "Press  f ")
-		u.presses("f")
-		u.advises("Press  R ")
-		u.deliver(loop.Result(func() { u.m.library.Reruns.Start("", 7) }))
-		u.presses("esc")
 		u.advises(want, "pitwall setup claude-code")
 		if u.presses("q"); !u.quit {
 			t.Error("q did not quit")
 		}
 	}
-	u := touring(t)
-	u.m.tour.Ended = true
-	u.state(rec.State{Recording: "off"})
-	u.advises("Nothing was recorded", "pitwall setup")
 }

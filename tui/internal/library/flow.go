@@ -2,6 +2,7 @@ package library
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
+
+// FlowTopic marks the prompt that names a flow.
+const FlowTopic dialog.Topic = "flow"
 
 // flowKeys mark what a flow of the run is to leave out and to expect, and save it.
 func (l *Library) flowKeys(hasCall keys.Condition) []keys.Binding {
@@ -126,6 +130,7 @@ func (m marks) apply(steps []recordings.Step, opts recordings.ExportOptions) (re
 func (l *Library) chooseFlowFile(r run) {
 	marked := l.marks()
 	l.decks.Prompts.Ask(&dialog.Prompt{
+		Topic:       FlowTopic,
 		Title:       "Save as a flow",
 		About:       marked.String(),
 		Verb:        "save",
@@ -138,7 +143,7 @@ func (l *Library) chooseFlowFile(r run) {
 			case strings.ContainsAny(path, `/\`):
 				path += flow.Extension
 			default:
-				path = flow.ProjectFolder + "/" + path + flow.Extension
+				path = filepath.Join(l.project, flow.ProjectFolder, path+flow.Extension)
 			}
 			l.export(r, path, func(steps []recordings.Step) (recordings.ExportOptions, error) {
 				return marked.apply(steps, recordings.ExportOptions{Format: "flow", Choices: &recordings.ExportChoices{Name: flow.NameOf(path)}})

@@ -22,11 +22,13 @@ type Library struct {
 
 	decks *panes.Decks
 	dir   string
+	// project is where flows are saved, or "" for the working folder.
+	project string
 }
 
-// New takes the folder of recordings and the way to rerun one. Either may be missing.
-func New(decks *panes.Decks, dir string, rerun RerunFunc) *Library {
-	return &Library{Reruns: &Reruns{decks: decks, rerun: rerun}, decks: decks, dir: dir}
+// New takes the folder of recordings, that of the project and the way to rerun a recording. Each may be missing.
+func New(decks *panes.Decks, dir, project string, rerun RerunFunc) *Library {
+	return &Library{Reruns: &Reruns{decks: decks, rerun: rerun}, decks: decks, dir: dir, project: project}
 }
 
 // Keys are the library's rows of the key table.

@@ -23,9 +23,6 @@ type RerunFunc func(ctx context.Context, recordingPath string, untilStep int) er
 type Reruns struct {
 	// Steps is the length of the one that is under way, or 0.
 	Steps int
-	// Ended counts those that are over, and Failed is true if the last stopped early.
-	Ended  int
-	Failed bool
 
 	decks *panes.Decks
 	rerun RerunFunc
@@ -87,8 +84,6 @@ func (r *Reruns) Start(path string, until int) {
 
 func (r *Reruns) finish(until int, err error) {
 	r.Steps = 0
-	r.Ended++
-	r.Failed = err != nil
 	if err != nil {
 		panes.Find[*panes.Report](r.decks.Shown).Tell(draw.Bad, "✗ The rerun stopped", err.Error())
 		return

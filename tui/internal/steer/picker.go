@@ -9,6 +9,9 @@ import (
 	"github.com/pitwall-dev/pitwall/tui/internal/timeline"
 )
 
+// CommentTopic marks the prompt for a note's comment.
+const CommentTopic dialog.Topic = "comment"
+
 // Picker lets the human choose an element of an agent's page.
 type Picker struct {
 	deck    *panes.Deck
@@ -124,7 +127,7 @@ func (p *Picker) comment() {
 	if !ok {
 		return
 	}
-	prompt := &dialog.Prompt{Title: "Comment", Verb: "send", Placeholder: "what should change?"}
+	prompt := &dialog.Prompt{Topic: CommentTopic, Title: "Comment", Verb: "send", Placeholder: "what should change?"}
 	prompt.OnSubmit = func(text string, _ int) {
 		command.Text = text
 		sendAnswer(p.deck, prompt, command)

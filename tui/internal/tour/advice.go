@@ -24,22 +24,29 @@ func (t *Tour) advice(at stage) (why, do string) {
 	switch at {
 	case watchStage:
 		return cmp.Or(t.decks.Home.Session.Run.Hint, "A scripted agent is about to drive a real Chrome."), "Just watch: each row is one call. `space` would pause it."
-	case findStage:
-		return t.findAdvice()
+	case debugStage:
+		return t.debugAdvice()
 	case decideStage:
 		return t.decideAdvice()
-	case pickStage:
-		return t.pickAdvice()
-	case replayStage:
-		return t.replayAdvice()
+	case noteStage:
+		return t.noteAdvice()
+	case flowStage:
+		return t.flowAdvice()
 	}
-	outcome := "Every step went as recorded."
-	if t.reruns.Ended == 0 {
-		outcome = "Nothing was recorded to replay."
-	} else if t.reruns.Failed {
-		outcome = "A replay stops where runs differ."
+	return t.outcome() + " Now connect your own agent:", "`q` quits; then run  pitwall setup claude-code  (or codex, cursor…)"
+}
+
+// outcome says in a few words how the script ended.
+func (t *Tour) outcome() string {
+	switch {
+	case t.err != nil && t.replayer() != nil:
+		return "A flow stops where runs differ."
+	case t.err != nil:
+		return "The script could not go on."
+	case t.replayer() == nil:
+		return "Nothing was recorded to replay."
 	}
-	return outcome + " Now connect your own agent:", "`q` quits; then run  pitwall setup claude-code  (or codex, cursor…)"
+	return "Your flow passed."
 }
 
 // detourAdvice leads back from whatever the user has opened or started on their own.
@@ -52,23 +59,29 @@ func (t *Tour) detourAdvice(at stage) (why, do string) {
 		return "The agent is told your reason, so it can try another way.", "Type one if you like, then press `enter`"
 	case p != nil && p.Topic == library.RerunTopic:
 		return "A replay acts for real, so it asks first.", "Press `y` to start it."
+	case p != nil && p.Topic == steer.CommentTopic:
+		return "Your words go to the agent with the element, its styles and picture.", "Type  make it yellow  and press `enter`"
+	case p != nil && p.Topic == library.FlowTopic:
+		return "A flow is a short YAML file: each step, and what it must cause.", "Type a name, such as  orders  and press `enter`"
 	case p != nil && p.Kind == dialog.Confirm:
 		return "Leaving ends the tour. Next:  pitwall setup CLIENT", "`y` quits, `n` stays."
 	case p != nil && p.Kind == dialog.Inline:
 		return "Only what matches every word stays in view.", "Type, then press `enter`"
 	case p != nil:
 		return "Try it: nothing here can harm your own browser.", "`enter` confirms, `esc` goes back to the tour."
+	case deck.HasBriefOverlay() && at == flowStage:
+		return "The demo replays a flow as soon as you have saved it by name.", "`esc` closes this."
 	case deck.HasBriefOverlay():
 		return "That is how it went.", "`esc` closes it."
 	case deck.HasOverlay() || !t.decks.AtHome():
 		return "Look around for as long as you like.", "`esc` goes back to the tour."
 	case t.steering.Takeover.Active():
 		return "You have the browser, and the agent waits.", "Press `t` to hand it back."
-	case t.steering.Picker.Unasked():
+	case t.steering.Picker.Unasked() && at != noteStage:
 		return "You are choosing an element for the agent.", "`j` `k` move, `enter` sends it, `esc` goes back."
-	case card != nil && card.Kind == recordings.HoldApproval && at == replayStage:
+	case card != nil && card.Kind == recordings.HoldApproval && at >= flowStage:
 		return "Even a replay needs your word for this step.", "Press `a` to approve it."
-	case card != nil && card.Kind == recordings.HoldPick && at == replayStage:
+	case card != nil && card.Kind == recordings.HoldPick:
 		return "The replay has lost an element, and asks you for it.", "`j` `k` move, `enter` sends it, `d` gives up."
 	case card != nil && !isExpected(card):
 		return "This waits because of your ask mode or rules.", "Press `a` to approve it. `M` changes what waits."
@@ -80,15 +93,15 @@ func (t *Tour) detourAdvice(at stage) (why, do string) {
 	return "", ""
 }
 
-// isExpected is true of a pause, and of the holds that the script brings about.
+// isExpected is true of a pause, and of the hold that the script brings about.
 func isExpected(card *timeline.Hold) bool {
-	if card.Kind == recordings.HoldPick || card.Kind == recordings.HoldPaused {
+	if card.Kind == recordings.HoldPaused {
 		return true
 	}
 	return card.Row != nil && isDelete(card.Row)
 }
 
-func (t *Tour) findAdvice() (why, do string) {
+func (t *Tour) debugAdvice() (why, do string) {
 	s := t.decks.Home.Session
 	failed := t.scripted(caused500)
 	list := panes.Find[*panes.Network](t.decks.Home)
@@ -120,7 +133,7 @@ func (t *Tour) decideAdvice() (why, do string) {
 	case card != nil:
 		return "The agent wants to delete an order. Risky calls wait for you.", deny
 	case call != nil && call.Reply != nil && call.Reply.Code != "held":
-		return t.verdict() + " The agent has been told.", "Keep watching: it is about to ask for your help."
+		return t.verdict() + " The agent has been told.", "Keep watching: it is about to wait for a note from you."
 	case t.opened:
 		return "The agent reads the same request, then turns to the orders.", "Keep watching: it is about to try something risky."
 	}
@@ -145,36 +158,35 @@ func (t *Tour) verdict() string {
 	return "Approved, so Beta is gone."
 }
 
-func (t *Tour) pickAdvice() (why, do string) {
-	const next = "Keep watching: one step is left."
-	why = t.verdict() + " Now the agent asks you to point."
+func (t *Tour) noteAdvice() (why, do string) {
+	const choose = "Point at what should change. In Chrome, Alt+Shift+M does this too."
 	tree := panes.Find[*panes.Page](t.decks.Home)
-	_, onElement := tree.Element()
 	switch {
-	case t.steering.Cards.Front() == nil && t.scripted(isPick).Failed():
-		return "You picked nothing, and the agent was told so.", next
-	case t.steering.Cards.Front() == nil && t.scripted(isPick).Reply != nil:
-		return "The agent got your pick as a ref, and inspects it.", next
-	case !t.steering.Picker.IsOpen():
-		return why, "Press `p` to pick an element, or `d` to decline."
-	case !t.decks.Home.HasFocus(tree):
-		return why, "Press `2` to choose in the page's tree."
-	case !onElement:
-		return why, "Move with `j` `k` to a line with a ref, such as [e7]."
+	case t.steering.Picker.IsOpen() && !t.decks.Home.HasFocus(tree):
+		return choose, "Press `2` to choose in the page's tree."
+	case t.steering.Picker.IsOpen():
+		return choose, "Choose any line with `j` `k` and press `m` to comment."
+	case t.hasOpenNote():
+		return "The agent has your note, and edits the shop's style sheet.", "Keep watching, or press `7` to see the page."
 	}
-	return why, "Choose any element with `j` `k` and press `enter`"
+	return t.verdict() + " Now the agent waits for a note.", "Press `p` to point at something in the page."
 }
 
-func (t *Tour) replayAdvice() (why, do string) {
-	why = "All of that was recorded, and can run again as a test."
-	if t.err != nil {
-		why = "The script could not go on, but its run can be replayed."
+// hasOpenNote is true once the agent's wait has a note, or is about to.
+func (t *Tour) hasOpenNote() bool {
+	waiting := t.scripted(isAboutNotes).Reply == nil
+	return slices.ContainsFunc(t.decks.Home.Session.Run.Notes.Queue, func(n recordings.Note) bool {
+		return n.State == recordings.NoteWaiting || n.State == recordings.NoteDelivered && !waiting
+	})
+}
+
+func (t *Tour) flowAdvice() (why, do string) {
+	if replayer := t.replayer(); replayer != nil && !replayer.Left {
+		return "As  pitwall replay NAME  would: no model, and each step is checked.", "Just watch: the rows of the replay come in below the others."
 	}
-	switch {
-	case t.reruns.Steps > 0:
-		return "Replaying with no model, and checking each step's effects.", "Just watch: the rows of the replay come in below the others."
-	case t.decks.Home.Session.Call() != t.decks.Home.Session.Run.Latest:
-		return why, "Press `f` to go to the last call."
+	why = "The agent has resolved your note: `7` shows the page, `N` the answer."
+	if t.scripted(noteIsOver).Failed() {
+		why = "The agent has left the note."
 	}
-	return why, "Press `R` (shift+r) to replay it."
+	return why, "Now press `F` (shift+f) to keep this run as a test."
 }

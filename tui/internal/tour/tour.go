@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/tui/internal/draw"
-	"github.com/pitwall-dev/pitwall/tui/internal/library"
 	"github.com/pitwall-dev/pitwall/tui/internal/loop"
 	"github.com/pitwall-dev/pitwall/tui/internal/panes"
 	"github.com/pitwall-dev/pitwall/tui/internal/steer"
@@ -32,7 +31,6 @@ type Tour struct {
 
 	decks    *panes.Decks
 	steering *steer.Steering
-	reruns   *library.Reruns
 	// opened is true once the user has opened that request, and cued once GoOn is closed.
 	opened, cued bool
 	// idleSince is the later of the last key and the start of the agent's wait.
@@ -46,21 +44,21 @@ type stage int
 
 const (
 	watchStage stage = iota
-	findStage
+	debugStage
 	decideStage
-	pickStage
-	replayStage
+	noteStage
+	flowStage
 	doneStage
 )
 
 func (s stage) String() string {
-	return [...]string{"watch", "find", "decide", "pick", "replay", "connect"}[s]
+	return [...]string{"watch", "debug", "decide", "note", "flow", "connect"}[s]
 }
 
 // New makes a tour whose script has not started.
-func New(decks *panes.Decks, steering *steer.Steering, reruns *library.Reruns) *Tour {
+func New(decks *panes.Decks, steering *steer.Steering) *Tour {
 	decks.Touring = true
-	return &Tour{GoOn: make(chan struct{}), decks: decks, steering: steering, reruns: reruns}
+	return &Tour{GoOn: make(chan struct{}), decks: decks, steering: steering}
 }
 
 // Play runs the script in the background.
@@ -95,25 +93,36 @@ func caused500(row *timeline.Row) bool { return slices.ContainsFunc(row.Requests
 // isDelete goes by the agent's reason, which outlasts an edit or a new target.
 func isDelete(row *timeline.Row) bool { return strings.HasPrefix(row.Why, "Beta") }
 
-// isPick is true of the script's call that asks the user to point.
-func isPick(row *timeline.Row) bool { return row.Tool == "pick_element" }
+func isAboutNotes(row *timeline.Row) bool { return row.Tool == "notes" }
+
+// noteIsOver is true of the reply that resolves the note, and of a wait for it that was stopped.
+func noteIsOver(row *timeline.Row) bool {
+	return isAboutNotes(row) && row.Reply != nil && (row.Failed() || strings.HasPrefix(row.Reply.Subject, "resolve"))
+}
+
+// replayer is the latest replay's agent, or nil.
+func (t *Tour) replayer() *timeline.Agent {
+	for _, agent := range slices.Backward(t.decks.Home.Session.Run.Agents) {
+		if agent.Run.Via == "replay" {
+			return agent
+		}
+	}
+	return nil
+}
 
 func (t *Tour) stage() stage {
-	run := t.decks.Home.Session.Run
-	replayed := t.reruns.Ended > 0 && t.reruns.Steps == 0
-	canReplay := run.State.Recording == "on" && run.Latest != nil
 	failed := t.scripted(caused500)
 	switch {
-	case t.Ended && (replayed || !canReplay):
-		return doneStage
 	case t.Ended:
-		return replayStage
-	case t.scripted(isPick) != nil:
-		return pickStage
+		return doneStage
+	case t.scripted(noteIsOver) != nil:
+		return flowStage
+	case t.scripted(isAboutNotes) != nil:
+		return noteStage
 	case t.cued || t.scripted(isDelete) != nil:
 		return decideStage
 	case failed != nil && t.scripted(func(row *timeline.Row) bool { return row.ID > failed.ID && row.Reply != nil }) != nil:
-		return findStage
+		return debugStage
 	}
 	return watchStage
 }
@@ -126,7 +135,7 @@ func (t *Tour) openRequest() *timeline.Request {
 
 // Watch lets the agent go on once the user has seen the 500, or is not looking for it.
 func (t *Tour) Watch() {
-	if t == nil || t.stage() != findStage {
+	if t == nil || t.stage() != debugStage {
 		return
 	}
 	if t.idleSince.IsZero() {
