@@ -113,13 +113,20 @@ func TestACancelledCallIsNotAnswered(t *testing.T) {
 	}
 }
 
+// holder is closed when its one call starts, which waits to be cancelled.
+type holder chan struct{}
+
+func (h holder) Start(ctx context.Context, _ string, _ any, _ func(string)) func() (core.Result, error) {
+	close(h)
+	return fake{started: new([]string)}.Start(ctx, "hold", nil, nil)
+}
+
 func TestACancelledCallIsNotAnsweredOverHTTP(t *testing.T) {
 	t.Parallel()
 	reached := make(chan struct{})
 	tools := []core.Tool{{Name: "hold", Schema: json.RawMessage(`{"type":"object"}`)}}
 	s := New("1.0", tools, func(context.Context, string) (link.Caller, func(), error) {
-		close(reached)
-		return fake{started: new([]string)}, func() {}, nil
+		return holder(reached), func() {}, nil
 	})
 	endpoint, stop := s.HTTP(slog.New(slog.DiscardHandler))
 	defer stop()
