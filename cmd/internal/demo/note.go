@@ -28,7 +28,7 @@ func (a *agent) resolveNote(ctx context.Context, c *client.Client) (err error) {
 		a.shop.Highlight(found[1])
 	}
 	if len(selectors) > 0 {
-		answer = "Made it yellow, which is all that a script can do."
+		answer = "Made it yellow, as I always do."
 		_, err = a.call(ctx, c, step{tool: "navigate", args: args{"action": "reload", "why": "See my edit of shop.css"}})
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
 	if missing := absent(out, []string{
 		"scripted", `click button "Sign in"`, `alert "Could not save"`, "/api/items 500", "TypeError",
 		`button "Delete" in row "Beta 12.00"`, "approved", "/api/orders/2 200", "resolve n1: Made it yellow",
-		"request: DELETE /api/orders/2 200", "pitwall replay",
+		"request: DELETE /api/orders/* 200", "pitwall replay",
 	}); len(missing) > 0 || strings.Contains(out, shop.Password) {
 		t.Errorf("want %q and no password in:\n%s", missing, out)
 	}
