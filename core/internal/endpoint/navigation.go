@@ -86,7 +86,7 @@ func (l *lane) goTo(cmd *command, a args, text string) {
 			return engine.Result{Text: "The URL is a download; the page stays as it was.", Quiet: true}, nil
 		case arrival.ErrorText != "" && arrival.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
 			url, _ := a["url"].(string)
-			return engine.Result{}, problem.CouldNotLoad(url, arrival.ErrorText)
+			return engine.Result{}, problem.CouldNotLoad(url, arrival.ErrorText, "")
 		}
 		awaitNews(ctx)
 		result.View = engine.PageView

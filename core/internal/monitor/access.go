@@ -27,6 +27,8 @@ type accessTable struct {
 	byOrigin map[string]Access
 	// answered keeps a wrong password from being offered for ever.
 	answered map[challenge]bool
+	// barredBy has, by origin, the proxy whose challenge could not be answered.
+	barredBy map[string]string
 }
 
 // challenge is the demand of a server, or of a proxy, that one request sign in.
@@ -42,11 +44,20 @@ func (f *TabFilter) SetAccess(byOrigin map[string]Access) []*cdp.Pending {
 	unchanged := len(t.byOrigin)+len(byOrigin) == 0
 	t.byOrigin = byOrigin
 	t.answered = map[challenge]bool{}
+	t.barredBy = map[string]string{}
 	t.mu.Unlock()
 	if unchanged {
 		return nil
 	}
 	return f.configure("")
+}
+
+// BarringProxy returns the origin of a proxy that wants a sign-in on the way to a URL, or "".
+func (f *TabFilter) BarringProxy(url string) string {
+	t := &f.access
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.barredBy[origins.Of(url)]
 }
 
 // patterns are the requests to pause. Chrome tells of a challenge only for one that it has paused.
@@ -92,17 +103,23 @@ func (t *accessTable) headersFor(r *network.Request) (entries []*fetch.HeaderEnt
 	return entries
 }
 
-// answer returns the sign-in for a challenge that has not had it yet, or nil. A proxy
-// with none of its own gets that of the origin which the request is for.
+// answer returns the sign-in for a challenge that has not had it yet, or nil. A proxy with
+// none of its own gets that of a site on plain HTTP, whose requests it reads anyway.
 func (t *accessTable) answer(p *fetch.EventAuthRequired) *fetch.AuthChallengeResponse {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	signIn := t.byOrigin[origins.Of(p.AuthChallenge.Origin)].SignIn
-	if signIn == "" && p.AuthChallenge.Source == fetch.AuthChallengeSourceProxy {
-		signIn = t.byOrigin[origins.Of(p.Request.URL)].SignIn
+	asker := origins.Of(p.AuthChallenge.Origin)
+	site := origins.Of(p.Request.URL)
+	isProxy := p.AuthChallenge.Source == fetch.AuthChallengeSourceProxy
+	signIn := t.byOrigin[asker].SignIn
+	if signIn == "" && isProxy && strings.HasPrefix(site, "http:") {
+		signIn = t.byOrigin[site].SignIn
 	}
 	asked := challenge{request: p.RequestID, source: p.AuthChallenge.Source}
 	if signIn == "" || t.answered[asked] {
+		if isProxy && t.barredBy != nil {
+			keepBounded(t.barredBy, site, asker, maxEarly)
+		}
 		return nil
 	}
 	keepBounded(t.answered, asked, true, maxLive)

@@ -72,7 +72,7 @@ func (n *navigator) failed(ctx context.Context, address, failure string, before 
 	if main.Commits > before {
 		address = cmp.Or(main.FailedURL, address)
 	}
-	return problem.CouldNotLoad(address, failure)
+	return problem.CouldNotLoad(address, failure, n.page.Monitor.BarringProxy(address))
 }
 
 // leave sends a command that replaces the document, whatever state the old one
@@ -220,7 +220,7 @@ func (n *navigator) Failure() error {
 	if main.FailedURL == "" || status >= 400 && failure == "" {
 		return nil
 	}
-	return problem.CouldNotLoad(main.FailedURL, failure)
+	return problem.CouldNotLoad(main.FailedURL, failure, n.page.Monitor.BarringProxy(main.FailedURL))
 }
 
 // HTTPStatus is the status that the tab's document came with, or zero.

@@ -21,6 +21,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
+	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -92,7 +93,9 @@ func (a *configureArgs) others() []string {
 }
 
 // isOff is true of a value that takes a setting back.
-func isOff(value string) bool { return value == "" || value == "auto" || value == "none" }
+func isOff(value string) bool {
+	return slices.Contains([]string{"", "auto", "none", "off", "false"}, value)
+}
 
 func unlessOff(value string) string {
 	if isOff(value) {
@@ -184,7 +187,14 @@ func parseLocation(given any) (page.Location, error) {
 		at.Latitude = numbers[0]
 		at.Longitude = numbers[1]
 	default:
-		_ = json.Unmarshal([]byte(text), &at) // what is missing fails below
+		named := struct {
+			Latitude  float64 `json:"latitude" alias:"lat"`
+			Longitude float64 `json:"longitude" alias:"lng,lon,long"`
+			Accuracy  float64 `json:"accuracy,omitempty"`
+		}(at)
+		if schema.Parse([]byte(text), &named) == nil {
+			at = page.Location(named)
+		}
 	}
 	onEarth := math.Abs(at.Latitude) <= 90 && math.Abs(at.Longitude) <= 180
 	if !onEarth || at.Accuracy <= 0 {
@@ -195,16 +205,23 @@ func parseLocation(given any) (page.Location, error) {
 
 // throttles are the presets of Chrome's DevTools.
 var throttles = map[string]page.Throttle{
-	"none":   {},
 	"3g":     {Latency: 2000, Down: 400, Up: 400},
 	"slow4g": {Latency: 562.5, Down: 1440, Up: 675},
 	"4g":     {Latency: 165, Down: 8100, Up: 1350},
 }
 
+// throttleAliases are the other names that DevTools and Puppeteer have for them.
+var throttleAliases = map[string]string{"slow3g": "3g", "fast3g": "slow4g", "fast4g": "4g", "nothrottling": "none"}
+
 func parseThrottle(text string) (page.Throttle, error) {
-	throttle, known := throttles[strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(text))]
-	if known {
+	name := strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(text))
+	name = cmp.Or(throttleAliases[name], name)
+	throttle, known := throttles[name]
+	if known || isOff(name) {
 		return throttle, nil
+	}
+	if name == "offline" {
+		return throttle, invalid("Give offline=true to cut the network off.")
 	}
 	_, err := fmt.Sscanf(text, "%f,%f,%f", &throttle.Latency, &throttle.Down, &throttle.Up)
 	const most = 1e7

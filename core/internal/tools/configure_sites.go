@@ -71,15 +71,15 @@ func parseSignIn(given any) (string, error) {
 		Username string `json:"username" alias:"user"`
 		Password string `json:"password" alias:"pass"`
 	}
-	if schema.Parse(textOf(given), &parts) == nil {
-		return parts.Username + ":" + parts.Password, nil
-	}
-	text, isText := given.(string)
+	raw := textOf(given)
+	text := string(raw)
 	switch {
-	case isText && (text == "" || text == "none"):
+	case isOff(text), text == "{}":
 		return "", nil
-	case isText && (strings.Contains(text, ":") || secrets.Mentions(text)):
+	case !json.Valid(raw) && (strings.Contains(text, ":") || secrets.Mentions(text)):
 		return text, nil
+	case schema.Parse(raw, &parts) == nil && parts.Username+parts.Password != "":
+		return parts.Username + ":" + parts.Password, nil
 	}
 	return "", invalid("http_auth must be user:password, or none.")
 }

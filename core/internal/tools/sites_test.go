@@ -3,6 +3,7 @@ package tools_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,7 +123,10 @@ func TestSurroundingsOfAStagingSite(t *testing.T) {
 	agent.Navigate(site.Other)
 	agent.Expect(`(async () => [atStart, navigator.userAgent.includes("Chrome"), await state("geolocation"), await state("clipboard-read")])()`,
 		[]any{nil, true, "prompt", "prompt"})
+	agent.Must("configure_session", `{"throttle":"Fast 3G","geolocation":{"lat":1,"lng":2}}`).Has("throttle=562.5,", "geolocation=1,2")
+	agent.Must("configure_session", `{"throttle":"off","geolocation":false,"http_auth":""}`).Lacks("throttle", "geolocation", "http_auth")
 	for _, bad := range []string{
+		`{"http_auth":"{\"username\":\"ada\",\"realm\":\"shop\"}"}`, `{"throttle":"offline"}`,
 		`{"timezone":"Mars/Olympus"}`, `{"geolocation":"91,0"}`, `{"geolocation":"Oslo"}`, `{"geolocation":{"latitude":1}}`, `{"permissions":"wings"}`,
 		`{"http_auth":"ada"}`, `{"headers":{"Host":"x"}}`, `{"headers":{"X-A":"a\nb"}}`, `{"origin":"*.test","headers":{}}`, `{"origin":"shop.test"}`,
 		`{"init_script":"go('{{secret:KEY}}')"}`, `{"headers":{"X-A":"{{secret:UNSET}}"}}`, `{"user_agent":"a\nb"}`,
@@ -136,15 +140,17 @@ func TestSurroundingsOfAStagingSite(t *testing.T) {
 func TestALaunchedBrowserTakesAProxyAndAnExtension(t *testing.T) {
 	t.Parallel()
 	// The proxy answers for every host itself.
-	proxy := testkit.Serve(t)
-	proxy.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+	var offered sync.Map
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		offered.Store(r.Header.Get("Proxy-Authorization"), true)
 		if r.Header.Get("Proxy-Authorization") != "Basic YWRhOmdhdGU=" { // ada:gate
 			w.Header().Set("Proxy-Authenticate", `Basic realm="office"`)
 			w.WriteHeader(http.StatusProxyAuthRequired)
 			return
 		}
 		fmt.Fprint(w, "<!doctype html><h1>Through</h1>")
-	})
+	}))
+	t.Cleanup(proxy.Close)
 	extension := t.TempDir()
 	for name, text := range map[string]string{
 		"mark.js": `document.documentElement.dataset.marked = "yes"`,
@@ -156,6 +162,12 @@ func TestALaunchedBrowserTakesAProxyAndAnExtension(t *testing.T) {
 	args := []string{"--proxy-server=" + proxy.URL, "--proxy-bypass-list=<-loopback>"}
 	w := testkit.Open(t, core.Options{Browser: cdp.Options{Args: args, Unpacked: []string{extension}}})
 	const shop = "http://shop.localhost/"
+	wary := testkit.Connect(t, w, core.AgentOptions{Isolated: true})
+	wary.Must("configure_session", `{"http_auth":"ada:site"}`)
+	wary.Fails("navigation_failed", "navigate", `{"url":"https://shop.localhost/"}`).Has("The proxy asks", "origin="+proxy.URL)
+	if _, leaked := offered.Load("Basic YWRhOnNpdGU="); leaked { // ada:site
+		t.Error("the proxy was given the sign-in of a site on HTTPS")
+	}
 	for _, origin := range []string{proxy.URL, ""} {
 		agent := testkit.Connect(t, w, core.AgentOptions{Isolated: origin != ""})
 		agent.Fails("navigation_failed", "navigate", testkit.Args{"url": shop}).Has("http_auth")

@@ -12,20 +12,26 @@ type LoadError struct {
 	URL string
 	// Failure is Chrome's name for it, or empty if only the error page tells of it.
 	Failure string
+	// Proxy is the origin of a proxy on the way that wants a sign-in, if one is known to.
+	Proxy string
 }
 
 func (e LoadError) Error() string { return e.Unwrap().Error() }
 func (e LoadError) Unwrap() error {
 	failure := cmp.Or(e.Failure, "Chrome shows its error page")
-	return fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", showURL(e.URL), failure, adviceOn(failure))
+	advice := adviceOn(failure)
+	if e.Proxy != "" && (strings.Contains(failure, "AUTH") || strings.Contains(failure, "TUNNEL")) {
+		advice = "The proxy asks for a sign-in; give configure_session origin=" + e.Proxy + " http_auth=user:password, and open it again."
+	}
+	return fault.New(fault.NavigationFailed, "Could not load %s: %s. %s", showURL(e.URL), failure, advice)
 }
 
 // CouldNotLoad is a LoadError, unless Chrome forbade the load.
-func CouldNotLoad(address, failure string) error {
+func CouldNotLoad(address, failure, proxy string) error {
 	if failure == "net::ERR_UNSAFE_REDIRECT" {
 		return fault.New(fault.Forbidden, "%s redirects to a URL that no site may open, such as file: or chrome:.", showURL(address))
 	}
-	return LoadError{URL: address, Failure: failure}
+	return LoadError{URL: address, Failure: failure, Proxy: proxy}
 }
 
 var loadAdvice = []struct{ sign, advice string }{
