@@ -125,6 +125,13 @@ func (m *Manager) Stage(dir string) {
 	m.staging = dir
 }
 
+// Inbox is where the browser must be told to save its files.
+func (m *Manager) Inbox() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return cmp.Or(m.staging, m.opts.Dir)
+}
+
 // Enable sends a browser context's downloads here, without waiting. An empty id
 // is the default context. A new connection ends what the last one left running.
 func (m *Manager) Enable(conn *cdp.Conn, browserContextID string) {

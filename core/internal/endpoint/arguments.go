@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -68,10 +69,10 @@ func (a *arguments) walk(visit func(name string, value any) any) any {
 	return descend("", all)
 }
 
-func (a *arguments) stringsUnder(names ...string) []string {
+func (a *arguments) stringsUnder(names *regexp.Regexp) []string {
 	var found []string
 	a.walk(func(name string, value any) any {
-		if slices.Contains(names, name) {
+		if names.MatchString(name) {
 			found = append(found, fmt.Sprint(value))
 		}
 		return value

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 )
@@ -16,6 +17,8 @@ type attempt struct {
 	arguments *arguments
 	// answered is closed when the server has replied. Input that still waits is then discarded.
 	answered chan struct{}
+	// touched is true once anything has been let through that must not happen twice.
+	touched atomic.Bool
 
 	mu sync.Mutex
 	// refusal is the reply of the first step that did not run. It holds for all input
@@ -44,6 +47,13 @@ func (a *attempt) refused() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.refusal.Failure()
+}
+
+// touch comes before the command is sent, since a step that fails may still have acted.
+func (a *attempt) touch() {
+	if a != nil {
+		a.touched.Store(true)
+	}
 }
 
 // ran notes a step that has reached the page.

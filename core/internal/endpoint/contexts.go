@@ -40,6 +40,18 @@ func inOwnContext(_ context.Context, cmd *command, params map[string]jsontext.Va
 	return nil
 }
 
+// setPermissions is no step, so the human is told where a mode or a rule might have stopped it.
+func setPermissions(ctx context.Context, cmd *command, params map[string]jsontext.Value) error {
+	e := cmd.client.endpoint
+	if err := e.objection(cmd); err != nil {
+		return err
+	}
+	if e.judges() {
+		e.warn("Not stopped: " + e.agent.Name + " sets its sites' permissions, which may include the camera or the clipboard. That cannot be held.")
+	}
+	return inOwnContext(ctx, cmd, params)
+}
+
 func listContexts(_ context.Context, cmd *command) error {
 	own := cmd.client.own
 	cmd.answer(map[string]any{"browserContextIds": own.madeContexts(), "defaultBrowserContextId": own.home})
@@ -111,7 +123,7 @@ func directDownloads(_ context.Context, cmd *command, params downloadParams) err
 	cmd.replace(browser.SetDownloadBehavior.Method, browser.SetDownloadBehaviorParams{
 		Behavior:         behavior,
 		BrowserContextID: proto.BrowserContextID(id),
-		DownloadPath:     cmd.client.endpoint.agent.Engine().Downloads.Dir(),
+		DownloadPath:     cmd.client.endpoint.agent.Engine().Downloads.Inbox(),
 		EventsEnabled:    new(true),
 	})
 	return nil

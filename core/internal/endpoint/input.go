@@ -78,6 +78,11 @@ func (l *lane) input(cmd *command) {
 	}
 }
 
+// onlyPrepares is true of what clients send ahead of a press, and may send any number of times.
+func (cmd *command) onlyPrepares() bool {
+	return cmd.input.Type == "mouseMoved" || cmd.input.isModifier() || cmd.Method == "Input.setInterceptDrags"
+}
+
 func (in input) presses() bool {
 	return in.Type == "mousePressed" || in.Type == typeTap || in.Type == "touchStart" && len(in.Touches) > 0
 }

@@ -58,9 +58,12 @@ func kindOf(call ToolCall) kind {
 	name := strings.ToLower(wordBreak.ReplaceAllString(call.Tool, "$1 $2"))
 	found := otherKind
 	for _, k := range kinds {
-		if k.words.MatchString(name) {
+		if !k.words.MatchString(name) {
+			continue
+		}
+		// One that also fills or chooses may do that by script, which must be neither unasked nor done twice.
+		if found == otherKind || found.stepwise && k.kind.effect == engine.Acts {
 			found = k.kind
-			break
 		}
 	}
 	switch {

@@ -139,6 +139,9 @@ func (l *lane) pass(cmd *command) {
 		cmd.fail(err)
 		return
 	}
+	if !cmd.onlyPrepares() {
+		cmd.attempt.touch()
+	}
 	cmd.forward()
 }
 

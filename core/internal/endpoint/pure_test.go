@@ -2,6 +2,8 @@ package endpoint
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -20,6 +22,8 @@ func TestToolsAreSortedByTheirNames(t *testing.T) {
 		{ToolCall{Tool: "browser_select_option"}, "select_option", false},
 		{ToolCall{Tool: "select_page", ReadOnly: true}, "view_page", false},
 		{ToolCall{Tool: "take_snapshot"}, "view_page", false},
+		{ToolCall{Tool: "fill_and_click"}, "fill_form", false},
+		{ToolCall{Tool: "click_and_screenshot"}, "click", true},
 		{ToolCall{Tool: "never_heard_of"}, "configure_session", false},
 	} {
 		if got := kindOf(c.call); got.like != c.like || got.stepwise != c.stepwise {
@@ -42,6 +46,40 @@ func TestTypedArgumentsAreLoggedOnceTheirFieldIsKnown(t *testing.T) {
 	logs(`{"fields":[{"uid":"1","value":"alice"},{"uid":"2","value":"{{secret:PASSWORD}}"},{"uid":"3","value":"{{withheld}}"}]}`)
 	if got := a.scrub("fill('alice') fill('monkey') fill('7391')"); got != "fill('alice') fill('{{secret:PASSWORD}}') fill('{{withheld}}')" {
 		t.Errorf("the reply is logged as %s", got)
+	}
+}
+
+func TestFilesAreFoundUnderTheirUsualNames(t *testing.T) {
+	a := readArguments(json.RawMessage(`{"file":"a","file_path":"b","filePaths":["c"],"paths":["d"],"xpath":"//input"}`), false)
+	if got := slices.Sorted(slices.Values(a.stringsUnder(pathNames))); !slices.Equal(got, []string{"a", "b", "c", "d"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestScriptsThatMayActAreListenedTo(t *testing.T) {
+	long := strings.Repeat("A", 2*largestAction)
+	for params, want := range map[string]bool{
+		"injected.setInputFiles(node, files)" + long: true,
+		"library.dispatchEvent" + long:               false,
+		"form.requestSubmit()":                       true,
+		"document.title":                             false,
+	} {
+		if mayAct([]byte(params)) != want {
+			t.Errorf("%.40s should be listened to: %t", params, want)
+		}
+	}
+}
+
+func TestACommandThatIsNoStepStillKeepsACallFromRunningAgain(t *testing.T) {
+	for in, want := range map[*input]bool{
+		{Type: "mouseMoved"}:               true,
+		{Type: "rawKeyDown", Key: "Shift"}: true,
+		{Type: "mouseReleased"}:            false,
+		{Text: "に"}:                        false,
+	} {
+		if (&command{input: *in}).onlyPrepares() != want {
+			t.Errorf("%+v only prepares: %t", *in, want)
+		}
 	}
 }
 

@@ -27,17 +27,26 @@ const (
 )
 
 var (
-	// mayAct matches the scripts that are listened to. Others only read, as far as is known.
-	mayAct = regexp.MustCompile(`dispatchEvent|\.click\(\)|injected\.(fill|selectOptions|setInputFiles)\(`)
+	// sendsEvents and setsControl match the scripts that are listened to. Others only read, as far as is known.
+	sendsEvents = regexp.MustCompile(`dispatchEvent|\.click\(\)|\.(requestSubmit|submit)\(`)
+	setsControl = regexp.MustCompile(`injected\.(fill|selectOptions|setInputFiles)\(`)
 	// mayClick matches what clients fall back on when a real click fails.
-	mayClick = regexp.MustCompile(`\.click\(\)|(Mouse|Pointer)Event`)
+	mayClick = regexp.MustCompile(`\.click\(\)|\.(requestSubmit|submit)\(|(Mouse|Pointer)Event`)
 )
+
+// mayAct takes a command's parameters. Playwright's have a whole file or text after the code that sets it.
+func mayAct(params []byte) bool {
+	if len(params) > largestAction {
+		return setsControl.Match(params[:largestAction])
+	}
+	return sendsEvents.Match(params) || setsControl.Match(params)
+}
 
 func runScript(ctx context.Context, cmd *command, world worldParams) error {
 	if err := world.check(cmd.session); err != nil {
 		return err
 	}
-	if len(cmd.Params) > largestAction || !mayAct.Match(cmd.Params) || cmd.client.tabOf(ctx, cmd.session.frame) == nil {
+	if !mayAct(cmd.Params) || cmd.client.tabOf(ctx, cmd.session.frame) == nil {
 		return forwardAsItIs(ctx, cmd)
 	}
 	return inLane((*lane).script)(ctx, cmd)
@@ -61,6 +70,9 @@ func (l *lane) script(cmd *command) {
 	if err != nil {
 		cmd.fail(err)
 		return
+	}
+	if mayClick.Match(cmd.Params) {
+		cmd.attempt.touch() // even if it is not overheard
 	}
 	l.finish()
 	ctx, cancel := context.WithTimeout(cmd.client.ctx, listenLimit)

@@ -192,6 +192,7 @@ func (l *lane) start(cmd *command, tool string, a args, foreign *engine.Foreign)
 	foreign.Hurry, p.hurry = context.WithCancel(context.Background())
 	run := foreign.Run
 	foreign.Run = func(ctx context.Context, c *engine.Call) (engine.Result, error) {
+		cmd.attempt.touch()
 		result, err := run(ctx, c)
 		cmd.attempt.ran(result.Text)
 		cmd.attempt.noteApproval(c)

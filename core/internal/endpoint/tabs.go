@@ -74,6 +74,7 @@ func openBlank(ctx context.Context, cmd *command, params openParams) (*desk.Owne
 	if len(c.endpoint.agent.Tabs()) >= desk.MaxTabs {
 		return nil, fault.New(fault.TooLarge, "The client has %d tabs, which is the limit.", desk.MaxTabs)
 	}
+	cmd.attempt.touch()
 	p, err := c.browser.OpenTab(ctx, id, params.NewWindow, params.Background)
 	if err != nil {
 		return nil, err
@@ -98,6 +99,7 @@ func (l *lane) close(cmd *command) {
 	l.finish()
 	err := l.endpoint.objection(cmd)
 	if err == nil {
+		cmd.attempt.touch()
 		err = closeTab(l.tab)
 	}
 	if err != nil {

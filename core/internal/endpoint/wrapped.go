@@ -20,6 +20,12 @@ const (
 	mostStepsTold = 10
 )
 
+// The arguments in which servers take files, and options to choose.
+var (
+	pathNames   = regexp.MustCompile(`^(files?|paths?|(file|local)_?(path|name)s?)$`)
+	optionNames = regexp.MustCompile(`^values$`)
+)
+
 // ToolCall is a call to the MCP server that drives the endpoint.
 type ToolCall struct {
 	Tool string          `json:"tool"`
@@ -63,7 +69,7 @@ func (e *Endpoint) Call(ctx context.Context, call ToolCall, forward Forward, pro
 				Like:     w.kind.like,
 				Effect:   w.kind.effect,
 				Stepwise: w.kind.stepwise,
-				Options:  w.arguments.stringsUnder("values"),
+				Options:  w.arguments.stringsUnder(optionNames),
 				Logged:   w.arguments.logged,
 				Run:      w.run,
 			},
@@ -87,12 +93,17 @@ func (w *wrappedCall) run(ctx context.Context, c *engine.Call) (engine.Result, e
 	if err := w.check(); err != nil {
 		return engine.Result{}, err
 	}
+	var held engine.Reply
 	for {
 		a := &attempt{ctx: ctx, call: c, arguments: w.arguments, answered: make(chan struct{})}
 		answer, err := w.try(a)
+		if held.Code != "" {
+			// A yes that the new run has not used would tell the agent to send the call once more.
+			w.endpoint.gate.Cancel(held.Call)
+		}
 		refusal, done, approved := a.outcome()
 		// Only of a call that is all steps is it known that nothing else has run.
-		untouched := w.kind.stepwise && len(done) == 0
+		untouched := w.kind.stepwise && !a.touched.Load()
 		if !untouched {
 			c.Did(true)
 		}
@@ -102,6 +113,7 @@ func (w *wrappedCall) run(ctx context.Context, c *engine.Call) (engine.Result, e
 		if err == nil && refusal.Code == string(fault.Held) {
 			err = c.AwaitDecision(refusal)
 			if err == nil && untouched {
+				held = refusal
 				continue
 			}
 			if err == nil {
@@ -122,7 +134,7 @@ func (w *wrappedCall) check() error {
 	if w.kind.effect != engine.Uploads {
 		return nil
 	}
-	paths := w.arguments.stringsUnder("path", "paths", "files", "filepath", "filepaths")
+	paths := w.arguments.stringsUnder(pathNames)
 	for i, path := range paths {
 		if !filepath.IsAbs(path) {
 			paths[i] = filepath.Join(w.endpoint.agent.Grants.WorkDir, path)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/gate"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
 	"github.com/pitwall-dev/pitwall/recordings"
@@ -68,6 +69,10 @@ func (r *ruling) addWrapped(w *Wrapped) {
 func (c *Call) AwaitDecision(step Reply) error {
 	t := c.clearance.ticket(recordings.HoldApproval, "")
 	answer, err := c.engine.Steering.Gate.Follow(c.ctx, step.Call, t)
+	if answer.Verdict == gate.Lapsed {
+		// Nobody has said yes, and on another page the same call means something else.
+		return fault.New(fault.NotConfirmed, "The page changed while the call waited for the human, so it went no further. Look at the page again.")
+	}
 	return cmp.Or(err, denial(answer))
 }
 

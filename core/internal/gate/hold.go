@@ -108,13 +108,14 @@ func (g *Gate) Wait(ctx context.Context, t Ticket) (Answer, error) {
 }
 
 // Follow waits, until t's deadline, for the answer to a call that was answered "held".
-// It takes a denial, and leaves any other answer for the same call made again.
+// It takes a denial, and leaves any other answer for the same call made again. The
+// verdict is empty if the hold has gone already.
 func (g *Gate) Follow(ctx context.Context, call int64, t Ticket) (Answer, error) {
 	g.mu.Lock()
 	i := slices.IndexFunc(g.holds, func(h *hold) bool { return h.Call == call && h.Kind != recordings.HoldRequest })
 	if i < 0 {
 		g.mu.Unlock()
-		return Answer{Verdict: Lapsed}, nil
+		return Answer{}, nil
 	}
 	h := g.holds[i]
 	t.What = h.What

@@ -11,7 +11,7 @@ await page.getByLabel("Day").fill("2026-05-24");
 await page.getByLabel("Note").fill("new");
 await page.keyboard.type("er");
 await page.keyboard.press("Tab");
-await page.getByLabel("Photo").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
+await page.getByLabel("Photo").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.alloc(50_000) });
 await page.getByText("Ask").click();
 await page.getByText("Twice").dblclick();
 const wipe = await page.getByText("Wipe").boundingBox();
