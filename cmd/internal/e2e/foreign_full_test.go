@@ -43,6 +43,7 @@ func TestAgentsOfOtherStacks(t *testing.T) {
 	t.Run("guards", func(t *testing.T) { endpointGuards(t, human) })
 	t.Run("scripts", func(t *testing.T) { scriptsOnTheEndpoint(t, human) })
 	t.Run("widgets", func(t *testing.T) { widgetsOnTheEndpoint(t, human) })
+	t.Run("interrupted", func(t *testing.T) { interruptedCalls(t, human) })
 	t.Run("wrapped", func(t *testing.T) { wrappedServers(t, human) })
 
 	own.Calls("handle_dialog", Args{"action": "accept"}).Has("Accepted", "Mine?")
@@ -97,9 +98,13 @@ func widgetsOnTheEndpoint(t *testing.T, human *watcher) {
 		"navigate /", `select_option combobox "Size"`, `type textbox "Day"`, `type textbox "Note"`, `type textbox "Note"`,
 		`press_key textbox "Note"`, `file_upload button "Photo"`, `click button "Ask"`, `handle_dialog accept confirm "Sure?"`,
 		`click button "Twice"`, `click button "Wipe" denied`, `click button "Send"`, `click link "More"`, `click button "Twice"`, "navigate reload",
+		`click link "Keep"`,
 	}
 	if diff := cmp.Diff(want, inferred(steps)); diff != "" {
 		t.Fatal(diff)
+	}
+	if !strings.Contains(h.file(t, "kept.html"), "Widgets") {
+		t.Error("the script did not get its download")
 	}
 	if choice := steps[1]; !strings.Contains(choice.Reply.Text, "Not stopped") || len(choice.Requests) != 1 {
 		t.Errorf("the choice should have its request, and say that the rule was not kept:\n%s", choice.Reply.Text)

@@ -311,6 +311,18 @@ func (m *Manager) await(ctx context.Context, done func() bool) error {
 	}
 }
 
+// Kept waits for the download that Chrome knows by guid to end, and returns its file.
+func (m *Manager) Kept(ctx context.Context, guid string) (path string, err error) {
+	err = m.await(ctx, func() bool {
+		d := m.find(func(d *entry) bool { return d.guid == guid })
+		if d != nil {
+			path = d.Path
+		}
+		return d == nil || d.State != Running
+	})
+	return path, err
+}
+
 // Cancel stops a download and waits until it has ended, one way or the other.
 func (m *Manager) Cancel(ctx context.Context, id string) error {
 	m.mu.Lock()

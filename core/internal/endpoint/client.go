@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -35,6 +36,8 @@ type client struct {
 	guest    *cdp.Guest
 	own      *belongings
 	out      *outbox
+	// copies is the folder in which it looks for its downloads, if that is one that may be written to.
+	copies atomic.Pointer[string]
 	// ctx ends with the connection.
 	ctx    context.Context
 	cancel context.CancelFunc

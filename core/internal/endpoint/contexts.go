@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
@@ -102,31 +100,6 @@ func (c *client) closeContext(id string) {
 	}
 	c.browser.DisposeContext(id)
 	c.own.dropContext(id)
-}
-
-type downloadParams struct {
-	Behavior string `json:"behavior"`
-	Context  string `json:"browserContextId"`
-}
-
-// directDownloads lets a client hear of its downloads, or forbid them. They go to the
-// workbench's folder, whichever the client names.
-func directDownloads(_ context.Context, cmd *command, params downloadParams) error {
-	id, err := cmd.client.own.context(params.Context)
-	if err != nil {
-		return err
-	}
-	behavior := browser.SetDownloadBehaviorBehaviorAllowAndName
-	if params.Behavior == "deny" {
-		behavior = browser.SetDownloadBehaviorBehaviorDeny
-	}
-	cmd.replace(browser.SetDownloadBehavior.Method, browser.SetDownloadBehaviorParams{
-		Behavior:         behavior,
-		BrowserContextID: proto.BrowserContextID(id),
-		DownloadPath:     cmd.client.endpoint.agent.Engine().Downloads.Inbox(),
-		EventsEnabled:    new(true),
-	})
-	return nil
 }
 
 // closeBrowser ends only the client's connection.

@@ -1,14 +1,11 @@
 package endpoint
 
 import (
-	"slices"
-
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pitwall-dev/pitwall/cdp"
-	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/page/script"
 )
 
@@ -19,6 +16,7 @@ type news struct {
 	Session  string     `json:"sessionId"`
 	Frame    string     `json:"frameId"`
 	Download string     `json:"guid"`
+	State    string     `json:"state"`
 	World    struct {
 		ID       int64  `json:"id"`
 		UniqueID string `json:"uniqueId"`
@@ -26,6 +24,9 @@ type news struct {
 	} `json:"context"`
 	GoneWorld       int64  `json:"executionContextId"`
 	GoneWorldUnique string `json:"executionContextUniqueId"`
+
+	// message is the event as the client would get it.
+	message message
 }
 
 // eventFilters say whether a client may hear an event. It hears all others.
@@ -38,7 +39,7 @@ var eventFilters = map[string]func(c *client, in *session, n news) bool{
 	target.TargetDestroyed.Method:    func(c *client, _ *session, n news) bool { return c.own.targets.take(n.TargetID) },
 
 	browser.DownloadWillBegin.Method: (*client).downloading,
-	browser.DownloadProgress.Method:  func(c *client, _ *session, n news) bool { return c.own.downloads.has(n.Download) },
+	browser.DownloadProgress.Method:  (*client).downloadProgressed,
 
 	runtime.ExecutionContextCreated.Method:   worldCreated,
 	runtime.ExecutionContextDestroyed.Method: worldDestroyed,
@@ -51,15 +52,15 @@ func (c *client) hear(e cdp.Event) {
 	if in == nil {
 		return
 	}
-	if mayHear := eventFilters[e.Method]; mayHear != nil {
-		var n news
-		if e.Decode(&n) != nil || !mayHear(c, in, n) {
-			return
-		}
-	}
 	m := message{Method: e.Method, Params: e.Params, Session: e.Session}
 	if in == c.own.session("") {
 		m.Session = ""
+	}
+	if mayHear := eventFilters[e.Method]; mayHear != nil {
+		n := news{message: m}
+		if e.Decode(&n) != nil || !mayHear(c, in, n) {
+			return
+		}
 	}
 	c.out.put(m)
 }
@@ -89,14 +90,6 @@ func (c *client) attached(in *session, n news) bool {
 // awaitSetup returns once Pitwall has heard of every target so far, and so has sent
 // it its scripts. Any session can start a target that waits.
 func (c *client) awaitSetup() { <-c.browser.Send("", browser.GetVersion.Method, nil).Done() }
-
-func (c *client) downloading(_ *session, n news) bool {
-	isOwn := slices.ContainsFunc(c.endpoint.agent.Tabs(), func(t *desk.OwnedTab) bool { return t.HasFrame(n.Frame) })
-	if isOwn {
-		c.own.downloads.add(n.Download)
-	}
-	return isOwn
-}
 
 func worldCreated(_ *client, in *session, n news) bool {
 	if n.World.Name != script.World {

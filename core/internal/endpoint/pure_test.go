@@ -2,6 +2,8 @@ package endpoint
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +81,15 @@ func TestACommandThatIsNoStepStillKeepsACallFromRunningAgain(t *testing.T) {
 	} {
 		if (&command{input: *in}).onlyPrepares() != want {
 			t.Errorf("%+v only prepares: %t", *in, want)
+		}
+	}
+}
+
+func TestDownloadsAreCopiedOnlyToATemporaryFolder(t *testing.T) {
+	own := t.TempDir()
+	for folder, want := range map[string]bool{filepath.Dir(own): true, own: false, os.TempDir(): false, "": false, ".": false} {
+		if isTemporary(folder) != want {
+			t.Errorf("%q may get copies: %t", folder, want)
 		}
 	}
 }

@@ -20,4 +20,6 @@ await Promise.all([page.waitForEvent("requestfailed"), page.getByText("Send").cl
 const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByText("More").click()]);
 await popup.getByText("Twice").click();
 await page.reload();
+const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Keep").click()]);
+await download.saveAs("kept.html");
 await browser.close();
