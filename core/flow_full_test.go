@@ -1,0 +1,111 @@
+//go:build full
+
+package core_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitwall-dev/pitwall/core/internal/testkit"
+	"github.com/pitwall-dev/pitwall/recordings"
+)
+
+func TestFlowsOfHarderRuns(t *testing.T) {
+	t.Parallel()
+	w := newRecorder(t)
+
+	t.Run("dialogs, tabs, scripts and a failed call that opened a menu", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		site.HandleFunc("/api/clear", func(http.ResponseWriter, *http.Request) {})
+		site.Page("/help", `<h1>Help</h1><button onclick="this.after('Thank you')">Useful</button>`)
+		url := site.Page("/", `<h1>Home</h1><button>Nothing</button><a href=/help target=_blank>Help</a>
+			<button onclick="if (confirm('Sure?')) fetch('/api/clear', {method: 'POST'}).then(() => out.textContent = 'All cleared')">Clear</button>
+			<p id=out></p><div role=combobox aria-label=Label tabindex=0 onclick="menu.hidden = false">Choose</div>
+			<p id=menu hidden><a href="#" onclick="out.textContent = 'Labelled bug'">bug</a></p>`)
+		text, notes := w.exportFlow(t, recordings.ExportOptions{}, func(agent *testkit.Agent) {
+			home := agent.Navigate(url).Tab
+			agent.Click(`button "Nothing"`)
+			agent.Click(`link "Help"`)
+			agent.Click(`button "Useful"`)
+			agent.Must("switch_tab", testkit.Args{"action": "select", "tab": home})
+			agent.Click(`button "Clear"`)
+			agent.Must("handle_dialog", testkit.Args{"action": "accept", "until": "All cleared"})
+			agent.Fails("not_found", "select_option", testkit.Args{"target": `combobox "Label"`, "values": []string{"none"}})
+			agent.Click(`link "bug"`)
+			agent.Eval("6 * 7")
+		})
+		for _, want := range []string{"tab: t1", "alert: Sure?", "request: POST /api/clear 200", "text: All cleared", "may_fail:", "result: '42'"} {
+			if !strings.Contains(text, want) {
+				t.Errorf("the flow lacks %s:\n%s", want, text)
+			}
+		}
+		if strings.Contains(text, "Nothing") || !strings.Contains(notes, "having done nothing: step 2.") {
+			t.Errorf("a click that did nothing gave\n%s%s", text, notes)
+		}
+		w.finds(t, flowOf(t, text, site.Other), "")
+	})
+
+	t.Run("it waits for what is expected, and goes on if it is asked to", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		release := make(chan struct{})
+		site.HandleFunc("/late", func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-release:
+			case <-r.Context().Done():
+			}
+		})
+		site.Page("/", `<button id=go>Go</button><script>
+			let asked; go.onclick = () => { asked = true };
+			setInterval(() => { if (asked) fetch("/late").then(() => go.after("Report ready")); asked = false }, 20)</script>`)
+		r := flowOf(t, `{version: 1, steps: [navigate: /, {click: '#go', expect: [text: Report ready]},
+			click: button "Gone", expect: [no_text: Report], expect: [element: button "Go" not disabled]]}`, site.URL, 3, 4)
+		r.KeepGoing = true
+		go func() {
+			defer close(release)
+			for timesReceived(site, "GET /late") == 0 && t.Context().Err() == nil {
+				<-time.After(10 * time.Millisecond)
+			}
+		}()
+		if result := w.finds(t, r, `3: button "Gone" → not found; 4: Report → it is there`); len(result.Steps) != 5 {
+			t.Errorf("it ran %d steps", len(result.Steps))
+		}
+	})
+
+	t.Run("a panel that the page closes by drawing it anew is opened again", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		site.Page("/", redrawnPanel)
+		r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [text: Oil 15]},
+			wait_for: Redrawn, {click: button "Buy", expect: [text: Bought]}]}`, site.URL, 4)
+		if steps := fmt.Sprint(w.finds(t, r, "").Steps); !strings.Contains(steps, "opened again") {
+			t.Errorf("steps: %s", steps)
+		}
+		recorded := w.record(t, func(agent *testkit.Agent) {
+			agent.Navigate(site.URL + "/")
+			agent.Click(`button "More"`)
+			agent.Must("wait_for", testkit.Args{"text": "Redrawn"})
+			agent.Click(`button "Buy"`)
+		})
+		recorded.BaseURL = site.Other
+		w.replays(t, recorded, "same")
+	})
+
+	t.Run("a risky press by selector needs a yes", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		site.Page("/", `<button id=b onclick="fetch('/wipe')">Delete all</button>`)
+		site.HandleFunc("/wipe", func(http.ResponseWriter, *http.Request) {})
+		r := flowOf(t, `{version: 1, steps: [navigate: /, {click: '#b', expect: [request: GET /wipe]}]}`, site.URL)
+		r.Flow.OnlyPreviewedRisks = true
+		if _, err := w.Replay(t.Context(), r); err == nil || !strings.Contains(err.Error(), "--yes") || timesReceived(site, "GET /wipe") > 0 {
+			t.Errorf("it ended with %v after %v", err, site.Received())
+		}
+		r.Flow.OnlyPreviewedRisks = false
+		w.finds(t, r, "")
+	})
+}
