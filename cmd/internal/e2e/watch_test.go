@@ -112,8 +112,12 @@ func TestTheTypedPasswordIsInNoReplyScreenOrFile(t *testing.T) {
 	// The human goes back through every call's arguments and reply, and forward
 	// through every call's page. The other panes are in view all along.
 	agent.Calls("tab_status", nil)
-	human.Sees("✓ tab_status")
-	last, _ := strconv.Atoi(regexp.MustCompile(`(\d+) ✓ tab_status`).FindStringSubmatch(human.Screen())[1])
+	var row []string
+	Eventually(t, "the last call's row", func() bool {
+		row = regexp.MustCompile(`(\d+) ✓ tab_status`).FindStringSubmatch(human.Screen())
+		return row != nil
+	})
+	last, _ := strconv.Atoi(row[1])
 	human.Presses("1")
 	for call := last - 1; call >= 1; call-- {
 		human.Presses("h")

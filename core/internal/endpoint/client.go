@@ -75,7 +75,7 @@ func admit(ctx context.Context, e *Endpoint) (*client, error) {
 }
 
 func (c *client) serve(ctx context.Context, socket *websocket.Conn) {
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }() // the client may have closed it
 	socket.SetReadLimit(largestCommand)
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
