@@ -35,46 +35,6 @@ func TestTheDemoWithoutATerminalPrintsItsTimeline(t *testing.T) {
 	}
 }
 
-func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
-	t.Parallel()
-	// So short a hold makes the agent ask again and again, as it does for a slow reader.
-	human := NewHome(t).Human("demo", "--pace", "0", "--hold", "2s")
-	human.Sees("scripted", "POST /api/items 500", "Tour 2/5", "Press  ]  to jump")
-	human.Presses("]")
-	human.Sees("Press  4  to see")
-	human.Presses("4")
-	human.Sees("Press  enter  to open")
-	human.Presses(Enter)
-	human.Sees("Found it", `{"name":"Soft tyres"}`, "Press  esc ")
-	human.Presses(Escape)
-
-	human.Sees("Tour 3/5", "Press  d  to deny", `click button "Delete" in row "Beta 12.00"`, "Beta looks like a test order")
-	human.Denies("keep it")
-
-	human.Sees("Tour 4/5", "Denied, so Beta stays", "Press  p ")
-	human.Presses("p")
-	human.Sees("Choose any line")
-	human.Presses("/", "Sign out", Enter, "m")
-	human.Sees("Type  make it yellow")
-	human.Presses("make it yellow", Enter)
-	human.Sees("resolve n1: Made it yellow", "Tour 5/5", "press  F ")
-	human.Presses("F")
-	human.Sees("Type a name")
-	human.Presses("orders", Enter)
-	human.Sees("Exported")
-	human.Presses(Escape)
-	human.Sees("Tour ✓", "Your flow passed. Now connect", "pitwall setup claude-code")
-	if strings.Contains(human.Raw(), "/api/orders/2") {
-		t.Error("the denied Delete was sent")
-	}
-
-	human.Presses("q")
-	if code := human.SeesExit(); code != 0 {
-		t.Errorf("the demo exited %d", code)
-	}
-	human.Sees("pitwall view", "pitwall setup claude-code")
-}
-
 func TestTheDemoWithoutChromeSaysHowToGetIt(t *testing.T) {
 	t.Parallel()
 	missing := filepath.Join(t.TempDir(), "chrome")

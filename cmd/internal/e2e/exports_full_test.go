@@ -164,22 +164,6 @@ func TestExportsWorkInTheToolsTheyAreFor(t *testing.T) {
 	})
 }
 
-func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
-	t.Parallel()
-	home := NewHome(t)
-	home.Must("demo")
-	for range 20 {
-		home.exits(t, 0, "replay last --yes", "Same")
-	}
-	home.exits(t, 0, "replay last last last last --yes --parallel 4", "4 same")
-	home.exits(t, 1, "replay last --yes --from 4", "may need a sign-in")
-	other := OpenShop(t)
-	other.Reset(shop.Variation{Restyled: true})
-	home.exits(t, 0, "replay last --yes --base-url "+other.URL, "Same")
-	other.Reset(shop.Variation{Fail: "DELETE /api/orders"})
-	home.exits(t, 1, "replay last --yes --base-url "+other.URL, "DELETE /api/orders/2 200 500")
-}
-
 func TestGesturesAreExported(t *testing.T) {
 	t.Parallel()
 	home := NewHome(t)

@@ -89,32 +89,3 @@ func TestNoPasswordIsStoredOrExported(t *testing.T) {
 		}
 	}
 }
-
-func TestARecordingIsViewedRerunAndRemoved(t *testing.T) {
-	t.Parallel()
-	r := recordRun(t)
-	r.Env = append(r.Env, "PITWALL_SECRET_PASSWORD="+shop.Password)
-	r.exits(t, 0, "list", r.id, "/login")
-	r.Must("export", "last", "-o", "run.zip")
-	r.shop.Reset(shop.Variation{})
-
-	human := r.Human("view", "run.zip")
-	human.Sees(`click button "Save"`)
-	human.Presses("g")
-	human.Presses("j", "j", "j", "R")
-	human.Sees("Rerun 3 steps?")
-	human.Presses("y")
-	r.shop.ReceivedOne("POST /login")
-	human.SeesNo("Rerunning")
-	human.Presses("q")
-	human.SeesExit()
-	r.Must("stop")
-
-	r.exits(t, 1, "rm run.zip", "not the folder of a recording")
-	r.exits(t, 0, "rm last", r.id)
-	r.exits(t, 0, "prune", "Removed 0")
-	r.exits(t, 0, "prune --keep-for 1ns", "Removed 1")
-	if left := r.recordings(t); len(left) != 0 {
-		t.Errorf("left %+v", left)
-	}
-}

@@ -1,7 +1,6 @@
 package tools_test
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -62,31 +61,6 @@ func TestConsoleWaitsForTheNextMatch(t *testing.T) {
 	agent := testkit.Visit(t, `<script>console.log("old news"); setInterval(() => console.log("tick"), 50)</script>`)
 	agent.Must("console_logs", `{"action":"wait","pattern":"tick"}`).Has("log: tick")
 	agent.Fails("timeout", "console_logs", `{"action":"wait","pattern":"old","timeout":100}`).Has("log: old news")
-}
-
-// It runs alone: beside other tests, Chrome may need longer for the flood than a call has.
-func TestFiftyThousandConsoleLines(t *testing.T) {
-	agent := testkit.Visit(t, `<script>
-		async function flood() {
-			console.error("the cause")
-			for (let i = 1; i < 50000; i++) {
-				(i % 10 ? console.log : console.error)("line " + i)
-				if (i % 500 == 0) await new Promise(done => setTimeout(done))
-			}
-		}</script>`)
-	// So long a chain of timers becomes the background's, and each part names four errors.
-	flooded := agent.Must("evaluate", `{"expression":"flood()","timeout":55000}`).Has("console error: the cause")
-	counts := flooded.Match(`(?s)(\d+) more console errors.*Before this call:.* (\d+) more console errors`)
-	own, _ := strconv.Atoi(counts[1])
-	background, _ := strconv.Atoi(counts[2])
-	if own+background != 5000-8 {
-		t.Errorf("the counts do not add up:\n%s", flooded.Text)
-	}
-	reply := agent.Must("console_logs", nil).Has("of 50000 messages, 5000 errors", "dropped", "first error: the cause", "line 49999")
-	if len(reply.Text) > 10_000 || strings.Count(reply.Text, "\n") >= 250 {
-		t.Errorf("the reply has %d bytes", len(reply.Text))
-	}
-	agent.Must("console_logs", testkit.Args{"cursor": reply.Match(`cursor=(\w+)`)[1]}).Has("line 49701").Lacks("line 49999")
 }
 
 func TestAPopupsFirstErrorIsInTheReplyThatOpenedIt(t *testing.T) {

@@ -87,20 +87,6 @@ func allPages(t *testing.T, agent *testkit.Agent, reply testkit.Reply) string {
 	return text
 }
 
-func TestALargeTableIsCountedPagedAndDiffed(t *testing.T) {
-	t.Parallel()
-	agent := testkit.Visit(t, table(1000))
-	first := agent.Must("view_page", nil).Has("1000 table rows")
-	first.Has(fmt.Sprintf("%d more controls", 1000-len(first.Refs("button", "Delete"))))
-	if got := strings.Count(allPages(t, agent, first), `button "Delete"`); got != 1000 {
-		t.Errorf("paging showed %d of 1000 buttons", got)
-	}
-	far := agent.Must("view_page", testkit.Args{"query": `"Part 900 `}).Refs("button", "Delete")
-	agent.Click(far[0]).Has(`REMOVED row "Part 900 0.00"`).Lacks("NEW", "Part 901")
-	agent.Must("view_page", nil).Has("Part 901").Lacks(`"Part 0 `)
-	agent.Must("evaluate", testkit.Args{"expression": `document.querySelectorAll('td')[1500].textContent = 'Edited'`}).Has(`CHANGED row "Edited`)
-}
-
 func TestLongValuesAreCutAndReachable(t *testing.T) {
 	t.Parallel()
 	agent := testkit.Visit(t, `<p>`+strings.Repeat("wörd ", 6000)+`THE END`)

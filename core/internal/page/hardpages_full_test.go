@@ -1,3 +1,5 @@
+//go:build full
+
 package page_test
 
 import (
