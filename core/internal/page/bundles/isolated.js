@@ -100,8 +100,11 @@ function delay(ms) {
   return new Promise((resolve) => after(ms, resolve));
 }
 function nextFrame() {
+  return frameWithin(100);
+}
+function frameWithin(ms) {
   return new Promise((resolve) => {
-    const cancel = after(100, resolve);
+    const cancel = after(ms, resolve);
     requestAnimationFrame(() => {
       cancel();
       resolve();
@@ -6312,7 +6315,8 @@ function signOf(el) {
   if (el.ariaChecked === null) return { kind: "icon", text: "" };
   return { kind: "button", text: checkSign(el.role === "radio", el.ariaChecked === "true") };
 }
-function readLayout({ options }) {
+async function readLayout({ options }) {
+  if (window === top && document.readyState !== "complete") await frameWithin(2e3);
   const walk = new LayoutWalk(options);
   const root = document.documentElement;
   if (root) walk.visit(root, { flow: walk.viewport, absolute: walk.viewport }, 0);

@@ -26,13 +26,19 @@ export function delay(ms) {
   return new Promise((resolve) => after(ms, resolve));
 }
 
+/** Waits for the next frame, or a moment in a tab that draws none. */
+export function nextFrame() {
+  return frameWithin(100);
+}
+
 /**
- * Waits for the next frame, or a moment in a tab that draws none.
+ * Waits for the next frame, but no longer than ms.
+ * @param {number} ms
  * @returns {Promise<void>}
  */
-export function nextFrame() {
+export function frameWithin(ms) {
   return new Promise((resolve) => {
-    const cancel = after(100, resolve);
+    const cancel = after(ms, resolve);
     requestAnimationFrame(() => {
       cancel();
       resolve();

@@ -4,6 +4,7 @@ import { isControl } from "../aria/roles.js";
 import { byID, idOf } from "../dom/ids.js";
 import { childrenOf, hidesItsMethods, isWholePage, parentOf, pathOf } from "../dom/tree.js";
 import { elementAt, keepsSpaces } from "../dom/view.js";
+import { frameWithin } from "../dom/wait.js";
 import { contentArea, isCovered, isPicture, isTiny, isTransparent, overlap, plainBox, viewportArea } from "./areas.js";
 import { checkSign, isField, runsOfField } from "./fields.js";
 import { lookOf, runsOfText } from "./words.js";
@@ -186,7 +187,9 @@ function signOf(el) {
  * Reads what this frame shows. The frames inside it are only listed.
  * @param {{options: boolean}} request Whether to list the options of selects.
  */
-export function readLayout({ options }) {
+export async function readLayout({ options }) {
+  // A new page gets no frame until its style sheets have come, and its text is not yet where it will be.
+  if (window === top && document.readyState !== "complete") await frameWithin(2000);
   const walk = new LayoutWalk(options);
   const root = document.documentElement;
   if (root) walk.visit(root, { flow: walk.viewport, absolute: walk.viewport }, 0);
