@@ -57,7 +57,19 @@ func (n *navigator) Navigate(ctx context.Context, address string) (download bool
 	if fault.CodeOf(err) == fault.PageHung {
 		return false, n.page.Watchdog.Stuck() // the old page hung while it was unloaded
 	}
+	if err == nil {
+		n.awaitLoader(ctx, string(result.LoaderID), before)
+	}
 	return false, err
+}
+
+// awaitLoader waits for this navigation's own document, in case the news so far was of one that began earlier.
+func (n *navigator) awaitLoader(ctx context.Context, loader string, before int) {
+	n.page.Briefly(ctx, newsLimit, func() bool {
+		main := n.page.Frames.Main()
+		wentOn := main.Commits > before+1
+		return main.LoaderID == loader || wentOn
+	})
 }
 
 // failed waits for the error page, which must have arrived before anything else is sent to the tab.

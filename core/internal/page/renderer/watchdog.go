@@ -173,7 +173,9 @@ func (w *Watchdog) check(ctx context.Context, session Session) error {
 // isOverdue leaves out the time that a busy machine has kept the renderer waiting for a core.
 func (s *silence) isOverdue(forScripts, forAll time.Duration) bool {
 	scriptsShare := s.inScript.Seconds() * s.share.Seconds() / s.total.Seconds()
-	return scriptsShare >= forScripts.Seconds() || s.share >= forAll
+	// However busy it is, a navigation must have time left to get out of the page.
+	isLate := s.total >= 2*forAll
+	return scriptsShare >= forScripts.Seconds() || s.share >= forAll || isLate
 }
 
 // advance counts the time since the last check, and probes again if it can.
