@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -76,8 +77,11 @@ func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
 	}
 
 	events, messages, requests, items := p.ends(), 0, map[string]int{}, 0
+	var thinned recordings.LeftOut
 	for _, e := range events {
 		switch e.Kind {
+		case recordings.KindNotice:
+			thinned = cmp.Or(e.Notice.LeftOut, thinned)
 		case recordings.KindConsole:
 			messages += 1 + e.Console.Dropped
 		case recordings.KindRequest:
@@ -86,6 +90,8 @@ func TestFloodsAreCountedAndTheirFirstErrorIsKept(t *testing.T) {
 			}
 		}
 	}
+	messages += thinned.Messages
+	items += thinned.Requests
 	for _, n := range requests {
 		items += n
 	}
