@@ -65,7 +65,7 @@ soak: browser
 # Records a task on each of three real applications, and runs it again in every way.
 apps: browser test-packages
 	$(GOTEST) -timeout 120m -tags apps -v ./cmd/internal/realapps $(APPSFLAGS)
-	$(GOTEST) -tags apps -v ./cmd/internal/e2e -run RealPagesCanBeRead
+	$(GOTEST) -tags apps -v ./cmd/internal/e2e -run 'RealPagesCanBeRead|TwentyTimes'
 
 test-packages: $(PACKAGES)/node_modules/.package-lock.json $(VITE)/node_modules/.package-lock.json
 

@@ -49,13 +49,11 @@ func TestTheDemoIsATourFromTheFirstCallToAReplay(t *testing.T) {
 	human.Sees("pitwall view", "pitwall setup claude-code")
 }
 
-func TestTheDemoReplaysTwentyTimesInARow(t *testing.T) {
+func TestTheDemoReplays(t *testing.T) {
 	t.Parallel()
 	home := NewHome(t)
 	home.Must("demo")
-	for range 20 {
-		home.exits(t, 0, "replay last --yes", "Same")
-	}
+	home.exits(t, 0, "replay last --yes", "Same")
 	home.exits(t, 0, "replay last last last last --yes --parallel 4", "4 same")
 	home.exits(t, 1, "replay last --yes --from 4", "may need a sign-in")
 	other := OpenShop(t)

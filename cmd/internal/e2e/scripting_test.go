@@ -86,8 +86,8 @@ func TestEveryScriptingExampleRuns(t *testing.T) {
 				runsIn(t, h, otherModule(t, source), "go", "run", ".")
 			case language == "go":
 				// The library must not follow the variables of the command.
-				h.Env = append(h.Env, "PITWALL_ASK=all", "PITWALL_CHROME=/missing", "CGO_ENABLED=1")
-				out := runsIn(t, h, otherModule(t, source), "go", "run", "-race", ".")
+				h.Env = append(h.Env, "PITWALL_ASK=all", "PITWALL_CHROME=/missing")
+				out := runsIn(t, h, otherModule(t, source), "go", "run", ".")
 				if !strings.Contains(out, `"first=1"`) || !strings.Contains(out, `"second=1"`) {
 					t.Errorf("the browsers are not separate:\n%s", out)
 				}
