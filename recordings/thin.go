@@ -114,7 +114,7 @@ func (t *thinner) keepsMessage(m *Console, now time.Time) bool {
 	if (isError || !t.full) && t.isSteps(m.Cause, sort, now) || t.samples(sort, isError) {
 		return true
 	}
-	t.left.Messages++
+	t.left.Messages += 1 + m.Dropped
 	return false
 }
 
@@ -128,7 +128,7 @@ func (t *thinner) judge(r *Request, now time.Time) verdict {
 		return v
 	}
 	if known {
-		t.left.Requests--
+		t.left.Requests -= 1 + r.Dropped
 	}
 	v.failed = r.Failed()
 	sort := withoutDigits(r.pathKey())
@@ -138,7 +138,7 @@ func (t *thinner) judge(r *Request, now time.Time) verdict {
 	v.ofStep = (!t.full || v.failed || r.isApplications()) && t.isSteps(r.Cause, sort, now)
 	v.kept = v.ofStep || t.samples(sort, v.failed)
 	if !v.kept {
-		t.left.Requests++
+		t.left.Requests += 1 + r.Dropped
 	}
 	if len(t.verdicts) >= remembered {
 		t.older = t.verdicts

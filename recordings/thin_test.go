@@ -105,3 +105,25 @@ func TestAFullRecordingKeepsStepsAndTrees(t *testing.T) {
 		t.Errorf("%+v, with %+v left out", steps, recording.LeftOut())
 	}
 }
+
+func TestWhatIsLeftOutCountsThoseThatItStoodFor(t *testing.T) {
+	t.Parallel()
+	const events, dropped = 200, 9
+	background := Cause{Background: true}
+	thinner := newThinner()
+	var kept LeftOut
+	for i := range events {
+		request := Request{ID: fmt.Sprint(i), Exchange: Exchange{URL: "http://a.test/poll", Cause: background}, Dropped: dropped}
+		if thinner.keeps(Event{Kind: KindRequest, Request: &request}) {
+			kept.Requests += 1 + dropped
+		}
+		if thinner.keeps(Event{Kind: KindConsole, Console: &Console{Text: "tick", Cause: background, Dropped: dropped}}) {
+			kept.Messages += 1 + dropped
+		}
+	}
+	all := events * (1 + dropped)
+	want := LeftOut{Requests: all - kept.Requests, Messages: all - kept.Messages}
+	if thinner.left != want || want.Requests == 0 {
+		t.Errorf("left out %+v, want %+v", thinner.left, want)
+	}
+}
