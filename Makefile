@@ -8,7 +8,7 @@ VITE := cmd/internal/e2e/testdata/vite
 CLIENTS := cmd/internal/e2e/testdata/clients
 JS := .ci/node_modules/.bin
 # How many tests of a package run at once. They spend much of their time waiting.
-PARALLEL := 3
+PARALLEL := 2
 GOTEST = E2E_PITWALL="$(CURDIR)/$(BIN)" go test -count=1 -timeout 20m -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
 NPM_CI := npm ci --ignore-scripts
 

@@ -71,18 +71,39 @@ func (h *Home) HumanAt(width, height int, args ...string) *Human {
 	return u
 }
 
+// draw shows whole frames, as a terminal with synchronized output does. Half of
+// one would let a story act on what was never on the screen together.
 func (u *Human) draw() {
 	buffer := make([]byte, 32<<10)
+	var unshown string
 	for {
 		n, err := u.pty.Read(buffer)
+		unshown += string(buffer[:n])
+		whole := wholeFrames(unshown)
+		if err != nil {
+			whole = unshown
+		}
+		unshown = unshown[len(whole):]
+		if strings.Contains(whole, ansi.RequestModeSynchronizedOutput) {
+			_, _ = io.WriteString(u.pty, ansi.ReportMode(ansi.ModeSynchronizedOutput, ansi.ModeReset))
+		}
 		u.mu.Lock()
-		u.raw.Write(buffer[:n])
-		_, _ = u.terminal.Write(buffer[:n])
+		u.raw.WriteString(whole)
+		_, _ = u.terminal.WriteString(whole)
 		u.mu.Unlock()
 		if err != nil {
 			return
 		}
 	}
+}
+
+// wholeFrames is the output up to a frame that has begun and not ended.
+func wholeFrames(output string) string {
+	begun := strings.LastIndex(output, ansi.SetModeSynchronizedOutput)
+	if begun > strings.LastIndex(output, ansi.ResetModeSynchronizedOutput) {
+		return output[:begun]
+	}
+	return output
 }
 
 // Screen returns the text on the screen now.

@@ -35,7 +35,7 @@ func TestTheHumanDeniesEditsRetargetsAndApproves(t *testing.T) {
 	human.SeesNo("wants to")
 
 	call = deletes(agent, 2)
-	human.Sees("wants to")
+	human.Sees("6 ◆ click", "wants to") // the last card shows again for a moment when its prompt closes
 	human.Decides("r")
 	human.Sees("Pick another target", `searchbox "Filter"`)
 	findsInTree(human, "Save")
@@ -47,7 +47,7 @@ func TestTheHumanDeniesEditsRetargetsAndApproves(t *testing.T) {
 	human.SeesNo("wants to")
 
 	call = deletes(agent, 2)
-	human.Sees("wants to")
+	human.Sees("7 ◆ click", "wants to")
 	human.Decides("A")
 	call.Succeeds("approved", "Deleted Beta")
 	deletes(agent, 1).Succeeds("Deleted")
