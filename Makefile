@@ -96,6 +96,8 @@ lint: lint-go lint-js lint-python
 # golangci-lint runs vet for this system. For the others vet compiles every library again, and needs none of it optimised.
 OTHER_SYSTEMS = $(filter-out $(shell go env GOOS),linux darwin windows)
 
+# Its cache holds paths. Shared by two checkouts, it reports what a nolint comment in the other one waives.
+lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 lint-go:
 	golangci-lint run --build-tags full,interop,apps ./...
 	for os in $(OTHER_SYSTEMS); do GOGC=400 GOOS=$$os go vet -gcflags='all=-N -l -dwarf=false' -tags full,interop,apps ./... || exit 1; done
