@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
+	"github.com/pitwall-dev/pitwall/core/internal/journal"
 )
 
 // turn is a call's place in its agent's order and then in its tab's queue.
@@ -15,8 +16,8 @@ type turn struct {
 	audience reader
 	inOrder  *desk.Place
 	onTab    *desk.Place
-	// depart tells the reader that the call has given up its tab.
-	depart func()
+	// depart tells the reader that the call has given up its tab, and resumePictures the journal.
+	depart, resumePictures func()
 }
 
 // TakeTab waits for a turn on the tab, unless the call has one.
@@ -30,6 +31,7 @@ func (t *turn) TakeTab(ctx context.Context) error {
 	t.Tab.SetLastCall(t.id)
 	if t.depart == nil {
 		t.depart = t.audience.arrive(t.Tab)
+		t.resumePictures = journal.PostponePictures(t.Tab)
 	}
 	return nil
 }
@@ -38,6 +40,7 @@ func (t *turn) TakeTab(ctx context.Context) error {
 func (t *turn) ReleaseTab() {
 	if t.depart != nil {
 		t.depart()
+		t.resumePictures()
 		t.depart = nil
 	}
 	t.onTab.Leave()

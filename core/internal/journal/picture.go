@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// A picture must be finished before the next action begins, which it slows. So
-	// an uneventful call gets one only if no action follows within pictureDelay.
+	// A picture must be finished before the next action begins, which it slows. So an
+	// uneventful call gets its picture only once the tab has been left alone for pictureDelay.
 	pictureDelay = 60 * time.Millisecond
 	// navigationCheck is how soon a picture is given up once its page is leaving.
 	navigationCheck = 100 * time.Millisecond
@@ -39,14 +39,13 @@ func (a Answered) isEventful() bool {
 
 // Picture is a call's picture that has yet to be taken.
 type Picture struct {
-	// due is when it begins, and can no longer be skipped.
-	due time.Time
+	// due ends when it begins, and can no longer be skipped. lull ends it, unless makeDue has.
+	due     context.Context
+	makeDue func()
+	lull    *time.Timer
 	// over ends when it has been taken or skipped.
 	over context.Context
 	end  func()
-	// hasten ends soon, to have it taken before it is due.
-	soon   context.Context
-	hasten func()
 }
 
 // owed are a tab's pictures that have yet to be taken.
@@ -58,18 +57,17 @@ type owed struct {
 // Reserve returns the picture that a call should get, or nil. The call must still
 // have its tab, and hand the picture to AfterCall. limit is how long it may take.
 func Reserve(t *desk.OwnedTab, call Answered, limit time.Duration) *Picture {
-	p := &Picture{due: time.Now()}
-	switch {
-	case limit == 0:
-		return nil
-	case call.isEventful():
-	case call.MayHaveChanged:
-		p.due = p.due.Add(pictureDelay)
-	default:
+	if limit == 0 || !call.MayHaveChanged && !call.isEventful() {
 		return nil
 	}
+	skipUndue(t) // they would show this call's page
+	p := &Picture{}
 	p.over, p.end = context.WithTimeout(context.Background(), limit)
-	p.soon, p.hasten = context.WithCancel(context.Background())
+	p.due, p.makeDue = context.WithCancel(context.Background())
+	p.lull = time.AfterFunc(pictureDelay, p.makeDue)
+	if call.isEventful() {
+		p.makeDue()
+	}
 	o := desk.StateOf[owed](t)
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -78,25 +76,37 @@ func Reserve(t *desk.OwnedTab, call Answered, limit time.Duration) *Picture {
 	return p
 }
 
+// PostponePictures keeps those that are not due from beginning while a call has the tab.
+func PostponePictures(t *desk.OwnedTab) (resume func()) {
+	postponed := slices.DeleteFunc(owedBy(t), func(p *Picture) bool { return !p.lull.Stop() })
+	return func() {
+		for _, p := range postponed {
+			p.lull.Reset(pictureDelay)
+		}
+	}
+}
+
 // AwaitPictures comes before anything is done to a tab, so that no picture shows
 // the next step's page. It skips those that are not due, and waits for the others.
 func AwaitPictures(ctx context.Context, t *desk.OwnedTab) {
-	pictures := owedBy(t)
-	for _, p := range pictures {
-		if time.Now().Before(p.due) {
+	skipUndue(t)
+	for _, p := range owedBy(t) {
+		p.await(ctx, t)
+	}
+}
+
+func skipUndue(t *desk.OwnedTab) {
+	for _, p := range owedBy(t) {
+		if p.due.Err() == nil {
 			p.end()
 		}
-	}
-	for _, p := range pictures {
-		p.await(ctx, t)
 	}
 }
 
 // AwaitLastPictures comes before a tab is closed, and skips none.
 func AwaitLastPictures(ctx context.Context, t *desk.OwnedTab) {
-	pictures := owedBy(t)
-	for _, p := range pictures {
-		p.hasten()
+	for _, p := range owedBy(t) {
+		p.makeDue()
 		p.await(ctx, t)
 	}
 }
@@ -119,8 +129,7 @@ func (p *Picture) await(ctx context.Context, t *desk.OwnedTab) {
 func (w Writer) take(ctx context.Context, p *Picture) {
 	defer p.end()
 	select {
-	case <-time.After(time.Until(p.due)):
-	case <-p.soon.Done():
+	case <-p.due.Done():
 	case <-ctx.Done():
 	case <-p.over.Done():
 		return
