@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
@@ -73,10 +74,10 @@ func Problems(steps []Step, now time.Time) []Problem {
 	for i := range steps {
 		f.byCall[steps[i].Call] = &steps[i]
 	}
+	f.polled = sync.OnceValue(f.polledPaths)
 	f.findCalls()
-	polled := f.polledPaths()
 	for i := range steps {
-		explained := f.findRequests(&steps[i], polled)
+		explained := f.findRequests(&steps[i])
 		f.findMessages(&steps[i], explained)
 	}
 	f.findCircles()
@@ -92,6 +93,8 @@ type problemFinder struct {
 	byCall map[int64]*Step
 	byKey  map[string]*Problem
 	found  []*Problem
+	// polled is put off because it masks every path, which is slow, and most runs never need it.
+	polled func() map[string]bool
 }
 
 // add notes an occurrence. Those of one kind and key are one problem.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
@@ -17,10 +18,16 @@ const (
 	fewestLaps = 3
 )
 
-// move is an action, with a key that is equal for the same action to the same effect.
+// move is an action, with keys that are equal for the same action and for the same changes.
 type move struct {
-	step *Step
-	key  string
+	step   *Step
+	action string
+	// changes is put off because masking them is slow, and few actions are repeated.
+	changes func() string
+}
+
+func (m move) repeats(other move) bool {
+	return m.action == other.action && m.changes() == other.changes()
 }
 
 // findCircles notes where an agent repeated itself and got no further, and whatever else
@@ -36,7 +43,7 @@ func (f *problemFinder) findCircles() {
 		if moves[step.Agent] == nil {
 			agents = append(agents, step.Agent)
 		}
-		moves[step.Agent] = append(moves[step.Agent], move{step: step, key: step.moveKey()})
+		moves[step.Agent] = append(moves[step.Agent], move{step: step, action: step.actionKey(), changes: sync.OnceValue(step.changesKey)})
 	}
 	inCircle := map[int64]bool{}
 	for _, agent := range agents {
@@ -67,7 +74,7 @@ func (s *Step) isMove() bool {
 	return acted && !s.Human && !s.plan && !s.replay && !s.Intent().Does(DoScroll, DoReveal)
 }
 
-func (s *Step) moveKey() string {
+func (s *Step) actionKey() string {
 	parts := []string{s.String(), s.Reply.URL, s.Reply.Outcome.Result}
 	for _, el := range s.Target.Elements {
 		parts = append(parts, el.Context)
@@ -75,6 +82,11 @@ func (s *Step) moveKey() string {
 	for _, op := range s.Intent().Operations {
 		parts = append(append(parts, op.Text), op.Values...)
 	}
+	return strings.Join(parts, "\n")
+}
+
+func (s *Step) changesKey() string {
+	var parts []string
 	for _, change := range s.ownChanges() {
 		parts = append(parts, change.Op, loose.Text(change.Line, s.home))
 	}
@@ -86,7 +98,7 @@ func (s *Step) moveKey() string {
 func circleAt(moves []move) (length, lap int) {
 	for lap = 1; lap <= longestLap; lap++ {
 		length = lap
-		for length < len(moves) && moves[length].key == moves[length-lap].key {
+		for length < len(moves) && moves[length].repeats(moves[length-lap]) {
 			length++
 		}
 		if length >= fewestLaps*lap && !makesProgress(moves[:length], lap) {

@@ -19,7 +19,7 @@ const (
 )
 
 // findRequests returns the messages that only repeat the failure of a request.
-func (f *problemFinder) findRequests(step *Step, polled map[string]bool) (explained map[*Console]bool) {
+func (f *problemFinder) findRequests(step *Step) (explained map[*Console]bool) {
 	explained = map[*Console]bool{}
 	for _, r := range step.Requests {
 		quick := !r.Pending && r.Duration < briefWait
@@ -29,9 +29,7 @@ func (f *problemFinder) findRequests(step *Step, polled map[string]bool) (explai
 		at := f.occurrence(step, r.Cause)
 		at.Request = r
 		if !r.Failed() || r.wasGivenUp() {
-			if !polled[r.pathKey()] {
-				f.findDelay(step, at)
-			}
+			f.findDelay(step, at)
 			continue
 		}
 		for _, message := range step.Console {
@@ -64,14 +62,18 @@ func (f *problemFinder) findDelay(step *Step, at Occurrence) {
 		waited = f.now.Sub(r.Started)
 	}
 	waited -= r.Held
-	label := r.Label(step.home)
+	add := func(kind ProblemKind, what string) {
+		if !f.polled()[r.pathKey()] {
+			f.add(kind, r.pathKey(), r.Label(step.home)+" "+what, at)
+		}
+	}
 	switch {
 	case r.Status != 0 && waited > slowRequest:
-		f.add(ProblemSlow, r.pathKey(), fmt.Sprintf("%s took %.1f s", label, waited.Seconds()), at)
+		add(ProblemSlow, fmt.Sprintf("took %.1f s", waited.Seconds()))
 	case r.Pending && r.Status == 0 && waited > slowRequest:
-		f.add(ProblemUnanswered, r.pathKey(), label+" has had no answer", at)
+		add(ProblemUnanswered, "has had no answer")
 	case r.wasGivenUp() && r.Status == 0 && waited >= briefWait:
-		f.add(ProblemUnanswered, r.pathKey(), fmt.Sprintf("%s was never answered (given up after %.1f s)", label, waited.Seconds()), at)
+		add(ProblemUnanswered, fmt.Sprintf("was never answered (given up after %.1f s)", waited.Seconds()))
 	}
 }
 
