@@ -269,7 +269,9 @@ func (f *finder) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, 
 	if len(requests) == 0 {
 		return elements, nil
 	}
-	answers, err := renderer.Ask(ctx, main, script.DescribeAll(requests))
+	// In a page without frames, what is unique in the document is unique in the tab.
+	hasNoFrames := len(f.page.Frames.Documents()) == 1
+	answers, err := renderer.Ask(ctx, main, script.DescribeAll(requests, hasNoFrames))
 	if problem.IsDocumentGone(err) {
 		return elements, nil
 	}
@@ -287,6 +289,7 @@ func (f *finder) ResolveRefs(ctx context.Context, wanted []Wanted) ([]*Element, 
 		told, wasTold := f.page.Refs.Told(e.ID)
 		if wasTold && hasLabel(e, told) && isInRow(e, told) {
 			e.receiver = answer.Receiver
+			e.Locator.Unique = answer.Unique
 			elements[places[i]] = e
 		}
 	}

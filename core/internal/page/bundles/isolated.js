@@ -4562,6 +4562,242 @@ function selectAround({ id }) {
   return select2 ? idOf(select2) : 0;
 }
 
+// target/wildcard.js
+function wildcard(pattern, anything = ".*") {
+  const parts = pattern.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  const expression = new RegExp(`^${parts.join(anything)}$`, "i");
+  return (text) => expression.test(text);
+}
+function wildName(pattern) {
+  return wildcard(pattern, String.raw`(?=.*(?:\d|\b(?:now|ago|yesterday|last)\b)).+`);
+}
+
+// target/find.js
+var MOST_DESCRIBED = 5;
+var BORROWING_ROLES = words("checkbox radio button link clickable");
+function find(target) {
+  const ranks = matchesOf(target);
+  const rank = ranks.findIndex((elements2) => elements2.length);
+  const elements = [...new Set(ranks[rank] ?? [])];
+  const ambiguous = elements.length > 1;
+  const found = elements.slice(0, MOST_DESCRIBED).map((el) => describe(el, ambiguous));
+  return { rank, total: elements.length, found };
+}
+function bestMatches(target, lines) {
+  return [...new Set(matchesOf(target, lines).find((elements) => elements.length))];
+}
+function matchesOf(target, lines) {
+  const { css, text, role } = target;
+  if (css) return bySelector(css, lines);
+  lines ??= allLines();
+  if (!role) return byText(text ?? "", lines);
+  const name = withoutUndrawn(target.name ?? "");
+  const context = withoutUndrawn(target.context ?? "");
+  const ranks = byRole(role, name, context, lines);
+  return (name + context).includes("*") ? [...ranks, byPattern(role, name, context, lines)] : ranks;
+}
+function byPattern(role, name, context, lines) {
+  const isName = wildName(name);
+  const isContext = wildcard(context || "*");
+  const found = [];
+  eachLine(lines, (line, above) => {
+    if (line.role !== role || line.name !== name && !isName(line.name)) return;
+    const contexts = [line.context ?? "", ...above.map((outer) => roleAndName(outer.role, outer.name))];
+    if (contexts.some(isContext)) found.push(line.el);
+  });
+  return found;
+}
+function bySelector(selector, lines) {
+  if (!lines) baselineLines();
+  const all = queryAll(selector);
+  return [all.filter((el) => isShown(el) && !isUnseen2(el)), all];
+}
+function byRole(role, name, context, lines) {
+  if (context) tellApart(lines);
+  const lower = name.toLowerCase();
+  const candidates2 = [];
+  eachLine(lines, (line, above) => {
+    if (line.role !== role || line.name.toLowerCase() !== lower && !line.guessed) return;
+    candidates2.push({ line, placed: !context || hasContext(line, above, context) });
+  });
+  const named = candidates2.filter(({ line }) => line.name.toLowerCase() === lower);
+  const placed = named.filter((candidate) => candidate.placed).map(({ line }) => line);
+  const ranks = [placed.filter((line) => line.name === name), placed].map((found) => found.map((line) => line.el));
+  if (placed.length) return ranks;
+  ranks.push(role === "option" ? queryAll("option").filter((option) => nameOf(option, role) === name) : []);
+  const former = candidates2.filter(({ line, placed: placed2 }) => {
+    if (line.name.toLowerCase() !== lower && formerName(line.el) !== name) return false;
+    return placed2 || couldBeIn(line.el, context ?? "");
+  });
+  return [...ranks, former.map(({ line }) => line.el)];
+}
+function hasContext(line, above, context) {
+  return line.context === context || above.some((outer) => roleAndName(outer.role, outer.name) === context);
+}
+function byText(text, lines) {
+  const wanted = comparable(text);
+  const matches = {
+    wholeControls: [],
+    wholeTexts: [],
+    partialControls: [],
+    partialTexts: [],
+    partialGuesses: [],
+    borrowers: []
+  };
+  eachLine(lines, (line) => {
+    if (line.kind === "frame" || line.kind === "structure" && line.role !== "img") return;
+    const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
+    if (line.kind === "control") matchControl(line, shown, wanted, matches);
+    else if (shown.includes(wanted)) matchText(line, shown, wanted, matches);
+  });
+  const { borrowers } = matches;
+  const wholeTexts = matches.wholeTexts.map((el) => borrowers.find((control) => within(control, el)) ?? el);
+  const ranks = [
+    matches.wholeControls,
+    wholeTexts.length ? wholeTexts : borrowers,
+    matches.partialControls,
+    matches.partialTexts,
+    matches.partialGuesses
+  ];
+  if (ranks.some((found) => found.length)) return ranks;
+  return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
+}
+function matchControl(line, shown, wanted, matches) {
+  const { el, role } = line;
+  if (shown === wanted) {
+    if (line.guessed && BORROWING_ROLES.has(role)) matches.borrowers.push(el);
+    else matches.wholeControls.push(el);
+  } else if (shown.includes(wanted)) {
+    if (line.guessed && role !== "clickable") matches.partialGuesses.push(el);
+    else matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
+  } else if (showsOnly(line, wanted)) {
+    matches.wholeTexts.push(el);
+  } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
+    matches.partialTexts.push(innermostWith(el, wanted));
+  }
+}
+function matchText(line, shown, wanted, matches) {
+  const el = innermostWith(line.el, wanted);
+  if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
+  else matches.partialTexts.push(el);
+}
+function showsOnly({ el, role, value }, wanted) {
+  if (role === "combobox" && !isNativeField(el) && comparable(value) === wanted) return true;
+  return el.childNodes.length < 5 && comparable(el.textContent) === wanted;
+}
+function byUnlistedText(wanted) {
+  return queryAll('[aria-hidden="true"]').filter((el) => comparable(el.textContent).includes(wanted) && isShown(el)).map((el) => innermostWith(el, wanted)).filter((el) => comparable(innerTextOf(el)).includes(wanted));
+}
+function byEditedText(wanted) {
+  return queryAll("[contenteditable]").filter((el) => isEditor(el) && isShown(el) && comparable(el.textContent).includes(wanted)).map((el) => innermostWith(el, wanted));
+}
+function innermostWith(el, wanted) {
+  for (const child of childrenOf(el)) {
+    if (!(child instanceof Element) || !isShown(child)) continue;
+    if (comparable(child.textContent).includes(wanted)) return innermostWith(child, wanted);
+  }
+  return el;
+}
+function findAt({ x, y }) {
+  const hit = elementAt(x, y);
+  if (!hit) throw new Refusal("not_found", `is outside the ${innerWidth}\xD7${innerHeight} viewport`);
+  return describe(climb(hit, isControl) ?? hit);
+}
+
+// target/unique.js
+var MOST_TARGETS = 5;
+var MOST_SCOPES = 4;
+var MOST_ELEMENTS2 = 1e4;
+var LONGEST_TEXT = 80;
+var NAMING_ATTRIBUTES = ["name", "aria-label", "placeholder", "title", "for", "href"];
+var NAMING_DATA = /^data-(action|command|field|name|role|tab|target|type)(-[a-z]+)?$/;
+var STYLE_CLASS = /^(tw|[whpmd]|[pm][xytblrse]|bg|text|font|flex|grid|gap|items|justify|border|rounded|col)(-|$)/;
+var VOLATILE = /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
+var PASSING_CLASS2 = /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
+function uniqueNamer(baseline2 = baselineLines()) {
+  const lines = affordableLines(baseline2);
+  return (el) => {
+    const unique = /* @__PURE__ */ new Set();
+    for (const target of candidates(el, lines)) {
+      const matches = bestMatches(target, lines);
+      if (matches.length === 1 && matches[0] === el) unique.add(written2(target));
+      if (unique.size === MOST_TARGETS) break;
+    }
+    return [...unique];
+  };
+}
+function anyMatches(targets) {
+  const lines = allLines();
+  return targets.map((target) => bestMatches(target, lines).length > 0);
+}
+function affordableLines(baseline2) {
+  if (!baselineReader()?.partial) return baseline2;
+  return document.getElementsByTagName("*").length > MOST_ELEMENTS2 ? [] : allLines();
+}
+function* candidates(el, lines) {
+  const { line, above } = findPlace(el, lines);
+  const locator = locatorOf(el);
+  const named = line?.name && line.name.length <= NAME_LIMIT && line.kind !== "text";
+  const byName = named ? [{ role: line.role, name: line.name }] : [];
+  const within2 = (contexts) => byName.flatMap((target) => contexts.map((context) => ({ ...target, context })));
+  const around = above.filter((outer) => outer.name).reverse();
+  if (!line?.guessed) yield* byName;
+  if (locator.test_id) yield { css: locator.test_id };
+  yield* within2(around.filter((outer) => outer.kind === "row").flatMap(contextsOf));
+  if (!line?.guessed) yield* within2(around.filter((outer) => outer.kind !== "row").flatMap(contextsOf));
+  if (line?.kind === "text" && line.name.length <= LONGEST_TEXT) yield { text: line.name };
+  const id = attribute(el, "id");
+  if (id) yield { css: `#${CSS.escape(id)}` };
+  const marks = marksOf(el);
+  for (const css of marks) yield { css };
+  if (line?.guessed) yield* byName;
+  if (line?.context) yield* within2([line.context]);
+  const classes = classesOf(el);
+  for (const css of classes) yield { css };
+  for (const scope of scopesOf(el)) {
+    for (const css of [el.localName, ...marks, ...classes]) yield { css: `${scope} ${css}` };
+  }
+  if (!locator.shadow.length) yield { css: locator.css };
+}
+function contextsOf({ role, name }) {
+  const lasting = name.slice(0, Math.max(name.search(VOLATILE), 0)).trim();
+  const names = /\p{L}/u.test(lasting) ? [`${lasting} *`, name] : [name];
+  return names.map((text) => roleAndName(role, text));
+}
+function marksOf(el) {
+  const tag = CSS.escape(el.localName);
+  const marks = [];
+  const data = Element.prototype.getAttributeNames.call(el).filter((name) => NAMING_DATA.test(name));
+  for (const name of [...NAMING_ATTRIBUTES, ...data]) {
+    const value = attribute(el, name);
+    if (value && value.length <= LONGEST_TEXT && !/\?|^#$|^javascript:/.test(value)) {
+      marks.push(`${tag}[${name}=${cssString(value)}]`);
+    }
+  }
+  const choice = el.matches("input[type=radio],input[type=checkbox]") && attribute(el, "value");
+  if (choice) marks.push(`${marks[0] ?? tag}[value=${cssString(choice)}]`);
+  return marks;
+}
+function classesOf(el) {
+  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS2.test(name) && !STYLE_CLASS.test(name));
+  lasting.sort((a, b) => b.length - a.length);
+  return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
+}
+function scopesOf(el) {
+  const scopes = [];
+  for (let at = el.parentElement; at && scopes.length < MOST_SCOPES; at = at.parentElement) {
+    const id = attribute(at, "id");
+    if (id) return [...scopes, `#${CSS.escape(id)}`];
+    scopes.push(...classesOf(at).slice(0, 1));
+  }
+  return scopes;
+}
+function written2({ css, text, role, name, context }) {
+  if (text) return `text=${text.startsWith('"') ? JSON.stringify(text) : text}`;
+  if (!role) return css ?? "";
+  return roleAndName(role, name ?? "") + (context ? ` in ${context}` : "");
+}
+
 // receiver/identify.js
 var LONGEST_LABEL = 6;
 function identify(el) {
@@ -4725,12 +4961,14 @@ function mayBeSpelt(select2, option, letter) {
 
 // receiver/receiver.js
 var MOST_IN_A_QUESTION = 5;
-function describeAll(wanted) {
+function describeAll({ wanted, unique }) {
   const lines = linesInContext();
+  const uniqueTargetsOf = unique ? uniqueNamer(lines) : void 0;
   return wanted.map(({ id, input }) => {
     const el = liveElement(id);
     if (!el) return {};
-    return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
+    const element = describe(el, false, lines);
+    return { element, receiver: input && receiverOf({ id, input }), unique: uniqueTargetsOf?.(el) };
   });
 }
 function receiverOf({ id, input, isHit }) {
@@ -4829,243 +5067,6 @@ function pickNode(node) {
   return idOf(pickedElement(real));
 }
 
-// target/wildcard.js
-function wildcard(pattern, anything = ".*") {
-  const parts = pattern.split("*").map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
-  const expression = new RegExp(`^${parts.join(anything)}$`, "i");
-  return (text) => expression.test(text);
-}
-function wildName(pattern) {
-  return wildcard(pattern, String.raw`(?=.*(?:\d|\b(?:now|ago|yesterday|last)\b)).+`);
-}
-
-// target/find.js
-var MOST_DESCRIBED = 5;
-var BORROWING_ROLES = words("checkbox radio button link clickable");
-function find(target) {
-  const ranks = matchesOf(target);
-  const rank = ranks.findIndex((elements2) => elements2.length);
-  const elements = [...new Set(ranks[rank] ?? [])];
-  const ambiguous = elements.length > 1;
-  const found = elements.slice(0, MOST_DESCRIBED).map((el) => describe(el, ambiguous));
-  return { rank, total: elements.length, found };
-}
-function bestMatches(target, lines) {
-  return [...new Set(matchesOf(target, lines).find((elements) => elements.length))];
-}
-function matchesOf(target, lines) {
-  const { css, text, role } = target;
-  if (css) return bySelector(css, lines);
-  lines ??= allLines();
-  if (!role) return byText(text ?? "", lines);
-  const name = withoutUndrawn(target.name ?? "");
-  const context = withoutUndrawn(target.context ?? "");
-  const ranks = byRole(role, name, context, lines);
-  return (name + context).includes("*") ? [...ranks, byPattern(role, name, context, lines)] : ranks;
-}
-function byPattern(role, name, context, lines) {
-  const isName = wildName(name);
-  const isContext = wildcard(context || "*");
-  const found = [];
-  eachLine(lines, (line, above) => {
-    if (line.role !== role || line.name !== name && !isName(line.name)) return;
-    const contexts = [line.context ?? "", ...above.map((outer) => roleAndName(outer.role, outer.name))];
-    if (contexts.some(isContext)) found.push(line.el);
-  });
-  return found;
-}
-function bySelector(selector, lines) {
-  if (!lines) baselineLines();
-  const all = queryAll(selector);
-  return [all.filter((el) => isShown(el) && !isUnseen2(el)), all];
-}
-function byRole(role, name, context, lines) {
-  if (context) tellApart(lines);
-  const lower = name.toLowerCase();
-  const candidates2 = [];
-  eachLine(lines, (line, above) => {
-    if (line.role !== role || line.name.toLowerCase() !== lower && !line.guessed) return;
-    candidates2.push({ line, placed: !context || hasContext(line, above, context) });
-  });
-  const named = candidates2.filter(({ line }) => line.name.toLowerCase() === lower);
-  const placed = named.filter((candidate) => candidate.placed).map(({ line }) => line);
-  const ranks = [placed.filter((line) => line.name === name), placed].map((found) => found.map((line) => line.el));
-  if (placed.length) return ranks;
-  ranks.push(role === "option" ? queryAll("option").filter((option) => nameOf(option, role) === name) : []);
-  const former = candidates2.filter(({ line, placed: placed2 }) => {
-    if (line.name.toLowerCase() !== lower && formerName(line.el) !== name) return false;
-    return placed2 || couldBeIn(line.el, context ?? "");
-  });
-  return [...ranks, former.map(({ line }) => line.el)];
-}
-function hasContext(line, above, context) {
-  return line.context === context || above.some((outer) => roleAndName(outer.role, outer.name) === context);
-}
-function byText(text, lines) {
-  const wanted = comparable(text);
-  const matches = {
-    wholeControls: [],
-    wholeTexts: [],
-    partialControls: [],
-    partialTexts: [],
-    partialGuesses: [],
-    borrowers: []
-  };
-  eachLine(lines, (line) => {
-    if (line.kind === "frame" || line.kind === "structure" && line.role !== "img") return;
-    const shown = comparable(line.cells?.replaceAll(" | ", " ") || line.name);
-    if (line.kind === "control") matchControl(line, shown, wanted, matches);
-    else if (shown.includes(wanted)) matchText(line, shown, wanted, matches);
-  });
-  const { borrowers } = matches;
-  const wholeTexts = matches.wholeTexts.map((el) => borrowers.find((control) => within(control, el)) ?? el);
-  const ranks = [
-    matches.wholeControls,
-    wholeTexts.length ? wholeTexts : borrowers,
-    matches.partialControls,
-    matches.partialTexts,
-    matches.partialGuesses
-  ];
-  if (ranks.some((found) => found.length)) return ranks;
-  return [...ranks, byUnlistedText(wanted), byEditedText(wanted)];
-}
-function matchControl(line, shown, wanted, matches) {
-  const { el, role } = line;
-  if (shown === wanted) {
-    if (line.guessed && BORROWING_ROLES.has(role)) matches.borrowers.push(el);
-    else matches.wholeControls.push(el);
-  } else if (shown.includes(wanted)) {
-    if (line.guessed && role !== "clickable") matches.partialGuesses.push(el);
-    else matches.partialControls.push(role === "clickable" ? innermostWith(el, wanted) : el);
-  } else if (showsOnly(line, wanted)) {
-    matches.wholeTexts.push(el);
-  } else if (line.whole && el.firstElementChild && comparable(line.whole).includes(wanted)) {
-    matches.partialTexts.push(innermostWith(el, wanted));
-  }
-}
-function matchText(line, shown, wanted, matches) {
-  const el = innermostWith(line.el, wanted);
-  if (shown === wanted || comparable(el.textContent) === wanted) matches.wholeTexts.push(el);
-  else matches.partialTexts.push(el);
-}
-function showsOnly({ el, role, value }, wanted) {
-  if (role === "combobox" && !isNativeField(el) && comparable(value) === wanted) return true;
-  return el.childNodes.length < 5 && comparable(el.textContent) === wanted;
-}
-function byUnlistedText(wanted) {
-  return queryAll('[aria-hidden="true"]').filter((el) => comparable(el.textContent).includes(wanted) && isShown(el)).map((el) => innermostWith(el, wanted)).filter((el) => comparable(innerTextOf(el)).includes(wanted));
-}
-function byEditedText(wanted) {
-  return queryAll("[contenteditable]").filter((el) => isEditor(el) && isShown(el) && comparable(el.textContent).includes(wanted)).map((el) => innermostWith(el, wanted));
-}
-function innermostWith(el, wanted) {
-  for (const child of childrenOf(el)) {
-    if (!(child instanceof Element) || !isShown(child)) continue;
-    if (comparable(child.textContent).includes(wanted)) return innermostWith(child, wanted);
-  }
-  return el;
-}
-function findAt({ x, y }) {
-  const hit = elementAt(x, y);
-  if (!hit) throw new Refusal("not_found", `is outside the ${innerWidth}\xD7${innerHeight} viewport`);
-  return describe(climb(hit, isControl) ?? hit);
-}
-
-// target/unique.js
-var MOST_TARGETS = 5;
-var MOST_SCOPES = 4;
-var MOST_ELEMENTS2 = 1e4;
-var LONGEST_TEXT = 80;
-var NAMING_ATTRIBUTES = ["name", "aria-label", "placeholder", "title", "for", "href"];
-var NAMING_DATA = /^data-(action|command|field|name|role|tab|target|type)(-[a-z]+)?$/;
-var STYLE_CLASS = /^(tw|[whpmd]|[pm][xytblrse]|bg|text|font|flex|grid|gap|items|justify|border|rounded|col)(-|$)/;
-var VOLATILE = /\S*\d|\b(now|yesterday|(an?|last) \w+ ago|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d)|…/i;
-var PASSING_CLASS2 = /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
-function uniqueTargets(elements) {
-  const lines = affordableLines();
-  return elements.map((el) => {
-    const unique = /* @__PURE__ */ new Set();
-    for (const target of candidates(el, lines)) {
-      const matches = bestMatches(target, lines);
-      if (matches.length === 1 && matches[0] === el) unique.add(written2(target));
-      if (unique.size === MOST_TARGETS) break;
-    }
-    return [...unique];
-  });
-}
-function anyMatches(targets) {
-  const lines = allLines();
-  return targets.map((target) => bestMatches(target, lines).length > 0);
-}
-function affordableLines() {
-  const lines = baselineLines();
-  if (!baselineReader()?.partial) return lines;
-  return document.getElementsByTagName("*").length > MOST_ELEMENTS2 ? [] : allLines();
-}
-function* candidates(el, lines) {
-  const { line, above } = findPlace(el, lines);
-  const locator = locatorOf(el);
-  const named = line?.name && line.name.length <= NAME_LIMIT && line.kind !== "text";
-  const byName = named ? [{ role: line.role, name: line.name }] : [];
-  const within2 = (contexts) => byName.flatMap((target) => contexts.map((context) => ({ ...target, context })));
-  const around = above.filter((outer) => outer.name).reverse();
-  if (!line?.guessed) yield* byName;
-  if (locator.test_id) yield { css: locator.test_id };
-  yield* within2(around.filter((outer) => outer.kind === "row").flatMap(contextsOf));
-  if (!line?.guessed) yield* within2(around.filter((outer) => outer.kind !== "row").flatMap(contextsOf));
-  if (line?.kind === "text" && line.name.length <= LONGEST_TEXT) yield { text: line.name };
-  const id = attribute(el, "id");
-  if (id) yield { css: `#${CSS.escape(id)}` };
-  const marks = marksOf(el);
-  for (const css of marks) yield { css };
-  if (line?.guessed) yield* byName;
-  if (line?.context) yield* within2([line.context]);
-  const classes = classesOf(el);
-  for (const css of classes) yield { css };
-  for (const scope of scopesOf(el)) {
-    for (const css of [el.localName, ...marks, ...classes]) yield { css: `${scope} ${css}` };
-  }
-  if (!locator.shadow.length) yield { css: locator.css };
-}
-function contextsOf({ role, name }) {
-  const lasting = name.slice(0, Math.max(name.search(VOLATILE), 0)).trim();
-  const names = /\p{L}/u.test(lasting) ? [`${lasting} *`, name] : [name];
-  return names.map((text) => roleAndName(role, text));
-}
-function marksOf(el) {
-  const tag = CSS.escape(el.localName);
-  const marks = [];
-  const data = Element.prototype.getAttributeNames.call(el).filter((name) => NAMING_DATA.test(name));
-  for (const name of [...NAMING_ATTRIBUTES, ...data]) {
-    const value = attribute(el, name);
-    if (value && value.length <= LONGEST_TEXT && !/\?|^#$|^javascript:/.test(value)) {
-      marks.push(`${tag}[${name}=${cssString(value)}]`);
-    }
-  }
-  const choice = el.matches("input[type=radio],input[type=checkbox]") && attribute(el, "value");
-  if (choice) marks.push(`${marks[0] ?? tag}[value=${cssString(choice)}]`);
-  return marks;
-}
-function classesOf(el) {
-  const lasting = (attribute(el, "class") ?? "").split(/\s+/).filter((name) => name && !PASSING_CLASS2.test(name) && !STYLE_CLASS.test(name));
-  lasting.sort((a, b) => b.length - a.length);
-  return lasting.slice(0, 2).map((name) => `${CSS.escape(el.localName)}.${CSS.escape(name)}`);
-}
-function scopesOf(el) {
-  const scopes = [];
-  for (let at = el.parentElement; at && scopes.length < MOST_SCOPES; at = at.parentElement) {
-    const id = attribute(at, "id");
-    if (id) return [...scopes, `#${CSS.escape(id)}`];
-    scopes.push(...classesOf(at).slice(0, 1));
-  }
-  return scopes;
-}
-function written2({ css, text, role, name, context }) {
-  if (text) return `text=${text.startsWith('"') ? JSON.stringify(text) : text}`;
-  if (!role) return css ?? "";
-  return roleAndName(role, name ?? "") + (context ? ` in ${context}` : "");
-}
-
 // features/human.js
 var STEP_BINDING = "pitwallStep";
 var following = null;
@@ -5111,7 +5112,7 @@ function deepTargetOf(event) {
 }
 function describeForExport(el) {
   const description = describe(el);
-  const [unique] = uniqueTargets([el]);
+  const unique = uniqueNamer()(el);
   return { ...description, locator: { ...description.locator, unique } };
 }
 function humanPressed(event) {
@@ -6348,7 +6349,7 @@ var api = {
   describe: ({ id }) => describe(byID(id)),
   describeAll,
   describeFocused,
-  uniqueTargets: (ids) => uniqueTargets(ids.map(byID)),
+  uniqueTargets: (ids) => ids.map(byID).map(uniqueNamer()),
   anyMatches,
   receiverOf,
   markupOf,

@@ -55,7 +55,7 @@ import { look, read, showsText } from "./snapshot/read.js";
 import { describe, describeFocused } from "./target/describe.js";
 import { find, findAt } from "./target/find.js";
 import { markupOf, pickNode } from "./target/pick.js";
-import { anyMatches, uniqueTargets } from "./target/unique.js";
+import { anyMatches, uniqueNamer } from "./target/unique.js";
 
 /** @type {Record<string, (request: any) => unknown>} */
 const api = {
@@ -76,7 +76,7 @@ const api = {
   describe: ({ id }) => describe(byID(id)),
   describeAll,
   describeFocused,
-  uniqueTargets: (ids) => uniqueTargets(ids.map(byID)),
+  uniqueTargets: (ids) => ids.map(byID).map(uniqueNamer()),
   anyMatches,
   receiverOf,
   markupOf,

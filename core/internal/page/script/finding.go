@@ -51,10 +51,13 @@ type Wanted struct {
 type Described struct {
 	Element  *Description `json:"element"`
 	Receiver *Receiver    `json:"receiver"`
+	Unique   []string     `json:"unique"`
 }
 
-// DescribeAll describes several elements at once.
-func DescribeAll(wanted []Wanted) Call[[]Described] { return call[[]Described]("describeAll", wanted) }
+// DescribeAll describes several elements at once and, with unique, gives their UniqueTargets too.
+func DescribeAll(wanted []Wanted, unique bool) Call[[]Described] {
+	return longCall[[]Described]("describeAll", args{"wanted": wanted, "unique": unique})
+}
 
 // Matches are the best matches of a target in one document.
 type Matches struct {

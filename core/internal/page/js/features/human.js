@@ -6,7 +6,7 @@ import { elementAt, focused } from "../dom/view.js";
 import { labelsOfOptions } from "../input/select.js";
 import { describe } from "../target/describe.js";
 import { pickedElement } from "../target/pick.js";
-import { uniqueTargets } from "../target/unique.js";
+import { uniqueNamer } from "../target/unique.js";
 
 /** The binding that the Go side adds to this world alone, so that no page can forge a step. */
 const STEP_BINDING = "pitwallStep";
@@ -83,7 +83,7 @@ function deepTargetOf(event) {
 /** @param {Element} el */
 export function describeForExport(el) {
   const description = describe(el);
-  const [unique] = uniqueTargets([el]);
+  const unique = uniqueNamer()(el);
   return { ...description, locator: { ...description.locator, unique } };
 }
 

@@ -13,6 +13,7 @@ import { pointOn } from "../input/hit.js";
 import { linesInContext } from "../snapshot/baseline.js";
 import { quietState } from "../snapshot/memory.js";
 import { describe } from "../target/describe.js";
+import { uniqueNamer } from "../target/unique.js";
 import { buttonsBeside } from "./beside.js";
 import { defaultButton, digestOf, formOf, inForm, isSubmitter, resolved, submission } from "./forms.js";
 import { controlsIn, identify, labelOf } from "./identify.js";
@@ -25,14 +26,16 @@ const MOST_IN_A_QUESTION = 5;
 
 /**
  * Describes those of the elements that are still there.
- * @param {{id: number, input: Input | null}[]} wanted
+ * @param {{wanted: {id: number, input: Input | null}[], unique: boolean}} request unique asks for their unique targets.
  */
-export function describeAll(wanted) {
+export function describeAll({ wanted, unique }) {
   const lines = linesInContext();
+  const uniqueTargetsOf = unique ? uniqueNamer(lines) : undefined;
   return wanted.map(({ id, input }) => {
     const el = liveElement(id);
     if (!el) return {};
-    return { element: describe(el, false, lines), receiver: input && receiverOf({ id, input }) };
+    const element = describe(el, false, lines);
+    return { element, receiver: input && receiverOf({ id, input }), unique: uniqueTargetsOf?.(el) };
   });
 }
 

@@ -29,12 +29,12 @@ const PASSING_CLASS =
   /\d\w|[-_]\d|[A-Z].*[A-Z].*[A-Z]|[^\w-]|active|selected|focus|hover|open|visible|disabled|checked|loading|^ng-|^is-/;
 
 /**
- * The targets of each element, the most readable first.
- * @param {Element[]} elements
+ * Returns a function that gives an element's targets, the most readable first.
+ * @param {Line[]} [baseline] Given if the page has just been read.
  */
-export function uniqueTargets(elements) {
-  const lines = affordableLines();
-  return elements.map((el) => {
+export function uniqueNamer(baseline = baselineLines()) {
+  const lines = affordableLines(baseline);
+  return (/** @type {Element} */ el) => {
     /** @type {Set<string>} */
     const unique = new Set();
     for (const target of candidates(el, lines)) {
@@ -43,7 +43,7 @@ export function uniqueTargets(elements) {
       if (unique.size === MOST_TARGETS) break;
     }
     return [...unique];
-  });
+  };
 }
 
 /**
@@ -55,9 +55,9 @@ export function anyMatches(targets) {
   return targets.map((target) => bestMatches(target, lines).length > 0);
 }
 
-function affordableLines() {
-  const lines = baselineLines();
-  if (!baselineReader()?.partial) return lines;
+/** @param {Line[]} baseline */
+function affordableLines(baseline) {
+  if (!baselineReader()?.partial) return baseline;
   return document.getElementsByTagName("*").length > MOST_ELEMENTS ? [] : allLines();
 }
 
