@@ -105,10 +105,10 @@ func FindProfile(o Options) (Profile, error) {
 			}
 		}
 	}
-	denied := DeniedProfiles(o)
-	switch {
-	case len(matches) == 1:
+	if len(matches) == 1 {
 		return matches[0], nil
+	}
+	switch denied := DeniedProfiles(o); {
 	case len(matches) > 1:
 		return Profile{}, fmt.Errorf("%d profiles are called %q; name one of %s", len(matches), o.Profile, listed(matches))
 	case denied != nil:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,14 +12,11 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
-const (
-	largestLogged = 1 << 20
-	// shortestScrubbed is the length below which a text is part of other words.
-	shortestScrubbed = 4
-)
+const largestLogged = 1 << 20
 
 // typedNames are the arguments in which servers take text to type.
 var typedNames = []string{"text", "value", "prompttext", "password", "input", "content", "commands", "keys", "key"}
@@ -112,18 +108,7 @@ func (a *arguments) scrub(reply string) string {
 		}
 		return value
 	})
-	return replaceAll(reply, hidden)
-}
-
-// replaceAll tries the longest texts first, since a password may begin with the user's name.
-func replaceAll(text string, standIns map[string]string) string {
-	var pairs []string
-	for _, value := range slices.SortedFunc(maps.Keys(standIns), func(a, b string) int { return len(b) - len(a) }) {
-		if len(value) >= shortestScrubbed {
-			pairs = append(pairs, value, standIns[value])
-		}
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return secrets.Hide(reply, hidden)
 }
 
 // typedSecrets are all that a wrapped server has typed. Its snapshots show a field's
@@ -145,7 +130,7 @@ func (s *typedSecrets) add(value, standIn string) {
 func (s *typedSecrets) scrub(reply string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return replaceAll(reply, s.standIns)
+	return secrets.Hide(reply, s.standIns)
 }
 
 // noteTyped tells the call that a command came in what may be logged of a text. field may be nil.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
+	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/page/problem"
 	"github.com/pitwall-dev/pitwall/core/internal/page/renderer"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
@@ -84,7 +85,7 @@ func (l *lane) goTo(cmd *command, a args, text string) {
 		switch {
 		case arrival.IsDownload:
 			return engine.Result{Text: "The URL is a download; the page stays as it was.", Quiet: true}, nil
-		case arrival.ErrorText != "" && arrival.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+		case page.DidNotLoad(arrival):
 			url, _ := a["url"].(string)
 			return engine.Result{}, problem.CouldNotLoad(url, arrival.ErrorText, "")
 		}

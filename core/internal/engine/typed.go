@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,13 +99,12 @@ func loggedText(c *Call, slot Slot) string {
 // loggedWhy is the agent's reason, which may well quote what the call types, or
 // what another step of its plan does.
 func loggedWhy(c *Call) string {
-	const shortest = 4 // anything less is part of other words
 	why := commonOf(c.Args).Why
 	if why == "" {
 		return ""
 	}
 	standIns := map[string]string{}
-	quotes := func(text string) bool { return len(text) >= shortest && strings.Contains(why, text) }
+	quotes := func(text string) bool { return len(text) >= secrets.ShortestHidden && strings.Contains(why, text) }
 	for _, text := range cmp.Or(c.Parent, c).planned {
 		// Where these go is not known, so those that are plain words are kept.
 		if quotes(text) && !plainWords.MatchString(text) {
@@ -123,11 +121,7 @@ func loggedWhy(c *Call) string {
 			standIns[credential.Value] = standIn(c, credential)
 		}
 	}
-	// The longest go first, since a password may begin with the user's name.
-	for _, text := range slices.SortedFunc(maps.Keys(standIns), func(a, b string) int { return len(b) - len(a) }) {
-		why = strings.ReplaceAll(why, text, standIns[text])
-	}
-	return why
+	return secrets.Hide(why, standIns)
 }
 
 var plainWords = regexp.MustCompile(`^(\pL\p{Ll}{0,12}( |$)){1,3}$`)

@@ -27,8 +27,7 @@ func ForAgent(c *engine.Call, ref string, vars flow.Vars, tools []*engine.Tool) 
 		return nil, fault.New(fault.Forbidden, "Flows come from a project's folder, and this agent has none. "+
 			"Start `pitwall mcp`, `pitwall serve` or `pitwall` in that folder. No step ran.")
 	}
-	loader := loaderOf(ref, projects, vars)
-	program, err := loader.Load(ref)
+	program, loader, err := load(ref, projects, vars)
 	if err != nil {
 		return nil, refusal(err, loader)
 	}
@@ -45,16 +44,19 @@ func ForAgent(c *engine.Call, ref string, vars flow.Vars, tools []*engine.Tool) 
 	return routine{runner: NewRunner(script, c.Agent, Options{})}, nil
 }
 
-// loaderOf is that of the first project that has the flow, or else of the first.
-func loaderOf(ref string, projects []string, vars flow.Vars) flow.Loader {
+// load reads the flow from the first project that has it. If none has, it fails as the first does.
+func load(ref string, projects []string, vars flow.Vars) (*flow.Program, flow.Loader, error) {
+	loaderOf := func(project string) flow.Loader { return flow.Loader{Project: project, Confined: true, Vars: vars} }
+	var firstErr error
 	for _, project := range projects {
-		loader := flow.Loader{Project: project, Confined: true, Vars: vars}
-		_, err := loader.Load(ref)
-		if _, isMissing := errors.AsType[*flow.NotFoundError](err); !isMissing && !errors.Is(err, flow.ErrOutside) {
-			return loader
+		program, err := loaderOf(project).Load(ref)
+		_, isMissing := errors.AsType[*flow.NotFoundError](err)
+		if !isMissing && !errors.Is(err, flow.ErrOutside) {
+			return program, loaderOf(project), err
 		}
+		firstErr = cmp.Or(firstErr, err)
 	}
-	return flow.Loader{Project: projects[0], Confined: true, Vars: vars}
+	return nil, loaderOf(projects[0]), firstErr
 }
 
 func refusal(err error, loader flow.Loader) error {

@@ -54,17 +54,6 @@ func (t *Tab) AwaitForeign(ctx context.Context, sent *cdp.Pending) error {
 	return t.page.UnlessReaction(t.Session().Wait(ctx, sent))
 }
 
-// ExpectMove returns a wait for the news of a navigation that is about to be asked for.
-func (t *Tab) ExpectMove() (await func(context.Context)) {
-	before := t.page.Frames.Main().Moves
-	return func(ctx context.Context) {
-		t.page.Briefly(ctx, newsLimit, func() bool {
-			main := t.page.Frames.Main()
-			return main.Moves > before || main.Navigation == renderer.Started
-		})
-	}
-}
-
 // Listen sets a function that sees each event of the tab first, on the CDP reader.
 func (t *Tab) Listen(listener func(cdp.Event)) { t.listener.Store(&listener) }
 

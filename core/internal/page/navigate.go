@@ -43,8 +43,7 @@ func (n *navigator) Navigate(ctx context.Context, address string) (download bool
 	if err != nil || result.IsDownload {
 		return result.IsDownload, err
 	}
-	// A site that answers with an error has answered; the reply gives its status.
-	if result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+	if DidNotLoad(result) {
 		return false, n.failed(ctx, address, result.ErrorText, before)
 	}
 	if result.LoaderID == "" {
@@ -61,6 +60,11 @@ func (n *navigator) Navigate(ctx context.Context, address string) (download bool
 		n.awaitLoader(ctx, string(result.LoaderID), before)
 	}
 	return false, err
+}
+
+// DidNotLoad is false if the site answered, even with an error. The reply then gives its status.
+func DidNotLoad(result cdppage.NavigateResult) bool {
+	return result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
 }
 
 // awaitLoader waits for this navigation's own document, in case the news so far was of one that began earlier.
@@ -162,16 +166,24 @@ func (n *navigator) Go(ctx context.Context, delta int, mayOpen func(url string) 
 	if err := mayOpen(address); err != nil {
 		return err
 	}
-	before := n.page.Frames.Main().Moves
+	awaitNews := n.ExpectMove()
 	stopped, err := n.leave(ctx, send)
 	if stopped || err != nil {
 		return err
 	}
-	n.page.Briefly(ctx, newsLimit, func() bool {
-		main := n.page.Frames.Main()
-		return main.Moves > before || main.Navigation == renderer.Started
-	})
+	awaitNews(ctx)
 	return nil
+}
+
+// ExpectMove returns a wait for the news of a navigation that is about to be asked for.
+func (n *navigator) ExpectMove() (await func(context.Context)) {
+	before := n.page.Frames.Main().Moves
+	return func(ctx context.Context) {
+		n.page.Briefly(ctx, newsLimit, func() bool {
+			main := n.page.Frames.Main()
+			return main.Moves > before || main.Navigation == renderer.Started
+		})
+	}
 }
 
 func (n *navigator) historyEntry(ctx context.Context, delta int) (*cdppage.NavigationEntry, error) {

@@ -19,6 +19,21 @@ var placeholder = regexp.MustCompile(`(?i)\{\{\s*secret\s*:\s*([\w.-]+)\s*\}\}`)
 // Mentions reports whether text holds a {{secret:NAME}}.
 func Mentions(text string) bool { return placeholder.MatchString(text) }
 
+// ShortestHidden is the length below which a typed text is part of other words.
+const ShortestHidden = 4
+
+// Hide puts stand-ins in place of the typed texts that a text quotes.
+func Hide(text string, standIns map[string]string) string {
+	var pairs []string
+	// The longest go first, since a password may begin with the user's name.
+	for _, typed := range slices.SortedFunc(maps.Keys(standIns), func(a, b string) int { return len(b) - len(a) }) {
+		if len(typed) >= ShortestHidden {
+			pairs = append(pairs, typed, standIns[typed])
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
 // Stray is the error for an argument that names a secret and is neither typed nor opened.
 func Stray(arg string) error {
 	return fault.New(fault.InvalidArgs, "%s names a secret, but secrets are filled in only where text is typed or a URL is opened.", arg)
