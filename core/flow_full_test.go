@@ -76,24 +76,27 @@ func TestFlowsOfHarderRuns(t *testing.T) {
 		}
 	})
 
-	t.Run("a panel that the page closes by drawing it anew is opened again", func(t *testing.T) {
-		t.Parallel()
-		site := testkit.Serve(t)
-		site.Page("/", redrawnPanel)
-		r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [text: Oil 15]},
-			wait_for: Redrawn, {click: button "Buy", expect: [text: Bought]}]}`, site.URL, 4)
-		if steps := fmt.Sprint(w.finds(t, r, "").Steps); !strings.Contains(steps, "opened again") {
-			t.Errorf("steps: %s", steps)
-		}
-		recorded := w.record(t, func(agent *testkit.Agent) {
-			agent.Navigate(site.URL + "/")
-			agent.Click(`button "More"`)
-			agent.Must("wait_for", testkit.Args{"text": "Redrawn"})
-			agent.Click(`button "Buy"`)
+	// A selector still finds a hidden button, so there it is the press that fails.
+	for target, closed := range map[string]string{`button "Buy"`: "", `#buy`: "<button id=buy hidden>Buy</button>"} {
+		t.Run("a panel that the page closes by drawing it anew is opened again for "+target, func(t *testing.T) {
+			t.Parallel()
+			site := testkit.Serve(t)
+			site.Page("/", fmt.Sprintf(redrawnPanel, closed))
+			r := flowOf(t, `{version: 1, steps: [navigate: /?redraw, {click: button "More", expect: [text: Oil 15]},
+				wait_for: Redrawn, {click: '`+target+`', expect: [text: Bought]}]}`, site.URL, 4)
+			if steps := fmt.Sprint(w.finds(t, r, "").Steps); !strings.Contains(steps, "opened again") {
+				t.Errorf("steps: %s", steps)
+			}
+			recorded := w.record(t, func(agent *testkit.Agent) {
+				agent.Navigate(site.URL + "/")
+				agent.Click(`button "More"`)
+				agent.Must("wait_for", testkit.Args{"text": "Redrawn"})
+				agent.Click(target)
+			})
+			recorded.BaseURL = site.Other
+			w.replays(t, recorded, "same")
 		})
-		recorded.BaseURL = site.Other
-		w.replays(t, recorded, "same")
-	})
+	}
 
 	t.Run("a risky press by selector needs a yes", func(t *testing.T) {
 		t.Parallel()
@@ -109,3 +112,19 @@ func TestFlowsOfHarderRuns(t *testing.T) {
 		w.finds(t, r, "")
 	})
 }
+
+// redrawnPanel closes its panel soon after it is first opened, unless it is being recorded.
+// It takes the markup of the closed panel.
+const redrawnPanel = `<div id=panel></div><p id=out></p><script>
+	const draw = () => panel.innerHTML = "<button aria-expanded=false onclick='unfold(this)'>More</button><div>%s</div>";
+	let redraws = 1, opened;
+	function unfold(button) {
+		button.ariaExpanded = opened = true;
+		button.nextSibling.innerHTML = "<p>Oil 15</p><button id=buy onclick='out.append(\" Bought\")'>Buy</button>";
+	}
+	setInterval(() => {
+		if (!opened || redraws-- <= 0) return;
+		if (location.search || location.hostname != "127.0.0.1") draw();
+		out.append("Redrawn");
+	}, 700);
+	draw()</script>`

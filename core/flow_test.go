@@ -199,21 +199,6 @@ func TestARunBecomesAFlowThatCatchesWrongContent(t *testing.T) {
 	})
 }
 
-// redrawnPanel closes its panel soon after it is first opened, unless it is being recorded.
-const redrawnPanel = `<div id=panel></div><p id=out></p><script>
-	const draw = () => panel.innerHTML = "<button aria-expanded=false onclick='unfold(this)'>More</button>";
-	let redraws = 1, opened;
-	function unfold(button) {
-		button.ariaExpanded = opened = true;
-		button.insertAdjacentHTML("afterend", "<p>Oil 15</p><button onclick='out.append(\" Bought\")'>Buy</button>");
-	}
-	setInterval(() => {
-		if (!opened || redraws-- <= 0) return;
-		if (location.search || location.hostname != "127.0.0.1") draw();
-		out.append("Redrawn");
-	}, 700);
-	draw()</script>`
-
 func TestAToolsRefusalHasItsPlaceInTheFlow(t *testing.T) {
 	t.Parallel()
 	for step, want := range map[string]string{

@@ -70,6 +70,8 @@ type Result struct {
 	// Picks are the targets that the human chose anew.
 	Picks []flow.Edit
 	Notes []string
+	// unsent is true if its call failed before anything reached the page.
+	unsent bool
 }
 
 // Failure is one way in which a step did not go as written.
@@ -192,9 +194,10 @@ func (r *Runner) act(ctx context.Context, a *attempt, call plan.Caller) {
 	}
 	r.meetTabs()
 	out := a.result.Outcome
+	a.result.unsent = out.Code != "" && reply.Outcome.Action == recordings.ActionNotSent
 	// On a busy machine a page may outlast the call, and what is expected of it then decides.
 	outlasted := out.Code == fault.Timeout || out.Code == fault.PageHung
-	onlySlow := outlasted && reply.Outcome.Action != recordings.ActionNotSent && a.args["until"] == nil && len(a.Expect) > 0
+	onlySlow := outlasted && !a.result.unsent && a.args["until"] == nil && len(a.Expect) > 0
 	if out.Code == "" || out.Code == fault.Held || onlySlow {
 		return
 	}

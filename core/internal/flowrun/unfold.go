@@ -6,6 +6,7 @@ import (
 
 	"github.com/pitwall-dev/pitwall/core/internal/ax"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/recordings"
 	"github.com/pitwall-dev/pitwall/recordings/flow"
@@ -13,7 +14,7 @@ import (
 
 // noteUnfolding remembers the last action if all that it does is to open a panel or a menu.
 func (r *Runner) noteUnfolding(a *attempt) {
-	if a.intent.Effect == engine.Reads || a.result.Outcome.Call == 0 {
+	if a.intent.Effect == engine.Reads || a.result.Outcome.Call == 0 || a.result.unsent {
 		return
 	}
 	r.unfolding = nil
@@ -37,7 +38,10 @@ func (a *attempt) unfolds() bool {
 // that panel anew, and so closed it. A page may do so whenever it hears from its server.
 func (r *Runner) unfoldAgain(ctx context.Context, i int, failed Result, call plan.Caller) (Result, error) {
 	opener := r.unfolding
-	notOfContent := func(f Failure) bool { return !flow.Kind(f.What).OnPage() }
+	notOfContent := func(f Failure) bool {
+		closedMeanwhile := failed.unsent && f.Code == fault.NotFound
+		return !flow.Kind(f.What).OnPage() && !closedMeanwhile
+	}
 	if opener == nil || slices.ContainsFunc(failed.Failures, notOfContent) || r.events.wrote(opener.index) || !r.wasDrawnAnew(ctx, opener) {
 		return failed, nil
 	}

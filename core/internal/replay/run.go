@@ -52,6 +52,8 @@ type Runner struct {
 	watcher  watcher
 	// found is the element that was last found again.
 	found recordings.Element
+	// foundHidden is true if the last step's call sent nothing, as its element could not be seen.
+	foundHidden bool
 	// unfolding is the last action, if it was one.
 	unfolding *unfolding
 	// tabs maps the recording's tabs to this run's.
@@ -168,6 +170,7 @@ var fatal = []fault.Code{
 
 func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 	step := r.Script.all[i]
+	r.foundHidden = false
 	var reply engine.Reply
 	// A page can render an element again between finding it and using it.
 	for range 3 {
@@ -180,14 +183,15 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 			break
 		}
 	}
-	if step.Target.Acts {
+	code := fault.Code(reply.Code)
+	r.foundHidden = code == fault.NotFound && reply.Outcome.Action == recordings.ActionNotSent
+	if step.Target.Acts && !r.foundHidden {
 		r.noteUnfolding(i)
 	}
 	current, _ := r.ownTabs()
 	if r.tabs[step.Tab] == "" && step.Tab != "" && current != "" {
 		r.tabs[step.Tab] = current
 	}
-	code := fault.Code(reply.Code)
 	siteIsDown := code == fault.NavigationFailed && i == r.Script.chosen[0] && step.Reply.Code == ""
 	if siteIsDown || (slices.Contains(fatal, code) && reply.Code != step.Reply.Code) {
 		return errors.New(reply.Text)

@@ -35,7 +35,8 @@ func (r *Runner) noteUnfolding(i int) {
 func (r *Runner) unfoldAgain(ctx context.Context, i int, out *Outcome) error {
 	opener := r.unfolding
 	notOfContent := func(d recordings.Difference) bool { return d.What != "page" && d.What != "element" }
-	if opener == nil || slices.ContainsFunc(out.Differences, notOfContent) || !r.isGone(ctx, opener.ref) {
+	mayBeClosed := r.foundHidden || !slices.ContainsFunc(out.Differences, notOfContent)
+	if opener == nil || !mayBeClosed || !r.isGone(ctx, opener.ref) {
 		return nil
 	}
 	if opener.index != i {
