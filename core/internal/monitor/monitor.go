@@ -161,6 +161,8 @@ func (m Mark) isOwn(cause recordings.Cause, cameAfter bool) bool {
 	return cause.Call == m.call && !cause.Background
 }
 
-// Changed returns a channel that is closed at the next message, or when a
-// request begins, is answered or ends.
-func (m *Monitor) Changed() <-chan struct{} { return m.changes.next() }
+// Until tests a condition at each message, and whenever a request begins, is answered
+// or ends. It reports whether the condition held before ctx ended.
+func (m *Monitor) Until(ctx context.Context, done func() bool) bool {
+	return ctx.Err() == nil && m.changes.await(ctx, done) == nil
+}

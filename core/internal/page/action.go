@@ -250,17 +250,7 @@ func (a *Action) awaitFiles(ctx context.Context, limit time.Duration) bool {
 	if !t.page.Briefly(ctx, limit, framesDone) {
 		t.page.Frames.DropRequests()
 	}
-	for ctx.Err() == nil {
-		changed := t.Monitor.Changed()
-		if !t.Monitor.Loading(a.Mark) {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-	return false
+	return t.Monitor.Until(ctx, func() bool { return !t.Monitor.Loading(a.Mark) })
 }
 
 // QuietEffects are what an action's input did that a diff does not show.

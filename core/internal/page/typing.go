@@ -173,17 +173,7 @@ func (f field) typeStart(ctx context.Context, start string) (interrupted bool, e
 func (f field) awaitFewer(ctx context.Context, since monitor.Mark, requests int) bool {
 	ctx, cancel := context.WithTimeout(ctx, timeouts.Of(ctx).Ready)
 	defer cancel()
-	for ctx.Err() == nil {
-		changed := f.tab.Monitor.Changed()
-		if f.tab.Monitor.Fetching(since) < requests {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-	return false
+	return f.tab.Monitor.Until(ctx, func() bool { return f.tab.Monitor.Fetching(since) < requests })
 }
 
 // wasConsumed is true if the page of an empty field took keys for itself, as for
