@@ -29,6 +29,8 @@ type agentRun struct {
 	calls  int
 	home   string
 	replay bool
+	// latest is its newest call.
+	latest int64
 }
 
 // OpenHold is a hold that has not been decided.
@@ -83,6 +85,8 @@ func (f *Fold) Add(e Event) *Step {
 	case e.Kind == KindEnd:
 		f.leave(e.Agent)
 		return nil
+	case e.Kind == KindNotice && e.Notice != nil:
+		f.noteDivergence(e)
 	case e.Kind == KindCall && e.Invocation != nil:
 		return f.begin(e)
 	case e.Kind == KindHeld && e.Hold != nil:
@@ -131,6 +135,7 @@ func (f *Fold) begin(e Event) *Step {
 	}
 	run := f.runOf(e.Agent)
 	run.calls = cmp.Or(e.Step, run.calls+1)
+	run.latest = e.Call
 	step := &Step{
 		N:          run.calls,
 		Call:       e.Call,
@@ -178,6 +183,17 @@ func (f *Fold) update(step *Step, e Event) {
 	case e.Kind == KindDownload && e.Download != nil:
 		earlier := func(d *Download) bool { return d.ID == e.Download.ID }
 		step.Downloads = append(slices.DeleteFunc(step.Downloads, earlier), e.Download)
+	}
+}
+
+// noteDivergence keeps a replay's error with its latest call, which may well have succeeded.
+func (f *Fold) noteDivergence(e Event) {
+	run := f.runs[e.Agent]
+	if run == nil || !run.replay || e.Notice.Level != "error" {
+		return
+	}
+	if step := f.calls[run.latest]; step != nil {
+		step.divergences = append(step.divergences, e.Notice.Text)
 	}
 }
 

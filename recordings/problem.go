@@ -22,6 +22,7 @@ const (
 	ProblemSlow       ProblemKind = "slow"        // a request of a call's took over five seconds
 	ProblemUnanswered ProblemKind = "unanswered"  // a request of a call's got no answer
 	ProblemStuck      ProblemKind = "stuck"       // the agent went round in circles
+	ProblemDiverged   ProblemKind = "diverged"    // a replay did not go as recorded or written
 	ProblemThirdParty ProblemKind = "third_party" // all the errors and failed requests of other sites
 )
 
@@ -79,6 +80,7 @@ func Problems(steps []Step, now time.Time) []Problem {
 	for i := range steps {
 		explained := f.findRequests(&steps[i])
 		f.findMessages(&steps[i], explained)
+		f.findDivergences(&steps[i])
 	}
 	f.findCircles()
 	return f.sorted()
@@ -153,6 +155,15 @@ func (f *problemFinder) findCalls() {
 		f.add(ProblemCall, key, text, f.occurrence(step, Cause{}))
 	}
 }
+
+func (f *problemFinder) findDivergences(step *Step) {
+	for _, text := range step.divergences {
+		f.add(ProblemDiverged, text, fact.OneLine(text, divergenceInLine), f.occurrence(step, Cause{}))
+	}
+}
+
+// divergenceInLine leaves room for a step's name, what was expected and what was found.
+const divergenceInLine = 3 * messageInLine
 
 // manifestFailure begins Chrome's message on a failed request, which may come a step after it.
 const manifestFailure = "Manifest fetch from "

@@ -200,3 +200,20 @@ func TestAMultipartFormReadsAsItsFields(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayThatDivergedHasAProblemThoughItsCallsSucceeded(t *testing.T) {
+	t.Parallel()
+	const diverged = "Step 2 (click) failed. text: expected 4 parts, got 5 parts"
+	run := func(replayOf string) story {
+		return Steps([]Event{
+			{Kind: KindStart, Run: &Run{ReplayOf: replayOf}},
+			{Kind: KindCall, Call: 7, Invocation: &Invocation{Tool: "navigate"}},
+			{Kind: KindNotice, Notice: &Notice{Level: "warning", Text: "Step 1: fallback"}},
+			{Kind: KindCall, Call: 8, Invocation: &Invocation{Tool: "click"}},
+			{Kind: KindNotice, Notice: &Notice{Level: "error", Text: diverged}},
+		})
+	}
+	replay, ordinary := run("add-part"), run("")
+	replay.expect(t, "diverged[2] "+diverged)
+	ordinary.expect(t)
+}

@@ -128,6 +128,8 @@ func (v viewer) problemLine(p Problem) string {
 		line = fmt.Sprintf("step %d, in the background: %s", first.Step, p.Text)
 	case p.Kind == ProblemStuck:
 		line = fmt.Sprintf("step %d %s", first.Step, p.Text) // the text names its step
+	case p.Kind == ProblemDiverged:
+		line = p.Text // it names its step, which may have made no call
 	case first.SeenStep != first.Step:
 		line += fmt.Sprintf(" (seen at step %d)", first.SeenStep)
 	}

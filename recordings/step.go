@@ -50,6 +50,8 @@ type Step struct {
 	home string
 	// replay is true in a run that replays another.
 	replay bool
+	// divergences are what a replay reported between this call and the next.
+	divergences []string
 	// plan is true of a call whose work was done by other calls.
 	plan bool
 }

@@ -52,7 +52,8 @@ func (r *Run) SetProblems(snapshot []recordings.Step, problems []recordings.Prob
 		for _, at := range problems[i].Occurrences {
 			finding := Finding{Problem: &problems[i], Occurrence: at}
 			row := r.calls[at.Call]
-			if row != nil && row != last && finding.Caused() {
+			hasOwnRow := finding.Kind == recordings.ProblemDiverged
+			if row != nil && row != last && finding.Caused() && !hasOwnRow {
 				row.Findings = append(row.Findings, finding)
 				last = row
 			}
