@@ -86,7 +86,7 @@ func (r Run) passing(i int) []fact.Node {
 		}
 		for _, change := range s.Reply.Changes {
 			switch {
-			case s.Acts && change.Cause.Call == s.Call:
+			case s.Acts && change.Cause.Call == s.Call && !wasRenamedBefore(s, change):
 			case change.Op == "CHANGED":
 				nodes = append(nodes, change.Before)
 			case change.Op == "REMOVED":
@@ -98,6 +98,13 @@ func (r Run) passing(i int) []fact.Node {
 		}
 	}
 	return nodes
+}
+
+// wasRenamedBefore is true if a step found its element under the new name already.
+// A line that changes twice between two reads has only the later cause.
+func wasRenamedBefore(s digest.Step, change digest.Change) bool {
+	hadNewName := func(el digest.Element) bool { return el.Role == change.Node.Role && el.Name == change.Node.Name }
+	return change.Op == "CHANGED" && change.Before.Name != change.Node.Name && slices.ContainsFunc(s.Elements, hadNewName)
 }
 
 // Lacking sets the wanted lines that have lacks beside the lines that have taken their places.

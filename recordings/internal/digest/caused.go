@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 	"github.com/pitwall-dev/pitwall/recordings/internal/loose"
@@ -32,6 +33,9 @@ const recurring = 3
 // latest is how many calls after its own an effect is still looked for.
 const latest = 20
 
+// longAfter is when a call's reply is too old for a read to be its own follow-up.
+const longAfter = 3 * time.Second
+
 // CausesIn reads a whole run, since only that shows what keeps recurring.
 func CausesIn(steps []Step) Causes {
 	c := Causes{steps: steps, background: map[string]bool{}}
@@ -44,10 +48,12 @@ func CausesIn(steps []Step) Causes {
 			c.background[key] = true
 		}
 	}
-	for _, s := range steps {
+	for i, s := range steps {
 		for _, r := range s.Requests {
 			switch {
 			case !r.IsCall() || r.Type == "Document":
+			case r.outlivesItsCall(steps[:i+1]):
+				see(r.key(s.Home), fact.Cause{Background: true})
 			case r.Cause.Call != 0 && r.Cause.Call != s.Call:
 				// A poll that asks again at each answer descends from one call for ever.
 				see(r.key(s.Home), fact.Cause{})
@@ -61,6 +67,24 @@ func CausesIn(steps []Step) Causes {
 	}
 	c.findTickers()
 	return c
+}
+
+// outlivesItsCall is true of a read that descends from a call long past. The page makes it when
+// a long poll brings news, which may be during any step. steps end with the request's own.
+func (r Request) outlivesItsCall(steps []Step) bool {
+	if r.Method != "GET" || r.Cause.Call == 0 {
+		return false
+	}
+	actionsSince := 0
+	for _, s := range slices.Backward(steps) {
+		if s.Call == r.Cause.Call {
+			return actionsSince >= 2 && s.Reply != nil && r.Started.Sub(s.Answered()) > longAfter
+		}
+		if s.Acts {
+			actionsSince++
+		}
+	}
+	return false
 }
 
 // findTickers finds the lines that change by themselves. One that a WebSocket

@@ -3,6 +3,7 @@ package digest
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/pitwall-dev/pitwall/recordings/internal/fact"
 )
@@ -41,6 +42,33 @@ func TestWhatAStepCaused(t *testing.T) {
 		}
 		if got := fmt.Sprint(texts); got != c.want {
 			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestAReadThatALongPollSetsOffIsAPoll(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		method       string
+		actionsSince int
+		after        time.Duration
+		want         bool
+	}{
+		"long after its call":       {"GET", 2, 5 * time.Second, true},
+		"a write":                   {"POST", 2, 5 * time.Second, false},
+		"a slow follow-up":          {"GET", 1, 5 * time.Second, false},
+		"overtaken by a fast agent": {"GET", 4, time.Second, false},
+	} {
+		steps := make([]Step, 1+c.actionsSince)
+		for i := range steps {
+			steps[i] = Step{Call: int64(i + 1), Acts: true, Reply: &Reply{}}
+		}
+		read := Request{Exchange: Exchange{Method: c.method, URL: "/stats", Cause: fact.Cause{Call: 1}}}
+		read.Type = "XHR"
+		read.Started = steps[0].Answered().Add(c.after)
+		steps[c.actionsSince].Requests = []Request{read}
+		if got := CausesIn(steps).Polls(steps[0], read.Exchange); got != c.want {
+			t.Errorf("%s: Polls is %t", name, got)
 		}
 	}
 }
