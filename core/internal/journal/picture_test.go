@@ -40,9 +40,9 @@ func TestAPictureWaitsForALullAndIsSkippedOnlyForALaterOne(t *testing.T) {
 		}
 		expect(click, "waiting", "during a read")
 		resume()
-		time.Sleep(pictureDelay - 1)
+		time.Sleep(pictureDelay - time.Nanosecond)
 		expect(click, "waiting", "just after a read")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		expect(click, "due", "after a lull")
 
 		hurried := reserve(Answered{MayHaveChanged: true})
