@@ -148,7 +148,10 @@ func (w *wrappedCall) try(a *attempt) (ToolReply, error) {
 	e := w.endpoint
 	e.open.Store(a)
 	answer, err := w.forward(a.ctx)
-	close(a.answered)
+	// The steps of a call that was given up end with its context. This could reach them first, and leave a card open.
+	if a.ctx.Err() == nil {
+		close(a.answered)
+	}
 	e.rest(restLimit)
 	e.open.Store(nil)
 	if a.ctx.Err() != nil {
