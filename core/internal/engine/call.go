@@ -69,7 +69,7 @@ type Call struct {
 	planned []string
 	// notes are facts for the reply that come from before the page is observed.
 	notes []reply.Fact
-	// risky is true of a call that looks hard to undo, which always gets its picture.
+	// risky is true of a call that looks hard to undo.
 	risky   bool
 	picture *journal.Picture
 }

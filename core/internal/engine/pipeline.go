@@ -163,6 +163,7 @@ func carryOut(c *Call, failure error) Reply {
 			Reply:          answer.Reply,
 			MayHaveChanged: c.action != nil || c.Spec.Diffs,
 			Risky:          c.risky,
+			Script:         c.intent().Effect == RunsScript,
 		}, timeouts.Of(c.ctx).Picture)
 	}
 	c.leaveQueues()

@@ -26,12 +26,15 @@ type Answered struct {
 	// MayHaveChanged is true if the page may look different after the call.
 	MayHaveChanged bool
 	Risky          bool
+	Script         bool
 }
 
 // isEventful is true of a call that someone stepping through the run will stop at.
 func (a Answered) isEventful() bool {
 	effects := a.Reply.Effects
-	if a.Risky || a.Reply.Code != "" || len(effects.Errors) > 0 {
+	// The gate takes every script for risky, but most only read.
+	onlyRead := a.Script && !effects.Navigated && len(effects.Changes) == 0 && len(effects.Requests) == 0
+	if a.Risky && !onlyRead || a.Reply.Code != "" || len(effects.Errors) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(effects.Requests, recordings.Exchange.Failed)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
+	"github.com/pitwall-dev/pitwall/recordings"
 )
 
 func stateOf(p *Picture) string {
@@ -52,5 +53,10 @@ func TestAPictureWaitsForALullAndIsSkippedOnlyForALaterOne(t *testing.T) {
 		reserve(Answered{MayHaveChanged: true})
 		expect(risky, "due", "for a risky call")
 		expect(click, "due", "once it has begun,")
+
+		script := Answered{MayHaveChanged: true, Risky: true, Script: true}
+		expect(reserve(script), "waiting", "for a script that only read,")
+		script.Reply.Effects.Changes = []recordings.Change{{Op: "REMOVED"}}
+		expect(reserve(script), "due", "for a script that changed the page,")
 	})
 }
