@@ -122,6 +122,24 @@ func TestAFrameIsShownThoughTheNextCameBeforeItWasDrawn(t *testing.T) {
 	u.sees("Third frame")
 }
 
+func TestAPictureForASmallerPaneIsNotLeftUnderTheMouse(t *testing.T) {
+	t.Parallel()
+	page := &livePage{}
+	page.shows("Open tickets")
+	u := start(t, 160, 45, func(c *Config) { c.Viewer = page })
+	u.shop(200)
+	// With a status line up already, the takeover itself leaves the pane as large as it is.
+	u.state(rec.State{Recording: "stopped: the disk is full"})
+	u.presses("7")
+	u.sees("Discard")
+	_, drawZoomed := u.m.Update(key("z"))
+	u.sees("Discard")
+	_, takeOver := u.m.Update(key("t"))
+	u.sees("Loading…")
+	u.execute(tea.Batch(drawZoomed, takeOver))
+	u.sees("Discard")
+}
+
 func TestARecordedStepCanBeReadPannedAndSeenWhole(t *testing.T) {
 	t.Parallel()
 	u := start(t, 60, 24)

@@ -47,6 +47,8 @@ type Screen struct {
 	last  *picture.Picture
 	cells image.Rectangle
 	room  image.Point
+	// misfit is the picture that was up when the room last changed.
+	misfit *picture.Picture
 	// unfinished gives the live picture that is being drawn, once it is done.
 	unfinished func() (*picture.Picture, error)
 }
@@ -194,12 +196,12 @@ func (s *Screen) Draw(room Room, box *draw.Box) []draw.Line {
 
 // fitTo drops what was drawn for another room, which would move under the human's mouse when the next picture comes.
 func (s *Screen) fitTo(room image.Point) {
-	if room == s.room {
-		return
+	if room != s.room {
+		s.room = room
+		s.unfinished = nil
+		s.misfit = s.last
 	}
-	s.room = room
-	s.unfinished = nil
-	if s.Working != nil {
+	if s.Working != nil && s.last == s.misfit {
 		s.last = nil
 	}
 }
