@@ -186,6 +186,16 @@ func TestTheHumansOwnPickEndsInChromeOrOnEsc(t *testing.T) {
 	u.state(rec.State{})
 	u.seesNo("Pick an element")
 	u.sent(look, open)
+
+	// The news that the last picker has closed is not about the one that was opened since.
+	u.presses("p")
+	u.state(rec.State{Picking: true})
+	u.presses("esc p")
+	u.state(rec.State{})
+	u.sees("Pick an element for claude-code")
+	u.state(rec.State{Picking: true})
+	u.state(rec.State{})
+	u.seesNo("Pick an element")
 }
 
 func TestTheCursorStaysOnItsElementWhenTheTreeChanges(t *testing.T) {

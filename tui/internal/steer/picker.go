@@ -19,6 +19,9 @@ type Picker struct {
 	pointer *Pointer
 	// open is nil while nothing is being picked.
 	open *choice
+	// spent counts the workbench's pickers that the screen is done with. The news
+	// that the last has closed may come only after the human has opened the next.
+	spent int
 }
 
 // choice is one use of the picker.
@@ -27,8 +30,6 @@ type choice struct {
 	agent *timeline.Agent
 	// hold is the pick or the call to retarget, or nil if nobody asked.
 	hold *timeline.Hold
-	// inChrome is true once the workbench has said that its picker is open.
-	inChrome bool
 	// marked is true once a mark has been sent from here, which the workbench may not have told of yet.
 	marked bool
 	// before is put back afterwards.
@@ -54,6 +55,9 @@ func (p *Picker) Unasked() bool {
 
 func (p *Picker) start(op recordings.Op, agent *timeline.Agent, hold *timeline.Hold) {
 	p.open = &choice{op: op, agent: agent, hold: hold, before: p.deck.Arrangement()}
+	if run := p.deck.Session.Run; !run.State.Picking {
+		p.spent = run.Pickers
+	}
 	showTree(p.deck, agent)
 	if p.Unasked() {
 		p.deck.Commands.Try(p.open.command(""))
@@ -170,6 +174,7 @@ func (p *Picker) close() {
 	p.deck.Rearrange(p.open.before)
 	treePane(p.deck).SetFilter("")
 	p.open = nil
+	p.spent = p.deck.Session.Run.Pickers
 	if p.deck.Prompts.Inline() {
 		p.deck.Prompts.Close()
 	}
@@ -181,11 +186,10 @@ func (p *Picker) closeIfAnswered() {
 		return
 	}
 	run := p.deck.Session.Run
-	answered := p.open.inChrome && !run.State.Picking
+	answered := run.Pickers > p.spent && !run.State.Picking
 	if p.open.hold != nil {
 		answered = !slices.Contains(run.Holds, p.open.hold)
 	}
-	p.open.inChrome = run.State.Picking
 	if answered || p.open.agent.Left {
 		p.close()
 	}

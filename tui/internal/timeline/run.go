@@ -21,7 +21,9 @@ type Run struct {
 	// Holds wait for the human, oldest first.
 	Holds []*Hold
 	State recordings.State
-	Notes recordings.Notes
+	// Pickers counts how often the workbench has opened its picker.
+	Pickers int
+	Notes   recordings.Notes
 	// Latest is the call that began last, or the plan that has ended since.
 	Latest *Row
 	// Hint is the last tip for the person watching.
@@ -144,6 +146,9 @@ func (r *Run) react(e *recordings.Event, row *Row) {
 	case e.Kind == recordings.KindNotice && e.Notice != nil:
 		r.notice(e, e.Notice)
 	case e.Kind == recordings.KindState && e.State != nil:
+		if e.State.Picking && !r.State.Picking {
+			r.Pickers++
+		}
 		r.State = *e.State
 	case e.Kind == recordings.KindNotes && e.Notes != nil:
 		r.Notes = *e.Notes
