@@ -160,6 +160,8 @@ func (f field) typeStart(ctx context.Context, start string) (interrupted bool, e
 	if interrupted || err != nil {
 		return interrupted, err
 	}
+	// Chrome may confirm the keys before it tells of their requests, but answers a script only after.
+	_ = f.tab.CatchUp(ctx, f.Element) // the last key meets whatever is wrong
 	// Each answer gives the rest more time. More answers than keys are not waited for.
 	for range len(start) {
 		left := requests.Fetching(mark)
