@@ -56,10 +56,10 @@ func (p *livePage) shows(heading string) {
 	p.frame = rec.Frame{Version: heading, Picture: screenshot(3), Layout: ordersLayout(heading)}
 }
 
-func watching(t *testing.T, height int) (*user, *livePage) {
+func watching(t *testing.T, width, height int) (*user, *livePage) {
 	page := &livePage{}
 	page.shows("Open tickets")
-	u := start(t, 100, height, func(c *Config) { c.Viewer = page })
+	u := start(t, width, height, func(c *Config) { c.Viewer = page })
 	u.shop(200)
 	return u, page
 }
@@ -78,7 +78,7 @@ func (u *user) inputs() []string {
 
 func TestThePageIsFilmedOnlyWhileItIsFollowedAndInView(t *testing.T) {
 	t.Parallel()
-	u, page := watching(t, 30)
+	u, page := watching(t, 100, 30)
 	isFilmed := func() bool {
 		before := page.asked
 		u.waits(time.Second)
@@ -103,7 +103,7 @@ func TestThePageIsFilmedOnlyWhileItIsFollowedAndInView(t *testing.T) {
 
 func TestAFrameIsShownThoughTheNextCameBeforeItWasDrawn(t *testing.T) {
 	t.Parallel()
-	u, page := watching(t, 30)
+	u, page := watching(t, 100, 30)
 	u.presses("7")
 	u.sees("Open tickets")
 	// arrives hands the screen its next frame, and returns the work that this starts.
@@ -124,10 +124,7 @@ func TestAFrameIsShownThoughTheNextCameBeforeItWasDrawn(t *testing.T) {
 
 func TestAPictureForASmallerPaneIsNotLeftUnderTheMouse(t *testing.T) {
 	t.Parallel()
-	page := &livePage{}
-	page.shows("Open tickets")
-	u := start(t, 160, 45, func(c *Config) { c.Viewer = page })
-	u.shop(200)
+	u, _ := watching(t, 160, 45)
 	// With a status line up already, the takeover itself leaves the pane as large as it is.
 	u.state(rec.State{Recording: "stopped: the disk is full"})
 	u.presses("7")
@@ -162,10 +159,7 @@ func TestARecordedStepCanBeReadPannedAndSeenWhole(t *testing.T) {
 
 func TestAnotherPageInATakeoverIsNamedAndShownFromItsStart(t *testing.T) {
 	t.Parallel()
-	page := &livePage{}
-	page.shows("Open tickets")
-	u := start(t, 60, 24, func(c *Config) { c.Viewer = page })
-	u.shop(200)
+	u, page := watching(t, 60, 24)
 	u.presses("7 t")
 	u.state(rec.State{Takeover: true})
 	u.deliver(tea.KeyPressMsg{Code: tea.KeyRight, Mod: tea.ModAlt})
@@ -178,7 +172,7 @@ func TestAnotherPageInATakeoverIsNamedAndShownFromItsStart(t *testing.T) {
 
 func TestNothingIsShownToClickOnThatIsAboutToMove(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 30)
+	u, _ := watching(t, 100, 30)
 	u.presses("7 t")
 	u.sees("Discard")
 	_, redraw := u.m.Update(tea.WindowSizeMsg{Width: 100, Height: 40})
@@ -199,7 +193,7 @@ func TestAResizeFreesTheTerminalFromItsOldMargins(t *testing.T) {
 
 func TestTheElementThatWaitsIsOutlinedInTheLivePage(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 30)
+	u, _ := watching(t, 100, 30)
 	u.deliver(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
 	u.presses("7")
 	u.seesNo("#")
@@ -209,7 +203,7 @@ func TestTheElementThatWaitsIsOutlinedInTheLivePage(t *testing.T) {
 
 func TestOnlyATakeoverSendsThePageAnything(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 30)
+	u, _ := watching(t, 100, 30)
 	u.presses("7")
 	u.clicks("Discard")
 	u.deliver(tea.PasteMsg{Content: "lost"})
@@ -237,7 +231,7 @@ func TestOnlyATakeoverSendsThePageAnything(t *testing.T) {
 
 func TestTheArrowsPickOnTheScreen(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 40)
+	u, _ := watching(t, 100, 40)
 	u.presses("p 7 enter")
 	u.sees("Point at something")
 	u.presses("down")
@@ -253,7 +247,7 @@ func TestTheArrowsPickOnTheScreen(t *testing.T) {
 
 func TestADragOnTheScreenMarksARegion(t *testing.T) {
 	t.Parallel()
-	u, _ := watching(t, 40)
+	u, _ := watching(t, 100, 40)
 	u.presses("p 7 z")
 	u.sees("Keep")
 	u.deliver(tea.MouseClickMsg{X: 40, Y: 14, Button: tea.MouseLeft})
