@@ -33,6 +33,8 @@ type Info struct {
 	// Size is in bytes on disk.
 	Size     int64  `json:"size"`
 	ReplayOf string `json:"replay_of,omitempty"`
+	// Diverged is true of a replay that went otherwise or could not go on, even if no call failed.
+	Diverged bool `json:"diverged,omitempty"`
 	// Live is true while a workbench is writing it.
 	Live bool `json:"live,omitempty"`
 	// CutShort is true when it ends before its agent left: the disk failed, or the
@@ -107,6 +109,7 @@ func (info *Info) complete() {
 	s := summarise(info.Path, info.Live)
 	info.Calls = s.Calls
 	info.Failed = s.Failed
+	info.Diverged = info.ReplayOf != "" && s.AgentError
 	info.URL = s.URL
 	info.LeftOut = s.LeftOut
 	info.Size = s.LogSize + s.BlobsSize

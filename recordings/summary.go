@@ -35,6 +35,8 @@ type summary struct {
 	LastReply time.Time `json:"last_reply,omitzero"`
 	Ended     bool      `json:"ended,omitempty"`
 	LeftOut   LeftOut   `json:"left_out,omitzero"`
+	// AgentError is true if a notice told of an error of the agent's own, as a replay does of each divergence.
+	AgentError bool `json:"agent_error,omitempty"`
 }
 
 func (s *summary) add(e Event) {
@@ -43,6 +45,9 @@ func (s *summary) add(e Event) {
 		s.Ended = true
 	case e.Kind == KindNotice && e.Notice != nil:
 		s.LeftOut = cmp.Or(e.Notice.LeftOut, s.LeftOut)
+		if e.Agent != "" && e.Notice.Level == "error" {
+			s.AgentError = true
+		}
 	case e.Kind == KindReply && e.Reply != nil && e.Parent == 0:
 		s.Calls++
 		if e.Reply.Code != "" {

@@ -82,3 +82,25 @@ func TestAWriterKeepsItsSummaryCurrentAndFreeOfSecrets(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOnlyAReplaysOwnErrorListsItAsDiverged(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		replayOf, agent, level string
+		want                   bool
+	}{
+		{"earlier", "agent", "error", true},
+		{"earlier", "agent", "warning", false},
+		{"earlier", "", "error", false},
+		{"", "agent", "error", false},
+	} {
+		dir := t.TempDir()
+		r := newRun(dir, "http://a.test", Run{ReplayOf: c.replayOf})
+		r.call("click", `{}`, Reply{})
+		r.Append(Event{Kind: KindNotice, Agent: c.agent, Notice: &Notice{Level: c.level, Text: "It went otherwise"}})
+		r.Close()
+		if got := must(List(dir))[0]; got.Diverged != c.want {
+			t.Errorf("%+v is listed as %+v", c, got)
+		}
+	}
+}

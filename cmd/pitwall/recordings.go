@@ -72,24 +72,31 @@ func listCommand() *cobra.Command {
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ID\tCALLS\tFAILED\tTOOK\tSIZE\tABOUT")
 		for _, info := range infos {
-			about := cmp.Or(info.URL, "-")
-			if info.ReplayOf != "" {
-				about = "replay of " + info.ReplayOf
-			}
-			if info.LeftOut != (recordings.LeftOut{}) {
-				about = "(thinned) " + about
-			}
-			if info.Live {
-				about = "(live) " + about
-			} else if info.CutShort {
-				about = "(cut short) " + about
-			}
 			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%.90s\n",
-				printableLine(info.ID), info.Calls, info.Failed, roundDuration(info.Duration), byteCount(info.Size), printableLine(about))
+				printableLine(info.ID), info.Calls, info.Failed, roundDuration(info.Duration), byteCount(info.Size), printableLine(aboutRecording(info)))
 		}
 		return table.Flush()
 	}
 	return cmd
+}
+
+func aboutRecording(info recordings.Info) string {
+	about := cmp.Or(info.URL, "-")
+	if info.ReplayOf != "" {
+		about = "replay of " + info.ReplayOf
+	}
+	if info.Diverged {
+		about = "(diverged) " + about
+	}
+	if info.LeftOut != (recordings.LeftOut{}) {
+		about = "(thinned) " + about
+	}
+	if info.Live {
+		about = "(live) " + about
+	} else if info.CutShort {
+		about = "(cut short) " + about
+	}
+	return about
 }
 
 func rmCommand() *cobra.Command {

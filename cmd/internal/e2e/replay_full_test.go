@@ -35,7 +35,7 @@ func TestARecordedRunIsATest(t *testing.T) {
 		r.exits(t, 0, "replay last --yes --base-url "+other.URL, "Same")
 		other.ReceivedOne("DELETE /api/orders/2")
 		replay := r.recordings(t)[0]
-		if replay.ReplayOf != r.id {
+		if replay.ReplayOf != r.id || replay.Diverged {
 			t.Fatalf("the newest recording is %+v", replay)
 		}
 		r.exits(t, 0, "compare last "+replay.ID, "Same")
@@ -45,6 +45,7 @@ func TestARecordedRunIsATest(t *testing.T) {
 		r.exits(t, 1, "replay last --yes --junit report.xml", "Diverged at step 5", "POST /api/items 201 500")
 		r.shop.ReceivedNo("DELETE /api/orders/2")
 		r.exits(t, 1, "compare last "+r.recordings(t)[0].ID, "step 5: POST /api/items 201 → 500")
+		r.exits(t, 0, "list", "(diverged) replay of "+r.id)
 
 		var report struct {
 			Tests    int `xml:"tests,attr"`

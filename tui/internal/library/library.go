@@ -90,6 +90,9 @@ func (l *Library) listing(info recordings.Info) draw.Line {
 	if info.ReplayOf != "" {
 		tags = append(tags, draw.Human.Line("replay"))
 	}
+	if info.Diverged {
+		tags = append(tags, draw.Bad.Line("diverged"))
+	}
 	if info.Failed > 0 {
 		tags = append(tags, draw.Bad.Linef("%d failed", info.Failed))
 	}
