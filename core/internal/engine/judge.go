@@ -139,15 +139,19 @@ func (r *ruling) addOption(name string) {
 // often one, and acts at once.
 func optionsOf(ctx context.Context, slot Slot, e *page.Element) []string {
 	values := slot.Options
-	isList := e.Role == "combobox" || e.Role == "listbox"
 	takesText := e.Locator.Tag == "input" || e.Locator.Tag == "textarea"
-	if slot.Text != nil && slot.Key != *slot.Text && isList && !takesText {
+	if slot.Text != nil && slot.Key != *slot.Text && !takesText {
 		values = []string{*slot.Text}
 	}
 	if len(values) == 0 {
 		return nil
 	}
-	return e.OptionLabels(ctx, values)
+	labels := e.OptionLabels(ctx, values)
+	isList := e.Role == "combobox" || e.Role == "listbox" || len(slot.Options) > 0
+	if len(labels) == 0 && isList {
+		return values // a custom list has no labels to read before it opens
+	}
+	return labels
 }
 
 func (r *ruling) addReceiver(receiver page.Receiver) {

@@ -123,6 +123,7 @@ var keysAndChoices = []way{
 	},
 	{name: "an option", html: bulkSelect, tool: "select_option", args: `{"target":"#it","values":["Delete selected"]}`},
 	{name: "an option in a form", html: bulkSelect, tool: "fill_form", args: `{"fields":[{"target":"#it","value":"Delete selected"}]}`},
+	{name: "an option by its select's label", html: `<label for=it>Action</label>` + bulkSelect, tool: "fill_form", args: `{"fields":[{"target":"label","value":"Delete selected"}]}`},
 	{
 		name: "a custom option by its value", tool: "select_option", args: `{"target":"#it","values":["2"]}`,
 		html: `<div id=it role=listbox><div role=option data-value=2 onclick="this.ariaSelected = true; act()">Delete all</div></div>`,

@@ -62,6 +62,7 @@ func TestInputBesideARiskyControlIsNotStopped(t *testing.T) {
 		{name: "a list under its field", html: `<div><input id=it ` + onEnter + `><ul><li>Milk <button>Delete</button></ul></div>`, tool: "type", args: submitIt},
 		{name: "a field before another's button", html: `<div><input id=it ` + onEnter + `><input><button>Send</button></div>`, tool: "type", args: submitIt},
 		{name: "an option further on", html: `<select id=it onchange="act()"><option>A<option>B<option>Delete</select>`, tool: "press_key", args: `{"target":"#it","key":"ArrowDown"}`},
+		{name: "a risky word in an editor", html: `<div id=it contenteditable oninput="oninput = null; act()">x</div>`, tool: "type", args: `{"target":"#it","text":"Delete"}`},
 		{name: "a key with no focus", html: `<body ` + onEnter + `>` + deleteIt, tool: "press_key", args: `{"key":"Enter"}`},
 	} {
 		t.Run(w.name, func(t *testing.T) {

@@ -43,13 +43,10 @@ func (e *Element) Select(ctx context.Context, values []string) ([]string, error)
 	return labels, nil
 }
 
-// OptionLabels returns the labels that Select would choose, or the values as they
-// are where that cannot be known before the list opens.
+// OptionLabels returns the labels that values would choose in the native select that
+// the element is, labels or wraps. It is nil where there is no such select or option.
 func (e *Element) OptionLabels(ctx context.Context, values []string) []string {
-	labels, err := ask(ctx, e, script.OptionLabels(e.Key, values))
-	if err != nil {
-		return values
-	}
+	labels, _ := ask(ctx, e, script.OptionLabels(e.Key, values)) // choosing fails in the same way
 	return labels
 }
 

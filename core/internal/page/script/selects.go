@@ -17,7 +17,7 @@ type Chosen struct {
 // Choose sets a native select.
 func Choose(choice Choice) Call[Chosen] { return call[Chosen]("choose", choice) }
 
-// OptionLabels gives the labels that Choose would set.
+// OptionLabels gives the labels that Choose would set, or nil if the field is no native select.
 func OptionLabels(key Key, values []string) Call[[]string] {
 	return call[[]string]("optionLabels", args{"id": key, "values": values})
 }

@@ -18,7 +18,7 @@ const SMALLEST_FIELD = 6;
 /** @param {{id: number}} request */
 export function inspectField({ id }) {
   const target = byID(id);
-  const el = selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
+  const el = fieldMeantBy(target);
   const role = roleOf(el);
   const states = statesOf(el);
   return {
@@ -40,6 +40,14 @@ export function inspectField({ id }) {
     startsRow: startsRow(el),
     filters: mayFilterOptions(el, role),
   };
+}
+
+/**
+ * The field that gets a value which is given to target.
+ * @param {Element} target
+ */
+export function fieldMeantBy(target) {
+  return selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
 }
 
 /**

@@ -1,9 +1,9 @@
 // Native selects, and inputs that take their value from a picker.
 
-import { fieldOf } from "../aria/fields.js";
 import { byID, idOf } from "../dom/ids.js";
 import { Refusal } from "../refusal.js";
 import { announceEdit } from "./edit.js";
+import { fieldMeantBy } from "./field.js";
 import { optionFor, pickerFormat, pickerTook, spellOut } from "./values.js";
 
 /**
@@ -60,12 +60,12 @@ export function labelsOfOptions(options) {
 }
 
 /**
- * The labels of the options that values name, if the field is a native select.
+ * The labels of the options that values name, or null if the field is no native select.
  * @param {{id: number, values: string[]}} request
  */
 export function optionLabels({ id, values }) {
-  const select = fieldOf(byID(id));
-  return select instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select, values)) : values;
+  const select = fieldMeantBy(byID(id));
+  return select instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select, values)) : null;
 }
 
 /**
