@@ -60,6 +60,10 @@ var presses = []way{
 	{name: "a link", html: `<a id=it href="/do/it">Next</a>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
 	{name: "a form's address", html: `<form action="/do/it"><button id=it>Next</button></form>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
 	{name: "a drag", html: `<p id=a draggable=true>Row</p><div id=it role=button ondragover="return false" ondrop="act()">Delete</div>`, tool: "drag", args: `{"from":"#a","to":"#it"}`},
+	{
+		name: "a drag to what holds a bin", tool: "drag", args: `{"from":"#a","to":"#it"}`,
+		html: `<p id=a draggable=true>Row</p><div id=it style="padding:40px"><div role=button ondragover="return false" ondrop="act()">Delete</div></div>`,
+	},
 	{name: "a held press", html: `<button id=it onpointerdown="act()">Delete</button>`, tool: "click", args: `{"target":"#it","hold":20}`},
 	{name: "a parked button", html: `<button id=it onclick="act()" style="position:absolute;left:-999px">Delete</button>`, tool: "click", args: clickIt},
 	{name: "a word in a text", html: `<p onclick="act()">Delete the old rows</p>`, tool: "click", args: `{"target":"text=old"}`, harmless: true},

@@ -62,7 +62,7 @@ func (e *Element) DragTo(ctx context.Context, to *Element, path []ax.Point) (rea
 
 // readyToDrag brings both ends into view, has the page watch them, and returns where to press.
 func (e *Element) readyToDrag(ctx context.Context, to *Element) (ax.Point, error) {
-	if _, err := to.aim(ctx, aiming{}); err != nil {
+	if err := to.admitDrop(ctx); err != nil {
 		return ax.Point{}, err
 	}
 	from, err := e.aimAdmitted(ctx, aiming{enabled: true})

@@ -44,9 +44,25 @@ func WithPressGate(ctx context.Context, gate PressGate) context.Context {
 
 // aimAdmitted aims at the element until the context's gate admits a press there at once.
 func (e *Element) aimAdmitted(ctx context.Context, how aiming) (ax.Point, error) {
+	return e.admitAt(ctx, func() (ax.Point, error) { return e.aim(ctx, how) })
+}
+
+// admitDrop brings the element into view, and has the gate admit a release over its middle.
+func (e *Element) admitDrop(ctx context.Context) error {
+	_, err := e.admitAt(ctx, func() (ax.Point, error) {
+		if _, err := e.aim(ctx, aiming{}); err != nil {
+			return ax.Point{}, err
+		}
+		return e.middle(ctx, false)
+	})
+	return err
+}
+
+// admitAt finds a point anew until the context's gate admits the pointer there at once.
+func (e *Element) admitAt(ctx context.Context, find func() (ax.Point, error)) (ax.Point, error) {
 	gate, gated := ctx.Value(pressGateKey{}).(PressGate)
 	for {
-		at, err := e.aim(ctx, how)
+		at, err := find()
 		if err != nil || !gated {
 			return at, err
 		}
