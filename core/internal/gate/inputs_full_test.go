@@ -56,6 +56,14 @@ var presses = []way{
 		name: "a Yes in a layer with no role", tool: "click", args: clickIt, stop: "risk:dialog",
 		html: `<div style="position:fixed;inset:0"><p>Delete this token?</p><button>No</button><button id=it onclick="act()">Yes</button></div>`,
 	},
+	{
+		name: "a Yes on a page that asks", tool: "click", args: clickIt, stop: "risk:dialog",
+		html: `<p>Remove <b>Beta</b>?</p><h2>Summary</h2><form ` + onSubmit + `><div><input id=it type=submit value="Yes, I’m sure"></div></form>`,
+	},
+	{
+		name: "a form that posts to its own page", tool: "click", args: clickIt, stop: "risk:form",
+		html: `<script>history.replaceState(null, "", "/rows/7/delete/")</script><form method=post ` + onSubmit + `><button id=it>Next</button></form>`,
+	},
 	{name: "a label", html: `<label id=it for=b>Go</label><button id=b aria-label=Delete onclick="act()">x</button>`, tool: "click", args: clickIt},
 	{name: "a link", html: `<a id=it href="/do/it">Next</a>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},
 	{name: "a form's address", html: `<form action="/do/it"><button id=it>Next</button></form>`, tool: "click", args: clickIt, stop: "url:/do/", harmless: true},

@@ -63,12 +63,14 @@ func TestInputBesideARiskyControlIsNotStopped(t *testing.T) {
 		{name: "a field before another's button", html: `<div><input id=it ` + onEnter + `><input><button>Send</button></div>`, tool: "type", args: submitIt},
 		{name: "an option further on", html: `<select id=it onchange="act()"><option>A<option>B<option>Delete</select>`, tool: "press_key", args: `{"target":"#it","key":"ArrowDown"}`},
 		{name: "a risky word in an editor", html: `<div id=it contenteditable oninput="oninput = null; act()">x</div>`, tool: "type", args: `{"target":"#it","text":"Delete"}`},
+		{name: "a Continue after no question", html: `<p>We will send a code. <a href="#">Send it again?</a></p><button id=it onclick="act()">Continue</button>`, tool: "click", args: clickIt},
 		{name: "a key with no focus", html: `<body ` + onEnter + `>` + deleteIt, tool: "press_key", args: `{"key":"Enter"}`},
 	} {
 		t.Run(w.name, func(t *testing.T) {
 			s := blank(t, impatient)
 			s.agent.Navigate(s.site.Page("/", actScript+w.html))
 			s.do(command{Op: recordings.OpAddRule, Text: "deny role:button,option " + riskyNames})
+			s.addRule("deny risk:dialog")
 			s.agent.Must(w.tool, w.args)
 			s.reached(1)
 		})

@@ -22,7 +22,7 @@ type Receiver struct {
 	Control
 	// Activated is false for a key that does not stand for a click on the control.
 	Activated bool `json:"activated"`
-	// Dialog is the text of the dialog that the control is in.
+	// Dialog is the text of the dialog that the control is in, or else the questions that stand before it.
 	Dialog string `json:"dialog"`
 	// Buttons are those that Enter stands for in a field.
 	Buttons []Control `json:"buttons"`
@@ -38,7 +38,7 @@ type Receiver struct {
 
 // Form is a form that an input would send.
 type Form struct {
-	// Action is the path in its action attribute.
+	// Action is the path in its action attribute, or that of the page to which it posts.
 	Action string `json:"action"`
 	// Card is true if it has a field for a payment card.
 	Card bool `json:"card"`

@@ -48,7 +48,9 @@ export function submission(form, button) {
   const card = inForm(form, "input").some((field) => secretKind(field) === "card");
   const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
   const method = override?.getAttribute("value") ?? "";
-  return { form: { action: action?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action) };
+  const postsToItsPage = !action && attribute(form, "method")?.toLowerCase() === "post";
+  const path = postsToItsPage ? location.pathname : (action?.split(/[?#]/)[0] ?? "");
+  return { form: { action: path, card, method }, leads: resolved(action) };
 }
 
 /** @param {string | null | undefined} address */

@@ -2,13 +2,11 @@
 
 import { fieldOf, takesText } from "../aria/fields.js";
 import { nameOf } from "../aria/names.js";
-import { plainText } from "../aria/plaintext.js";
 import { isControl, roleOf } from "../aria/roles.js";
-import { DIALOG_ROLES } from "../aria/vocabulary.js";
 import { byID, idOf, liveElement } from "../dom/ids.js";
 import { listensTo } from "../dom/listeners.js";
 import { climb, shadowOf, within } from "../dom/tree.js";
-import { elementAt, styleOf } from "../dom/view.js";
+import { elementAt } from "../dom/view.js";
 import { pointOn } from "../input/hit.js";
 import { linesInContext } from "../snapshot/baseline.js";
 import { quietState } from "../snapshot/memory.js";
@@ -18,9 +16,7 @@ import { buttonsBeside } from "./beside.js";
 import { defaultButton, digestOf, formOf, inForm, isSubmitter, resolved, submission } from "./forms.js";
 import { controlsIn, identify, labelOf } from "./identify.js";
 import { ANY_KEY, highlightedIn, optionsReached } from "./options.js";
-
-/** A layer with more controls than this is a part of the page, such as a sidebar. */
-const MOST_IN_A_QUESTION = 5;
+import { questionOf } from "./question.js";
 
 /** @typedef {{key?: string}} Input A press of the pointer if it has no key. */
 
@@ -95,26 +91,13 @@ function pressedBy(hit) {
   return control ?? labelledAround(hit);
 }
 
-/**
- * Many a question has no dialog role: it is only a layer over the page, with a few buttons.
- * @param {Element} el
- */
-function dialogAround(el) {
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
-  if (dialog) return dialog;
-  const layer = climb(el, (at) => styleOf(at).position === "fixed");
-  const controls = layer && controlsIn(layer);
-  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
-}
-
 /** @param {Element} el */
 function receiver(el) {
-  const dialog = dialogAround(el);
   const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
   return {
     id: idOf(el),
     ...identify(el),
-    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
+    dialog: questionOf(el),
     filled: digestOf(fields.map((field) => quietState(field, true))),
   };
 }
