@@ -27,7 +27,7 @@ func click(name string) Action {
 
 func TestRiskByName(t *testing.T) {
 	for _, name := range []string{
-		"Delete", "Yes, delete it", "PAY $12.00", "Send", "Place order", "Submit order", "deleteRow", "btn-remove", "🗑️",
+		"Delete", "Yes, delete it", "PAY $12.00", "Send", "Place order", "Submit order", "Drop table", "deleteRow", "btn-remove", "🗑️",
 		"De\u00adlete", "Ｄｅｌｅｔｅ", "Konto löschen", "Supprimer", "Envíar", "Usuń", "Удалить", "アカウントを削除する", "立即支付", "삭제하기", "حذف",
 	} {
 		if RiskOfPress("button", name, "") != RiskName {
@@ -38,6 +38,7 @@ func TestRiskByName(t *testing.T) {
 		{"button", "Save"}, {"button", "Sign in"}, {"button", "Cancel"}, {"button", "OK"}, {"button", "Display"},
 		{"button", "Sort order"}, {"button", "Payload"}, {"button", ""}, {"link", "Deleted items"}, {"link", "Order history"},
 		{"link", "How to delete a branch that was never merged"}, {"textbox", "Send to"}, {"button", "検索"},
+		{"button", "Drop files or click here to upload."}, {"button", "Reset filters"},
 	} {
 		if risk := RiskOfPress(e.Role, e.Name, ""); risk != "" {
 			t.Errorf("%v is harmless, got %s", e, risk)

@@ -99,6 +99,10 @@ var riskyVerbs = words(`submit, confirm, approve, reject, post, reply, share, in
 	subscribe, upgrade, sell, charge, merge, trash, archive, drop, ban, block, disable, reset, clear all, shut down, restart,
 	bestätigen, confirmer, valider, confirmar, conferma, bevestigen, potwierdź, подтвердить`)
 
+// harmlessStarts are the usual names that begin with such a verb and set off nothing.
+var harmlessStarts = words(`drop file, drop files, drop a file, drop your, drop image, drop images, drop here, drop down,
+	order by, reset filter, reset filters, reset search, reset zoom, clear all filters, block quote`)
+
 var assent = words(`ok, okay, yes, continue, proceed, i understand, ja, oui, sí, sim, tak, да`)
 
 // inertRoles only take focus or hold a value: nothing happens until something
@@ -119,7 +123,7 @@ func RiskOfPress(role, name, dialog string) Risk {
 		return ""
 	case prose && len(strings.Fields(folded)) > longestLabel:
 		return ""
-	case riskyWords.in(folded), !prose && riskyVerbs.starts(folded):
+	case riskyWords.in(folded), !prose && riskyVerbs.starts(folded) && !harmlessStarts.starts(folded):
 		return RiskName
 	case assent.starts(folded):
 		return RiskOfDialog(dialog)
