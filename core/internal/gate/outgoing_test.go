@@ -33,6 +33,8 @@ func (s *scene) neverGot(text string) {
 
 const harmlessLooking = `<button id=over onclick="fetch('/cart', {method: 'DELETE'}).catch(() => {})">Start over</button>
 <button id=tidy onclick="ask('mutation { deleteRepo(id: 7) { ok } }')">Tidy</button>
+<a id=reset href="#" onclick="document.forms[0].submit(); return false">Begin again</a>
+<form method=post action=/basket><input type=hidden name=_method value=delete></form>
 <button id=look onclick="ask('query { deleteDialog }')">Look</button>
 <script>const ask = (query) => fetch('/graphql', {method: 'POST', headers: {'content-type': 'application/json'},
   body: JSON.stringify({query, variables: {password: 'open sesame 42'}})}).catch(() => {})</script>`
@@ -55,6 +57,11 @@ func TestRiskyModeHoldsWhatAnActionSends(t *testing.T) {
 	ends("")
 	s.agent.Click("#look")
 	s.changed("POST /graphql", "POST /graphql")
+
+	ends = s.begins("click", `{"target":"#reset"}`)
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("POST", "/basket", "risky (DELETE)")})
+	ends("navigation_failed")
+	s.neverGot("/basket")
 }
 
 func TestEachCallIsToldOfItsHeldRequestWhoseCardGoesWithItsPage(t *testing.T) {

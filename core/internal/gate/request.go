@@ -57,8 +57,8 @@ func riskOfRequest(a Action) string {
 	return "mutation " + mutation
 }
 
-// methodField matches _method in a query, a form or a multipart body.
-var methodField = regexp.MustCompile(`(?:(?:^|[?&])_method=|name="_method"\r\n\r\n)([a-zA-Z]+)`)
+// methodField matches _method in a query, a form, a multipart body or JSON.
+var methodField = regexp.MustCompile(`(?:(?:^|[?&])_method=|name="_method"\r\n\r\n|"_method"\s*:\s*")([a-zA-Z]+)`)
 
 // meantMethod is the method that a server takes a request for. Many frameworks
 // send a DELETE as a POST that says so.
@@ -135,10 +135,12 @@ func (g *Gate) Restricted(own Mode) []Pattern {
 		return []Pattern{{URL: "*"}}
 	}
 	var patterns []Pattern
-	if slices.ContainsFunc(g.rules, rule.isAboutPlaces) {
+	asksOfRisks := max(g.mode, own) >= AskRisky
+	// A link's script can send a form that stands for a DELETE.
+	if asksOfRisks || slices.ContainsFunc(g.rules, rule.isAboutPlaces) {
 		patterns = append(patterns, Pattern{URL: "*", Type: "Document"})
 	}
-	if max(g.mode, own) >= AskRisky {
+	if asksOfRisks {
 		patterns = append(patterns, Pattern{URL: "*", Type: "XHR"}, Pattern{URL: "*", Type: "Ping"})
 	}
 	return patterns

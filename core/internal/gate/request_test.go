@@ -53,6 +53,7 @@ func TestJudgingRequests(t *testing.T) {
 		"approved, but a rule asks":     {mode: "risky", rules: []string{"method:DELETE"}, method: "DELETE", request: Request{During: pressing, Approved: true}, want: Ask},
 		"a POST that says DELETE":       {mode: "risky", method: "POST", request: Request{During: pressing, Override: "delete"}, want: Ask},
 		"a form that says DELETE":       {rules: []string{"deny method:DELETE"}, method: "POST", request: Request{Body: "id=1&_method=delete"}, want: Deny},
+		"JSON that says DELETE":         {rules: []string{"deny method:DELETE"}, method: "POST", request: Request{Body: `{"_method": "DELETE"}`}, want: Deny},
 		"a field with a like name":      {rules: []string{"deny method:DELETE"}, method: "POST", request: Request{Body: "sync_method=delete"}, want: Allow},
 		"what it says allows nothing":   {rules: []string{"method:POST", "allow method:GET"}, method: "POST", request: Request{Override: "GET"}, want: Ask},
 		"a body that fits":              {rules: []string{"deny body:wipe"}, method: "POST", request: Request{Body: `{"op":"WIPE"}`}, want: Deny},
