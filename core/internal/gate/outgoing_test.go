@@ -253,3 +253,18 @@ func TestAClosingWorkbenchGetsNothingPastTheRules(t *testing.T) {
 	testkit.Succeeds(t, s.bench.Close())
 	s.quiet()
 }
+
+func TestAReloadSendsNoFormAgain(t *testing.T) {
+	t.Parallel()
+	s := shared(t, core.AgentOptions{})
+	s.site.HandleFunc("/charge", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("Charged")) })
+	s.site.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/form", http.StatusSeeOther) })
+	s.agent.Navigate(s.site.Page("/form", `<form method=post><button formaction=/save>Save</button><button formaction=/charge>Buy</button></form>`))
+	s.agent.Click(`button "Save"`)
+	s.agent.Must("navigate", `{"action":"reload"}`)
+	s.agent.Click(`button "Buy"`)
+	s.agent.Fails("navigation_failed", "navigate", `{"action":"reload"}`).Has("would send again")
+	s.agent.Navigate(s.site.URL + "/charge")
+	s.agent.Must("navigate", `{"action":"reload"}`)
+	s.changed("POST /save", "POST /charge")
+}

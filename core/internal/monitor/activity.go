@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"time"
 )
@@ -45,6 +46,22 @@ func (l *requestLog) Document(loaderID string) (status int, failure string) {
 		}
 	}
 	return 0, ""
+}
+
+// PostedTo returns the URL that answered a recent navigation's POST with its document, or "".
+func (l *requestLog) PostedTo(loaderID string) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, r := range slices.Backward(l.documents.items) {
+		if string(r.loader) != loaderID {
+			continue
+		}
+		if r.Method == http.MethodPost {
+			return r.URL
+		}
+		break
+	}
+	return ""
 }
 
 // AwaitsDocument reports whether a frame has asked for a document and has no answer yet.
