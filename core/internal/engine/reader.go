@@ -144,8 +144,16 @@ func (r agentReader) loss() error { return r.agent.TakeLoss() }
 
 type humanReader struct{}
 
-// arrive keeps what the human is shown from counting as what the agent was told of a ref.
-func (humanReader) arrive(t *desk.OwnedTab) func() { return t.Refs.Mute() }
+// arrive keeps what the human is shown from counting as what the agent was told of
+// a ref, and the agent from answering the human's dialog.
+func (humanReader) arrive(t *desk.OwnedTab) func() {
+	unmute := t.Refs.Mute()
+	t.SetHumanCalls(true)
+	return func() {
+		t.SetHumanCalls(false)
+		unmute()
+	}
+}
 
 func (humanReader) resolve(ctx context.Context, t *desk.OwnedTab, target string) (*page.Element, error) {
 	return t.Peek(ctx, target)

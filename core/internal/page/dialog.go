@@ -16,6 +16,8 @@ import (
 type Answer struct {
 	Accept bool
 	Text   *string
+	// Human is true if it is not an agent's.
+	Human bool
 }
 
 // Verb is "Accepted" or "Dismissed".
@@ -42,6 +44,8 @@ type dialogs struct {
 	// answered describes the dialogs that a kept answer has met.
 	answered    []string
 	humanDrives bool
+	// humanCalls is true while a call of the human's own has the tab.
+	humanCalls bool
 	// leaving is true once a dialog was dismissed in order to navigate.
 	leaving bool
 }
@@ -63,7 +67,7 @@ func (ds *dialogs) opened(e *cdppage.EventJavascriptDialogOpening) {
 		// One dialog after another must not keep the tab on this page.
 		ds.page.Watchdog.MarkUnruly()
 		ds.send(d, Answer{})
-	case ds.next != nil && !ds.humanDrives:
+	case ds.next != nil && !ds.humanDrives && (ds.next.Human || !ds.humanCalls):
 		ds.answered = append(ds.answered, ds.next.Verb()+" "+d.String())
 		ds.send(d, *ds.next)
 		ds.next = nil
@@ -124,6 +128,13 @@ func (ds *dialogs) ForgetAnswer() {
 	defer ds.mu.Unlock()
 	ds.next = nil
 	ds.answered = nil
+}
+
+// SetHumanCalls keeps an agent's answer in advance from the dialogs that the human's own call opens.
+func (ds *dialogs) SetHumanCalls(on bool) {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	ds.humanCalls = on
 }
 
 // setHumanDrives begins or ends a takeover, in which dialogs are the human's to answer.

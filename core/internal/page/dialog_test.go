@@ -62,9 +62,14 @@ func TestAnAnswerInAdvanceNeverAnswersTheHuman(t *testing.T) {
 		_, err := control.Do(t.Context(), command)
 		testkit.Succeeds(t, err)
 	}
+	ownClick := recordings.Command{Op: recordings.OpCall, Agent: agent.Name(), Tool: "click", Args: []byte(`{"target":"#go"}`)}
+	agent.Must("handle_dialog", accept)
+	do(ownClick)
+	agent.Must("handle_dialog", dismiss).Has(`Dismissed confirm "Delete all?"`)
+
 	agent.Must("handle_dialog", accept)
 	do(recordings.Command{Op: recordings.OpTakeOver})
-	do(recordings.Command{Op: recordings.OpCall, Agent: agent.Name(), Tool: "click", Args: []byte(`{"target":"#go"}`)})
+	do(ownClick)
 	do(recordings.Command{Op: recordings.OpHandBack})
 	agent.Must("handle_dialog", dismiss).Has(`Dismissed confirm "Delete all?"`)
 	agent.Expect("window.answer", false)

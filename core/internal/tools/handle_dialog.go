@@ -36,7 +36,7 @@ func handleDialog() *engine.Tool {
 		Core:    true,
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *dialogArgs) (engine.Result, error) {
-		answer := page.Answer{Accept: a.Action == "accept", Text: a.Text}
+		answer := page.Answer{Accept: a.Action == "accept", Text: a.Text, Human: c.Human}
 		d, err := c.Tab.AnswerDialog(ctx, answer)
 		if err != nil {
 			return engine.Result{}, err
