@@ -4306,7 +4306,7 @@ var TOGGLE_ROLES = words("checkbox radio switch menuitemcheckbox menuitemradio")
 var SMALLEST_FIELD = 6;
 function inspectField({ id }) {
   const target = byID(id);
-  const el = selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
+  const el = fieldMeantBy(target);
   const role = roleOf(el);
   const states = statesOf(el);
   return {
@@ -4328,6 +4328,9 @@ function inspectField({ id }) {
     startsRow: startsRow(el),
     filters: mayFilterOptions(el, role)
   };
+}
+function fieldMeantBy(target) {
+  return selectShownBy(fieldOf(target) ?? fieldNamedBy(target) ?? target);
 }
 function selectShownBy(el) {
   const onlyDisplays = roleOf(el) === "textbox" && !takesText(el);
@@ -4554,8 +4557,8 @@ function labelsOfOptions(options) {
   return [...options].map((option) => option.label);
 }
 function optionLabels({ id, values }) {
-  const select2 = fieldOf(byID(id));
-  return select2 instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select2, values)) : values;
+  const select2 = fieldMeantBy(byID(id));
+  return select2 instanceof HTMLSelectElement ? labelsOfOptions(optionsFor(select2, values)) : null;
 }
 function selectAround({ id }) {
   const select2 = byID(id).closest("select");
@@ -4891,7 +4894,9 @@ function submission(form, button) {
   const card = inForm(form, "input").some((field) => secretKind(field) === "card");
   const override = button?.matches("[name=_method]") ? button : inForm(form, "input[name=_method]")[0];
   const method = override?.getAttribute("value") ?? "";
-  return { form: { action: action2?.split(/[?#]/)[0] ?? "", card, method }, leads: resolved(action2) };
+  const postsToItsPage = !action2 && attribute(form, "method")?.toLowerCase() === "post";
+  const path = postsToItsPage ? location.pathname : action2?.split(/[?#]/)[0] ?? "";
+  return { form: { action: path, card, method }, leads: resolved(action2) };
 }
 function resolved(address) {
   const url = address ? URL.parse(address, document.baseURI) : null;
@@ -4959,8 +4964,39 @@ function mayBeSpelt(select2, option, letter) {
   return !option.selected && label.slice(0, shared + 1).includes(letter.toLowerCase());
 }
 
-// receiver/receiver.js
+// receiver/question.js
 var MOST_IN_A_QUESTION = 5;
+var LEVELS = 4;
+var MOST_NODES = 100;
+function questionOf(el) {
+  const dialog = dialogAround(el);
+  if (dialog) return `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}`;
+  let around = el.parentElement;
+  for (let level = 0; around && level < LEVELS; level++, around = around.parentElement) {
+    const questions = questionsBefore(el, around);
+    if (questions.length) return questions.join(" ");
+  }
+  return "";
+}
+function dialogAround(el) {
+  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
+  if (dialog) return dialog;
+  const layer = climb(el, (at) => styleOf(at).position === "fixed");
+  const controls = layer && controlsIn(layer);
+  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
+}
+function questionsBefore(el, around) {
+  const walker = document.createTreeWalker(around, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  const questions = [];
+  for (let seen = 0; seen < MOST_NODES && walker.nextNode() && walker.currentNode !== el; seen++) {
+    const node = walker.currentNode;
+    const holder = node instanceof Text && /[?？؟](\s|$)/.test(node.data) ? node.parentElement : null;
+    if (holder && !holder.closest("a,button,label") && isShown(holder)) questions.push(plainText(holder, 300));
+  }
+  return questions;
+}
+
+// receiver/receiver.js
 function describeAll({ wanted, unique }) {
   const lines = linesInContext();
   const uniqueTargetsOf = unique ? uniqueNamer(lines) : void 0;
@@ -5002,20 +5038,12 @@ function pressedBy(hit) {
   if (isCommand && (!control || within(listener, control))) return listener;
   return control ?? labelledAround(hit);
 }
-function dialogAround(el) {
-  const dialog = climb(el, (at) => DIALOG_ROLES.has(roleOf(at)));
-  if (dialog) return dialog;
-  const layer = climb(el, (at) => styleOf(at).position === "fixed");
-  const controls = layer && controlsIn(layer);
-  return controls && controls.length <= MOST_IN_A_QUESTION ? layer : null;
-}
 function receiver(el) {
-  const dialog = dialogAround(el);
   const fields = inForm(formOf(el), "input:not([type=hidden]),select,textarea");
   return {
     id: idOf(el),
     ...identify(el),
-    dialog: dialog ? `${nameOf(dialog, "dialog")} ${plainText(dialog, 300)}` : "",
+    dialog: questionOf(el),
     filled: digestOf(fields.map((field) => quietState(field, true)))
   };
 }

@@ -2,7 +2,7 @@
 
 import { fieldOf, takesText } from "../aria/fields.js";
 import { nameOf } from "../aria/names.js";
-import { isControl, roleOf } from "../aria/roles.js";
+import { isControl } from "../aria/roles.js";
 import { byID, idOf, liveElement } from "../dom/ids.js";
 import { listensTo } from "../dom/listeners.js";
 import { climb, shadowOf, within } from "../dom/tree.js";
