@@ -26,7 +26,7 @@ type Flow struct {
 	// Update lets a step pass if what it expects can be rewritten to hold, and
 	// returns those edits in the result. No file is written.
 	Update bool
-	// OnlyPreviewedRisks stops at a risky step that Preview could not list, such as a press by selector.
+	// OnlyPreviewedRisks is the same as the Replay's.
 	OnlyPreviewedRisks bool
 }
 
@@ -119,7 +119,8 @@ func (w *Workbench) replayFlow(ctx context.Context, r Replay) (result ReplayResu
 		return result, err
 	}
 	defer agent.Close()
-	runner := flowrun.NewRunner(f.script, agent, flowrun.Options{Ignore: r.Ignore, Pick: r.Pick, OnlyListedRisks: r.Flow.OnlyPreviewedRisks})
+	onlyListed := r.OnlyPreviewedRisks || r.Flow.OnlyPreviewedRisks
+	runner := flowrun.NewRunner(f.script, agent, flowrun.Options{Ignore: r.Ignore, Pick: r.Pick, OnlyListedRisks: onlyListed})
 	if err := runner.Resize(ctx); err != nil {
 		return result, err
 	}

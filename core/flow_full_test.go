@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-dev/pitwall/core"
 	"github.com/pitwall-dev/pitwall/core/internal/testkit"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
@@ -110,6 +111,28 @@ func TestFlowsOfHarderRuns(t *testing.T) {
 		}
 		r.Flow.OnlyPreviewedRisks = false
 		w.finds(t, r, "")
+	})
+
+	t.Run("a risk that only the page shows needs a yes", func(t *testing.T) {
+		t.Parallel()
+		site := testkit.Serve(t)
+		site.Page("/", `<form action=/sent><input aria-label=Name><button>Delete account</button></form>`)
+		site.Page("/sent", "Gone")
+		recorded := w.record(t, func(agent *testkit.Agent) {
+			agent.Navigate(site.URL + "/")
+			agent.Must("press_key", testkit.Args{"target": `textbox "Name"`, "key": "Enter"})
+		})
+		recorded.Steps[1].Target.Risk = ""
+		written := flowOf(t, `{version: 1, steps: [navigate: /, press_key: {target: textbox "Name", key: Enter}]}`, site.URL)
+		before := len(site.Received())
+		for _, r := range []core.Replay{recorded, written} {
+			r.OnlyPreviewedRisks = true
+			_, err := w.Replay(t.Context(), r)
+			since := strings.Join(site.Received()[before:], " ")
+			if err == nil || !strings.Contains(err.Error(), "--yes") || strings.Contains(since, "/sent") {
+				t.Errorf("it ended with %v after %s", err, since)
+			}
+		}
 	})
 }
 

@@ -39,6 +39,8 @@ type Replay struct {
 	Ignore []string
 	// KeepGoing goes on after a step that diverges.
 	KeepGoing bool
+	// OnlyPreviewedRisks stops at a risky step that Preview could not list, such as Enter in a form that deletes.
+	OnlyPreviewedRisks bool
 	// Flow, if set, is run in the place of Steps.
 	Flow *Flow
 	// Agent describes the agent that runs the steps. Its grants hold the secrets.
@@ -147,6 +149,8 @@ func (w *Workbench) Replay(ctx context.Context, r Replay) (result ReplayResult, 
 		Ignore:    r.Ignore,
 		KeepGoing: r.KeepGoing,
 		Resize:    config.CloseTabs,
+
+		OnlyListedRisks: r.OnlyPreviewedRisks,
 	}
 	if r.Offline {
 		runner.Archive = replay.NewArchive(r.Steps, r.Blobs, w.engine.Log.Redactor())

@@ -117,6 +117,7 @@ func (r *replayer) prepare(refs []string) error {
 	case r.watch && !interactive():
 		return errors.New("--watch needs a terminal")
 	}
+	r.request.OnlyPreviewedRisks = !r.yes
 	r.request.Agent = r.config.Agent()
 	r.request.Agent.Grants.WorkDir = config.WorkDir()
 	if err := r.load(refs); err != nil {

@@ -55,7 +55,7 @@ func (r *replayer) findRuns(ref string) ([]rerun.Request, error) {
 	var requests []rerun.Request
 	for _, path := range paths {
 		request := r.request
-		request.Flow = &core.Flow{Path: path, Project: project, Vars: r.vars, Update: r.update, OnlyPreviewedRisks: !r.yes}
+		request.Flow = &core.Flow{Path: path, Project: project, Vars: r.vars, Update: r.update}
 		requests = append(requests, request)
 	}
 	return requests, err

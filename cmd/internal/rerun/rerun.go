@@ -32,6 +32,8 @@ type Request struct {
 	Strict      bool
 	Pick        bool
 	Agent       core.AgentOptions
+
+	OnlyPreviewedRisks bool
 }
 
 // Job is a replay that is ready to run. Close it when its pages are done with.
@@ -54,6 +56,8 @@ func Load(req Request) (*Job, error) {
 		Flow:      req.Flow,
 		Ignore:    req.Ignore,
 		KeepGoing: req.KeepGoing,
+
+		OnlyPreviewedRisks: req.OnlyPreviewedRisks,
 	}}
 	if req.Flow != nil {
 		j.ID = req.Flow.Path

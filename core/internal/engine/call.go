@@ -32,6 +32,8 @@ type Request struct {
 	Parent *Call
 	// Human marks a call that the human makes on the agent's behalf.
 	Human bool
+	// Unconfirmed marks a replayed step that was not listed as risky. If the gate finds it so, it is refused.
+	Unconfirmed bool
 	// Progress, if not nil, is told why the call waits.
 	Progress func(string)
 	// ClientCall is the client's own name for the call, if it gave one.

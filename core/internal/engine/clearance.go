@@ -139,6 +139,9 @@ func (k *clearance) advance(r ruling) (waited bool, err error) {
 	if r.effect == gate.Deny {
 		return false, k.forbidden(r)
 	}
+	if c.Unconfirmed && r.action.Risk != "" {
+		return false, fault.New(fault.Denied, "This looks hard to undo (%s): %s. Add --yes to allow it.", r.action.Risk, k.describe(r.receivers))
+	}
 	if k.edited {
 		k.edited = false
 		k.approvedSubject = r.subject

@@ -60,7 +60,10 @@ func (k *clearance) admitOn(ctx context.Context, e *page.Element, receiver *page
 }
 
 // Judges implements page.PressGate.
-func (k *clearance) Judges() bool { return !k.call.Human && !k.gate.Open(k.call.Agent.Options.Ask) }
+func (k *clearance) Judges() bool {
+	c := k.call
+	return c.Unconfirmed || !c.Human && !k.gate.Open(c.Agent.Options.Ask)
+}
 
 // AdmitPress implements page.PressGate.
 func (k *clearance) AdmitPress(ctx context.Context, e *page.Element, under *page.Receiver, beforeWaiting func()) error {

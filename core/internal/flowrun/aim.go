@@ -12,7 +12,6 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
 	"github.com/pitwall-dev/pitwall/core/internal/fault"
-	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/plan"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
@@ -35,7 +34,6 @@ const (
 // seconds between calls and a flow takes none, so a page may not be ready.
 func (r *Runner) aim(ctx context.Context, a *attempt, call plan.Caller) error {
 	r.placeTab(a)
-	var elements []recordings.Element
 	for i, slot := range a.intent.Slots {
 		// A later field of a form may appear only once the first is filled.
 		if slot.Target == "" || (slot.Late && i > 0) || len(a.result.Failures) > 0 {
@@ -49,12 +47,7 @@ func (r *Runner) aim(ctx context.Context, a *attempt, call plan.Caller) error {
 			a.fail(Failure{At: a.placeOfArg(slot.Arg), What: "element", Expected: slot.Target, Actual: trouble.Message, Code: trouble.Code})
 		} else if element != nil {
 			a.element = element
-			elements = append(elements, journal.Element(slot.Arg, element))
 		}
-	}
-	risk := a.risk(elements)
-	if r.options.OnlyListedRisks && risk != "" && a.writtenRisk() == "" {
-		return fmt.Errorf("it would press %s, which looks hard to undo (%s): add --yes to allow it", ax.Label(elements[0].Role, elements[0].Name), risk)
 	}
 	return context.Cause(ctx)
 }

@@ -286,19 +286,10 @@ func (r *Runner) redact(failures []Failure) {
 
 // Run runs the steps as calls of the agent's own, for as long as report says to go on.
 func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took time.Duration) (goOn bool)) error {
-	call := func(tool string, args json.RawMessage) plan.Outcome {
-		for {
-			answer := r.agent.Start(timeouts.Unattended(ctx), engine.Request{Tool: tool, Args: args})()
-			code := fault.Code(answer.Code)
-			if code != fault.Held || ctx.Err() != nil {
-				said := reply.WithoutCode(answer.Text, code)
-				return plan.Outcome{Call: answer.Call, Code: code, Text: answer.Text, Data: answer.Data, Said: said}
-			}
-		}
-	}
 	opened := false
 	for i, s := range r.script.steps {
 		start := time.Now()
+		call := r.caller(ctx, s)
 		result, err := r.Step(ctx, i, call)
 		if err == nil && len(result.Failures) > 0 {
 			result, err = r.unfoldAgain(ctx, i, result, call)
@@ -315,4 +306,19 @@ func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took
 		}
 	}
 	return nil
+}
+
+// caller makes a step's calls, and goes on waiting for as long as the gate holds one.
+func (r *Runner) caller(ctx context.Context, s step) plan.Caller {
+	unconfirmed := r.options.OnlyListedRisks && s.writtenRisk() == ""
+	return func(tool string, args json.RawMessage) plan.Outcome {
+		for {
+			answer := r.agent.Start(timeouts.Unattended(ctx), engine.Request{Tool: tool, Args: args, Unconfirmed: unconfirmed})()
+			code := fault.Code(answer.Code)
+			if code != fault.Held || ctx.Err() != nil {
+				said := reply.WithoutCode(answer.Text, code)
+				return plan.Outcome{Call: answer.Call, Code: code, Text: answer.Text, Data: answer.Data, Said: said}
+			}
+		}
+	}
 }

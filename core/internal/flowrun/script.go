@@ -206,17 +206,13 @@ func (s *Script) Risks(last int) []string {
 
 // writtenRisk judges a step by the names in its targets.
 func (s *step) writtenRisk() string {
+	if s.tool == nil {
+		return ""
+	}
 	var elements []recordings.Element
 	for _, slot := range s.intent.Slots {
 		target, _ := ax.ParseTarget(slot.Target) // the tool has checked it
 		elements = append(elements, recordings.Element{Arg: slot.Arg, Role: cmp.Or(target.Role, "button"), Name: target.Name + target.Text})
-	}
-	return s.risk(elements)
-}
-
-func (s *step) risk(elements []recordings.Element) string {
-	if s.tool == nil {
-		return ""
 	}
 	risk, _ := s.tool.Risk(schema.Encode(s.Args), elements) // the tool has checked them
 	return string(cmp.Or(risk, s.tool.LocalRisk(schema.Encode(s.Args))))

@@ -16,9 +16,19 @@ import (
 
 // call runs a tool, and goes on waiting for as long as the gate holds it.
 func (r *Runner) call(ctx context.Context, tool string, args map[string]any) engine.Reply {
-	raw, _ := json.Marshal(args) // they were read from JSON
+	return r.send(ctx, engine.Request{Tool: tool}, args)
+}
+
+// repeat is call for a recorded step.
+func (r *Runner) repeat(ctx context.Context, step recordings.Step, args map[string]any) engine.Reply {
+	unconfirmed := r.OnlyListedRisks && r.Script.listedRisk(step) == ""
+	return r.send(lenient(ctx, step), engine.Request{Tool: step.Tool, Unconfirmed: unconfirmed}, args)
+}
+
+func (r *Runner) send(ctx context.Context, request engine.Request, args map[string]any) engine.Reply {
+	request.Args, _ = json.Marshal(args) // they were read from JSON
 	for {
-		reply := r.Agent.Start(ctx, engine.Request{Tool: tool, Args: raw})()
+		reply := r.Agent.Start(ctx, request)()
 		if fault.Code(reply.Code) != fault.Held || ctx.Err() != nil {
 			return reply
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-
 	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/engine"
@@ -32,13 +31,17 @@ func (s *Script) Risks() []string {
 	for _, i := range s.chosen {
 		step := s.all[i]
 		at = cmp.Or(origins.Of(s.rebase(step.Target.URL)), origins.Of(s.rebase(step.Address())), at)
-		// The recording may raise a step's risk, having seen the page, but cannot lower it.
-		risk := cmp.Or(gate.Risk(step.Target.Risk), s.riskOf(step))
+		risk := s.listedRisk(step)
 		if risk != "" {
 			risks = append(risks, fmt.Sprintf("step %d: %s on %s (%s)", step.N, step, at, risk))
 		}
 	}
 	return risks
+}
+
+// listedRisk lets the recording raise a step's risk, having seen the page, but not lower it.
+func (s *Script) listedRisk(step recordings.Step) gate.Risk {
+	return cmp.Or(gate.Risk(step.Target.Risk), s.riskOf(step))
 }
 
 // riskOf judges the arguments that the replay will send, as the tool reads them.

@@ -41,6 +41,8 @@ type Runner struct {
 	Strict bool
 	// KeepGoing goes on after a step that diverges.
 	KeepGoing bool
+	// OnlyListedRisks stops at a risky step that Script.Risks did not list.
+	OnlyListedRisks bool
 	// Ignore has patterns for the messages and requests that are not checked.
 	Ignore []string
 	// Resize gives the tabs the recorded viewport, on which layouts depend.
@@ -178,7 +180,7 @@ func (r *Runner) step(ctx context.Context, i int, out *Outcome) error {
 		if err != nil || len(out.Differences) > 0 {
 			return err
 		}
-		reply = r.call(lenient(ctx, step), step.Tool, args)
+		reply = r.repeat(ctx, step, args)
 		if fault.Code(reply.Code) != fault.StaleRef {
 			break
 		}
