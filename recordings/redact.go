@@ -26,6 +26,8 @@ func (r *Redactor) all() *redact.Redactor {
 // of the field that it was typed into: request parameters of those names are
 // redacted from now on, as is any parameter that has just this value. A value
 // of eight or more characters that is not a plain word is scrubbed everywhere.
+// A name that other values travel under too, such as token or value, is not taken
+// as a parameter's. With an empty name the value becomes [redacted].
 func (r *Redactor) Learn(name, value string, params ...string) { r.all().Learn(name, value, params...) }
 
 // LearnAs is Learn for a value that has no name yet. It names the value KIND, or

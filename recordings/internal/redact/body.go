@@ -1,7 +1,10 @@
 package redact
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
+	"io"
 	"mime"
 	"net/http"
 	"regexp"
@@ -58,6 +61,40 @@ func (r *Redactor) Body(contentType string, body []byte) []byte {
 	if IsPicture(body) {
 		return body
 	}
+	if plain, ok := gunzip(body); ok {
+		return r.packedBody(contentType, body, plain)
+	}
+	return r.plainBody(contentType, body)
+}
+
+// gunzip unpacks a body that a page has compressed itself, as analytics do.
+func gunzip(body []byte) (plain []byte, ok bool) {
+	const largest = 8 << 20
+	if !bytes.HasPrefix(body, []byte("\x1f\x8b")) {
+		return nil, false
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(body))
+	if err != nil {
+		return nil, false
+	}
+	plain, err = io.ReadAll(io.LimitReader(reader, largest))
+	return plain, err == nil && len(plain) < largest
+}
+
+// packedBody keeps a compressed body as it came, unless there is a secret in it.
+func (r *Redactor) packedBody(contentType string, packed, plain []byte) []byte {
+	clean := r.plainBody(contentType, plain)
+	if bytes.Equal(clean, plain) {
+		return packed
+	}
+	var out bytes.Buffer
+	writer := gzip.NewWriter(&out)
+	_, _ = writer.Write(clean) // a buffer takes it all
+	_ = writer.Close()
+	return out.Bytes()
+}
+
+func (r *Redactor) plainBody(contentType string, body []byte) []byte {
 	text := string(body)
 	media, params, _ := mime.ParseMediaType(contentType)
 	switch {

@@ -3,8 +3,11 @@ package redact
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"strings"
 )
+
+var describesField = regexp.MustCompile(`(?i)^(min|max|label|placeholder|title|hint|help|description|message|error|required|type|pattern|rules?$)`)
 
 // EachString passes the keys, strings and numbers of a JSON document through
 // replace, and the document stays valid. Anything else is passed whole.
@@ -41,8 +44,8 @@ func rewriteJSON(doc []byte, onKey func(string) string, onValue func(key, value 
 			}
 			key = was
 			now = onKey(was)
-			// Whatever is under "password" is part of it: {"old":…,"new":…}.
-			if len(outer) > 0 && classOf(outer[len(outer)-1]) == password {
+			// What is under "password" is part of it, as in {"old":…,"new":…}, unless it describes the field.
+			if len(outer) > 0 && classOf(outer[len(outer)-1]) == password && !describesField.MatchString(was) {
 				key = outer[len(outer)-1]
 			}
 		case c == '-' || isDigit(c):

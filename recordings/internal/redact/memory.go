@@ -145,15 +145,29 @@ func (m *memory) addTyped(standIn, value string, params []string) {
 		m.params = map[string]string{}
 	}
 	for _, param := range params {
-		if param != "" && len(m.params) < mostSecrets {
+		if isOwnName(param) && len(m.params) < mostSecrets {
 			m.params[strings.ToLower(param)] = standIn
 		}
 	}
 	for _, form := range reformatted(value) {
-		if _, known := m.typed.renew(form); !known && form != "" {
+		was, known := m.typed.renew(form)
+		if was == Hidden && standIn != Hidden {
+			m.typed.forget(m.typed.byValue[form])
+			known = false
+		}
+		if !known && form != "" {
 			m.add(&m.typed, secret{value: form, standIn: standIn, reformatted: form != value})
 		}
 	}
+}
+
+var commonName = regexp.MustCompile(`(?i)^(|value|id|name|text|input|data|number)$`)
+
+// isOwnName is false of a field's name that other values travel under too. After a
+// field named token, ?token=ETH is still a coin, and a random one is another secret.
+func isOwnName(name string) bool {
+	c := classOf(name)
+	return c != token && c != param && !commonName.MatchString(name)
 }
 
 var cardNumber = regexp.MustCompile(`^(\d[ -]?){12,19}$`)
@@ -201,7 +215,9 @@ func (m *memory) typedParam(key, value string) (string, bool) {
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if standIn, ok := m.typed.standInFor(value); ok {
+	// One key of a password, or one box of a code, must not take every page=1 with it.
+	const shortest = 3
+	if standIn, ok := m.typed.standInFor(value); ok && len(value) >= shortest {
 		return standIn, true
 	}
 	standIn, ok := m.params[strings.ToLower(key)]

@@ -26,6 +26,8 @@ const (
 	quote = `(?:\\*["'` + "`" + `]|&quot;|&#0?3[49];|&#x2[27];|%(?:25)?2[27]|\\+u002[27])`
 	space = `(?:[ \t]|%20)*`
 	is    = `(?:=>|[:=]|%(?:25)?3[adAD]|\\+u003[dD]|&#61;|&#x3[dD];)`
+	// labelEnd is what a label may have after its name: API key (optional): *
+	labelEnd = `(?: ?[:*]| \([\w ]{1,20}\)){0,3}`
 	// gapWindow is how far from its name a value may start.
 	gapWindow = 160
 )
@@ -36,10 +38,16 @@ var (
 	assignment = regexp.MustCompile(`^(?:\]|%5[dD])?` + quote + `?\]?` + space + is + space +
 		`(?:\[\s*|\{\s*` + quote + `?value` + quote + `?:\s*)?(` + quote + `)?`)
 	// name="csrf" type="hidden" value=", and "name": "token", "value": "
-	valueAttribute = regexp.MustCompile(`^\]?` + quote + `?(?:,\s*|(?:\s+[\w-]+(?:=[^\s<>]+)?){0,4}?\s+)` + quote + `?(?:value|content)` +
+	valueAttribute = regexp.MustCompile(`^\]?` + labelEnd + quote + `?(?:,\s*|(?:\s+[\w-]+(?:=[^\s<>]+)?){0,4}?\s+)` + quote + `?(?:value|content)` +
 		quote + `?\s*[:=]\s*(` + quote + `)?`)
 	// API key</label> <input readonly value="
-	labelledInput = regexp.MustCompile(`^:?\s*(?:<[^<>]*>\s*){0,4}?<input\s(?:[^<>]*\s)?value=(` + quote + `)?`)
+	labelledInput = regexp.MustCompile(`^` + labelEnd + `\s*(?:<[^<>]*>\s*){0,4}?<input\s(?:[^<>]*\s)?value=(` + quote + `)?`)
+	// textbox "API key" [ref=e3]: , which is how Playwright shows a field
+	labelledField = regexp.MustCompile(`^` + labelEnd + quote + `(?: \[[\w=]+\])+: ()`)
+	// API key</dt> <dd><code>. A table's heading is not the label of the row under it.
+	labelledText = regexp.MustCompile(`^` + labelEnd + `\s*(?:</?(?:t[dh]|d[td]|b|strong|label|span|div|p|code|pre|kbd|samp)(?:\s[^<>]*)?>\s*){1,5}()`)
+	// API key, and on the next line a text by itself, as in a view of the page
+	labelledLine = regexp.MustCompile(`^` + labelEnd + quote + `?(?:\n|\\+n)[ +]*(?:NEW )?(?:text (` + quote + `))?`)
 	// setItem("token", "
 	secondArgument = regexp.MustCompile(`^` + quote + `,\s*(` + quote + `)`)
 	// <token type="x">, and the same with its brackets escaped
@@ -50,6 +58,13 @@ var (
 	valueBefore = regexp.MustCompile(`\s(?:value|content)=\\?["']([^"'\\\s<>]+)\\?["'][^<>]*\s(?:name|id)=\\?["']?$`)
 	// ?user[, which ends where the name begins
 	nestedParameter = regexp.MustCompile(`[?&][\w%\[\]]+(?:\[|%5B)$`)
+	// nameTail is one more part of a name, which classOf may take for a qualifier.
+	nameTail = regexp.MustCompile(`^(?:[_-][a-zA-Z\d]{1,12}|\.\d)\b`)
+	// sourcePosition follows a URL in a stack.
+	sourcePosition = regexp.MustCompile(`(?::\d{1,6}){1,2}$`)
+	// labelOfASecret is a name that is sure enough to speak for the text beside it.
+	labelOfASecret = regexp.MustCompile(`(?i)(?:token|secret|key)$`)
+	endOfText      = regexp.MustCompile(`^[ \t\r]*(?:[<\n\\]|` + quote + `|$)`)
 	// escapeTail is what an escape leaves at the start of the word after it: 22 of %22.
 	escapeTail = regexp.MustCompile(`^(?:%(?:25)?[\da-fA-F]{2}|\\u[\da-fA-F]{4}|\\[nrt])`)
 )
@@ -90,6 +105,7 @@ func nameEndingAt(text string, end int) occurrence {
 	if isDigit(text[end]) {
 		end++ // password2
 	}
+	end += len(nameTail.FindString(text[end:min(len(text), end+gapWindow)]))
 	if end == len(text) || isWordByte(text[end]) {
 		return occurrence{}
 	}
@@ -105,7 +121,7 @@ func nameEndingAt(text string, end int) occurrence {
 	}
 	if n.class == param {
 		n.class = ordinary
-		if n.isParameter() {
+		if n.isParameter() || n.isOAuthCode() {
 			n.class = token
 		}
 	}
@@ -148,6 +164,14 @@ func (n occurrence) isParameter() bool {
 	return rest[0] == '=' && n.follows("?", "&", "#", "&amp;", `\u0026`) && !n.follows("&&")
 }
 
+var oauthField = regexp.MustCompile(`(?i)grant_?type|redirect_?uri|code_?verifier|session_state`)
+
+// isOAuthCode is true of a field named code that has the fields of OAuth around it.
+func (n occurrence) isOAuthCode() bool {
+	around := n.text[max(0, n.start-gapWindow):min(len(n.text), n.end+4*gapWindow)]
+	return n.name == "code" && n.follows(`"`) && oauthField.MatchString(around)
+}
+
 // credential returns the value of the name, and whether it is one.
 func (n occurrence) credential() (sighting, bool) {
 	if n.isParameter() && n.text[n.end] == '=' {
@@ -159,7 +183,8 @@ func (n occurrence) credential() (sighting, bool) {
 		}
 	}
 	s, found := n.valueAfter(assignment)
-	if found {
+	// With a space, the quote was the end of a label: "Secret:" value="…".
+	if found && s.value[0] != ' ' {
 		return n.judge(s, n.inGraphQL())
 	}
 	if n.follows("<", ":", "&lt;", `\u003c`) {
@@ -170,11 +195,14 @@ func (n occurrence) credential() (sighting, bool) {
 	}
 	// The looser forms are too often something else to trust a short value.
 	n.class = token
-	for _, gap := range []*regexp.Regexp{valueAttribute, labelledInput, secondArgument, prose} {
+	for _, gap := range []*regexp.Regexp{valueAttribute, labelledInput, labelledField, secondArgument, prose} {
 		s, found = n.valueAfter(gap)
-		if found && looksRandom(s.value) {
+		if found && looksRandom(s.value) && !n.listsName(s) {
 			return s, true
 		}
+	}
+	if s, found = n.textBeside(); found {
+		return s, true
 	}
 	if !n.follows(`="`, `='`, `=\"`, "=") {
 		return sighting{}, false
@@ -184,6 +212,25 @@ func (n occurrence) credential() (sighting, bool) {
 		s, found = n.valueAfter(elementContent)
 	}
 	return s, found && looksRandom(s.value)
+}
+
+// textBeside finds a random value that stands alone after its label.
+func (n occurrence) textBeside() (sighting, bool) {
+	if !labelOfASecret.MatchString(n.name) {
+		return sighting{}, false
+	}
+	for _, gap := range []*regexp.Regexp{labelledText, labelledLine} {
+		s, found := n.valueAfter(gap)
+		if found && looksRandom(s.value) && endOfText.MatchString(n.text[s.end:min(len(n.text), s.end+gapWindow)]) {
+			return s, true
+		}
+	}
+	return sighting{}, false
+}
+
+// listsName is true of "cookie NAME=" and "session NAME=", where the word is a kind of storage.
+func (n occurrence) listsName(s sighting) bool {
+	return (n.name == "cookie" || n.name == "session") && s.start == n.end+1 && strings.HasSuffix(s.value, "=")
 }
 
 // inGraphQL is true of an argument that a mutation is given inline.
@@ -211,6 +258,9 @@ func (n occurrence) parameter(start int) (sighting, bool) {
 		plus = " "
 	}
 	s := sighting{start: start, end: start + valueLength(n.text[start:], belongs), name: n.name}
+	if n.class == token {
+		s.end -= len(sourcePosition.FindString(n.text[s.start:s.end]))
+	}
 	s.value = decode(strings.ReplaceAll(n.text[s.start:s.end], "+", plus))
 	return s, isCredential(n.class, s.value)
 }
@@ -232,7 +282,7 @@ func (n occurrence) valueAfter(gap *regexp.Regexp) (sighting, bool) {
 	s.end = s.start + size
 	s.value = decode(rest[:size])
 	isCall := m[1] == "" && strings.HasPrefix(rest[size:], "(")
-	return s, size > 0 && !isCall && !holdsPair(s.value)
+	return s, s.value != "" && !isCall && !holdsPair(s.value)
 }
 
 // holdsPair is true of document.cookie="id=…", where the inner name is the one to judge.

@@ -24,17 +24,23 @@ const (
 var (
 	passwordName = regexp.MustCompile(`pass_?(word|wd|phrase|code)\d?(_?(confirm|confirmation|repeat|again|new|old))?$|(^|_)(pass|pwd|pw)\d?$`)
 	numberName   = regexp.MustCompile(`(^|_)(pin|otp|totp|cvv|cvc|csc)\d?$|(card|cc)_?num(ber)?$`)
-	tokenName    = regexp.MustCompile(`(tokens?|secret|authorization|cookie|credentials?|signature|csrf|xsrf|sess(ion)?_?id|saml_?response|code_?verifier)$` +
-		`|(api|access|private|secret|subscription|auth|sess|session|csrf|xsrf|signing|encryption)_?key(_base)?$` +
-		`|(auth|authorization|device)_?code$|(token|secret|csrf|xsrf)_?value$` +
-		`|(^|_)(auth|jwt|sid|sig|session|bearer)$`)
+	tokenName    = regexp.MustCompile(`(tokens?|secret|authorization|cookie|credentials?|signature|sess(ion)?_?id|saml_?response|code_?verifier)$` +
+		`|(api|access|private|secret|subscription|auth|sess|session|signing|encryption|app|master|licen[cs]e|form)_?keys?(_base)?$` +
+		`|(auth|authorization|device)_?code$|(token|secret)_?value$|csrf|xsrf|wp_?nonce$` +
+		`|(^|_)(auth|authentication|jwt|sid|sig|session|bearer|crumb)$`)
+	// pagingName is that of a place in a list, which is random and opens nothing.
+	pagingName = regexp.MustCompile(`(^|_)(page|nextpage|next|prev|previous|paging|pagination|continuation|cursor|skip)_?token$`)
+	// aboutAPassword is the name of a switch, a link or a label, or of another kind of pass.
+	aboutAPassword = regexp.MustCompile(`(^|_)(has|is|use|show|hide|forgot|forgotten|lost|change|reset|requires?|allow|remember|invalid|boarding)_pass(word)?$`)
+	// qualifier may follow a token's name: token_v2, API_KEY_PROD, session-token.0.
+	qualifier = regexp.MustCompile(`(?i)[_.-](v?\d{1,2}|prod|production|dev|staging|test|live|sandbox)$`)
 )
 
 // endings has, by its last two letters, how each name that the patterns accept ends.
 // Most words end otherwise, and so never reach a pattern.
 var endings = byLastLetters(`token tokens secret authorization cookie credential credentials signature csrf xsrf
 	sid sessionid session_id session-id sess_id samlresponse saml_response verifier key key_base keybase code auth jwt sig session bearer
-	tokenvalue token_value secretvalue secret_value csrfvalue csrf_value xsrfvalue xsrf_value
+	tokenvalue token_value secretvalue secret_value csrfvalue csrf_value xsrfvalue xsrf_value keys nonce crumb authentication
 	password pass_word passwd phrase confirm confirmation repeat again new old pass pwd pw pin otp cvv cvc csc num number`)
 
 func byLastLetters(words string) (table [1 << 10][]string) {
@@ -67,18 +73,35 @@ func classOf(name string) class {
 	const longest = 200
 	name = strings.TrimRight(name[max(0, len(name)-longest):], "[]_")
 	if !mayTell(strings.TrimRight(name, "0123456789")) {
-		return ordinary
+		return classOfQualified(name)
 	}
 	name = snakeCase(name)
 	switch {
 	case name == "code" || name == "key":
 		return param
-	case tokenName.MatchString(name):
+	case pagingName.MatchString(name):
+		return ordinary
+	case tokenName.MatchString(name), aboutAPassword.MatchString(name):
 		return token
 	case passwordName.MatchString(name):
 		return password
 	case numberName.MatchString(name):
 		return number
+	}
+	return ordinary
+}
+
+// classOfQualified is for a name that goes on after its telling part. That of a CSRF
+// value may go on in any way, as with the id of its server.
+func classOfQualified(name string) class {
+	cut := strings.LastIndexAny(name, "_.-")
+	if cut < 0 || !mayTell(name[:cut]) {
+		return ordinary
+	}
+	stem := snakeCase(name[:cut])
+	isCSRF := strings.Contains(stem, "csrf") || strings.Contains(stem, "xsrf")
+	if isCSRF || qualifier.MatchString(name) && classOf(stem) == token {
+		return token
 	}
 	return ordinary
 }

@@ -12,8 +12,9 @@ const (
 )
 
 var (
-	// notAToken matches a URL, a path, a date, a mail address, a template and code.
-	notAToken = regexp.MustCompile(`^(\w+://|\.{0,2}/[a-z]+[/.]|\d{4}-\d\d-\d\d)|^[\w.+-]+@[a-z\d-]+(\.[a-z]+)+$|^(\$\{|\{\{|<)|^[\w.]+\(.*\)$`)
+	// notAToken matches a URL, a path, a date, a mail address, a template, code and a coin's address.
+	notAToken = regexp.MustCompile(`^(\w+://|\.{0,2}/[a-z]+[/.]|\d{4}-\d\d-\d\d)|^[\w.+-]+@[a-z\d-]+(\.[a-z]+)+$|^(\$\{|\{\{|<)|^[\w.]+\(.*\)$` +
+		`|^0x[\da-fA-F]{40}$`)
 	// hexOrDigits matches hashes, UUIDs and long numbers.
 	hexOrDigits = regexp.MustCompile(`[\da-fA-F]{12}`)
 	longNumber  = regexp.MustCompile(`[a-zA-Z]\d{6}|\d{6}[a-zA-Z]`)
@@ -48,7 +49,8 @@ func isAwkward(text string) bool {
 	const fewestInPart = 4
 	pairs := 0
 	awkward := 0
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumeric(byte(r)) }) {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(byte(r)) })
+	for _, part := range parts {
 		n := awkwardPairs(part)
 		if n >= fewestInPart && n*3 >= len(part) {
 			return true
@@ -56,7 +58,24 @@ func isAwkward(text string) bool {
 		pairs += len(part) - 1
 		awkward += n
 	}
-	return awkward >= 3 && awkward*4 >= pairs
+	return awkward >= 3 && awkward*4 >= pairs && !isSlug(parts)
+}
+
+// isSlug is true of words and abbreviations such as SKU-2024-XL-BLK. A key that is
+// written in groups has them of one length, or has several that cannot be read.
+func isSlug(parts []string) bool {
+	lengths := map[int]bool{}
+	unreadable := 0
+	for _, part := range parts {
+		if part[1:] != strings.ToLower(part[1:]) && part != strings.ToUpper(part) {
+			return false
+		}
+		lengths[len(part)] = true
+		if len(part) >= 4 && awkwardPairs(part) >= 2 {
+			unreadable++
+		}
+	}
+	return len(parts) >= 3 && len(lengths) > 1 && unreadable < 2
 }
 
 func awkwardPairs(part string) (n int) {
@@ -80,9 +99,10 @@ func startsCamelWord(text string) bool {
 }
 
 var (
-	// notAPassword matches a switch, a mask, and a sentence about passwords.
-	notAPassword = regexp.MustCompile(`^(true|false|null|undefined|[01]|[*•]+|Password)$|^[\pL ,.:!?']*([Pp]assword[ .:!?]| [Pp]assword$)[\pL ,.:!?'\d]*$`)
-	digitsOnly   = regexp.MustCompile(`^\d[\d -]{2,}$`)
+	// notAPassword matches a switch, a count, a mask, words about passwords, and a message.
+	notAPassword = regexp.MustCompile(`^(true|false|null|undefined|\d{1,3}|[*•]+|Password)$` +
+		`|^[\pL ,.:!?']*([Pp]assword[ .:!?]| [Pp]assword$)[\pL ,.:!?'\d]*$|^\p{Lu}\p{Ll}*( [\pL\d,']+){2,}\.$`)
+	digitsOnly = regexp.MustCompile(`^\d[\d -]{2,}$`)
 )
 
 // isCredential decides by name and shape together.

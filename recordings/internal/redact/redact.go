@@ -29,11 +29,15 @@ func isStandIn(text string) bool { return holdsStandIn(text) && StandIn.FindStri
 type Redactor struct{ memory }
 
 // Learn makes {{secret:NAME}} stand in for a typed value, and for the request
-// parameters of those names.
+// parameters of those names. With no name it is Hidden, until it gets one.
 func (r *Redactor) Learn(name, value string, params ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.addTyped(standInNamed(name), value, params)
+	standIn := Hidden
+	if name != "" {
+		standIn = standInNamed(name)
+	}
+	r.addTyped(standIn, value, params)
 }
 
 // LearnTyped is Learn for a value that has no name yet. It gets the next of KIND,
@@ -158,7 +162,9 @@ func (r *Redactor) urlParam(key, value string) (string, bool) {
 	if standIn, ok := r.typedParam(key, value); ok {
 		return standIn, true
 	}
-	if !isCredential(classOf(key), value) {
+	c := classOf(key)
+	// Text goes over the URL next, and keeps a stack's line and column.
+	if !isCredential(c, value) || c == token && sourcePosition.MatchString(value) {
 		return "", false
 	}
 	return r.remember(key, value), true

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -74,6 +76,50 @@ func TestShortAndPlainValuesAreHiddenOnlyAsParameters(t *testing.T) {
 	}
 }
 
+func TestATypedSecretLeavesOtherValuesOfItsFieldsNameAlone(t *testing.T) {
+	t.Parallel()
+	var r Redactor
+	r.LearnTyped("code", "482913", "code")
+	r.LearnTyped("api_key", "plain-words-for-a-key", "token", "value")
+	r.LearnTyped("code", "1", "box1")
+	for text, want := range map[string]string{
+		"token=ETH&code=404&value=tyre&page=1": "token=ETH&code=404&value=tyre&page=1",
+		"code=482913&box1=1":                   "code={{secret:CODE}}&box1={{secret:CODE_2}}",
+		"token=" + sample + "&copy=" + sample:  "token={{secret:TOKEN}}&copy={{secret:TOKEN}}",
+	} {
+		if got := r.Body("", []byte(text)); string(got) != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}
+
+func TestTwoPasswordsThatWereHiddenAsTheyWereTypedGetTwoNames(t *testing.T) {
+	t.Parallel()
+	var r Redactor
+	for _, password := range []string{"old hunter2", "new hunter3"} {
+		r.Learn("", password)
+		if got := r.Text(password); got != Hidden {
+			t.Error(got)
+		}
+		r.LearnTyped("password", password)
+	}
+	if got := r.Text("old hunter2, new hunter3"); got != "{{secret:PASSWORD}}, {{secret:PASSWORD_2}}" {
+		t.Error(got)
+	}
+}
+
+func TestACompressedBodyIsRedacted(t *testing.T) {
+	t.Parallel()
+	var r Redactor
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write([]byte(`{"token":"` + sample + `"}`))
+	_ = writer.Close()
+	if plain, _ := gunzip(r.Body("", packed.Bytes())); string(plain) != `{"token":"{{secret:TOKEN}}"}` {
+		t.Errorf("%q", plain)
+	}
+}
+
 func TestURL(t *testing.T) {
 	t.Parallel()
 	var r Redactor
@@ -82,6 +128,7 @@ func TestURL(t *testing.T) {
 		"http://shop.test:80/?apiKey=k8Zq2Lm9Xw4B&author=x&pw=": "http://shop.test:80/?apiKey={{secret:API_KEY}}&author=x&pw=",
 		"/cb#access_token=t8Zq2Lm9Xw4B&state=s":                 "/cb#access_token={{secret:ACCESS_TOKEN}}&state=s",
 		"/#/reset?token=u8Zq2Lm9Xw4B":                           "/#/reset?token={{secret:TOKEN}}",
+		"/app.js?key=v8Zq2Lm9Xw4B:7:60":                         "/app.js?key={{secret:KEY}}:7:60",
 		"/?passenger=1&shipping=2&max_tokens=3":                 "/?passenger=1&shipping=2&max_tokens=3",
 	} {
 		if got := r.URL(address); got != want {
