@@ -47,6 +47,8 @@ var credentials = map[string]string{
 	"private":  "fourth-words-for-private",
 	"beside":   "fifth-words-beside-a-cell",
 	"editor":   "sixth-words-in-an-editor",
+	"prompt":   "seventh-words-in-a-prompt",
+	"pieces":   "open sesame7",
 }
 
 // ordinary values stand under names like those of credentials.
@@ -71,7 +73,9 @@ const credentialsPage = `<meta name="csrf-token" content="$meta"><title>Keys</ti
 <label>API key name <input name=f6></label>
 <table><tr><td>Access token<td><input name=f7></table>
 <div id=f8 contenteditable role=textbox aria-label="Private key" style="height:30px"></div>
+<input type=password id=f9 oninput="console.log('strength of', value.length > 8 ? value : '')">
 <button>Save</button></form><output></output>
+<button onclick="fetch('/save', { method: 'POST', body: prompt('Enter your API key') })">Ask</button>
 <script>
 const apart = (text) => [...text].reverse().join("");
 console.log("reference", "$early");
@@ -190,6 +194,11 @@ func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 		{"target":"[name=f3]","value":"$access"},{"target":"[name=f4]","value":"$client"},{"target":"[name=f5]","value":"$private"},
 		{"target":"[name=f7]","value":"$beside"},{"target":"#f8","value":"$editor"},
 		{"target":"[name=f6]","value":"deploy-from-laptop"}]}`))
+	agent.Must("type", `{"target":"#f9","text":"open se"}`)
+	agent.Must("type", `{"target":"#f9","text":"same","clear":false}`)
+	agent.Must("press_key", `{"key":"7"}`)
+	agent.Click("text=Ask")
+	agent.Must("handle_dialog", planted(`{"action":"accept","text":"$prompt","why":"give $prompt"}`))
 	agent.Must("click", `{"target":"text=Save","until":"Saved"}`)
 	agent.Must("console_logs", nil).Has("{{secret:JWT}}", "Bearer {{secret:BEARER}}")
 	socket := agent.Must("network_monitor", nil).Match(`(r\d+) \w+ \S*/socket`)[1]
@@ -233,23 +242,26 @@ func TestARunWithATokenInItsArgumentsReplays(t *testing.T) {
 	site := testkit.Serve(t)
 	site.HandleFunc("/hit", func(http.ResponseWriter, *http.Request) {})
 	site.Page("/", planted(`<input type=hidden name=_csrf value="$csrf">
-		<button onclick="fetch('/hit' + location.search + '&kept=' + localStorage.auth)">Work</button>`))
+		<button onclick="fetch('/hit' + location.search + '&kept=' + localStorage.auth)">Work</button>
+		<button onclick="fetch('/hit?said=' + prompt('Password:'))">Ask</button>`))
 	run := w.record(t, func(agent *testkit.Agent) {
 		agent.Navigate(site.URL + "/?token=ETH&session=keynote")
 		agent.Click("text=Work")
 		agent.Navigate(site.URL + planted("/?token=$url"))
 		agent.Must("storage", planted(`{"action":"set","kind":"local","key":"auth","value":"$stored"}`))
 		agent.Click("text=Work")
+		agent.Click("text=Ask")
+		agent.Must("handle_dialog", `{"action":"accept","text":"sesame"}`)
 		agent.Fails("invalid_args", "evaluate", `{"expression":"'{{secret:CSRF}}'"}`)
 	})
-	if _, err := run.Preview(); err == nil || !strings.HasSuffix(err.Error(), "set PITWALL_SECRET_AUTH, PITWALL_SECRET_TOKEN") {
+	if _, err := run.Preview(); err == nil || !strings.HasSuffix(err.Error(), "set PITWALL_SECRET_AUTH, PITWALL_SECRET_PASSWORD, PITWALL_SECRET_TOKEN") {
 		t.Fatalf("without secrets: %v", err)
 	}
 
 	const fresh = "n3w+T0k/en9Zq"
-	run.Agent.Grants.Secrets = map[string]core.Secret{"TOKEN": {Value: fresh}, "AUTH": {Value: credentials["early"]}}
+	run.Agent.Grants.Secrets = map[string]core.Secret{"TOKEN": {Value: fresh}, "AUTH": {Value: credentials["early"]}, "PASSWORD": {Value: "barley"}}
 	result := w.replays(t, run, "same")
-	if timesReceived(site, planted("GET /hit?token=n3w%2BT0k%2Fen9Zq&kept=$early")) != 1 {
+	if timesReceived(site, planted("GET /hit?token=n3w%2BT0k%2Fen9Zq&kept=$early")) != 1 || timesReceived(site, "GET /hit?said=barley") != 1 {
 		t.Errorf("the site received %q", site.Received())
 	}
 	if around := showing(unpacked(t, os.DirFS(filepath.Join(w.dir, result.Recording))), "n3w%2BT0k%2Fen9Zq"); around != "" {

@@ -176,6 +176,6 @@ func (t *typing) add(in input) {
 // hideSoFar keeps a secret out of what the page sends or logs as it is typed.
 func (t *typing) hideSoFar(redactor *recordings.Redactor) {
 	if text := *t.text.Load(); t.field.Secret != "" && text != "" {
-		redactor.Learn(strings.ToUpper(t.field.Secret), text, t.field.Params...)
+		redactor.Learn("", text, t.field.Params...)
 	}
 }

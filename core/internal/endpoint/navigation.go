@@ -123,7 +123,7 @@ func (l *lane) answerDialog(cmd *command) {
 		text = "Accepted " + dialog.String()
 	}
 	if params.Accept && params.Text != "" {
-		a["text"] = params.Text
+		a["text"] = secrets.ShownAnswer(l.endpoint.agent.Engine().Log.Redactor(), dialog.Message, params.Text)
 	}
 	l.take(cmd, step{tool: "handle_dialog", args: a, run: func(ctx context.Context, r *running) (engine.Result, error) {
 		sent := cmd.forward()

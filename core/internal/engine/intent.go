@@ -29,6 +29,8 @@ type Intent struct {
 	Everywhere bool
 	// AcceptsDialog is true when the call says yes to a dialog.
 	AcceptsDialog bool
+	// Answer points to the text for a prompt, if there is one. It is logged only once the prompt is known.
+	Answer *string
 	// Asks is set when all that the call does is to put something to the human.
 	Asks recordings.HoldKind
 	// Converses is true of a call that only reads or answers what the human has written.

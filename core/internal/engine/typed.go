@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pitwall-dev/pitwall/core/internal/fault"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/schema"
 	"github.com/pitwall-dev/pitwall/core/internal/secrets"
@@ -19,16 +20,49 @@ import (
 const maxLoggedArgs = 1 << 20
 
 func learnSecrets(c *Call, slot Slot, e *page.Element) error {
-	switch {
-	case slot.Text == nil || *slot.Text == "":
-	case secrets.Mentions(*slot.Text):
-		// A secret that may not go here fails the call before the human is asked.
-		_, _, err := c.Typed(slot.Arg, *slot.Text)
+	if slot.Text == nil || *slot.Text == "" {
+		return nil
+	}
+	// A secret that may not go here fails the call before the human is asked.
+	typed, _, err := c.Typed(slot.Arg, *slot.Text)
+	if err != nil || e.Secret == "" {
 		return err
-	case e.Secret != "":
-		c.engine.Log.Redactor().LearnAs(e.Secret, *slot.Text, e.Params...)
+	}
+	redactor := c.engine.Log.Redactor()
+	if !secrets.Mentions(*slot.Text) {
+		redactor.LearnAs(e.Secret, typed, e.Params...)
+	}
+	if e.Entered != "" {
+		// A password may come in pieces, or a key at a time.
+		redactor.Learn("", e.Entered+typed)
 	}
 	return nil
+}
+
+// Answer returns text as it is to be given to the open prompt, with secrets filled in.
+func (c *Call) Answer(text string) (string, error) {
+	if !secrets.Mentions(text) {
+		return text, nil
+	}
+	dialog := c.Tab.Status().Dialog
+	if dialog == nil {
+		return "", fault.New(fault.InvalidArgs, "No dialog is open, and a secret is not given in advance. Open the prompt first.")
+	}
+	return c.Agent.fillSecrets(text, dialog.URL, cmp.Or(secrets.AskedFor(dialog.Message), "text"), nil)
+}
+
+// loggedAnswer is the text for a prompt, which is withheld until the prompt is known.
+func loggedAnswer(c *Call, text string) string {
+	if text == "" || secrets.Mentions(text) {
+		return text
+	}
+	if c.Tab == nil {
+		return recordings.Withheld
+	}
+	if dialog := c.Tab.Status().Dialog; dialog != nil {
+		return secrets.ShownAnswer(c.engine.Log.Redactor(), dialog.Message, text)
+	}
+	return text
 }
 
 // Typed returns text as it is to be typed into a slot's element, with secrets
@@ -67,6 +101,9 @@ func loggedArgs(c *Call) json.RawMessage {
 		if slot.Text != nil {
 			*slot.Text = loggedText(c, slot)
 		}
+	}
+	if answer := intentOf(copied).Answer; answer != nil {
+		*answer = loggedAnswer(c, *answer)
 	}
 	for _, credential := range intentOf(copied).Credentials() {
 		credential.Set(standIn(c, credential))
@@ -115,6 +152,9 @@ func loggedWhy(c *Call) string {
 		if slot.Text != nil && quotes(*slot.Text) {
 			standIns[*slot.Text] = loggedText(c, slot)
 		}
+	}
+	if answer := c.intent().Answer; answer != nil && quotes(*answer) {
+		standIns[*answer] = loggedAnswer(c, *answer)
 	}
 	for _, credential := range c.intent().Credentials() {
 		if quotes(credential.Value) {

@@ -59,7 +59,7 @@ func (ds *dialogs) send(d *Dialog, a Answer) *cdp.Pending {
 }
 
 func (ds *dialogs) opened(e *cdppage.EventJavascriptDialogOpening) {
-	d := &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
+	d := &Dialog{Type: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, URL: e.URL}
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
 	switch {

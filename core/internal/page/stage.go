@@ -59,6 +59,8 @@ type Stage struct {
 	bound map[string]bool
 	// pageAsked is true when the navigation to come is the page's own.
 	pageAsked bool
+	// question is the message of the last dialog.
+	question string
 	// gesture is what the event being handled stands for.
 	gesture *Gesture
 }
@@ -158,8 +160,10 @@ type Gesture struct {
 	// To is where a drag ended.
 	To *Element
 	// Text is all of a field's text, a key, a URL or what was typed into a prompt.
-	Text   string
-	Values []string
+	Text string
+	// Question is the message of the dialog that was answered.
+	Question string
+	Values   []string
 	// Done says that the field being typed in was left.
 	Done bool
 
@@ -215,6 +219,7 @@ var stageEvents = wire.NewRouter(
 	wire.On(runtime.BindingCalled, (*Stage).bindingCalled),
 	wire.On(cdppage.FrameRequestedNavigation, (*Stage).navigationRequested),
 	wire.On(cdppage.FrameStartedNavigating, (*Stage).navigationStarted),
+	wire.On(cdppage.JavascriptDialogOpening, func(s *Stage, _ string, e *cdppage.EventJavascriptDialogOpening) { s.question = e.Message }),
 	wire.On(cdppage.JavascriptDialogClosed, (*Stage).dialogAnswered),
 )
 
@@ -265,7 +270,7 @@ func (s *Stage) dialogAnswered(_ string, e *cdppage.EventJavascriptDialogClosed)
 	}
 	s.gesture = &Gesture{Verb: recordings.DoDismiss}
 	if e.Result {
-		s.gesture = &Gesture{Verb: recordings.DoAccept, Text: e.UserInput}
+		s.gesture = &Gesture{Verb: recordings.DoAccept, Text: e.UserInput, Question: s.question}
 	}
 }
 

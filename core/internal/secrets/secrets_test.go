@@ -59,3 +59,19 @@ func FuzzExpand(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatAPromptAsksFor(t *testing.T) {
+	t.Parallel()
+	for message, want := range map[string]string{
+		"Password:":                "password",
+		"Enter your PIN":           "password",
+		"Paste your API key here":  "api_key",
+		"A name for this API key?": "",
+		"Which token do you swap?": "",
+		"Pin this note as":         "",
+	} {
+		if got := AskedFor(message); got != want {
+			t.Errorf("%q asks for %q", message, got)
+		}
+	}
+}

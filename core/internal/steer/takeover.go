@@ -7,7 +7,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/pitwall-dev/pitwall/core/internal/desk"
@@ -15,6 +14,7 @@ import (
 	"github.com/pitwall-dev/pitwall/core/internal/journal"
 	"github.com/pitwall-dev/pitwall/core/internal/page"
 	"github.com/pitwall-dev/pitwall/core/internal/reply"
+	"github.com/pitwall-dev/pitwall/core/internal/secrets"
 	"github.com/pitwall-dev/pitwall/recordings"
 )
 
@@ -125,6 +125,9 @@ func (k *takeover) follow(t *desk.OwnedTab, g *page.Gesture) {
 	if !goesOnTyping(k.typing[t], g) {
 		k.logTyping(t)
 	}
+	if g.Verb == recordings.DoAccept {
+		g.Text = secrets.ShownAnswer(k.log.Redactor(), g.Question, g.Text)
+	}
 	if g.Verb != recordings.DoFill {
 		k.logStep(t, g)
 	} else if !g.Done {
@@ -166,7 +169,7 @@ func (k *takeover) hideTyping(t *desk.OwnedTab) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if g := k.typing[t]; g != nil && isSecret(g) {
-		k.log.Redactor().Learn(strings.ToUpper(g.Element.Secret), g.Text, g.Element.Params...)
+		k.log.Redactor().Learn("", g.Text, g.Element.Params...)
 	}
 }
 

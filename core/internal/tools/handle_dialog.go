@@ -15,7 +15,12 @@ type dialogArgs struct {
 }
 
 func (a *dialogArgs) Intent() engine.Intent {
-	return engine.Intent{Effect: engine.Acts, AcceptsDialog: a.Action == "accept", Operations: []recordings.Operation{a.operation()}}
+	return engine.Intent{
+		Effect:        engine.Acts,
+		AcceptsDialog: a.Action == "accept",
+		Answer:        a.Text,
+		Operations:    []recordings.Operation{a.operation()},
+	}
 }
 
 func (a *dialogArgs) operation() recordings.Operation {
@@ -36,7 +41,14 @@ func handleDialog() *engine.Tool {
 		Core:    true,
 		Timeout: navigationTimeout,
 	}, func(ctx context.Context, c *engine.Call, a *dialogArgs) (engine.Result, error) {
-		answer := page.Answer{Accept: a.Action == "accept", Text: a.Text, Human: c.Human}
+		answer := page.Answer{Accept: a.Action == "accept", Human: c.Human}
+		if a.Text != nil {
+			text, err := c.Answer(*a.Text)
+			if err != nil {
+				return engine.Result{}, err
+			}
+			answer.Text = &text
+		}
 		d, err := c.Tab.AnswerDialog(ctx, answer)
 		if err != nil {
 			return engine.Result{}, err

@@ -34,14 +34,8 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 	if sc.Width > 0 && sc.Height > 0 {
 		fmt.Fprintf(w, "test.use({ viewport: { width: %d, height: %d } });\n\n", sc.Width, sc.Height)
 	}
-	answers := []any{}
-	for _, s := range sc.Steps {
-		if s.answersDialog() {
-			answers = append(answers, s.answer())
-		}
-	}
 	fmt.Fprintf(w, "test(%s, async ({ page, context }) => {\n", quote(sc.Title))
-	fmt.Fprintf(w, "  test.setTimeout(%d);\n  const run = follow(context, %s);\n", testTime+stepTime*len(sc.Steps), quote(answers))
+	fmt.Fprintf(w, "  test.setTimeout(%d);\n  const run = follow(context, %s);\n", testTime+stepTime*len(sc.Steps), answers(sc.Steps))
 	tab := 0
 	for _, s := range sc.Steps {
 		lines := translate(s, sc.statements)
@@ -58,6 +52,22 @@ func (sc Script) Playwright(w io.Writer) (notes []string) {
 	}
 	fmt.Fprint(w, "});\n", helpers)
 	return notes
+}
+
+// answers is an expression for what the dialogs are told, in order.
+func answers(steps []Step) string {
+	var all []string
+	for _, s := range steps {
+		if !s.answersDialog() {
+			continue
+		}
+		if text, isText := s.answer().(string); isText {
+			all = append(all, typed(text))
+		} else {
+			all = append(all, quote(s.answer()))
+		}
+	}
+	return "[" + strings.Join(all, ",") + "]"
 }
 
 func writeStep(w io.Writer, s Step, lines []string) {

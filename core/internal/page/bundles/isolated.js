@@ -3214,6 +3214,7 @@ function describe(el, ambiguous = false, lines = linesInContext()) {
   const name = line ? clip(line.name, NAME_LIMIT) : nameOf(el, role) || plainText(el, 80);
   const field = fieldOf(el);
   const namedKey = takesText(el) && line ? keyKind(name) : "";
+  const secret = field ? secretKind(field) || namedKey : "";
   return {
     id: idOf(el),
     role,
@@ -3222,7 +3223,8 @@ function describe(el, ambiguous = false, lines = linesInContext()) {
     box: boxOf(el),
     shown: isShown(el) && !isUnseen2(el),
     origin: self.origin,
-    secret: field ? secretKind(field) || namedKey : "",
+    secret,
+    entered: field && secret ? contentOf2(field) ?? "" : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
     submit: submitButtonName(field ?? el),
     inside: controlAround(el),

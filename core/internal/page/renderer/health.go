@@ -12,7 +12,11 @@ import (
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog. The page is
 // frozen while one is open.
-type Dialog struct{ Type, Message, Default string }
+type Dialog struct {
+	Type, Message, Default string
+	// URL is that of the frame that opened it.
+	URL string
+}
 
 // AsksToLeave is true of a beforeunload dialog.
 func (d *Dialog) AsksToLeave() bool { return d.Type == string(cdppage.DialogTypeBeforeunload) }

@@ -21,6 +21,8 @@ type Description struct {
 	// the names that the field's value may be sent under.
 	Secret string   `json:"secret"`
 	Params []string `json:"params"`
+	// Entered is what such a field holds already. It is for the redactor alone.
+	Entered string `json:"entered"`
 	// Submit is the name of the button that submits its form.
 	Submit string `json:"submit"`
 	// Inside is the control that it is a part of, or the label of.

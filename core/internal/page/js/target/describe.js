@@ -35,6 +35,7 @@ export function describe(el, ambiguous = false, lines = linesInContext()) {
   const field = fieldOf(el);
   // The name may be borrowed from text nearby, which the field itself knows nothing of.
   const namedKey = takesText(el) && line ? keyKind(name) : "";
+  const secret = field ? secretKind(field) || namedKey : "";
   return {
     id: idOf(el),
     role,
@@ -43,7 +44,8 @@ export function describe(el, ambiguous = false, lines = linesInContext()) {
     box: boxOf(el),
     shown: isShown(el) && !isUnseen(el),
     origin: self.origin,
-    secret: field ? secretKind(field) || namedKey : "",
+    secret,
+    entered: field && secret ? (contentOf(field) ?? "") : "",
     params: field ? [field.getAttribute("name"), field.getAttribute("id")].filter(Boolean) : [],
     submit: submitButtonName(field ?? el),
     inside: controlAround(el),
