@@ -48,6 +48,7 @@ var credentials = map[string]string{
 	"beside":   "fifth-words-beside-a-cell",
 	"editor":   "sixth-words-in-an-editor",
 	"prompt":   "seventh-words-in-a-prompt",
+	"filled":   "eighth-words-filled-in",
 	"pieces":   "open sesame7",
 }
 
@@ -75,6 +76,7 @@ const credentialsPage = `<meta name="csrf-token" content="$meta"><title>Keys</ti
 <div id=f8 contenteditable role=textbox aria-label="Private key" style="height:30px"></div>
 <input type=password id=f9 oninput="console.log('strength of', value.length > 8 ? value : '')">
 <button>Save</button></form><output></output>
+<p id=signing><label>Signing key <textarea></textarea></label></p>
 <button onclick="fetch('/save', { method: 'POST', body: prompt('Enter your API key') })">Ask</button>
 <script>
 const apart = (text) => [...text].reverse().join("");
@@ -84,6 +86,7 @@ async function send(form) {
   console.log("signed in with eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiJhZGEifQ." + later.jwt);
   console.error("refused: Bearer " + later.bearer);
   localStorage.setItem("refresh", JSON.stringify({ refreshToken: later.stored }));
+  signing.querySelector("textarea").textContent = later.filled;
   window.csrfValue = later.unnamed;
   await fetch("/save", { method: "POST", body: new URLSearchParams(new FormData(form)) });
   await fetch("/save", { method: "POST", body: JSON.stringify({ query: 'mutation { link(apiKey: "' + later.graphql + '") { ok } }' }) });
@@ -108,7 +111,7 @@ func serveCredentials(t *testing.T) *testkit.Site {
 	})
 	site.HandleFunc("/later", func(w http.ResponseWriter, _ *http.Request) {
 		// Backwards, so that each of these is first seen where the page puts it.
-		text := []byte(planted(`{"jwt":"$jwt","bearer":"$bearer","stored":"$stored","unnamed":"$unnamed","graphql":"$graphql","socket":"$socket"}`))
+		text := []byte(planted(`{"jwt":"$jwt","bearer":"$bearer","stored":"$stored","unnamed":"$unnamed","graphql":"$graphql","socket":"$socket","filled":"$filled"}`))
 		slices.Reverse(text)
 		_, _ = w.Write(text)
 	})
@@ -182,8 +185,9 @@ func showing(content, credential string) string {
 func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	notes := t.TempDir()
 	site := serveCredentials(t)
-	w := testkit.Open(t, core.Options{RecordingsDir: dir, OutputDir: t.TempDir()})
+	w := testkit.Open(t, core.Options{RecordingsDir: dir, NotesDir: notes, OutputDir: t.TempDir()})
 	agent := testkit.Connect(t, w, core.AgentOptions{CloseTabs: true}).Pictured()
 
 	agent.Navigate(strings.Replace(site.URL, "://", planted("://ada:$basic@"), 1) + planted("/callback?state=1&code=$oauth"))
@@ -203,6 +207,12 @@ func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 	agent.Must("console_logs", nil).Has("{{secret:JWT}}", "Bearer {{secret:BEARER}}")
 	socket := agent.Must("network_monitor", nil).Match(`(r\d+) \w+ \S*/socket`)[1]
 	agent.Must("network_monitor", testkit.Args{"id": socket}).Has(`received 42["auth"`)
+	agent.Must("dom_snapshot", nil)
+	for _, target := range []string{"#signing", "form"} {
+		_, err := w.Control().Do(t.Context(), recordings.Command{Op: recordings.OpPick, Agent: agent.Name(), Target: target, Text: planted("try $password")})
+		testkit.Succeeds(t, err)
+		agent.Must("notes", nil).Has("try {{secret:PASSWORD_2}}")
+	}
 
 	// What is read on purpose reaches the reader, unless it was typed.
 	agent.Expect(`document.forms[0]._csrf.value`, credentials["csrf"])
@@ -220,6 +230,7 @@ func TestNoCredentialIsRecordedOrExported(t *testing.T) {
 
 	folders, _ := filepath.Glob(filepath.Join(dir, "*"))
 	all := everyByte(t, folders[0])
+	all["notes"] = unpacked(t, os.DirFS(notes))
 	for where, content := range all {
 		for name, credential := range credentials {
 			if around := showing(content, credential); around != "" {

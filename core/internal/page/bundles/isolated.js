@@ -5081,10 +5081,11 @@ function pickedElement(node) {
 function markupOf({ id }) {
   const el = byID(id);
   const copy = document.implementation.createHTMLDocument().importNode(el, true);
-  const copies = [copy, ...copy.querySelectorAll("input")];
-  [el, ...el.querySelectorAll("input")].forEach((field, i) => {
+  const copies = [copy, ...copy.querySelectorAll("input,textarea")];
+  [el, ...el.querySelectorAll("input,textarea")].forEach((field, i) => {
     const hidden = secretKind(field) || field.matches("input[type=hidden]");
     if (hidden && field.hasAttribute("value")) copies[i].setAttribute("value", "[redacted]");
+    if (hidden && field.textContent) copies[i].textContent = "[redacted]";
   });
   return clip(tidy(copy.outerHTML), HTML_LIMIT);
 }

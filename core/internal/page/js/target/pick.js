@@ -26,10 +26,11 @@ export function markupOf({ id }) {
   const el = byID(id);
   // A copy in a document of its own loads no image and runs no constructor.
   const copy = document.implementation.createHTMLDocument().importNode(el, true);
-  const copies = [copy, ...copy.querySelectorAll("input")];
-  [el, ...el.querySelectorAll("input")].forEach((field, i) => {
+  const copies = [copy, ...copy.querySelectorAll("input,textarea")];
+  [el, ...el.querySelectorAll("input,textarea")].forEach((field, i) => {
     const hidden = secretKind(field) || field.matches("input[type=hidden]");
     if (hidden && field.hasAttribute("value")) copies[i].setAttribute("value", "[redacted]");
+    if (hidden && field.textContent) copies[i].textContent = "[redacted]";
   });
   return clip(tidy(copy.outerHTML), HTML_LIMIT);
 }
