@@ -44,7 +44,12 @@ func stage(t *testing.T, bench *core.Workbench, opts core.AgentOptions) *scene {
 	opts.Name = opts.Name[:min(len(opts.Name), 30)]
 	s := &scene{t: t, bench: bench, agent: testkit.Connect(t, bench, opts), site: testkit.Serve(t)}
 	s.site.Page("/done", "<h1>Done</h1>")
-	s.agent.Navigate(s.site.Page("/orders", orders))
+	start := s.site.Page("/orders", orders)
+	s.agent.Navigate(start)
+	// An earlier test may have left events of an agent with this name.
+	s.next(func(e recordings.Event) bool {
+		return e.Target != nil && strings.Contains(string(e.Target.Args), start)
+	})
 	return s
 }
 
