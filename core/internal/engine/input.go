@@ -76,15 +76,8 @@ func (k *clearance) AdmitPress(ctx context.Context, e *page.Element, under *page
 func (c *Call) Proceed() error { return c.clearance.admit(nil, func() {}) }
 
 // PressKey presses a chord on whatever has the focus, once the gate has seen what that is.
-func (c *Call) PressKey(ctx context.Context, chord string) error {
-	if err := c.clearance.admitKey(ctx, chord); err != nil {
-		return err
-	}
-	return c.Tab.PressKey(ctx, chord, 1)
-}
-
-// HoldKey is PressKey with the key down for a time, or long enough for a page that polls it.
-func (c *Call) HoldKey(ctx context.Context, chord string, length time.Duration) error {
+// The key stays down for length, or else until the page has had its turn.
+func (c *Call) PressKey(ctx context.Context, chord string, length time.Duration) error {
 	if err := c.clearance.admitKey(ctx, chord); err != nil {
 		return err
 	}

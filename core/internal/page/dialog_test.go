@@ -34,6 +34,25 @@ func TestAnAnswerInAdvanceIsForOneDocument(t *testing.T) {
 	stillAsks(agent)
 }
 
+// guardsEdits asks before it is left with edits, and takes a key's release for one.
+const guardsEdits = `<form action=/saved onkeyup="edited = true" onsubmit="edited = false"><input aria-label=Name></form>
+	<script>edited = false; onbeforeunload = e => { if (edited) e.preventDefault() }</script>`
+
+func TestEnterSendsItsFormBeforeItIsReleased(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t)
+	site.Page("/saved", "<h1>Saved</h1>")
+	form := site.Page("/form", guardsEdits)
+	framed := site.Page("/framed", `<iframe src=/form></iframe>`)
+	scriptless := site.Page("/scriptless", `<iframe sandbox=allow-forms src=/form></iframe>`)
+	agent := testkit.NewAgent(t)
+	for _, url := range []string{form, framed, scriptless} {
+		agent.Navigate(url)
+		agent.Must("type", testkit.Args{"target": `textbox "Name"`, "text": "Ada", "submit": true}).Lacks("dialog")
+		agent.Must("wait_for", `{"text":"Saved"}`)
+	}
+}
+
 func TestAnAnswerInAdvanceLeavesWithItsAgent(t *testing.T) {
 	t.Parallel()
 	bench := testkit.Open(t, core.Options{})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -41,7 +42,7 @@ func (h *Hands) Send(ctx context.Context, t *Tab, in recordings.Input) error {
 	case recordings.InputWheel:
 		_, err = t.page.Deliver(ctx, t.mouse.wheel(at, in.DeltaX, in.DeltaY))
 	case recordings.InputKey:
-		err = t.PressKey(ctx, in.Text, 1)
+		err = pressByHand(ctx, t, in.Text)
 	case recordings.InputType:
 		_, err = t.page.Deliver(ctx, t.keystrokes(in.Text)...)
 	case recordings.InputPaste:
@@ -50,6 +51,15 @@ func (h *Hands) Send(ctx context.Context, t *Tab, in recordings.Input) error {
 		return fmt.Errorf("there is no input of the kind %q", in.Kind)
 	}
 	return t.page.UnlessReaction(err)
+}
+
+// pressByHand keeps Enter down as a finger does, so that a form is sent before the key is released.
+func pressByHand(ctx context.Context, t *Tab, chord string) error {
+	const fingerTime = 30 * time.Millisecond
+	if chord == "Enter" {
+		return t.HoldKey(ctx, chord, fingerTime)
+	}
+	return t.PressKey(ctx, chord, 1)
 }
 
 func (h *Hands) begin(t *Tab, at ax.Point, press Press) {

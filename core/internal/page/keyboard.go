@@ -117,6 +117,8 @@ func (k *keyboard) HoldKey(ctx context.Context, name string, length time.Duratio
 		err = keepDown(ctx, k.page, length)
 	default:
 		err = k.AwaitPoll(ctx)
+		// A page that takes a key's release for an edit would ask before it lets its form go.
+		awaitRequestedNavigation(ctx, k.page)
 	}
 	released := k.up(c)
 	if interrupted || err != nil {

@@ -211,13 +211,18 @@ func (n *navigator) historyEntry(ctx context.Context, delta int) (*cdppage.Navig
 	return history.Entries[i], nil
 }
 
+// awaitRequestedNavigation waits until a navigation that the page has asked for starts.
+func awaitRequestedNavigation(ctx context.Context, p *renderer.Page) {
+	if !p.Briefly(ctx, settleLimit/2, func() bool { return p.Frames.Main().Navigation != renderer.Requested }) {
+		p.Frames.DropMainRequest() // mailto: and the like go nowhere
+	}
+}
+
 // arrive waits for a navigation that is under way, and for its document to be
 // parsed. before is the count of documents when the action began.
 func (n *navigator) arrive(ctx context.Context, before int) error {
 	p := n.page
-	if !p.Briefly(ctx, settleLimit/2, func() bool { return p.Frames.Main().Navigation != renderer.Requested }) {
-		p.Frames.DropMainRequest() // mailto: and the like go nowhere
-	}
+	awaitRequestedNavigation(ctx, p)
 	loops := func() bool { return p.Frames.Main().Commits-before >= mostDocuments }
 	err := p.Await(ctx, func() bool { return p.Frames.Main().Navigation != renderer.Started || loops() })
 	if loops() {

@@ -100,7 +100,7 @@ func (a *keyArgs) press(ctx context.Context, c *engine.Call, key string) (int, e
 	pressed, _ := c.Done().(int)
 	document := c.Tab.Status().Document
 	for {
-		if err := c.HoldKey(ctx, key, milliseconds(a.Hold)); err != nil {
+		if err := c.PressKey(ctx, key, milliseconds(a.Hold)); err != nil {
 			return pressed, err
 		}
 		pressed++

@@ -66,7 +66,7 @@ func typeText() *engine.Tool {
 				return result, err
 			}
 		}
-		if err := c.PressKey(ctx, "Enter"); err != nil {
+		if err := c.PressKey(ctx, "Enter", 0); err != nil {
 			return result, err
 		}
 		result.Text += " and pressed Enter"

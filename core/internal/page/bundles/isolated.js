@@ -5957,6 +5957,7 @@ function focusSurface({ id }) {
   return false;
 }
 async function letKeysBePolled() {
+  await nextTask();
   if (takesText(focused())) return;
   await nextFrame();
   if (queryAll("canvas").length) await delay(GAME_TICK_MS);

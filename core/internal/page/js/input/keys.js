@@ -6,7 +6,7 @@ import { byID } from "../dom/ids.js";
 import { queryAll } from "../dom/mutations.js";
 import { within } from "../dom/tree.js";
 import { focused } from "../dom/view.js";
-import { delay, nextFrame } from "../dom/wait.js";
+import { delay, nextFrame, nextTask } from "../dom/wait.js";
 import { isProxyField } from "./field.js";
 
 /** Long enough for a game that looks at the keyboard 20 times a second. */
@@ -34,6 +34,7 @@ export function focusSurface({ id }) {
 
 /** Waits until a page that polls the keyboard has seen it as it is now. */
 export async function letKeysBePolled() {
+  await nextTask(); // the next key event would overtake a task that the last has queued, such as sending a form
   if (takesText(focused())) return;
   await nextFrame();
   if (queryAll("canvas").length) await delay(GAME_TICK_MS);
