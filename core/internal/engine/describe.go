@@ -58,6 +58,9 @@ func (k *clearance) describe(receivers []page.Receiver) string {
 // consequences names what the call sets off besides the elements that it names.
 func (k *clearance) consequences(receivers []page.Receiver) string {
 	const most = 5
+	if k.call.ResendsForm() {
+		return ", which sends the page's form again"
+	}
 	var names []string
 	for _, receiver := range receivers {
 		for _, control := range setOff(receiver) {

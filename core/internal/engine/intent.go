@@ -158,6 +158,10 @@ func (i Intent) movesFocus() bool {
 	return slices.ContainsFunc(i.Slots, func(s Slot) bool { return s.Focus })
 }
 
+func (i Intent) reloads() bool {
+	return slices.ContainsFunc(i.Operations, func(op recordings.Operation) bool { return op.Verb == recordings.DoReload })
+}
+
 func (i Intent) pressesKey() bool {
 	return slices.ContainsFunc(i.Slots, func(s Slot) bool { return s.Key != "" })
 }

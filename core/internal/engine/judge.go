@@ -41,6 +41,10 @@ func (k *clearance) judge() (ruling, error) {
 		if intent.AcceptsDialog {
 			r.newRisk = riskOfAccepting(status.Dialog)
 		}
+		if c.ResendsForm() {
+			r.newRisk = gate.RiskForm
+			r.action.Resends = true
+		}
 	}
 	ctx, cancel := c.limited()
 	defer cancel()
@@ -97,6 +101,9 @@ func (k *clearance) newSlots() []Slot {
 		return k.call.targets.found[s.Arg] == nil || k.elements[s.Arg] != nil
 	})
 }
+
+// ResendsForm is true of a call that reloads the answer to a POST.
+func (c *Call) ResendsForm() bool { return c.Tab != nil && c.intent().reloads() && c.Tab.AnswersPost() }
 
 func riskOfAccepting(dialog *page.Dialog) gate.Risk {
 	if dialog == nil {

@@ -254,17 +254,29 @@ func TestAClosingWorkbenchGetsNothingPastTheRules(t *testing.T) {
 	s.quiet()
 }
 
-func TestAReloadSendsNoFormAgain(t *testing.T) {
+func TestAReloadThatSendsAFormAgainIsJudgedAsSendingIt(t *testing.T) {
 	t.Parallel()
 	s := shared(t, core.AgentOptions{})
 	s.site.HandleFunc("/charge", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("Charged")) })
 	s.site.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/form", http.StatusSeeOther) })
 	s.agent.Navigate(s.site.Page("/form", `<form method=post><button formaction=/save>Save</button><button formaction=/charge>Buy</button></form>`))
+	const reload = `{"action":"reload"}`
 	s.agent.Click(`button "Save"`)
-	s.agent.Must("navigate", `{"action":"reload"}`)
+	s.agent.Must("navigate", reload).Lacks("again")
 	s.agent.Click(`button "Buy"`)
-	s.agent.Fails("navigation_failed", "navigate", `{"action":"reload"}`).Has("would send again")
+	s.agent.Must("navigate", reload).Has("a reload sends again")
+	sent := []string{"POST /save", "POST /charge", "POST /charge"}
+	s.changed(sent...)
+
+	s.do(command{Op: recordings.OpAsk, Text: "risky"})
+	s.addRule("allow name:Buy")
+	ends := s.begins("navigate", reload)
+	s.do(command{Op: recordings.OpDeny, Hold: s.card("sends the page's form again", "risky (form)")})
+	ends("denied")
+	s.addRule("deny name:Buy")
+	s.agent.Fails("denied", "navigate", reload).Has("sends the page's form again")
+
 	s.agent.Navigate(s.site.URL + "/charge")
-	s.agent.Must("navigate", `{"action":"reload"}`)
-	s.changed("POST /save", "POST /charge")
+	s.agent.Must("navigate", reload)
+	s.changed(sent...)
 }

@@ -58,6 +58,9 @@ type Action struct {
 	// Everywhere is true of a call that reaches every page to come. A rule about any
 	// place can stop it, and never allows it.
 	Everywhere bool
+	// Resends is true of a reload that sends a form again. Nothing says which button sent
+	// it, so a rule about any element can stop the call, and never allows it.
+	Resends bool
 	// Acts is true when the call can change the page or the browser.
 	Acts bool
 	Risk Risk

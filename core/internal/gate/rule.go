@@ -271,7 +271,8 @@ func (r rule) covers(a Action) bool {
 		elements = slices.Concat(a.Elements, a.Options)
 	}
 	if len(elements) == 0 {
-		return !r.has("role") && !r.has("name") && r.fits(a, Element{})
+		needsElement := r.has("role") || r.has("name")
+		return (!needsElement || a.Resends && r.effect != Allow) && r.fits(a, Element{})
 	}
 	if r.effect == Allow {
 		return !slices.ContainsFunc(elements, func(e Element) bool { return !r.fits(a, e) })
@@ -307,12 +308,14 @@ func (c condition) accepts(fact string) bool {
 	return c.pattern.MatchString(fact)
 }
 
-// acceptsAsMeant reads a URL or a method as the server will.
+// acceptsAsMeant reads a URL or a method as the server will, and takes what is not known for a match.
 func (c condition) acceptsAsMeant(a Action) bool {
 	if a.Everywhere && (c.key == "url" || c.key == "origin") {
 		return true
 	}
 	switch c.key {
+	case "role", "name":
+		return a.Resends
 	case "url":
 		decoded, err := url.PathUnescape(a.URL)
 		return err == nil && c.accepts(decoded)

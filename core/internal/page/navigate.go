@@ -153,9 +153,6 @@ func (n *navigator) Go(ctx context.Context, delta int, mayOpen func(url string) 
 	send := func(s renderer.Session) *cdp.Pending {
 		return renderer.Send(s, cdppage.Reload, cdppage.ReloadParams{}).Pending
 	}
-	if delta == 0 && n.answersPost() {
-		return problem.WouldResend(address)
-	}
 	if delta != 0 {
 		entry, err := n.historyEntry(ctx, delta)
 		if err != nil {
@@ -178,9 +175,9 @@ func (n *navigator) Go(ctx context.Context, delta int, mayOpen func(url string) 
 	return nil
 }
 
-// answersPost is true of a page whose reload would send a form again. Chrome asks
+// AnswersPost is true of a page whose reload would send a form again. Chrome asks
 // a person before it does that, but not a program.
-func (n *navigator) answersPost() bool {
+func (n *navigator) AnswersPost() bool {
 	main := n.page.Frames.Main()
 	address, _, _ := strings.Cut(cmp.Or(main.FailedURL, main.URL), "#")
 	posted, _, _ := strings.Cut(n.page.Monitor.PostedTo(main.LoaderID), "#")

@@ -66,10 +66,14 @@ func navigate() *engine.Tool {
 		if a.URL != "" {
 			return open(ctx, c, a.URL)
 		}
+		result := engine.Result{Subject: a.Action, View: engine.PageView}
+		if c.ResendsForm() {
+			result.Text = "This page is the answer to a form, which a reload sends again."
+		}
 		if err := c.Tab.Go(ctx, map[string]int{"back": -1, "forward": 1}[a.Action], c.Agent.MayOpen); err != nil {
 			return engine.Result{Subject: a.Action}, err
 		}
-		return engine.Result{Subject: a.Action, View: engine.PageView}, nil
+		return result, nil
 	})
 }
 

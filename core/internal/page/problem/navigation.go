@@ -76,12 +76,6 @@ func EndOfHistory(tab string, delta int) error {
 	return fault.New(fault.NavigationFailed, "%s has no page to go %s to.", tab, direction)
 }
 
-// WouldResend is a reload of the answer to a POST.
-func WouldResend(address string) error {
-	return fault.New(fault.NavigationFailed, "%s is the answer to a form, which a reload would send again. "+
-		"Open it by url to load it without the form, or go back and send the form.", showURL(address))
-}
-
 // RedirectLoop is a page that keeps replacing itself.
 func RedirectLoop(address string) error {
 	return fault.New(fault.NavigationFailed, "%s redirects or reloads in a loop, by script. Navigate elsewhere.", showURL(address))
