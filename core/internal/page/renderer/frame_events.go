@@ -132,6 +132,9 @@ func (fs *Frames) Navigated(e *cdppage.EventFrameNavigated) {
 	if f != fs.main {
 		return
 	}
+	if f.document == nil {
+		f.origin = e.Frame.SecurityOrigin // its worlds will say so too, but may come much later
+	}
 	fs.loaded = Loaded{
 		URL:       cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment),
 		Readiness: Loading,

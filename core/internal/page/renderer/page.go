@@ -261,9 +261,9 @@ func (p *Page) Briefly(ctx context.Context, limit time.Duration, done func() boo
 }
 
 // Await waits for a condition that the page must bring about, unless it hangs.
-// An obstacle ends the wait too, without an error.
+// A dialog, a crash or the tab's end stops the wait too, without an error.
 func (p *Page) Await(ctx context.Context, done func() bool) error {
-	for !p.Briefly(ctx, checkEvery, done) && p.Obstacle() == nil {
+	for !p.Briefly(ctx, checkEvery, done) && p.Health.Err() == nil {
 		select {
 		case <-ctx.Done():
 			return p.Watchdog.explainEnd(ctx, p.Session())
