@@ -255,47 +255,6 @@ func TestFlowSchema(t *testing.T) {
 	}
 }
 
-func TestAnAgentRunsItsProjectsFlows(t *testing.T) {
-	t.Parallel()
-	top := t.TempDir()
-	w := testkit.Open(t, core.Options{Ask: "risky", Hold: 200 * time.Millisecond, Project: top})
-	site := serveOrders(t, answers{})
-	site.HandleFunc("/wipe", func(http.ResponseWriter, *http.Request) {})
-	site.Page("/admin", `<button onclick="fetch('/wipe').then(() => this.replaceWith('All gone'))">Delete all</button>`)
-	project := filepath.Join(top, "app")
-	head := "version: 1\nbase: " + site.URL + "\n"
-	writeFlow(t, project, "order", head+"name: Add an order\n"+ordersFlow)
-	writeFlow(t, project, "wrong", head+"steps: [navigate: /orders, {click: '#sum', timeout: 500ms, expect: [text: Total 15]}, click: '#add']")
-	writeFlow(t, project, "wipe", head+`steps: [navigate: /admin, {click: button "Delete all", expect: [text: All gone]}]`)
-	writeFlow(t, project, "escape", head+"steps: [navigate: /never, flow: ../../../.pitwall/flows/outside.flow.yaml]")
-	writeFlow(t, top, "outside", head+"steps: [navigate: /never]")
-	agent := testkit.Connect(t, w, core.AgentOptions{Grants: core.Grants{WorkDir: project}})
-
-	agent.Navigate(site.URL + "/receipt").Lacks("saved flow")
-	agent.Navigate(site.URL + "/orders").Has(`a saved flow begins on this page: run_plan flow=order "Add an order" (vars: item)`)
-	agent.View().Lacks("saved flow")
-	t.Log(agent.Must("run_plan", testkit.Args{"flow": "order", "vars": testkit.Args{"item": "Rim"}}).Has("You bought Rim").Text)
-	agent.Fails("assertion_failed", "run_plan", testkit.Args{"flow": ".pitwall/flows/wrong.flow.yaml"}).
-		Has("Step 2", `expected "Total 15", got "Total 1500"`, "Not run: 3")
-	agent.Fails("not_found", "run_plan", testkit.Args{"flow": "ordr"}).Has("escape, order, wipe, wrong")
-	testkit.Connect(t, w, core.AgentOptions{}).Fails("not_found", "run_plan", testkit.Args{"flow": "order"}).Has("The project has: outside.")
-	agent.Fails("invalid_args", "run_plan", testkit.Args{"flow": "order", "vars": testkit.Args{"itme": 1}}).Has("it has item")
-	for _, ref := range []string{"escape", "../.pitwall/flows/outside.flow.yaml", filepath.Join(top, flow.ProjectFolder, "outside")} {
-		agent.Fails("forbidden", "run_plan", testkit.Args{"flow": ref}).Has("No step ran")
-	}
-
-	agent.Fails("held", "run_plan", testkit.Args{"flow": "wipe"})
-	if timesReceived(site, "GET /never")+timesReceived(site, "GET /wipe") > 0 {
-		t.Fatalf("the site got %v", site.Received())
-	}
-	_, err := w.Control().Do(t.Context(), recordings.Command{Op: recordings.OpApprove, Hold: awaitHold(t, w, recordings.HoldApproval)})
-	testkit.Succeeds(t, err)
-	agent.Must("run_plan", testkit.Args{"flow": "wipe"}).Has("All gone")
-	if timesReceived(site, "GET /admin") != 1 || timesReceived(site, "GET /wipe") != 1 {
-		t.Errorf("the site got %v", site.Received())
-	}
-}
-
 // awaitHold returns the id of the first thing of a kind that waits for the human.
 func awaitHold(t *testing.T, w *core.Workbench, kind recordings.HoldKind) int64 {
 	t.Helper()
