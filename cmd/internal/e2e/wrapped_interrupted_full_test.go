@@ -63,6 +63,8 @@ func interruptedCalls(t *testing.T, human *watcher) {
 	move <- struct{}{}
 	call.FailsWith("not_confirmed", "The page changed")
 
+	// The card lapses as the next page begins, and Playwright MCP does not wait for a target.
+	agent.Calls("browser_wait_for", Args{"text": "Note"})
 	call = agent.Begins("browser_type", Args{"target": "#note", "text": "gone", "submit": true})
 	logs(`press_key textbox "Note" held`)
 	human.does(t, recordings.Command{Op: recordings.OpApprove, Hold: human.card(t, name, "Wipe").ID})
