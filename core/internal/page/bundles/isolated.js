@@ -2104,6 +2104,12 @@ function takeToasts() {
   return gone;
 }
 
+// dom/timeline.js
+var CLOCK_ERROR = 1;
+function startedSince(animation, time) {
+  return Number(animation.startTime ?? Infinity) > time - CLOCK_ERROR;
+}
+
 // dom/animations.js
 var MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
 var VISIBLE_PROPERTY = new RegExp(`${MOVING_PROPERTY.source}|opacity|visibility|display|clip`, "i");
@@ -2121,8 +2127,7 @@ function isAnimatingSince(time) {
   return allRoots().some((root) => root.getAnimations().some((animation) => changesContent(animation, time)));
 }
 function changesContent(animation, since) {
-  if (!animates(animation, VISIBLE_PROPERTY)) return false;
-  if (Number(animation.startTime ?? Infinity) < since) return false;
+  if (!animates(animation, VISIBLE_PROPERTY) || !startedSince(animation, since)) return false;
   const { target, pseudoElement } = (
     /** @type {KeyframeEffect} */
     animation.effect

@@ -2,6 +2,7 @@
 
 import { isControl } from "../aria/roles.js";
 import { allRoots } from "./mutations.js";
+import { startedSince } from "./timeline.js";
 import { climb, pathOf } from "./tree.js";
 
 const MOVING_PROPERTY = /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
@@ -42,8 +43,7 @@ export function isAnimatingSince(time) {
  * @param {number} since
  */
 function changesContent(animation, since) {
-  if (!animates(animation, VISIBLE_PROPERTY)) return false;
-  if (Number(animation.startTime ?? Infinity) < since) return false;
+  if (!animates(animation, VISIBLE_PROPERTY) || !startedSince(animation, since)) return false;
   // Ripples, icons, and controls that react to the pointer, show nothing new.
   const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
   if (!target || pseudoElement || climb(target, isControl)) return false;
