@@ -53,6 +53,28 @@ func TestEnterSendsItsFormBeforeItIsReleased(t *testing.T) {
 	}
 }
 
+func TestEnterInATakeoverSendsItsFormBeforeItIsReleased(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t)
+	site.Page("/saved", "<h1>Saved</h1>")
+	form := site.Page("/form", guardsEdits)
+	framed := site.Page("/framed", `<iframe src=/form></iframe>`)
+	agent := testkit.NewAgent(t)
+	for _, url := range []string{form, framed} {
+		agent.Navigate(url)
+		agent.Click(`textbox "Name"`)
+		for _, command := range []recordings.Command{
+			{Op: recordings.OpTakeOver},
+			{Op: recordings.OpInput, Input: &recordings.Input{Kind: recordings.InputKey, Text: "Enter"}},
+			{Op: recordings.OpHandBack},
+		} {
+			_, err := testkit.Shared(t).Control().Do(t.Context(), command)
+			testkit.Succeeds(t, err)
+		}
+		agent.Must("wait_for", `{"text":"Saved"}`)
+	}
+}
+
 func TestAnAnswerInAdvanceLeavesWithItsAgent(t *testing.T) {
 	t.Parallel()
 	bench := testkit.Open(t, core.Options{})

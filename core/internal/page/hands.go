@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -53,11 +52,10 @@ func (h *Hands) Send(ctx context.Context, t *Tab, in recordings.Input) error {
 	return t.page.UnlessReaction(err)
 }
 
-// pressByHand keeps Enter down as a finger does, so that a form is sent before the key is released.
+// pressByHand keeps Enter down until its form is on its way. Other keys wait for nothing, to keep up with a typist.
 func pressByHand(ctx context.Context, t *Tab, chord string) error {
-	const fingerTime = 30 * time.Millisecond
 	if chord == "Enter" {
-		return t.HoldKey(ctx, chord, fingerTime)
+		return t.HoldKey(ctx, chord, 0)
 	}
 	return t.PressKey(ctx, chord, 1)
 }
