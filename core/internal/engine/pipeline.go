@@ -59,6 +59,16 @@ func (a *Agent) Start(ctx context.Context, r Request) (wait func() Reply) {
 	}
 }
 
+// Outwait makes a call, and goes on waiting for as long as the gate holds it.
+func (a *Agent) Outwait(ctx context.Context, r Request) Reply {
+	for {
+		answer := a.Start(ctx, r)()
+		if fault.Code(answer.Code) != fault.Held || ctx.Err() != nil {
+			return answer
+		}
+	}
+}
+
 // newCall takes its values from the caller's context, and its end from the agent's.
 func newCall(caller context.Context, a *Agent, r Request) *Call {
 	c := &Call{Request: r, Agent: a, engine: a.engine, began: time.Now(), reader: agentReader{a}}

@@ -312,13 +312,9 @@ func (r *Runner) Run(ctx context.Context, report func(i int, result Result, took
 func (r *Runner) caller(ctx context.Context, s step) plan.Caller {
 	unconfirmed := r.options.OnlyListedRisks && s.writtenRisk() == ""
 	return func(tool string, args json.RawMessage) plan.Outcome {
-		for {
-			answer := r.agent.Start(timeouts.Unattended(ctx), engine.Request{Tool: tool, Args: args, Unconfirmed: unconfirmed})()
-			code := fault.Code(answer.Code)
-			if code != fault.Held || ctx.Err() != nil {
-				said := reply.WithoutCode(answer.Text, code)
-				return plan.Outcome{Call: answer.Call, Code: code, Text: answer.Text, Data: answer.Data, Said: said}
-			}
-		}
+		answer := r.agent.Outwait(timeouts.Unattended(ctx), engine.Request{Tool: tool, Args: args, Unconfirmed: unconfirmed})
+		code := fault.Code(answer.Code)
+		said := reply.WithoutCode(answer.Text, code)
+		return plan.Outcome{Call: answer.Call, Code: code, Text: answer.Text, Data: answer.Data, Said: said}
 	}
 }

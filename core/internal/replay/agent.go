@@ -27,12 +27,7 @@ func (r *Runner) repeat(ctx context.Context, step recordings.Step, args map[stri
 
 func (r *Runner) send(ctx context.Context, request engine.Request, args map[string]any) engine.Reply {
 	request.Args, _ = json.Marshal(args) // they were read from JSON
-	for {
-		reply := r.Agent.Start(ctx, request)()
-		if fault.Code(reply.Code) != fault.Held || ctx.Err() != nil {
-			return reply
-		}
-	}
+	return r.Agent.Outwait(ctx, request)
 }
 
 // matches looks into a tab, or the current one, without making a call. It
