@@ -159,7 +159,7 @@ func (i Intent) movesFocus() bool {
 }
 
 func (i Intent) reloads() bool {
-	return slices.ContainsFunc(i.Operations, func(op recordings.Operation) bool { return op.Verb == recordings.DoReload })
+	return recordings.Intent{Operations: i.Operations}.Does(recordings.DoReload)
 }
 
 func (i Intent) pressesKey() bool {

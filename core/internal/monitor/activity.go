@@ -40,10 +40,8 @@ func (r *request) busySince(mark Mark) bool { return r.began > mark.network.step
 func (l *requestLog) Document(loaderID string) (status int, failure string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range slices.Backward(l.documents.items) {
-		if string(r.loader) == loaderID {
-			return r.Status, r.Failure
-		}
+	if r := l.lastOfLoader(loaderID); r != nil {
+		return r.Status, r.Failure
 	}
 	return 0, ""
 }
@@ -52,16 +50,20 @@ func (l *requestLog) Document(loaderID string) (status int, failure string) {
 func (l *requestLog) PostedTo(loaderID string) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, r := range slices.Backward(l.documents.items) {
-		if string(r.loader) != loaderID {
-			continue
-		}
-		if r.Method == http.MethodPost {
-			return r.URL
-		}
-		break
+	if r := l.lastOfLoader(loaderID); r != nil && r.Method == http.MethodPost {
+		return r.URL
 	}
 	return ""
+}
+
+// lastOfLoader returns the request that ended a navigation's redirects, or nil. The caller holds the lock.
+func (l *requestLog) lastOfLoader(loaderID string) *request {
+	for _, r := range slices.Backward(l.documents.items) {
+		if string(r.loader) == loaderID {
+			return r
+		}
+	}
+	return nil
 }
 
 // AwaitsDocument reports whether a frame has asked for a document and has no answer yet.
