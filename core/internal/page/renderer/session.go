@@ -129,10 +129,9 @@ func (s Session) wait(ctx context.Context, command *cdp.Pending, yieldToNavigati
 			if yieldToNavigation && acting != nil && p.awaitsServer() {
 				return problem.DocumentGone
 			}
-			// Input goes to the main frame, but is answered by the frame that it hits.
-			err := p.Watchdog.check(ctx, s)
-			for _, d := range acting {
-				err = cmp.Or(err, p.Watchdog.check(ctx, d.Session))
+			var err error
+			for _, watched := range watchedWith(s, acting) {
+				err = cmp.Or(err, p.Watchdog.check(ctx, watched))
 			}
 			if err != nil {
 				return err

@@ -103,6 +103,16 @@ func (w *Watchdog) ActingIn() []*Document {
 	return w.acting
 }
 
+// watchedWith lists the sessions that can keep a command to this one waiting.
+// Input goes to the main frame, but is answered by the frame that it hits.
+func watchedWith(session Session, acting []*Document) []Session {
+	sessions := []Session{session}
+	for _, d := range acting {
+		sessions = append(sessions, d.Session)
+	}
+	return sessions
+}
+
 func (w *Watchdog) setLongRead(read longRead) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -219,9 +229,11 @@ func (w *Watchdog) explainEnd(ctx context.Context, session Session) error {
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s := w.silences[session.ID]
-	if s != nil && !IsAnswered(s.ping) && s.total >= hungAfter {
-		return w.declareHung(session, hungAfter)
+	for _, watched := range watchedWith(session, w.acting) {
+		s := w.silences[watched.ID]
+		if s != nil && !IsAnswered(s.ping) && s.total >= hungAfter {
+			return w.declareHung(watched, hungAfter)
+		}
 	}
 	if main.Navigation == Started {
 		return problem.StillLoading(w.page.ID, main.Destination)
