@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -130,16 +129,13 @@ func (a *App) address() string {
 }
 
 func (a *App) start() error {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := freeAddress()
 	if err != nil {
 		return err
 	}
 	a.mu.Lock()
-	a.backend = free.Addr().String()
+	a.backend = address
 	a.mu.Unlock()
-	if err := free.Close(); err != nil {
-		return err
-	}
 	server, err := a.kind.server(a)
 	if err != nil {
 		return err
