@@ -266,7 +266,8 @@ func (o *observer) focus() reply.Focus {
 	c := o.call
 	var focus reply.Focus
 	if o.acted {
-		focus.Call = cmp.Or(c.Parent, c).ID
+		own := cmp.Or(c.Parent, c).ID
+		focus.Call = min(own, cmp.Or(c.action.FirstCall, own))
 	}
 	tree := c.Tab.Baseline().Tree
 	for _, e := range c.targets.found {

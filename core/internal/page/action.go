@@ -29,6 +29,8 @@ const (
 type Action struct {
 	Before Status
 	Mark   monitor.Mark
+	// FirstCall is the id of the call that began the action, or zero. A call that finds a dialog open carries the last action on.
+	FirstCall int64
 	// Quiet says that no input was sent, so an untouched page needs no frame.
 	Quiet bool
 	// ReadNext says that Diff follows Settle at once or, on a new document, View with Allowance.
@@ -56,6 +58,10 @@ func (t *Tab) BeginCall(call int64, elements ...*Element) *Action {
 		popupsAsked: t.popups.countAsked(),
 		downloads:   t.downloads.Load(),
 	}
+	if a.Before.Dialog == nil {
+		t.firstCall.Store(call)
+	}
+	a.FirstCall = t.firstCall.Load()
 	t.chooser.Store(nil)
 	t.page.CurrentCall.Store(call)
 	main := t.page.Frames.Main().Document

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/pitwall-dev/pitwall/core"
@@ -32,6 +33,20 @@ func TestAnAnswerInAdvanceIsForOneDocument(t *testing.T) {
 	agent.Must("handle_dialog", accept)
 	agent.Must("navigate", `{"action":"reload"}`)
 	stillAsks(agent)
+}
+
+func TestAnAnswerWaitsForWhatThePageThenDoes(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t)
+	site.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	agent := testkit.NewAgent(t)
+	agent.Navigate(site.Page("/", `<button id=later onclick="confirm('Sure?') && setTimeout(() => this.textContent = 'Gone', 100)">Later</button>
+		<button id=send onclick="confirm('Sure?') && fetch('/never', {method: 'POST'})">Send</button>`))
+	agent.Click("#later")
+	agent.Fails("dialog_open", "view_page", nil)
+	agent.Must("handle_dialog", accept).Has(`button "Gone"`).Lacks("by itself", "Before this call")
+	agent.Click("#send")
+	agent.Must("handle_dialog", accept).Has("pending: POST /never")
 }
 
 // guardsEdits asks before it is left with edits, and takes a key's release for one.

@@ -51,6 +51,8 @@ type Tab struct {
 	inUse    atomic.Bool
 	released atomic.Bool
 	opener   atomic.Pointer[Tab]
+	// firstCall is the FirstCall of the latest action.
+	firstCall atomic.Int64
 	// downloads counts those that the tab has begun.
 	downloads atomic.Int64
 	// chooser is the file chooser that the current action has opened, if any.

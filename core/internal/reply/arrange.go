@@ -28,7 +28,7 @@ const (
 // Focus is the call that a diff is told for.
 type Focus struct {
 	// Call is its id, or zero if it only reads. A call that waits for an earlier one's
-	// effects is told of them as its own.
+	// effects is told of them as its own. One that answers a dialog has the id of the call that opened it.
 	Call int64
 	// Targets are the places of its elements in the page.
 	Targets []int

@@ -429,6 +429,7 @@ onWindow(`${TOKEN}:begin`, (event) => {
   forgetLateTimers();
   setActingCall(+event.detail);
 });
+onWindow(`${TOKEN}:resume`, (event) => setActingCall(+event.detail));
 onWindow(`${TOKEN}:script`, expectScript);
 onWindow(`${TOKEN}:end`, () => setActingCall(UNKNOWN));
 onWindow(`${TOKEN}:ask`, () => signal("answer", `${busyCount()} ${soonestLateTimer()} ${currentOrigin().cause}`));

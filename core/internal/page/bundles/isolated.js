@@ -1081,7 +1081,7 @@ function currentAction() {
 function begin(request) {
   action = newAction(Number(document.timeline.currentTime));
   forgetRejections();
-  tellHook("begin", request?.call || UNKNOWN);
+  tellHook(request?.resumes ? "resume" : "begin", request?.call || UNKNOWN);
 }
 function hurry() {
   action.patience.abort();

@@ -87,7 +87,15 @@ func (d *Document) installProbe() {
 }
 
 // Begin tells the document that what starts from now on is the current call's doing.
-func (d *Document) Begin() { d.Send(script.Begin(d.Page.CurrentCall.Load())) }
+func (d *Document) Begin() {
+	call := d.Page.CurrentCall.Load()
+	if d.Page.Health.Dialog() != nil {
+		// The page hears of this only after the script that opened the dialog has gone on and started its work.
+		d.Send(script.Resume(call))
+		return
+	}
+	d.Send(script.Begin(call))
+}
 
 // InterceptChoosers has the document's file choosers reported instead of shown.
 func (d *Document) InterceptChoosers(on bool) {

@@ -7,6 +7,11 @@ import (
 // Begin says that what starts from now on is the doing of the call with this id.
 func Begin(callID int64) Call[None] { return call[None]("begin", args{"call": callID}) }
 
+// Resume is Begin for a call that also waits for what the last action has started.
+func Resume(callID int64) Call[None] {
+	return call[None]("begin", args{"call": callID, "resumes": true})
+}
+
 // BeginScript says that the current call is about to run a script.
 func BeginScript() Call[None] { return call[None]("beginScript", nil) }
 

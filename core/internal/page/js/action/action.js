@@ -32,13 +32,13 @@ export function currentAction() {
 }
 
 /**
- * Makes what starts from now on this call's doing.
- * @param {{call?: number} | null} request
+ * Makes what starts from now on this call's doing. A call that resumes an action also waits for what that has started.
+ * @param {{call?: number, resumes?: boolean} | null} request
  */
 export function begin(request) {
   action = newAction(Number(document.timeline.currentTime));
   forgetRejections();
-  tellHook("begin", request?.call || UNKNOWN);
+  tellHook(request?.resumes ? "resume" : "begin", request?.call || UNKNOWN);
 }
 
 /** The next action is waiting, so this one settles no further. */

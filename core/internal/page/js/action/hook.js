@@ -13,7 +13,7 @@ import { TOKEN } from "../token.js";
  */
 
 /**
- * @param {"begin" | "script" | "end" | "ask"} type
+ * @param {"begin" | "resume" | "script" | "end" | "ask"} type
  * @param {number} [detail]
  */
 export function tellHook(type, detail) {
